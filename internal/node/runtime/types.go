@@ -1,0 +1,121 @@
+package runtime
+
+import (
+	"net/netip"
+	"time"
+
+	corev1 "k8s.io/api/core/v1"
+	"k8s.io/apimachinery/pkg/types"
+)
+
+// SandboxSpec describes what a pod's containers share.
+type SandboxSpec struct {
+	// Pod supplies the identity, host and shared namespaces, sysctls, host ports and
+	// resources.
+	Pod *corev1.Pod
+	// Hostname is ignored on the host's network.
+	Hostname string
+	// Metadata is kept for the caller, on disk: it must hold no secret.
+	Metadata map[string]string
+}
+
+// Sandbox is a snapshot of a pod. Its maps are shared and must not be changed.
+type Sandbox struct {
+	UID             types.UID
+	Namespace, Name string
+	// Ready is false after StopSandbox or a reboot, and if the pod's shared process
+	// namespace has died. No container runs then.
+	Ready bool
+	// IP is the zero value on the host's network. A sandbox that is not ready shows
+	// the address that it last had.
+	IP        netip.Addr
+	CreatedAt time.Time
+	Metadata  map[string]string
+	// Containers holds all that were started and not removed, oldest first.
+	Containers []Container
+}
+
+// ContainerSpec describes one run of a container.
+type ContainerSpec struct {
+	// Pod and Container supply the security context, resources, working directory,
+	// stop signal, stdin and tty. What needs the API server or a volume to resolve is
+	// taken from the fields below instead.
+	Pod       *corev1.Pod
+	Container *corev1.Container
+	// Attempt is the container's restart count.
+	Attempt int32
+	Image   Image
+	// Argv is the whole command, the image's entrypoint included.
+	Argv []string
+	// Env holds NAME=value, the image's first; the last of a name wins. PATH, HOME and
+	// HOSTNAME are added if missing. It is never written to persistent storage.
+	Env []string
+	// Mounts may come in any order. The caller supplies /etc/hosts, /etc/resolv.conf
+	// and the termination log; the runtime supplies /etc/hostname and /dev/shm, unless
+	// they are given here.
+	Mounts []Mount
+	// LogPath receives the output in the CRI log format. Its directory is made.
+	LogPath string
+	// Metadata is kept for the caller, on disk: it must hold no secret.
+	Metadata map[string]string
+}
+
+// Image is what a runtime needs of an unpacked image.
+type Image struct {
+	ID string
+	// Layers are overlay lower directories, bottom first. They must stay in place while
+	// the container runs.
+	Layers []string
+	// User, WorkingDir and StopSignal are as in the image's configuration.
+	User, WorkingDir, StopSignal string
+}
+
+// Mount shows a file or directory of the host inside a container.
+type Mount struct {
+	HostPath, ContainerPath string
+	ReadOnly                bool
+	// RecursiveReadOnly extends ReadOnly to the mounts below HostPath.
+	RecursiveReadOnly bool
+	// Propagation defaults to None.
+	Propagation corev1.MountPropagationMode
+}
+
+// Container is a snapshot of one run of a container. What it points to is shared and
+// must not be changed.
+type Container struct {
+	// ID is unique on the node, and never used again.
+	ID      string
+	Name    string
+	Attempt int32
+	ImageID string
+	LogPath string
+	// Resources are those in force: as started, or as last resized.
+	Resources corev1.ResourceRequirements
+	User      corev1.LinuxContainerUser
+	Metadata  map[string]string
+	StartedAt time.Time
+	// Exit is nil while the container runs.
+	Exit *Exit
+}
+
+// Running reports whether the container had not yet exited.
+func (c Container) Running() bool { return c.Exit == nil }
+
+// Exit is how a container ended.
+type Exit struct {
+	// Code is 128+n after signal n.
+	Code       int32     `json:"code"`
+	Reason     string    `json:"reason"`
+	Message    string    `json:"message,omitempty"`
+	FinishedAt time.Time `json:"finishedAt"`
+}
+
+// The reasons for an Exit, as a Pod's status spells them.
+const (
+	ReasonCompleted  = "Completed"
+	ReasonError      = "Error"
+	ReasonOOMKilled  = "OOMKilled"
+	ReasonStartError = "StartError"
+	// ReasonUnknown goes with code 255: the exit was not seen, as when the host went down.
+	ReasonUnknown = "Unknown"
+)
