@@ -35,7 +35,13 @@ func run(owner string, args []string, stdout, stderr io.Writer) (err error) {
 	if err != nil {
 		return err
 	}
-	defer func() { err = errors.Join(err, os.RemoveAll(scratch)) }()
+	defer func() {
+		if err != nil && os.Getenv("PODSTEAD_TEST_KEEP") != "" {
+			_, _ = fmt.Fprintln(stderr, "the private host's files are kept in", scratch)
+			return
+		}
+		err = errors.Join(err, os.RemoveAll(scratch))
+	}()
 	if err := os.Chmod(scratch, 0o777|os.ModeSticky); err != nil {
 		return err
 	}

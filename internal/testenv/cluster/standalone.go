@@ -1,0 +1,78 @@
+package cluster
+
+import (
+	"context"
+	"errors"
+	"os/exec"
+	"path/filepath"
+	"strings"
+	"syscall"
+	"testing"
+
+	"github.com/podstead/podstead/internal/testenv/isolate"
+)
+
+// readyLine starts the line that `up` prints once every part works.
+const readyLine = "Podstead is ready"
+
+// Standalone is a data directory and the `podstead up` that runs on it.
+type Standalone struct {
+	*Cluster
+	// DataDir does not exist before the first Up, and may be changed until then.
+	DataDir string
+	// Process is the latest `up`.
+	Process *Process
+}
+
+// Private runs body in a private host of its own, with a standalone that is not yet up.
+func Private(t *testing.T, body func(*testing.T, *Standalone)) {
+	t.Helper()
+	Binary(t) // Only this outer run's result is cached.
+	isolate.Test(t, func(t *testing.T) { body(t, NewStandalone(t)) })
+}
+
+// NewStandalone prepares a standalone without starting it. A host has room for one that is up.
+func NewStandalone(t testing.TB) *Standalone {
+	t.Helper()
+	for _, program := range []string{"runc", "conmon", "nft"} {
+		isolate.Need(t, program)
+	}
+	c := newCluster(t)
+	// Spaces, commas and colons are what break mount options and generated configuration.
+	return &Standalone{Cluster: c, DataDir: filepath.Join(c.dir, "data, as of 12:00")}
+}
+
+// Up starts `podstead up` with further flags, and returns once it says that it is ready.
+func (s *Standalone) Up(t testing.TB, flags ...string) {
+	t.Helper()
+	s.Kubeconfig = filepath.Join(s.DataDir, "kubeconfig")
+	up := exec.Command(Binary(t), append([]string{"up", "--data-dir", s.DataDir}, flags...)...)
+	s.Process = s.Start(t, up, filepath.Join(s.DataDir, "logs", "podstead.log"))
+	s.awaitStart(t, "podstead up", func(context.Context) error {
+		if !strings.Contains(s.Process.Log(), readyLine) {
+			return errors.New("it has not printed " + readyLine)
+		}
+		return nil
+	})
+	check(t, s.connect())
+}
+
+// Stop ends `up` as Ctrl-C does, and expects a clean exit. Pods keep running.
+func (s *Standalone) Stop(t testing.TB) {
+	t.Helper()
+	if code := s.Process.Signal(t, syscall.SIGINT); code != 0 {
+		t.Fatalf("podstead up exited with %d when asked to stop\n%s", code, s.Process.tail(""))
+	}
+}
+
+// Kill ends `up` as kill -9 does.
+func (s *Standalone) Kill(t testing.TB) {
+	t.Helper()
+	s.Process.Signal(t, syscall.SIGKILL)
+}
+
+// Down runs `podstead down`. Stop or Kill comes first.
+func (s *Standalone) Down(t testing.TB) {
+	t.Helper()
+	s.Run(t, Binary(t), "down", "--data-dir", s.DataDir)
+}

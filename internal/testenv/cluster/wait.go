@@ -1,0 +1,66 @@
+package cluster
+
+import (
+	"context"
+	"fmt"
+	"testing"
+	"time"
+)
+
+// Patience is how long any one wait lasts. It allows for a small, busy machine.
+const Patience = 2 * time.Minute
+
+// Eventually calls probe until it returns nil. Otherwise it fails the test with what
+// it waited for and probe's last error, which should say what was seen instead.
+func (c *Cluster) Eventually(t testing.TB, what string, probe func(context.Context) error) {
+	t.Helper()
+	check(t, c.await(t.Context(), what, probe))
+}
+
+// Consistently fails the test if probe returns an error at any time during period.
+func (c *Cluster) Consistently(t testing.TB, what string, period time.Duration, probe func(context.Context) error) {
+	t.Helper()
+	ctx, cancel := context.WithTimeout(t.Context(), period+Patience)
+	defer cancel()
+	for start := time.Now(); ; time.Sleep(50 * time.Millisecond) {
+		if err := probe(ctx); err != nil {
+			t.Fatalf("%s held for only %s: %v", what, time.Since(start).Round(time.Millisecond), err)
+		}
+		if time.Since(start) >= period {
+			return
+		}
+	}
+}
+
+func (c *Cluster) await(ctx context.Context, what string, probe func(context.Context) error) error {
+	// The probe's context outlasts the wait, so that its last error is not a mere time-out.
+	ctx, cancel := context.WithTimeout(ctx, Patience+10*time.Second)
+	defer cancel()
+	start := time.Now()
+	for {
+		err := probe(ctx)
+		if err == nil {
+			return nil
+		}
+		if crash := c.crashed(); crash != nil {
+			return fmt.Errorf("while waiting for %s, %w", what, crash)
+		}
+		waited := time.Since(start)
+		if waited > Patience {
+			return fmt.Errorf("waited %s for %s: %w", Patience, what, err)
+		}
+		// The pause adds at most a twentieth to a measured wait, and a long wait costs little CPU.
+		time.Sleep(min(5*time.Millisecond+waited/20, 500*time.Millisecond))
+	}
+}
+
+// awaitStart is Eventually for a step of the cluster's own start, where only its logs can explain a failure.
+func (c *Cluster) awaitStart(t testing.TB, what string, probe func(context.Context) error) {
+	t.Helper()
+	if err := c.await(t.Context(), what, probe); err != nil {
+		if c.crashed() == nil {
+			t.Log(c.logTails(""))
+		}
+		t.Fatal(err)
+	}
+}
