@@ -1,0 +1,52 @@
+// Package cli is the podstead command, one file for each subcommand.
+package cli
+
+import (
+	"cmp"
+	"context"
+	"io"
+	"os"
+	"os/signal"
+	"syscall"
+
+	"github.com/spf13/cobra"
+	"github.com/spf13/pflag"
+
+	"github.com/podstead/podstead/internal/datadir"
+)
+
+// dataDirVariable names the environment variable that is the default of --data-dir.
+const dataDirVariable = "PODSTEAD_DATA_DIR"
+
+// Standalone is what the commands need of the embedded cluster. It is passed in so that this package,
+// and its tests, do not link a control plane.
+type Standalone struct {
+	AddUpFlags   func(*pflag.FlagSet)
+	Up           func(ctx context.Context, dataDir string, out, errOut io.Writer) error
+	Down         func(ctx context.Context, dataDir string) error
+	ImportImages func(ctx context.Context, dataDir, archive string) (names []string, err error)
+}
+
+// New returns the root command.
+func New(standalone Standalone) *cobra.Command {
+	root := &cobra.Command{
+		Use:          "podstead",
+		Short:        "Podstead runs stateful services on Kubernetes from one resource, the Workload",
+		SilenceUsage: true,
+	}
+	root.AddCommand(newUp(standalone), newDown(standalone), newKubectl(), newVersion())
+	return root
+}
+
+func defaultDataDir() string { return cmp.Or(os.Getenv(dataDirVariable), datadir.Default) }
+
+func dataDirFlag(command *cobra.Command) *string {
+	return command.Flags().String("data-dir", defaultDataDir(), "the `directory` of the standalone's data; $"+dataDirVariable+" sets the default")
+}
+
+// interruptible returns a context that the first SIGINT or SIGTERM ends. A second one ends the process.
+func interruptible(command *cobra.Command) (context.Context, context.CancelFunc) {
+	ctx, stop := signal.NotifyContext(command.Context(), os.Interrupt, syscall.SIGTERM)
+	context.AfterFunc(ctx, stop)
+	return ctx, stop
+}

@@ -1,0 +1,156 @@
+// Package datadir names the contents of the standalone's data directory and guards it
+// against other programs' directories, newer releases and a second process.
+package datadir
+
+import (
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/gofrs/flock"
+	"github.com/google/renameio/v2"
+)
+
+const (
+	// Default is where the data lives unless the user says otherwise.
+	Default = "/var/lib/podstead"
+	// Format is the newest layout that this release understands.
+	Format = 1
+
+	formatFile   = "format"
+	formatPrefix = "podstead "
+)
+
+// A Dir is the path of a data directory.
+type Dir string
+
+// Kubeconfig is the administrator's kubeconfig.
+func (d Dir) Kubeconfig() string { return d.join("kubeconfig") }
+
+// PKI holds keys and certificates.
+func (d Dir) PKI() string { return d.join("pki") }
+
+// Etcd holds the API objects.
+func (d Dir) Etcd() string { return d.join("etcd") }
+
+// Volumes holds the claims' data.
+func (d Dir) Volumes() string { return d.join("volumes") }
+
+// Node holds images, and the state of pods.
+func (d Dir) Node() string { return d.join("node") }
+
+// Run holds what is made again at each start.
+func (d Dir) Run() string { return d.join("run") }
+
+// Log is the file that the components log to.
+func (d Dir) Log() string { return d.join("logs", "podstead.log") }
+
+// ServiceCIDR is the file that records the range of Service addresses.
+func (d Dir) ServiceCIDR() string { return d.join("service-cidr") }
+
+func (d Dir) join(names ...string) string {
+	return filepath.Join(append([]string{string(d)}, names...)...)
+}
+
+// Create returns the data directory at path, making one if there is nothing or an empty directory there.
+func Create(path string) (Dir, error) {
+	ours, err := inspect(path)
+	if err != nil {
+		return "", err
+	}
+	if !ours {
+		if err := os.MkdirAll(filepath.Dir(filepath.Clean(path)), 0o755); err != nil {
+			return "", advise(err)
+		}
+		if err := os.MkdirAll(path, 0o700); err != nil {
+			return "", advise(err)
+		}
+		if err := WriteFile(filepath.Join(path, formatFile), fmt.Appendln(nil, formatPrefix+strconv.Itoa(Format))); err != nil {
+			return "", advise(err)
+		}
+	}
+	return resolve(path)
+}
+
+// Open returns the data directory at path, which must exist.
+func Open(path string) (Dir, error) {
+	ours, err := inspect(path)
+	if err != nil {
+		return "", err
+	}
+	if !ours {
+		return "", fmt.Errorf("there is no Podstead data directory at %s: give the --data-dir that `podstead up` was given", path)
+	}
+	return resolve(path)
+}
+
+// inspect reports whether path is a data directory already. It is an error if it cannot become one.
+func inspect(path string) (ours bool, err error) {
+	if path == "" {
+		return false, errors.New("--data-dir is empty: give a directory")
+	}
+	entries, err := os.ReadDir(path)
+	if err != nil && !errors.Is(err, fs.ErrNotExist) {
+		return false, advise(err)
+	}
+	// A new file system has lost+found, and an interrupted first start may have left half a format file.
+	entries = slices.DeleteFunc(entries, func(e fs.DirEntry) bool {
+		return e.Name() == "lost+found" || strings.HasPrefix(e.Name(), "."+formatFile)
+	})
+	if len(entries) == 0 {
+		return false, nil
+	}
+	content, err := os.ReadFile(filepath.Join(path, formatFile))
+	if errors.Is(err, fs.ErrPermission) {
+		return false, advise(err)
+	}
+	number, marked := strings.CutPrefix(strings.TrimSpace(string(content)), formatPrefix)
+	format, err := strconv.Atoi(number)
+	if !marked || err != nil || format < 1 {
+		return false, fmt.Errorf("%s is not empty and is not a Podstead data directory: give --data-dir a new or empty one", path)
+	}
+	if format > Format {
+		return false, fmt.Errorf("%s has format %d and this release reads up to format %d: use the newer Podstead that wrote it", path, format, Format)
+	}
+	return true, nil
+}
+
+// resolve gives a directory one spelling, the one that the kernel's mount table uses.
+func resolve(path string) (Dir, error) {
+	absolute, err := filepath.Abs(path)
+	if err != nil {
+		return "", err
+	}
+	resolved, err := filepath.EvalSymlinks(absolute)
+	return Dir(resolved), err
+}
+
+func advise(err error) error {
+	if errors.Is(err, fs.ErrPermission) {
+		return fmt.Errorf("%w: use sudo, or give --data-dir a directory of your own", err)
+	}
+	return fmt.Errorf("--data-dir: %w", err)
+}
+
+// Lock claims the directory until release is called or the process ends, however it ends.
+func (d Dir) Lock() (release func(), err error) {
+	lock := flock.New(d.join("lock"))
+	locked, err := lock.TryLock()
+	if err != nil {
+		return nil, advise(err)
+	}
+	if !locked {
+		return nil, fmt.Errorf("%s is in use: `podstead up` or `down` is already running there; stop it first", d)
+	}
+	return func() { _ = lock.Unlock() }, nil
+}
+
+// WriteFile replaces a file in one step. A new file is for its owner alone.
+func WriteFile(path string, content []byte) error {
+	return renameio.WriteFile(path, content, 0o600, renameio.WithTempDir(filepath.Dir(path)))
+}

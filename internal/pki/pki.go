@@ -1,0 +1,139 @@
+// Package pki makes certificate authorities and certificates, with ECDSA P-256 keys.
+// It does no I/O, and the caller supplies the time.
+package pki
+
+import (
+	"crypto/ecdsa"
+	"crypto/elliptic"
+	"crypto/rand"
+	"crypto/x509"
+	"crypto/x509/pkix"
+	"errors"
+	"fmt"
+	"net"
+	"net/url"
+	"slices"
+	"time"
+)
+
+// Backdate is how long before its issue a certificate is valid, so that a peer with a slow clock accepts it.
+const Backdate = time.Hour
+
+// A Credential is a certificate and its key.
+type Credential struct {
+	Certificate *x509.Certificate
+	Key         *ecdsa.PrivateKey
+}
+
+// An Authority is a credential that signs others.
+type Authority struct{ Credential }
+
+// A Request says what a certificate is for.
+type Request struct {
+	CommonName    string
+	Organizations []string
+	DNSNames      []string
+	IPs           []net.IP
+	URIs          []*url.URL
+	Usages        []x509.ExtKeyUsage
+	Lifetime      time.Duration
+}
+
+// A ClockError says that the clock reads earlier than a time that is known to have passed.
+type ClockError struct{ Now, Earliest time.Time }
+
+func (e *ClockError) Error() string {
+	return fmt.Sprintf("the clock is behind: it reads %s, but it is known to be %s or later",
+		e.Now.UTC().Format(time.RFC3339), e.Earliest.UTC().Format(time.RFC3339))
+}
+
+// NewKey returns a new private key.
+func NewKey() (*ecdsa.PrivateKey, error) {
+	return ecdsa.GenerateKey(elliptic.P256(), rand.Reader)
+}
+
+// NewAuthority returns a self-signed authority. Authorities with the same name and key
+// vouch for each other's certificates, so calling it again extends an authority's life.
+func NewAuthority(name string, key *ecdsa.PrivateKey, lifetime time.Duration, now time.Time) (Authority, error) {
+	template := &x509.Certificate{
+		Subject:               pkix.Name{CommonName: name},
+		NotBefore:             now.Add(-Backdate),
+		NotAfter:              now.Add(lifetime),
+		KeyUsage:              x509.KeyUsageCertSign | x509.KeyUsageDigitalSignature,
+		BasicConstraintsValid: true,
+		IsCA:                  true,
+		MaxPathLenZero:        true,
+	}
+	signed, err := sign(template, key, Credential{template, key})
+	return Authority{signed}, err
+}
+
+// Issue returns a new key and a certificate for it, which never outlives the authority.
+func (a Authority) Issue(r Request, now time.Time) (Credential, error) {
+	switch ca := a.Certificate; {
+	case len(r.Usages) == 0:
+		return Credential{}, errors.New("a certificate without usages would be good for all of them")
+	case r.Lifetime <= 0:
+		return Credential{}, fmt.Errorf("a certificate's lifetime must be positive, not %s", r.Lifetime)
+	case now.Before(ca.NotBefore):
+		return Credential{}, &ClockError{Now: now, Earliest: ca.NotBefore}
+	case !now.Before(ca.NotAfter):
+		return Credential{}, fmt.Errorf("the authority %q expired at %s", ca.Subject.CommonName, ca.NotAfter.Format(time.RFC3339))
+	}
+	key, err := NewKey()
+	if err != nil {
+		return Credential{}, err
+	}
+	notAfter := now.Add(r.Lifetime)
+	if notAfter.After(a.Certificate.NotAfter) {
+		notAfter = a.Certificate.NotAfter
+	}
+	return sign(&x509.Certificate{
+		Subject:               pkix.Name{CommonName: r.CommonName, Organization: r.Organizations},
+		DNSNames:              r.DNSNames,
+		IPAddresses:           r.IPs,
+		URIs:                  r.URIs,
+		NotBefore:             now.Add(-Backdate),
+		NotAfter:              notAfter,
+		KeyUsage:              x509.KeyUsageDigitalSignature,
+		ExtKeyUsage:           r.Usages,
+		BasicConstraintsValid: true,
+	}, key, a.Credential)
+}
+
+func sign(template *x509.Certificate, key *ecdsa.PrivateKey, signer Credential) (Credential, error) {
+	der, err := x509.CreateCertificate(rand.Reader, template, signer.Certificate, key.Public(), signer.Key)
+	if err != nil {
+		return Credential{}, fmt.Errorf("signing a certificate for %q: %w", template.Subject.CommonName, err)
+	}
+	certificate, err := x509.ParseCertificate(der)
+	return Credential{certificate, key}, err
+}
+
+// RenewAt returns the moment at which a third of the credential's life is left.
+func (c Credential) RenewAt() time.Time {
+	// In seconds, because a Duration cannot hold more than 292 years.
+	issued, expires := c.Certificate.NotBefore.Add(Backdate).Unix(), c.Certificate.NotAfter.Unix()
+	return time.Unix(expires-(expires-issued)/3, 0)
+}
+
+// Fresh reports whether the credential is valid at now and not yet due for renewal.
+func (c Credential) Fresh(now time.Time) bool {
+	return !now.Before(c.Certificate.NotBefore) && now.Before(c.RenewAt())
+}
+
+// Covers reports whether the certificate has every name, address and URI that r asks for.
+func (c Credential) Covers(r Request) bool {
+	return containsAll(c.Certificate.DNSNames, r.DNSNames, func(a, b string) bool { return a == b }) &&
+		containsAll(c.Certificate.IPAddresses, r.IPs, net.IP.Equal) &&
+		containsAll(c.Certificate.URIs, r.URIs, func(a, b *url.URL) bool { return a.String() == b.String() })
+}
+
+func containsAll[T any](have, want []T, equal func(T, T) bool) bool {
+	for _, w := range want {
+		if !slices.ContainsFunc(have, func(h T) bool { return equal(h, w) }) {
+			return false
+		}
+	}
+	return true
+}

@@ -1,0 +1,112 @@
+// Package apply is `kubectl apply` in two steps: reading files, which needs no server, and sending them.
+package apply
+
+import (
+	"bytes"
+	"cmp"
+	"context"
+	"fmt"
+	"io"
+	"time"
+
+	"github.com/spf13/cobra"
+	"k8s.io/apimachinery/pkg/api/meta"
+	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
+	"k8s.io/apimachinery/pkg/runtime"
+	"k8s.io/apimachinery/pkg/runtime/schema"
+	"k8s.io/apimachinery/pkg/util/wait"
+	"k8s.io/cli-runtime/pkg/genericiooptions"
+	"k8s.io/cli-runtime/pkg/resource"
+	"k8s.io/client-go/tools/clientcmd"
+	kubectlapply "k8s.io/kubectl/pkg/cmd/apply"
+	cmdutil "k8s.io/kubectl/pkg/cmd/util"
+)
+
+// kindPatience is how long to wait for a kind that an earlier object may have defined.
+const kindPatience = 5 * time.Second
+
+// An Object is one object from a file.
+type Object struct {
+	Source string
+	Kind   schema.GroupVersionKind
+	JSON   []byte
+}
+
+// Read returns the objects in files, each of which is anything that `kubectl apply -f` takes.
+func Read(files []string) ([]Object, error) {
+	var objects []Object
+	for _, file := range files {
+		infos, err := resource.NewLocalBuilder().Unstructured().Flatten().
+			FilenameParam(false, &resource.FilenameOptions{Filenames: []string{file}}).Do().Infos()
+		if err != nil {
+			return nil, fmt.Errorf("-f %s: %w", file, err)
+		}
+		if len(infos) == 0 {
+			return nil, fmt.Errorf("-f %s: there are no objects in it", file)
+		}
+		for _, info := range infos {
+			kind := info.Object.GetObjectKind().GroupVersionKind()
+			if kind.Version == "" {
+				return nil, fmt.Errorf("-f %s: a %s has no apiVersion", info.Source, kind.Kind)
+			}
+			if info.Name == "" {
+				return nil, fmt.Errorf("-f %s: a %s has no metadata.name", info.Source, kind.Kind)
+			}
+			encoded, err := runtime.Encode(unstructured.UnstructuredJSONScheme, info.Object)
+			if err != nil {
+				return nil, fmt.Errorf("-f %s: %w", info.Source, err)
+			}
+			objects = append(objects, Object{Source: info.Source, Kind: kind, JSON: encoded})
+		}
+	}
+	return objects, nil
+}
+
+// Send applies objects in order, and tells out what became of each.
+func Send(ctx context.Context, config clientcmd.ClientConfig, objects []Object, out io.Writer) error {
+	if len(objects) == 0 {
+		return nil
+	}
+	clients, err := newClients(config, out)
+	if err != nil {
+		return err
+	}
+	factory := cmdutil.NewFactory(clients)
+	flags := kubectlapply.NewApplyFlags(genericiooptions.IOStreams{Out: out, ErrOut: out})
+	command := &cobra.Command{}
+	flags.AddFlags(command)
+	// kubectl insists on a file name, but does not read it once it is given objects.
+	if err := command.Flags().Set("filename", "-"); err != nil {
+		return err
+	}
+	options, err := flags.ToOptions(factory, command, "kubectl", nil)
+	if err != nil {
+		return err
+	}
+	for _, object := range objects {
+		if err := awaitKind(ctx, clients.mapper, object.Kind); err != nil {
+			return fmt.Errorf("-f %s: %w", object.Source, err)
+		}
+		infos, err := factory.NewBuilder().Unstructured().NamespaceParam(options.Namespace).DefaultNamespace().
+			Stream(bytes.NewReader(object.JSON), object.Source).Do().Infos()
+		if err != nil {
+			return err
+		}
+		options.SetObjects(infos)
+		if err := options.Run(); err != nil {
+			return fmt.Errorf("-f %s: %w", object.Source, err)
+		}
+	}
+	return nil
+}
+
+func awaitKind(ctx context.Context, mapper meta.ResettableRESTMapper, kind schema.GroupVersionKind) error {
+	var err error
+	interrupted := wait.PollUntilContextTimeout(ctx, 100*time.Millisecond, kindPatience, true, func(context.Context) (bool, error) {
+		if _, err = mapper.RESTMapping(kind.GroupKind(), kind.Version); err != nil {
+			mapper.Reset()
+		}
+		return err == nil, nil
+	})
+	return cmp.Or(err, interrupted, ctx.Err())
+}

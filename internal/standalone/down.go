@@ -1,0 +1,28 @@
+package standalone
+
+import (
+	"context"
+	"errors"
+	"io/fs"
+	"os"
+
+	"github.com/podstead/podstead/internal/datadir"
+)
+
+// Down stops the pods of a data directory and removes what they had on the host. It refuses while Up runs,
+// which would only start them again.
+func Down(ctx context.Context, dataDir string) error {
+	dir, err := datadir.Open(dataDir)
+	if err != nil {
+		return err
+	}
+	release, err := dir.Lock()
+	if err != nil {
+		return err
+	}
+	defer release()
+	if _, err := os.Stat(dir.Node()); errors.Is(err, fs.ErrNotExist) {
+		return nil
+	}
+	return errors.New("this build has no node")
+}

@@ -1,0 +1,171 @@
+package standalone
+
+import (
+	"context"
+	"crypto/x509"
+	"errors"
+	"fmt"
+	"net"
+	"os"
+	"path/filepath"
+	"strings"
+	"time"
+
+	"k8s.io/apimachinery/pkg/util/validation"
+	"k8s.io/apimachinery/pkg/util/wait"
+	"k8s.io/apiserver/pkg/authentication/user"
+	"k8s.io/client-go/rest"
+	"k8s.io/client-go/tools/clientcmd"
+	"k8s.io/controller-manager/pkg/clientbuilder"
+	"k8s.io/klog/v2"
+
+	"github.com/podstead/podstead/internal/pki"
+	"github.com/podstead/podstead/internal/standalone/credentials"
+)
+
+// The certificates, by the names of their files.
+const (
+	adminLeaf             = "admin"
+	apiServingLeaf        = "api-server"
+	apiToNodeLeaf         = "api-server-node-client"
+	frontProxyLeaf        = "front-proxy-client"
+	schedulerLeaf         = "scheduler"
+	controllerManagerLeaf = "controller-manager"
+	nodeClientLeaf        = "node-client"
+	nodeServingLeaf       = "node-server"
+)
+
+const (
+	apiToNodeUser  = "podstead:api-server"
+	frontProxyUser = "podstead:front-proxy"
+
+	// renewalInterval is short so that a jump of the clock or a new address is soon noticed.
+	renewalInterval = 30 * time.Second
+)
+
+// leaves lists the certificates that are wanted now.
+func (c *cluster) leaves() []credentials.Leaf {
+	client := func(name string, signer credentials.Authority, user string, groups ...string) credentials.Leaf {
+		return credentials.Leaf{Name: name, Signer: signer, Request: pki.Request{
+			CommonName: user, Organizations: groups, Usages: []x509.ExtKeyUsage{x509.ExtKeyUsageClientAuth},
+		}}
+	}
+	leaves := []credentials.Leaf{
+		client(adminLeaf, credentials.Cluster, "podstead:admin", user.SystemPrivilegedGroup),
+		client(apiToNodeLeaf, credentials.Cluster, apiToNodeUser),
+		client(frontProxyLeaf, credentials.FrontProxy, frontProxyUser),
+		client(schedulerLeaf, credentials.Cluster, user.KubeScheduler),
+		client(controllerManagerLeaf, credentials.Cluster, user.KubeControllerManager),
+		serving(apiServingLeaf, c.apiNames()...),
+	}
+	if !c.NoNode {
+		leaves = append(leaves,
+			client(nodeClientLeaf, credentials.Cluster, "system:node:"+c.Node.Name, user.NodesGroup),
+			serving(nodeServingLeaf, c.Node.Name, c.Node.IP.String()))
+	}
+	return leaves
+}
+
+func serving(name string, hosts ...string) credentials.Leaf {
+	request := pki.Request{CommonName: "podstead:" + name, Usages: []x509.ExtKeyUsage{x509.ExtKeyUsageServerAuth}}
+	for _, host := range hosts {
+		if ip := net.ParseIP(host); ip != nil {
+			request.IPs = append(request.IPs, ip)
+		} else {
+			request.DNSNames = append(request.DNSNames, host)
+		}
+	}
+	return credentials.Leaf{Name: name, Signer: credentials.Cluster, Request: request}
+}
+
+// apiNames lists every name and address at which a client may reach the API.
+func (c *cluster) apiNames() []string {
+	names := append([]string{
+		"localhost", c.localAddress().String(), c.advertisedAddress().String(), firstAddress(c.serviceCIDR).String(),
+		"kubernetes", "kubernetes.default", "kubernetes.default.svc", "kubernetes.default.svc." + c.Node.ClusterDomain,
+	}, c.APINames...)
+	// The host's own name and addresses are a convenience, which a start does not depend on.
+	if host, _ := os.Hostname(); len(validation.IsDNS1123Subdomain(strings.ToLower(host))) == 0 {
+		names = append(names, strings.ToLower(host))
+	}
+	if c.APIAddress.IsUnspecified() {
+		addresses, _ := net.InterfaceAddrs()
+		for _, address := range addresses {
+			if network, ok := address.(*net.IPNet); ok && network.IP.IsGlobalUnicast() {
+				names = append(names, network.IP.String())
+			}
+		}
+	}
+	return names
+}
+
+// issueCredentials waits out a clock that is behind, as it is on some hosts until NTP has answered.
+func (c *cluster) issueCredentials(ctx context.Context) error {
+	warned := false
+	return wait.PollUntilContextCancel(ctx, time.Second, true, func(context.Context) (bool, error) {
+		err := c.keeper.Refresh(c.leaves(), time.Now())
+		if _, behind := errors.AsType[*pki.ClockError](err); !behind {
+			return true, err
+		}
+		if !warned {
+			c.tell("Waiting for the clock to be set: %v", err)
+			warned = true
+		}
+		return false, nil
+	})
+}
+
+// renewCredentials outlasts failures, since a certificate that is due still has months to live.
+func (c *cluster) renewCredentials(ctx context.Context) error {
+	failing := false
+	wait.UntilWithContext(ctx, func(context.Context) {
+		err := c.keeper.Refresh(c.leaves(), time.Now())
+		if err == nil {
+			err = c.exportKubeconfig()
+		}
+		if err != nil {
+			klog.ErrorS(err, "Cannot renew certificates")
+			if !failing {
+				c.tell("Cannot renew certificates, and will keep trying: %v", err)
+			}
+		}
+		failing = err != nil
+	}, renewalInterval)
+	return nil
+}
+
+func (c *cluster) exportKubeconfig() error {
+	return c.keeper.Export(c.dir.Kubeconfig(), c.server, adminLeaf)
+}
+
+// kubeconfigFile is for the components that take their identity only from a file.
+func (c *cluster) kubeconfigFile(leaf string) (string, error) {
+	file := filepath.Join(c.dir.Run(), leaf+".kubeconfig")
+	return file, clientcmd.WriteToFile(*c.keeper.Kubeconfig(c.server, leaf), file)
+}
+
+func (c *cluster) clientConfig(leaf string) clientcmd.ClientConfig {
+	return clientcmd.NewDefaultClientConfig(*c.keeper.Kubeconfig(c.server, leaf), nil)
+}
+
+// restConfig has no rate limit: the API server's priority and fairness does that job.
+func (c *cluster) restConfig(leaf string) *rest.Config {
+	return &rest.Config{
+		Host: c.server,
+		TLSClientConfig: rest.TLSClientConfig{
+			CAFile: c.keeper.AuthorityFile(credentials.Cluster), CertFile: c.keeper.LeafFile(leaf), KeyFile: c.keeper.LeafFile(leaf),
+		},
+		QPS:                -1,
+		DisableCompression: true,
+	}
+}
+
+// serviceAccountConfig acts as one of our service accounts, with short-lived tokens that renew themselves.
+func (c *cluster) serviceAccountConfig(name string) (*rest.Config, error) {
+	anonymous := rest.AnonymousClientConfig(c.restConfig(adminLeaf))
+	config, err := clientbuilder.NewDynamicClientBuilder(anonymous, c.admin.CoreV1(), systemNamespace).Config(name)
+	if err != nil {
+		return nil, fmt.Errorf("acting as the service account %s/%s: %w", systemNamespace, name, err)
+	}
+	return config, nil
+}

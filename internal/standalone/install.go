@@ -1,0 +1,72 @@
+package standalone
+
+import (
+	"context"
+	"fmt"
+
+	corev1 "k8s.io/api/core/v1"
+	rbacv1 "k8s.io/api/rbac/v1"
+	"k8s.io/apimachinery/pkg/api/meta"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
+	"k8s.io/apimachinery/pkg/runtime"
+	"k8s.io/apimachinery/pkg/runtime/schema"
+	"k8s.io/client-go/dynamic"
+)
+
+const (
+	systemNamespace = "podstead-system"
+	operatorAccount = "podstead-operator"
+	storageAccount  = "podstead-storage"
+	fieldManager    = "podstead"
+)
+
+// An installed object is one that each start brings up to date.
+type installed struct {
+	kind   schema.GroupVersionKind
+	object metav1.Object
+}
+
+func (c *cluster) installation() []installed {
+	objects := []installed{
+		{corev1.SchemeGroupVersion.WithKind("Namespace"), &corev1.Namespace{ObjectMeta: metav1.ObjectMeta{Name: systemNamespace}}},
+		binding(apiToNodeUser, "system:kubelet-api-admin", rbacv1.Subject{APIGroup: rbacv1.GroupName, Kind: rbacv1.UserKind, Name: apiToNodeUser}),
+	}
+	return objects
+}
+
+func roleFor(account string, role *rbacv1.ClusterRole) []installed {
+	return []installed{
+		{rbacv1.SchemeGroupVersion.WithKind("ClusterRole"), role},
+		binding(account, role.Name, rbacv1.Subject{Kind: rbacv1.ServiceAccountKind, Namespace: systemNamespace, Name: account}),
+	}
+}
+
+func binding(name, role string, subject rbacv1.Subject) installed {
+	return installed{rbacv1.SchemeGroupVersion.WithKind("ClusterRoleBinding"), &rbacv1.ClusterRoleBinding{
+		ObjectMeta: metav1.ObjectMeta{Name: name},
+		RoleRef:    rbacv1.RoleRef{APIGroup: rbacv1.GroupName, Kind: "ClusterRole", Name: role},
+		Subjects:   []rbacv1.Subject{subject},
+	}}
+}
+
+func (c *cluster) install(ctx context.Context) error {
+	client, err := dynamic.NewForConfig(c.restConfig(adminLeaf))
+	if err != nil {
+		return err
+	}
+	for _, item := range c.installation() {
+		content, err := runtime.DefaultUnstructuredConverter.ToUnstructured(item.object)
+		if err != nil {
+			return err
+		}
+		delete(content, "status")
+		object := &unstructured.Unstructured{Object: content}
+		object.SetGroupVersionKind(item.kind)
+		resource, _ := meta.UnsafeGuessKindToResource(item.kind)
+		if _, err := client.Resource(resource).Apply(ctx, object.GetName(), object, metav1.ApplyOptions{FieldManager: fieldManager, Force: true}); err != nil {
+			return fmt.Errorf("installing the %s %s: %w", item.kind.Kind, object.GetName(), err)
+		}
+	}
+	return nil
+}

@@ -1,0 +1,140 @@
+package standalone
+
+import (
+	"context"
+	"errors"
+	"net"
+	"path/filepath"
+
+	"github.com/spf13/pflag"
+	cliflag "k8s.io/component-base/cli/flag"
+	apiserver "k8s.io/kubernetes/cmd/kube-apiserver/app"
+	apiserveroptions "k8s.io/kubernetes/cmd/kube-apiserver/app/options"
+	controllermanager "k8s.io/kubernetes/cmd/kube-controller-manager/app"
+	controllermanageroptions "k8s.io/kubernetes/cmd/kube-controller-manager/app/options"
+	scheduler "k8s.io/kubernetes/cmd/kube-scheduler/app"
+	scheduleroptions "k8s.io/kubernetes/cmd/kube-scheduler/app/options"
+
+	"github.com/podstead/podstead/internal/standalone/credentials"
+)
+
+// The components are set up through their flags, which are their stable interface, but not run through
+// their commands, each of which would take over the signals and the log.
+
+func (c *cluster) runAPIServer(ctx context.Context, listener net.Listener, etcd string) error {
+	reconciler := "lease"
+	if c.advertisedAddress().IsLoopback() {
+		reconciler = "none" // a Service cannot have a loopback endpoint
+	}
+	authority := c.keeper.AuthorityFile(credentials.Cluster)
+	options := apiserveroptions.NewServerRunOptions()
+	if err := parseFlags(options.Flags(),
+		"--etcd-servers="+etcd,
+		"--bind-address="+c.APIAddress.String(),
+		"--advertise-address="+c.advertisedAddress().String(),
+		"--endpoint-reconciler-type="+reconciler,
+		"--service-cluster-ip-range="+c.serviceCIDR.String(),
+		"--tls-cert-file="+c.keeper.LeafFile(apiServingLeaf),
+		"--tls-private-key-file="+c.keeper.LeafFile(apiServingLeaf),
+
+		"--anonymous-auth=false",
+		"--client-ca-file="+authority,
+		"--authorization-mode=Node,RBAC",
+		"--enable-admission-plugins=NodeRestriction",
+		"--allow-privileged=true",
+		"--service-account-issuer=https://kubernetes.default.svc",
+		"--service-account-key-file="+c.keeper.ServiceAccountKeyFile(),
+		"--service-account-signing-key-file="+c.keeper.ServiceAccountKeyFile(),
+
+		"--kubelet-certificate-authority="+authority,
+		"--kubelet-client-certificate="+c.keeper.LeafFile(apiToNodeLeaf),
+		"--kubelet-client-key="+c.keeper.LeafFile(apiToNodeLeaf),
+		"--kubelet-preferred-address-types=InternalIP",
+
+		"--requestheader-client-ca-file="+c.keeper.AuthorityFile(credentials.FrontProxy),
+		"--requestheader-allowed-names="+frontProxyUser,
+		"--requestheader-username-headers=X-Remote-User",
+		"--requestheader-uid-headers=X-Remote-Uid",
+		"--requestheader-group-headers=X-Remote-Group",
+		"--requestheader-extra-headers-prefix=X-Remote-Extra-",
+		"--proxy-client-cert-file="+c.keeper.LeafFile(frontProxyLeaf),
+		"--proxy-client-key-file="+c.keeper.LeafFile(frontProxyLeaf),
+		"--enable-aggregator-routing=true",
+
+		// Without these, one open watch holds up a stop for a minute.
+		"--shutdown-watch-termination-grace-period=1s",
+		"--shutdown-send-retry-after=true",
+	); err != nil {
+		return err
+	}
+	options.SecureServing.Listener = listener
+	options.SecureServing.BindPort = listener.Addr().(*net.TCPAddr).Port
+	if err := options.GenericServerRunOptions.ComponentGlobalsRegistry.Set(); err != nil {
+		return err
+	}
+	completed, err := options.Complete(ctx)
+	if err != nil {
+		return err
+	}
+	if err := errors.Join(completed.Validate()...); err != nil {
+		return err
+	}
+	return apiserver.Run(ctx, completed)
+}
+
+// clientFlags are common to the scheduler and the controller manager. The directory's lock stands in for an election.
+func clientFlags(kubeconfig string) []string {
+	return []string{"--kubeconfig=" + kubeconfig, "--kube-api-qps=-1", "--leader-elect=false", "--secure-port=0"}
+}
+
+func (c *cluster) runScheduler(ctx context.Context) error {
+	kubeconfig, err := c.kubeconfigFile(schedulerLeaf)
+	if err != nil {
+		return err
+	}
+	options := scheduleroptions.NewOptions()
+	if err := parseFlags(*options.Flags, clientFlags(kubeconfig)...); err != nil {
+		return err
+	}
+	config, instance, err := scheduler.Setup(ctx, options)
+	if err != nil {
+		return err
+	}
+	return scheduler.Run(ctx, config, instance)
+}
+
+func (c *cluster) runControllerManager(ctx context.Context) error {
+	kubeconfig, err := c.kubeconfigFile(controllerManagerLeaf)
+	if err != nil {
+		return err
+	}
+	options, err := controllermanageroptions.NewKubeControllerManagerOptions()
+	if err != nil {
+		return err
+	}
+	known, disabled, aliases := controllermanager.KnownControllers(), controllermanager.ControllersDisabledByDefault(), controllermanager.ControllerAliases()
+	if err := parseFlags(options.Flags(known, disabled, aliases), append(clientFlags(kubeconfig),
+		"--use-service-account-credentials=true",
+		"--service-account-private-key-file="+c.keeper.ServiceAccountKeyFile(),
+		"--root-ca-file="+c.keeper.AuthorityFile(credentials.Cluster),
+		"--cluster-signing-cert-file="+c.keeper.AuthorityFile(credentials.Cluster),
+		"--cluster-signing-key-file="+c.keeper.AuthorityKeyFile(credentials.Cluster),
+		// It would otherwise create a directory in /usr/libexec.
+		"--flex-volume-plugin-dir="+filepath.Join(c.dir.Run(), "flexvolume"),
+	)...); err != nil {
+		return err
+	}
+	config, err := options.Config(ctx, known, disabled, aliases)
+	if err != nil {
+		return err
+	}
+	return controllermanager.Run(ctx, config.Complete())
+}
+
+func parseFlags(sets cliflag.NamedFlagSets, args ...string) error {
+	flags := pflag.NewFlagSet("", pflag.ContinueOnError)
+	for _, set := range sets.FlagSets {
+		flags.AddFlagSet(set)
+	}
+	return flags.Parse(args)
+}

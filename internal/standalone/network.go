@@ -1,0 +1,80 @@
+package standalone
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"io/fs"
+	"net"
+	"net/netip"
+	"os"
+	"strings"
+
+	"github.com/podstead/podstead/internal/datadir"
+)
+
+var (
+	defaultServiceCIDR = netip.MustParsePrefix("10.96.0.0/16")
+	loopback           = netip.MustParseAddr("127.0.0.1")
+)
+
+// settleServiceCIDR returns the range that the directory's Services live in, recording it on a first start.
+// Another range would strand them, so asking for one is an error.
+func settleServiceCIDR(dir datadir.Dir, o *Options) (netip.Prefix, error) {
+	content, err := os.ReadFile(dir.ServiceCIDR())
+	if errors.Is(err, fs.ErrNotExist) {
+		cidr := cmp.Or(o.ServiceCIDR, defaultServiceCIDR)
+		if err := o.checkOverlap(cidr); err != nil {
+			return netip.Prefix{}, err
+		}
+		return cidr, datadir.WriteFile(dir.ServiceCIDR(), fmt.Appendln(nil, cidr))
+	}
+	if err != nil {
+		return netip.Prefix{}, err
+	}
+	recorded, err := netip.ParsePrefix(strings.TrimSpace(string(content)))
+	if err != nil {
+		return netip.Prefix{}, fmt.Errorf("%s: %w", dir.ServiceCIDR(), err)
+	}
+	if o.ServiceCIDR.IsValid() && o.ServiceCIDR != recorded {
+		return netip.Prefix{}, fmt.Errorf("--service-cidr: the Services in %s use %s, which cannot change: leave the flag out, or use a new data directory", dir, recorded)
+	}
+	return recorded, o.checkOverlap(recorded)
+}
+
+func listen(o *Options) (net.Listener, error) {
+	listener, err := net.Listen("tcp", netip.AddrPortFrom(o.APIAddress, o.APIPort).String())
+	if err != nil {
+		return nil, fmt.Errorf("%w: choose another --api-port or --api-address", err)
+	}
+	return listener, nil
+}
+
+// localAddress is where this host reaches the API.
+func (o *Options) localAddress() netip.Addr {
+	if o.APIAddress.IsUnspecified() {
+		return loopback
+	}
+	return o.APIAddress
+}
+
+// advertisedAddress is where the kubernetes Service sends pods. Their bridge's address serves
+// on a host that has no default route, or whose own address changes.
+func (o *Options) advertisedAddress() netip.Addr {
+	if o.APIAddress.IsUnspecified() && !o.NoNode {
+		return firstAddress(o.Node.PodCIDR)
+	}
+	return o.localAddress()
+}
+
+func firstAddress(cidr netip.Prefix) netip.Addr { return cidr.Masked().Addr().Next() }
+
+// bypassProxy keeps the traffic between our own parts away from a proxy that is meant for image pulls.
+// Go reads the variable once, so this must come before any request.
+func bypassProxy(o *Options) error {
+	direct := []string{cmp.Or(os.Getenv("NO_PROXY"), os.Getenv("no_proxy")), o.localAddress().String(), ".svc"}
+	if !o.NoNode {
+		direct = append(direct, o.Node.IP.String(), o.Node.PodCIDR.String())
+	}
+	return os.Setenv("NO_PROXY", strings.TrimPrefix(strings.Join(direct, ","), ","))
+}

@@ -1,0 +1,90 @@
+package standalone
+
+import (
+	"errors"
+	"fmt"
+	"net/netip"
+	"strings"
+
+	"github.com/spf13/pflag"
+	"k8s.io/apimachinery/pkg/util/validation"
+)
+
+// Options are the flags of `podstead up`, but for the data directory.
+type Options struct {
+	Files      []string
+	NoNode     bool
+	APIAddress netip.Addr
+	APIPort    uint16
+	APINames   []string
+	// ServiceCIDR is the zero value unless the user gave one.
+	ServiceCIDR netip.Prefix
+	Verbosity   int
+	Node        nodeOptions
+}
+
+type nodeOptions struct {
+	Name, ClusterDomain string
+	IP                  netip.Addr
+	PodCIDR             netip.Prefix
+}
+
+// NewOptions returns the defaults.
+func NewOptions() *Options {
+	return &Options{APIPort: 6443, Node: nodeOptions{ClusterDomain: "cluster.local"}}
+}
+
+// AddFlags binds the options to flags.
+func (o *Options) AddFlags(flags *pflag.FlagSet) {
+	flags.StringArrayVarP(&o.Files, "filename", "f", o.Files, "a `file` or directory to apply once ready; may be repeated")
+	flags.BoolVar(&o.NoNode, "no-node", o.NoNode, "run the control plane and operator alone, which needs no root")
+	flags.TextVar(&o.APIAddress, "api-address", o.APIAddress, "the `address` that the API listens on (default all, or 127.0.0.1 with --no-node)")
+	flags.Uint16Var(&o.APIPort, "api-port", o.APIPort, "the `port` that the API listens on; 0 picks a free one")
+	flags.StringSliceVar(&o.APINames, "api-names", o.APINames, "further `names` and addresses for the API's certificate")
+	flags.TextVar(&o.ServiceCIDR, "service-cidr", o.ServiceCIDR,
+		fmt.Sprintf("the `range` of Service addresses, fixed by the first start (default %s)", defaultServiceCIDR))
+	flags.IntVarP(&o.Verbosity, "verbosity", "v", o.Verbosity, "the `level` of detail in the log file")
+}
+
+// complete checks the options and the host, and fills in what depends on either. It creates nothing.
+func (o *Options) complete() error {
+	for _, name := range o.APINames {
+		if _, err := netip.ParseAddr(name); err == nil {
+			continue
+		}
+		if problems := validation.IsDNS1123Subdomain(name); len(problems) > 0 {
+			return fmt.Errorf("--api-names: %q is not an address or a DNS name: %s", name, strings.Join(problems, "; "))
+		}
+	}
+	if cidr := o.ServiceCIDR; cidr.IsValid() {
+		if !cidr.Addr().Is4() || cidr.Bits() < 12 || cidr.Bits() > 28 {
+			return fmt.Errorf("--service-cidr: %s is not an IPv4 range from /12 to /28, such as %s", cidr, defaultServiceCIDR)
+		}
+		if cidr != cidr.Masked() {
+			return fmt.Errorf("--service-cidr: %s is not the start of a range: did you mean %s?", cidr, cidr.Masked())
+		}
+	}
+	if o.APIAddress.Is6() && !o.APIAddress.IsUnspecified() {
+		return fmt.Errorf("--api-address: Services are IPv4, so give an IPv4 address, not %s", o.APIAddress)
+	}
+	if o.NoNode {
+		if !o.APIAddress.IsValid() {
+			o.APIAddress = loopback
+		}
+		return nil
+	}
+	if !o.APIAddress.IsValid() {
+		o.APIAddress = netip.IPv4Unspecified()
+	}
+	if o.APIAddress.IsLoopback() {
+		return errors.New("--api-address: pods cannot reach a loopback address: give another, or add --no-node")
+	}
+	return errors.New("this build has no node: add --no-node")
+}
+
+func (o *Options) checkOverlap(services netip.Prefix) error {
+	if !o.NoNode && services.Overlaps(o.Node.PodCIDR) {
+		return fmt.Errorf("--service-cidr %s overlaps --pod-cidr %s: change one of them", services, o.Node.PodCIDR)
+	}
+	return nil
+}

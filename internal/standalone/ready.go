@@ -1,0 +1,82 @@
+package standalone
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+	"time"
+
+	corev1 "k8s.io/api/core/v1"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/util/wait"
+	"k8s.io/klog/v2"
+)
+
+const (
+	pollInterval = 25 * time.Millisecond
+	// After slowStep the user is told what the start is waiting for, and after stepLimit it fails.
+	slowStep  = 30 * time.Second
+	stepLimit = 5 * time.Minute
+)
+
+// await repeats check until it returns nil.
+func (c *cluster) await(ctx context.Context, what string, check func(context.Context) error) error {
+	began, told := time.Now(), false
+	var last error
+	err := wait.PollUntilContextTimeout(ctx, pollInterval, stepLimit, true, func(ctx context.Context) (bool, error) {
+		if last = check(ctx); last != nil && !told && time.Since(began) > slowStep {
+			c.tell("Still waiting for %s: %v", what, last)
+			told = true
+		}
+		return last == nil, nil
+	})
+	if err != nil {
+		return fmt.Errorf("gave up waiting for %s: %w", what, last)
+	}
+	klog.InfoS("Finished waiting", "for", what, "sinceStart", time.Since(c.began).Round(time.Millisecond))
+	return nil
+}
+
+func (c *cluster) apiReady(ctx context.Context) error {
+	return c.admin.Discovery().RESTClient().Get().AbsPath("/readyz").MaxRetries(0).Do(ctx).Error()
+}
+
+// defaultNamespaceUsable checks for what a pod needs in order to be admitted and to mount its token.
+func (c *cluster) defaultNamespaceUsable(ctx context.Context) error {
+	if _, err := c.admin.CoreV1().ServiceAccounts(metav1.NamespaceDefault).Get(ctx, "default", metav1.GetOptions{}); err != nil {
+		return err
+	}
+	_, err := c.admin.CoreV1().ConfigMaps(metav1.NamespaceDefault).Get(ctx, "kube-root-ca.crt", metav1.GetOptions{})
+	return err
+}
+
+// nodeSchedulable leaves alone the taints that the user chose, a cordon among them.
+func (c *cluster) nodeSchedulable(ctx context.Context) error {
+	node, err := c.admin.CoreV1().Nodes().Get(ctx, c.Node.Name, metav1.GetOptions{})
+	if err != nil {
+		return err
+	}
+	if !slices.ContainsFunc(node.Status.Conditions, func(c corev1.NodeCondition) bool {
+		return c.Type == corev1.NodeReady && c.Status == corev1.ConditionTrue
+	}) {
+		return errors.New("it is not Ready")
+	}
+	for _, taint := range node.Spec.Taints {
+		if taint.Key == corev1.TaintNodeNotReady || taint.Key == corev1.TaintNodeUnreachable {
+			return fmt.Errorf("it has the taint %s", taint.ToString())
+		}
+	}
+	return nil
+}
+
+// readySignal returns a function for a part to call once it is ready, and a check for that call.
+func readySignal() (ready func(), check func(context.Context) error) {
+	signalled, ready := context.WithCancel(context.Background())
+	return ready, func(context.Context) error {
+		if signalled.Err() == nil {
+			return errors.New("it is still starting")
+		}
+		return nil
+	}
+}

@@ -1,0 +1,157 @@
+// Package standalone runs a whole one-node cluster in this process: etcd, Kubernetes' own API server,
+// scheduler and controller manager, the operator and the node.
+package standalone
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"io"
+	"net"
+	"net/netip"
+	"time"
+
+	"go.uber.org/zap"
+	"k8s.io/client-go/kubernetes"
+	"k8s.io/klog/v2"
+
+	"github.com/podstead/podstead/internal/datadir"
+	"github.com/podstead/podstead/internal/standalone/apply"
+	"github.com/podstead/podstead/internal/standalone/credentials"
+	"github.com/podstead/podstead/internal/standalone/store"
+	"github.com/podstead/podstead/internal/standalone/supervise"
+	"github.com/podstead/podstead/internal/version"
+)
+
+const (
+	// stopPatience is how long each part gets to stop. All of them survive being killed.
+	stopPatience = 5 * time.Second
+	storeQuota   = 2 << 30
+)
+
+// cluster is one run of `up`.
+type cluster struct {
+	*Options
+	began       time.Time
+	dir         datadir.Dir
+	serviceCIDR netip.Prefix
+	server      string
+	keeper      *credentials.Keeper
+	admin       kubernetes.Interface
+	parts       *supervise.Group
+	out, errOut io.Writer
+}
+
+// Up runs the cluster in dataDir until ctx ends, which is no error, or a part stops. Either way pods keep running.
+// The components keep global state, so the process must exit when Up returns.
+func (o *Options) Up(ctx context.Context, dataDir string, out, errOut io.Writer) error {
+	c := &cluster{Options: o, began: time.Now(), out: out, errOut: errOut}
+	if err := o.complete(); err != nil {
+		return err
+	}
+	if err := bypassProxy(o); err != nil {
+		return err
+	}
+	objects, err := apply.Read(o.Files)
+	if err != nil {
+		return err
+	}
+	if c.dir, err = datadir.Create(dataDir); err != nil {
+		return err
+	}
+	release, err := c.dir.Lock()
+	if err != nil {
+		return err
+	}
+	defer release()
+	listener, err := listen(o)
+	if err != nil {
+		return err
+	}
+	c.server = "https://" + netip.AddrPortFrom(o.localAddress(), listener.Addr().(*net.TCPAddr).AddrPort().Port()).String()
+	if c.serviceCIDR, err = settleServiceCIDR(c.dir, o); err != nil {
+		return err
+	}
+	etcdLogger, err := redirectLogs(c.dir.Log(), o.Verbosity, errOut)
+	if err != nil {
+		return err
+	}
+	klog.InfoS("Starting Podstead", "version", version.Podstead(), "kubernetes", version.Kubernetes(), "dir", c.dir)
+	c.keeper = credentials.NewKeeper(c.dir.PKI())
+
+	err = c.run(ctx, listener, etcdLogger, objects)
+	if err == nil {
+		return nil
+	}
+	klog.ErrorS(err, "Podstead failed")
+	return fmt.Errorf("%w\nThe log is in %s", err, c.dir.Log())
+}
+
+func (c *cluster) run(asked context.Context, listener net.Listener, etcdLogger *zap.Logger, objects []apply.Object) error {
+	var ctx context.Context
+	c.parts, ctx = supervise.New(asked)
+	// outcome prefers what ended ctx to the error of whichever step it interrupted.
+	outcome := func(err error) error {
+		if asked.Err() != nil && context.Cause(ctx) == context.Cause(asked) {
+			return nil
+		}
+		return cmp.Or(context.Cause(ctx), err)
+	}
+	if err := c.startAPI(ctx, listener, etcdLogger); err != nil {
+		// An API server that is stopped while it starts treats that as fatal, so it is left to end with the process.
+		return outcome(err)
+	}
+	defer func() {
+		if stuck := c.parts.Stop(stopPatience); len(stuck) > 0 {
+			klog.InfoS("Gave up waiting for parts to stop", "parts", stuck)
+		}
+	}()
+	if err := c.startClients(ctx); err != nil {
+		return outcome(err)
+	}
+	if err := apply.Send(ctx, c.clientConfig(adminLeaf), objects, c.errOut); err != nil {
+		return outcome(err)
+	}
+	if err := c.exportKubeconfig(); err != nil {
+		return err
+	}
+	c.parts.Start("certificate renewer", c.renewCredentials)
+	if _, err := fmt.Fprintf(c.out, "Podstead is ready after %.1fs at %s; its kubeconfig is %s\n",
+		time.Since(c.began).Seconds(), c.server, c.dir.Kubeconfig()); err != nil {
+		return err
+	}
+	<-ctx.Done()
+	klog.InfoS("Stopping", "cause", context.Cause(ctx))
+	return outcome(nil)
+}
+
+func (c *cluster) startAPI(ctx context.Context, listener net.Listener, etcdLogger *zap.Logger) error {
+	if err := c.issueCredentials(ctx); err != nil {
+		return err
+	}
+	etcd, err := store.Open(ctx, store.Config{Dir: c.dir.Etcd(), SocketDir: c.dir.Run(), QuotaBytes: storeQuota, Logger: etcdLogger})
+	if err != nil {
+		return fmt.Errorf("starting etcd in %s: %w", c.dir.Etcd(), err)
+	}
+	c.parts.Start("store", etcd.Run)
+	c.parts.Start("API server", func(ctx context.Context) error { return c.runAPIServer(ctx, listener, etcd.Endpoint) })
+	if c.admin, err = kubernetes.NewForConfig(c.restConfig(adminLeaf)); err != nil {
+		return err
+	}
+	return c.await(ctx, "the API server", c.apiReady)
+}
+
+// startClients starts all that stands on the API server, and waits until a pod or Workload would be acted on.
+func (c *cluster) startClients(ctx context.Context) error {
+	c.parts.Start("scheduler", c.runScheduler)
+	if err := c.install(ctx); err != nil {
+		return err
+	}
+	c.parts.Start("controller manager", c.runControllerManager)
+	return c.await(ctx, "the default namespace", c.defaultNamespaceUsable)
+}
+
+// tell is for the few things that the person at the terminal has to know.
+func (c *cluster) tell(format string, args ...any) {
+	_, _ = fmt.Fprintf(c.errOut, format+"\n", args...)
+}
