@@ -1,0 +1,33 @@
+version: "2"
+
+run:
+  tests: true
+
+linters:
+  default: none
+  enable:
+    - errcheck
+    - forbidigo
+    - govet
+    - ineffassign
+    - staticcheck
+    - unused
+  settings:
+    forbidigo:
+      forbid:
+        - pattern: ^(t|tb|b|f)\.Skip(f|Now)?$
+          msg: use isolate.Skip, which fails in CI
+  exclusions:
+    presets:
+      - std-error-handling
+    rules:
+      - path: internal/testenv/isolate/isolate.go
+        linters: [forbidigo]
+
+formatters:
+  enable:
+    - gofmt
+
+issues:
+  max-issues-per-linter: 0
+  max-same-issues: 0

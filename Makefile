@@ -1,0 +1,60 @@
+# Every target builds with the same flags: a different set compiles Kubernetes again.
+export CGO_ENABLED := 0
+
+# Tests and the demo run as root, but what they need is built as you, into your build cache.
+export PODSTEAD_BIN := $(CURDIR)/bin/podstead
+export PODSTEAD_OPERATOR_BIN := $(CURDIR)/bin/podstead-operator
+export PODSTEAD_ETCD_BIN := $(CURDIR)/bin/etcd
+export PODSTEAD_DEMO_IMAGE := $(CURDIR)/bin/demo.tar
+
+PACKAGES := ./...
+GO_TEST = go test -exec '"$(CURDIR)/hack/as-root"' -count=1 -vet=off -parallel=4 -timeout=20m $(TESTFLAGS)
+
+.PHONY: build demo test test-stock test-install bench generate lint demo-image node-tools test-tools notice
+.NOTPARALLEL:
+
+build: notice
+	go build -o bin/podstead ./cmd/podstead
+
+demo: node-tools build demo-image
+	hack/as-root examples/demo/run "$(PODSTEAD_BIN)" "$(PODSTEAD_DEMO_IMAGE)"
+
+test: test-tools build demo-image
+	$(GO_TEST) $(PACKAGES)
+
+# The end-to-end tests again, with the operator on stock Kubernetes.
+test-stock: notice
+	hack/install test stock
+	go build -o bin/podstead-operator ./cmd/podstead-operator
+	go build -o bin/etcd go.etcd.io/etcd/server/v3
+	PODSTEAD_CLUSTER=stock $(GO_TEST) ./test/e2e
+
+# The end-to-end tests again, with the last commit as `go install` delivers it.
+test-install: test-tools demo-image
+	hack/install git
+	hack/go-install "$(CURDIR)/bin/installed"
+	PODSTEAD_BIN="$(CURDIR)/bin/installed/podstead" $(GO_TEST) ./test/...
+
+bench: node-tools build demo-image
+	$(GO_TEST) -p=1 -run='^$$' -bench=. -benchtime=5x ./test/...
+
+generate:
+	go generate ./...
+
+lint:
+	hack/install lint
+	bin/lint/bin/golangci-lint run
+	go vet ./...
+	GOOS=illumos GOARCH=amd64 go vet ./cmd/podstead-node ./internal/node/...
+
+demo-image:
+	go run ./examples/demo/image bin/demo.tar
+
+node-tools: notice
+	hack/install node
+
+test-tools: notice
+	hack/install node test
+
+notice:
+	@test -e bin/podstead || echo "The first build compiles Kubernetes: about 11 minutes on two cores. Later builds take seconds."
