@@ -1,0 +1,143 @@
+package image
+
+import (
+	"bytes"
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"slices"
+
+	"github.com/containerd/containerd/v2/pkg/archive/compression"
+	"github.com/containerd/platforms"
+	v1 "github.com/google/go-containerregistry/pkg/v1"
+	"github.com/opencontainers/go-digest"
+	"github.com/opencontainers/image-spec/identity"
+)
+
+// maxLayers is the most that overlayfs stacks.
+const maxLayers = 500
+
+// layer is stored under its chain ID, not its diff ID, because a directory that
+// its archive only implies takes owner and mode from the layers below.
+type layer struct{ diffID, chainID digest.Digest }
+
+// layersOf gives an image without layers an empty one, since overlayfs needs a lower directory.
+func layersOf(config *v1.ConfigFile) []layer {
+	diffIDs := []digest.Digest{digest.FromBytes(nil)}
+	if len(config.RootFS.DiffIDs) > 0 {
+		diffIDs = nil
+	}
+	for _, id := range config.RootFS.DiffIDs {
+		diffIDs = append(diffIDs, digest.Digest(id.String()))
+	}
+	var layers []layer
+	for i, chainID := range identity.ChainIDs(slices.Clone(diffIDs)) {
+		layers = append(layers, layer{diffID: diffIDs[i], chainID: chainID})
+	}
+	return layers
+}
+
+// install unpacks the layers that are missing and returns the image's ID. The caller shares the store.
+func (s *Store) install(ctx context.Context, image parts) (digest.Digest, error) {
+	config, err := v1.ParseConfigFile(bytes.NewReader(image.config))
+	if err != nil {
+		return "", fmt.Errorf("reading the configuration: %w", err)
+	}
+	if err := checkConfig(config, image); err != nil {
+		return "", err
+	}
+	if len(image.layers) == 0 {
+		image.layers = []opener{func() (io.ReadCloser, error) { return io.NopCloser(bytes.NewReader(nil)), nil }}
+	}
+	var below []string // nearest first
+	for i, layer := range layersOf(config) {
+		dir, err := s.installLayer(ctx, layer, image.layers[i], below)
+		if err != nil {
+			return "", fmt.Errorf("layer %d of %d: %w", i+1, len(image.layers), err)
+		}
+		below = slices.Insert(below, 0, dir)
+	}
+	if err := syncDir(s.path(layersDir)); err != nil {
+		return "", err
+	}
+	id := digest.FromBytes(image.config)
+	if s.touch(id) == nil {
+		return id, nil
+	}
+	return id, s.writeFile(s.configPath(id), image.config)
+}
+
+func checkConfig(config *v1.ConfigFile, image parts) error {
+	built := platforms.Platform{OS: config.OS, Architecture: config.Architecture, Variant: config.Variant}
+	switch {
+	case !image.chosen && built.OS != "" && built.Architecture != "" && !platforms.Default().Match(built):
+		return fmt.Errorf("it is built for %s, and this node is %s", platforms.Format(built), platforms.DefaultString())
+	case len(image.layers) != len(config.RootFS.DiffIDs):
+		return fmt.Errorf("its manifest has %d layers and its configuration %d", len(image.layers), len(config.RootFS.DiffIDs))
+	case len(image.layers) > maxLayers:
+		return fmt.Errorf("it has %d layers, and the limit is %d", len(image.layers), maxLayers)
+	}
+	for _, id := range config.RootFS.DiffIDs {
+		if err := digest.Digest(id.String()).Validate(); err != nil {
+			return fmt.Errorf("diff ID %q: %w", id, err)
+		}
+	}
+	return nil
+}
+
+func (s *Store) installLayer(ctx context.Context, l layer, open opener, below []string) (string, error) {
+	release, err := s.own(ctx, l.chainID.Encoded())
+	if err != nil {
+		return "", err
+	}
+	defer release()
+	dir := s.path(layersDir, l.chainID.Encoded())
+	if _, err := os.Stat(dir); err == nil {
+		return dir, nil
+	}
+
+	work, err := os.MkdirTemp(s.path(workDir), "layer")
+	if err != nil {
+		return "", err
+	}
+	err = unpack(ctx, work, l.diffID, open, below)
+	if err == nil {
+		err = os.Rename(work, dir)
+	}
+	if err != nil {
+		return "", errors.Join(err, os.RemoveAll(work))
+	}
+	return dir, nil
+}
+
+// unpack fills dir, and succeeds only when all of it is verified and on the disk.
+func unpack(ctx context.Context, dir string, diffID digest.Digest, open opener, below []string) error {
+	if err := os.Chmod(dir, 0o755); err != nil {
+		return err
+	}
+	blob, err := open()
+	if err != nil {
+		return err
+	}
+	defer func() { _ = blob.Close() }()
+	plain, err := compression.DecompressStream(blob)
+	if err != nil {
+		return err
+	}
+	defer func() { _ = plain.Close() }()
+
+	hash := diffID.Verifier()
+	if err := applyLayer(ctx, dir, io.TeeReader(plain, hash), below); err != nil {
+		return err
+	}
+	// The digests cover the padding after the archive's last entry.
+	if _, err := io.Copy(hash, plain); err != nil {
+		return err
+	}
+	if !hash.Verified() {
+		return fmt.Errorf("content does not match its diff ID %s", diffID)
+	}
+	return syncFilesystem(dir)
+}

@@ -1,0 +1,45 @@
+package image
+
+import (
+	"archive/tar"
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"path/filepath"
+	"strings"
+
+	"github.com/containerd/containerd/v2/pkg/archive"
+	"golang.org/x/sys/unix"
+)
+
+// applyLayer extracts a layer as an overlayfs lower directory. Symbolic links
+// on the way to an entry are resolved as if dir were the root.
+func applyLayer(ctx context.Context, dir string, layer io.Reader, below []string) error {
+	_, err := archive.Apply(ctx, dir, layer,
+		archive.WithConvertWhiteout(archive.OverlayConvertWhiteout),
+		archive.WithParents(below),
+		archive.WithFilter(refuseOutsiders))
+	if errors.Is(err, os.ErrPermission) && os.Geteuid() != 0 {
+		return fmt.Errorf("unpacking an image needs root: %w", err)
+	}
+	return err
+}
+
+// refuseOutsiders fails on an entry that Apply would silently move into the layer.
+func refuseOutsiders(header *tar.Header) (bool, error) {
+	if !filepath.IsLocal("./" + strings.TrimLeft(header.Name, "/")) {
+		return false, fmt.Errorf("entry %q lies outside the layer", header.Name)
+	}
+	return true, nil
+}
+
+// syncFilesystem is one flush for a layer, where a flush for each file would take minutes on slow disks.
+func syncFilesystem(dir string) error {
+	f, err := os.Open(dir)
+	if err != nil {
+		return err
+	}
+	return errors.Join(os.NewSyscallError("syncfs", unix.Syncfs(int(f.Fd()))), f.Close())
+}

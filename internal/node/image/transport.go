@@ -1,0 +1,66 @@
+package image
+
+import (
+	"context"
+	"fmt"
+	"io"
+	"net"
+	"net/http"
+	"net/url"
+	"time"
+
+	"github.com/google/go-containerregistry/pkg/v1/remote"
+)
+
+// guardedTransport refuses plain HTTP beyond loopback, which go-containerregistry
+// would use for any private address, and ends a request whose server falls silent.
+// A slow download may take as long as it likes.
+type guardedTransport struct {
+	next     http.RoundTripper
+	patience time.Duration
+}
+
+func newTransport() guardedTransport {
+	return guardedTransport{next: remote.DefaultTransport, patience: 2 * time.Minute}
+}
+
+func (t guardedTransport) RoundTrip(req *http.Request) (*http.Response, error) {
+	if req.URL.Scheme != "https" && !isLoopback(req.URL.Host) {
+		return nil, fmt.Errorf("plain HTTP is allowed only on loopback: serve %s over HTTPS", req.URL.Host)
+	}
+	ctx, cancel := context.WithCancelCause(req.Context())
+	silence := time.AfterFunc(t.patience, func() {
+		cancel(fmt.Errorf("%s sent nothing for %s", req.URL.Host, t.patience))
+	})
+	defer silence.Stop()
+	resp, err := t.next.RoundTrip(req.WithContext(ctx))
+	if err != nil {
+		cancel(nil)
+		return nil, err
+	}
+	resp.Body = watchedBody{body: resp.Body, silence: silence, patience: t.patience, cancel: cancel}
+	return resp, nil
+}
+
+type watchedBody struct {
+	body     io.ReadCloser
+	silence  *time.Timer
+	patience time.Duration
+	cancel   context.CancelCauseFunc
+}
+
+func (b watchedBody) Read(p []byte) (int, error) {
+	b.silence.Reset(b.patience)
+	defer b.silence.Stop()
+	return b.body.Read(p)
+}
+
+func (b watchedBody) Close() error {
+	defer b.cancel(nil)
+	return b.body.Close()
+}
+
+func isLoopback(hostPort string) bool {
+	host := (&url.URL{Host: hostPort}).Hostname()
+	return host == "localhost" || net.ParseIP(host).IsLoopback()
+}
