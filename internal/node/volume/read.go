@@ -1,0 +1,67 @@
+package volume
+
+import (
+	"context"
+	"time"
+
+	corev1 "k8s.io/api/core/v1"
+	apierrors "k8s.io/apimachinery/pkg/api/errors"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+)
+
+const (
+	readTimeout = 10 * time.Second
+	// The Node authorizer may hear of a pod after the node does. Until then it forbids what the pod refers to.
+	firstAuthorizerWait = 5 * time.Millisecond
+	lastAuthorizerWait  = time.Second
+)
+
+// Secret reads from the API server, never a cache, so it reflects every change made before the call.
+func (m *Manager) Secret(ctx context.Context, namespace, name string) (*corev1.Secret, error) {
+	return get(ctx, m.config.Client.CoreV1().Secrets(namespace).Get, name)
+}
+
+// ConfigMap reads from the API server, never a cache, so it reflects every change made before the call.
+func (m *Manager) ConfigMap(ctx context.Context, namespace, name string) (*corev1.ConfigMap, error) {
+	return get(ctx, m.config.Client.CoreV1().ConfigMaps(namespace).Get, name)
+}
+
+// PullSecrets returns those of a pod's pull secrets that can be read. The image may not need the others.
+func (m *Manager) PullSecrets(ctx context.Context, pod *corev1.Pod) []corev1.Secret {
+	var secrets []corev1.Secret
+	for _, ref := range pod.Spec.ImagePullSecrets {
+		if ref.Name == "" {
+			continue
+		}
+		secret, err := m.Secret(ctx, pod.Namespace, ref.Name)
+		if err != nil {
+			m.warn(pod, "FailedToRetrieveImagePullSecret", "Going on without pull secret %q: %v", ref.Name, err)
+			continue
+		}
+		secrets = append(secrets, *secret)
+	}
+	return secrets
+}
+
+func get[T any](ctx context.Context, get func(context.Context, string, metav1.GetOptions) (*T, error), name string) (*T, error) {
+	return onceAuthorized(ctx, func(ctx context.Context) (*T, error) { return get(ctx, name, metav1.GetOptions{}) })
+}
+
+func onceAuthorized[T any](ctx context.Context, request func(context.Context) (*T, error)) (*T, error) {
+	ctx, cancel := context.WithTimeout(ctx, readTimeout)
+	defer cancel()
+	for wait := firstAuthorizerWait; ; wait *= 2 {
+		object, err := request(ctx)
+		if err == nil {
+			return object, nil
+		}
+		if !apierrors.IsForbidden(err) || wait > lastAuthorizerWait {
+			return nil, err
+		}
+		select {
+		case <-ctx.Done():
+			return nil, err
+		case <-time.After(wait):
+		}
+	}
+}
