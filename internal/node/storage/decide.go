@@ -1,0 +1,102 @@
+package storage
+
+import (
+	"slices"
+
+	corev1 "k8s.io/api/core/v1"
+	storagev1 "k8s.io/api/storage/v1"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	volumehelper "k8s.io/component-helpers/storage/volume"
+	"k8s.io/utils/ptr"
+)
+
+const volumePrefix = "pvc-"
+
+// volumeName names a claim's volume and directory, so that provisioning twice makes one of each.
+func volumeName(claim *corev1.PersistentVolumeClaim) string { return volumePrefix + string(claim.UID) }
+
+// awaitsVolume reports whether Kubernetes has handed the claim to this provisioner, and not to another node.
+func awaitsVolume(claim *corev1.PersistentVolumeClaim, node string) bool {
+	selected := claim.Annotations[volumehelper.AnnSelectedNode]
+	return claim.Spec.VolumeName == "" && claim.DeletionTimestamp == nil &&
+		claim.Annotations[volumehelper.AnnStorageProvisioner] == Provisioner && (selected == node || selected == "")
+}
+
+func awaitsExpansion(claim *corev1.PersistentVolumeClaim) bool {
+	return claim.Status.Phase == corev1.ClaimBound && claim.Annotations[volumehelper.AnnStorageProvisioner] == Provisioner &&
+		claim.Spec.Resources.Requests.Storage().Cmp(*claim.Status.Capacity.Storage()) > 0
+}
+
+// refusal says why a directory cannot be what the claim asks for. It is empty if it can.
+func refusal(claim *corev1.PersistentVolumeClaim, class *storagev1.StorageClass) string {
+	switch {
+	case ptr.Deref(claim.Spec.VolumeMode, "") == corev1.PersistentVolumeBlock:
+		return "spec.volumeMode is Block, and this class makes directories: use Filesystem"
+	case claim.Spec.DataSource != nil || claim.Spec.DataSourceRef != nil:
+		return "spec.dataSource is set, and this class can neither clone nor restore: remove it and copy the data in"
+	case claim.Spec.Selector != nil:
+		return "spec.selector is set, which only an existing volume can match: remove it"
+	case ptr.Deref(claim.Spec.VolumeAttributesClassName, "") != "":
+		return "spec.volumeAttributesClassName is set, and a directory has no such attributes: remove it"
+	case len(class.Parameters) > 0 || len(class.MountOptions) > 0:
+		return "the StorageClass has parameters or mountOptions, and a directory takes neither: remove them"
+	case claim.Annotations[volumehelper.AnnSelectedNode] == "":
+		return "no node has been chosen for the claim: the StorageClass needs volumeBindingMode WaitForFirstConsumer"
+	}
+	return ""
+}
+
+func newVolume(claim *corev1.PersistentVolumeClaim, class *storagev1.StorageClass, node *corev1.Node, path string) *corev1.PersistentVolume {
+	return &corev1.PersistentVolume{
+		ObjectMeta: metav1.ObjectMeta{
+			Name:        volumeName(claim),
+			Annotations: map[string]string{volumehelper.AnnDynamicallyProvisioned: Provisioner, nodeAnnotation: node.Name},
+			Finalizers:  []string{finalizer},
+		},
+		Spec: corev1.PersistentVolumeSpec{
+			PersistentVolumeSource:        corev1.PersistentVolumeSource{Local: &corev1.LocalVolumeSource{Path: path}},
+			Capacity:                      corev1.ResourceList{corev1.ResourceStorage: *claim.Spec.Resources.Requests.Storage()},
+			AccessModes:                   claim.Spec.AccessModes,
+			StorageClassName:              class.Name,
+			PersistentVolumeReclaimPolicy: ptr.Deref(class.ReclaimPolicy, corev1.PersistentVolumeReclaimDelete),
+			ClaimRef: &corev1.ObjectReference{
+				APIVersion: "v1", Kind: "PersistentVolumeClaim", Namespace: claim.Namespace, Name: claim.Name, UID: claim.UID,
+			},
+			NodeAffinity: &corev1.VolumeNodeAffinity{Required: &corev1.NodeSelector{NodeSelectorTerms: []corev1.NodeSelectorTerm{{
+				MatchExpressions: []corev1.NodeSelectorRequirement{{
+					Key: corev1.LabelHostname, Operator: corev1.NodeSelectorOpIn, Values: []string{node.Labels[corev1.LabelHostname]},
+				}},
+			}}}},
+		},
+	}
+}
+
+func provisionedOn(pv *corev1.PersistentVolume, node string) bool {
+	return pv.Annotations[volumehelper.AnnDynamicallyProvisioned] == Provisioner && pv.Annotations[nodeAnnotation] == node
+}
+
+// fate is what is to happen to a volume now.
+type fate int
+
+const (
+	leave fate = iota
+	// letGo lets the object be deleted, and keeps the data.
+	letGo
+	// erase deletes the object and the data.
+	erase
+)
+
+func fateOf(pv *corev1.PersistentVolume, node string) fate {
+	switch {
+	case !provisionedOn(pv, node):
+		return leave
+	case pv.Status.Phase == corev1.VolumeReleased && pv.Spec.ClaimRef != nil && pv.Spec.ClaimRef.UID != "" &&
+		pv.Spec.PersistentVolumeReclaimPolicy == corev1.PersistentVolumeReclaimDelete:
+		return erase
+	case pv.DeletionTimestamp == nil || !slices.Contains(pv.Finalizers, finalizer):
+		return leave
+	case pv.Spec.PersistentVolumeReclaimPolicy != corev1.PersistentVolumeReclaimDelete || pv.Spec.ClaimRef == nil || pv.Spec.ClaimRef.UID == "":
+		return letGo
+	}
+	return leave // Its claim is still there.
+}
