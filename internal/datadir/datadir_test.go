@@ -1,0 +1,89 @@
+package datadir_test
+
+import (
+	"os"
+	"path/filepath"
+	"strings"
+	"testing"
+
+	"github.com/podstead/podstead/internal/datadir"
+)
+
+func check(t *testing.T, err error) {
+	t.Helper()
+	if err != nil {
+		t.Fatal(err)
+	}
+}
+
+func TestCreateJudgesADirectoryByItsContents(t *testing.T) {
+	for name, c := range map[string]struct{ file, content, refusal string }{
+		"a new file system":          {"lost+found", "", ""},
+		"an interrupted first start": {".format1234", "pods", ""},
+		"ours":                       {"format", "podstead 1\n", ""},
+		"someone else's":             {"PG_VERSION", "17\n", "not a Podstead data directory"},
+		"someone else's format":      {"format", "1\n", "not a Podstead data directory"},
+		"a newer release's":          {"format", "podstead 2\n", "use the newer Podstead"},
+	} {
+		t.Run(name, func(t *testing.T) {
+			path := t.TempDir()
+			check(t, os.WriteFile(filepath.Join(path, c.file), []byte(c.content), 0o600))
+			_, err := datadir.Create(path)
+			if c.refusal == "" {
+				check(t, err)
+				_, err = datadir.Open(path)
+				check(t, err)
+				return
+			}
+			if err == nil || !strings.Contains(err.Error(), c.refusal) {
+				t.Errorf("got %v, want %q", err, c.refusal)
+			}
+			entries, _ := os.ReadDir(path)
+			content, _ := os.ReadFile(filepath.Join(path, c.file))
+			if len(entries) != 1 || string(content) != c.content {
+				t.Errorf("the refused directory now holds %v, and %s holds %q", entries, c.file, content)
+			}
+		})
+	}
+}
+
+func TestNewDirectoryIsPrivateEvenWithATrailingSlash(t *testing.T) {
+	dir, err := datadir.Create(t.TempDir() + "/parent/data/")
+	check(t, err)
+	info, err := os.Stat(string(dir))
+	check(t, err)
+	if info.Mode().Perm() != 0o700 {
+		t.Errorf("its mode is %s", info.Mode())
+	}
+}
+
+func TestOpenCreatesNothing(t *testing.T) {
+	path := filepath.Join(t.TempDir(), "typo")
+	if _, err := datadir.Open(path); err == nil {
+		t.Error("a missing directory was opened")
+	}
+	if _, err := os.Stat(path); err == nil {
+		t.Error("the directory was created")
+	}
+}
+
+func TestLockHoldsUnderEverySpellingUntilReleased(t *testing.T) {
+	t.Chdir(t.TempDir())
+	dir, err := datadir.Create("data")
+	check(t, err)
+	check(t, os.Symlink("data", "link"))
+	alias, err := datadir.Open("link")
+	check(t, err)
+	if alias != dir || !filepath.IsAbs(string(dir)) {
+		t.Errorf("one directory is both %s and %s", dir, alias)
+	}
+	release, err := dir.Lock()
+	check(t, err)
+	if _, err := alias.Lock(); err == nil {
+		t.Fatal("it was locked twice")
+	}
+	release()
+	release, err = alias.Lock()
+	check(t, err)
+	release()
+}

@@ -1,0 +1,81 @@
+package store_test
+
+import (
+	"context"
+	"errors"
+	"os"
+	"path/filepath"
+	"strings"
+	"sync"
+	"testing"
+
+	"go.etcd.io/etcd/api/v3/v3rpc/rpctypes"
+	clientv3 "go.etcd.io/etcd/client/v3"
+	"go.uber.org/zap"
+
+	"github.com/podstead/podstead/internal/standalone/store"
+)
+
+func check(t *testing.T, err error) {
+	t.Helper()
+	if err != nil {
+		t.Fatal(err)
+	}
+}
+
+func open(t *testing.T, dir string) (client *clientv3.Client, stop func()) {
+	t.Helper()
+	s, err := store.Open(t.Context(), store.Config{
+		Dir: filepath.Join(dir, "etcd"), SocketDir: filepath.Join(dir, "run"), QuotaBytes: 2 << 20, Logger: zap.NewNop(),
+	})
+	check(t, err)
+	ctx, cancel := context.WithCancel(context.Background())
+	result := make(chan error)
+	go func() { result <- s.Run(ctx) }()
+	client, err = clientv3.New(clientv3.Config{Endpoints: []string{s.Endpoint}, Logger: zap.NewNop()})
+	check(t, err)
+	stop = sync.OnceFunc(func() {
+		check(t, client.Close())
+		cancel()
+		check(t, <-result)
+	})
+	t.Cleanup(stop)
+	return client, stop
+}
+
+func TestSocketIsPrivateInADirectoryOfAnyName(t *testing.T) {
+	t.Parallel()
+	dir := filepath.Join(t.TempDir(), strings.Repeat("a, b: 100% #?", 12))
+	check(t, os.MkdirAll(filepath.Join(dir, "run"), 0o755))
+	client, _ := open(t, dir)
+	_, err := client.Put(t.Context(), "key", "value")
+	check(t, err)
+	info, err := os.Stat(filepath.Join(dir, "run"))
+	check(t, err)
+	if info.Mode().Perm() != 0o700 {
+		t.Errorf("the socket's directory has mode %s", info.Mode())
+	}
+}
+
+func TestRestartFreesAStoreThatHistoryFilled(t *testing.T) {
+	t.Parallel()
+	dir, value := t.TempDir(), strings.Repeat("x", 128<<10)
+	client, stop := open(t, dir)
+	var err error
+	for writes := 0; err == nil && writes < 2000; writes++ {
+		_, err = client.Put(t.Context(), "key", value)
+	}
+	if !errors.Is(err, rpctypes.ErrNoSpace) {
+		t.Fatalf("writing past the quota: got %v, want %v", err, rpctypes.ErrNoSpace)
+	}
+	stop()
+
+	client, _ = open(t, dir)
+	_, err = client.Put(t.Context(), "other", value)
+	check(t, err)
+	kept, err := client.Get(t.Context(), "key")
+	check(t, err)
+	if len(kept.Kvs) != 1 || string(kept.Kvs[0].Value) != value {
+		t.Error("the latest value was lost")
+	}
+}
