@@ -1,0 +1,155 @@
+//go:build linux
+
+// Package network connects pods' network namespaces to a bridge on the host.
+package network
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"net"
+	"net/netip"
+	"os"
+	"strings"
+	"sync"
+
+	"github.com/vishvananda/netlink"
+	"sigs.k8s.io/knftables"
+)
+
+// namePrefix and a six-character ID name both the bridge and the nftables table.
+const namePrefix = "podstead-"
+
+// Network is one node's pod network. It stores nothing: its owner keeps the
+// attachments, and hands them back to Open.
+type Network struct {
+	name   string
+	cidr   netip.Prefix
+	bridge netlink.Link
+	mtu    int
+	nft    knftables.Interface
+
+	mu   sync.Mutex
+	pool *pool
+
+	rulesMu   sync.Mutex
+	published map[string]Attachment // the pods that have host ports
+}
+
+// Attachment is a pod's place on the network.
+type Attachment struct {
+	IP        netip.Addr `json:"ip,omitzero"`
+	HostPorts []HostPort `json:"hostPorts,omitempty"`
+}
+
+// Gateway returns the host's address on the pod network.
+func Gateway(cidr netip.Prefix) netip.Addr { return cidr.Masked().Addr().Next() }
+
+// Check reports a range that pods cannot use. It lets Podstead's own bridges pass,
+// which Open alone can tell apart.
+func Check(cidr netip.Prefix) error {
+	return checkRange(cidr, func(link string) bool { return strings.HasPrefix(link, namePrefix) })
+}
+
+func checkRange(cidr netip.Prefix, ours func(link string) bool) error {
+	if !cidr.Addr().Is4() || cidr.Bits() < 8 || cidr.Bits() > 30 {
+		return fmt.Errorf("pod address range %s: use an IPv4 range from /8 to /30", cidr)
+	}
+	routes, err := hostRoutes()
+	if err != nil {
+		return err
+	}
+	for _, r := range routes {
+		// VPNs spell a default route as two /1 routes.
+		if r.to.Bits() > 1 && r.to.Overlaps(cidr) && !ours(r.link) {
+			return fmt.Errorf("pod address range %s overlaps the host's route to %s on %q: choose another range", cidr, r.to, r.link)
+		}
+	}
+	return nil
+}
+
+// Open makes or takes over the network with the given ID. attached holds the pods that
+// are on it already, whose traffic is not disturbed.
+func Open(ctx context.Context, id string, cidr netip.Prefix, attached map[string]Attachment) (*Network, error) {
+	n := &Network{name: namePrefix + id, cidr: cidr.Masked(), published: map[string]Attachment{}}
+	if err := checkRange(cidr, func(link string) bool { return link == n.name }); err != nil {
+		return nil, err
+	}
+	n.pool = newPool(n.cidr)
+	for pod, a := range attached {
+		if len(a.HostPorts) > 0 {
+			n.published[pod] = a
+		}
+		n.pool.hold(pod, a.IP)
+	}
+	var err error
+	if n.nft, err = knftables.New(knftables.IPv4Family, n.name); err != nil {
+		return nil, fmt.Errorf("opening nftables: %w", err)
+	}
+	if err := n.ensureBridge(len(attached) > 0); err != nil {
+		return nil, fmt.Errorf("setting up bridge %s: %w", n.name, err)
+	}
+	if err := n.writeTable(ctx); err != nil {
+		return nil, err
+	}
+	// route_localnet lets 127.0.0.1 reach host ports. It follows the table, which keeps
+	// pods from using it in the other direction.
+	for _, key := range []string{"ip_forward", "conf/" + n.name + "/route_localnet"} {
+		if err := os.WriteFile("/proc/sys/net/ipv4/"+key, []byte("1"), 0); err != nil {
+			return nil, fmt.Errorf("enabling forwarding: %w", err)
+		}
+	}
+	return n, nil
+}
+
+// Attach gives the network namespace at nsPath an address, a default route and its
+// host ports. After an error, the caller detaches the pod.
+func (n *Network) Attach(ctx context.Context, pod, nsPath string, ports []HostPort) (Attachment, error) {
+	n.mu.Lock()
+	ip, ok := n.pool.take(pod)
+	n.mu.Unlock()
+	if !ok {
+		return Attachment{}, fmt.Errorf("every address in %s is in use", n.cidr)
+	}
+	if err := n.connect(pod, nsPath, ip); err != nil {
+		return Attachment{}, fmt.Errorf("connecting the pod to %s: %w", n.name, err)
+	}
+	a := Attachment{IP: ip, HostPorts: ports}
+	return a, n.publish(ctx, pod, a)
+}
+
+// Detach takes back whatever the pod has of the network.
+func (n *Network) Detach(ctx context.Context, pod string) error {
+	if err := errors.Join(n.publish(ctx, pod, Attachment{}), deleteLink(vethName(n.name, pod))); err != nil {
+		return err
+	}
+	n.mu.Lock()
+	defer n.mu.Unlock()
+	n.pool.release(pod)
+	return nil
+}
+
+// Remove deletes the network with the given ID, and the links of the given pods.
+func Remove(ctx context.Context, id string, pods []string) error {
+	name := namePrefix + id
+	for _, pod := range pods {
+		if err := deleteLink(vethName(name, pod)); err != nil {
+			return err
+		}
+	}
+	if err := deleteLink(name); err != nil {
+		return err
+	}
+	nft, err := knftables.New(knftables.IPv4Family, name)
+	if err != nil {
+		return fmt.Errorf("opening nftables: %w", err)
+	}
+	if err := nft.Run(ctx, withoutTable(nft)); err != nil {
+		return fmt.Errorf("deleting nftables table %s: %w", name, err)
+	}
+	return nil
+}
+
+func ipNet(ip netip.Addr, bits int) *net.IPNet {
+	return &net.IPNet{IP: ip.AsSlice(), Mask: net.CIDRMask(bits, 32)}
+}

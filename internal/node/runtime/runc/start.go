@@ -1,0 +1,157 @@
+//go:build linux
+
+package runc
+
+import (
+	"context"
+	"crypto/rand"
+	"encoding/hex"
+	"errors"
+	"fmt"
+	"maps"
+	"os"
+	"path/filepath"
+	"strings"
+	"syscall"
+	"time"
+
+	"github.com/moby/sys/signal"
+	corev1 "k8s.io/api/core/v1"
+	"k8s.io/utils/ptr"
+
+	"github.com/podstead/podstead/internal/node/runtime"
+)
+
+// startError is runc's refusal to start a command. It is recorded as an exit.
+type startError struct{ message string }
+
+func (e startError) Error() string { return e.message }
+
+func configError(format string, args ...any) error {
+	return fmt.Errorf("%w: %w", runtime.ErrConfig, fmt.Errorf(format, args...))
+}
+
+// StartContainer implements runtime.Runtime.
+func (r *Runtime) StartContainer(ctx context.Context, spec runtime.ContainerSpec) (started runtime.Container, err error) {
+	err = r.withSandbox(spec.Pod.UID, shared, func(s *sandbox) error {
+		if !r.isReady(s) {
+			return fmt.Errorf("sandbox %s: %w", s.uid, runtime.ErrNotRunning)
+		}
+		started, err = r.startContainer(ctx, s, spec, false)
+		return err
+	})
+	return started, err
+}
+
+func (r *Runtime) startContainer(ctx context.Context, s *sandbox, spec runtime.ContainerSpec, reaper bool) (runtime.Container, error) {
+	id := make([]byte, 16)
+	_, _ = rand.Read(id)
+	c := r.newContainer(s, hex.EncodeToString(id))
+	var err error
+	if c.containerRecord, err = newContainerRecord(spec); err != nil {
+		return runtime.Container{}, err
+	}
+	c.Reaper = reaper
+
+	err = r.create(ctx, c, spec)
+	c.StartedAt = time.Now().UTC()
+	// From here on the start is seen through, whatever becomes of the caller.
+	ctx = context.WithoutCancel(ctx)
+	if err == nil {
+		// The record precedes the command, so that no command ever runs unrecorded.
+		if err = writeRecord(c.recordPath(), c.containerRecord); err == nil {
+			err = r.runCommand(ctx, c)
+		}
+	}
+	if refusal, ok := errors.AsType[startError](err); ok {
+		c.Exit = &runtime.Exit{Code: 128, Reason: runtime.ReasonStartError, Message: refusal.message, FinishedAt: c.StartedAt}
+		err = errors.Join(writeRecord(c.recordPath(), c.containerRecord), r.abort(ctx, c), os.RemoveAll(c.layer()))
+	}
+	if err != nil {
+		return runtime.Container{}, errors.Join(err, r.discard(ctx, c))
+	}
+	return r.adopt(c), nil
+}
+
+func newContainerRecord(spec runtime.ContainerSpec) (containerRecord, error) {
+	record := containerRecord{
+		Name: spec.Container.Name, Attempt: spec.Attempt, ImageID: spec.Image.ID, LogPath: spec.LogPath,
+		Resources: *spec.Container.Resources.DeepCopy(), Metadata: maps.Clone(spec.Metadata),
+		GraceSeconds: ptr.Deref(spec.Pod.Spec.TerminationGracePeriodSeconds, corev1.DefaultTerminationGracePeriodSeconds),
+	}
+	for _, init := range spec.Pod.Spec.InitContainers {
+		record.Sidecar = record.Sidecar || init.Name == record.Name && ptr.Deref(init.RestartPolicy, "") == corev1.ContainerRestartPolicyAlways
+	}
+	var err error
+	if record.StopSignal, err = stopSignal(spec); err != nil {
+		return record, configError("stop signal: %w", err)
+	}
+	if record.Limits, err = containerLimits(spec.Pod, spec.Container); err != nil {
+		return record, configError("%w", err)
+	}
+	return record, nil
+}
+
+func stopSignal(spec runtime.ContainerSpec) (syscall.Signal, error) {
+	if hooks := spec.Container.Lifecycle; hooks != nil && hooks.StopSignal != nil {
+		return signal.ParseSignal(string(*hooks.StopSignal))
+	}
+	if spec.Image.StopSignal != "" {
+		return signal.ParseSignal(spec.Image.StopSignal)
+	}
+	return syscall.SIGTERM, nil
+}
+
+// create takes a container to where only its command is left to run.
+func (r *Runtime) create(ctx context.Context, c *container, spec runtime.ContainerSpec) (err error) {
+	if err := os.Mkdir(c.dir, 0o700); err != nil {
+		return err
+	}
+	if err := errors.Join(os.MkdirAll(c.rootfs(), 0o700), os.MkdirAll(filepath.Dir(c.LogPath), 0o700)); err != nil {
+		return err
+	}
+	if err := mountRootfs(c.rootfs(), c.layer(), spec.Image.Layers); err != nil {
+		return err
+	}
+	bundle := bundleSpec{ContainerSpec: spec, host: r.host, dir: r.dir, seccompDir: r.config.SeccompDir, limits: c.Limits, cgroup: c.cgroup}
+	if sharesProcesses(spec.Pod) && !c.Reaper {
+		if bundle.pidNamespace, err = r.sharedPIDNamespace(c.sandbox); err != nil {
+			return err
+		}
+	}
+	if bundle.user, err = resolveUser(c.rootfs(), spec); err != nil {
+		return configError("%w", err)
+	}
+	c.User = bundle.user.LinuxContainerUser
+	config, err := bundle.build()
+	if err != nil {
+		return configError("%w", err)
+	}
+	return r.createUnderConmon(ctx, c, spec.Container, config)
+}
+
+// runCommand lets a created container go. The mark that it leaves tells a later
+// process that this need not be done for it.
+func (r *Runtime) runCommand(ctx context.Context, c *container) error {
+	out, err := detached(ctx, "runc", "--root", r.dir.runcRoot(), "--log", os.DevNull, "start", c.id).CombinedOutput()
+	if err != nil {
+		return startError{strings.TrimSpace(fmt.Sprintf("runc start: %v: %s", err, out))}
+	}
+	return os.WriteFile(filepath.Join(c.bundle, "started"), nil, 0o600)
+}
+
+// abort ends a start at whatever point it has reached.
+func (r *Runtime) abort(ctx context.Context, c *container) error {
+	if err := c.monitor.abort(ctx, c.cgroup); err != nil {
+		return err
+	}
+	return r.release(ctx, c)
+}
+
+// discard removes a container that callers have never seen.
+func (r *Runtime) discard(ctx context.Context, c *container) error {
+	if err := r.abort(ctx, c); err != nil {
+		return err
+	}
+	return os.RemoveAll(c.dir)
+}
