@@ -1,0 +1,130 @@
+// Command podstead-node runs the node alone, against any Kubernetes API server.
+package main
+
+import (
+	"context"
+	"flag"
+	"fmt"
+	"io"
+	"net"
+	"os"
+	"os/signal"
+	"path/filepath"
+	"syscall"
+
+	"github.com/spf13/cobra"
+	"k8s.io/client-go/tools/clientcmd"
+	certutil "k8s.io/client-go/util/cert"
+	"k8s.io/klog/v2"
+
+	"github.com/podstead/podstead/internal/datadir"
+	"github.com/podstead/podstead/internal/node"
+	"github.com/podstead/podstead/internal/version"
+)
+
+func main() {
+	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
+	err := newCommand().ExecuteContext(ctx)
+	stop()
+	klog.Flush()
+	if err != nil {
+		os.Exit(1)
+	}
+}
+
+type options struct {
+	node       node.Config
+	dataDir    string
+	kubeconfig string
+}
+
+func newCommand() *cobra.Command {
+	o := options{node: node.Config{Options: node.NewOptions()}}
+	root := &cobra.Command{
+		Use:               "podstead-node",
+		Short:             "Run a Kubernetes node. Stopping it leaves its pods running",
+		Version:           version.Podstead(),
+		Args:              cobra.NoArgs,
+		SilenceUsage:      true,
+		CompletionOptions: cobra.CompletionOptions{DisableDefaultCmd: true},
+		RunE:              func(cmd *cobra.Command, _ []string) error { return o.run(cmd.Context(), cmd.OutOrStdout()) },
+	}
+	root.AddCommand(&cobra.Command{
+		Use:   "down",
+		Short: "Stop the pods, and remove their mounts, cgroups and network",
+		Args:  cobra.NoArgs,
+		RunE:  func(cmd *cobra.Command, _ []string) error { return o.down(cmd.Context()) },
+	})
+	root.PersistentFlags().StringVar(&o.dataDir, "data-dir", datadir.Default, "`directory` for images and the state of pods")
+
+	flags := root.Flags()
+	o.node.AddFlags(flags)
+	flags.StringVar(&o.kubeconfig, "kubeconfig", "", "kubeconfig `file` of the user system:node:NAME (default: $KUBECONFIG, else ~/.kube/config)")
+	flags.StringVar(&o.node.ClientCAFile, "client-ca-file", "", "`file` of the authority behind the API server's kubelet client certificate (required)")
+	flags.StringVar(&o.node.CertFile, "tls-cert-file", "", "`file` of the certificate for the node's API (default: a self-signed one)")
+	flags.StringVar(&o.node.KeyFile, "tls-private-key-file", "", "`file` of the key for --tls-cert-file")
+	cobra.CheckErr(root.MarkFlagRequired("client-ca-file"))
+	root.MarkFlagsRequiredTogether("tls-cert-file", "tls-private-key-file")
+	logFlags := flag.NewFlagSet("", flag.ContinueOnError)
+	klog.InitFlags(logFlags)
+	flags.AddGoFlag(logFlags.Lookup("v"))
+	return root
+}
+
+func (o *options) run(ctx context.Context, out io.Writer) (err error) {
+	config := o.node
+	if err := config.Complete(); err != nil {
+		return err
+	}
+	rules := clientcmd.NewDefaultClientConfigLoadingRules()
+	rules.ExplicitPath = o.kubeconfig
+	if config.REST, err = clientcmd.NewNonInteractiveDeferredLoadingClientConfig(rules, nil).ClientConfig(); err != nil {
+		return fmt.Errorf("reading the kubeconfig (set --kubeconfig or KUBECONFIG): %w", err)
+	}
+	if err := node.Preflight(config.Options); err != nil {
+		return err
+	}
+	dir, err := datadir.Create(o.dataDir)
+	if err != nil {
+		return err
+	}
+	release, err := dir.Lock()
+	if err != nil {
+		return err
+	}
+	defer release()
+	if config.CertFile == "" {
+		config.CertFile = filepath.Join(dir.Run(), "node-self-signed.pem")
+		config.KeyFile = config.CertFile
+		if err := selfSign(config.CertFile, config.Name, config.IP); err != nil {
+			return fmt.Errorf("making a serving certificate: %w", err)
+		}
+	}
+	config.Dir = dir.Node()
+	config.Ready = func() { _, _ = fmt.Fprintf(out, "Node %s is ready\n", config.Name) }
+	return node.Run(ctx, config)
+}
+
+func selfSign(path, name string, ip net.IP) error {
+	cert, key, err := certutil.GenerateSelfSignedCertKey(name, []net.IP{ip}, nil)
+	if err != nil {
+		return err
+	}
+	if err := os.MkdirAll(filepath.Dir(path), 0o700); err != nil {
+		return err
+	}
+	return datadir.WriteFile(path, append(cert, key...))
+}
+
+func (o *options) down(ctx context.Context) error {
+	dir, err := datadir.Open(o.dataDir)
+	if err != nil {
+		return err
+	}
+	release, err := dir.Lock()
+	if err != nil {
+		return err
+	}
+	defer release()
+	return node.Down(ctx, dir.Node())
+}

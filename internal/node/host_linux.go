@@ -1,0 +1,37 @@
+package node
+
+import (
+	"context"
+	"path/filepath"
+
+	"golang.org/x/sys/unix"
+
+	"github.com/podstead/podstead/internal/node/runtime"
+	"github.com/podstead/podstead/internal/node/runtime/runc"
+)
+
+// Preflight reports what this host lacks to run pods, and changes nothing.
+func Preflight(o Options) error { return runc.Preflight(o.PodCIDR) }
+
+func openRuntime(ctx context.Context, config Config) (runtime.Runtime, error) {
+	return runc.New(ctx, runc.Config{
+		Dir:          runtimeDir(config.Dir),
+		PodCIDR:      config.PodCIDR,
+		CgroupParent: config.CgroupParent,
+		SeccompDir:   filepath.Join(config.Dir, "seccomp"),
+	})
+}
+
+func stopRuntime(ctx context.Context, dir string) error { return runc.Down(ctx, dir) }
+
+func memorySize() (int64, error) {
+	var info unix.Sysinfo_t
+	err := unix.Sysinfo(&info)
+	return int64(info.Totalram) * int64(info.Unit), err
+}
+
+func diskSize(dir string) (int64, error) {
+	var fs unix.Statfs_t
+	err := unix.Statfs(dir, &fs)
+	return int64(fs.Blocks * uint64(fs.Frsize)), err
+}

@@ -1,0 +1,164 @@
+package node
+
+import (
+	"errors"
+	"fmt"
+	"maps"
+	"math"
+	"net"
+	"net/netip"
+	"os"
+	"slices"
+	"strings"
+
+	"github.com/spf13/pflag"
+	corev1 "k8s.io/api/core/v1"
+	"k8s.io/apimachinery/pkg/api/resource"
+	metavalidation "k8s.io/apimachinery/pkg/apis/meta/v1/validation"
+	utilnet "k8s.io/apimachinery/pkg/util/net"
+	"k8s.io/apimachinery/pkg/util/validation"
+	"k8s.io/apimachinery/pkg/util/validation/field"
+	nodeutil "k8s.io/component-helpers/node/util"
+	kubeletapis "k8s.io/kubelet/pkg/apis"
+	"k8s.io/kubernetes/pkg/util/taints"
+)
+
+// Options are the node's settings that a user may choose. docs/node.md describes them.
+type Options struct {
+	Name string
+	// IP is where the node's API listens, and its InternalIP.
+	IP net.IP
+	// Port is that of the node's API; 0 picks a free one.
+	Port    int
+	PodCIDR netip.Prefix
+	// ClusterDNS may be nil: pods then get the host's resolvers.
+	ClusterDNS    net.IP
+	ClusterDomain string
+	ResolvConf    string
+	Labels        map[string]string
+	Taints        []corev1.Taint
+	// Reserved is taken from the node's capacity to give what pods may request.
+	Reserved     corev1.ResourceList
+	MaxPods      int
+	CgroupParent string
+}
+
+// NewOptions returns the defaults.
+func NewOptions() Options {
+	return Options{
+		Port:          10250,
+		PodCIDR:       netip.MustParsePrefix("10.244.0.0/22"),
+		ClusterDomain: "cluster.local",
+		MaxPods:       110,
+		Reserved:      corev1.ResourceList{corev1.ResourceMemory: resource.MustParse("256Mi")},
+	}
+}
+
+// AddFlags binds the options to flags, with their present values as defaults.
+func (o *Options) AddFlags(flags *pflag.FlagSet) {
+	flags.StringVar(&o.Name, "node-name", o.Name, "name of the Node (default: the host name)")
+	flags.IPVar(&o.IP, "node-ip", o.IP, "address of the node and its API (default: that of the default route)")
+	flags.IntVar(&o.Port, "node-port", o.Port, "port of the node's API; 0 picks a free one")
+	flags.TextVar(&o.PodCIDR, "pod-cidr", o.PodCIDR, "IPv4 `range` for the addresses of pods")
+	flags.IPVar(&o.ClusterDNS, "cluster-dns", o.ClusterDNS, "address of the DNS server that pods use")
+	flags.StringVar(&o.ClusterDomain, "cluster-domain", o.ClusterDomain, "DNS domain of the cluster")
+	flags.StringVar(&o.ResolvConf, "resolv-conf", o.ResolvConf, "`file` that lists the host's resolvers (default: systemd-resolved's, else /etc/resolv.conf)")
+	flags.StringToStringVar(&o.Labels, "node-labels", o.Labels, "`key=value,...` labels for the Node")
+	flags.Func("node-taints", "`key=value:Effect,...` taints for the Node, set when it first registers", o.addTaints)
+	flags.Var((*reserveFlag)(&o.Reserved), "reserved", "cpu, memory and ephemeral-storage that pods may not request")
+	flags.IntVar(&o.MaxPods, "max-pods", o.MaxPods, "most pods that may be scheduled to the node")
+	flags.StringVar(&o.CgroupParent, "cgroup-parent", o.CgroupParent, "cgroup under which those of pods are made")
+}
+
+func (o *Options) addTaints(list string) error {
+	added, removed, err := taints.ParseTaints(strings.Split(list, ","))
+	if len(removed) > 0 {
+		return errors.New("a node may not remove its taints; use kubectl taint")
+	}
+	o.Taints = append(o.Taints, added...)
+	return err
+}
+
+type reserveFlag corev1.ResourceList
+
+func (f *reserveFlag) Type() string { return "name=quantity,..." }
+
+func (f *reserveFlag) String() string {
+	var pairs []string
+	for _, name := range slices.Sorted(maps.Keys(*f)) {
+		amount := (*f)[name]
+		pairs = append(pairs, string(name)+"="+amount.String())
+	}
+	return strings.Join(pairs, ",")
+}
+
+func (f *reserveFlag) Set(list string) error {
+	if *f == nil {
+		*f = reserveFlag{}
+	}
+	for pair := range strings.SplitSeq(list, ",") {
+		key, text, _ := strings.Cut(pair, "=")
+		name := corev1.ResourceName(key)
+		if name != corev1.ResourceCPU && name != corev1.ResourceMemory && name != corev1.ResourceEphemeralStorage {
+			return fmt.Errorf("%q is not cpu, memory or ephemeral-storage", key)
+		}
+		amount, err := resource.ParseQuantity(text)
+		if err != nil || amount.Sign() < 0 {
+			return fmt.Errorf("%s needs an amount such as 500m or 1Gi, not %q", key, text)
+		}
+		(*f)[name] = amount
+	}
+	return nil
+}
+
+// Complete fills in what depends on the host, and validates the result.
+func (o *Options) Complete() error {
+	var err error
+	if o.Name, err = nodeutil.GetHostname(o.Name); err != nil {
+		return fmt.Errorf("--node-name: %w", err)
+	}
+	if o.IP == nil {
+		if o.IP, err = utilnet.ChooseHostInterface(); err != nil || o.IP.To4() == nil {
+			o.IP = net.IPv4(127, 0, 0, 1)
+		}
+	}
+	// Under systemd-resolved, /etc/resolv.conf names a loopback stub that no pod can reach.
+	for _, path := range []string{"/run/systemd/resolve/resolv.conf", "/etc/resolv.conf"} {
+		if _, err := os.Stat(path); err == nil && o.ResolvConf == "" {
+			o.ResolvConf = path
+		}
+	}
+	return o.validate()
+}
+
+func (o *Options) validate() error {
+	var errs field.ErrorList
+	check := func(flag, value string, problems ...string) {
+		for _, problem := range problems {
+			errs = append(errs, field.Invalid(field.NewPath(flag), value, problem))
+		}
+	}
+	check("--node-name", o.Name, validation.IsDNS1123Subdomain(o.Name)...)
+	check("--node-name", o.Name, validation.IsValidLabelValue(o.Name)...)
+	check("--cluster-domain", o.ClusterDomain, validation.IsDNS1123Subdomain(o.ClusterDomain)...)
+	check("--node-port", fmt.Sprint(o.Port), validation.IsInRange(o.Port, 0, math.MaxUint16)...)
+	check("--max-pods", fmt.Sprint(o.MaxPods), validation.IsInRange(o.MaxPods, 1, math.MaxInt32)...)
+	if o.IP.To4() == nil || o.IP.IsUnspecified() {
+		check("--node-ip", o.IP.String(), "must be one IPv4 address of this host")
+	}
+	if !o.PodCIDR.Addr().Is4() || o.PodCIDR != o.PodCIDR.Masked() {
+		check("--pod-cidr", o.PodCIDR.String(), "must be an IPv4 network such as 10.244.0.0/22")
+	}
+	if _, err := os.Stat(o.ResolvConf); err != nil && o.ResolvConf != "" {
+		check("--resolv-conf", o.ResolvConf, err.Error())
+	}
+	errs = append(errs, metavalidation.ValidateLabels(o.Labels, field.NewPath("--node-labels"))...)
+	for key := range o.Labels {
+		prefix, _, _ := strings.Cut(key, "/")
+		reserved := strings.HasSuffix("."+prefix, ".kubernetes.io") || strings.HasSuffix("."+prefix, ".k8s.io")
+		if reserved && prefix != key && !kubeletapis.IsKubeletLabel(key) {
+			check("--node-labels", key, "Kubernetes does not let a node give itself this label; use kubectl label")
+		}
+	}
+	return errs.ToAggregate()
+}

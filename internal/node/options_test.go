@@ -1,0 +1,83 @@
+package node
+
+import (
+	"io"
+	"strings"
+	"testing"
+	"time"
+
+	"github.com/google/go-cmp/cmp"
+	"github.com/spf13/pflag"
+	corev1 "k8s.io/api/core/v1"
+	"k8s.io/apimachinery/pkg/api/resource"
+)
+
+// describeFlags returns the Node that a command line would register.
+func describeFlags(t *testing.T, line string) (*corev1.Node, error) {
+	config := Config{Options: NewOptions(), Dir: t.TempDir()}
+	flags := pflag.NewFlagSet("", pflag.ContinueOnError)
+	flags.SetOutput(io.Discard)
+	config.AddFlags(flags)
+	if err := flags.Parse(strings.Fields("--node-name=n " + line)); err != nil {
+		return nil, err
+	}
+	if err := config.Complete(); err != nil {
+		return nil, err
+	}
+	return describe(config, "runc://1")
+}
+
+func TestBadFlagsAreNamed(t *testing.T) {
+	for _, line := range []string{
+		"--node-name=a_b", "--node-ip=0.0.0.0", "--node-port=70000", "--pod-cidr=10.244.0.1/22", "--pod-cidr=fd00::/64", "--max-pods=0",
+		"--node-labels=a=b/c", "--node-labels=node-role.kubernetes.io/db=", "--node-taints=a=b", "--node-taints=a-",
+		"--reserved=gpu=1", "--reserved=cpu=-1", "--reserved=memory=10E", "--resolv-conf=/no/such/file",
+	} {
+		flag, _, _ := strings.Cut(line, "=")
+		if _, err := describeFlags(t, line); err == nil || !strings.Contains(err.Error(), flag) {
+			t.Errorf("%s: got %v, want an error that names the flag", line, err)
+		}
+	}
+}
+
+func TestFlagsDescribeTheNode(t *testing.T) {
+	node, err := describeFlags(t, "--node-labels=topology.kubernetes.io/zone=attic --node-taints=db=yes:NoSchedule --reserved=cpu=250m")
+	if err != nil {
+		t.Fatal(err)
+	}
+	if node.Labels[corev1.LabelTopologyZone] != "attic" || node.Labels[corev1.LabelHostname] != "n" {
+		t.Errorf("labels are %v", node.Labels)
+	}
+	if diff := cmp.Diff([]corev1.Taint{{Key: "db", Value: "yes", Effect: corev1.TaintEffectNoSchedule}}, node.Spec.Taints); diff != "" {
+		t.Error(diff)
+	}
+	for name, want := range map[corev1.ResourceName]string{"cpu": "250m", "memory": "256Mi", "pods": "0"} {
+		reserve := node.Status.Capacity[name]
+		if reserve.Sub(node.Status.Allocatable[name]); !reserve.Equal(resource.MustParse(want)) {
+			t.Errorf("%s of %s is reserved, want %s", &reserve, name, want)
+		}
+	}
+}
+
+func TestNodeStatusRecoversAndThenRests(t *testing.T) {
+	now := time.Now()
+	stored := corev1.NodeStatus{
+		Capacity: corev1.ResourceList{"example.com/dongle": resource.MustParse("1")},
+		Conditions: []corev1.NodeCondition{
+			{Type: corev1.NodeReady, Status: corev1.ConditionUnknown},
+			{Type: corev1.NodeDiskPressure, Status: corev1.ConditionUnknown, Reason: "NodeStatusNeverUpdated"},
+			{Type: "KernelDeadlock", Status: corev1.ConditionFalse},
+		},
+	}
+	status := nodeStatus(stored, corev1.NodeStatus{}, now)
+	var got []string
+	for _, c := range status.Conditions {
+		got = append(got, string(c.Type)+"="+string(c.Status))
+	}
+	if diff := cmp.Diff([]string{"KernelDeadlock=False", "Ready=True"}, got) + cmp.Diff(stored.Capacity, status.Allocatable); diff != "" {
+		t.Error(diff)
+	}
+	if diff := cmp.Diff(status, nodeStatus(status, corev1.NodeStatus{}, now.Add(time.Minute))); diff != "" {
+		t.Error(diff)
+	}
+}

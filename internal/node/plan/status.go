@@ -1,0 +1,249 @@
+package plan
+
+import (
+	"fmt"
+	"net/netip"
+	"strings"
+	"time"
+
+	corev1 "k8s.io/api/core/v1"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	podutil "k8s.io/kubernetes/pkg/api/v1/pod"
+	"k8s.io/utils/ptr"
+)
+
+// Host is what a pod's status says of its node.
+type Host struct {
+	IP netip.Addr
+	// Runtime is the scheme of container IDs, such as "runc".
+	Runtime string
+}
+
+// The limits on termination messages, in bytes.
+const (
+	MaxMessage     = 4 << 10
+	maxPodMessages = 12 << 10
+)
+
+// PodIP returns the pod's address, or "" if it has none yet.
+func (s *Snapshot) PodIP(host Host) string {
+	switch {
+	case s.Pod.Spec.HostNetwork:
+		return host.IP.String()
+	case s.Sandbox.IP.IsValid():
+		return s.Sandbox.IP.String()
+	}
+	return ""
+}
+
+// Status returns the parts of the pod's status that are the node's to write. Merge
+// lays them over the rest.
+func Status(s *Snapshot, host Host, now time.Time) corev1.PodStatus {
+	all := s.containers()
+	outcome, ending := s.outcome(all)
+	r := report{Snapshot: s, host: host, now: now, all: all, ending: ending, blocker: s.blocker(all)}
+	status := corev1.PodStatus{
+		ObservedGeneration: s.Pod.Generation,
+		Phase:              r.livePhase(),
+		HostIP:             host.IP.String(),
+		HostIPs:            []corev1.HostIP{{IP: host.IP.String()}},
+		StartTime:          &metav1.Time{Time: s.AcceptedAt},
+	}
+	// Controllers take a final phase to mean that the pod's ports and volumes are free.
+	if s.Released || podutil.IsPodTerminal(s.Pod) {
+		status.Phase = outcome
+		if failure := s.Memo.Failure; failure != nil {
+			status.Reason, status.Message = failure.Reason, failure.Message
+		}
+	}
+	if ip := s.PodIP(host); ip != "" {
+		status.PodIP, status.PodIPs = ip, []corev1.PodIP{{IP: ip}}
+	}
+	for _, c := range all {
+		list := &status.InitContainerStatuses
+		switch c.role {
+		case regular:
+			list = &status.ContainerStatuses
+		case ephemeral:
+			list = &status.EphemeralContainerStatuses
+		}
+		*list = append(*list, r.container(c))
+	}
+	status.Conditions = r.conditions(status.Phase)
+	return status
+}
+
+// Merge returns the stored status with the node's parts replaced by own.
+func Merge(stored, own corev1.PodStatus, now time.Time) corev1.PodStatus {
+	merged := *stored.DeepCopy()
+	merged.ObservedGeneration = max(own.ObservedGeneration, stored.ObservedGeneration)
+	if !podutil.IsPodPhaseTerminal(stored.Phase) {
+		merged.Phase, merged.Reason, merged.Message = own.Phase, own.Reason, own.Message
+	}
+	merged.HostIP, merged.HostIPs = own.HostIP, own.HostIPs
+	if own.PodIP != "" {
+		merged.PodIP, merged.PodIPs = own.PodIP, own.PodIPs
+	}
+	if merged.StartTime == nil {
+		merged.StartTime = own.StartTime
+	}
+	merged.InitContainerStatuses = own.InitContainerStatuses
+	merged.ContainerStatuses = own.ContainerStatuses
+	merged.EphemeralContainerStatuses = own.EphemeralContainerStatuses
+	for _, condition := range own.Conditions {
+		condition.LastTransitionTime = metav1.NewTime(now)
+		i, old := podutil.GetPodCondition(&merged, condition.Type)
+		if old == nil {
+			merged.Conditions = append(merged.Conditions, condition)
+			continue
+		}
+		if old.Status == condition.Status {
+			condition.LastTransitionTime = old.LastTransitionTime
+		}
+		merged.Conditions[i] = condition
+	}
+	return merged
+}
+
+type report struct {
+	*Snapshot
+	host    Host
+	now     time.Time
+	all     []*container
+	ending  bool
+	blocker int
+}
+
+// livePhase is Running once every regular container has run.
+func (r *report) livePhase() corev1.PodPhase {
+	if r.Pod.Status.Phase == corev1.PodRunning {
+		return corev1.PodRunning
+	}
+	for _, c := range r.all {
+		if c.role == regular && (c.last == nil || c.last.Attempt == 0 && c.running() && !c.live()) {
+			return corev1.PodPending
+		}
+	}
+	return corev1.PodRunning
+}
+
+func (r *report) container(c *container) corev1.ContainerStatus {
+	status := corev1.ContainerStatus{Name: c.Name, Image: c.Image, Ready: r.isReady(c), Started: ptr.To(c.started())}
+	if c.role != ephemeral {
+		status.VolumeMounts = mountStatuses(c.VolumeMounts)
+	}
+	if c.last == nil {
+		status.State.Waiting = r.waiting(c)
+		if r.Released && r.blocker == len(r.all) {
+			status.State = corev1.ContainerState{Terminated: &corev1.ContainerStateTerminated{
+				ExitCode: killedExitCode, Reason: reasonStatusUnknown, Message: "The pod ended before this container started",
+			}}
+		}
+		return status
+	}
+
+	status.ContainerID = r.containerID(c.last)
+	status.Image, status.ImageID = c.last.Image, c.last.RepoDigest
+	status.RestartCount = c.last.Attempt
+	status.User = &corev1.ContainerUser{Linux: &c.last.User}
+	if c.role != ephemeral {
+		status.Resources = &c.last.Resources
+		status.AllocatedResources = c.last.Resources.Requests
+	}
+	if c.previous != nil && !c.previous.Running() {
+		status.LastTerminationState.Terminated = r.terminated(c.previous)
+	}
+	switch {
+	case c.live():
+		status.State.Running = &corev1.ContainerStateRunning{StartedAt: metav1.NewTime(c.last.StartedAt)}
+	case c.running():
+		status.State.Waiting = &corev1.ContainerStateWaiting{Reason: ReasonCreating}
+	default:
+		if waiting := r.heldBack(c); waiting != nil && !r.ending && r.due(c) {
+			status.State.Waiting = waiting
+			status.LastTerminationState.Terminated = r.terminated(c.last)
+		} else {
+			status.State.Terminated = r.terminated(c.last)
+		}
+	}
+	return status
+}
+
+func (r *report) isReady(c *container) bool {
+	switch c.role {
+	case initializer:
+		return r.cleared(c)
+	case ephemeral:
+		return false
+	}
+	return c.ready()
+}
+
+func (r *report) containerID(run *run) string { return r.host.Runtime + "://" + run.ID }
+
+// waiting says why a container has not yet run.
+func (r *report) waiting(c *container) *corev1.ContainerStateWaiting {
+	if waiting := r.heldBack(c); waiting != nil {
+		return waiting
+	}
+	waiting := &corev1.ContainerStateWaiting{Reason: ReasonCreating, Message: r.Setbacks[WholePod].Message}
+	if len(r.Pod.Spec.InitContainers) > 0 {
+		waiting.Reason = ReasonInitializing
+	}
+	return waiting
+}
+
+// heldBack returns the setback or back-off that keeps a container from starting, if any.
+func (r *report) heldBack(c *container) *corev1.ContainerStateWaiting {
+	if setback, ok := r.Setbacks[c.Name]; ok && setback.Image == c.Image {
+		if setback.Reason == ReasonErrImagePull && !r.now.Before(setback.At.Add(pullErrorShown)) {
+			return &corev1.ContainerStateWaiting{
+				Reason:  ReasonImagePullBackOff,
+				Message: fmt.Sprintf("Back-off pulling image %q: %s: %s", c.Image, setback.Reason, setback.Message),
+			}
+		}
+		return &corev1.ContainerStateWaiting{Reason: setback.Reason, Message: setback.Message}
+	}
+	if wait := r.backOff(c); wait > 0 {
+		return &corev1.ContainerStateWaiting{
+			Reason:  ReasonCrashLoopBackOff,
+			Message: fmt.Sprintf("back-off %s restarting failed container=%s pod=%s_%s(%s)", wait, c.Name, r.Pod.Name, r.Pod.Namespace, r.Pod.UID),
+		}
+	}
+	return nil
+}
+
+func (r *report) terminated(run *run) *corev1.ContainerStateTerminated {
+	message := run.Exit.Message
+	if written := ptr.Deref(run.Message, ""); written != "" {
+		if message != "" {
+			message += ": "
+		}
+		message += written
+	}
+	return &corev1.ContainerStateTerminated{
+		ContainerID: r.containerID(run),
+		ExitCode:    run.Exit.Code,
+		Reason:      run.Exit.Reason,
+		// A cut or binary message must read back as written, or the status never settles.
+		Message:    strings.ToValidUTF8(message[:min(len(message), maxPodMessages/len(r.all))], "\uFFFD"),
+		StartedAt:  metav1.NewTime(run.StartedAt),
+		FinishedAt: metav1.NewTime(run.Exit.FinishedAt),
+	}
+}
+
+func mountStatuses(mounts []corev1.VolumeMount) []corev1.VolumeMountStatus {
+	var statuses []corev1.VolumeMountStatus
+	for _, m := range mounts {
+		status := corev1.VolumeMountStatus{Name: m.Name, MountPath: m.MountPath, ReadOnly: m.ReadOnly}
+		if m.ReadOnly {
+			// IfPossible promises nothing, so only Enabled is reported as such.
+			status.RecursiveReadOnly = ptr.To(corev1.RecursiveReadOnlyDisabled)
+			if ptr.Deref(m.RecursiveReadOnly, "") == corev1.RecursiveReadOnlyEnabled {
+				status.RecursiveReadOnly = m.RecursiveReadOnly
+			}
+		}
+		statuses = append(statuses, status)
+	}
+	return statuses
+}

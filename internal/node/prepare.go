@@ -1,0 +1,86 @@
+package node
+
+import (
+	"context"
+	"fmt"
+	"os"
+
+	corev1 "k8s.io/api/core/v1"
+	"k8s.io/kubernetes/pkg/kubelet/events"
+
+	"github.com/podstead/podstead/internal/node/podenv"
+	"github.com/podstead/podstead/internal/node/runtime"
+)
+
+// prepareStep readies a pod for its containers. It runs again after each change to the
+// pod, which makes it the place to apply a change to what is already running.
+func (w *worker) prepareStep(ctx context.Context) step {
+	s := &w.snapshot
+	if !s.Sandbox.Ready {
+		s.Prepared = false
+		// A new sandbox has none of what the init containers did to the old one. The epoch
+		// is saved first, so that a crash cannot make it seem that they have run in it.
+		if len(s.Sandbox.Containers) > 0 {
+			s.Memo.Epoch++
+			w.saveMemo(ctx)
+		}
+	}
+	s.Stale = false
+	pod, prepared, metadata := s.Pod, s.Prepared, memoMetadata(s.Memo)
+	return step{
+		work: func(ctx context.Context) error {
+			if err := w.awaitNamesakes(ctx); err != nil {
+				return err
+			}
+			if err := w.volumes.SetUp(ctx, pod); err != nil {
+				return stepError{events.FailedMountVolume, err}
+			}
+			if prepared {
+				return nil
+			}
+			if err := w.makeSandbox(ctx, pod, metadata); err != nil {
+				return stepError{events.FailedCreatePodSandBox, err}
+			}
+			return nil
+		},
+		done: func() { s.Prepared = true },
+	}
+}
+
+// awaitNamesakes keeps a pod from starting while one that it replaces is still stopping,
+// as after a forced deletion: both would write to the same claim.
+func (w *worker) awaitNamesakes(ctx context.Context) error {
+	for _, released := range w.namesakes {
+		select {
+		case <-released:
+		case <-ctx.Done():
+			return ctx.Err()
+		}
+	}
+	return nil
+}
+
+func (w *worker) makeSandbox(ctx context.Context, pod *corev1.Pod, metadata map[string]string) error {
+	hostname, err := podenv.Hostname(pod, w.config.ClusterDomain)
+	if err != nil {
+		return err
+	}
+	resolver, err := w.dns.GetPodDNS(ctx, pod)
+	if err != nil {
+		return fmt.Errorf("reading the host's resolvers: %w", err)
+	}
+	var nodeHosts []byte
+	if pod.Spec.HostNetwork {
+		if nodeHosts, err = os.ReadFile(etcHosts); err != nil {
+			return err
+		}
+	}
+	sandbox, err := w.runtime.EnsureSandbox(context.WithoutCancel(ctx), runtime.SandboxSpec{Pod: pod, Hostname: hostname, Metadata: metadata})
+	if err != nil {
+		return err
+	}
+	if err := w.files.write(w.files.hosts(), podenv.Hosts(pod, sandbox.IP.String(), w.config.ClusterDomain, string(nodeHosts)), 0o644); err != nil {
+		return err
+	}
+	return w.files.write(w.files.resolvConf(), podenv.ResolvConf(resolver.Servers, resolver.Searches, resolver.Options), 0o644)
+}

@@ -1,0 +1,78 @@
+package server
+
+import (
+	"fmt"
+	"net/http"
+	"time"
+
+	"k8s.io/apimachinery/pkg/util/wait"
+	"k8s.io/apiserver/pkg/authentication/authenticator"
+	"k8s.io/apiserver/pkg/authentication/authenticatorfactory"
+	"k8s.io/apiserver/pkg/authorization/authorizer"
+	"k8s.io/apiserver/pkg/authorization/authorizerfactory"
+	"k8s.io/apiserver/pkg/server/dynamiccertificates"
+	"k8s.io/klog/v2"
+)
+
+// guard admits callers whom the API server knows and allows nodes/proxy on this node.
+type guard struct {
+	nodeName      string
+	authenticator authenticator.Request
+	authorizer    authorizer.Authorizer
+}
+
+func newGuard(config Config, clientCA *dynamiccertificates.DynamicFileCAContent) (guard, error) {
+	retry := &wait.Backoff{Duration: 500 * time.Millisecond, Factor: 1.5, Jitter: 0.2, Steps: 5}
+	authn := authenticatorfactory.DelegatingAuthenticatorConfig{
+		TokenAccessReviewClient: config.Client.AuthenticationV1(),
+		WebhookRetryBackoff:     retry,
+		CacheTTL:                2 * time.Minute,
+	}
+	if clientCA != nil {
+		authn.ClientCertificateCAContentProvider = clientCA
+	}
+	g := guard{nodeName: config.NodeName}
+	var err error
+	if g.authenticator, _, err = authn.New(); err != nil {
+		return guard{}, fmt.Errorf("setting up authentication: %w", err)
+	}
+	g.authorizer, err = authorizerfactory.DelegatingAuthorizerConfig{
+		SubjectAccessReviewClient: config.Client.AuthorizationV1(),
+		WebhookRetryBackoff:       retry,
+		AllowCacheTTL:             5 * time.Minute,
+		DenyCacheTTL:              30 * time.Second,
+	}.New()
+	if err != nil {
+		return guard{}, fmt.Errorf("setting up authorization: %w", err)
+	}
+	return g, nil
+}
+
+func (g guard) protect(next http.Handler) http.Handler {
+	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		caller, known, err := g.authenticator.AuthenticateRequest(r)
+		if err != nil || !known {
+			klog.FromContext(r.Context()).V(2).Info("Refused an unknown caller", "err", err)
+			http.Error(w, "Unauthorized", http.StatusUnauthorized)
+			return
+		}
+		// A WebSocket opens with GET, but leave to read must not be leave to exec.
+		verb := "create"
+		if r.Method == http.MethodGet && r.Header.Get("Upgrade") == "" {
+			verb = "get"
+		}
+		decision, _, err := g.authorizer.Authorize(r.Context(), authorizer.AttributesRecord{
+			User: caller.User, Verb: verb, ResourceRequest: true,
+			APIVersion: "v1", Resource: "nodes", Subresource: "proxy", Name: g.nodeName,
+		})
+		switch {
+		case decision == authorizer.DecisionAllow:
+			next.ServeHTTP(w, r)
+		case err != nil:
+			klog.FromContext(r.Context()).Error(err, "Could not authorize a caller", "user", caller.User.GetName())
+			http.Error(w, "Authorization error", http.StatusInternalServerError)
+		default:
+			http.Error(w, fmt.Sprintf("Forbidden (user=%s, verb=%s, resource=nodes, subresource=proxy)", caller.User.GetName(), verb), http.StatusForbidden)
+		}
+	})
+}
