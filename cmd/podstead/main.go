@@ -17,9 +17,10 @@ func main() {
 	}
 	options := standalone.NewOptions()
 	root := cli.New(cli.Standalone{
-		AddUpFlags: options.AddFlags,
-		Up:         options.Up,
-		Down:       standalone.Down,
+		AddUpFlags:   options.AddFlags,
+		Up:           options.Up,
+		Down:         standalone.Down,
+		ImportImages: standalone.ImportImages,
 	})
 	if root.Execute() != nil {
 		os.Exit(1)

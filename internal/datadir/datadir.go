@@ -50,9 +50,6 @@ func (d Dir) Run() string { return d.join("run") }
 // Log is the file that the components log to.
 func (d Dir) Log() string { return d.join("logs", "podstead.log") }
 
-// ServiceCIDR is the file that records the range of Service addresses.
-func (d Dir) ServiceCIDR() string { return d.join("service-cidr") }
-
 func (d Dir) join(names ...string) string {
 	return filepath.Join(append([]string{string(d)}, names...)...)
 }

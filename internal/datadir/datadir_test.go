@@ -1,6 +1,7 @@
 package datadir_test
 
 import (
+	"net/netip"
 	"os"
 	"path/filepath"
 	"strings"
@@ -64,6 +65,28 @@ func TestOpenCreatesNothing(t *testing.T) {
 	}
 	if _, err := os.Stat(path); err == nil {
 		t.Error("the directory was created")
+	}
+}
+
+func TestFixedSettingMayBeRepeatedOrLeftOutButNotChanged(t *testing.T) {
+	dir, err := datadir.Create(t.TempDir())
+	check(t, err)
+	want := datadir.Settings{ServiceCIDR: netip.MustParsePrefix("10.50.0.0/24")}
+	check(t, dir.Fix(want))
+	for _, asked := range []datadir.Settings{{}, want, {NodeName: "first"}} {
+		if got, err := dir.Settings(asked); got != want || err != nil {
+			t.Errorf("asking for %v: got %v, %v", asked, got, err)
+		}
+	}
+	want.NodeName = "first"
+	check(t, dir.Fix(want))
+	for flag, asked := range map[string]datadir.Settings{
+		"--service-cidr": {ServiceCIDR: netip.MustParsePrefix("10.50.0.0/16")},
+		"--node-name":    {NodeName: "second"},
+	} {
+		if _, err := dir.Settings(asked); err == nil || !strings.Contains(err.Error(), flag) {
+			t.Errorf("changing %s: got %v", flag, err)
+		}
 	}
 }
 

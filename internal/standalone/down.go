@@ -7,6 +7,7 @@ import (
 	"os"
 
 	"github.com/podstead/podstead/internal/datadir"
+	"github.com/podstead/podstead/internal/node"
 )
 
 // Down stops the pods of a data directory and removes what they had on the host. It refuses while Up runs,
@@ -24,5 +25,5 @@ func Down(ctx context.Context, dataDir string) error {
 	if _, err := os.Stat(dir.Node()); errors.Is(err, fs.ErrNotExist) {
 		return nil
 	}
-	return errors.New("this build has no node")
+	return node.Down(ctx, dir.Node())
 }

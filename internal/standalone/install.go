@@ -6,12 +6,15 @@ import (
 
 	corev1 "k8s.io/api/core/v1"
 	rbacv1 "k8s.io/api/rbac/v1"
+	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	"k8s.io/apimachinery/pkg/api/meta"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"k8s.io/apimachinery/pkg/runtime"
 	"k8s.io/apimachinery/pkg/runtime/schema"
 	"k8s.io/client-go/dynamic"
+
+	"github.com/podstead/podstead/internal/node/storage"
 )
 
 const (
@@ -31,6 +34,10 @@ func (c *cluster) installation() []installed {
 	objects := []installed{
 		{corev1.SchemeGroupVersion.WithKind("Namespace"), &corev1.Namespace{ObjectMeta: metav1.ObjectMeta{Name: systemNamespace}}},
 		binding(apiToNodeUser, "system:kubelet-api-admin", rbacv1.Subject{APIGroup: rbacv1.GroupName, Kind: rbacv1.UserKind, Name: apiToNodeUser}),
+	}
+	if !c.NoNode {
+		role := &rbacv1.ClusterRole{ObjectMeta: metav1.ObjectMeta{Name: storageAccount}, Rules: storage.Rules()}
+		objects = append(objects, roleFor(storageAccount, role)...)
 	}
 	return objects
 }
@@ -67,6 +74,14 @@ func (c *cluster) install(ctx context.Context) error {
 		if _, err := client.Resource(resource).Apply(ctx, object.GetName(), object, metav1.ApplyOptions{FieldManager: fieldManager, Force: true}); err != nil {
 			return fmt.Errorf("installing the %s %s: %w", item.kind.Kind, object.GetName(), err)
 		}
+	}
+	if c.NoNode {
+		return nil
+	}
+	// Created rather than applied, so that the user may make another class the default.
+	_, err = c.admin.StorageV1().StorageClasses().Create(ctx, storage.Class(), metav1.CreateOptions{FieldManager: fieldManager})
+	if err != nil && !apierrors.IsAlreadyExists(err) {
+		return fmt.Errorf("installing the storage class: %w", err)
 	}
 	return nil
 }

@@ -33,7 +33,7 @@ func (c *cluster) runAPIServer(ctx context.Context, listener net.Listener, etcd 
 		"--bind-address="+c.APIAddress.String(),
 		"--advertise-address="+c.advertisedAddress().String(),
 		"--endpoint-reconciler-type="+reconciler,
-		"--service-cluster-ip-range="+c.serviceCIDR.String(),
+		"--service-cluster-ip-range="+c.ServiceCIDR.String(),
 		"--tls-cert-file="+c.keeper.LeafFile(apiServingLeaf),
 		"--tls-private-key-file="+c.keeper.LeafFile(apiServingLeaf),
 

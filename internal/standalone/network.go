@@ -2,45 +2,17 @@ package standalone
 
 import (
 	"cmp"
-	"errors"
 	"fmt"
-	"io/fs"
 	"net"
 	"net/netip"
 	"os"
 	"strings"
-
-	"github.com/podstead/podstead/internal/datadir"
 )
 
 var (
 	defaultServiceCIDR = netip.MustParsePrefix("10.96.0.0/16")
 	loopback           = netip.MustParseAddr("127.0.0.1")
 )
-
-// settleServiceCIDR returns the range that the directory's Services live in, recording it on a first start.
-// Another range would strand them, so asking for one is an error.
-func settleServiceCIDR(dir datadir.Dir, o *Options) (netip.Prefix, error) {
-	content, err := os.ReadFile(dir.ServiceCIDR())
-	if errors.Is(err, fs.ErrNotExist) {
-		cidr := cmp.Or(o.ServiceCIDR, defaultServiceCIDR)
-		if err := o.checkOverlap(cidr); err != nil {
-			return netip.Prefix{}, err
-		}
-		return cidr, datadir.WriteFile(dir.ServiceCIDR(), fmt.Appendln(nil, cidr))
-	}
-	if err != nil {
-		return netip.Prefix{}, err
-	}
-	recorded, err := netip.ParsePrefix(strings.TrimSpace(string(content)))
-	if err != nil {
-		return netip.Prefix{}, fmt.Errorf("%s: %w", dir.ServiceCIDR(), err)
-	}
-	if o.ServiceCIDR.IsValid() && o.ServiceCIDR != recorded {
-		return netip.Prefix{}, fmt.Errorf("--service-cidr: the Services in %s use %s, which cannot change: leave the flag out, or use a new data directory", dir, recorded)
-	}
-	return recorded, o.checkOverlap(recorded)
-}
 
 func listen(o *Options) (net.Listener, error) {
 	listener, err := net.Listen("tcp", netip.AddrPortFrom(o.APIAddress, o.APIPort).String())

@@ -1,6 +1,7 @@
 package standalone
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"net/netip"
@@ -8,6 +9,9 @@ import (
 
 	"github.com/spf13/pflag"
 	"k8s.io/apimachinery/pkg/util/validation"
+
+	"github.com/podstead/podstead/internal/datadir"
+	"github.com/podstead/podstead/internal/node"
 )
 
 // Options are the flags of `podstead up`, but for the data directory.
@@ -17,21 +21,15 @@ type Options struct {
 	APIAddress netip.Addr
 	APIPort    uint16
 	APINames   []string
-	// ServiceCIDR is the zero value unless the user gave one.
+	// ServiceCIDR is the zero value until the user, or settle, gives one.
 	ServiceCIDR netip.Prefix
 	Verbosity   int
-	Node        nodeOptions
-}
-
-type nodeOptions struct {
-	Name, ClusterDomain string
-	IP                  netip.Addr
-	PodCIDR             netip.Prefix
+	Node        node.Options
 }
 
 // NewOptions returns the defaults.
 func NewOptions() *Options {
-	return &Options{APIPort: 6443, Node: nodeOptions{ClusterDomain: "cluster.local"}}
+	return &Options{APIPort: 6443, Node: node.NewOptions()}
 }
 
 // AddFlags binds the options to flags.
@@ -44,6 +42,7 @@ func (o *Options) AddFlags(flags *pflag.FlagSet) {
 	flags.TextVar(&o.ServiceCIDR, "service-cidr", o.ServiceCIDR,
 		fmt.Sprintf("the `range` of Service addresses, fixed by the first start (default %s)", defaultServiceCIDR))
 	flags.IntVarP(&o.Verbosity, "verbosity", "v", o.Verbosity, "the `level` of detail in the log file")
+	o.Node.AddFlags(flags)
 }
 
 // complete checks the options and the host, and fills in what depends on either. It creates nothing.
@@ -79,12 +78,37 @@ func (o *Options) complete() error {
 	if o.APIAddress.IsLoopback() {
 		return errors.New("--api-address: pods cannot reach a loopback address: give another, or add --no-node")
 	}
-	return errors.New("this build has no node: add --no-node")
+	if err := o.Node.Complete(); err != nil {
+		return err
+	}
+	if err := o.checkOverlap(); err != nil {
+		return err
+	}
+	return node.Preflight(o.Node)
 }
 
-func (o *Options) checkOverlap(services netip.Prefix) error {
-	if !o.NoNode && services.Overlaps(o.Node.PodCIDR) {
-		return fmt.Errorf("--service-cidr %s overlaps --pod-cidr %s: change one of them", services, o.Node.PodCIDR)
+// settle makes the options agree with the directory's earlier starts, and records what this one is the first to choose.
+// asked is what the user gave, before complete added the host's name.
+func (o *Options) settle(dir datadir.Dir, asked datadir.Settings) error {
+	fixed, err := dir.Settings(asked)
+	if err != nil {
+		return err
+	}
+	settings := fixed
+	settings.ServiceCIDR = cmp.Or(fixed.ServiceCIDR, asked.ServiceCIDR, defaultServiceCIDR)
+	if !o.NoNode {
+		settings.NodeName = cmp.Or(fixed.NodeName, o.Node.Name)
+	}
+	o.ServiceCIDR, o.Node.Name = settings.ServiceCIDR, settings.NodeName
+	if err := o.checkOverlap(); err != nil || settings == fixed {
+		return err
+	}
+	return dir.Fix(settings)
+}
+
+func (o *Options) checkOverlap() error {
+	if !o.NoNode && o.ServiceCIDR.Overlaps(o.Node.PodCIDR) {
+		return fmt.Errorf("--service-cidr %s overlaps --pod-cidr %s: change one of them", o.ServiceCIDR, o.Node.PodCIDR)
 	}
 	return nil
 }

@@ -9,6 +9,7 @@ import (
 	"io"
 	"net"
 	"net/netip"
+	"strings"
 	"time"
 
 	"go.uber.org/zap"
@@ -34,7 +35,6 @@ type cluster struct {
 	*Options
 	began       time.Time
 	dir         datadir.Dir
-	serviceCIDR netip.Prefix
 	server      string
 	keeper      *credentials.Keeper
 	admin       kubernetes.Interface
@@ -46,6 +46,7 @@ type cluster struct {
 // The components keep global state, so the process must exit when Up returns.
 func (o *Options) Up(ctx context.Context, dataDir string, out, errOut io.Writer) error {
 	c := &cluster{Options: o, began: time.Now(), out: out, errOut: errOut}
+	asked := datadir.Settings{ServiceCIDR: o.ServiceCIDR, NodeName: strings.ToLower(o.Node.Name)}
 	if err := o.complete(); err != nil {
 		return err
 	}
@@ -69,7 +70,7 @@ func (o *Options) Up(ctx context.Context, dataDir string, out, errOut io.Writer)
 		return err
 	}
 	c.server = "https://" + netip.AddrPortFrom(o.localAddress(), listener.Addr().(*net.TCPAddr).AddrPort().Port()).String()
-	if c.serviceCIDR, err = settleServiceCIDR(c.dir, o); err != nil {
+	if err := o.settle(c.dir, asked); err != nil {
 		return err
 	}
 	etcdLogger, err := redirectLogs(c.dir.Log(), o.Verbosity, errOut)
@@ -148,6 +149,17 @@ func (c *cluster) startClients(ctx context.Context) error {
 		return err
 	}
 	c.parts.Start("controller manager", c.runControllerManager)
+	if !c.NoNode {
+		nodeReady, nodeStarted := readySignal()
+		c.parts.Start("storage provisioner", c.runStorage)
+		c.parts.Start("node", func(ctx context.Context) error { return c.runNode(ctx, nodeReady) })
+		if err := c.await(ctx, "the node", nodeStarted); err != nil {
+			return err
+		}
+		if err := c.await(ctx, "the node to take pods", c.nodeSchedulable); err != nil {
+			return err
+		}
+	}
 	return c.await(ctx, "the default namespace", c.defaultNamespaceUsable)
 }
 

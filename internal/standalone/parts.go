@@ -1,0 +1,35 @@
+package standalone
+
+import (
+	"context"
+
+	"k8s.io/client-go/kubernetes"
+
+	"github.com/podstead/podstead/internal/node"
+	"github.com/podstead/podstead/internal/node/storage"
+	"github.com/podstead/podstead/internal/standalone/credentials"
+)
+
+func (c *cluster) runStorage(ctx context.Context) error {
+	config, err := c.serviceAccountConfig(storageAccount)
+	if err != nil {
+		return err
+	}
+	client, err := kubernetes.NewForConfig(config)
+	if err != nil {
+		return err
+	}
+	return storage.Run(ctx, storage.Config{Client: client, NodeName: c.Node.Name, Dir: c.dir.Volumes()})
+}
+
+func (c *cluster) runNode(ctx context.Context, ready func()) error {
+	return node.Run(ctx, node.Config{
+		Options:      c.Node,
+		Dir:          c.dir.Node(),
+		REST:         c.restConfig(nodeClientLeaf),
+		CertFile:     c.keeper.LeafFile(nodeServingLeaf),
+		KeyFile:      c.keeper.LeafFile(nodeServingLeaf),
+		ClientCAFile: c.keeper.AuthorityFile(credentials.Cluster),
+		Ready:        ready,
+	})
+}
