@@ -14,7 +14,6 @@ import (
 	"github.com/opencontainers/runtime-spec/specs-go"
 	corev1 "k8s.io/api/core/v1"
 	"k8s.io/kubernetes/pkg/kubelet/qos"
-	"k8s.io/kubernetes/pkg/securitycontext"
 	"k8s.io/utils/ptr"
 
 	"github.com/podstead/podstead/internal/node/runtime"
@@ -31,6 +30,8 @@ type bundleSpec struct {
 	user       identity
 	limits     limits
 	cgroup     cgroup
+	// pins is dir by another path, for naming namespaces.
+	pins layout
 	// pidNamespace is the path of a namespace to join, if the pod shares one.
 	pidNamespace string
 }
@@ -43,7 +44,7 @@ func (b bundleSpec) build() (*specs.Spec, error) {
 	if err != nil {
 		return nil, err
 	}
-	security := securitycontext.DetermineEffectiveSecurityContext(b.Pod, b.Container)
+	security := effectiveSecurity(b.Pod, b.Container)
 	privileged, readOnly := ptr.Deref(security.Privileged, false), ptr.Deref(security.ReadOnlyRootFilesystem, false)
 	config := &specs.Spec{
 		Version: "1.0.2",
@@ -103,7 +104,7 @@ func (b bundleSpec) namespaces(privileged bool) []specs.LinuxNamespace {
 	kinds := map[string]specs.LinuxNamespaceType{"net": specs.NetworkNamespace, "ipc": specs.IPCNamespace, "uts": specs.UTSNamespace}
 	namespaces := []specs.LinuxNamespace{{Type: specs.MountNamespace}}
 	for _, name := range ownNamespaces(b.Pod) {
-		namespaces = append(namespaces, specs.LinuxNamespace{Type: kinds[name], Path: b.dir.podRun(b.Pod.UID, name)})
+		namespaces = append(namespaces, specs.LinuxNamespace{Type: kinds[name], Path: b.pins.podRun(b.Pod.UID, name)})
 	}
 	if !b.Pod.Spec.HostPID {
 		namespaces = append(namespaces, specs.LinuxNamespace{Type: specs.PIDNamespace, Path: b.pidNamespace})

@@ -60,7 +60,7 @@ func (g cgroup) members() string { return g.dir("devices") }
 func (g cgroup) exists() bool { return exists(g.members()) }
 
 func (g cgroup) manager() (cgroups.Manager, error) {
-	config := &cgroups.Cgroup{Resources: &cgroups.Resources{SkipDevices: true}}
+	config := &cgroups.Cgroup{Resources: &cgroups.Resources{}}
 	if g.unified() {
 		return fs2.NewManager(config, g.dirs[""])
 	}

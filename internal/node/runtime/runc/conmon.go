@@ -22,6 +22,10 @@ import (
 // createTimeout bounds `runc create`, which an image or a volume can make hang.
 const createTimeout = 2 * time.Minute
 
+// logLink, in the bundle where conmon runs, points at the log's directory. conmon would
+// cut the real path at its first colon.
+const logLink = "logs"
+
 // monitorRecord is monitor.json.
 type monitorRecord struct {
 	Conmon process `json:"conmon"`
@@ -38,7 +42,7 @@ func (r *Runtime) conmonArgs(c *container, spec *corev1.Container, runc string) 
 		"--sync", "--full-attach",
 		"--bundle=" + c.bundle, "--container-pidfile=" + filepath.Join(c.bundle, "pid"),
 		"--persist-dir=" + c.bundle, "--exit-dir=" + c.dir,
-		"--log-path=k8s-file:" + c.LogPath,
+		"--log-path=k8s-file:" + filepath.Join(logLink, filepath.Base(c.LogPath)),
 		"--runtime=" + runc,
 		"--runtime-arg=--root=" + r.dir.runcRoot(), "--runtime-arg=--log=" + filepath.Join(c.bundle, "runc.log"),
 	}
@@ -58,6 +62,13 @@ func (r *Runtime) conmonArgs(c *container, spec *corev1.Container, runc string) 
 func (r *Runtime) createUnderConmon(ctx context.Context, c *container, spec *corev1.Container, config *specs.Spec) error {
 	runc, err := findProgram("runc", "runc")
 	if err != nil {
+		return err
+	}
+	logs, err := filepath.Abs(filepath.Dir(c.LogPath))
+	if err != nil {
+		return err
+	}
+	if err := errors.Join(os.MkdirAll(logs, 0o700), os.Symlink(logs, filepath.Join(c.bundle, logLink))); err != nil {
 		return err
 	}
 	// conmon waits for a byte on this socket, and answers on it.

@@ -154,13 +154,19 @@ func (r *Runtime) watch(c *container) {
 	if c.Reaper {
 		c.sandbox.ready = false
 	}
-	notify := r.notify
 	r.mu.Unlock()
-	notify(c.sandbox.uid)
+	r.announceExit(c)
 	// This can take long, so it comes after the news.
 	if err := os.RemoveAll(c.layer()); err != nil {
 		klog.ErrorS(err, "Removing a container's writable layer", "container", c.id)
 	}
+}
+
+func (r *Runtime) announceExit(c *container) {
+	r.mu.Lock()
+	notify := r.notify
+	r.mu.Unlock()
+	notify(c.sandbox.uid)
 }
 
 // recordExit works out how a container ended, once its conmon has gone, and releases

@@ -3,6 +3,7 @@
 package runc
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"io/fs"
@@ -24,6 +25,16 @@ import (
 var defaultCapabilities = []string{
 	"CAP_AUDIT_WRITE", "CAP_CHOWN", "CAP_DAC_OVERRIDE", "CAP_FOWNER", "CAP_FSETID", "CAP_KILL", "CAP_MKNOD",
 	"CAP_NET_BIND_SERVICE", "CAP_NET_RAW", "CAP_SETFCAP", "CAP_SETGID", "CAP_SETPCAP", "CAP_SETUID", "CAP_SYS_CHROOT",
+}
+
+// effectiveSecurity lays a container's security context over its pod's. Kubernetes' own
+// function leaves out the two profiles.
+func effectiveSecurity(pod *corev1.Pod, c *corev1.Container) *corev1.SecurityContext {
+	security := securitycontext.DetermineEffectiveSecurityContext(pod, c)
+	own, inherited := ptr.Deref(c.SecurityContext, corev1.SecurityContext{}), ptr.Deref(pod.Spec.SecurityContext, corev1.PodSecurityContext{})
+	security.SeccompProfile = cmp.Or(own.SeccompProfile, inherited.SeccompProfile)
+	security.AppArmorProfile = cmp.Or(own.AppArmorProfile, inherited.AppArmorProfile)
+	return security
 }
 
 // confine applies the security context, apart from the user and the read-only root.

@@ -70,7 +70,11 @@ func (r *Runtime) startContainer(ctx context.Context, s *sandbox, spec runtime.C
 	if err != nil {
 		return runtime.Container{}, errors.Join(err, r.discard(ctx, c))
 	}
-	return r.adopt(c), nil
+	started := r.adopt(c)
+	if !started.Running() {
+		r.announceExit(c)
+	}
+	return started, nil
 }
 
 func newContainerRecord(spec runtime.ContainerSpec) (containerRecord, error) {
@@ -107,13 +111,15 @@ func (r *Runtime) create(ctx context.Context, c *container, spec runtime.Contain
 	if err := os.Mkdir(c.dir, 0o700); err != nil {
 		return err
 	}
-	if err := errors.Join(os.MkdirAll(c.rootfs(), 0o700), os.MkdirAll(filepath.Dir(c.LogPath), 0o700)); err != nil {
+	if err := os.MkdirAll(c.rootfs(), 0o700); err != nil {
 		return err
 	}
 	if err := mountRootfs(c.rootfs(), c.layer(), spec.Image.Layers); err != nil {
 		return err
 	}
 	bundle := bundleSpec{ContainerSpec: spec, host: r.host, dir: r.dir, seccompDir: r.config.SeccompDir, limits: c.Limits, cgroup: c.cgroup}
+	// runc refuses a comma in a namespace's path, and opens it only now.
+	bundle.pins = layout{root: fmt.Sprintf("/proc/%d/fd/%d", os.Getpid(), r.lock.Fd())}
 	if sharesProcesses(spec.Pod) && !c.Reaper {
 		if bundle.pidNamespace, err = r.sharedPIDNamespace(c.sandbox); err != nil {
 			return err

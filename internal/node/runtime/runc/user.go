@@ -14,7 +14,6 @@ import (
 	securejoin "github.com/cyphar/filepath-securejoin"
 	"github.com/moby/sys/user"
 	corev1 "k8s.io/api/core/v1"
-	"k8s.io/kubernetes/pkg/securitycontext"
 	"k8s.io/utils/ptr"
 
 	"github.com/podstead/podstead/internal/node/runtime"
@@ -58,7 +57,7 @@ func readAccountFile(rootfs, name string) ([]byte, error) {
 }
 
 func chooseUser(spec runtime.ContainerSpec, passwd, group []byte) (identity, error) {
-	security := securitycontext.DetermineEffectiveSecurityContext(spec.Pod, spec.Container)
+	security := effectiveSecurity(spec.Pod, spec.Container)
 	userName, groupName, _ := strings.Cut(spec.Image.User, ":")
 	if security.RunAsUser != nil {
 		userName, groupName = strconv.FormatInt(*security.RunAsUser, 10), ""
