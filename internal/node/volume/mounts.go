@@ -3,16 +3,12 @@ package volume
 import (
 	"cmp"
 	"context"
-	"errors"
 	"fmt"
-	"os"
 	"path"
-	"path/filepath"
 	"slices"
 	"strings"
 
 	corev1 "k8s.io/api/core/v1"
-	"k8s.io/kubernetes/pkg/volume/util/subpath"
 	"k8s.io/kubernetes/third_party/forked/golang/expansion"
 	"k8s.io/utils/ptr"
 )
@@ -44,7 +40,11 @@ func (m *Manager) Mounts(ctx context.Context, pod *corev1.Pod, container *corev1
 		if files != nil {
 			files.handTo(ctx, container.Name)
 		}
-		hostPath, err := p.hostPath(container, i, env)
+		hostPath := p.paths[spec.Name]
+		sub, err := subPathOf(spec, env)
+		if sub != "" {
+			hostPath, err = p.pinSubPath(container, i, sub)
+		}
 		if err != nil {
 			return nil, fmt.Errorf("mounting volume %q at %s: %w", spec.Name, spec.MountPath, err)
 		}
@@ -58,35 +58,6 @@ func (m *Manager) Mounts(ctx context.Context, pod *corev1.Pod, container *corev1
 	}
 	slices.SortStableFunc(mounts, func(a, b Mount) int { return cmp.Compare(a.ContainerPath, b.ContainerPath) })
 	return mounts, nil
-}
-
-// hostPath pins a subPath with a bind mount, since another container could swap it for a link to the host's files.
-func (p *podVolumes) hostPath(container *corev1.Container, index int, env map[string]string) (string, error) {
-	spec := container.VolumeMounts[index]
-	root := p.paths[spec.Name]
-	sub, err := subPathOf(spec, env)
-	if err != nil || sub == "" {
-		return root, err
-	}
-	if files := p.projections[spec.Name]; files != nil {
-		// A refresh would remove the file between resolving and binding it.
-		files.mu.Lock()
-		defer files.mu.Unlock()
-	}
-	full := filepath.Join(root, sub)
-	if _, err := os.Lstat(full); errors.Is(err, os.ErrNotExist) {
-		info, err := os.Stat(root)
-		if err != nil {
-			return "", err
-		}
-		if err := subPaths.SafeMakeDir(sub, root, info.Mode()); err != nil {
-			return "", err
-		}
-	}
-	pinned, _, err := subPaths.PrepareSafeSubpath(subpath.Subpath{
-		VolumeMountIndex: index, Path: full, VolumeName: spec.Name, VolumePath: root, PodDir: p.dir, ContainerName: container.Name,
-	})
-	return pinned, err
 }
 
 func subPathOf(spec corev1.VolumeMount, env map[string]string) (string, error) {

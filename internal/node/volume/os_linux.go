@@ -11,23 +11,10 @@ import (
 	"golang.org/x/sys/unix"
 	corev1 "k8s.io/api/core/v1"
 	kubevolume "k8s.io/kubernetes/pkg/volume"
-	"k8s.io/kubernetes/pkg/volume/util/subpath"
-	"k8s.io/mount-utils"
 )
 
 // maxStackedMounts bounds how many mounts on top of each other are taken off.
 const maxStackedMounts = 100
-
-var subPaths = subpath.New(binder{&mount.Mounter{}})
-
-// binder makes subPath's bind mounts with system calls, where mount-utils would run mount(8).
-type binder struct{ mount.Interface }
-
-func (binder) MountSensitiveWithoutSystemdWithMountFlags(source, target, _ string, _, _, _ []string) error {
-	return os.NewSyscallError("mount", unix.Mount(source, target, "", unix.MS_BIND, ""))
-}
-
-func (binder) Unmount(target string) error { return detach(target) }
 
 // mountMemory makes sure that a tmpfs is mounted at dir.
 func mountMemory(dir, options string) error {
