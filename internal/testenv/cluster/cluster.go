@@ -159,6 +159,15 @@ func Output(cmd *exec.Cmd) (string, error) {
 	return strings.TrimSpace(string(stdout)), err
 }
 
+// write stores a file in the cluster's directory and returns its path.
+func (c *Cluster) write(t testing.TB, name, content string) string {
+	t.Helper()
+	path := filepath.Join(c.dir, name)
+	check(t, os.MkdirAll(filepath.Dir(path), 0o700))
+	check(t, os.WriteFile(path, []byte(content), 0o600))
+	return path
+}
+
 func check(t testing.TB, err error) {
 	t.Helper()
 	if err != nil {

@@ -122,8 +122,9 @@ func (ns *Namespace) Logs(pod, container string) string {
 
 // TryLogs reads a container's log with any options.
 func (ns *Namespace) TryLogs(ctx context.Context, pod string, options corev1.PodLogOptions) (string, error) {
-	logs, err := ns.Cluster.Kube.CoreV1().Pods(ns.Name).GetLogs(pod, &options).Do(ctx).Raw()
-	return string(logs), err
+	result := ns.Cluster.Kube.CoreV1().Pods(ns.Name).GetLogs(pod, &options).Do(ctx)
+	logs, _ := result.Raw() // Error has the server's own words.
+	return string(logs), result.Error()
 }
 
 // AwaitLog waits until a container has printed text.

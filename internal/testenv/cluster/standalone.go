@@ -3,6 +3,7 @@ package cluster
 import (
 	"context"
 	"errors"
+	"os"
 	"os/exec"
 	"path/filepath"
 	"strings"
@@ -45,7 +46,6 @@ func NewStandalone(t testing.TB) *Standalone {
 // Up starts `podstead up` with further flags, and returns once it says that it is ready.
 func (s *Standalone) Up(t testing.TB, flags ...string) {
 	t.Helper()
-	s.Kubeconfig = filepath.Join(s.DataDir, "kubeconfig")
 	up := exec.Command(Binary(t), append([]string{"up", "--data-dir", s.DataDir}, flags...)...)
 	s.Process = s.Start(t, up, filepath.Join(s.DataDir, "logs", "podstead.log"))
 	s.awaitStart(t, "podstead up", func(context.Context) error {
@@ -54,6 +54,10 @@ func (s *Standalone) Up(t testing.TB, flags ...string) {
 		}
 		return nil
 	})
+	// KUBECONFIG is a list, so it cannot name a path with a colon.
+	kubeconfig, err := os.ReadFile(filepath.Join(s.DataDir, "kubeconfig"))
+	check(t, err)
+	s.Kubeconfig = s.write(t, "kubeconfig", string(kubeconfig))
 	check(t, s.connect())
 }
 
