@@ -8,11 +8,13 @@ import (
 	"os"
 	"os/signal"
 	"syscall"
+	"time"
 
 	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
 
 	"github.com/podstead/podstead/internal/datadir"
+	"github.com/podstead/podstead/internal/version"
 )
 
 // dataDirVariable names the environment variable that is the default of --data-dir.
@@ -29,7 +31,10 @@ type Standalone struct {
 
 // New returns the root command.
 func New(standalone Standalone) *cobra.Command {
+	// Kubernetes' packages register global flags that would do nothing here, and cobra would offer them.
+	pflag.CommandLine = pflag.NewFlagSet("podstead", pflag.ExitOnError)
 	root := &cobra.Command{
+		Version:      version.Podstead(),
 		Use:          "podstead",
 		Short:        "Podstead runs stateful services on Kubernetes from one resource, the Workload",
 		SilenceUsage: true,
@@ -44,9 +49,10 @@ func dataDirFlag(command *cobra.Command) *string {
 	return command.Flags().String("data-dir", defaultDataDir(), "the `directory` of the standalone's data; $"+dataDirVariable+" sets the default")
 }
 
-// interruptible returns a context that the first SIGINT or SIGTERM ends. A second one ends the process.
+// interruptible returns a context that SIGINT or SIGTERM ends. A later one ends the process, but not
+// one that follows at once: a wrapper often passes on a signal that the whole process group got.
 func interruptible(command *cobra.Command) (context.Context, context.CancelFunc) {
 	ctx, stop := signal.NotifyContext(command.Context(), os.Interrupt, syscall.SIGTERM)
-	context.AfterFunc(ctx, stop)
+	context.AfterFunc(ctx, func() { time.AfterFunc(3*time.Second, stop) })
 	return ctx, stop
 }

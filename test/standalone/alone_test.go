@@ -131,7 +131,8 @@ func TestControlPlaneWithoutRoot(t *testing.T) {
 		watch, err := admin.CoreV1().Pods("").Watch(ctx, metav1.ListOptions{})
 		check(t, err)
 		defer watch.Stop()
-		up.stop(t, syscall.SIGTERM)
+		check(t, up.cmd.Process.Signal(syscall.SIGINT))
+		up.stop(t, syscall.SIGTERM) // as from a wrapper that saw the same Ctrl-C
 		if strings.Count(up.stdout.String(), "\n") != 1 || strings.Count(up.stderr.String(), "\n") != 4 || strings.Count(up.stderr.String(), " created\n") != 4 {
 			t.Errorf("want the ready line and four created objects, got:\n%s%s", up.stdout, up.stderr)
 		}
