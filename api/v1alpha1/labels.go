@@ -1,0 +1,43 @@
+package v1alpha1
+
+import corev1 "k8s.io/api/core/v1"
+
+// MainContainer is the name of the container that the top level of a spec describes.
+const MainContainer = "main"
+
+// Prefix starts every label and annotation that the operator manages.
+const Prefix = "podstead.dev/"
+
+// Labels on the objects that a Workload makes.
+const (
+	// LabelWorkload holds the Workload's name, and is on every object.
+	LabelWorkload = Prefix + "workload"
+	// LabelInstance holds the name of the instance, which is also its pod's.
+	LabelInstance = Prefix + "instance"
+	// LabelOrdinal holds the instance's number.
+	LabelOrdinal = Prefix + "ordinal"
+	// LabelTemplate names the instance's template. It is absent for the default one.
+	LabelTemplate = Prefix + "template"
+	// LabelRevision holds the hash of the template that a pod was last brought to.
+	LabelRevision = Prefix + "revision"
+	// LabelRouted is "true" while the main Service selects a pod. While only a sidecar that is not
+	// essential keeps the pod unready, it is "false" and the operator lists the pod itself.
+	LabelRouted = Prefix + "routed"
+	// LabelBudgeted is "true" while the disruption budget protects a pod.
+	LabelBudgeted = Prefix + "budgeted"
+)
+
+// Labels that describe a node, for `placement`.
+const (
+	// NodeLabelDiskPrefix is followed by a medium; the value is the disk's size in GiB.
+	NodeLabelDiskPrefix = "disk.podstead.dev/"
+	// NodeLabelGPUClass holds the class of the node's GPU.
+	NodeLabelGPUClass = "gpu.podstead.dev/class"
+	// NodeLabelGPUMemory holds the GPU's memory in MiB.
+	NodeLabelGPUMemory = "gpu.podstead.dev/memory-mib"
+	// NodeLabelCapabilityPrefix is followed by a capability; the value is "true".
+	NodeLabelCapabilityPrefix = "capability.podstead.dev/"
+)
+
+// ReadinessGate is closed to take a pod out of its Services before it is restarted in place.
+const ReadinessGate corev1.PodConditionType = Prefix + "serving"

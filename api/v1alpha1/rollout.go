@@ -1,0 +1,82 @@
+package v1alpha1
+
+import (
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/util/intstr"
+)
+
+// StartOrder says whether instances wait for each other.
+//
+// +kubebuilder:validation:Enum=Parallel;Ordered
+type StartOrder string
+
+// The start orders.
+const (
+	// Parallel starts all instances at once.
+	Parallel StartOrder = "Parallel"
+	// Ordered starts an instance once all below it are available, and removes the highest first.
+	Ordered StartOrder = "Ordered"
+)
+
+// Rollout paces everything that the operator does to running instances.
+type Rollout struct {
+	// MaxUnavailable is how many instances may be down at once, as a count or a percentage
+	// that rounds down to at least one. 1 if absent.
+	// +kubebuilder:validation:XValidation:rule="type(self) == int ? int(self) >= 1 : self.matches('^(100|[1-9][0-9]?)%$')",message="must be a count from 1, or a percentage such as 25%; to hold a rollout, set paused"
+	// +optional
+	MaxUnavailable *intstr.IntOrString `json:"maxUnavailable,omitempty"`
+
+	// MinReadySeconds is how long an instance must serve before it counts as available.
+	// +kubebuilder:validation:Minimum=0
+	// +optional
+	MinReadySeconds int32 `json:"minReadySeconds,omitempty"`
+
+	// ProgressDeadlineSeconds is how long without progress makes the Workload Stalled. 600 if absent.
+	// +kubebuilder:validation:Minimum=1
+	// +optional
+	ProgressDeadlineSeconds *int32 `json:"progressDeadlineSeconds,omitempty"`
+
+	// DrainSeconds is how long an instance is out of its Services before it is stopped.
+	// If absent, 2 where there is a Service, else 0.
+	// +kubebuilder:validation:Minimum=0
+	// +kubebuilder:validation:Maximum=3600
+	// +optional
+	DrainSeconds *int32 `json:"drainSeconds,omitempty"`
+
+	// Partition is how many instances, from the lowest ordinal, stay on the revision they have.
+	// +kubebuilder:validation:Minimum=0
+	// +optional
+	Partition int32 `json:"partition,omitempty"`
+
+	// Paused keeps every instance on the revision it has. Rotations go on.
+	// +optional
+	Paused bool `json:"paused,omitempty"`
+
+	// Manual gives the new revision only to a pod that is deleted. Every other restart
+	// but that of an expired pod waits, and is reported.
+	// +optional
+	Manual bool `json:"manual,omitempty"`
+
+	// InPlace lets images and resources change, and containers restart, without a new pod. True if absent.
+	// +optional
+	InPlace *bool `json:"inPlace,omitempty"`
+
+	// StartOrder is Parallel if absent.
+	// +optional
+	StartOrder StartOrder `json:"startOrder,omitempty"`
+}
+
+// Restart restarts, once, whatever matches and started before At.
+type Restart struct {
+	At metav1.Time `json:"at"`
+
+	// Instance is every instance if absent.
+	// +kubebuilder:validation:MaxLength=63
+	// +optional
+	Instance string `json:"instance,omitempty"`
+
+	// Container is the main container and every sidecar if absent.
+	// +kubebuilder:validation:MaxLength=63
+	// +optional
+	Container string `json:"container,omitempty"`
+}

@@ -1,0 +1,94 @@
+package v1alpha1
+
+import metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+
+// The types of a Workload's conditions.
+const (
+	// ConditionReady is true when every wanted instance is serving at the current generation.
+	ConditionReady = "Ready"
+	// ConditionReconciling is true while the operator is working toward the spec.
+	ConditionReconciling = "Reconciling"
+	// ConditionStalled is true when the Workload is not expected to get there without help.
+	ConditionStalled = "Stalled"
+	// ConditionDegraded is true when something is wrong that does not keep instances from serving.
+	ConditionDegraded = "Degraded"
+)
+
+// The reasons of a Workload's conditions.
+const (
+	ReasonServing                  = "Serving"
+	ReasonAsExpected               = "AsExpected"
+	ReasonStarting                 = "Starting"
+	ReasonScalingDown              = "ScalingDown"
+	ReasonRollingOut               = "RollingOut"
+	ReasonPaused                   = "Paused"
+	ReasonWaitingForManualRestart  = "WaitingForManualRestart"
+	ReasonWaitingForBudget         = "WaitingForBudget"
+	ReasonWaitingForGrant          = "WaitingForGrant"
+	ReasonInvalidSpec              = "InvalidSpec"
+	ReasonNameConflict             = "NameConflict"
+	ReasonRefused                  = "Refused"
+	ReasonRetrying                 = "Retrying"
+	ReasonUnsupportedPodSpec       = "UnsupportedPodSpec"
+	ReasonRunsAsRoot               = "RunsAsRoot"
+	ReasonProgressDeadlineExceeded = "ProgressDeadlineExceeded"
+	ReasonSidecarFailing           = "SidecarFailing"
+	ReasonOverlappingBudgets       = "OverlappingBudgets"
+)
+
+// WorkloadStatus is what the operator last saw.
+type WorkloadStatus struct {
+	// +optional
+	ObservedGeneration int64 `json:"observedGeneration,omitempty"`
+
+	// Replicas counts the pods that exist and are not on their way out.
+	// +optional
+	Replicas int32 `json:"replicas"`
+
+	// ReadyReplicas counts the wanted instances that are serving.
+	// +optional
+	ReadyReplicas int32 `json:"readyReplicas"`
+
+	// AvailableReplicas counts those that have served for minReadySeconds.
+	// +optional
+	AvailableReplicas int32 `json:"availableReplicas"`
+
+	// UpdatedReplicas counts the wanted instances that are on the current revision.
+	// +optional
+	UpdatedReplicas int32 `json:"updatedReplicas"`
+
+	// Selector matches the Workload's pods.
+	// +optional
+	Selector string `json:"selector,omitempty"`
+
+	// LastProgressTime is where the progress deadline counts from. It is absent at rest.
+	// +optional
+	LastProgressTime *metav1.Time `json:"lastProgressTime,omitempty"`
+
+	// Assignments record which template and revision each instance has.
+	// +listType=atomic
+	// +optional
+	Assignments []Assignment `json:"assignments,omitempty"`
+
+	// +listType=map
+	// +listMapKey=type
+	// +optional
+	Conditions []metav1.Condition `json:"conditions,omitempty"`
+}
+
+// Assignment is a group of instances with the same template and revision.
+type Assignment struct {
+	// Template is absent for the default one.
+	// +optional
+	Template string `json:"template,omitempty"`
+
+	// +optional
+	Revision string `json:"revision,omitempty"`
+
+	// Offline instances are the first to be chosen once they may run again.
+	// +optional
+	Offline bool `json:"offline,omitempty"`
+
+	// +kubebuilder:validation:MaxItems=10000
+	Ordinals []OrdinalRange `json:"ordinals"`
+}

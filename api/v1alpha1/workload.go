@@ -1,0 +1,209 @@
+package v1alpha1
+
+import (
+	corev1 "k8s.io/api/core/v1"
+	"k8s.io/apimachinery/pkg/api/resource"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+)
+
+// Workload runs a stateful service as a set of instances with stable names and claims.
+//
+// +kubebuilder:object:root=true
+// +kubebuilder:resource:shortName=pw,categories=all
+// +kubebuilder:subresource:status
+// +kubebuilder:subresource:scale:specpath=.spec.replicas,statuspath=.status.replicas,selectorpath=.status.selector
+// +kubebuilder:printcolumn:name="Desired",type=integer,JSONPath=`.spec.replicas`
+// +kubebuilder:printcolumn:name="Ready",type=integer,JSONPath=`.status.readyReplicas`
+// +kubebuilder:printcolumn:name="Updated",type=integer,JSONPath=`.status.updatedReplicas`
+// +kubebuilder:printcolumn:name="Status",type=string,JSONPath=`.status.conditions[?(@.type=="Ready")].reason`
+// +kubebuilder:printcolumn:name="Age",type=date,JSONPath=`.metadata.creationTimestamp`
+// +kubebuilder:printcolumn:name="Image",type=string,JSONPath=`.spec.image`,priority=1
+// +kubebuilder:printcolumn:name="Message",type=string,JSONPath=`.status.conditions[?(@.type=="Ready")].message`,priority=1
+// +kubebuilder:validation:XValidation:rule="self.metadata.name.size() <= 52",message="metadata.name must have at most 52 characters, to leave room for an ordinal in host names"
+// +kubebuilder:validation:XValidation:rule="self.metadata.name.matches('^[a-z]([-a-z0-9]*[a-z0-9])?$')",message="metadata.name is used for Services: start it with a letter, and use only a-z, 0-9 and '-'"
+// +kubebuilder:validation:XValidation:rule="!has(self.spec.instances) || self.spec.podNamingRule == 'Combined' || self.spec.instances.all(t, self.metadata.name.size() + t.name.size() <= 51)",message="metadata.name and a name in spec.instances must have at most 51 characters together; shorten one, or use podNamingRule: Combined"
+type Workload struct {
+	metav1.TypeMeta   `json:",inline"`
+	metav1.ObjectMeta `json:"metadata,omitempty"`
+
+	Spec WorkloadSpec `json:"spec"`
+	// +kubebuilder:default={observedGeneration:-1}
+	// +optional
+	Status WorkloadStatus `json:"status,omitzero"`
+}
+
+// WorkloadList is a list of Workloads.
+//
+// +kubebuilder:object:root=true
+type WorkloadList struct {
+	metav1.TypeMeta `json:",inline"`
+	metav1.ListMeta `json:"metadata,omitempty"`
+
+	Items []Workload `json:"items"`
+}
+
+// WorkloadSpec describes the main container inline, and everything around it.
+//
+// +kubebuilder:validation:XValidation:rule="!has(self.instances) || self.instances.map(t, t.replicas).sum() <= self.replicas",message="the replicas of spec.instances add up to more than spec.replicas, which is the total; raise it",fieldPath=".replicas"
+// +kubebuilder:validation:XValidation:rule="!has(self.sidecars) || !has(self.initContainers) || self.sidecars.all(s, self.initContainers.all(i, i.name != s.name))",message="a sidecar and an init container have the same name; rename one",fieldPath=".initContainers"
+// +kubebuilder:validation:XValidation:rule="!has(self.sidecars) || !has(self.provides) || self.sidecars.all(s, !has(s.provides) || s.provides.all(name, !(name in self.provides)))",message="a name in a sidecar's provides is also in spec.provides; port names are unique in a Workload, so rename one",fieldPath=".sidecars"
+// +kubebuilder:validation:XValidation:rule="!has(self.restarts) || self.restarts.all(r, !has(r.container) || r.container == 'main' || (has(self.sidecars) && self.sidecars.exists(s, s.name == r.container)))",message="container must be main or the name of a sidecar; correct or remove the request",fieldPath=".restarts"
+type WorkloadSpec struct {
+	Container `json:",inline"`
+
+	// Replicas is how many instances run, over all templates.
+	// +kubebuilder:default=1
+	// +kubebuilder:validation:Minimum=0
+	// +kubebuilder:validation:Maximum=10000
+	// +optional
+	Replicas *int32 `json:"replicas,omitempty"`
+
+	// Probes check the main container. No probe stands in for another.
+	// +optional
+	Probes *Probes `json:"probes,omitempty"`
+
+	// Sidecars run beside the main container and inherit nothing from it.
+	// +listType=map
+	// +listMapKey=name
+	// +kubebuilder:validation:MaxItems=16
+	// +optional
+	Sidecars []Sidecar `json:"sidecars,omitempty"`
+
+	// InitContainers run to completion, in order, before the main container starts.
+	// +listType=map
+	// +listMapKey=name
+	// +kubebuilder:validation:MaxItems=16
+	// +optional
+	InitContainers []NamedContainer `json:"initContainers,omitempty"`
+
+	// Volumes give each instance a claim named <volume>-<instance>.
+	// +listType=map
+	// +listMapKey=name
+	// +kubebuilder:validation:MaxItems=12
+	// +optional
+	Volumes []Volume `json:"volumes,omitempty"`
+
+	// VolumeRetention says what becomes of claims. By default they are kept.
+	// +optional
+	VolumeRetention *VolumeRetention `json:"volumeRetention,omitempty"`
+
+	// Placement restricts the nodes that instances may run on.
+	// +optional
+	Placement *Placement `json:"placement,omitempty"`
+
+	// Pod is laid over the derived pod, key by key.
+	// +optional
+	Pod *Pod `json:"pod,omitempty"`
+
+	// PodNamingRule says how the instances of templates are named.
+	// +kubebuilder:default=Separated
+	// +kubebuilder:validation:XValidation:rule="self == oldSelf",message="podNamingRule cannot change, because claims are named after instances; create a new Workload instead"
+	// +optional
+	PodNamingRule PodNamingRule `json:"podNamingRule,omitempty"`
+
+	// Instances are templates for instances that differ from the rest.
+	// What they leave of replicas goes to the default template.
+	// +listType=map
+	// +listMapKey=name
+	// +kubebuilder:validation:MaxItems=100
+	// +optional
+	Instances []InstanceTemplate `json:"instances,omitempty"`
+
+	// Ordinals are the numbers that the default template may use.
+	// +optional
+	Ordinals *Ordinals `json:"ordinals,omitempty"`
+
+	// OfflineInstances name instances that must not run. Their claims stay, and
+	// replicas is made up with other ordinals.
+	// +kubebuilder:validation:MaxItems=10000
+	// +kubebuilder:validation:items:MaxLength=63
+	// +optional
+	OfflineInstances []string `json:"offlineInstances,omitempty"`
+
+	// Restarts ask for containers to be restarted once.
+	// +kubebuilder:validation:MaxItems=256
+	// +optional
+	Restarts []Restart `json:"restarts,omitempty"`
+
+	// Rollout paces changes.
+	// +optional
+	Rollout *Rollout `json:"rollout,omitempty"`
+
+	// Service shapes the Services.
+	// +optional
+	Service *Service `json:"service,omitempty"`
+}
+
+// Volume is persistent storage for each instance.
+type Volume struct {
+	Name VolumeName `json:"name"`
+
+	// Size can grow, if the storage class allows it, but not shrink.
+	// +kubebuilder:validation:XValidation:rule="type(self) != string || type(oldSelf) != string || quantity(self).compareTo(quantity(oldSelf)) >= 0",message="a volume cannot shrink; keep its size, or add a volume with another name and move the data"
+	// +kubebuilder:validation:XValidation:rule="type(self) != int || type(oldSelf) != int || int(self) >= int(oldSelf)",message="a volume cannot shrink; keep its size, or add a volume with another name and move the data"
+	// +kubebuilder:validation:XValidation:rule="type(self) != string || !(self.endsWith('m') || self.endsWith('B') || self.endsWith('b'))",message="write the size with a unit such as Mi or Gi; 'm' means thousandths of a byte, and there is no 'B'"
+	Size resource.Quantity `json:"size"`
+
+	VolumeOptions `json:",inline"`
+}
+
+// VolumeName names a volume.
+//
+// +kubebuilder:validation:MaxLength=63
+// +kubebuilder:validation:Pattern=`^[a-z0-9]([-a-z0-9]*[a-z0-9])?$`
+type VolumeName string
+
+// VolumeOptions are the optional settings of a volume.
+type VolumeOptions struct {
+	// MountPath mounts the volume in the main container. Other containers use volumeMounts.
+	// +optional
+	MountPath AbsolutePath `json:"mountPath,omitempty"`
+
+	// StorageClassName is the cluster's default class if absent. A change reaches new claims only.
+	// +kubebuilder:validation:MaxLength=253
+	// +optional
+	StorageClassName *string `json:"storageClassName,omitempty"`
+
+	// AccessModes is ReadWriteOnce if absent. A change reaches new claims only.
+	// +kubebuilder:validation:MaxItems=4
+	// +kubebuilder:validation:items:Enum=ReadWriteOnce;ReadOnlyMany;ReadWriteMany;ReadWriteOncePod
+	// +optional
+	AccessModes []corev1.PersistentVolumeAccessMode `json:"accessModes,omitempty"`
+
+	Metadata `json:",inline"`
+}
+
+// Metadata is put on the objects that are made.
+type Metadata struct {
+	// +kubebuilder:validation:MaxProperties=64
+	// +kubebuilder:validation:XValidation:rule="self.all(key, !key.startsWith('podstead.dev/') || key == 'podstead.dev/restart-on-change')",message="labels under podstead.dev/ are the operator's, and its selectors depend on them; use another prefix"
+	// +optional
+	Labels map[string]string `json:"labels,omitempty"`
+
+	// +kubebuilder:validation:MaxProperties=64
+	// +kubebuilder:validation:XValidation:rule="self.all(key, !key.startsWith('podstead.dev/'))",message="annotations under podstead.dev/ are the operator's; use another prefix"
+	// +optional
+	Annotations map[string]string `json:"annotations,omitempty"`
+}
+
+// Retention is what becomes of a claim that its instance no longer needs.
+//
+// +kubebuilder:validation:Enum=Retain;Delete
+type Retention string
+
+// The retentions.
+const (
+	Retain Retention = "Retain"
+	Delete Retention = "Delete"
+)
+
+// VolumeRetention says when claims are deleted.
+type VolumeRetention struct {
+	// WhenScaled applies to an instance that is scaled away, never to one that is offline. Retain if absent.
+	// +optional
+	WhenScaled Retention `json:"whenScaled,omitempty"`
+
+	// WhenDeleted applies when the Workload is deleted. Retain if absent.
+	// +optional
+	WhenDeleted Retention `json:"whenDeleted,omitempty"`
+}
