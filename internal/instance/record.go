@@ -1,0 +1,65 @@
+package instance
+
+import (
+	"cmp"
+	"slices"
+
+	"github.com/podstead/podstead/api/v1alpha1"
+)
+
+// Recorded is a Set as a Workload's status keeps it.
+type Recorded struct {
+	Set
+	// Revisions holds the revision of each wanted instance, by name.
+	Revisions map[string]string
+}
+
+// Assignments writes the record as ranges, so that it stays small for any number of instances.
+func (r Recorded) Assignments() []v1alpha1.Assignment {
+	type group struct {
+		template, revision string
+		offline            bool
+	}
+	ordinals := map[group][]int32{}
+	for _, instance := range r.Wanted {
+		key := group{template: instance.Template, revision: r.Revisions[instance.Name]}
+		ordinals[key] = append(ordinals[key], instance.Ordinal)
+	}
+	for _, instance := range r.Offline {
+		key := group{template: instance.Template, offline: true}
+		ordinals[key] = append(ordinals[key], instance.Ordinal)
+	}
+
+	var assignments []v1alpha1.Assignment
+	for key, members := range ordinals {
+		assignments = append(assignments, v1alpha1.Assignment{
+			Template: key.template, Revision: key.revision, Offline: key.offline, Ordinals: newOrdinalSet(nil, members),
+		})
+	}
+	slices.SortFunc(assignments, func(a, b v1alpha1.Assignment) int {
+		return cmp.Or(cmp.Compare(a.Template, b.Template), cmp.Compare(a.Ordinals[0].Start, b.Ordinals[0].Start))
+	})
+	return assignments
+}
+
+// FromStatus reads the record back. One that is too large to be ours counts as lost.
+func FromStatus(workload *v1alpha1.Workload) Recorded {
+	recorded := Recorded{Revisions: map[string]string{}}
+	for _, assignment := range workload.Status.Assignments {
+		for ordinal := range ordinalSet(assignment.Ordinals).ascending() {
+			instance := New(workload, assignment.Template, ordinal)
+			if assignment.Offline {
+				recorded.Offline = append(recorded.Offline, instance)
+			} else {
+				recorded.Wanted = append(recorded.Wanted, instance)
+				recorded.Revisions[instance.Name] = assignment.Revision
+			}
+			if max(len(recorded.Wanted), len(recorded.Offline)) > MaxReplicas {
+				return Recorded{}
+			}
+		}
+	}
+	slices.SortFunc(recorded.Wanted, Compare)
+	slices.SortFunc(recorded.Offline, Compare)
+	return recorded
+}
