@@ -1,0 +1,175 @@
+package workload
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"reflect"
+	"strings"
+	"sync/atomic"
+	"time"
+
+	corev1 "k8s.io/api/core/v1"
+	apierrors "k8s.io/apimachinery/pkg/api/errors"
+	"k8s.io/apimachinery/pkg/runtime"
+	"k8s.io/client-go/util/workqueue"
+	"sigs.k8s.io/controller-runtime/pkg/client"
+
+	"github.com/podstead/podstead/api/v1alpha1"
+	"github.com/podstead/podstead/internal/rollout"
+)
+
+const (
+	// parallelTasks is how many of one Workload's tasks run at once.
+	parallelTasks = 16
+	// maxRefusals ends a pass early: what refuses one instance usually refuses thousands.
+	maxRefusals = 32
+	// maxEventBytes is the API server's limit.
+	maxEventBytes = 1024
+)
+
+// outcome is how a plan went.
+type outcome struct {
+	setbacks []rollout.Setback
+	// raced is set if something changed between observing and acting.
+	raced bool
+	err   error
+}
+
+func (o *outcome) note(err error) {
+	var setback *setbackError
+	switch {
+	case err == nil:
+	case errors.As(err, &setback):
+		o.setbacks = append(o.setbacks, setback.Setback)
+	case lostRace(err):
+		o.raced = true
+	default:
+		o.err = cmp.Or(o.err, err)
+		o.setbacks = append(o.setbacks, rollout.Setback{Note: rollout.Note{Reason: v1alpha1.ReasonRetrying, Message: err.Error()}})
+	}
+}
+
+func (o *outcome) recheck(planned time.Duration) time.Duration {
+	wait := cmp.Or(planned, maxWait)
+	switch {
+	case o.raced:
+		return min(wait, raceRetry)
+	case len(o.setbacks) > 0:
+		return min(wait, setbackRetry)
+	default:
+		return min(planned, maxWait)
+	}
+}
+
+type setbackError struct{ rollout.Setback }
+
+func (e *setbackError) Error() string { return e.Message }
+
+func (r *Reconciler) act(ctx context.Context, workload *v1alpha1.Workload, plan *rollout.Plan) outcome {
+	var result outcome
+	if err := r.run(ctx, workload, rollout.Task{Steps: plan.Prelude}); err != nil {
+		result.note(err)
+		return result
+	}
+	errs := make([]error, len(plan.Tasks))
+	var refusals atomic.Int32
+	workqueue.ParallelizeUntil(ctx, parallelTasks, len(plan.Tasks), func(i int) {
+		task := plan.Tasks[i]
+		if refusals.Load() >= maxRefusals && task.Steps[0].Verb == rollout.Create {
+			return
+		}
+		if errs[i] = r.run(ctx, workload, task); errs[i] != nil && !lostRace(errs[i]) {
+			refusals.Add(1)
+		}
+	})
+	for _, err := range errs {
+		result.note(err)
+	}
+	return result
+}
+
+func (r *Reconciler) run(ctx context.Context, workload *v1alpha1.Workload, task rollout.Task) error {
+	var last client.Object
+	for _, step := range task.Steps {
+		written, err := r.write(ctx, step)
+		if refused(step, err) && step.IfRefused != nil {
+			why := rollout.Note{Reason: "InPlaceRefused", Message: fmt.Sprintf("%s will be replaced instead: %v", step.Object.GetName(), err)}
+			return r.run(ctx, workload, rollout.Task{Steps: []rollout.Step{*step.IfRefused}, Event: &why})
+		}
+		if step.Rehearsal && (err == nil || expectedInRehearsal(step, err)) {
+			continue
+		}
+		if err != nil {
+			return r.explain(ctx, workload, step, err)
+		}
+		if last = step.Object; written != nil {
+			last = written
+			r.written.add(workload, written, r.clock.Now())
+		}
+	}
+	if task.Event != nil {
+		r.record(workload, last, corev1.EventTypeNormal, *task.Event)
+	}
+	return nil
+}
+
+// refused also covers a cluster that lacks the resize subresource.
+func refused(step rollout.Step, err error) bool {
+	return apierrors.IsInvalid(err) || apierrors.IsForbidden(err) || apierrors.IsBadRequest(err) ||
+		step.Verb == rollout.Resize && apierrors.IsNotFound(err)
+}
+
+// expectedInRehearsal: the old pod still holds its name and its quota, and a disruption budget
+// is asked separately, by those who know whether it applies.
+func expectedInRehearsal(step rollout.Step, err error) bool {
+	if step.Verb == rollout.Evict {
+		return !refused(step, err)
+	}
+	return apierrors.IsAlreadyExists(err) || apierrors.IsForbidden(err) && strings.Contains(err.Error(), "exceeded quota")
+}
+
+// explain turns an error into a setback for the status, if it is one that a user should see.
+func (r *Reconciler) explain(ctx context.Context, workload *v1alpha1.Workload, step rollout.Step, err error) error {
+	subject := reflect.TypeOf(step.Object).Elem().Name() + " " + step.Object.GetName()
+	setback := func(reason string, final bool, message string) error {
+		return &setbackError{rollout.Setback{Note: rollout.Note{Reason: reason, Message: message}, Final: final}}
+	}
+	switch {
+	case apierrors.IsAlreadyExists(err):
+		existing := reflect.New(reflect.TypeOf(step.Object).Elem()).Interface().(client.Object)
+		if err := r.live.Get(ctx, client.ObjectKeyFromObject(step.Object), existing); err != nil {
+			return fmt.Errorf("reading %s: %w", subject, err)
+		}
+		ownership := rollout.OwnershipOf(workload, existing)
+		if ownership == rollout.Inherited || existing.GetDeletionTimestamp() != nil {
+			return setback(v1alpha1.ReasonStarting, false, "waiting for the old "+subject+" to go")
+		}
+		if ownership == rollout.Foreign || !sameInstance(existing, step.Object) {
+			return setback(v1alpha1.ReasonNameConflict, true, subject+" exists and belongs to something else; remove it, or choose another name")
+		}
+	case step.Verb == rollout.Evict && apierrors.IsTooManyRequests(err):
+		return setback(v1alpha1.ReasonWaitingForBudget, false, fmt.Sprintf("cannot evict %s yet: %v", subject, err))
+	case refused(step, err):
+		// A new namespace has no service account for a moment.
+		final := !strings.Contains(err.Error(), "error looking up service account")
+		return setback(v1alpha1.ReasonRefused, final, fmt.Sprintf("the cluster refused to %s %s: %v", step.Verb, subject, err))
+	}
+	return fmt.Errorf("trying to %s %s: %w", step.Verb, subject, err)
+}
+
+func sameInstance(a, b client.Object) bool {
+	for _, label := range []string{v1alpha1.LabelInstance, v1alpha1.LabelOrdinal} {
+		if a.GetLabels()[label] != b.GetLabels()[label] {
+			return false
+		}
+	}
+	return true
+}
+
+// record names the related object, without which events of one reason would be merged into the first.
+func (r *Reconciler) record(workload *v1alpha1.Workload, related runtime.Object, severity string, note rollout.Note) {
+	message := strings.ToValidUTF8(note.Message[:min(len(note.Message), maxEventBytes)], "")
+	r.events.Eventf(workload, related, severity, note.Reason, note.Reason, "%s", message)
+}

@@ -1,0 +1,187 @@
+// Package workload reconciles Workloads: it observes, lets package rollout decide, acts and reports.
+package workload
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"time"
+
+	appsv1 "k8s.io/api/apps/v1"
+	corev1 "k8s.io/api/core/v1"
+	discoveryv1 "k8s.io/api/discovery/v1"
+	policyv1 "k8s.io/api/policy/v1"
+	"k8s.io/apimachinery/pkg/api/equality"
+	apierrors "k8s.io/apimachinery/pkg/api/errors"
+	"k8s.io/apimachinery/pkg/api/meta"
+	"k8s.io/apimachinery/pkg/types"
+	"k8s.io/client-go/tools/events"
+	"k8s.io/client-go/util/workqueue"
+	"k8s.io/utils/clock"
+	"sigs.k8s.io/controller-runtime/pkg/builder"
+	"sigs.k8s.io/controller-runtime/pkg/client"
+	"sigs.k8s.io/controller-runtime/pkg/controller"
+	"sigs.k8s.io/controller-runtime/pkg/handler"
+	"sigs.k8s.io/controller-runtime/pkg/manager"
+	"sigs.k8s.io/controller-runtime/pkg/reconcile"
+
+	"github.com/podstead/podstead/api/v1alpha1"
+	"github.com/podstead/podstead/internal/controller/source"
+	"github.com/podstead/podstead/internal/rollout"
+)
+
+// +kubebuilder:rbac:groups=podstead.dev,resources=workloads,verbs=get;list;watch
+// +kubebuilder:rbac:groups=podstead.dev,resources=workloads/status;workloads/finalizers,verbs=update
+// +kubebuilder:rbac:groups="",resources=pods;persistentvolumeclaims;services;secrets,verbs=get;list;watch;create;patch;delete
+// +kubebuilder:rbac:groups="",resources=pods/status;pods/resize,verbs=patch
+// +kubebuilder:rbac:groups="",resources=pods/eviction,verbs=create
+// +kubebuilder:rbac:groups="",resources=nodes,verbs=get
+// +kubebuilder:rbac:groups=apps,resources=controllerrevisions,verbs=get;list;watch;create;patch;delete
+// +kubebuilder:rbac:groups=discovery.k8s.io,resources=endpointslices,verbs=get;list;watch;create;patch;delete
+// +kubebuilder:rbac:groups=policy,resources=poddisruptionbudgets,verbs=get;list;watch;create;patch;delete
+// +kubebuilder:rbac:groups=policy,resources=poddisruptionbudgets/status,verbs=patch
+
+const (
+	workers = 8
+	// maxWait bounds every timer, because timers stand still while a machine sleeps.
+	maxWait = time.Minute
+	// setbackRetry is for causes that nothing here watches, such as a quota or another owner's object.
+	setbackRetry = 5 * time.Second
+	// raceRetry backs up the watch event that a lost race is sure to cause.
+	raceRetry = 500 * time.Millisecond
+)
+
+// Reconciler brings one Workload at a time a step nearer to its spec.
+type Reconciler struct {
+	// client reads from the cache, and live from the API server.
+	client  client.Client
+	live    client.Reader
+	sources *source.Store
+	events  events.EventRecorder
+	clock   clock.PassiveClock
+	written writeLog
+}
+
+// Register adds the controller to a manager.
+func Register(ctx context.Context, mgr manager.Manager, sources *source.Store) error {
+	r := &Reconciler{
+		client:  mgr.GetClient(),
+		live:    mgr.GetAPIReader(),
+		sources: sources,
+		events:  mgr.GetEventRecorder("podstead-operator"),
+		clock:   clock.RealClock{},
+	}
+	build := builder.ControllerManagedBy(mgr).
+		For(&v1alpha1.Workload{}).
+		Watches(&policyv1.PodDisruptionBudget{}, handler.EnqueueRequestsFromMapFunc(r.underBudget)).
+		WatchesRawSource(sources.Watch(rollout.SourceSecret)).
+		WatchesRawSource(sources.Watch(rollout.SourceConfigMap)).
+		WithOptions(controller.Options{
+			MaxConcurrentReconciles: workers,
+			RateLimiter:             workqueue.NewTypedItemExponentialFailureRateLimiter[reconcile.Request](20*time.Millisecond, maxWait),
+		})
+	// Retained claims have no owner, so everything is followed by its label.
+	for _, kind := range []client.Object{
+		&corev1.Pod{}, &corev1.PersistentVolumeClaim{}, &corev1.Service{}, &corev1.Secret{}, &discoveryv1.EndpointSlice{}, &appsv1.ControllerRevision{},
+	} {
+		err := mgr.GetFieldIndexer().IndexField(ctx, kind, workloadIndex, func(object client.Object) []string {
+			return []string{object.GetLabels()[v1alpha1.LabelWorkload]}
+		})
+		if err != nil {
+			return err
+		}
+		build = build.Watches(kind, handler.EnqueueRequestsFromMapFunc(labelled))
+	}
+	return build.Complete(r)
+}
+
+func labelled(_ context.Context, object client.Object) []reconcile.Request {
+	return []reconcile.Request{{NamespacedName: types.NamespacedName{Namespace: object.GetNamespace(), Name: object.GetLabels()[v1alpha1.LabelWorkload]}}}
+}
+
+// underBudget wakes the whole namespace for a budget that is not ours, since it could select any pod.
+func (r *Reconciler) underBudget(ctx context.Context, budget client.Object) []reconcile.Request {
+	if budget.GetLabels()[v1alpha1.LabelWorkload] == budget.GetName() {
+		return labelled(ctx, budget)
+	}
+	var workloads v1alpha1.WorkloadList
+	if err := r.client.List(ctx, &workloads, client.InNamespace(budget.GetNamespace()), client.UnsafeDisableDeepCopy); err != nil {
+		return nil
+	}
+	var requests []reconcile.Request
+	for i := range workloads.Items {
+		requests = append(requests, reconcile.Request{NamespacedName: client.ObjectKeyFromObject(&workloads.Items[i])})
+	}
+	return requests
+}
+
+var errGone = errors.New("the Workload is deleted")
+
+// Reconcile makes one pass.
+func (r *Reconciler) Reconcile(ctx context.Context, request reconcile.Request) (reconcile.Result, error) {
+	snapshot, plan, err := r.decide(ctx, request.NamespacedName)
+	switch {
+	case errors.Is(err, errGone):
+		r.sources.Forget(request.NamespacedName)
+		r.written.forget(request.NamespacedName)
+		return reconcile.Result{}, nil
+	case errors.Is(err, errCacheBehind):
+		return reconcile.Result{RequeueAfter: raceRetry}, nil
+	case err != nil:
+		return reconcile.Result{}, err
+	}
+
+	outcome := r.act(ctx, snapshot.Workload, plan)
+	// A lost race hides whatever the step would have run into, so the last report stands.
+	if !outcome.raced || !meta.IsStatusConditionTrue(snapshot.Workload.Status.Conditions, v1alpha1.ConditionStalled) {
+		outcome.note(r.report(ctx, snapshot.Workload, plan.Status(outcome.setbacks)))
+	}
+	if outcome.err != nil {
+		return reconcile.Result{}, outcome.err
+	}
+	return reconcile.Result{RequeueAfter: outcome.recheck(plan.Recheck)}, nil
+}
+
+// decide plans from the cache. If that plan would disturb or destroy anything, it is dropped for
+// one made from a fresh read, as the cache may not yet show what has already been done.
+func (r *Reconciler) decide(ctx context.Context, name types.NamespacedName) (*rollout.Snapshot, *rollout.Plan, error) {
+	snapshot, err := r.observe(ctx, name, r.client, client.MatchingFields{workloadIndex: name.Name})
+	if err != nil {
+		return nil, nil, err
+	}
+	if !r.written.shownBy(snapshot) {
+		return nil, nil, errCacheBehind
+	}
+	plan := rollout.Decide(snapshot)
+	if !plan.Risky() {
+		return snapshot, plan, nil
+	}
+	if snapshot, err = r.observe(ctx, name, r.live, client.MatchingLabels{v1alpha1.LabelWorkload: name.Name}); err != nil {
+		return nil, nil, err
+	}
+	return snapshot, rollout.Decide(snapshot), nil
+}
+
+func (r *Reconciler) report(ctx context.Context, workload *v1alpha1.Workload, status v1alpha1.WorkloadStatus) error {
+	if equality.Semantic.DeepEqual(status, workload.Status) {
+		return nil
+	}
+	reported := workload.DeepCopy()
+	reported.Status = status
+	if err := r.client.Status().Update(ctx, reported); err != nil {
+		return fmt.Errorf("reporting status: %w", err)
+	}
+	r.written.add(workload, reported, r.clock.Now())
+
+	for _, kind := range []string{v1alpha1.ConditionStalled, v1alpha1.ConditionDegraded} {
+		if !meta.IsStatusConditionTrue(workload.Status.Conditions, kind) && meta.IsStatusConditionTrue(status.Conditions, kind) {
+			condition := meta.FindStatusCondition(status.Conditions, kind)
+			r.record(reported, nil, corev1.EventTypeWarning, rollout.Note{Reason: condition.Reason, Message: condition.Message})
+		}
+	}
+	return nil
+}
+
+func lostRace(err error) bool {
+	return apierrors.IsConflict(err) || apierrors.IsNotFound(err) || apierrors.IsAlreadyExists(err)
+}

@@ -1,0 +1,83 @@
+package workload
+
+import (
+	"context"
+	"fmt"
+
+	appsv1 "k8s.io/api/apps/v1"
+	corev1 "k8s.io/api/core/v1"
+	discoveryv1 "k8s.io/api/discovery/v1"
+	policyv1 "k8s.io/api/policy/v1"
+	apierrors "k8s.io/apimachinery/pkg/api/errors"
+	"k8s.io/apimachinery/pkg/types"
+	"k8s.io/apimachinery/pkg/util/sets"
+	"sigs.k8s.io/controller-runtime/pkg/client"
+
+	"github.com/podstead/podstead/api/v1alpha1"
+	"github.com/podstead/podstead/internal/rollout"
+)
+
+// workloadIndex finds cached objects by their Workload label without a scan of the namespace.
+const workloadIndex = "workload"
+
+// observe takes a snapshot that shares memory with the cache.
+func (r *Reconciler) observe(ctx context.Context, name types.NamespacedName, reader client.Reader, labelled client.ListOption) (*rollout.Snapshot, error) {
+	workload := &v1alpha1.Workload{}
+	if err := reader.Get(ctx, name, workload); apierrors.IsNotFound(err) || err == nil && workload.DeletionTimestamp != nil {
+		return nil, errGone
+	} else if err != nil {
+		return nil, fmt.Errorf("reading the Workload: %w", err)
+	}
+
+	var (
+		pods     corev1.PodList
+		claims   corev1.PersistentVolumeClaimList
+		services corev1.ServiceList
+		slices   discoveryv1.EndpointSliceList
+		secrets  corev1.SecretList
+		history  appsv1.ControllerRevisionList
+		budgets  policyv1.PodDisruptionBudgetList
+	)
+	// Budgets come before pods: a disruption that the pods do not show yet then fails our write to the budget.
+	if err := reader.List(ctx, &budgets, client.InNamespace(name.Namespace), client.UnsafeDisableDeepCopy); err != nil {
+		return nil, fmt.Errorf("listing disruption budgets: %w", err)
+	}
+	for _, list := range []client.ObjectList{&history, &services, &slices, &secrets, &claims, &pods} {
+		if err := reader.List(ctx, list, client.InNamespace(name.Namespace), labelled, client.UnsafeDisableDeepCopy); err != nil {
+			return nil, fmt.Errorf("listing the Workload's objects: %w", err)
+		}
+	}
+
+	snapshot := &rollout.Snapshot{
+		Workload: workload, Pods: pods.Items, Claims: claims.Items, Services: services.Items,
+		Slices: slices.Items, Secrets: secrets.Items, History: history.Items, Budgets: budgets.Items,
+	}
+	snapshot.Catalog = rollout.NewCatalog(snapshot)
+	var err error
+	if snapshot.Sources, err = r.sources.Read(ctx, name, snapshot.Catalog.Sources()); err != nil {
+		return nil, err
+	}
+	if snapshot.LostNodes, err = r.lostNodes(ctx, rollout.NodesInDoubt(pods.Items)); err != nil {
+		return nil, err
+	}
+	snapshot.Now = r.clock.Now()
+	return snapshot, nil
+}
+
+// lostNodes asks the API server, as few nodes are ever in doubt and watching all would cost more.
+func (r *Reconciler) lostNodes(ctx context.Context, names sets.Set[string]) (sets.Set[string], error) {
+	lost := sets.New[string]()
+	for name := range names {
+		var node corev1.Node
+		// The pods of a node that is gone are deleted by Kubernetes.
+		if err := r.live.Get(ctx, types.NamespacedName{Name: name}, &node); client.IgnoreNotFound(err) != nil {
+			return nil, fmt.Errorf("reading node %s: %w", name, err)
+		}
+		for _, condition := range node.Status.Conditions {
+			if condition.Type == corev1.NodeReady && condition.Status != corev1.ConditionTrue {
+				lost.Insert(name)
+			}
+		}
+	}
+	return lost, nil
+}

@@ -1,0 +1,5289 @@
+apiVersion: apiextensions.k8s.io/v1
+kind: CustomResourceDefinition
+metadata:
+  annotations:
+    controller-gen.kubebuilder.io/version: v0.23.0
+  name: workloads.podstead.dev
+spec:
+  group: podstead.dev
+  names:
+    categories:
+    - all
+    kind: Workload
+    listKind: WorkloadList
+    plural: workloads
+    shortNames:
+    - pw
+    singular: workload
+  scope: Namespaced
+  versions:
+  - additionalPrinterColumns:
+    - jsonPath: .spec.replicas
+      name: Desired
+      type: integer
+    - jsonPath: .status.readyReplicas
+      name: Ready
+      type: integer
+    - jsonPath: .status.updatedReplicas
+      name: Updated
+      type: integer
+    - jsonPath: .status.conditions[?(@.type=="Ready")].reason
+      name: Status
+      type: string
+    - jsonPath: .metadata.creationTimestamp
+      name: Age
+      type: date
+    - jsonPath: .spec.image
+      name: Image
+      priority: 1
+      type: string
+    - jsonPath: .status.conditions[?(@.type=="Ready")].message
+      name: Message
+      priority: 1
+      type: string
+    name: v1alpha1
+    schema:
+      openAPIV3Schema:
+        description: Workload runs a stateful service as a set of instances with stable
+          names and claims.
+        properties:
+          apiVersion:
+            description: |-
+              APIVersion defines the versioned schema of this representation of an object.
+              Servers should convert recognized schemas to the latest internal value, and
+              may reject unrecognized values.
+              More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources
+            type: string
+          kind:
+            description: |-
+              Kind is a string value representing the REST resource this object represents.
+              Servers may infer this from the endpoint the client submits requests to.
+              Cannot be updated.
+              In CamelCase.
+              More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds
+            type: string
+          metadata:
+            type: object
+          spec:
+            description: WorkloadSpec describes the main container inline, and everything
+              around it.
+            properties:
+              args:
+                description: Args replace the image's arguments.
+                items:
+                  type: string
+                maxItems: 1024
+                type: array
+              command:
+                description: Command replaces the image's entrypoint.
+                items:
+                  type: string
+                maxItems: 256
+                type: array
+              cpu:
+                anyOf:
+                - type: integer
+                - type: string
+                description: CPU is a request; there is no limit.
+                maxLength: 32
+                minimum: 0
+                pattern: ^([0-9]+(\.[0-9]*)?|\.[0-9]+)([KMGTPE]i|[numkMGTPE]|[eE][-+]?[0-9]{1,2})?$
+                x-kubernetes-int-or-string: true
+              env:
+                description: Env comes after the variables of grants, so a value can
+                  refer to them as $(NAME).
+                items:
+                  properties:
+                    name:
+                      type: string
+                    value:
+                      type: string
+                    valueFrom:
+                      properties:
+                        configMapKeyRef:
+                          properties:
+                            key:
+                              type: string
+                            name:
+                              default: ""
+                              type: string
+                            optional:
+                              type: boolean
+                          required:
+                          - key
+                          type: object
+                          x-kubernetes-map-type: atomic
+                        fieldRef:
+                          properties:
+                            apiVersion:
+                              type: string
+                            fieldPath:
+                              type: string
+                          required:
+                          - fieldPath
+                          type: object
+                          x-kubernetes-map-type: atomic
+                        fileKeyRef:
+                          properties:
+                            key:
+                              type: string
+                            optional:
+                              default: false
+                              type: boolean
+                            path:
+                              type: string
+                            volumeName:
+                              type: string
+                          required:
+                          - key
+                          - path
+                          - volumeName
+                          type: object
+                          x-kubernetes-map-type: atomic
+                        resourceFieldRef:
+                          properties:
+                            containerName:
+                              type: string
+                            divisor:
+                              anyOf:
+                              - type: integer
+                              - type: string
+                              maxLength: 32
+                              minimum: 0
+                              pattern: ^([0-9]+(\.[0-9]*)?|\.[0-9]+)([KMGTPE]i|[numkMGTPE]|[eE][-+]?[0-9]{1,2})?$
+                              x-kubernetes-int-or-string: true
+                            resource:
+                              type: string
+                          required:
+                          - resource
+                          type: object
+                          x-kubernetes-map-type: atomic
+                        secretKeyRef:
+                          properties:
+                            key:
+                              type: string
+                            name:
+                              default: ""
+                              type: string
+                            optional:
+                              type: boolean
+                          required:
+                          - key
+                          type: object
+                          x-kubernetes-map-type: atomic
+                      type: object
+                  required:
+                  - name
+                  type: object
+                maxItems: 512
+                type: array
+                x-kubernetes-list-map-keys:
+                - name
+                x-kubernetes-list-type: map
+              envFrom:
+                items:
+                  properties:
+                    configMapRef:
+                      properties:
+                        name:
+                          default: ""
+                          type: string
+                        optional:
+                          type: boolean
+                      type: object
+                      x-kubernetes-map-type: atomic
+                    prefix:
+                      type: string
+                    secretRef:
+                      properties:
+                        name:
+                          default: ""
+                          type: string
+                        optional:
+                          type: boolean
+                      type: object
+                      x-kubernetes-map-type: atomic
+                  type: object
+                maxItems: 64
+                type: array
+              grants:
+                description: Grants give this container, and no other, credentials
+                  and configuration.
+                items:
+                  description: Grant gives one container something from one source,
+                    as files, variables or both.
+                  properties:
+                    configMap:
+                      description: ConfigMap names a ConfigMap in the Workload's namespace.
+                      maxLength: 253
+                      pattern: ^[a-z0-9]([-a-z0-9.]*[a-z0-9])?$
+                      type: string
+                    env:
+                      additionalProperties:
+                        maxLength: 253
+                        pattern: ^[-._a-zA-Z0-9]+$
+                        type: string
+                      description: Env maps a variable to the key that gives its value.
+                      maxProperties: 128
+                      type: object
+                    keys:
+                      description: Keys limits the files to these. All keys are files
+                        if absent.
+                      items:
+                        description: Key is a key of a Secret or ConfigMap.
+                        maxLength: 253
+                        pattern: ^[-._a-zA-Z0-9]+$
+                        type: string
+                      maxItems: 128
+                      minItems: 1
+                      type: array
+                      x-kubernetes-list-type: set
+                    mode:
+                      description: Mode is the files' permissions, 0640 if absent.
+                      format: int32
+                      type: integer
+                      x-kubernetes-validations:
+                      - message: write the mode in octal with a leading zero, such
+                          as 0640, or in decimal up to 511
+                        rule: self >= 0 && self <= 511
+                    mountPath:
+                      description: MountPath is the directory that holds a file for
+                        each key or, with subPath, the one file.
+                      maxLength: 1024
+                      type: string
+                      x-kubernetes-validations:
+                      - message: must be an absolute path; start it with '/'
+                        rule: self.startsWith('/')
+                    name:
+                      maxLength: 63
+                      pattern: ^[a-z0-9]([-a-z0-9]*[a-z0-9])?$
+                      type: string
+                    rotation:
+                      description: Rotation says what the container can put up with
+                        when the content changes.
+                      properties:
+                        command:
+                          description: Command runs in the container, without a shell,
+                            once the new files are there.
+                          items:
+                            type: string
+                          maxItems: 64
+                          minItems: 1
+                          type: array
+                        tolerates:
+                          description: Tolerates is restart if absent.
+                          enum:
+                          - restart
+                          - reload
+                          - replace
+                          - ignore
+                          type: string
+                      type: object
+                      x-kubernetes-validations:
+                      - fieldPath: .command
+                        message: 'command runs after a reload; set tolerates: reload'
+                        rule: '!has(self.command) || (has(self.tolerates) && self.tolerates
+                          == ''reload'')'
+                    secret:
+                      description: Secret names a Secret in the Workload's namespace.
+                      maxLength: 253
+                      pattern: ^[a-z0-9]([-a-z0-9.]*[a-z0-9])?$
+                      type: string
+                    subPath:
+                      description: SubPath is the one key to mount, as a file at mountPath.
+                      maxLength: 253
+                      pattern: ^[-._a-zA-Z0-9]+$
+                      type: string
+                  required:
+                  - name
+                  type: object
+                  x-kubernetes-validations:
+                  - message: set exactly one of secret and configMap
+                    rule: has(self.secret) != has(self.configMap)
+                  - message: set mountPath for files, or env for variables
+                    rule: has(self.mountPath) || (has(self.env) && self.env.size()
+                      > 0)
+                  - message: keys, mode and subPath describe files; set mountPath
+                      too
+                    rule: has(self.mountPath) || !(has(self.keys) || has(self.mode)
+                      || has(self.subPath))
+                  - message: subPath already names the one key to mount; remove keys
+                    rule: '!has(self.subPath) || !has(self.keys)'
+                  - fieldPath: .rotation.tolerates
+                    message: 'variables and subPath files cannot change under a running
+                      process; use tolerates: restart, or mount a directory'
+                    rule: '!has(self.rotation) || !has(self.rotation.tolerates) ||
+                      self.rotation.tolerates != ''reload'' || !(has(self.subPath)
+                      || has(self.env))'
+                maxItems: 32
+                type: array
+                x-kubernetes-list-map-keys:
+                - name
+                x-kubernetes-list-type: map
+              hardening:
+                description: Hardening adjusts the default, which is Kubernetes' restricted
+                  profile with a read-only root.
+                properties:
+                  exceptions:
+                    items:
+                      description: Exception loosens the hardening, on the record.
+                      properties:
+                        allow:
+                          description: Allowance is one departure from the restricted
+                            default.
+                          maxLength: 48
+                          type: string
+                          x-kubernetes-validations:
+                          - message: must be runAsRoot, writableRootFilesystem, privilegeEscalation,
+                              seccompUnconfined or capability:NAME, as in capability:NET_BIND_SERVICE
+                            rule: self.matches('^(runAsRoot|writableRootFilesystem|privilegeEscalation|seccompUnconfined|capability:[A-Z][A-Z_]*)$')
+                              && !self.startsWith('capability:CAP_')
+                        reason:
+                          maxLength: 512
+                          type: string
+                          x-kubernetes-validations:
+                          - message: say why the container needs this exception
+                            rule: self.matches('[^[:space:]]')
+                      required:
+                      - allow
+                      - reason
+                      type: object
+                    maxItems: 48
+                    type: array
+                    x-kubernetes-list-map-keys:
+                    - allow
+                    x-kubernetes-list-type: map
+                  group:
+                    description: Group is the image's if absent. The main container's
+                      group also owns the volumes.
+                    format: int64
+                    maximum: 2147483647
+                    minimum: 0
+                    type: integer
+                  user:
+                    description: User is the image's if absent.
+                    format: int64
+                    maximum: 2147483647
+                    minimum: 0
+                    type: integer
+                  writablePaths:
+                    description: WritablePaths are empty directories that last as
+                      long as the pod.
+                    items:
+                      description: AbsolutePath is a path inside a container.
+                      maxLength: 1024
+                      type: string
+                      x-kubernetes-validations:
+                      - message: must be an absolute path; start it with '/'
+                        rule: self.startsWith('/')
+                    maxItems: 32
+                    type: array
+                    x-kubernetes-list-type: set
+                type: object
+                x-kubernetes-validations:
+                - fieldPath: .user
+                  message: user 0 is root; choose another user, or add an exception
+                    that allows runAsRoot
+                  rule: '!has(self.user) || self.user != 0 || (has(self.exceptions)
+                    && self.exceptions.exists(e, e.allow == ''runAsRoot''))'
+              hostPorts:
+                additionalProperties:
+                  format: int32
+                  type: integer
+                description: HostPorts maps a name in provides to a port on the node.
+                maxProperties: 32
+                type: object
+                x-kubernetes-validations:
+                - message: a port's number must be from 1 to 65535
+                  rule: self.all(name, self[name] >= 1 && self[name] <= 65535)
+              image:
+                description: Image is a reference to a container image.
+                maxLength: 512
+                minLength: 1
+                type: string
+                x-kubernetes-validations:
+                - message: an image reference cannot hold white space; remove it
+                  rule: '!self.matches(''[[:space:]]'')'
+              imagePullPolicy:
+                description: |-
+                  ImagePullPolicy is IfNotPresent if absent, whatever the tag. Under Always, a restart in
+                  place needs the registry to still serve the digest that the container runs.
+                enum:
+                - Always
+                - IfNotPresent
+                - Never
+                type: string
+              initContainers:
+                description: InitContainers run to completion, in order, before the
+                  main container starts.
+                items:
+                  description: NamedContainer is a container other than the main one.
+                  properties:
+                    args:
+                      description: Args replace the image's arguments.
+                      items:
+                        type: string
+                      maxItems: 1024
+                      type: array
+                    command:
+                      description: Command replaces the image's entrypoint.
+                      items:
+                        type: string
+                      maxItems: 256
+                      type: array
+                    cpu:
+                      anyOf:
+                      - type: integer
+                      - type: string
+                      description: CPU is a request; there is no limit.
+                      maxLength: 32
+                      minimum: 0
+                      pattern: ^([0-9]+(\.[0-9]*)?|\.[0-9]+)([KMGTPE]i|[numkMGTPE]|[eE][-+]?[0-9]{1,2})?$
+                      x-kubernetes-int-or-string: true
+                    env:
+                      description: Env comes after the variables of grants, so a value
+                        can refer to them as $(NAME).
+                      items:
+                        properties:
+                          name:
+                            type: string
+                          value:
+                            type: string
+                          valueFrom:
+                            properties:
+                              configMapKeyRef:
+                                properties:
+                                  key:
+                                    type: string
+                                  name:
+                                    default: ""
+                                    type: string
+                                  optional:
+                                    type: boolean
+                                required:
+                                - key
+                                type: object
+                                x-kubernetes-map-type: atomic
+                              fieldRef:
+                                properties:
+                                  apiVersion:
+                                    type: string
+                                  fieldPath:
+                                    type: string
+                                required:
+                                - fieldPath
+                                type: object
+                                x-kubernetes-map-type: atomic
+                              fileKeyRef:
+                                properties:
+                                  key:
+                                    type: string
+                                  optional:
+                                    default: false
+                                    type: boolean
+                                  path:
+                                    type: string
+                                  volumeName:
+                                    type: string
+                                required:
+                                - key
+                                - path
+                                - volumeName
+                                type: object
+                                x-kubernetes-map-type: atomic
+                              resourceFieldRef:
+                                properties:
+                                  containerName:
+                                    type: string
+                                  divisor:
+                                    anyOf:
+                                    - type: integer
+                                    - type: string
+                                    maxLength: 32
+                                    minimum: 0
+                                    pattern: ^([0-9]+(\.[0-9]*)?|\.[0-9]+)([KMGTPE]i|[numkMGTPE]|[eE][-+]?[0-9]{1,2})?$
+                                    x-kubernetes-int-or-string: true
+                                  resource:
+                                    type: string
+                                required:
+                                - resource
+                                type: object
+                                x-kubernetes-map-type: atomic
+                              secretKeyRef:
+                                properties:
+                                  key:
+                                    type: string
+                                  name:
+                                    default: ""
+                                    type: string
+                                  optional:
+                                    type: boolean
+                                required:
+                                - key
+                                type: object
+                                x-kubernetes-map-type: atomic
+                            type: object
+                        required:
+                        - name
+                        type: object
+                      maxItems: 512
+                      type: array
+                      x-kubernetes-list-map-keys:
+                      - name
+                      x-kubernetes-list-type: map
+                    envFrom:
+                      items:
+                        properties:
+                          configMapRef:
+                            properties:
+                              name:
+                                default: ""
+                                type: string
+                              optional:
+                                type: boolean
+                            type: object
+                            x-kubernetes-map-type: atomic
+                          prefix:
+                            type: string
+                          secretRef:
+                            properties:
+                              name:
+                                default: ""
+                                type: string
+                              optional:
+                                type: boolean
+                            type: object
+                            x-kubernetes-map-type: atomic
+                        type: object
+                      maxItems: 64
+                      type: array
+                    grants:
+                      description: Grants give this container, and no other, credentials
+                        and configuration.
+                      items:
+                        description: Grant gives one container something from one
+                          source, as files, variables or both.
+                        properties:
+                          configMap:
+                            description: ConfigMap names a ConfigMap in the Workload's
+                              namespace.
+                            maxLength: 253
+                            pattern: ^[a-z0-9]([-a-z0-9.]*[a-z0-9])?$
+                            type: string
+                          env:
+                            additionalProperties:
+                              maxLength: 253
+                              pattern: ^[-._a-zA-Z0-9]+$
+                              type: string
+                            description: Env maps a variable to the key that gives
+                              its value.
+                            maxProperties: 128
+                            type: object
+                          keys:
+                            description: Keys limits the files to these. All keys
+                              are files if absent.
+                            items:
+                              description: Key is a key of a Secret or ConfigMap.
+                              maxLength: 253
+                              pattern: ^[-._a-zA-Z0-9]+$
+                              type: string
+                            maxItems: 128
+                            minItems: 1
+                            type: array
+                            x-kubernetes-list-type: set
+                          mode:
+                            description: Mode is the files' permissions, 0640 if absent.
+                            format: int32
+                            type: integer
+                            x-kubernetes-validations:
+                            - message: write the mode in octal with a leading zero,
+                                such as 0640, or in decimal up to 511
+                              rule: self >= 0 && self <= 511
+                          mountPath:
+                            description: MountPath is the directory that holds a file
+                              for each key or, with subPath, the one file.
+                            maxLength: 1024
+                            type: string
+                            x-kubernetes-validations:
+                            - message: must be an absolute path; start it with '/'
+                              rule: self.startsWith('/')
+                          name:
+                            maxLength: 63
+                            pattern: ^[a-z0-9]([-a-z0-9]*[a-z0-9])?$
+                            type: string
+                          rotation:
+                            description: Rotation says what the container can put
+                              up with when the content changes.
+                            properties:
+                              command:
+                                description: Command runs in the container, without
+                                  a shell, once the new files are there.
+                                items:
+                                  type: string
+                                maxItems: 64
+                                minItems: 1
+                                type: array
+                              tolerates:
+                                description: Tolerates is restart if absent.
+                                enum:
+                                - restart
+                                - reload
+                                - replace
+                                - ignore
+                                type: string
+                            type: object
+                            x-kubernetes-validations:
+                            - fieldPath: .command
+                              message: 'command runs after a reload; set tolerates:
+                                reload'
+                              rule: '!has(self.command) || (has(self.tolerates) &&
+                                self.tolerates == ''reload'')'
+                          secret:
+                            description: Secret names a Secret in the Workload's namespace.
+                            maxLength: 253
+                            pattern: ^[a-z0-9]([-a-z0-9.]*[a-z0-9])?$
+                            type: string
+                          subPath:
+                            description: SubPath is the one key to mount, as a file
+                              at mountPath.
+                            maxLength: 253
+                            pattern: ^[-._a-zA-Z0-9]+$
+                            type: string
+                        required:
+                        - name
+                        type: object
+                        x-kubernetes-validations:
+                        - message: set exactly one of secret and configMap
+                          rule: has(self.secret) != has(self.configMap)
+                        - message: set mountPath for files, or env for variables
+                          rule: has(self.mountPath) || (has(self.env) && self.env.size()
+                            > 0)
+                        - message: keys, mode and subPath describe files; set mountPath
+                            too
+                          rule: has(self.mountPath) || !(has(self.keys) || has(self.mode)
+                            || has(self.subPath))
+                        - message: subPath already names the one key to mount; remove
+                            keys
+                          rule: '!has(self.subPath) || !has(self.keys)'
+                        - fieldPath: .rotation.tolerates
+                          message: 'variables and subPath files cannot change under
+                            a running process; use tolerates: restart, or mount a
+                            directory'
+                          rule: '!has(self.rotation) || !has(self.rotation.tolerates)
+                            || self.rotation.tolerates != ''reload'' || !(has(self.subPath)
+                            || has(self.env))'
+                      maxItems: 32
+                      type: array
+                      x-kubernetes-list-map-keys:
+                      - name
+                      x-kubernetes-list-type: map
+                    hardening:
+                      description: Hardening adjusts the default, which is Kubernetes'
+                        restricted profile with a read-only root.
+                      properties:
+                        exceptions:
+                          items:
+                            description: Exception loosens the hardening, on the record.
+                            properties:
+                              allow:
+                                description: Allowance is one departure from the restricted
+                                  default.
+                                maxLength: 48
+                                type: string
+                                x-kubernetes-validations:
+                                - message: must be runAsRoot, writableRootFilesystem,
+                                    privilegeEscalation, seccompUnconfined or capability:NAME,
+                                    as in capability:NET_BIND_SERVICE
+                                  rule: self.matches('^(runAsRoot|writableRootFilesystem|privilegeEscalation|seccompUnconfined|capability:[A-Z][A-Z_]*)$')
+                                    && !self.startsWith('capability:CAP_')
+                              reason:
+                                maxLength: 512
+                                type: string
+                                x-kubernetes-validations:
+                                - message: say why the container needs this exception
+                                  rule: self.matches('[^[:space:]]')
+                            required:
+                            - allow
+                            - reason
+                            type: object
+                          maxItems: 48
+                          type: array
+                          x-kubernetes-list-map-keys:
+                          - allow
+                          x-kubernetes-list-type: map
+                        group:
+                          description: Group is the image's if absent. The main container's
+                            group also owns the volumes.
+                          format: int64
+                          maximum: 2147483647
+                          minimum: 0
+                          type: integer
+                        user:
+                          description: User is the image's if absent.
+                          format: int64
+                          maximum: 2147483647
+                          minimum: 0
+                          type: integer
+                        writablePaths:
+                          description: WritablePaths are empty directories that last
+                            as long as the pod.
+                          items:
+                            description: AbsolutePath is a path inside a container.
+                            maxLength: 1024
+                            type: string
+                            x-kubernetes-validations:
+                            - message: must be an absolute path; start it with '/'
+                              rule: self.startsWith('/')
+                          maxItems: 32
+                          type: array
+                          x-kubernetes-list-type: set
+                      type: object
+                      x-kubernetes-validations:
+                      - fieldPath: .user
+                        message: user 0 is root; choose another user, or add an exception
+                          that allows runAsRoot
+                        rule: '!has(self.user) || self.user != 0 || (has(self.exceptions)
+                          && self.exceptions.exists(e, e.allow == ''runAsRoot''))'
+                    hostPorts:
+                      additionalProperties:
+                        format: int32
+                        type: integer
+                      description: HostPorts maps a name in provides to a port on
+                        the node.
+                      maxProperties: 32
+                      type: object
+                      x-kubernetes-validations:
+                      - message: a port's number must be from 1 to 65535
+                        rule: self.all(name, self[name] >= 1 && self[name] <= 65535)
+                    image:
+                      description: Image is a reference to a container image.
+                      maxLength: 512
+                      minLength: 1
+                      type: string
+                      x-kubernetes-validations:
+                      - message: an image reference cannot hold white space; remove
+                          it
+                        rule: '!self.matches(''[[:space:]]'')'
+                    imagePullPolicy:
+                      description: |-
+                        ImagePullPolicy is IfNotPresent if absent, whatever the tag. Under Always, a restart in
+                        place needs the registry to still serve the digest that the container runs.
+                      enum:
+                      - Always
+                      - IfNotPresent
+                      - Never
+                      type: string
+                    lifecycle:
+                      description: |-
+                        Lifecycle describes actions that the management system should take in response to container lifecycle
+                        events. For the PostStart and PreStop lifecycle handlers, management of the container blocks
+                        until the action is complete, unless the container process fails, in which case the handler is aborted.
+                      properties:
+                        postStart:
+                          properties:
+                            exec:
+                              properties:
+                                command:
+                                  items:
+                                    type: string
+                                  type: array
+                                  x-kubernetes-list-type: atomic
+                              type: object
+                            httpGet:
+                              properties:
+                                host:
+                                  type: string
+                                httpHeaders:
+                                  items:
+                                    properties:
+                                      name:
+                                        type: string
+                                      value:
+                                        type: string
+                                    required:
+                                    - name
+                                    - value
+                                    type: object
+                                  type: array
+                                  x-kubernetes-list-type: atomic
+                                path:
+                                  type: string
+                                port:
+                                  anyOf:
+                                  - type: integer
+                                  - type: string
+                                  maxLength: 32
+                                  maximum: 2147483647
+                                  minimum: 0
+                                  x-kubernetes-int-or-string: true
+                                protocol:
+                                  type: string
+                                scheme:
+                                  type: string
+                              required:
+                              - port
+                              type: object
+                            sleep:
+                              properties:
+                                seconds:
+                                  format: int64
+                                  type: integer
+                              required:
+                              - seconds
+                              type: object
+                            tcpSocket:
+                              properties:
+                                host:
+                                  type: string
+                                port:
+                                  anyOf:
+                                  - type: integer
+                                  - type: string
+                                  maxLength: 32
+                                  maximum: 2147483647
+                                  minimum: 0
+                                  x-kubernetes-int-or-string: true
+                              required:
+                              - port
+                              type: object
+                          type: object
+                        preStop:
+                          properties:
+                            exec:
+                              properties:
+                                command:
+                                  items:
+                                    type: string
+                                  type: array
+                                  x-kubernetes-list-type: atomic
+                              type: object
+                            httpGet:
+                              properties:
+                                host:
+                                  type: string
+                                httpHeaders:
+                                  items:
+                                    properties:
+                                      name:
+                                        type: string
+                                      value:
+                                        type: string
+                                    required:
+                                    - name
+                                    - value
+                                    type: object
+                                  type: array
+                                  x-kubernetes-list-type: atomic
+                                path:
+                                  type: string
+                                port:
+                                  anyOf:
+                                  - type: integer
+                                  - type: string
+                                  maxLength: 32
+                                  maximum: 2147483647
+                                  minimum: 0
+                                  x-kubernetes-int-or-string: true
+                                protocol:
+                                  type: string
+                                scheme:
+                                  type: string
+                              required:
+                              - port
+                              type: object
+                            sleep:
+                              properties:
+                                seconds:
+                                  format: int64
+                                  type: integer
+                              required:
+                              - seconds
+                              type: object
+                            tcpSocket:
+                              properties:
+                                host:
+                                  type: string
+                                port:
+                                  anyOf:
+                                  - type: integer
+                                  - type: string
+                                  maxLength: 32
+                                  maximum: 2147483647
+                                  minimum: 0
+                                  x-kubernetes-int-or-string: true
+                              required:
+                              - port
+                              type: object
+                          type: object
+                        stopSignal:
+                          type: string
+                      type: object
+                    memory:
+                      anyOf:
+                      - type: integer
+                      - type: string
+                      description: Memory is both the request and the limit.
+                      maxLength: 32
+                      minimum: 0
+                      pattern: ^([0-9]+(\.[0-9]*)?|\.[0-9]+)([KMGTPE]i|[numkMGTPE]|[eE][-+]?[0-9]{1,2})?$
+                      x-kubernetes-int-or-string: true
+                      x-kubernetes-validations:
+                      - message: write memory with a unit such as Mi or Gi; 'm' means
+                          thousandths of a byte, and there is no 'B'
+                        rule: type(self) != string || !(self.endsWith('m') || self.endsWith('B')
+                          || self.endsWith('b'))
+                    name:
+                      maxLength: 63
+                      pattern: ^[a-z0-9]([-a-z0-9]*[a-z0-9])?$
+                      type: string
+                      x-kubernetes-validations:
+                      - message: main is the name of the main container; choose another
+                        rule: self != 'main'
+                    provides:
+                      additionalProperties:
+                        anyOf:
+                        - type: integer
+                        - type: string
+                        maxLength: 32
+                        maximum: 2147483647
+                        minimum: 0
+                        pattern: ^[1-9][0-9]{0,4}(/(TCP|UDP|SCTP))?$
+                        x-kubernetes-int-or-string: true
+                      description: Provides maps a port's name to its number, as 5432
+                        or 53/UDP.
+                      maxProperties: 32
+                      type: object
+                      x-kubernetes-validations:
+                      - message: a port's name has at most 15 of a-z, 0-9 and single
+                          inner dashes, and at least one letter
+                        rule: self.all(name, name.size() <= 15 && name.matches('^[a-z0-9]+(-[a-z0-9]+)*$')
+                          && name.matches('[a-z]'))
+                      - message: a port's number must be from 1 to 65535
+                        rule: self.all(name, type(self[name]) != int || (int(self[name])
+                          >= 1 && int(self[name]) <= 65535))
+                    resources:
+                      description: Resources are laid over those that memory and cpu
+                        give.
+                      properties:
+                        claims:
+                          items:
+                            properties:
+                              name:
+                                type: string
+                              request:
+                                type: string
+                            required:
+                            - name
+                            type: object
+                          type: array
+                          x-kubernetes-list-map-keys:
+                          - name
+                          x-kubernetes-list-type: map
+                        limits:
+                          additionalProperties:
+                            anyOf:
+                            - type: integer
+                            - type: string
+                            maxLength: 32
+                            minimum: 0
+                            pattern: ^([0-9]+(\.[0-9]*)?|\.[0-9]+)([KMGTPE]i|[numkMGTPE]|[eE][-+]?[0-9]{1,2})?$
+                            x-kubernetes-int-or-string: true
+                          type: object
+                        requests:
+                          additionalProperties:
+                            anyOf:
+                            - type: integer
+                            - type: string
+                            maxLength: 32
+                            minimum: 0
+                            pattern: ^([0-9]+(\.[0-9]*)?|\.[0-9]+)([KMGTPE]i|[numkMGTPE]|[eE][-+]?[0-9]{1,2})?$
+                            x-kubernetes-int-or-string: true
+                          type: object
+                      type: object
+                    volumeMounts:
+                      description: VolumeMounts mount entries of volumes and of pod.extraVolumes.
+                      items:
+                        properties:
+                          bindMountOptions:
+                            items:
+                              type: string
+                            type: array
+                            x-kubernetes-list-type: set
+                          mountPath:
+                            type: string
+                          mountPropagation:
+                            type: string
+                          name:
+                            type: string
+                          readOnly:
+                            type: boolean
+                          recursiveReadOnly:
+                            type: string
+                          subPath:
+                            type: string
+                          subPathExpr:
+                            type: string
+                        required:
+                        - mountPath
+                        - name
+                        type: object
+                      maxItems: 64
+                      type: array
+                    workingDir:
+                      description: AbsolutePath is a path inside a container.
+                      maxLength: 1024
+                      type: string
+                      x-kubernetes-validations:
+                      - message: must be an absolute path; start it with '/'
+                        rule: self.startsWith('/')
+                  required:
+                  - cpu
+                  - image
+                  - memory
+                  - name
+                  type: object
+                  x-kubernetes-validations:
+                  - fieldPath: .hostPorts
+                    message: every name in hostPorts must be in this container's provides
+                    rule: '!has(self.hostPorts) || (has(self.provides) && self.hostPorts.all(name,
+                      name in self.provides))'
+                maxItems: 16
+                type: array
+                x-kubernetes-list-map-keys:
+                - name
+                x-kubernetes-list-type: map
+              instances:
+                description: |-
+                  Instances are templates for instances that differ from the rest.
+                  What they leave of replicas goes to the default template.
+                items:
+                  description: InstanceTemplate overrides part of the spec for some
+                    instances.
+                  properties:
+                    annotations:
+                      additionalProperties:
+                        type: string
+                      maxProperties: 64
+                      type: object
+                      x-kubernetes-validations:
+                      - message: annotations under podstead.dev/ are the operator's;
+                          use another prefix
+                        rule: self.all(key, !key.startsWith('podstead.dev/'))
+                    cpu:
+                      anyOf:
+                      - type: integer
+                      - type: string
+                      maxLength: 32
+                      minimum: 0
+                      pattern: ^([0-9]+(\.[0-9]*)?|\.[0-9]+)([KMGTPE]i|[numkMGTPE]|[eE][-+]?[0-9]{1,2})?$
+                      x-kubernetes-int-or-string: true
+                    env:
+                      description: Env merges with spec.env by name.
+                      items:
+                        properties:
+                          name:
+                            type: string
+                          value:
+                            type: string
+                          valueFrom:
+                            properties:
+                              configMapKeyRef:
+                                properties:
+                                  key:
+                                    type: string
+                                  name:
+                                    default: ""
+                                    type: string
+                                  optional:
+                                    type: boolean
+                                required:
+                                - key
+                                type: object
+                                x-kubernetes-map-type: atomic
+                              fieldRef:
+                                properties:
+                                  apiVersion:
+                                    type: string
+                                  fieldPath:
+                                    type: string
+                                required:
+                                - fieldPath
+                                type: object
+                                x-kubernetes-map-type: atomic
+                              fileKeyRef:
+                                properties:
+                                  key:
+                                    type: string
+                                  optional:
+                                    default: false
+                                    type: boolean
+                                  path:
+                                    type: string
+                                  volumeName:
+                                    type: string
+                                required:
+                                - key
+                                - path
+                                - volumeName
+                                type: object
+                                x-kubernetes-map-type: atomic
+                              resourceFieldRef:
+                                properties:
+                                  containerName:
+                                    type: string
+                                  divisor:
+                                    anyOf:
+                                    - type: integer
+                                    - type: string
+                                    maxLength: 32
+                                    minimum: 0
+                                    pattern: ^([0-9]+(\.[0-9]*)?|\.[0-9]+)([KMGTPE]i|[numkMGTPE]|[eE][-+]?[0-9]{1,2})?$
+                                    x-kubernetes-int-or-string: true
+                                  resource:
+                                    type: string
+                                required:
+                                - resource
+                                type: object
+                                x-kubernetes-map-type: atomic
+                              secretKeyRef:
+                                properties:
+                                  key:
+                                    type: string
+                                  name:
+                                    default: ""
+                                    type: string
+                                  optional:
+                                    type: boolean
+                                required:
+                                - key
+                                type: object
+                                x-kubernetes-map-type: atomic
+                            type: object
+                        required:
+                        - name
+                        type: object
+                      maxItems: 512
+                      type: array
+                      x-kubernetes-list-map-keys:
+                      - name
+                      x-kubernetes-list-type: map
+                    image:
+                      description: Image is a reference to a container image.
+                      maxLength: 512
+                      minLength: 1
+                      type: string
+                      x-kubernetes-validations:
+                      - message: an image reference cannot hold white space; remove
+                          it
+                        rule: '!self.matches(''[[:space:]]'')'
+                    labels:
+                      additionalProperties:
+                        type: string
+                      maxProperties: 64
+                      type: object
+                      x-kubernetes-validations:
+                      - message: labels under podstead.dev/ are the operator's, and
+                          its selectors depend on them; use another prefix
+                        rule: self.all(key, !key.startsWith('podstead.dev/') || key
+                          == 'podstead.dev/restart-on-change')
+                    memory:
+                      anyOf:
+                      - type: integer
+                      - type: string
+                      maxLength: 32
+                      minimum: 0
+                      pattern: ^([0-9]+(\.[0-9]*)?|\.[0-9]+)([KMGTPE]i|[numkMGTPE]|[eE][-+]?[0-9]{1,2})?$
+                      x-kubernetes-int-or-string: true
+                      x-kubernetes-validations:
+                      - message: write memory with a unit such as Mi or Gi; 'm' means
+                          thousandths of a byte, and there is no 'B'
+                        rule: type(self) != string || !(self.endsWith('m') || self.endsWith('B')
+                          || self.endsWith('b'))
+                    name:
+                      maxLength: 63
+                      pattern: ^[a-z0-9]([-a-z0-9]*[a-z0-9])?$
+                      type: string
+                    ordinals:
+                      description: Ordinals are the numbers that this template may
+                        use.
+                      properties:
+                        discrete:
+                          items:
+                            format: int32
+                            minimum: 0
+                            type: integer
+                          maxItems: 10000
+                          minItems: 1
+                          type: array
+                        ranges:
+                          items:
+                            description: OrdinalRange includes both its ends.
+                            properties:
+                              end:
+                                format: int32
+                                minimum: 0
+                                type: integer
+                              start:
+                                format: int32
+                                minimum: 0
+                                type: integer
+                            required:
+                            - end
+                            - start
+                            type: object
+                            x-kubernetes-validations:
+                            - message: start is above end; swap them
+                              rule: self.start <= self.end
+                          maxItems: 64
+                          minItems: 1
+                          type: array
+                      type: object
+                    placement:
+                      description: Placement merges with spec.placement by key.
+                      properties:
+                        arch:
+                          description: Arch lists the architectures that will do,
+                            such as amd64 and arm64.
+                          items:
+                            description: LabelWord can stand in a node label, as its
+                              value or as the name after a prefix.
+                            maxLength: 63
+                            pattern: ^[A-Za-z0-9]([-A-Za-z0-9_.]*[A-Za-z0-9])?$
+                            type: string
+                          maxItems: 16
+                          type: array
+                          x-kubernetes-list-type: set
+                        capabilities:
+                          description: Capabilities must all be on the node.
+                          items:
+                            description: LabelWord can stand in a node label, as its
+                              value or as the name after a prefix.
+                            maxLength: 63
+                            pattern: ^[A-Za-z0-9]([-A-Za-z0-9_.]*[A-Za-z0-9])?$
+                            type: string
+                          maxItems: 32
+                          type: array
+                          x-kubernetes-list-type: set
+                        disk:
+                          description: DiskPlacement asks for a kind of disk.
+                          properties:
+                            media:
+                              description: Media lists the kinds that will do. One
+                                of them must be large enough for all the volumes.
+                              items:
+                                description: LabelWord can stand in a node label,
+                                  as its value or as the name after a prefix.
+                                maxLength: 63
+                                pattern: ^[A-Za-z0-9]([-A-Za-z0-9_.]*[A-Za-z0-9])?$
+                                type: string
+                              maxItems: 8
+                              type: array
+                              x-kubernetes-list-type: set
+                          type: object
+                        gpu:
+                          description: GPUPlacement asks for a GPU.
+                          properties:
+                            class:
+                              description: LabelWord can stand in a node label, as
+                                its value or as the name after a prefix.
+                              maxLength: 63
+                              pattern: ^[A-Za-z0-9]([-A-Za-z0-9_.]*[A-Za-z0-9])?$
+                              type: string
+                            memory:
+                              anyOf:
+                              - type: integer
+                              - type: string
+                              description: Memory is the least that the GPU must have.
+                              maxLength: 32
+                              minimum: 0
+                              pattern: ^([0-9]+(\.[0-9]*)?|\.[0-9]+)([KMGTPE]i|[numkMGTPE]|[eE][-+]?[0-9]{1,2})?$
+                              x-kubernetes-int-or-string: true
+                          type: object
+                        os:
+                          description: OS is linux if absent.
+                          enum:
+                          - linux
+                          type: string
+                        site:
+                          description: Site is the node's topology.kubernetes.io/zone.
+                          maxLength: 63
+                          pattern: ^[A-Za-z0-9]([-A-Za-z0-9_.]*[A-Za-z0-9])?$
+                          type: string
+                      type: object
+                    replicas:
+                      default: 1
+                      description: Replicas is this template's share of spec.replicas.
+                      format: int32
+                      maximum: 10000
+                      minimum: 0
+                      type: integer
+                    volumes:
+                      description: Volumes merge with spec.volumes by name.
+                      items:
+                        description: VolumeOverride changes a volume for one template,
+                          or adds one.
+                        properties:
+                          accessModes:
+                            description: AccessModes is ReadWriteOnce if absent. A
+                              change reaches new claims only.
+                            items:
+                              enum:
+                              - ReadWriteOnce
+                              - ReadOnlyMany
+                              - ReadWriteMany
+                              - ReadWriteOncePod
+                              type: string
+                            maxItems: 4
+                            type: array
+                          annotations:
+                            additionalProperties:
+                              type: string
+                            maxProperties: 64
+                            type: object
+                            x-kubernetes-validations:
+                            - message: annotations under podstead.dev/ are the operator's;
+                                use another prefix
+                              rule: self.all(key, !key.startsWith('podstead.dev/'))
+                          labels:
+                            additionalProperties:
+                              type: string
+                            maxProperties: 64
+                            type: object
+                            x-kubernetes-validations:
+                            - message: labels under podstead.dev/ are the operator's,
+                                and its selectors depend on them; use another prefix
+                              rule: self.all(key, !key.startsWith('podstead.dev/')
+                                || key == 'podstead.dev/restart-on-change')
+                          mountPath:
+                            description: MountPath mounts the volume in the main container.
+                              Other containers use volumeMounts.
+                            maxLength: 1024
+                            type: string
+                            x-kubernetes-validations:
+                            - message: must be an absolute path; start it with '/'
+                              rule: self.startsWith('/')
+                          name:
+                            description: VolumeName names a volume.
+                            maxLength: 63
+                            pattern: ^[a-z0-9]([-a-z0-9]*[a-z0-9])?$
+                            type: string
+                          size:
+                            anyOf:
+                            - type: integer
+                            - type: string
+                            description: Size is required for a volume that spec.volumes
+                              does not have.
+                            maxLength: 32
+                            minimum: 0
+                            pattern: ^([0-9]+(\.[0-9]*)?|\.[0-9]+)([KMGTPE]i|[numkMGTPE]|[eE][-+]?[0-9]{1,2})?$
+                            x-kubernetes-int-or-string: true
+                          storageClassName:
+                            description: StorageClassName is the cluster's default
+                              class if absent. A change reaches new claims only.
+                            maxLength: 253
+                            type: string
+                        required:
+                        - name
+                        type: object
+                      maxItems: 12
+                      type: array
+                      x-kubernetes-list-map-keys:
+                      - name
+                      x-kubernetes-list-type: map
+                  required:
+                  - name
+                  type: object
+                  x-kubernetes-validations:
+                  - fieldPath: .ordinals
+                    message: there are fewer ordinals than replicas; add ordinals
+                      or lower replicas
+                    rule: '!has(self.ordinals) || !(has(self.ordinals.ranges) || has(self.ordinals.discrete))
+                      || (has(self.ordinals.discrete) ? self.ordinals.discrete.size()
+                      : 0) + (has(self.ordinals.ranges) ? self.ordinals.ranges.map(r,
+                      r.end - r.start + 1).sum() : 0) >= self.replicas'
+                maxItems: 100
+                type: array
+                x-kubernetes-list-map-keys:
+                - name
+                x-kubernetes-list-type: map
+              lifecycle:
+                description: |-
+                  Lifecycle describes actions that the management system should take in response to container lifecycle
+                  events. For the PostStart and PreStop lifecycle handlers, management of the container blocks
+                  until the action is complete, unless the container process fails, in which case the handler is aborted.
+                properties:
+                  postStart:
+                    properties:
+                      exec:
+                        properties:
+                          command:
+                            items:
+                              type: string
+                            type: array
+                            x-kubernetes-list-type: atomic
+                        type: object
+                      httpGet:
+                        properties:
+                          host:
+                            type: string
+                          httpHeaders:
+                            items:
+                              properties:
+                                name:
+                                  type: string
+                                value:
+                                  type: string
+                              required:
+                              - name
+                              - value
+                              type: object
+                            type: array
+                            x-kubernetes-list-type: atomic
+                          path:
+                            type: string
+                          port:
+                            anyOf:
+                            - type: integer
+                            - type: string
+                            maxLength: 32
+                            maximum: 2147483647
+                            minimum: 0
+                            x-kubernetes-int-or-string: true
+                          protocol:
+                            type: string
+                          scheme:
+                            type: string
+                        required:
+                        - port
+                        type: object
+                      sleep:
+                        properties:
+                          seconds:
+                            format: int64
+                            type: integer
+                        required:
+                        - seconds
+                        type: object
+                      tcpSocket:
+                        properties:
+                          host:
+                            type: string
+                          port:
+                            anyOf:
+                            - type: integer
+                            - type: string
+                            maxLength: 32
+                            maximum: 2147483647
+                            minimum: 0
+                            x-kubernetes-int-or-string: true
+                        required:
+                        - port
+                        type: object
+                    type: object
+                  preStop:
+                    properties:
+                      exec:
+                        properties:
+                          command:
+                            items:
+                              type: string
+                            type: array
+                            x-kubernetes-list-type: atomic
+                        type: object
+                      httpGet:
+                        properties:
+                          host:
+                            type: string
+                          httpHeaders:
+                            items:
+                              properties:
+                                name:
+                                  type: string
+                                value:
+                                  type: string
+                              required:
+                              - name
+                              - value
+                              type: object
+                            type: array
+                            x-kubernetes-list-type: atomic
+                          path:
+                            type: string
+                          port:
+                            anyOf:
+                            - type: integer
+                            - type: string
+                            maxLength: 32
+                            maximum: 2147483647
+                            minimum: 0
+                            x-kubernetes-int-or-string: true
+                          protocol:
+                            type: string
+                          scheme:
+                            type: string
+                        required:
+                        - port
+                        type: object
+                      sleep:
+                        properties:
+                          seconds:
+                            format: int64
+                            type: integer
+                        required:
+                        - seconds
+                        type: object
+                      tcpSocket:
+                        properties:
+                          host:
+                            type: string
+                          port:
+                            anyOf:
+                            - type: integer
+                            - type: string
+                            maxLength: 32
+                            maximum: 2147483647
+                            minimum: 0
+                            x-kubernetes-int-or-string: true
+                        required:
+                        - port
+                        type: object
+                    type: object
+                  stopSignal:
+                    type: string
+                type: object
+              memory:
+                anyOf:
+                - type: integer
+                - type: string
+                description: Memory is both the request and the limit.
+                maxLength: 32
+                minimum: 0
+                pattern: ^([0-9]+(\.[0-9]*)?|\.[0-9]+)([KMGTPE]i|[numkMGTPE]|[eE][-+]?[0-9]{1,2})?$
+                x-kubernetes-int-or-string: true
+                x-kubernetes-validations:
+                - message: write memory with a unit such as Mi or Gi; 'm' means thousandths
+                    of a byte, and there is no 'B'
+                  rule: type(self) != string || !(self.endsWith('m') || self.endsWith('B')
+                    || self.endsWith('b'))
+              offlineInstances:
+                description: |-
+                  OfflineInstances name instances that must not run. Their claims stay, and
+                  replicas is made up with other ordinals.
+                items:
+                  maxLength: 63
+                  type: string
+                maxItems: 10000
+                type: array
+              ordinals:
+                description: Ordinals are the numbers that the default template may
+                  use.
+                properties:
+                  discrete:
+                    items:
+                      format: int32
+                      minimum: 0
+                      type: integer
+                    maxItems: 10000
+                    minItems: 1
+                    type: array
+                  ranges:
+                    items:
+                      description: OrdinalRange includes both its ends.
+                      properties:
+                        end:
+                          format: int32
+                          minimum: 0
+                          type: integer
+                        start:
+                          format: int32
+                          minimum: 0
+                          type: integer
+                      required:
+                      - end
+                      - start
+                      type: object
+                      x-kubernetes-validations:
+                      - message: start is above end; swap them
+                        rule: self.start <= self.end
+                    maxItems: 64
+                    minItems: 1
+                    type: array
+                type: object
+              placement:
+                description: Placement restricts the nodes that instances may run
+                  on.
+                properties:
+                  arch:
+                    description: Arch lists the architectures that will do, such as
+                      amd64 and arm64.
+                    items:
+                      description: LabelWord can stand in a node label, as its value
+                        or as the name after a prefix.
+                      maxLength: 63
+                      pattern: ^[A-Za-z0-9]([-A-Za-z0-9_.]*[A-Za-z0-9])?$
+                      type: string
+                    maxItems: 16
+                    type: array
+                    x-kubernetes-list-type: set
+                  capabilities:
+                    description: Capabilities must all be on the node.
+                    items:
+                      description: LabelWord can stand in a node label, as its value
+                        or as the name after a prefix.
+                      maxLength: 63
+                      pattern: ^[A-Za-z0-9]([-A-Za-z0-9_.]*[A-Za-z0-9])?$
+                      type: string
+                    maxItems: 32
+                    type: array
+                    x-kubernetes-list-type: set
+                  disk:
+                    description: DiskPlacement asks for a kind of disk.
+                    properties:
+                      media:
+                        description: Media lists the kinds that will do. One of them
+                          must be large enough for all the volumes.
+                        items:
+                          description: LabelWord can stand in a node label, as its
+                            value or as the name after a prefix.
+                          maxLength: 63
+                          pattern: ^[A-Za-z0-9]([-A-Za-z0-9_.]*[A-Za-z0-9])?$
+                          type: string
+                        maxItems: 8
+                        type: array
+                        x-kubernetes-list-type: set
+                    type: object
+                  gpu:
+                    description: GPUPlacement asks for a GPU.
+                    properties:
+                      class:
+                        description: LabelWord can stand in a node label, as its value
+                          or as the name after a prefix.
+                        maxLength: 63
+                        pattern: ^[A-Za-z0-9]([-A-Za-z0-9_.]*[A-Za-z0-9])?$
+                        type: string
+                      memory:
+                        anyOf:
+                        - type: integer
+                        - type: string
+                        description: Memory is the least that the GPU must have.
+                        maxLength: 32
+                        minimum: 0
+                        pattern: ^([0-9]+(\.[0-9]*)?|\.[0-9]+)([KMGTPE]i|[numkMGTPE]|[eE][-+]?[0-9]{1,2})?$
+                        x-kubernetes-int-or-string: true
+                    type: object
+                  os:
+                    description: OS is linux if absent.
+                    enum:
+                    - linux
+                    type: string
+                  site:
+                    description: Site is the node's topology.kubernetes.io/zone.
+                    maxLength: 63
+                    pattern: ^[A-Za-z0-9]([-A-Za-z0-9_.]*[A-Za-z0-9])?$
+                    type: string
+                type: object
+              pod:
+                description: Pod is laid over the derived pod, key by key.
+                properties:
+                  affinity:
+                    description: Affinity must hold as well as placement.
+                    properties:
+                      nodeAffinity:
+                        properties:
+                          preferredDuringSchedulingIgnoredDuringExecution:
+                            items:
+                              properties:
+                                preference:
+                                  properties:
+                                    matchExpressions:
+                                      items:
+                                        properties:
+                                          key:
+                                            type: string
+                                          operator:
+                                            type: string
+                                          values:
+                                            items:
+                                              type: string
+                                            type: array
+                                            x-kubernetes-list-type: atomic
+                                        required:
+                                        - key
+                                        - operator
+                                        type: object
+                                      type: array
+                                      x-kubernetes-list-type: atomic
+                                    matchFields:
+                                      items:
+                                        properties:
+                                          key:
+                                            type: string
+                                          operator:
+                                            type: string
+                                          values:
+                                            items:
+                                              type: string
+                                            type: array
+                                            x-kubernetes-list-type: atomic
+                                        required:
+                                        - key
+                                        - operator
+                                        type: object
+                                      type: array
+                                      x-kubernetes-list-type: atomic
+                                  type: object
+                                  x-kubernetes-map-type: atomic
+                                weight:
+                                  format: int32
+                                  type: integer
+                              required:
+                              - preference
+                              - weight
+                              type: object
+                            type: array
+                            x-kubernetes-list-type: atomic
+                          requiredDuringSchedulingIgnoredDuringExecution:
+                            properties:
+                              nodeSelectorTerms:
+                                items:
+                                  properties:
+                                    matchExpressions:
+                                      items:
+                                        properties:
+                                          key:
+                                            type: string
+                                          operator:
+                                            type: string
+                                          values:
+                                            items:
+                                              type: string
+                                            type: array
+                                            x-kubernetes-list-type: atomic
+                                        required:
+                                        - key
+                                        - operator
+                                        type: object
+                                      type: array
+                                      x-kubernetes-list-type: atomic
+                                    matchFields:
+                                      items:
+                                        properties:
+                                          key:
+                                            type: string
+                                          operator:
+                                            type: string
+                                          values:
+                                            items:
+                                              type: string
+                                            type: array
+                                            x-kubernetes-list-type: atomic
+                                        required:
+                                        - key
+                                        - operator
+                                        type: object
+                                      type: array
+                                      x-kubernetes-list-type: atomic
+                                  type: object
+                                  x-kubernetes-map-type: atomic
+                                type: array
+                                x-kubernetes-list-type: atomic
+                            required:
+                            - nodeSelectorTerms
+                            type: object
+                            x-kubernetes-map-type: atomic
+                        type: object
+                      podAffinity:
+                        properties:
+                          preferredDuringSchedulingIgnoredDuringExecution:
+                            items:
+                              properties:
+                                podAffinityTerm:
+                                  properties:
+                                    labelSelector:
+                                      properties:
+                                        matchExpressions:
+                                          items:
+                                            properties:
+                                              key:
+                                                type: string
+                                              operator:
+                                                type: string
+                                              values:
+                                                items:
+                                                  type: string
+                                                type: array
+                                                x-kubernetes-list-type: atomic
+                                            required:
+                                            - key
+                                            - operator
+                                            type: object
+                                          type: array
+                                          x-kubernetes-list-type: atomic
+                                        matchLabels:
+                                          additionalProperties:
+                                            type: string
+                                          type: object
+                                      type: object
+                                      x-kubernetes-map-type: atomic
+                                    matchLabelKeys:
+                                      items:
+                                        type: string
+                                      type: array
+                                      x-kubernetes-list-type: atomic
+                                    mismatchLabelKeys:
+                                      items:
+                                        type: string
+                                      type: array
+                                      x-kubernetes-list-type: atomic
+                                    namespaceSelector:
+                                      properties:
+                                        matchExpressions:
+                                          items:
+                                            properties:
+                                              key:
+                                                type: string
+                                              operator:
+                                                type: string
+                                              values:
+                                                items:
+                                                  type: string
+                                                type: array
+                                                x-kubernetes-list-type: atomic
+                                            required:
+                                            - key
+                                            - operator
+                                            type: object
+                                          type: array
+                                          x-kubernetes-list-type: atomic
+                                        matchLabels:
+                                          additionalProperties:
+                                            type: string
+                                          type: object
+                                      type: object
+                                      x-kubernetes-map-type: atomic
+                                    namespaces:
+                                      items:
+                                        type: string
+                                      type: array
+                                      x-kubernetes-list-type: atomic
+                                    topologyKey:
+                                      type: string
+                                  required:
+                                  - topologyKey
+                                  type: object
+                                weight:
+                                  format: int32
+                                  type: integer
+                              required:
+                              - podAffinityTerm
+                              - weight
+                              type: object
+                            type: array
+                            x-kubernetes-list-type: atomic
+                          requiredDuringSchedulingIgnoredDuringExecution:
+                            items:
+                              properties:
+                                labelSelector:
+                                  properties:
+                                    matchExpressions:
+                                      items:
+                                        properties:
+                                          key:
+                                            type: string
+                                          operator:
+                                            type: string
+                                          values:
+                                            items:
+                                              type: string
+                                            type: array
+                                            x-kubernetes-list-type: atomic
+                                        required:
+                                        - key
+                                        - operator
+                                        type: object
+                                      type: array
+                                      x-kubernetes-list-type: atomic
+                                    matchLabels:
+                                      additionalProperties:
+                                        type: string
+                                      type: object
+                                  type: object
+                                  x-kubernetes-map-type: atomic
+                                matchLabelKeys:
+                                  items:
+                                    type: string
+                                  type: array
+                                  x-kubernetes-list-type: atomic
+                                mismatchLabelKeys:
+                                  items:
+                                    type: string
+                                  type: array
+                                  x-kubernetes-list-type: atomic
+                                namespaceSelector:
+                                  properties:
+                                    matchExpressions:
+                                      items:
+                                        properties:
+                                          key:
+                                            type: string
+                                          operator:
+                                            type: string
+                                          values:
+                                            items:
+                                              type: string
+                                            type: array
+                                            x-kubernetes-list-type: atomic
+                                        required:
+                                        - key
+                                        - operator
+                                        type: object
+                                      type: array
+                                      x-kubernetes-list-type: atomic
+                                    matchLabels:
+                                      additionalProperties:
+                                        type: string
+                                      type: object
+                                  type: object
+                                  x-kubernetes-map-type: atomic
+                                namespaces:
+                                  items:
+                                    type: string
+                                  type: array
+                                  x-kubernetes-list-type: atomic
+                                topologyKey:
+                                  type: string
+                              required:
+                              - topologyKey
+                              type: object
+                            type: array
+                            x-kubernetes-list-type: atomic
+                        type: object
+                      podAntiAffinity:
+                        properties:
+                          preferredDuringSchedulingIgnoredDuringExecution:
+                            items:
+                              properties:
+                                podAffinityTerm:
+                                  properties:
+                                    labelSelector:
+                                      properties:
+                                        matchExpressions:
+                                          items:
+                                            properties:
+                                              key:
+                                                type: string
+                                              operator:
+                                                type: string
+                                              values:
+                                                items:
+                                                  type: string
+                                                type: array
+                                                x-kubernetes-list-type: atomic
+                                            required:
+                                            - key
+                                            - operator
+                                            type: object
+                                          type: array
+                                          x-kubernetes-list-type: atomic
+                                        matchLabels:
+                                          additionalProperties:
+                                            type: string
+                                          type: object
+                                      type: object
+                                      x-kubernetes-map-type: atomic
+                                    matchLabelKeys:
+                                      items:
+                                        type: string
+                                      type: array
+                                      x-kubernetes-list-type: atomic
+                                    mismatchLabelKeys:
+                                      items:
+                                        type: string
+                                      type: array
+                                      x-kubernetes-list-type: atomic
+                                    namespaceSelector:
+                                      properties:
+                                        matchExpressions:
+                                          items:
+                                            properties:
+                                              key:
+                                                type: string
+                                              operator:
+                                                type: string
+                                              values:
+                                                items:
+                                                  type: string
+                                                type: array
+                                                x-kubernetes-list-type: atomic
+                                            required:
+                                            - key
+                                            - operator
+                                            type: object
+                                          type: array
+                                          x-kubernetes-list-type: atomic
+                                        matchLabels:
+                                          additionalProperties:
+                                            type: string
+                                          type: object
+                                      type: object
+                                      x-kubernetes-map-type: atomic
+                                    namespaces:
+                                      items:
+                                        type: string
+                                      type: array
+                                      x-kubernetes-list-type: atomic
+                                    topologyKey:
+                                      type: string
+                                  required:
+                                  - topologyKey
+                                  type: object
+                                weight:
+                                  format: int32
+                                  type: integer
+                              required:
+                              - podAffinityTerm
+                              - weight
+                              type: object
+                            type: array
+                            x-kubernetes-list-type: atomic
+                          requiredDuringSchedulingIgnoredDuringExecution:
+                            items:
+                              properties:
+                                labelSelector:
+                                  properties:
+                                    matchExpressions:
+                                      items:
+                                        properties:
+                                          key:
+                                            type: string
+                                          operator:
+                                            type: string
+                                          values:
+                                            items:
+                                              type: string
+                                            type: array
+                                            x-kubernetes-list-type: atomic
+                                        required:
+                                        - key
+                                        - operator
+                                        type: object
+                                      type: array
+                                      x-kubernetes-list-type: atomic
+                                    matchLabels:
+                                      additionalProperties:
+                                        type: string
+                                      type: object
+                                  type: object
+                                  x-kubernetes-map-type: atomic
+                                matchLabelKeys:
+                                  items:
+                                    type: string
+                                  type: array
+                                  x-kubernetes-list-type: atomic
+                                mismatchLabelKeys:
+                                  items:
+                                    type: string
+                                  type: array
+                                  x-kubernetes-list-type: atomic
+                                namespaceSelector:
+                                  properties:
+                                    matchExpressions:
+                                      items:
+                                        properties:
+                                          key:
+                                            type: string
+                                          operator:
+                                            type: string
+                                          values:
+                                            items:
+                                              type: string
+                                            type: array
+                                            x-kubernetes-list-type: atomic
+                                        required:
+                                        - key
+                                        - operator
+                                        type: object
+                                      type: array
+                                      x-kubernetes-list-type: atomic
+                                    matchLabels:
+                                      additionalProperties:
+                                        type: string
+                                      type: object
+                                  type: object
+                                  x-kubernetes-map-type: atomic
+                                namespaces:
+                                  items:
+                                    type: string
+                                  type: array
+                                  x-kubernetes-list-type: atomic
+                                topologyKey:
+                                  type: string
+                              required:
+                              - topologyKey
+                              type: object
+                            type: array
+                            x-kubernetes-list-type: atomic
+                        type: object
+                    type: object
+                  annotations:
+                    additionalProperties:
+                      type: string
+                    maxProperties: 64
+                    type: object
+                    x-kubernetes-validations:
+                    - message: annotations under podstead.dev/ are the operator's;
+                        use another prefix
+                      rule: self.all(key, !key.startsWith('podstead.dev/'))
+                  containerSecurityContext:
+                    description: ContainerSecurityContext is laid over the main container's
+                      hardening.
+                    properties:
+                      allowPrivilegeEscalation:
+                        type: boolean
+                      appArmorProfile:
+                        properties:
+                          localhostProfile:
+                            type: string
+                          type:
+                            type: string
+                        required:
+                        - type
+                        type: object
+                      capabilities:
+                        properties:
+                          add:
+                            items:
+                              type: string
+                            type: array
+                            x-kubernetes-list-type: atomic
+                          drop:
+                            items:
+                              type: string
+                            type: array
+                            x-kubernetes-list-type: atomic
+                        type: object
+                      privileged:
+                        type: boolean
+                      procMount:
+                        type: string
+                      readOnlyRootFilesystem:
+                        type: boolean
+                      runAsGroup:
+                        format: int64
+                        type: integer
+                      runAsNonRoot:
+                        type: boolean
+                      runAsUser:
+                        format: int64
+                        type: integer
+                      seLinuxOptions:
+                        properties:
+                          level:
+                            type: string
+                          role:
+                            type: string
+                          type:
+                            type: string
+                          user:
+                            type: string
+                        type: object
+                      seccompProfile:
+                        properties:
+                          localhostProfile:
+                            type: string
+                          type:
+                            type: string
+                        required:
+                        - type
+                        type: object
+                      windowsOptions:
+                        properties:
+                          gmsaCredentialSpec:
+                            type: string
+                          gmsaCredentialSpecName:
+                            type: string
+                          hostProcess:
+                            type: boolean
+                          runAsUserName:
+                            type: string
+                        type: object
+                    type: object
+                  disruptionBudget:
+                    description: DisruptionBudget makes a PodDisruptionBudget, which
+                      drains and the operator share.
+                    properties:
+                      maxUnavailable:
+                        anyOf:
+                        - type: integer
+                        - type: string
+                        maxLength: 32
+                        maximum: 2147483647
+                        minimum: 0
+                        x-kubernetes-int-or-string: true
+                        x-kubernetes-validations:
+                        - message: must be a count from 0, or a percentage such as
+                            50%
+                          rule: 'type(self) == int ? int(self) >= 0 : self.matches(''^(100|[1-9]?[0-9])%$'')'
+                      minAvailable:
+                        anyOf:
+                        - type: integer
+                        - type: string
+                        maxLength: 32
+                        maximum: 2147483647
+                        minimum: 0
+                        x-kubernetes-int-or-string: true
+                        x-kubernetes-validations:
+                        - message: must be a count from 0, or a percentage such as
+                            50%
+                          rule: 'type(self) == int ? int(self) >= 0 : self.matches(''^(100|[1-9]?[0-9])%$'')'
+                    type: object
+                    x-kubernetes-validations:
+                    - message: set exactly one of minAvailable and maxUnavailable,
+                        or remove disruptionBudget
+                      rule: has(self.minAvailable) != has(self.maxUnavailable)
+                  dnsConfig:
+                    description: |-
+                      PodDNSConfig defines the DNS parameters of a pod in addition to
+                      those generated from DNSPolicy.
+                    properties:
+                      nameservers:
+                        items:
+                          type: string
+                        type: array
+                        x-kubernetes-list-type: atomic
+                      options:
+                        items:
+                          properties:
+                            name:
+                              type: string
+                            value:
+                              type: string
+                          type: object
+                        type: array
+                        x-kubernetes-list-type: atomic
+                      searches:
+                        items:
+                          type: string
+                        type: array
+                        x-kubernetes-list-type: atomic
+                    type: object
+                  dnsPolicy:
+                    description: DNSPolicy defines how a pod's DNS will be configured.
+                    enum:
+                    - ClusterFirst
+                    - ClusterFirstWithHostNet
+                    - Default
+                    - None
+                    type: string
+                  extraEnv:
+                    description: ExtraEnv comes after all other variables of the main
+                      container.
+                    items:
+                      properties:
+                        name:
+                          type: string
+                        value:
+                          type: string
+                        valueFrom:
+                          properties:
+                            configMapKeyRef:
+                              properties:
+                                key:
+                                  type: string
+                                name:
+                                  default: ""
+                                  type: string
+                                optional:
+                                  type: boolean
+                              required:
+                              - key
+                              type: object
+                              x-kubernetes-map-type: atomic
+                            fieldRef:
+                              properties:
+                                apiVersion:
+                                  type: string
+                                fieldPath:
+                                  type: string
+                              required:
+                              - fieldPath
+                              type: object
+                              x-kubernetes-map-type: atomic
+                            fileKeyRef:
+                              properties:
+                                key:
+                                  type: string
+                                optional:
+                                  default: false
+                                  type: boolean
+                                path:
+                                  type: string
+                                volumeName:
+                                  type: string
+                              required:
+                              - key
+                              - path
+                              - volumeName
+                              type: object
+                              x-kubernetes-map-type: atomic
+                            resourceFieldRef:
+                              properties:
+                                containerName:
+                                  type: string
+                                divisor:
+                                  anyOf:
+                                  - type: integer
+                                  - type: string
+                                  maxLength: 32
+                                  minimum: 0
+                                  pattern: ^([0-9]+(\.[0-9]*)?|\.[0-9]+)([KMGTPE]i|[numkMGTPE]|[eE][-+]?[0-9]{1,2})?$
+                                  x-kubernetes-int-or-string: true
+                                resource:
+                                  type: string
+                              required:
+                              - resource
+                              type: object
+                              x-kubernetes-map-type: atomic
+                            secretKeyRef:
+                              properties:
+                                key:
+                                  type: string
+                                name:
+                                  default: ""
+                                  type: string
+                                optional:
+                                  type: boolean
+                              required:
+                              - key
+                              type: object
+                              x-kubernetes-map-type: atomic
+                          type: object
+                      required:
+                      - name
+                      type: object
+                    maxItems: 512
+                    type: array
+                  extraEnvFrom:
+                    items:
+                      properties:
+                        configMapRef:
+                          properties:
+                            name:
+                              default: ""
+                              type: string
+                            optional:
+                              type: boolean
+                          type: object
+                          x-kubernetes-map-type: atomic
+                        prefix:
+                          type: string
+                        secretRef:
+                          properties:
+                            name:
+                              default: ""
+                              type: string
+                            optional:
+                              type: boolean
+                          type: object
+                          x-kubernetes-map-type: atomic
+                      type: object
+                    maxItems: 64
+                    type: array
+                  extraVolumeMounts:
+                    items:
+                      properties:
+                        bindMountOptions:
+                          items:
+                            type: string
+                          type: array
+                          x-kubernetes-list-type: set
+                        mountPath:
+                          type: string
+                        mountPropagation:
+                          type: string
+                        name:
+                          type: string
+                        readOnly:
+                          type: boolean
+                        recursiveReadOnly:
+                          type: string
+                        subPath:
+                          type: string
+                        subPathExpr:
+                          type: string
+                      required:
+                      - mountPath
+                      - name
+                      type: object
+                    maxItems: 64
+                    type: array
+                  extraVolumes:
+                    description: ExtraVolumes can be mounted by any container.
+                    items:
+                      properties:
+                        awsElasticBlockStore:
+                          properties:
+                            fsType:
+                              type: string
+                            partition:
+                              format: int32
+                              type: integer
+                            readOnly:
+                              type: boolean
+                            volumeID:
+                              type: string
+                          required:
+                          - volumeID
+                          type: object
+                        azureDisk:
+                          properties:
+                            cachingMode:
+                              type: string
+                            diskName:
+                              type: string
+                            diskURI:
+                              type: string
+                            fsType:
+                              default: ext4
+                              type: string
+                            kind:
+                              type: string
+                            readOnly:
+                              default: false
+                              type: boolean
+                          required:
+                          - diskName
+                          - diskURI
+                          type: object
+                        azureFile:
+                          properties:
+                            readOnly:
+                              type: boolean
+                            secretName:
+                              type: string
+                            shareName:
+                              type: string
+                          required:
+                          - secretName
+                          - shareName
+                          type: object
+                        cephfs:
+                          properties:
+                            monitors:
+                              items:
+                                type: string
+                              type: array
+                              x-kubernetes-list-type: atomic
+                            path:
+                              type: string
+                            readOnly:
+                              type: boolean
+                            secretFile:
+                              type: string
+                            secretRef:
+                              properties:
+                                name:
+                                  default: ""
+                                  type: string
+                              type: object
+                              x-kubernetes-map-type: atomic
+                            user:
+                              type: string
+                          required:
+                          - monitors
+                          type: object
+                        cinder:
+                          properties:
+                            fsType:
+                              type: string
+                            readOnly:
+                              type: boolean
+                            secretRef:
+                              properties:
+                                name:
+                                  default: ""
+                                  type: string
+                              type: object
+                              x-kubernetes-map-type: atomic
+                            volumeID:
+                              type: string
+                          required:
+                          - volumeID
+                          type: object
+                        configMap:
+                          properties:
+                            defaultMode:
+                              format: int32
+                              type: integer
+                            defaultUser:
+                              format: int64
+                              type: integer
+                            items:
+                              items:
+                                properties:
+                                  key:
+                                    type: string
+                                  mode:
+                                    format: int32
+                                    type: integer
+                                  path:
+                                    type: string
+                                  user:
+                                    format: int64
+                                    type: integer
+                                required:
+                                - key
+                                - path
+                                type: object
+                              type: array
+                              x-kubernetes-list-type: atomic
+                            name:
+                              default: ""
+                              type: string
+                            optional:
+                              type: boolean
+                          type: object
+                          x-kubernetes-map-type: atomic
+                        csi:
+                          properties:
+                            driver:
+                              type: string
+                            fsType:
+                              type: string
+                            nodePublishSecretRef:
+                              properties:
+                                name:
+                                  default: ""
+                                  type: string
+                              type: object
+                              x-kubernetes-map-type: atomic
+                            readOnly:
+                              type: boolean
+                            volumeAttributes:
+                              additionalProperties:
+                                type: string
+                              type: object
+                          required:
+                          - driver
+                          type: object
+                        downwardAPI:
+                          properties:
+                            defaultMode:
+                              format: int32
+                              type: integer
+                            defaultUser:
+                              format: int64
+                              type: integer
+                            items:
+                              items:
+                                properties:
+                                  fieldRef:
+                                    properties:
+                                      apiVersion:
+                                        type: string
+                                      fieldPath:
+                                        type: string
+                                    required:
+                                    - fieldPath
+                                    type: object
+                                    x-kubernetes-map-type: atomic
+                                  mode:
+                                    format: int32
+                                    type: integer
+                                  path:
+                                    type: string
+                                  resourceFieldRef:
+                                    properties:
+                                      containerName:
+                                        type: string
+                                      divisor:
+                                        anyOf:
+                                        - type: integer
+                                        - type: string
+                                        maxLength: 32
+                                        minimum: 0
+                                        pattern: ^([0-9]+(\.[0-9]*)?|\.[0-9]+)([KMGTPE]i|[numkMGTPE]|[eE][-+]?[0-9]{1,2})?$
+                                        x-kubernetes-int-or-string: true
+                                      resource:
+                                        type: string
+                                    required:
+                                    - resource
+                                    type: object
+                                    x-kubernetes-map-type: atomic
+                                  user:
+                                    format: int64
+                                    type: integer
+                                required:
+                                - path
+                                type: object
+                              type: array
+                              x-kubernetes-list-type: atomic
+                          type: object
+                        emptyDir:
+                          properties:
+                            medium:
+                              type: string
+                            mode:
+                              format: int32
+                              type: integer
+                            sizeLimit:
+                              anyOf:
+                              - type: integer
+                              - type: string
+                              maxLength: 32
+                              minimum: 0
+                              pattern: ^([0-9]+(\.[0-9]*)?|\.[0-9]+)([KMGTPE]i|[numkMGTPE]|[eE][-+]?[0-9]{1,2})?$
+                              x-kubernetes-int-or-string: true
+                          type: object
+                        ephemeral:
+                          properties:
+                            volumeClaimTemplate:
+                              properties:
+                                metadata:
+                                  type: object
+                                spec:
+                                  properties:
+                                    accessModes:
+                                      items:
+                                        type: string
+                                      type: array
+                                      x-kubernetes-list-type: atomic
+                                    dataSource:
+                                      properties:
+                                        apiGroup:
+                                          type: string
+                                        kind:
+                                          type: string
+                                        name:
+                                          type: string
+                                      required:
+                                      - kind
+                                      - name
+                                      type: object
+                                      x-kubernetes-map-type: atomic
+                                    dataSourceRef:
+                                      properties:
+                                        apiGroup:
+                                          type: string
+                                        kind:
+                                          type: string
+                                        name:
+                                          type: string
+                                        namespace:
+                                          type: string
+                                      required:
+                                      - kind
+                                      - name
+                                      type: object
+                                    resources:
+                                      properties:
+                                        limits:
+                                          additionalProperties:
+                                            anyOf:
+                                            - type: integer
+                                            - type: string
+                                            maxLength: 32
+                                            minimum: 0
+                                            pattern: ^([0-9]+(\.[0-9]*)?|\.[0-9]+)([KMGTPE]i|[numkMGTPE]|[eE][-+]?[0-9]{1,2})?$
+                                            x-kubernetes-int-or-string: true
+                                          type: object
+                                        requests:
+                                          additionalProperties:
+                                            anyOf:
+                                            - type: integer
+                                            - type: string
+                                            maxLength: 32
+                                            minimum: 0
+                                            pattern: ^([0-9]+(\.[0-9]*)?|\.[0-9]+)([KMGTPE]i|[numkMGTPE]|[eE][-+]?[0-9]{1,2})?$
+                                            x-kubernetes-int-or-string: true
+                                          type: object
+                                      type: object
+                                    selector:
+                                      properties:
+                                        matchExpressions:
+                                          items:
+                                            properties:
+                                              key:
+                                                type: string
+                                              operator:
+                                                type: string
+                                              values:
+                                                items:
+                                                  type: string
+                                                type: array
+                                                x-kubernetes-list-type: atomic
+                                            required:
+                                            - key
+                                            - operator
+                                            type: object
+                                          type: array
+                                          x-kubernetes-list-type: atomic
+                                        matchLabels:
+                                          additionalProperties:
+                                            type: string
+                                          type: object
+                                      type: object
+                                      x-kubernetes-map-type: atomic
+                                    storageClassName:
+                                      type: string
+                                    volumeAttributesClassName:
+                                      type: string
+                                    volumeMode:
+                                      type: string
+                                    volumeName:
+                                      type: string
+                                  type: object
+                              required:
+                              - spec
+                              type: object
+                          type: object
+                        fc:
+                          properties:
+                            fsType:
+                              type: string
+                            lun:
+                              format: int32
+                              type: integer
+                            readOnly:
+                              type: boolean
+                            targetWWNs:
+                              items:
+                                type: string
+                              type: array
+                              x-kubernetes-list-type: atomic
+                            wwids:
+                              items:
+                                type: string
+                              type: array
+                              x-kubernetes-list-type: atomic
+                          type: object
+                        flexVolume:
+                          properties:
+                            driver:
+                              type: string
+                            fsType:
+                              type: string
+                            options:
+                              additionalProperties:
+                                type: string
+                              type: object
+                            readOnly:
+                              type: boolean
+                            secretRef:
+                              properties:
+                                name:
+                                  default: ""
+                                  type: string
+                              type: object
+                              x-kubernetes-map-type: atomic
+                          required:
+                          - driver
+                          type: object
+                        flocker:
+                          properties:
+                            datasetName:
+                              type: string
+                            datasetUUID:
+                              type: string
+                          type: object
+                        gcePersistentDisk:
+                          properties:
+                            fsType:
+                              type: string
+                            partition:
+                              format: int32
+                              type: integer
+                            pdName:
+                              type: string
+                            readOnly:
+                              type: boolean
+                          required:
+                          - pdName
+                          type: object
+                        gitRepo:
+                          properties:
+                            directory:
+                              type: string
+                            repository:
+                              type: string
+                            revision:
+                              type: string
+                          required:
+                          - repository
+                          type: object
+                        glusterfs:
+                          properties:
+                            endpoints:
+                              type: string
+                            path:
+                              type: string
+                            readOnly:
+                              type: boolean
+                          required:
+                          - endpoints
+                          - path
+                          type: object
+                        hostPath:
+                          properties:
+                            path:
+                              type: string
+                            type:
+                              type: string
+                          required:
+                          - path
+                          type: object
+                        image:
+                          properties:
+                            pullPolicy:
+                              type: string
+                            reference:
+                              type: string
+                          type: object
+                        iscsi:
+                          properties:
+                            chapAuthDiscovery:
+                              type: boolean
+                            chapAuthSession:
+                              type: boolean
+                            fsType:
+                              type: string
+                            initiatorName:
+                              type: string
+                            iqn:
+                              type: string
+                            iscsiInterface:
+                              default: default
+                              type: string
+                            lun:
+                              format: int32
+                              type: integer
+                            portals:
+                              items:
+                                type: string
+                              type: array
+                              x-kubernetes-list-type: atomic
+                            readOnly:
+                              type: boolean
+                            secretRef:
+                              properties:
+                                name:
+                                  default: ""
+                                  type: string
+                              type: object
+                              x-kubernetes-map-type: atomic
+                            targetPortal:
+                              type: string
+                          required:
+                          - iqn
+                          - lun
+                          - targetPortal
+                          type: object
+                        name:
+                          type: string
+                        nfs:
+                          properties:
+                            path:
+                              type: string
+                            readOnly:
+                              type: boolean
+                            server:
+                              type: string
+                          required:
+                          - path
+                          - server
+                          type: object
+                        persistentVolumeClaim:
+                          properties:
+                            claimName:
+                              type: string
+                            readOnly:
+                              type: boolean
+                          required:
+                          - claimName
+                          type: object
+                        photonPersistentDisk:
+                          properties:
+                            fsType:
+                              type: string
+                            pdID:
+                              type: string
+                          required:
+                          - pdID
+                          type: object
+                        portworxVolume:
+                          properties:
+                            fsType:
+                              type: string
+                            readOnly:
+                              type: boolean
+                            volumeID:
+                              type: string
+                          required:
+                          - volumeID
+                          type: object
+                        projected:
+                          properties:
+                            defaultMode:
+                              format: int32
+                              type: integer
+                            defaultUser:
+                              format: int64
+                              type: integer
+                            sources:
+                              items:
+                                properties:
+                                  clusterTrustBundle:
+                                    properties:
+                                      labelSelector:
+                                        properties:
+                                          matchExpressions:
+                                            items:
+                                              properties:
+                                                key:
+                                                  type: string
+                                                operator:
+                                                  type: string
+                                                values:
+                                                  items:
+                                                    type: string
+                                                  type: array
+                                                  x-kubernetes-list-type: atomic
+                                              required:
+                                              - key
+                                              - operator
+                                              type: object
+                                            type: array
+                                            x-kubernetes-list-type: atomic
+                                          matchLabels:
+                                            additionalProperties:
+                                              type: string
+                                            type: object
+                                        type: object
+                                        x-kubernetes-map-type: atomic
+                                      name:
+                                        type: string
+                                      optional:
+                                        type: boolean
+                                      path:
+                                        type: string
+                                      signerName:
+                                        type: string
+                                      user:
+                                        format: int64
+                                        type: integer
+                                    required:
+                                    - path
+                                    type: object
+                                  configMap:
+                                    properties:
+                                      items:
+                                        items:
+                                          properties:
+                                            key:
+                                              type: string
+                                            mode:
+                                              format: int32
+                                              type: integer
+                                            path:
+                                              type: string
+                                            user:
+                                              format: int64
+                                              type: integer
+                                          required:
+                                          - key
+                                          - path
+                                          type: object
+                                        type: array
+                                        x-kubernetes-list-type: atomic
+                                      name:
+                                        default: ""
+                                        type: string
+                                      optional:
+                                        type: boolean
+                                    type: object
+                                    x-kubernetes-map-type: atomic
+                                  downwardAPI:
+                                    properties:
+                                      items:
+                                        items:
+                                          properties:
+                                            fieldRef:
+                                              properties:
+                                                apiVersion:
+                                                  type: string
+                                                fieldPath:
+                                                  type: string
+                                              required:
+                                              - fieldPath
+                                              type: object
+                                              x-kubernetes-map-type: atomic
+                                            mode:
+                                              format: int32
+                                              type: integer
+                                            path:
+                                              type: string
+                                            resourceFieldRef:
+                                              properties:
+                                                containerName:
+                                                  type: string
+                                                divisor:
+                                                  anyOf:
+                                                  - type: integer
+                                                  - type: string
+                                                  maxLength: 32
+                                                  minimum: 0
+                                                  pattern: ^([0-9]+(\.[0-9]*)?|\.[0-9]+)([KMGTPE]i|[numkMGTPE]|[eE][-+]?[0-9]{1,2})?$
+                                                  x-kubernetes-int-or-string: true
+                                                resource:
+                                                  type: string
+                                              required:
+                                              - resource
+                                              type: object
+                                              x-kubernetes-map-type: atomic
+                                            user:
+                                              format: int64
+                                              type: integer
+                                          required:
+                                          - path
+                                          type: object
+                                        type: array
+                                        x-kubernetes-list-type: atomic
+                                    type: object
+                                  podCertificate:
+                                    properties:
+                                      certificateChainPath:
+                                        type: string
+                                      credentialBundlePath:
+                                        type: string
+                                      keyPath:
+                                        type: string
+                                      keyType:
+                                        type: string
+                                      maxExpirationSeconds:
+                                        format: int32
+                                        type: integer
+                                      signerName:
+                                        type: string
+                                      user:
+                                        format: int64
+                                        type: integer
+                                      userAnnotations:
+                                        additionalProperties:
+                                          type: string
+                                        type: object
+                                    required:
+                                    - keyType
+                                    - signerName
+                                    type: object
+                                  secret:
+                                    properties:
+                                      items:
+                                        items:
+                                          properties:
+                                            key:
+                                              type: string
+                                            mode:
+                                              format: int32
+                                              type: integer
+                                            path:
+                                              type: string
+                                            user:
+                                              format: int64
+                                              type: integer
+                                          required:
+                                          - key
+                                          - path
+                                          type: object
+                                        type: array
+                                        x-kubernetes-list-type: atomic
+                                      name:
+                                        default: ""
+                                        type: string
+                                      optional:
+                                        type: boolean
+                                    type: object
+                                    x-kubernetes-map-type: atomic
+                                  serviceAccountToken:
+                                    properties:
+                                      audience:
+                                        type: string
+                                      expirationSeconds:
+                                        format: int64
+                                        type: integer
+                                      path:
+                                        type: string
+                                      user:
+                                        format: int64
+                                        type: integer
+                                    required:
+                                    - path
+                                    type: object
+                                type: object
+                              type: array
+                              x-kubernetes-list-type: atomic
+                          type: object
+                        quobyte:
+                          properties:
+                            group:
+                              type: string
+                            readOnly:
+                              type: boolean
+                            registry:
+                              type: string
+                            tenant:
+                              type: string
+                            user:
+                              type: string
+                            volume:
+                              type: string
+                          required:
+                          - registry
+                          - volume
+                          type: object
+                        rbd:
+                          properties:
+                            fsType:
+                              type: string
+                            image:
+                              type: string
+                            keyring:
+                              default: /etc/ceph/keyring
+                              type: string
+                            monitors:
+                              items:
+                                type: string
+                              type: array
+                              x-kubernetes-list-type: atomic
+                            pool:
+                              default: rbd
+                              type: string
+                            readOnly:
+                              type: boolean
+                            secretRef:
+                              properties:
+                                name:
+                                  default: ""
+                                  type: string
+                              type: object
+                              x-kubernetes-map-type: atomic
+                            user:
+                              default: admin
+                              type: string
+                          required:
+                          - image
+                          - monitors
+                          type: object
+                        scaleIO:
+                          properties:
+                            fsType:
+                              default: xfs
+                              type: string
+                            gateway:
+                              type: string
+                            protectionDomain:
+                              type: string
+                            readOnly:
+                              type: boolean
+                            secretRef:
+                              properties:
+                                name:
+                                  default: ""
+                                  type: string
+                              type: object
+                              x-kubernetes-map-type: atomic
+                            sslEnabled:
+                              type: boolean
+                            storageMode:
+                              default: ThinProvisioned
+                              type: string
+                            storagePool:
+                              type: string
+                            system:
+                              type: string
+                            volumeName:
+                              type: string
+                          required:
+                          - gateway
+                          - secretRef
+                          - system
+                          type: object
+                        secret:
+                          properties:
+                            defaultMode:
+                              format: int32
+                              type: integer
+                            defaultUser:
+                              format: int64
+                              type: integer
+                            items:
+                              items:
+                                properties:
+                                  key:
+                                    type: string
+                                  mode:
+                                    format: int32
+                                    type: integer
+                                  path:
+                                    type: string
+                                  user:
+                                    format: int64
+                                    type: integer
+                                required:
+                                - key
+                                - path
+                                type: object
+                              type: array
+                              x-kubernetes-list-type: atomic
+                            optional:
+                              type: boolean
+                            secretName:
+                              type: string
+                          type: object
+                        storageos:
+                          properties:
+                            fsType:
+                              type: string
+                            readOnly:
+                              type: boolean
+                            secretRef:
+                              properties:
+                                name:
+                                  default: ""
+                                  type: string
+                              type: object
+                              x-kubernetes-map-type: atomic
+                            volumeName:
+                              type: string
+                            volumeNamespace:
+                              type: string
+                          type: object
+                        vsphereVolume:
+                          properties:
+                            fsType:
+                              type: string
+                            storagePolicyID:
+                              type: string
+                            storagePolicyName:
+                              type: string
+                            volumePath:
+                              type: string
+                          required:
+                          - volumePath
+                          type: object
+                      required:
+                      - name
+                      type: object
+                    maxItems: 64
+                    type: array
+                    x-kubernetes-list-map-keys:
+                    - name
+                    x-kubernetes-list-type: map
+                  hostAliases:
+                    items:
+                      properties:
+                        hostnames:
+                          items:
+                            type: string
+                          type: array
+                          x-kubernetes-list-type: atomic
+                        ip:
+                          type: string
+                      required:
+                      - ip
+                      type: object
+                    maxItems: 128
+                    type: array
+                  hostNetwork:
+                    type: boolean
+                  imagePullSecrets:
+                    items:
+                      properties:
+                        name:
+                          default: ""
+                          type: string
+                      type: object
+                      x-kubernetes-map-type: atomic
+                    maxItems: 32
+                    type: array
+                  labels:
+                    additionalProperties:
+                      type: string
+                    maxProperties: 64
+                    type: object
+                    x-kubernetes-validations:
+                    - message: labels under podstead.dev/ are the operator's, and
+                        its selectors depend on them; use another prefix
+                      rule: self.all(key, !key.startsWith('podstead.dev/') || key
+                        == 'podstead.dev/restart-on-change')
+                  nodeSelector:
+                    additionalProperties:
+                      type: string
+                    maxProperties: 64
+                    type: object
+                  priorityClassName:
+                    description: ObjectName names another object.
+                    maxLength: 253
+                    pattern: ^[a-z0-9]([-a-z0-9.]*[a-z0-9])?$
+                    type: string
+                  resources:
+                    description: Resources are laid over those that memory and cpu
+                      give the main container.
+                    properties:
+                      claims:
+                        items:
+                          properties:
+                            name:
+                              type: string
+                            request:
+                              type: string
+                          required:
+                          - name
+                          type: object
+                        type: array
+                        x-kubernetes-list-map-keys:
+                        - name
+                        x-kubernetes-list-type: map
+                      limits:
+                        additionalProperties:
+                          anyOf:
+                          - type: integer
+                          - type: string
+                          maxLength: 32
+                          minimum: 0
+                          pattern: ^([0-9]+(\.[0-9]*)?|\.[0-9]+)([KMGTPE]i|[numkMGTPE]|[eE][-+]?[0-9]{1,2})?$
+                          x-kubernetes-int-or-string: true
+                        type: object
+                      requests:
+                        additionalProperties:
+                          anyOf:
+                          - type: integer
+                          - type: string
+                          maxLength: 32
+                          minimum: 0
+                          pattern: ^([0-9]+(\.[0-9]*)?|\.[0-9]+)([KMGTPE]i|[numkMGTPE]|[eE][-+]?[0-9]{1,2})?$
+                          x-kubernetes-int-or-string: true
+                        type: object
+                    type: object
+                  runtimeClassName:
+                    description: ObjectName names another object.
+                    maxLength: 253
+                    pattern: ^[a-z0-9]([-a-z0-9.]*[a-z0-9])?$
+                    type: string
+                  schedulerName:
+                    description: ObjectName names another object.
+                    maxLength: 253
+                    pattern: ^[a-z0-9]([-a-z0-9.]*[a-z0-9])?$
+                    type: string
+                  securityContext:
+                    description: |-
+                      PodSecurityContext holds pod-level security attributes and common container settings.
+                      Some fields are also present in container.securityContext.  Field values of
+                      container.securityContext take precedence over field values of PodSecurityContext.
+                    properties:
+                      appArmorProfile:
+                        properties:
+                          localhostProfile:
+                            type: string
+                          type:
+                            type: string
+                        required:
+                        - type
+                        type: object
+                      fsGroup:
+                        format: int64
+                        type: integer
+                      fsGroupChangePolicy:
+                        type: string
+                      runAsGroup:
+                        format: int64
+                        type: integer
+                      runAsNonRoot:
+                        type: boolean
+                      runAsUser:
+                        format: int64
+                        type: integer
+                      seLinuxChangePolicy:
+                        type: string
+                      seLinuxOptions:
+                        properties:
+                          level:
+                            type: string
+                          role:
+                            type: string
+                          type:
+                            type: string
+                          user:
+                            type: string
+                        type: object
+                      seccompProfile:
+                        properties:
+                          localhostProfile:
+                            type: string
+                          type:
+                            type: string
+                        required:
+                        - type
+                        type: object
+                      supplementalGroups:
+                        items:
+                          format: int64
+                          type: integer
+                        type: array
+                        x-kubernetes-list-type: atomic
+                      supplementalGroupsPolicy:
+                        type: string
+                      sysctls:
+                        items:
+                          properties:
+                            name:
+                              type: string
+                            value:
+                              type: string
+                          required:
+                          - name
+                          - value
+                          type: object
+                        type: array
+                        x-kubernetes-list-type: atomic
+                      windowsOptions:
+                        properties:
+                          gmsaCredentialSpec:
+                            type: string
+                          gmsaCredentialSpecName:
+                            type: string
+                          hostProcess:
+                            type: boolean
+                          runAsUserName:
+                            type: string
+                        type: object
+                    type: object
+                  serviceAccountName:
+                    description: ServiceAccountName is the pod's account. Its token
+                      is mounted in the main container only.
+                    maxLength: 253
+                    pattern: ^[a-z0-9]([-a-z0-9.]*[a-z0-9])?$
+                    type: string
+                  shareProcessNamespace:
+                    description: |-
+                      ShareProcessNamespace lets containers of one user read each other's files and variables.
+                      Every long-running container therefore needs a hardening.user of its own.
+                    type: boolean
+                  terminationGracePeriodSeconds:
+                    format: int64
+                    minimum: 0
+                    type: integer
+                  tolerations:
+                    items:
+                      properties:
+                        effect:
+                          type: string
+                        key:
+                          type: string
+                        operator:
+                          type: string
+                        tolerationSeconds:
+                          format: int64
+                          type: integer
+                        value:
+                          type: string
+                      type: object
+                    maxItems: 64
+                    type: array
+                  topologySpreadConstraints:
+                    items:
+                      properties:
+                        labelSelector:
+                          properties:
+                            matchExpressions:
+                              items:
+                                properties:
+                                  key:
+                                    type: string
+                                  operator:
+                                    type: string
+                                  values:
+                                    items:
+                                      type: string
+                                    type: array
+                                    x-kubernetes-list-type: atomic
+                                required:
+                                - key
+                                - operator
+                                type: object
+                              type: array
+                              x-kubernetes-list-type: atomic
+                            matchLabels:
+                              additionalProperties:
+                                type: string
+                              type: object
+                          type: object
+                          x-kubernetes-map-type: atomic
+                        matchLabelKeys:
+                          items:
+                            type: string
+                          type: array
+                          x-kubernetes-list-type: atomic
+                        maxSkew:
+                          format: int32
+                          type: integer
+                        minDomains:
+                          format: int32
+                          type: integer
+                        nodeAffinityPolicy:
+                          type: string
+                        nodeTaintsPolicy:
+                          type: string
+                        topologyKey:
+                          type: string
+                        whenUnsatisfiable:
+                          type: string
+                      required:
+                      - maxSkew
+                      - topologyKey
+                      - whenUnsatisfiable
+                      type: object
+                    maxItems: 16
+                    type: array
+                type: object
+              podNamingRule:
+                default: Separated
+                description: PodNamingRule says how the instances of templates are
+                  named.
+                enum:
+                - Separated
+                - Combined
+                type: string
+                x-kubernetes-validations:
+                - message: podNamingRule cannot change, because claims are named after
+                    instances; create a new Workload instead
+                  rule: self == oldSelf
+              probes:
+                description: Probes check the main container. No probe stands in for
+                  another.
+                properties:
+                  liveness:
+                    description: |-
+                      Probe describes a health check to be performed against a container to determine whether it is
+                      alive or ready to receive traffic.
+                    properties:
+                      exec:
+                        properties:
+                          command:
+                            items:
+                              type: string
+                            type: array
+                            x-kubernetes-list-type: atomic
+                        type: object
+                      failureThreshold:
+                        format: int32
+                        type: integer
+                      grpc:
+                        properties:
+                          mode:
+                            type: string
+                          port:
+                            format: int32
+                            type: integer
+                          service:
+                            default: ""
+                            type: string
+                        required:
+                        - port
+                        type: object
+                      httpGet:
+                        properties:
+                          host:
+                            type: string
+                          httpHeaders:
+                            items:
+                              properties:
+                                name:
+                                  type: string
+                                value:
+                                  type: string
+                              required:
+                              - name
+                              - value
+                              type: object
+                            type: array
+                            x-kubernetes-list-type: atomic
+                          path:
+                            type: string
+                          port:
+                            anyOf:
+                            - type: integer
+                            - type: string
+                            maxLength: 32
+                            maximum: 2147483647
+                            minimum: 0
+                            x-kubernetes-int-or-string: true
+                          protocol:
+                            type: string
+                          scheme:
+                            type: string
+                        required:
+                        - port
+                        type: object
+                      initialDelaySeconds:
+                        format: int32
+                        type: integer
+                      periodSeconds:
+                        format: int32
+                        type: integer
+                      successThreshold:
+                        format: int32
+                        type: integer
+                      tcpSocket:
+                        properties:
+                          host:
+                            type: string
+                          port:
+                            anyOf:
+                            - type: integer
+                            - type: string
+                            maxLength: 32
+                            maximum: 2147483647
+                            minimum: 0
+                            x-kubernetes-int-or-string: true
+                        required:
+                        - port
+                        type: object
+                      terminationGracePeriodSeconds:
+                        format: int64
+                        type: integer
+                      timeoutSeconds:
+                        format: int32
+                        type: integer
+                    type: object
+                  readiness:
+                    description: |-
+                      Probe describes a health check to be performed against a container to determine whether it is
+                      alive or ready to receive traffic.
+                    properties:
+                      exec:
+                        properties:
+                          command:
+                            items:
+                              type: string
+                            type: array
+                            x-kubernetes-list-type: atomic
+                        type: object
+                      failureThreshold:
+                        format: int32
+                        type: integer
+                      grpc:
+                        properties:
+                          mode:
+                            type: string
+                          port:
+                            format: int32
+                            type: integer
+                          service:
+                            default: ""
+                            type: string
+                        required:
+                        - port
+                        type: object
+                      httpGet:
+                        properties:
+                          host:
+                            type: string
+                          httpHeaders:
+                            items:
+                              properties:
+                                name:
+                                  type: string
+                                value:
+                                  type: string
+                              required:
+                              - name
+                              - value
+                              type: object
+                            type: array
+                            x-kubernetes-list-type: atomic
+                          path:
+                            type: string
+                          port:
+                            anyOf:
+                            - type: integer
+                            - type: string
+                            maxLength: 32
+                            maximum: 2147483647
+                            minimum: 0
+                            x-kubernetes-int-or-string: true
+                          protocol:
+                            type: string
+                          scheme:
+                            type: string
+                        required:
+                        - port
+                        type: object
+                      initialDelaySeconds:
+                        format: int32
+                        type: integer
+                      periodSeconds:
+                        format: int32
+                        type: integer
+                      successThreshold:
+                        format: int32
+                        type: integer
+                      tcpSocket:
+                        properties:
+                          host:
+                            type: string
+                          port:
+                            anyOf:
+                            - type: integer
+                            - type: string
+                            maxLength: 32
+                            maximum: 2147483647
+                            minimum: 0
+                            x-kubernetes-int-or-string: true
+                        required:
+                        - port
+                        type: object
+                      terminationGracePeriodSeconds:
+                        format: int64
+                        type: integer
+                      timeoutSeconds:
+                        format: int32
+                        type: integer
+                    type: object
+                  startup:
+                    description: |-
+                      Probe describes a health check to be performed against a container to determine whether it is
+                      alive or ready to receive traffic.
+                    properties:
+                      exec:
+                        properties:
+                          command:
+                            items:
+                              type: string
+                            type: array
+                            x-kubernetes-list-type: atomic
+                        type: object
+                      failureThreshold:
+                        format: int32
+                        type: integer
+                      grpc:
+                        properties:
+                          mode:
+                            type: string
+                          port:
+                            format: int32
+                            type: integer
+                          service:
+                            default: ""
+                            type: string
+                        required:
+                        - port
+                        type: object
+                      httpGet:
+                        properties:
+                          host:
+                            type: string
+                          httpHeaders:
+                            items:
+                              properties:
+                                name:
+                                  type: string
+                                value:
+                                  type: string
+                              required:
+                              - name
+                              - value
+                              type: object
+                            type: array
+                            x-kubernetes-list-type: atomic
+                          path:
+                            type: string
+                          port:
+                            anyOf:
+                            - type: integer
+                            - type: string
+                            maxLength: 32
+                            maximum: 2147483647
+                            minimum: 0
+                            x-kubernetes-int-or-string: true
+                          protocol:
+                            type: string
+                          scheme:
+                            type: string
+                        required:
+                        - port
+                        type: object
+                      initialDelaySeconds:
+                        format: int32
+                        type: integer
+                      periodSeconds:
+                        format: int32
+                        type: integer
+                      successThreshold:
+                        format: int32
+                        type: integer
+                      tcpSocket:
+                        properties:
+                          host:
+                            type: string
+                          port:
+                            anyOf:
+                            - type: integer
+                            - type: string
+                            maxLength: 32
+                            maximum: 2147483647
+                            minimum: 0
+                            x-kubernetes-int-or-string: true
+                        required:
+                        - port
+                        type: object
+                      terminationGracePeriodSeconds:
+                        format: int64
+                        type: integer
+                      timeoutSeconds:
+                        format: int32
+                        type: integer
+                    type: object
+                type: object
+              provides:
+                additionalProperties:
+                  anyOf:
+                  - type: integer
+                  - type: string
+                  maxLength: 32
+                  maximum: 2147483647
+                  minimum: 0
+                  pattern: ^[1-9][0-9]{0,4}(/(TCP|UDP|SCTP))?$
+                  x-kubernetes-int-or-string: true
+                description: Provides maps a port's name to its number, as 5432 or
+                  53/UDP.
+                maxProperties: 32
+                type: object
+                x-kubernetes-validations:
+                - message: a port's name has at most 15 of a-z, 0-9 and single inner
+                    dashes, and at least one letter
+                  rule: self.all(name, name.size() <= 15 && name.matches('^[a-z0-9]+(-[a-z0-9]+)*$')
+                    && name.matches('[a-z]'))
+                - message: a port's number must be from 1 to 65535
+                  rule: self.all(name, type(self[name]) != int || (int(self[name])
+                    >= 1 && int(self[name]) <= 65535))
+              replicas:
+                default: 1
+                description: Replicas is how many instances run, over all templates.
+                format: int32
+                maximum: 10000
+                minimum: 0
+                type: integer
+              restarts:
+                description: Restarts ask for containers to be restarted once.
+                items:
+                  description: Restart restarts, once, whatever matches and started
+                    before At.
+                  properties:
+                    at:
+                      format: date-time
+                      pattern: ^[0-9]{4}-[0-9]{2}-[0-9]{2}T[0-9]{2}:[0-9]{2}:[0-5][0-9](\.[0-9]{1,9})?(Z|[-+]([01][0-9]|2[0-3]):[0-5][0-9])$
+                      type: string
+                    container:
+                      description: Container is the main container and every sidecar
+                        if absent.
+                      maxLength: 63
+                      type: string
+                    instance:
+                      description: Instance is every instance if absent.
+                      maxLength: 63
+                      type: string
+                  required:
+                  - at
+                  type: object
+                maxItems: 256
+                type: array
+              rollout:
+                description: Rollout paces changes.
+                properties:
+                  drainSeconds:
+                    description: |-
+                      DrainSeconds is how long an instance is out of its Services before it is stopped.
+                      If absent, 2 where there is a Service, else 0.
+                    format: int32
+                    maximum: 3600
+                    minimum: 0
+                    type: integer
+                  inPlace:
+                    description: InPlace lets images and resources change, and containers
+                      restart, without a new pod. True if absent.
+                    type: boolean
+                  manual:
+                    description: |-
+                      Manual gives the new revision only to a pod that is deleted. Every other restart
+                      but that of an expired pod waits, and is reported.
+                    type: boolean
+                  maxUnavailable:
+                    anyOf:
+                    - type: integer
+                    - type: string
+                    description: |-
+                      MaxUnavailable is how many instances may be down at once, as a count or a percentage
+                      that rounds down to at least one. 1 if absent.
+                    maxLength: 32
+                    maximum: 2147483647
+                    minimum: 0
+                    x-kubernetes-int-or-string: true
+                    x-kubernetes-validations:
+                    - message: must be a count from 1, or a percentage such as 25%;
+                        to hold a rollout, set paused
+                      rule: 'type(self) == int ? int(self) >= 1 : self.matches(''^(100|[1-9][0-9]?)%$'')'
+                  minReadySeconds:
+                    description: MinReadySeconds is how long an instance must serve
+                      before it counts as available.
+                    format: int32
+                    minimum: 0
+                    type: integer
+                  partition:
+                    description: Partition is how many instances, from the lowest
+                      ordinal, stay on the revision they have.
+                    format: int32
+                    minimum: 0
+                    type: integer
+                  paused:
+                    description: Paused keeps every instance on the revision it has.
+                      Rotations go on.
+                    type: boolean
+                  progressDeadlineSeconds:
+                    description: ProgressDeadlineSeconds is how long without progress
+                      makes the Workload Stalled. 600 if absent.
+                    format: int32
+                    minimum: 1
+                    type: integer
+                  startOrder:
+                    description: StartOrder is Parallel if absent.
+                    enum:
+                    - Parallel
+                    - Ordered
+                    type: string
+                type: object
+              service:
+                description: Service shapes the Services.
+                properties:
+                  annotations:
+                    additionalProperties:
+                      type: string
+                    description: Annotations go on the main Service.
+                    maxProperties: 64
+                    type: object
+                    x-kubernetes-validations:
+                    - message: annotations under podstead.dev/ are the operator's;
+                        use another prefix
+                      rule: self.all(key, !key.startsWith('podstead.dev/'))
+                  externalTrafficPolicy:
+                    description: |-
+                      ServiceExternalTrafficPolicy describes how nodes distribute service traffic they
+                      receive on one of the Service's "externally-facing" addresses (NodePorts, ExternalIPs,
+                      and LoadBalancer IPs.
+                    enum:
+                    - Cluster
+                    - Local
+                    type: string
+                  headlessName:
+                    description: HeadlessName is <workload>-headless if absent. If
+                      it is the Workload's name, there is no main Service.
+                    maxLength: 63
+                    pattern: ^[a-z]([-a-z0-9]*[a-z0-9])?$
+                    type: string
+                  perInstance:
+                    description: PerInstance makes a ClusterIP Service for each instance,
+                      with its name.
+                    type: boolean
+                  ports:
+                    description: Ports, if given, are the only ones on the main Service.
+                    items:
+                      description: ServicePort puts a provided port on the main Service.
+                      properties:
+                        name:
+                          description: Name is a name in some container's provides.
+                          maxLength: 15
+                          type: string
+                        nodePort:
+                          description: NodePort is chosen by the cluster if absent.
+                          format: int32
+                          maximum: 65535
+                          minimum: 1
+                          type: integer
+                        port:
+                          description: Port is the provided number if absent.
+                          format: int32
+                          maximum: 65535
+                          minimum: 1
+                          type: integer
+                      required:
+                      - name
+                      type: object
+                    maxItems: 64
+                    type: array
+                    x-kubernetes-list-map-keys:
+                    - name
+                    x-kubernetes-list-type: map
+                  type:
+                    description: Type is that of the main Service, ClusterIP if absent.
+                    enum:
+                    - ClusterIP
+                    - NodePort
+                    - LoadBalancer
+                    type: string
+                type: object
+                x-kubernetes-validations:
+                - fieldPath: .externalTrafficPolicy
+                  message: externalTrafficPolicy needs type NodePort or LoadBalancer
+                  rule: '!has(self.externalTrafficPolicy) || (has(self.type) && self.type
+                    != ''ClusterIP'')'
+                - fieldPath: .ports
+                  message: nodePort needs type NodePort or LoadBalancer
+                  rule: '!has(self.ports) || (has(self.type) && self.type != ''ClusterIP'')
+                    || self.ports.all(p, !has(p.nodePort))'
+              sidecars:
+                description: Sidecars run beside the main container and inherit nothing
+                  from it.
+                items:
+                  description: Sidecar is a container that runs beside the main one.
+                  properties:
+                    args:
+                      description: Args replace the image's arguments.
+                      items:
+                        type: string
+                      maxItems: 1024
+                      type: array
+                    command:
+                      description: Command replaces the image's entrypoint.
+                      items:
+                        type: string
+                      maxItems: 256
+                      type: array
+                    cpu:
+                      anyOf:
+                      - type: integer
+                      - type: string
+                      description: CPU is a request; there is no limit.
+                      maxLength: 32
+                      minimum: 0
+                      pattern: ^([0-9]+(\.[0-9]*)?|\.[0-9]+)([KMGTPE]i|[numkMGTPE]|[eE][-+]?[0-9]{1,2})?$
+                      x-kubernetes-int-or-string: true
+                    env:
+                      description: Env comes after the variables of grants, so a value
+                        can refer to them as $(NAME).
+                      items:
+                        properties:
+                          name:
+                            type: string
+                          value:
+                            type: string
+                          valueFrom:
+                            properties:
+                              configMapKeyRef:
+                                properties:
+                                  key:
+                                    type: string
+                                  name:
+                                    default: ""
+                                    type: string
+                                  optional:
+                                    type: boolean
+                                required:
+                                - key
+                                type: object
+                                x-kubernetes-map-type: atomic
+                              fieldRef:
+                                properties:
+                                  apiVersion:
+                                    type: string
+                                  fieldPath:
+                                    type: string
+                                required:
+                                - fieldPath
+                                type: object
+                                x-kubernetes-map-type: atomic
+                              fileKeyRef:
+                                properties:
+                                  key:
+                                    type: string
+                                  optional:
+                                    default: false
+                                    type: boolean
+                                  path:
+                                    type: string
+                                  volumeName:
+                                    type: string
+                                required:
+                                - key
+                                - path
+                                - volumeName
+                                type: object
+                                x-kubernetes-map-type: atomic
+                              resourceFieldRef:
+                                properties:
+                                  containerName:
+                                    type: string
+                                  divisor:
+                                    anyOf:
+                                    - type: integer
+                                    - type: string
+                                    maxLength: 32
+                                    minimum: 0
+                                    pattern: ^([0-9]+(\.[0-9]*)?|\.[0-9]+)([KMGTPE]i|[numkMGTPE]|[eE][-+]?[0-9]{1,2})?$
+                                    x-kubernetes-int-or-string: true
+                                  resource:
+                                    type: string
+                                required:
+                                - resource
+                                type: object
+                                x-kubernetes-map-type: atomic
+                              secretKeyRef:
+                                properties:
+                                  key:
+                                    type: string
+                                  name:
+                                    default: ""
+                                    type: string
+                                  optional:
+                                    type: boolean
+                                required:
+                                - key
+                                type: object
+                                x-kubernetes-map-type: atomic
+                            type: object
+                        required:
+                        - name
+                        type: object
+                      maxItems: 512
+                      type: array
+                      x-kubernetes-list-map-keys:
+                      - name
+                      x-kubernetes-list-type: map
+                    envFrom:
+                      items:
+                        properties:
+                          configMapRef:
+                            properties:
+                              name:
+                                default: ""
+                                type: string
+                              optional:
+                                type: boolean
+                            type: object
+                            x-kubernetes-map-type: atomic
+                          prefix:
+                            type: string
+                          secretRef:
+                            properties:
+                              name:
+                                default: ""
+                                type: string
+                              optional:
+                                type: boolean
+                            type: object
+                            x-kubernetes-map-type: atomic
+                        type: object
+                      maxItems: 64
+                      type: array
+                    essential:
+                      description: |-
+                        Essential makes it a native sidecar: started first, stopped last, and counted toward
+                        readiness. The failure of any other sidecar does not keep the instance out of service.
+                      type: boolean
+                    grants:
+                      description: Grants give this container, and no other, credentials
+                        and configuration.
+                      items:
+                        description: Grant gives one container something from one
+                          source, as files, variables or both.
+                        properties:
+                          configMap:
+                            description: ConfigMap names a ConfigMap in the Workload's
+                              namespace.
+                            maxLength: 253
+                            pattern: ^[a-z0-9]([-a-z0-9.]*[a-z0-9])?$
+                            type: string
+                          env:
+                            additionalProperties:
+                              maxLength: 253
+                              pattern: ^[-._a-zA-Z0-9]+$
+                              type: string
+                            description: Env maps a variable to the key that gives
+                              its value.
+                            maxProperties: 128
+                            type: object
+                          keys:
+                            description: Keys limits the files to these. All keys
+                              are files if absent.
+                            items:
+                              description: Key is a key of a Secret or ConfigMap.
+                              maxLength: 253
+                              pattern: ^[-._a-zA-Z0-9]+$
+                              type: string
+                            maxItems: 128
+                            minItems: 1
+                            type: array
+                            x-kubernetes-list-type: set
+                          mode:
+                            description: Mode is the files' permissions, 0640 if absent.
+                            format: int32
+                            type: integer
+                            x-kubernetes-validations:
+                            - message: write the mode in octal with a leading zero,
+                                such as 0640, or in decimal up to 511
+                              rule: self >= 0 && self <= 511
+                          mountPath:
+                            description: MountPath is the directory that holds a file
+                              for each key or, with subPath, the one file.
+                            maxLength: 1024
+                            type: string
+                            x-kubernetes-validations:
+                            - message: must be an absolute path; start it with '/'
+                              rule: self.startsWith('/')
+                          name:
+                            maxLength: 63
+                            pattern: ^[a-z0-9]([-a-z0-9]*[a-z0-9])?$
+                            type: string
+                          rotation:
+                            description: Rotation says what the container can put
+                              up with when the content changes.
+                            properties:
+                              command:
+                                description: Command runs in the container, without
+                                  a shell, once the new files are there.
+                                items:
+                                  type: string
+                                maxItems: 64
+                                minItems: 1
+                                type: array
+                              tolerates:
+                                description: Tolerates is restart if absent.
+                                enum:
+                                - restart
+                                - reload
+                                - replace
+                                - ignore
+                                type: string
+                            type: object
+                            x-kubernetes-validations:
+                            - fieldPath: .command
+                              message: 'command runs after a reload; set tolerates:
+                                reload'
+                              rule: '!has(self.command) || (has(self.tolerates) &&
+                                self.tolerates == ''reload'')'
+                          secret:
+                            description: Secret names a Secret in the Workload's namespace.
+                            maxLength: 253
+                            pattern: ^[a-z0-9]([-a-z0-9.]*[a-z0-9])?$
+                            type: string
+                          subPath:
+                            description: SubPath is the one key to mount, as a file
+                              at mountPath.
+                            maxLength: 253
+                            pattern: ^[-._a-zA-Z0-9]+$
+                            type: string
+                        required:
+                        - name
+                        type: object
+                        x-kubernetes-validations:
+                        - message: set exactly one of secret and configMap
+                          rule: has(self.secret) != has(self.configMap)
+                        - message: set mountPath for files, or env for variables
+                          rule: has(self.mountPath) || (has(self.env) && self.env.size()
+                            > 0)
+                        - message: keys, mode and subPath describe files; set mountPath
+                            too
+                          rule: has(self.mountPath) || !(has(self.keys) || has(self.mode)
+                            || has(self.subPath))
+                        - message: subPath already names the one key to mount; remove
+                            keys
+                          rule: '!has(self.subPath) || !has(self.keys)'
+                        - fieldPath: .rotation.tolerates
+                          message: 'variables and subPath files cannot change under
+                            a running process; use tolerates: restart, or mount a
+                            directory'
+                          rule: '!has(self.rotation) || !has(self.rotation.tolerates)
+                            || self.rotation.tolerates != ''reload'' || !(has(self.subPath)
+                            || has(self.env))'
+                      maxItems: 32
+                      type: array
+                      x-kubernetes-list-map-keys:
+                      - name
+                      x-kubernetes-list-type: map
+                    hardening:
+                      description: Hardening adjusts the default, which is Kubernetes'
+                        restricted profile with a read-only root.
+                      properties:
+                        exceptions:
+                          items:
+                            description: Exception loosens the hardening, on the record.
+                            properties:
+                              allow:
+                                description: Allowance is one departure from the restricted
+                                  default.
+                                maxLength: 48
+                                type: string
+                                x-kubernetes-validations:
+                                - message: must be runAsRoot, writableRootFilesystem,
+                                    privilegeEscalation, seccompUnconfined or capability:NAME,
+                                    as in capability:NET_BIND_SERVICE
+                                  rule: self.matches('^(runAsRoot|writableRootFilesystem|privilegeEscalation|seccompUnconfined|capability:[A-Z][A-Z_]*)$')
+                                    && !self.startsWith('capability:CAP_')
+                              reason:
+                                maxLength: 512
+                                type: string
+                                x-kubernetes-validations:
+                                - message: say why the container needs this exception
+                                  rule: self.matches('[^[:space:]]')
+                            required:
+                            - allow
+                            - reason
+                            type: object
+                          maxItems: 48
+                          type: array
+                          x-kubernetes-list-map-keys:
+                          - allow
+                          x-kubernetes-list-type: map
+                        group:
+                          description: Group is the image's if absent. The main container's
+                            group also owns the volumes.
+                          format: int64
+                          maximum: 2147483647
+                          minimum: 0
+                          type: integer
+                        user:
+                          description: User is the image's if absent.
+                          format: int64
+                          maximum: 2147483647
+                          minimum: 0
+                          type: integer
+                        writablePaths:
+                          description: WritablePaths are empty directories that last
+                            as long as the pod.
+                          items:
+                            description: AbsolutePath is a path inside a container.
+                            maxLength: 1024
+                            type: string
+                            x-kubernetes-validations:
+                            - message: must be an absolute path; start it with '/'
+                              rule: self.startsWith('/')
+                          maxItems: 32
+                          type: array
+                          x-kubernetes-list-type: set
+                      type: object
+                      x-kubernetes-validations:
+                      - fieldPath: .user
+                        message: user 0 is root; choose another user, or add an exception
+                          that allows runAsRoot
+                        rule: '!has(self.user) || self.user != 0 || (has(self.exceptions)
+                          && self.exceptions.exists(e, e.allow == ''runAsRoot''))'
+                    hostPorts:
+                      additionalProperties:
+                        format: int32
+                        type: integer
+                      description: HostPorts maps a name in provides to a port on
+                        the node.
+                      maxProperties: 32
+                      type: object
+                      x-kubernetes-validations:
+                      - message: a port's number must be from 1 to 65535
+                        rule: self.all(name, self[name] >= 1 && self[name] <= 65535)
+                    image:
+                      description: Image is a reference to a container image.
+                      maxLength: 512
+                      minLength: 1
+                      type: string
+                      x-kubernetes-validations:
+                      - message: an image reference cannot hold white space; remove
+                          it
+                        rule: '!self.matches(''[[:space:]]'')'
+                    imagePullPolicy:
+                      description: |-
+                        ImagePullPolicy is IfNotPresent if absent, whatever the tag. Under Always, a restart in
+                        place needs the registry to still serve the digest that the container runs.
+                      enum:
+                      - Always
+                      - IfNotPresent
+                      - Never
+                      type: string
+                    lifecycle:
+                      description: |-
+                        Lifecycle describes actions that the management system should take in response to container lifecycle
+                        events. For the PostStart and PreStop lifecycle handlers, management of the container blocks
+                        until the action is complete, unless the container process fails, in which case the handler is aborted.
+                      properties:
+                        postStart:
+                          properties:
+                            exec:
+                              properties:
+                                command:
+                                  items:
+                                    type: string
+                                  type: array
+                                  x-kubernetes-list-type: atomic
+                              type: object
+                            httpGet:
+                              properties:
+                                host:
+                                  type: string
+                                httpHeaders:
+                                  items:
+                                    properties:
+                                      name:
+                                        type: string
+                                      value:
+                                        type: string
+                                    required:
+                                    - name
+                                    - value
+                                    type: object
+                                  type: array
+                                  x-kubernetes-list-type: atomic
+                                path:
+                                  type: string
+                                port:
+                                  anyOf:
+                                  - type: integer
+                                  - type: string
+                                  maxLength: 32
+                                  maximum: 2147483647
+                                  minimum: 0
+                                  x-kubernetes-int-or-string: true
+                                protocol:
+                                  type: string
+                                scheme:
+                                  type: string
+                              required:
+                              - port
+                              type: object
+                            sleep:
+                              properties:
+                                seconds:
+                                  format: int64
+                                  type: integer
+                              required:
+                              - seconds
+                              type: object
+                            tcpSocket:
+                              properties:
+                                host:
+                                  type: string
+                                port:
+                                  anyOf:
+                                  - type: integer
+                                  - type: string
+                                  maxLength: 32
+                                  maximum: 2147483647
+                                  minimum: 0
+                                  x-kubernetes-int-or-string: true
+                              required:
+                              - port
+                              type: object
+                          type: object
+                        preStop:
+                          properties:
+                            exec:
+                              properties:
+                                command:
+                                  items:
+                                    type: string
+                                  type: array
+                                  x-kubernetes-list-type: atomic
+                              type: object
+                            httpGet:
+                              properties:
+                                host:
+                                  type: string
+                                httpHeaders:
+                                  items:
+                                    properties:
+                                      name:
+                                        type: string
+                                      value:
+                                        type: string
+                                    required:
+                                    - name
+                                    - value
+                                    type: object
+                                  type: array
+                                  x-kubernetes-list-type: atomic
+                                path:
+                                  type: string
+                                port:
+                                  anyOf:
+                                  - type: integer
+                                  - type: string
+                                  maxLength: 32
+                                  maximum: 2147483647
+                                  minimum: 0
+                                  x-kubernetes-int-or-string: true
+                                protocol:
+                                  type: string
+                                scheme:
+                                  type: string
+                              required:
+                              - port
+                              type: object
+                            sleep:
+                              properties:
+                                seconds:
+                                  format: int64
+                                  type: integer
+                              required:
+                              - seconds
+                              type: object
+                            tcpSocket:
+                              properties:
+                                host:
+                                  type: string
+                                port:
+                                  anyOf:
+                                  - type: integer
+                                  - type: string
+                                  maxLength: 32
+                                  maximum: 2147483647
+                                  minimum: 0
+                                  x-kubernetes-int-or-string: true
+                              required:
+                              - port
+                              type: object
+                          type: object
+                        stopSignal:
+                          type: string
+                      type: object
+                    memory:
+                      anyOf:
+                      - type: integer
+                      - type: string
+                      description: Memory is both the request and the limit.
+                      maxLength: 32
+                      minimum: 0
+                      pattern: ^([0-9]+(\.[0-9]*)?|\.[0-9]+)([KMGTPE]i|[numkMGTPE]|[eE][-+]?[0-9]{1,2})?$
+                      x-kubernetes-int-or-string: true
+                      x-kubernetes-validations:
+                      - message: write memory with a unit such as Mi or Gi; 'm' means
+                          thousandths of a byte, and there is no 'B'
+                        rule: type(self) != string || !(self.endsWith('m') || self.endsWith('B')
+                          || self.endsWith('b'))
+                    name:
+                      maxLength: 63
+                      pattern: ^[a-z0-9]([-a-z0-9]*[a-z0-9])?$
+                      type: string
+                      x-kubernetes-validations:
+                      - message: main is the name of the main container; choose another
+                        rule: self != 'main'
+                    probes:
+                      description: Probes are a container's health checks.
+                      properties:
+                        liveness:
+                          description: |-
+                            Probe describes a health check to be performed against a container to determine whether it is
+                            alive or ready to receive traffic.
+                          properties:
+                            exec:
+                              properties:
+                                command:
+                                  items:
+                                    type: string
+                                  type: array
+                                  x-kubernetes-list-type: atomic
+                              type: object
+                            failureThreshold:
+                              format: int32
+                              type: integer
+                            grpc:
+                              properties:
+                                mode:
+                                  type: string
+                                port:
+                                  format: int32
+                                  type: integer
+                                service:
+                                  default: ""
+                                  type: string
+                              required:
+                              - port
+                              type: object
+                            httpGet:
+                              properties:
+                                host:
+                                  type: string
+                                httpHeaders:
+                                  items:
+                                    properties:
+                                      name:
+                                        type: string
+                                      value:
+                                        type: string
+                                    required:
+                                    - name
+                                    - value
+                                    type: object
+                                  type: array
+                                  x-kubernetes-list-type: atomic
+                                path:
+                                  type: string
+                                port:
+                                  anyOf:
+                                  - type: integer
+                                  - type: string
+                                  maxLength: 32
+                                  maximum: 2147483647
+                                  minimum: 0
+                                  x-kubernetes-int-or-string: true
+                                protocol:
+                                  type: string
+                                scheme:
+                                  type: string
+                              required:
+                              - port
+                              type: object
+                            initialDelaySeconds:
+                              format: int32
+                              type: integer
+                            periodSeconds:
+                              format: int32
+                              type: integer
+                            successThreshold:
+                              format: int32
+                              type: integer
+                            tcpSocket:
+                              properties:
+                                host:
+                                  type: string
+                                port:
+                                  anyOf:
+                                  - type: integer
+                                  - type: string
+                                  maxLength: 32
+                                  maximum: 2147483647
+                                  minimum: 0
+                                  x-kubernetes-int-or-string: true
+                              required:
+                              - port
+                              type: object
+                            terminationGracePeriodSeconds:
+                              format: int64
+                              type: integer
+                            timeoutSeconds:
+                              format: int32
+                              type: integer
+                          type: object
+                        readiness:
+                          description: |-
+                            Probe describes a health check to be performed against a container to determine whether it is
+                            alive or ready to receive traffic.
+                          properties:
+                            exec:
+                              properties:
+                                command:
+                                  items:
+                                    type: string
+                                  type: array
+                                  x-kubernetes-list-type: atomic
+                              type: object
+                            failureThreshold:
+                              format: int32
+                              type: integer
+                            grpc:
+                              properties:
+                                mode:
+                                  type: string
+                                port:
+                                  format: int32
+                                  type: integer
+                                service:
+                                  default: ""
+                                  type: string
+                              required:
+                              - port
+                              type: object
+                            httpGet:
+                              properties:
+                                host:
+                                  type: string
+                                httpHeaders:
+                                  items:
+                                    properties:
+                                      name:
+                                        type: string
+                                      value:
+                                        type: string
+                                    required:
+                                    - name
+                                    - value
+                                    type: object
+                                  type: array
+                                  x-kubernetes-list-type: atomic
+                                path:
+                                  type: string
+                                port:
+                                  anyOf:
+                                  - type: integer
+                                  - type: string
+                                  maxLength: 32
+                                  maximum: 2147483647
+                                  minimum: 0
+                                  x-kubernetes-int-or-string: true
+                                protocol:
+                                  type: string
+                                scheme:
+                                  type: string
+                              required:
+                              - port
+                              type: object
+                            initialDelaySeconds:
+                              format: int32
+                              type: integer
+                            periodSeconds:
+                              format: int32
+                              type: integer
+                            successThreshold:
+                              format: int32
+                              type: integer
+                            tcpSocket:
+                              properties:
+                                host:
+                                  type: string
+                                port:
+                                  anyOf:
+                                  - type: integer
+                                  - type: string
+                                  maxLength: 32
+                                  maximum: 2147483647
+                                  minimum: 0
+                                  x-kubernetes-int-or-string: true
+                              required:
+                              - port
+                              type: object
+                            terminationGracePeriodSeconds:
+                              format: int64
+                              type: integer
+                            timeoutSeconds:
+                              format: int32
+                              type: integer
+                          type: object
+                        startup:
+                          description: |-
+                            Probe describes a health check to be performed against a container to determine whether it is
+                            alive or ready to receive traffic.
+                          properties:
+                            exec:
+                              properties:
+                                command:
+                                  items:
+                                    type: string
+                                  type: array
+                                  x-kubernetes-list-type: atomic
+                              type: object
+                            failureThreshold:
+                              format: int32
+                              type: integer
+                            grpc:
+                              properties:
+                                mode:
+                                  type: string
+                                port:
+                                  format: int32
+                                  type: integer
+                                service:
+                                  default: ""
+                                  type: string
+                              required:
+                              - port
+                              type: object
+                            httpGet:
+                              properties:
+                                host:
+                                  type: string
+                                httpHeaders:
+                                  items:
+                                    properties:
+                                      name:
+                                        type: string
+                                      value:
+                                        type: string
+                                    required:
+                                    - name
+                                    - value
+                                    type: object
+                                  type: array
+                                  x-kubernetes-list-type: atomic
+                                path:
+                                  type: string
+                                port:
+                                  anyOf:
+                                  - type: integer
+                                  - type: string
+                                  maxLength: 32
+                                  maximum: 2147483647
+                                  minimum: 0
+                                  x-kubernetes-int-or-string: true
+                                protocol:
+                                  type: string
+                                scheme:
+                                  type: string
+                              required:
+                              - port
+                              type: object
+                            initialDelaySeconds:
+                              format: int32
+                              type: integer
+                            periodSeconds:
+                              format: int32
+                              type: integer
+                            successThreshold:
+                              format: int32
+                              type: integer
+                            tcpSocket:
+                              properties:
+                                host:
+                                  type: string
+                                port:
+                                  anyOf:
+                                  - type: integer
+                                  - type: string
+                                  maxLength: 32
+                                  maximum: 2147483647
+                                  minimum: 0
+                                  x-kubernetes-int-or-string: true
+                              required:
+                              - port
+                              type: object
+                            terminationGracePeriodSeconds:
+                              format: int64
+                              type: integer
+                            timeoutSeconds:
+                              format: int32
+                              type: integer
+                          type: object
+                      type: object
+                    provides:
+                      additionalProperties:
+                        anyOf:
+                        - type: integer
+                        - type: string
+                        maxLength: 32
+                        maximum: 2147483647
+                        minimum: 0
+                        pattern: ^[1-9][0-9]{0,4}(/(TCP|UDP|SCTP))?$
+                        x-kubernetes-int-or-string: true
+                      description: Provides maps a port's name to its number, as 5432
+                        or 53/UDP.
+                      maxProperties: 32
+                      type: object
+                      x-kubernetes-validations:
+                      - message: a port's name has at most 15 of a-z, 0-9 and single
+                          inner dashes, and at least one letter
+                        rule: self.all(name, name.size() <= 15 && name.matches('^[a-z0-9]+(-[a-z0-9]+)*$')
+                          && name.matches('[a-z]'))
+                      - message: a port's number must be from 1 to 65535
+                        rule: self.all(name, type(self[name]) != int || (int(self[name])
+                          >= 1 && int(self[name]) <= 65535))
+                    resources:
+                      description: Resources are laid over those that memory and cpu
+                        give.
+                      properties:
+                        claims:
+                          items:
+                            properties:
+                              name:
+                                type: string
+                              request:
+                                type: string
+                            required:
+                            - name
+                            type: object
+                          type: array
+                          x-kubernetes-list-map-keys:
+                          - name
+                          x-kubernetes-list-type: map
+                        limits:
+                          additionalProperties:
+                            anyOf:
+                            - type: integer
+                            - type: string
+                            maxLength: 32
+                            minimum: 0
+                            pattern: ^([0-9]+(\.[0-9]*)?|\.[0-9]+)([KMGTPE]i|[numkMGTPE]|[eE][-+]?[0-9]{1,2})?$
+                            x-kubernetes-int-or-string: true
+                          type: object
+                        requests:
+                          additionalProperties:
+                            anyOf:
+                            - type: integer
+                            - type: string
+                            maxLength: 32
+                            minimum: 0
+                            pattern: ^([0-9]+(\.[0-9]*)?|\.[0-9]+)([KMGTPE]i|[numkMGTPE]|[eE][-+]?[0-9]{1,2})?$
+                            x-kubernetes-int-or-string: true
+                          type: object
+                      type: object
+                    volumeMounts:
+                      description: VolumeMounts mount entries of volumes and of pod.extraVolumes.
+                      items:
+                        properties:
+                          bindMountOptions:
+                            items:
+                              type: string
+                            type: array
+                            x-kubernetes-list-type: set
+                          mountPath:
+                            type: string
+                          mountPropagation:
+                            type: string
+                          name:
+                            type: string
+                          readOnly:
+                            type: boolean
+                          recursiveReadOnly:
+                            type: string
+                          subPath:
+                            type: string
+                          subPathExpr:
+                            type: string
+                        required:
+                        - mountPath
+                        - name
+                        type: object
+                      maxItems: 64
+                      type: array
+                    workingDir:
+                      description: AbsolutePath is a path inside a container.
+                      maxLength: 1024
+                      type: string
+                      x-kubernetes-validations:
+                      - message: must be an absolute path; start it with '/'
+                        rule: self.startsWith('/')
+                  required:
+                  - cpu
+                  - image
+                  - memory
+                  - name
+                  type: object
+                  x-kubernetes-validations:
+                  - fieldPath: .probes
+                    message: 'only an essential sidecar may have a readiness or startup
+                      probe; remove the probe or set essential: true'
+                    rule: (has(self.essential) && self.essential) || !has(self.probes)
+                      || !(has(self.probes.readiness) || has(self.probes.startup))
+                  - fieldPath: .hostPorts
+                    message: every name in hostPorts must be in this container's provides
+                    rule: '!has(self.hostPorts) || (has(self.provides) && self.hostPorts.all(name,
+                      name in self.provides))'
+                maxItems: 16
+                type: array
+                x-kubernetes-list-map-keys:
+                - name
+                x-kubernetes-list-type: map
+              volumeMounts:
+                description: VolumeMounts mount entries of volumes and of pod.extraVolumes.
+                items:
+                  properties:
+                    bindMountOptions:
+                      items:
+                        type: string
+                      type: array
+                      x-kubernetes-list-type: set
+                    mountPath:
+                      type: string
+                    mountPropagation:
+                      type: string
+                    name:
+                      type: string
+                    readOnly:
+                      type: boolean
+                    recursiveReadOnly:
+                      type: string
+                    subPath:
+                      type: string
+                    subPathExpr:
+                      type: string
+                  required:
+                  - mountPath
+                  - name
+                  type: object
+                maxItems: 64
+                type: array
+              volumeRetention:
+                description: VolumeRetention says what becomes of claims. By default
+                  they are kept.
+                properties:
+                  whenDeleted:
+                    description: WhenDeleted applies when the Workload is deleted.
+                      Retain if absent.
+                    enum:
+                    - Retain
+                    - Delete
+                    type: string
+                  whenScaled:
+                    description: WhenScaled applies to an instance that is scaled
+                      away, never to one that is offline. Retain if absent.
+                    enum:
+                    - Retain
+                    - Delete
+                    type: string
+                type: object
+              volumes:
+                description: Volumes give each instance a claim named <volume>-<instance>.
+                items:
+                  description: Volume is persistent storage for each instance.
+                  properties:
+                    accessModes:
+                      description: AccessModes is ReadWriteOnce if absent. A change
+                        reaches new claims only.
+                      items:
+                        enum:
+                        - ReadWriteOnce
+                        - ReadOnlyMany
+                        - ReadWriteMany
+                        - ReadWriteOncePod
+                        type: string
+                      maxItems: 4
+                      type: array
+                    annotations:
+                      additionalProperties:
+                        type: string
+                      maxProperties: 64
+                      type: object
+                      x-kubernetes-validations:
+                      - message: annotations under podstead.dev/ are the operator's;
+                          use another prefix
+                        rule: self.all(key, !key.startsWith('podstead.dev/'))
+                    labels:
+                      additionalProperties:
+                        type: string
+                      maxProperties: 64
+                      type: object
+                      x-kubernetes-validations:
+                      - message: labels under podstead.dev/ are the operator's, and
+                          its selectors depend on them; use another prefix
+                        rule: self.all(key, !key.startsWith('podstead.dev/') || key
+                          == 'podstead.dev/restart-on-change')
+                    mountPath:
+                      description: MountPath mounts the volume in the main container.
+                        Other containers use volumeMounts.
+                      maxLength: 1024
+                      type: string
+                      x-kubernetes-validations:
+                      - message: must be an absolute path; start it with '/'
+                        rule: self.startsWith('/')
+                    name:
+                      description: VolumeName names a volume.
+                      maxLength: 63
+                      pattern: ^[a-z0-9]([-a-z0-9]*[a-z0-9])?$
+                      type: string
+                    size:
+                      anyOf:
+                      - type: integer
+                      - type: string
+                      description: Size can grow, if the storage class allows it,
+                        but not shrink.
+                      maxLength: 32
+                      minimum: 0
+                      pattern: ^([0-9]+(\.[0-9]*)?|\.[0-9]+)([KMGTPE]i|[numkMGTPE]|[eE][-+]?[0-9]{1,2})?$
+                      x-kubernetes-int-or-string: true
+                      x-kubernetes-validations:
+                      - message: a volume cannot shrink; keep its size, or add a volume
+                          with another name and move the data
+                        rule: type(self) != string || type(oldSelf) != string || quantity(self).compareTo(quantity(oldSelf))
+                          >= 0
+                      - message: a volume cannot shrink; keep its size, or add a volume
+                          with another name and move the data
+                        rule: type(self) != int || type(oldSelf) != int || int(self)
+                          >= int(oldSelf)
+                      - message: write the size with a unit such as Mi or Gi; 'm'
+                          means thousandths of a byte, and there is no 'B'
+                        rule: type(self) != string || !(self.endsWith('m') || self.endsWith('B')
+                          || self.endsWith('b'))
+                    storageClassName:
+                      description: StorageClassName is the cluster's default class
+                        if absent. A change reaches new claims only.
+                      maxLength: 253
+                      type: string
+                  required:
+                  - name
+                  - size
+                  type: object
+                maxItems: 12
+                type: array
+                x-kubernetes-list-map-keys:
+                - name
+                x-kubernetes-list-type: map
+              workingDir:
+                description: AbsolutePath is a path inside a container.
+                maxLength: 1024
+                type: string
+                x-kubernetes-validations:
+                - message: must be an absolute path; start it with '/'
+                  rule: self.startsWith('/')
+            required:
+            - cpu
+            - image
+            - memory
+            type: object
+            x-kubernetes-validations:
+            - fieldPath: .replicas
+              message: the replicas of spec.instances add up to more than spec.replicas,
+                which is the total; raise it
+              rule: '!has(self.instances) || self.instances.map(t, t.replicas).sum()
+                <= self.replicas'
+            - fieldPath: .initContainers
+              message: a sidecar and an init container have the same name; rename
+                one
+              rule: '!has(self.sidecars) || !has(self.initContainers) || self.sidecars.all(s,
+                self.initContainers.all(i, i.name != s.name))'
+            - fieldPath: .sidecars
+              message: a name in a sidecar's provides is also in spec.provides; port
+                names are unique in a Workload, so rename one
+              rule: '!has(self.sidecars) || !has(self.provides) || self.sidecars.all(s,
+                !has(s.provides) || s.provides.all(name, !(name in self.provides)))'
+            - fieldPath: .restarts
+              message: container must be main or the name of a sidecar; correct or
+                remove the request
+              rule: '!has(self.restarts) || self.restarts.all(r, !has(r.container)
+                || r.container == ''main'' || (has(self.sidecars) && self.sidecars.exists(s,
+                s.name == r.container)))'
+            - fieldPath: .hostPorts
+              message: every name in hostPorts must be in this container's provides
+              rule: '!has(self.hostPorts) || (has(self.provides) && self.hostPorts.all(name,
+                name in self.provides))'
+          status:
+            default:
+              observedGeneration: -1
+            description: WorkloadStatus is what the operator last saw.
+            properties:
+              assignments:
+                description: Assignments record which template and revision each instance
+                  has.
+                items:
+                  description: Assignment is a group of instances with the same template
+                    and revision.
+                  properties:
+                    offline:
+                      description: Offline instances are the first to be chosen once
+                        they may run again.
+                      type: boolean
+                    ordinals:
+                      items:
+                        description: OrdinalRange includes both its ends.
+                        properties:
+                          end:
+                            format: int32
+                            minimum: 0
+                            type: integer
+                          start:
+                            format: int32
+                            minimum: 0
+                            type: integer
+                        required:
+                        - end
+                        - start
+                        type: object
+                        x-kubernetes-validations:
+                        - message: start is above end; swap them
+                          rule: self.start <= self.end
+                      maxItems: 10000
+                      type: array
+                    revision:
+                      type: string
+                    template:
+                      description: Template is absent for the default one.
+                      type: string
+                  required:
+                  - ordinals
+                  type: object
+                type: array
+                x-kubernetes-list-type: atomic
+              availableReplicas:
+                description: AvailableReplicas counts those that have served for minReadySeconds.
+                format: int32
+                type: integer
+              conditions:
+                items:
+                  properties:
+                    lastTransitionTime:
+                      format: date-time
+                      pattern: ^[0-9]{4}-[0-9]{2}-[0-9]{2}T[0-9]{2}:[0-9]{2}:[0-5][0-9](\.[0-9]{1,9})?(Z|[-+]([01][0-9]|2[0-3]):[0-5][0-9])$
+                      type: string
+                    message:
+                      maxLength: 32768
+                      type: string
+                    observedGeneration:
+                      format: int64
+                      minimum: 0
+                      type: integer
+                    reason:
+                      maxLength: 1024
+                      minLength: 1
+                      pattern: ^[A-Za-z]([A-Za-z0-9_,:]*[A-Za-z0-9_])?$
+                      type: string
+                    status:
+                      enum:
+                      - "True"
+                      - "False"
+                      - Unknown
+                      type: string
+                    type:
+                      maxLength: 316
+                      pattern: ^([a-z0-9]([-a-z0-9]*[a-z0-9])?(\.[a-z0-9]([-a-z0-9]*[a-z0-9])?)*/)?(([A-Za-z0-9][-A-Za-z0-9_.]*)?[A-Za-z0-9])$
+                      type: string
+                  required:
+                  - lastTransitionTime
+                  - message
+                  - reason
+                  - status
+                  - type
+                  type: object
+                type: array
+                x-kubernetes-list-map-keys:
+                - type
+                x-kubernetes-list-type: map
+              lastProgressTime:
+                description: LastProgressTime is where the progress deadline counts
+                  from. It is absent at rest.
+                format: date-time
+                pattern: ^[0-9]{4}-[0-9]{2}-[0-9]{2}T[0-9]{2}:[0-9]{2}:[0-5][0-9](\.[0-9]{1,9})?(Z|[-+]([01][0-9]|2[0-3]):[0-5][0-9])$
+                type: string
+              observedGeneration:
+                format: int64
+                type: integer
+              readyReplicas:
+                description: ReadyReplicas counts the wanted instances that are serving.
+                format: int32
+                type: integer
+              replicas:
+                description: Replicas counts the pods that exist and are not on their
+                  way out.
+                format: int32
+                type: integer
+              selector:
+                description: Selector matches the Workload's pods.
+                type: string
+              updatedReplicas:
+                description: UpdatedReplicas counts the wanted instances that are
+                  on the current revision.
+                format: int32
+                type: integer
+            type: object
+        required:
+        - spec
+        type: object
+        x-kubernetes-validations:
+        - message: metadata.name must have at most 52 characters, to leave room for
+            an ordinal in host names
+          rule: self.metadata.name.size() <= 52
+        - message: 'metadata.name is used for Services: start it with a letter, and
+            use only a-z, 0-9 and ''-'''
+          rule: self.metadata.name.matches('^[a-z]([-a-z0-9]*[a-z0-9])?$')
+        - message: 'metadata.name and a name in spec.instances must have at most 51
+            characters together; shorten one, or use podNamingRule: Combined'
+          rule: '!has(self.spec.instances) || self.spec.podNamingRule == ''Combined''
+            || self.spec.instances.all(t, self.metadata.name.size() + t.name.size()
+            <= 51)'
+    served: true
+    storage: true
+    subresources:
+      scale:
+        labelSelectorPath: .status.selector
+        specReplicasPath: .spec.replicas
+        statusReplicasPath: .status.replicas
+      status: {}

@@ -1,0 +1,94 @@
+// Command tighten rewrites CRDs from controller-gen, doing what markers cannot do to imported types.
+//
+// The generated schemas admit values that Go cannot decode, or takes hours to: a quantity of
+// 1e1.5 or 1e999999999, a port beyond 32 bits. One such object would stop the operator's watch
+// of all the others, so the API server has to refuse them. Kubernetes' own field descriptions
+// are dropped, because they would take the CRD past what `kubectl apply` can record.
+package main
+
+import (
+	"fmt"
+	"math"
+	"os"
+	"slices"
+	"strings"
+
+	apiextensionsv1 "k8s.io/apiextensions-apiserver/pkg/apis/apiextensions/v1"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"sigs.k8s.io/yaml"
+)
+
+const (
+	quantityPattern = `^([0-9]+(\.[0-9]*)?|\.[0-9]+)([KMGTPE]i|[numkMGTPE]|[eE][-+]?[0-9]{1,2})?$`
+	timePattern     = `^[0-9]{4}-[0-9]{2}-[0-9]{2}T[0-9]{2}:[0-9]{2}:[0-5][0-9](\.[0-9]{1,9})?(Z|[-+]([01][0-9]|2[0-3]):[0-5][0-9])$`
+	portPattern     = `^[1-9][0-9]{0,4}(/(TCP|UDP|SCTP))?$`
+)
+
+// importedFields hold Kubernetes' own types, which `kubectl explain pod` describes.
+var importedFields = []string{
+	"affinity", "conditions", "containerSecurityContext", "dnsConfig", "env", "envFrom", "extraEnv", "extraEnvFrom",
+	"extraVolumeMounts", "extraVolumes", "hostAliases", "imagePullSecrets", "lifecycle", "liveness", "readiness",
+	"resources", "securityContext", "startup", "tolerations", "topologySpreadConstraints", "volumeMounts",
+}
+
+func main() {
+	for _, path := range os.Args[1:] {
+		if err := rewrite(path); err != nil {
+			fmt.Fprintf(os.Stderr, "tightening %s: %v\n", path, err)
+			os.Exit(1)
+		}
+	}
+}
+
+func rewrite(path string) error {
+	generated, err := os.ReadFile(path)
+	if err != nil {
+		return err
+	}
+	// Without the status, which the API server owns.
+	var crd struct {
+		metav1.TypeMeta `json:",inline"`
+		Metadata        metav1.ObjectMeta                            `json:"metadata"`
+		Spec            apiextensionsv1.CustomResourceDefinitionSpec `json:"spec"`
+	}
+	if err := yaml.UnmarshalStrict(generated, &crd); err != nil {
+		return err
+	}
+	for _, version := range crd.Spec.Versions {
+		tighten(version.Schema.OpenAPIV3Schema, "", false)
+	}
+	tightened, err := yaml.Marshal(crd)
+	if err != nil {
+		return err
+	}
+	return os.WriteFile(path, tightened, 0o644)
+}
+
+func tighten(schema *apiextensionsv1.JSONSchemaProps, field string, imported bool) {
+	if imported {
+		schema.Description = ""
+	}
+	switch {
+	case schema.XIntOrString && strings.Contains(schema.Pattern, "KMGTPE"):
+		schema.Pattern, schema.MaxLength, schema.Minimum = quantityPattern, new(int64(32)), new(0.0)
+	case schema.XIntOrString:
+		schema.MaxLength, schema.Minimum, schema.Maximum = new(int64(32)), new(0.0), new(float64(math.MaxInt32))
+		if field == "provides" {
+			schema.Pattern = portPattern
+		}
+	case schema.Format == "date-time":
+		schema.Pattern = timePattern
+	}
+
+	imported = imported || slices.Contains(importedFields, field)
+	for name, property := range schema.Properties {
+		tighten(&property, name, imported)
+		schema.Properties[name] = property
+	}
+	if schema.Items != nil {
+		tighten(schema.Items.Schema, field, imported)
+	}
+	if schema.AdditionalProperties != nil && schema.AdditionalProperties.Schema != nil {
+		tighten(schema.AdditionalProperties.Schema, field, imported)
+	}
+}

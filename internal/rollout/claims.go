@@ -1,0 +1,226 @@
+package rollout
+
+import (
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+
+	corev1 "k8s.io/api/core/v1"
+	"k8s.io/apimachinery/pkg/api/equality"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/util/sets"
+	"k8s.io/apimachinery/pkg/util/validation/field"
+	"k8s.io/utils/ptr"
+
+	"github.com/podstead/podstead/api/v1alpha1"
+	"github.com/podstead/podstead/internal/instance"
+	"github.com/podstead/podstead/internal/render"
+)
+
+// annotationIdle says why a claim's instance does not run. It is decided once, when the instance
+// leaves, so that a later change of volumeRetention deletes nothing that was retained.
+const annotationIdle = v1alpha1.Prefix + "idle"
+
+type idleness string
+
+const (
+	inUse        idleness = ""
+	idleOffline  idleness = "offline"
+	idleRetained idleness = "retained"
+	idleDoomed   idleness = "doomed"
+)
+
+// claim is one of the Workload's claims.
+type claim struct {
+	*corev1.PersistentVolumeClaim
+	instance instance.Instance
+	volume   v1alpha1.VolumeName
+}
+
+func (c claim) idleness() idleness {
+	return idleness(c.Annotations[annotationIdle])
+}
+
+func (p *planner) recognise(found *corev1.PersistentVolumeClaim) (claim, bool) {
+	of, labelled := instance.FromLabels(p.Workload, found.Labels)
+	volume, named := strings.CutSuffix(found.Name, "-"+of.Name)
+	return claim{found, of, v1alpha1.VolumeName(volume)}, labelled && named && p.mayUse(found)
+}
+
+func (p *planner) claimOf(name string, volume v1alpha1.VolumeName) (claim, bool) {
+	for _, found := range p.claims[name] {
+		if found.volume == volume {
+			return found, true
+		}
+	}
+	return claim{}, false
+}
+
+func (p *planner) retention() v1alpha1.VolumeRetention {
+	return ptr.Deref(p.Workload.Spec.VolumeRetention, v1alpha1.VolumeRetention{})
+}
+
+// claimsFor plans the claims that a new pod lacks, and reports whether the pod may follow them.
+func (p *planner) claimsFor(m *member) (steps []Step, ok bool) {
+	for _, volume := range m.target.Volumes {
+		switch found, exists := p.claimOf(m.Name, volume.Name); {
+		case !exists:
+			steps = append(steps, Step{Verb: Create, Object: render.Claim(p.Workload, volume, m.identity())})
+		case found.DeletionTimestamp != nil:
+			p.wait(v1alpha1.ReasonStarting, "%s waits for its old claim %s to go", m.Name, found.Name)
+			return nil, false
+		case found.idleness() != inUse:
+			return nil, false
+		}
+	}
+	return steps, true
+}
+
+// claimsRetired reports whether every claim of an instance that is leaving says what becomes of it.
+func (p *planner) claimsRetired(of instance.Instance) bool {
+	return !slices.ContainsFunc(p.claims[of.Name], func(c claim) bool { return c.idleness() == inUse && c.DeletionTimestamp == nil })
+}
+
+func (p *planner) keepClaims() {
+	if p.frozen {
+		return
+	}
+	members := make(map[string]*member, len(p.members))
+	for _, m := range p.members {
+		members[m.Name] = m
+	}
+	offline := sets.New(p.Workload.Spec.OfflineInstances...)
+	for _, name := range slices.Sorted(maps.Keys(p.claims)) {
+		for _, found := range p.claims[name] {
+			if found.DeletionTimestamp == nil {
+				p.keepClaim(found, members[name], offline.Has(name))
+			}
+		}
+	}
+}
+
+// keepClaim is given no member for the claim of an instance that is not wanted.
+func (p *planner) keepClaim(found claim, m *member, offline bool) {
+	pod := p.pods[found.instance.Name]
+	deleting := p.retention().WhenScaled == v1alpha1.Delete && !offline
+	if found.idleness() == idleDoomed && deleting && !pod.live() {
+		p.add(Task{
+			Steps: []Step{{Verb: Delete, Object: found.PersistentVolumeClaim}},
+			Risky: true,
+			Event: &Note{"DeletedClaim", fmt.Sprintf("Deleted claim %s, as volumeRetention.whenScaled is Delete", found.Name)},
+		})
+		return
+	}
+
+	// Only an instance that this Workload is known to have run is scaled away by it.
+	_, assigned := p.recorded.Revisions[found.instance.Name]
+	idle := idleRetained
+	switch {
+	case m != nil:
+		idle = inUse
+	case offline:
+		idle = idleOffline
+	case deleting && (found.idleness() == idleDoomed || found.idleness() == inUse && (assigned || pod != nil)):
+		idle = idleDoomed
+	}
+
+	updated := &corev1.PersistentVolumeClaim{ObjectMeta: *found.ObjectMeta.DeepCopy(), Spec: found.Spec, Status: found.Status}
+	metav1.SetMetaDataAnnotation(&updated.ObjectMeta, annotationIdle, string(idle))
+	if idle == inUse {
+		delete(updated.Annotations, annotationIdle)
+	}
+	if p.retention().WhenDeleted == v1alpha1.Delete {
+		p.adopt(updated)
+	} else {
+		updated.OwnerReferences = slices.DeleteFunc(updated.OwnerReferences, func(o metav1.OwnerReference) bool { return o.UID == p.Workload.UID })
+	}
+	var wanted *corev1.PersistentVolumeClaim
+	if m != nil {
+		volume, used := m.target.Volume(found.volume)
+		if wanted = render.Claim(p.Workload, volume, m.identity()); !used {
+			// The volume has left the spec. Its claim stays, and follows the instance from template to template.
+			wanted = &corev1.PersistentVolumeClaim{ObjectMeta: metav1.ObjectMeta{Labels: m.identity().Labels(p.Workload.Name)}}
+		}
+		render.MergeMetadata(updated, wanted)
+	}
+
+	if !equality.Semantic.DeepEqual(updated.ObjectMeta, found.ObjectMeta) {
+		task := Task{Steps: []Step{{Verb: Patch, Base: found.PersistentVolumeClaim, Object: updated}}, Risky: true}
+		if idle == inUse && found.idleness() != inUse && !pod.live() {
+			task.Event = &Note{"ReusedClaim", fmt.Sprintf("%s returns to its retained claim %s, with the data that it left", m.Name, found.Name)}
+		}
+		p.add(task)
+	} else if wanted != nil {
+		p.grow(found, wanted)
+	}
+}
+
+// grow waits for the claim to be bound, before which its size cannot change.
+func (p *planner) grow(found claim, wanted *corev1.PersistentVolumeClaim) {
+	size := wanted.Spec.Resources.Requests.Storage()
+	if found.Status.Phase != corev1.ClaimBound || size.Cmp(*found.Spec.Resources.Requests.Storage()) <= 0 {
+		return
+	}
+	grown := found.DeepCopy()
+	grown.Spec.Resources.Requests[corev1.ResourceStorage] = *size
+	p.add(Task{
+		Steps: []Step{{Verb: Patch, Base: found.PersistentVolumeClaim, Object: grown}},
+		// It cannot be undone.
+		Risky: true,
+		Event: &Note{"GrowingClaim", fmt.Sprintf("Asked for claim %s to grow to %s", found.Name, size)},
+	})
+}
+
+// checkVolumes refuses a spec under which an instance could not keep the claims that it has.
+func (p *planner) checkVolumes(wanted []instance.Instance) field.ErrorList {
+	for _, each := range wanted {
+		template, previous := p.Catalog.Current[each.Template], p.previousTemplate(each.Name)
+		if template == previous {
+			continue
+		}
+		for _, found := range p.claims[each.Name] {
+			if problem := misfit(found, previous, template); problem != "" && found.DeletionTimestamp == nil {
+				at := field.NewPath("spec")
+				if i := slices.IndexFunc(p.Workload.Spec.Instances, func(t v1alpha1.InstanceTemplate) bool { return t.Name == each.Template }); i >= 0 {
+					at = at.Child("instances").Index(i)
+				}
+				return field.ErrorList{field.Forbidden(at.Child("volumes").Key(string(found.volume)), problem)}
+			}
+		}
+	}
+	return nil
+}
+
+// misfit says why a claim cannot serve a template, or is empty. previous may be nil.
+func misfit(found claim, previous, template *render.Template) string {
+	volume, kept := template.Volume(found.volume)
+	var before v1alpha1.Volume
+	mounted := false
+	if previous != nil {
+		before, mounted = previous.Volume(found.volume)
+	}
+	size := found.Spec.Resources.Requests.Storage()
+	moves := found.instance.Template != template.Name
+	cannotMove := func(why string) string {
+		return fmt.Sprintf("%s cannot move to this template with its claim %s: %s; give both templates the same volume, or use another ordinal",
+			found.instance.Name, found.Name, why)
+	}
+
+	switch {
+	case !kept && moves && mounted:
+		return cannotMove("the template has no such volume")
+	case !kept:
+		return ""
+	case moves && volume.Size.Cmp(*size) < 0:
+		return cannotMove("the claim has " + size.String() + ", and cannot shrink")
+	case mounted && volume.Size.Cmp(before.Size) < 0 && volume.Size.Cmp(*size) < 0:
+		return fmt.Sprintf("claim %s has %s, and cannot shrink; restore the size", found.Name, size)
+	case moves && (volume.StorageClassName != nil && !ptr.Equal(volume.StorageClassName, found.Spec.StorageClassName) ||
+		volume.StorageClassName == nil && before.StorageClassName != nil):
+		return cannotMove("the storage class differs")
+	case moves && !sets.New(found.Spec.AccessModes...).HasAll(render.AccessModes(volume)...):
+		return cannotMove("the access modes differ")
+	}
+	return ""
+}

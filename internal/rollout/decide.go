@@ -1,0 +1,166 @@
+package rollout
+
+import (
+	"cmp"
+	"slices"
+	"time"
+
+	corev1 "k8s.io/api/core/v1"
+	discoveryv1 "k8s.io/api/discovery/v1"
+	"k8s.io/apimachinery/pkg/util/intstr"
+	"k8s.io/apimachinery/pkg/util/validation/field"
+	"k8s.io/utils/ptr"
+
+	"github.com/podstead/podstead/api/v1alpha1"
+	"github.com/podstead/podstead/internal/instance"
+	"github.com/podstead/podstead/internal/render"
+)
+
+// planner holds one decision in the making.
+type planner struct {
+	*Snapshot
+	plan     Plan
+	policy   policy
+	recorded instance.Recorded
+
+	// The Workload's own objects: pods and claims by instance, the rest by name.
+	pods     map[string]*pod
+	claims   map[string][]claim
+	services map[string]*corev1.Service
+	secrets  map[string]*corev1.Secret
+	pins     map[string]*discoveryv1.EndpointSlice
+
+	// members are the wanted instances, lowest first, and surplus the other pods, highest first.
+	members []*member
+	surplus []*pod
+	offline []instance.Instance
+	// frozen is set while the spec is unusable. Instances are then kept going as they were recorded.
+	frozen bool
+
+	budget  budget
+	changes map[[2]string]render.Change
+}
+
+// member is a wanted instance.
+type member struct {
+	instance.Instance
+	// target is the template to run. It is nil only in a frozen plan whose history is lost.
+	target *render.Template
+	// partitioned is set if the spec wants the instance left on an older revision.
+	partitioned bool
+	// pod is nil if there is none.
+	pod *pod
+}
+
+// Decide works out the wanted instances once, and then has everything follow that answer.
+func Decide(s *Snapshot) *Plan {
+	p := &planner{Snapshot: s, policy: policyOf(s.Workload), recorded: instance.FromStatus(s.Workload), changes: map[[2]string]render.Change{}}
+	p.index()
+	p.chooseMembers()
+
+	if !p.frozen {
+		p.keepHistory()
+		p.keepServices()
+		p.keepBudget()
+	}
+	p.keepClaims()
+	p.dropUnusedSecrets()
+
+	p.openBudget()
+	p.startMissing()
+	p.updateRunning()
+	p.removeSurplus()
+	p.keepPods()
+
+	p.summarise()
+	return &p.plan
+}
+
+func (p *planner) chooseMembers() {
+	set, problems := p.assign()
+	if len(problems) > 0 {
+		p.frozen, set = true, p.recorded.Set
+		p.stall(v1alpha1.ReasonInvalidSpec, "%v", problems[:min(len(problems), maxProblemsShown)].ToAggregate())
+	}
+	p.offline = set.Offline
+
+	wanted := make(map[string]bool, len(set.Wanted))
+	// An instance that is new and held back takes the revision of the lowest one of its template.
+	lowest := map[string]*render.Template{}
+	for i, each := range set.Wanted {
+		m := &member{Instance: each, target: p.Catalog.Current[each.Template], pod: p.pods[each.Name]}
+		previous := p.previousTemplate(each.Name)
+		m.partitioned = i < p.policy.partition
+		if p.frozen {
+			m.target = previous
+		} else if m.partitioned || p.policy.paused {
+			m.target = cmp.Or(previous, lowest[each.Template], m.target)
+		}
+		lowest[each.Template] = cmp.Or(lowest[each.Template], m.target)
+		p.members = append(p.members, m)
+		wanted[each.Name] = true
+	}
+	for name, pod := range p.pods {
+		if !wanted[name] {
+			p.surplus = append(p.surplus, pod)
+		}
+	}
+	slices.SortFunc(p.surplus, func(a, b *pod) int { return instance.Compare(b.instance, a.instance) })
+}
+
+func (p *planner) assign() (instance.Set, field.ErrorList) {
+	if problems := render.Validate(p.Workload, p.Catalog.Current); len(problems) > 0 {
+		return instance.Set{}, problems
+	}
+	set, problem := instance.Assign(p.Workload, p.past())
+	if problem != nil {
+		return instance.Set{}, field.ErrorList{problem}
+	}
+	return set, p.checkVolumes(set.Wanted)
+}
+
+// previousTemplate is what an instance runs or, with no pod, last ran. It is nil if unknown.
+func (p *planner) previousTemplate(name string) *render.Template {
+	if pod := p.pods[name]; pod != nil && pod.DeletionTimestamp == nil {
+		return pod.template
+	}
+	return p.Catalog.ByRevision[p.recorded.Revisions[name]]
+}
+
+// identity is the instance as its target has it. One that is held back has not changed template yet.
+func (m *member) identity() instance.Instance {
+	return instance.Instance{Name: m.Name, Template: m.target.Name, Ordinal: m.Ordinal}
+}
+
+// policy is spec.rollout with its defaults.
+type policy struct {
+	maxUnavailable, partition        int
+	minReady, deadline, drain        time.Duration
+	paused, manual, inPlace, ordered bool
+}
+
+const (
+	defaultDrainSeconds    = 2
+	defaultDeadlineSeconds = 600
+)
+
+func policyOf(workload *v1alpha1.Workload) policy {
+	rollout := ptr.Deref(workload.Spec.Rollout, v1alpha1.Rollout{})
+	// The schema has checked the percentage.
+	maxUnavailable, _ := intstr.GetScaledValueFromIntOrPercent(rollout.MaxUnavailable, int(ptr.Deref(workload.Spec.Replicas, 1)), false)
+	var drain int32
+	if render.HasMainService(workload) {
+		drain = defaultDrainSeconds
+	}
+	return policy{
+		maxUnavailable: max(maxUnavailable, 1),
+		partition:      int(rollout.Partition),
+		minReady:       time.Duration(rollout.MinReadySeconds) * time.Second,
+		deadline:       time.Duration(ptr.Deref(rollout.ProgressDeadlineSeconds, defaultDeadlineSeconds)) * time.Second,
+		drain:          time.Duration(ptr.Deref(rollout.DrainSeconds, drain)) * time.Second,
+		paused:         rollout.Paused,
+		manual:         rollout.Manual,
+		inPlace:        ptr.Deref(rollout.InPlace, true),
+		ordered:        rollout.StartOrder == v1alpha1.Ordered,
+	}
+}

@@ -1,0 +1,223 @@
+package rollout
+
+import (
+	"slices"
+	"strings"
+	"time"
+
+	corev1 "k8s.io/api/core/v1"
+	"k8s.io/apimachinery/pkg/util/sets"
+
+	"github.com/podstead/podstead/api/v1alpha1"
+	"github.com/podstead/podstead/internal/instance"
+	"github.com/podstead/podstead/internal/render"
+)
+
+const (
+	// timestampGrain is how much later than its timestamp something may have happened.
+	timestampGrain = time.Second
+	// settleTime is how long a container with no readiness probe must run before a rollout trusts
+	// it. Kubernetes calls it ready at once, even if it is about to crash.
+	settleTime = time.Second
+	// crashMemory is how long after a crash a container still counts as failing.
+	crashMemory = 15 * time.Second
+)
+
+// pod is a live pod, and what can be read from it.
+type pod struct {
+	*corev1.Pod
+	instance instance.Instance
+	// template is what it was last brought to, or nil if the history is lost.
+	template *render.Template
+	record   record
+	optional []string
+
+	// healthy: the main container and the essential sidecars are ready, and not about to stop.
+	healthy bool
+	// serving: healthy, and in its Services or owed a place in them.
+	serving bool
+	// available: has served for minReadySeconds.
+	available bool
+
+	// need is what the pod lacks, and next the step toward it that was allowed, if any.
+	need need
+	next *Task
+	// leaving is set while the pod may stay out of its Services.
+	leaving bool
+}
+
+func (p *planner) observe(live *corev1.Pod, of instance.Instance) *pod {
+	seen := &pod{
+		Pod:      live,
+		instance: of,
+		template: p.Catalog.ByRevision[live.Labels[v1alpha1.LabelRevision]],
+		record:   recordOf(live),
+		optional: optionalContainers(live),
+	}
+	seen.healthy = seen.isHealthy()
+	seen.serving = seen.healthy && seen.gatesOpen() && (seen.ready() || seen.sidecarUnready() && !p.LostNodes.Has(live.Spec.NodeName))
+	seen.available = seen.serving && (p.policy.minReady == 0 ||
+		seen.record.AvailableAs == seen.status(v1alpha1.MainContainer).ContainerID ||
+		p.reached(seen.servingSince().Add(timestampGrain+p.policy.minReady)))
+	return seen
+}
+
+// NodesInDoubt are the nodes of pods that only a sidecar keeps unready. Kubernetes signals a
+// lost node by making its pods unready, which such a pod cannot show.
+func NodesInDoubt(pods []corev1.Pod) sets.Set[string] {
+	nodes := sets.New[string]()
+	for i := range pods {
+		if seen := (pod{Pod: &pods[i], optional: optionalContainers(&pods[i])}); seen.sidecarUnready() && seen.isHealthy() {
+			nodes.Insert(seen.Spec.NodeName)
+		}
+	}
+	return nodes
+}
+
+func optionalContainers(pod *corev1.Pod) []string {
+	if names := pod.Annotations[render.AnnotationOptional]; names != "" {
+		return strings.Split(names, ",")
+	}
+	return nil
+}
+
+func (p *pod) isOptional(container string) bool {
+	return slices.Contains(p.optional, container)
+}
+
+// isHealthy counts a container that admission added as essential.
+func (p *pod) isHealthy() bool {
+	if !p.live() {
+		return false
+	}
+	for _, container := range render.LongRunning(&p.Spec) {
+		if !p.isOptional(container.Name) && (!p.status(container.Name).Ready || p.stopping(container.Name)) {
+			return false
+		}
+	}
+	return true
+}
+
+func (p *pod) live() bool {
+	return p != nil && p.DeletionTimestamp == nil && !p.ended()
+}
+
+func (p *pod) ended() bool {
+	return p.Status.Phase == corev1.PodFailed || p.Status.Phase == corev1.PodSucceeded
+}
+
+func (p *pod) started() bool {
+	return p.status(v1alpha1.MainContainer).ContainerID != ""
+}
+
+// ready is Kubernetes' own view.
+func (p *pod) ready() bool {
+	return p.condition(corev1.PodReady).Status == corev1.ConditionTrue
+}
+
+func (p *pod) sidecarUnready() bool {
+	return slices.ContainsFunc(p.optional, func(name string) bool { return !p.status(name).Ready })
+}
+
+func (p *pod) gatesOpen() bool {
+	return !slices.ContainsFunc(p.Spec.ReadinessGates, func(gate corev1.PodReadinessGate) bool {
+		return p.condition(gate.ConditionType).Status != corev1.ConditionTrue
+	})
+}
+
+// draining is true once the gate has been closed. A new pod's gate has no condition yet.
+func (p *pod) draining() bool {
+	return p.condition(v1alpha1.ReadinessGate).Status == corev1.ConditionFalse
+}
+
+func (p *pod) servingSince() time.Time {
+	if p.ready() {
+		return p.condition(corev1.PodReady).LastTransitionTime.Time
+	}
+	return later(p.condition(v1alpha1.ReadinessGate).LastTransitionTime.Time, p.runningSince(v1alpha1.MainContainer))
+}
+
+func (p *pod) condition(kind corev1.PodConditionType) corev1.PodCondition {
+	for _, condition := range p.Status.Conditions {
+		if condition.Type == kind {
+			return condition
+		}
+	}
+	return corev1.PodCondition{}
+}
+
+var noStatus corev1.ContainerStatus
+
+func (p *pod) status(container string) *corev1.ContainerStatus {
+	for _, statuses := range [][]corev1.ContainerStatus{p.Status.ContainerStatuses, p.Status.InitContainerStatuses} {
+		for i := range statuses {
+			if statuses[i].Name == container {
+				return &statuses[i]
+			}
+		}
+	}
+	return &noStatus
+}
+
+func (p *pod) running(container string) bool {
+	return p.status(container).State.Running != nil
+}
+
+// runningSince is zero if the container is not running.
+func (p *pod) runningSince(container string) time.Time {
+	if running := p.status(container).State.Running; running != nil {
+		return running.StartedAt.Time
+	}
+	return time.Time{}
+}
+
+// stopping is true from asking for a restart until the node has stopped the old container.
+func (p *pod) stopping(container string) bool {
+	restart, planned := p.record.Restarts[container]
+	if !planned || !p.running(container) || p.status(container).ContainerID != restart.Container {
+		return false
+	}
+	spec := render.FindContainer(&p.Spec, container)
+	return spec != nil && spec.Image != restart.Image
+}
+
+// crashed reports whether the container's last end was not one that was asked for.
+func (p *pod) crashed(container string) bool {
+	status := p.status(container)
+	end := status.State.Terminated
+	if end == nil {
+		end = status.LastTerminationState.Terminated
+	}
+	return end != nil && end.ContainerID != p.record.Restarts[container].Container
+}
+
+// failing is true of a long-running container that cannot start, or has lately crashed.
+func (p *planner) failing(pod *pod, container string) bool {
+	if pod.running(container) {
+		return pod.crashed(container) && !p.reached(pod.runningSince(container).Add(crashMemory))
+	}
+	return pod.crashed(container) || stuck(pod.status(container))
+}
+
+func stuck(status *corev1.ContainerStatus) bool {
+	waiting := status.State.Waiting
+	return waiting != nil && !slices.Contains([]string{"", "ContainerCreating", "PodInitializing"}, waiting.Reason)
+}
+
+// settled is true of a container that gives a rollout no reason to wait.
+func (p *planner) settled(pod *pod, container *corev1.Container) bool {
+	if !pod.running(container.Name) || pod.stopping(container.Name) || p.failing(pod, container.Name) {
+		return false
+	}
+	if container.ReadinessProbe != nil || container.StartupProbe != nil {
+		return true
+	}
+	return p.reached(pod.runningSince(container.Name).Add(timestampGrain + max(settleTime, p.policy.minReady)))
+}
+
+func later(a, b time.Time) time.Time {
+	if a.After(b) {
+		return a
+	}
+	return b
+}

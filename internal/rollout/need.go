@@ -1,0 +1,184 @@
+package rollout
+
+import (
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+	"time"
+
+	corev1 "k8s.io/api/core/v1"
+	"k8s.io/utils/ptr"
+
+	"github.com/podstead/podstead/api/v1alpha1"
+	"github.com/podstead/podstead/internal/render"
+)
+
+const (
+	// restartPatience is how long past its grace period a node may take to begin a restart.
+	restartPatience = 2 * time.Minute
+	// resizePatience is how long a node may put off a resize.
+	resizePatience = time.Minute
+	maxFieldsShown = 4
+)
+
+// need is what a pod lacks, and the least that would supply it.
+type need struct {
+	// revise is set if the pod is to take its instance's target.
+	revise bool
+	// images are the containers to restart, and the image that each gets.
+	images  map[string]string
+	resize  bool
+	replace bool
+	causes  []string
+}
+
+func (n *need) because(format string, args ...any) {
+	if cause := fmt.Sprintf(format, args...); !slices.Contains(n.causes, cause) {
+		n.causes = append(n.causes, cause)
+	}
+}
+
+func (n *need) why() string {
+	return strings.Join(n.causes, "; ")
+}
+
+func (n *need) any() bool {
+	return n.revise || n.restarts()
+}
+
+func (n *need) restarts() bool {
+	return n.replace || len(n.images) > 0
+}
+
+// interrupts reports whether meeting the need takes the instance out of service.
+func (p *pod) interrupts() bool {
+	for container := range p.need.images {
+		if !p.isOptional(container) {
+			return true
+		}
+	}
+	return p.need.replace
+}
+
+func (p *planner) needOf(m *member) need {
+	pod := m.pod
+	n := need{}
+	if pod.Labels[v1alpha1.LabelRevision] != m.target.Revision {
+		p.needRevision(m, &n)
+	}
+	p.needRequestedRestarts(m, &n)
+
+	if problem := p.inPlaceFailure(m, &n); problem != "" {
+		n.replace = true
+		n.because("%s", problem)
+	}
+	// A pod that has not started has nothing to lose, and may be stuck on what it was made from.
+	if (len(n.images) > 0 || n.resize) && (!p.policy.inPlace || !pod.started()) {
+		n.replace = true
+	}
+	if n.replace {
+		n.images, n.resize = nil, false
+	}
+	return n
+}
+
+func (p *planner) needRevision(m *member, n *need) {
+	n.revise = true
+	if m.pod.template == nil {
+		n.replace = true
+		n.because("its revision is not in the history")
+		return
+	}
+	key := [2]string{m.pod.template.Revision, m.target.Revision}
+	change, known := p.changes[key]
+	if !known {
+		change = render.Compare(p.Workload, m.pod.template, m.target)
+		p.changes[key] = change
+	}
+	n.replace, n.resize, n.images = change.Replace, change.Resize, maps.Clone(change.Images)
+	fields := change.Fields
+	if len(fields) > maxFieldsShown {
+		fields = append(slices.Clone(fields[:maxFieldsShown]), "more")
+	}
+	n.because("%s changed", strings.Join(fields, ", "))
+}
+
+func (p *planner) needRequestedRestarts(m *member, n *need) {
+	pod := m.pod
+	for _, request := range p.Workload.Spec.Restarts {
+		if request.Instance != "" && request.Instance != m.Name || !pod.CreationTimestamp.Before(&request.At) || !p.reached(request.At.Time) {
+			continue
+		}
+		for _, member := range m.target.Members() {
+			// The record is on the operator's clock. Without it, a node whose clock is behind would restart for ever.
+			last := pod.record.Restarts[member.Name].At
+			if member.Role == render.RoleInit || request.Container != "" && request.Container != member.Name || !last.Before(&request.At) {
+				continue
+			}
+			if pod.running(member.Name) && pod.runningSince(member.Name).Before(request.At.Time) {
+				n.because("a restart was asked for at %s", request.At.UTC().Format(time.RFC3339))
+				n.restart(pod, member.Name)
+			}
+		}
+	}
+}
+
+// restart adds a container that must start again with the image that it has. A kubelet restarts
+// a container whose image reads differently, so it gets a new tag on the digest that it runs.
+func (n *need) restart(pod *pod, container string) {
+	if _, already := n.images[container]; already || n.replace {
+		return
+	}
+	status, spec := pod.status(container), render.FindContainer(&pod.Spec, container)
+	repository, digest, ok := strings.Cut(strings.TrimPrefix(status.ImageID, "docker-pullable://"), "@")
+	if !ok || spec == nil {
+		n.replace = true
+		n.because("the node reports no repository digest for %s, so it cannot restart alone", container)
+		return
+	}
+	image := spec.Image
+	for count := status.RestartCount + 1; image == spec.Image; count++ {
+		image = fmt.Sprintf("%s:restart-%d@%s", repository, count, digest)
+	}
+	if n.images == nil {
+		n.images = map[string]string{}
+	}
+	n.images[container] = image
+}
+
+// inPlaceFailure says why a step in place has not worked or will not, or is empty.
+func (p *planner) inPlaceFailure(m *member, n *need) string {
+	pod := m.pod
+	// A newer revision supersedes a resize that is under way.
+	resizing := pod.record.ResizingSince != nil && !n.resize
+	if pod.record.Refused == m.target.Revision && (n.any() || resizing) {
+		return "the cluster refused to change the pod in place"
+	}
+	if resizing && !pod.resized() {
+		if pending := pod.condition(corev1.PodResizePending); pending.Reason == corev1.PodReasonInfeasible && pending.ObservedGeneration == pod.Generation {
+			return "the node cannot resize the pod: " + pending.Message
+		}
+		if p.reached(pod.record.ResizingSince.Add(resizePatience)) {
+			return "the node has not resized the pod"
+		}
+	}
+	grace := time.Duration(min(ptr.Deref(pod.Spec.TerminationGracePeriodSeconds, 0), 1<<31)) * time.Second
+	for _, container := range render.LongRunning(&pod.Spec) {
+		if pod.stopping(container.Name) && p.reached(pod.record.Restarts[container.Name].At.Add(grace+restartPatience)) {
+			return "the node has not restarted " + container.Name
+		}
+	}
+	return ""
+}
+
+// busy is true while a node has yet to act on a restart. A second change of image could undo the
+// first before the node saw it, and the restart would never come.
+func (p *pod) busy() bool {
+	for container := range p.record.Restarts {
+		if p.stopping(container) {
+			return true
+		}
+	}
+	return false
+}

@@ -1,0 +1,95 @@
+package rollout
+
+import (
+	"time"
+
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/runtime"
+)
+
+// Object is a Kubernetes object.
+type Object interface {
+	metav1.Object
+	runtime.Object
+}
+
+// Verb is a kind of write.
+type Verb string
+
+// The verbs. All but Create and the rehearsals fail if the object has changed since it was seen.
+const (
+	Create      Verb = "create"
+	Patch       Verb = "update"
+	PatchStatus Verb = "update the status of"
+	Resize      Verb = "resize"
+	Delete      Verb = "delete"
+	Evict       Verb = "evict"
+)
+
+// Step is one write.
+type Step struct {
+	Verb Verb
+	// Object is what is created or removed, or what Base should become.
+	Object Object
+	// Base is the object as it was seen, for the verbs that change one.
+	Base Object
+	// Rehearsal makes the write a dry run, to learn of a refusal before anything is given up for it.
+	Rehearsal bool
+	// IfRefused takes the place of this step and the rest if the cluster does not allow it.
+	IfRefused *Step
+}
+
+// Task is steps that run in order, until one fails.
+type Task struct {
+	Steps []Step
+	// Risky tasks disturb or destroy something, and may only come from a snapshot read past any cache.
+	Risky bool
+	// Event is recorded once all the steps are done.
+	Event *Note
+}
+
+// Note is a stable reason, and a message for people.
+type Note struct {
+	Reason  string
+	Message string
+}
+
+// Plan is what to do now. Its tasks are independent of each other.
+type Plan struct {
+	// Prelude must succeed before any of Tasks starts.
+	Prelude []Step
+	Tasks   []Task
+	// Recheck is how soon the mere passing of time calls for a new plan, or zero for never.
+	Recheck time.Duration
+
+	report report
+}
+
+// Risky reports whether any task is.
+func (p *Plan) Risky() bool {
+	for _, task := range p.Tasks {
+		if task.Risky {
+			return true
+		}
+	}
+	return false
+}
+
+func (p *planner) do(steps ...Step) {
+	p.add(Task{Steps: steps})
+}
+
+func (p *planner) add(task Task) {
+	if len(task.Steps) > 0 {
+		p.plan.Tasks = append(p.plan.Tasks, task)
+	}
+}
+
+// reached reports whether a moment has come, and otherwise asks for a new plan then.
+func (p *planner) reached(moment time.Time) bool {
+	left := moment.Sub(p.Now)
+	if left > 0 && (p.plan.Recheck == 0 || left < p.plan.Recheck) {
+		p.plan.Recheck = left
+	}
+	return left <= 0
+}

@@ -1,0 +1,53 @@
+package rollout
+
+import (
+	"encoding/json"
+
+	corev1 "k8s.io/api/core/v1"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	utilruntime "k8s.io/apimachinery/pkg/util/runtime"
+
+	"github.com/podstead/podstead/api/v1alpha1"
+)
+
+const annotationRecord = v1alpha1.Prefix + "record"
+
+// record is what has been done to a pod in place. It is written in the same request as the
+// change that it describes, so the two cannot disagree.
+type record struct {
+	// Restarts holds the last planned restart of each container.
+	Restarts map[string]plannedRestart `json:"restarts,omitempty"`
+	// ResizingSince is set until the node has applied the revision's memory and cpu.
+	ResizingSince *metav1.Time `json:"resizingSince,omitempty"`
+	// Refused is a revision for which the cluster turned down a step in place.
+	Refused string `json:"refused,omitempty"`
+	// AvailableAs is a main container that has already served for minReadySeconds. Restarting a
+	// sidecar resets the pod's own time of becoming ready.
+	AvailableAs string `json:"availableAs,omitempty"`
+}
+
+type plannedRestart struct {
+	At metav1.Time `json:"at"`
+	// Container is the ID that must go away. Image names in a status prove nothing: two names can share a digest.
+	Container string `json:"container,omitempty"`
+	// Image is what the spec had. If admission turns the new image into this one, no restart will come.
+	Image string `json:"image"`
+}
+
+// recordOf treats a record that somebody spoiled as empty, which at worst repeats a restart.
+func recordOf(pod *corev1.Pod) record {
+	var found record
+	if text, ok := pod.Annotations[annotationRecord]; !ok || json.Unmarshal([]byte(text), &found) != nil {
+		return record{}
+	}
+	return found
+}
+
+// editRecord changes the record of a pod that is not shared with the snapshot.
+func editRecord(pod *corev1.Pod, edit func(*record)) {
+	edited := recordOf(pod)
+	edit(&edited)
+	text, err := json.Marshal(edited)
+	utilruntime.Must(err)
+	metav1.SetMetaDataAnnotation(&pod.ObjectMeta, annotationRecord, string(text))
+}

@@ -1,0 +1,248 @@
+package rollout
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strings"
+	"time"
+
+	"k8s.io/apimachinery/pkg/api/meta"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/labels"
+
+	"github.com/podstead/podstead/api/v1alpha1"
+	"github.com/podstead/podstead/internal/instance"
+	"github.com/podstead/podstead/internal/render"
+)
+
+const (
+	maxProblemsShown = 5
+	maxMessageBytes  = 2048
+)
+
+// report is the status in the making. Each note is the first cause that was found.
+type report struct {
+	status v1alpha1.WorkloadStatus
+	now    time.Time
+
+	// stalled needs a person. waiting is what blocks the next step, and held what the user chose to hold back.
+	stalled, waiting, held *Note
+	// unfinished is the first instance that is not yet as it should be.
+	unfinished *Note
+	degraded   *Note
+	// ready is true if every wanted instance is serving at this generation.
+	ready   bool
+	overdue bool
+}
+
+func note(first **Note, reason, format string, args ...any) {
+	if *first == nil {
+		*first = &Note{reason, fmt.Sprintf(format, args...)}
+	}
+}
+
+func (p *planner) stall(reason, format string, args ...any) {
+	note(&p.plan.report.stalled, reason, format, args...)
+}
+
+func (p *planner) wait(reason, format string, args ...any) {
+	note(&p.plan.report.waiting, reason, format, args...)
+}
+
+func (p *planner) hold(reason, format string, args ...any) {
+	note(&p.plan.report.held, reason, format, args...)
+}
+
+func (p *planner) summarise() {
+	r, old := &p.plan.report, &p.Workload.Status
+	r.now = p.Now
+	r.status = v1alpha1.WorkloadStatus{
+		ObservedGeneration: p.Workload.Generation,
+		Selector:           labels.FormatLabels(render.Selector(p.Workload)),
+		Assignments:        p.assignments(),
+		Conditions:         slices.Clone(old.Conditions),
+	}
+	p.count()
+	p.findTrouble()
+	p.findUnfinished()
+
+	// Once it is reached, only losing an instance takes Ready away. A sidecar's restart does not.
+	was := meta.FindStatusCondition(old.Conditions, v1alpha1.ConditionReady)
+	reached := was != nil && was.Status == metav1.ConditionTrue && was.ObservedGeneration == p.Workload.Generation
+	r.ready = int(r.status.AvailableReplicas) == len(p.members) && (reached || r.unfinished == nil && r.held == nil)
+
+	if r.unfinished != nil {
+		r.status.LastProgressTime = old.LastProgressTime
+		if old.LastProgressTime == nil || p.progressed() {
+			r.status.LastProgressTime = new(metav1.NewTime(p.Now).Rfc3339Copy())
+		}
+		r.overdue = p.reached(r.status.LastProgressTime.Add(timestampGrain + p.policy.deadline))
+	}
+}
+
+// progressed does not count a pod that flaps between crashing and ready.
+func (p *planner) progressed() bool {
+	old, status := &p.Workload.Status, &p.plan.report.status
+	if old.ObservedGeneration != status.ObservedGeneration || status.UpdatedReplicas > old.UpdatedReplicas && status.Replicas <= old.Replicas ||
+		status.Replicas < old.Replicas && int(status.Replicas) >= len(p.members) {
+		return !slices.ContainsFunc(p.members, func(m *member) bool { return m.pod != nil && m.pod.ended() }) || old.ObservedGeneration != status.ObservedGeneration
+	}
+	return status.AvailableReplicas > old.AvailableReplicas && !slices.ContainsFunc(p.members, func(m *member) bool {
+		return m.pod.live() && m.pod.available && p.failing(m.pod, v1alpha1.MainContainer)
+	})
+}
+
+func (p *planner) assignments() []v1alpha1.Assignment {
+	if p.frozen {
+		return p.Workload.Status.Assignments
+	}
+	record := instance.Recorded{Set: instance.Set{Offline: p.offline}, Revisions: make(map[string]string, len(p.members))}
+	for _, m := range p.members {
+		record.Wanted = append(record.Wanted, m.Instance)
+		record.Revisions[m.Name] = m.target.Revision
+		if m.pod.live() {
+			record.Revisions[m.Name] = m.pod.Labels[v1alpha1.LabelRevision]
+		}
+	}
+	return record.Assignments()
+}
+
+func (p *planner) count() {
+	status := &p.plan.report.status
+	for _, pod := range p.pods {
+		if pod.live() {
+			status.Replicas++
+		}
+	}
+	for _, m := range p.members {
+		if !m.pod.live() {
+			continue
+		}
+		if m.pod.serving {
+			status.ReadyReplicas++
+		}
+		if m.pod.available {
+			status.AvailableReplicas++
+		}
+		if m.pod.template != nil && m.pod.template == p.Catalog.Current[m.Template] {
+			status.UpdatedReplicas++
+		}
+	}
+}
+
+func (p *planner) findTrouble() {
+	r := &p.plan.report
+	for _, m := range slices.Backward(p.members) {
+		if m.pod == nil || m.pod.template == m.target {
+			r.stalled = cmp.Or(r.stalled, hopeless(m.pod))
+		}
+		if !m.pod.live() {
+			continue
+		}
+		for _, sidecar := range m.pod.optional {
+			if status := m.pod.status(sidecar); p.failing(m.pod, sidecar) {
+				note(&r.degraded, v1alpha1.ReasonSidecarFailing, "in %s, %s", m.Name, cmp.Or(rootAdvice(status), containerTrouble(status)))
+			}
+		}
+		if covering := p.budget.covering(m.pod); len(covering) > 1 {
+			note(&r.degraded, v1alpha1.ReasonOverlappingBudgets, "%s", overlapMessage(m.pod, covering))
+		}
+	}
+}
+
+// findUnfinished names the most telling cause: an instance that is down comes before one that waits its turn.
+func (p *planner) findUnfinished() {
+	r := &p.plan.report
+	reason := v1alpha1.ReasonStarting
+	if slices.ContainsFunc(p.members, func(m *member) bool { return m.pod.live() && m.pod.need.any() }) {
+		reason = v1alpha1.ReasonRollingOut
+	}
+	for _, m := range p.members {
+		if m.pod == nil || !m.pod.available {
+			note(&r.unfinished, reason, "%s %s", m.Name, p.trouble(m.pod))
+		}
+	}
+	for _, m := range slices.Backward(p.members) {
+		if m.pod.live() && m.target != nil {
+			p.findUnfinishedIn(m)
+		}
+	}
+	if len(p.surplus) > 0 && !p.frozen {
+		note(&r.unfinished, v1alpha1.ReasonScalingDown, "%s is being removed", p.surplus[0].Name)
+	}
+}
+
+func (p *planner) findUnfinishedIn(m *member) {
+	r, pod := &p.plan.report, m.pod
+	switch {
+	case pod.need.any() && p.policy.manual:
+	case pod.need.any() && pod.next == nil && r.degraded != nil:
+		note(&r.unfinished, v1alpha1.ReasonRollingOut, "the rollout is halted: %s", r.degraded.Message)
+	case pod.need.any():
+		note(&r.unfinished, v1alpha1.ReasonRollingOut, "%s is to be updated: %s", m.Name, pod.need.why())
+	case m.target != p.Catalog.Current[m.Template] && !m.partitioned && !p.frozen:
+		p.hold(v1alpha1.ReasonPaused, "%s keeps its old revision while rollout.paused is set", m.Name)
+	case pod.record.ResizingSince != nil:
+		note(&r.unfinished, v1alpha1.ReasonRollingOut, "%s is being resized", m.Name)
+	}
+	for _, sidecar := range pod.optional {
+		if pod.stopping(sidecar) || !pod.running(sidecar) && !p.failing(pod, sidecar) {
+			note(&r.unfinished, v1alpha1.ReasonStarting, "container %s of %s is starting", sidecar, m.Name)
+		}
+	}
+}
+
+// Setback is a step that the cluster did not carry out.
+type Setback struct {
+	Note
+	// Final is set if trying again will not help until somebody changes something.
+	Final bool
+}
+
+// Status is what to report once the plan has been tried.
+func (p *Plan) Status(setbacks []Setback) v1alpha1.WorkloadStatus {
+	r := p.report
+	for _, setback := range setbacks {
+		if setback.Final {
+			r.stalled = cmp.Or(r.stalled, &setback.Note)
+		} else {
+			r.waiting = cmp.Or(r.waiting, &setback.Note)
+		}
+	}
+	working := r.unfinished
+	if working != nil {
+		working = cmp.Or(r.waiting, working)
+	}
+	if r.overdue {
+		note(&r.stalled, v1alpha1.ReasonProgressDeadlineExceeded, "no progress within rollout.progressDeadlineSeconds: %s", working.Message)
+	}
+	if r.stalled != nil {
+		working = nil
+	}
+
+	status := *r.status.DeepCopy()
+	set := func(kind string, holds bool, why *Note) {
+		condition := metav1.Condition{
+			Type: kind, Status: metav1.ConditionFalse, Reason: v1alpha1.ReasonAsExpected,
+			ObservedGeneration: status.ObservedGeneration, LastTransitionTime: metav1.NewTime(r.now),
+		}
+		if holds {
+			condition.Status = metav1.ConditionTrue
+		}
+		if why != nil {
+			condition.Reason = why.Reason
+			condition.Message = strings.ToValidUTF8(why.Message[:min(len(why.Message), maxMessageBytes)], "")
+		}
+		meta.SetStatusCondition(&status.Conditions, condition)
+	}
+	if r.ready && r.stalled == nil {
+		set(v1alpha1.ConditionReady, true, &Note{v1alpha1.ReasonServing, fmt.Sprintf("%d of %[1]d instances are serving", status.ReadyReplicas)})
+	} else {
+		set(v1alpha1.ConditionReady, false, cmp.Or(r.stalled, working, r.held))
+	}
+	set(v1alpha1.ConditionReconciling, working != nil, cmp.Or(working, r.held))
+	set(v1alpha1.ConditionStalled, r.stalled != nil, r.stalled)
+	set(v1alpha1.ConditionDegraded, r.degraded != nil, r.degraded)
+	return status
+}
