@@ -39,7 +39,7 @@ func New(standalone Standalone) *cobra.Command {
 		Short:        "Podstead runs stateful services on Kubernetes from one resource, the Workload",
 		SilenceUsage: true,
 	}
-	root.AddCommand(newUp(standalone), newDown(standalone), newImage(standalone), newKubectl(), newVersion())
+	root.AddCommand(newUp(standalone), newDown(standalone), newImage(standalone), newKubectl(), newManifests(), newVersion())
 	return root
 }
 

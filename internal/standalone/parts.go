@@ -5,10 +5,19 @@ import (
 
 	"k8s.io/client-go/kubernetes"
 
+	"github.com/podstead/podstead/internal/controller"
 	"github.com/podstead/podstead/internal/node"
 	"github.com/podstead/podstead/internal/node/storage"
 	"github.com/podstead/podstead/internal/standalone/credentials"
 )
+
+func (c *cluster) runOperator(ctx context.Context, ready func()) error {
+	config, err := c.serviceAccountConfig(operatorAccount)
+	if err != nil {
+		return err
+	}
+	return controller.Run(ctx, config, controller.Options{Namespace: systemNamespace, Ready: ready})
+}
 
 func (c *cluster) runStorage(ctx context.Context) error {
 	config, err := c.serviceAccountConfig(storageAccount)

@@ -9,8 +9,12 @@ import (
 
 	corev1 "k8s.io/api/core/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/runtime/schema"
 	"k8s.io/apimachinery/pkg/util/wait"
+	"k8s.io/client-go/restmapper"
 	"k8s.io/klog/v2"
+
+	"github.com/podstead/podstead/internal/manifests"
 )
 
 const (
@@ -40,6 +44,24 @@ func (c *cluster) await(ctx context.Context, what string, check func(context.Con
 
 func (c *cluster) apiReady(ctx context.Context) error {
 	return c.admin.Discovery().RESTClient().Get().AbsPath("/readyz").MaxRetries(0).Do(ctx).Error()
+}
+
+// kindsServed checks discovery, which lists a kind only once its CRD is established.
+func (c *cluster) kindsServed() func(context.Context) error {
+	crds := manifests.CRDs()
+	return func(context.Context) error {
+		groups, err := restmapper.GetAPIGroupResources(c.admin.Discovery())
+		if err != nil {
+			return err
+		}
+		mapper := restmapper.NewDiscoveryRESTMapper(groups)
+		for _, crd := range crds {
+			if _, err := mapper.RESTMapping(schema.GroupKind{Group: crd.Spec.Group, Kind: crd.Spec.Names.Kind}); err != nil {
+				return err
+			}
+		}
+		return nil
+	}
 }
 
 // defaultNamespaceUsable checks for what a pod needs in order to be admitted and to mount its token.

@@ -148,7 +148,13 @@ func (c *cluster) startClients(ctx context.Context) error {
 	if err := c.install(ctx); err != nil {
 		return err
 	}
+	// The garbage collector looks for new kinds only twice a minute, so it must find ours when it starts.
+	if err := c.await(ctx, "Podstead's kinds", c.kindsServed()); err != nil {
+		return err
+	}
 	c.parts.Start("controller manager", c.runControllerManager)
+	operatorReady, operatorStarted := readySignal()
+	c.parts.Start("operator", func(ctx context.Context) error { return c.runOperator(ctx, operatorReady) })
 	if !c.NoNode {
 		nodeReady, nodeStarted := readySignal()
 		c.parts.Start("storage provisioner", c.runStorage)
@@ -159,6 +165,9 @@ func (c *cluster) startClients(ctx context.Context) error {
 		if err := c.await(ctx, "the node to take pods", c.nodeSchedulable); err != nil {
 			return err
 		}
+	}
+	if err := c.await(ctx, "the operator", operatorStarted); err != nil {
+		return err
 	}
 	return c.await(ctx, "the default namespace", c.defaultNamespaceUsable)
 }

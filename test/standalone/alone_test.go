@@ -58,7 +58,7 @@ func TestControlPlaneWithoutRoot(t *testing.T) {
 		check(t, err)
 		_, err = admin.CoreV1().ConfigMaps("default").Get(ctx, "kube-root-ca.crt", metav1.GetOptions{})
 		check(t, err)
-		for _, path := range []string{"/apis/shop.example/v1/namespaces/shop/cakes/lemon"} {
+		for _, path := range []string{"/apis/podstead.dev/v1alpha1/workloads", "/apis/shop.example/v1/namespaces/shop/cakes/lemon"} {
 			check(t, admin.Discovery().RESTClient().Get().AbsPath(path).Do(ctx).Error())
 		}
 	})
@@ -94,6 +94,12 @@ func TestControlPlaneWithoutRoot(t *testing.T) {
 			other.Impersonate = rest.ImpersonationConfig{UserName: name, Groups: groups}
 			return other
 		}
+		operator := client(t, as("system:serviceaccount:podstead-system:podstead-operator"))
+		_, err := operator.CoreV1().Pods("").List(ctx, metav1.ListOptions{})
+		check(t, err)
+		if _, err := operator.RbacV1().ClusterRoleBindings().List(ctx, metav1.ListOptions{}); !apierrors.IsForbidden(err) {
+			t.Errorf("the operator listing bindings: got %v, want Forbidden", err)
+		}
 		nodes := client(t, as("system:node:mine", "system:nodes")).CoreV1().Nodes()
 		for name, allowed := range map[string]bool{"mine": true, "other": false} {
 			_, err := nodes.Create(ctx, &corev1.Node{ObjectMeta: metav1.ObjectMeta{Name: name}}, metav1.CreateOptions{DryRun: []string{metav1.DryRunAll}})
@@ -101,7 +107,7 @@ func TestControlPlaneWithoutRoot(t *testing.T) {
 				t.Errorf("the node \"mine\" registering %q: got %v", name, err)
 			}
 		}
-		_, err := admin.CoreV1().ServiceAccounts("kube-system").Get(ctx, "job-controller", metav1.GetOptions{})
+		_, err = admin.CoreV1().ServiceAccounts("kube-system").Get(ctx, "job-controller", metav1.GetOptions{})
 		check(t, err)
 	})
 
