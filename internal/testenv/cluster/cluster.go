@@ -27,6 +27,7 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/client"
 	"sigs.k8s.io/controller-runtime/pkg/log"
 
+	"github.com/podstead/podstead/api/v1alpha1"
 	"github.com/podstead/podstead/internal/testenv/images"
 	"github.com/podstead/podstead/internal/testenv/isolate"
 )
@@ -66,6 +67,12 @@ func Shared(t testing.TB) *Cluster {
 	t.Helper()
 	shared.once.Do(func() {
 		shared.starter = t.Name()
+		if IsStock() {
+			c := StartStock(t)
+			c.StartOperator(t)
+			shared.cluster = c
+			return
+		}
 		s := NewStandalone(t)
 		s.Up(t)
 		shared.cluster = s.Cluster
@@ -97,7 +104,7 @@ func (c *Cluster) connect() (err error) {
 		return err
 	}
 	scheme := runtime.NewScheme()
-	kinds := runtime.NewSchemeBuilder(clientgoscheme.AddToScheme, apiextensionsv1.AddToScheme)
+	kinds := runtime.NewSchemeBuilder(clientgoscheme.AddToScheme, apiextensionsv1.AddToScheme, v1alpha1.AddToScheme)
 	if err := kinds.AddToScheme(scheme); err != nil {
 		return err
 	}
