@@ -89,7 +89,7 @@ func Open(ctx context.Context, id string, cidr netip.Prefix, attached map[string
 	if err := n.ensureBridge(len(attached) > 0); err != nil {
 		return nil, fmt.Errorf("setting up bridge %s: %w", n.name, err)
 	}
-	if err := n.writeTable(ctx); err != nil {
+	if err := n.writeTable(ctx, n.published); err != nil {
 		return nil, err
 	}
 	// route_localnet lets 127.0.0.1 reach host ports. It follows the table, which keeps

@@ -76,7 +76,7 @@ func withoutTable(nft knftables.Interface) *knftables.Transaction {
 }
 
 // writeTable replaces the whole table in one step.
-func (n *Network) writeTable(ctx context.Context) error {
+func (n *Network) writeTable(ctx context.Context, published map[string]Attachment) error {
 	tx := withoutTable(n.nft)
 	tx.Add(&knftables.Table{Comment: new("Podstead pod network")})
 	tx.Add(&knftables.Chain{Name: hostPortChain})
@@ -104,7 +104,7 @@ func (n *Network) writeTable(ctx context.Context) error {
 		fmt.Sprintf("ip saddr %s ip daddr != { %[1]s, 224.0.0.0/4, 255.255.255.255 } masquerade", n.cidr),
 		fmt.Sprintf("ip saddr %s ip daddr %[1]s ct status dnat %s", n.cidr, podToPod),
 		fmt.Sprintf("ip saddr 127.0.0.0/8 oifname %q masquerade", n.name))
-	addHostPorts(tx, n.published)
+	addHostPorts(tx, published)
 	if err := n.nft.Run(ctx, tx); err != nil {
 		return fmt.Errorf("writing nftables table %s: %w", n.name, err)
 	}
@@ -124,6 +124,16 @@ func addHostPorts(tx *knftables.Transaction, published map[string]Attachment) {
 	}
 }
 
+// Repair writes the table again if it is gone, as after a firewall's `flush ruleset`.
+func (n *Network) Repair(ctx context.Context) error {
+	n.rulesMu.Lock()
+	defer n.rulesMu.Unlock()
+	if rules, err := n.nft.ListRules(ctx, "postrouting"); err == nil && len(rules) > 0 {
+		return nil
+	}
+	return n.writeTable(ctx, n.published)
+}
+
 // publish sets the pod's host ports. Pods without any cost no call to nft.
 func (n *Network) publish(ctx context.Context, pod string, a Attachment) error {
 	n.rulesMu.Lock()
@@ -136,13 +146,9 @@ func (n *Network) publish(ctx context.Context, pod string, a Attachment) error {
 	if delete(next, pod); len(a.HostPorts) > 0 {
 		next[pod] = a
 	}
-	tx := n.nft.NewTransaction()
-	tx.Flush(&knftables.Chain{Name: hostPortChain})
-	tx.Flush(&knftables.Chain{Name: hairpinChain})
-	addHostPorts(tx, next)
 	// An nft killed half-way would leave it unknown whether the rules are in force.
-	if err := n.nft.Run(context.WithoutCancel(ctx), tx); err != nil {
-		return fmt.Errorf("writing host ports: %w", err)
+	if err := n.writeTable(context.WithoutCancel(ctx), next); err != nil {
+		return err
 	}
 	n.published = next
 	return forgetUDPFlows(old, a)

@@ -74,7 +74,7 @@ type Runtime interface {
 	ReopenLog(ctx context.Context, id string) error
 
 	// Exec runs argv in a running container, with its user and environment, and returns
-	// the exit code: 128+n after signal n. When ctx ends, the command's process group is
+	// the exit code: 128+n after signal n. When ctx ends, the command and its session are
 	// killed and ctx's error is returned. Any other error means that it could not be run.
 	Exec(ctx context.Context, id string, argv []string, streams Streams) (int, error)
 	// Attach connects to a container's own streams until it exits or ctx ends.

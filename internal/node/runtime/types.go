@@ -54,7 +54,8 @@ type ContainerSpec struct {
 	// and the termination log; the runtime supplies /etc/hostname and /dev/shm, unless
 	// they are given here.
 	Mounts []Mount
-	// LogPath receives the output in the CRI log format. Its directory is made.
+	// LogPath receives the output in the CRI log format. Its directory is made. Its
+	// last element must hold no colon.
 	LogPath string
 	// Metadata is kept for the caller, on disk: it must hold no secret.
 	Metadata map[string]string

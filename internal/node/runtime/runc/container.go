@@ -120,7 +120,7 @@ func (r *Runtime) adopt(c *container) runtime.Container {
 	slices.SortStableFunc(s.containers, func(a, b *container) int { return a.StartedAt.Compare(b.StartedAt) })
 	if c.Exit != nil {
 		close(c.exited)
-	} else {
+	} else if r.watching.Err() == nil {
 		r.watchers.Go(func() { r.watch(c) })
 	}
 	return c.snapshot()

@@ -13,6 +13,7 @@ import (
 	"path/filepath"
 	"strconv"
 	"strings"
+	"sync"
 	"time"
 
 	"github.com/creack/pty"
@@ -109,9 +110,15 @@ func (c *container) killExec(runc *os.Process, pidFile string) error {
 
 // drain keeps taking output after its reader has gone. runc would die of a broken pipe,
 // and leave the command running beyond reach.
-type drain struct{ to io.Writer }
+type drain struct {
+	to io.Writer
+	// turn is shared by a command's streams, which may have one writer.
+	turn *sync.Mutex
+}
 
 func (d *drain) Write(p []byte) (int, error) {
+	d.turn.Lock()
+	defer d.turn.Unlock()
 	if d.to != nil {
 		if _, err := d.to.Write(p); err != nil {
 			d.to = nil
@@ -121,11 +128,8 @@ func (d *drain) Write(p []byte) (int, error) {
 }
 
 func runWithPipes(_ context.Context, cmd *exec.Cmd, streams runtime.Streams) error {
-	cmd.Stdout = &drain{streams.Stdout}
-	// One writer for both is never written from two goroutines.
-	if cmd.Stderr = cmd.Stdout; streams.Stderr != streams.Stdout {
-		cmd.Stderr = &drain{streams.Stderr}
-	}
+	turn := new(sync.Mutex)
+	cmd.Stdout, cmd.Stderr = &drain{streams.Stdout, turn}, &drain{streams.Stderr, turn}
 	if streams.Stdin != nil {
 		// Run would wait for a reader given to it, and a caller's may never end.
 		stdin, err := cmd.StdinPipe()
@@ -181,7 +185,7 @@ func runWithTerminal(ctx context.Context, cmd *exec.Cmd, streams runtime.Streams
 		go func() { _, _ = io.Copy(master, streams.Stdin) }()
 	}
 	// This ends, with EIO, when runc has gone.
-	_, _ = io.Copy(&drain{streams.Stdout}, master)
+	_, _ = io.Copy(&drain{streams.Stdout, new(sync.Mutex)}, master)
 	cancel()
 	<-resized
 	return cmd.Wait()

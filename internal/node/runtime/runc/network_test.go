@@ -59,6 +59,10 @@ func TestNetwork(t *testing.T) {
 		}
 		rt.Equal(t, "a port of another address is refused", strings.Contains(fetch("127.0.0.1:8081"), "refused"), true)
 
+		run(t, "nft", "flush", "ruleset")
+		rt.Must(t, n.Runtime.(*Runtime).network.Repair(t.Context()))
+		rt.Equal(t, "after a firewall's reload", fetch(isolate.Address+":8080"), "hello")
+
 		t.Run("traffic that leaves is masqueraded", func(t *testing.T) {
 			run(t, "sh", "-ec", `ip netns add outside; ip link add out0 type veth peer name out1 netns outside
 				ip addr add 10.98.0.1/24 dev out0; ip link set out0 up; ip -n outside addr add 10.98.0.2/24 dev out1; ip -n outside link set out1 up`)

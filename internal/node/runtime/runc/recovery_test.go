@@ -4,7 +4,9 @@ package runc
 
 import (
 	"bufio"
+	"context"
 	"encoding/json"
+	"errors"
 	"fmt"
 	"io/fs"
 	"math/rand/v2"
@@ -13,12 +15,14 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
 	"time"
 
 	"github.com/google/go-cmp/cmp"
 	"github.com/moby/sys/mountinfo"
+	"github.com/opencontainers/cgroups"
 	"golang.org/x/sys/unix"
 	corev1 "k8s.io/api/core/v1"
 
@@ -205,4 +209,65 @@ func TestAContainerWithoutItsConmonIsEnded(t *testing.T) {
 		rt.Equal(t, "reason", p.AwaitExit(c).Reason, runtime.ReasonUnknown)
 		rt.Must(t, monitor.Init.wait(t.Context()))
 	})
+}
+
+func TestAFullDiskLosesNoExitCode(t *testing.T) {
+	onNode(t, func(t *testing.T, n *testNode) {
+		rt.Must(t, n.Close())
+		disk := filepath.Join(n.config.Dir, "pods")
+		rt.Must(t, os.Mkdir(disk, 0o700))
+		rt.Must(t, mount("small", disk, "tmpfs", 0, "size=1m"))
+		t.Cleanup(func() { rt.Must(t, unmount(disk)) })
+		n.reopen(t)
+		p := n.NewPod(t, corev1.PodSpec{})
+		c := p.Start(p.Script("trap 'exit 7' TERM; echo idle; while :; do sleep 1000 & wait; done"))
+		p.AwaitLog(c, "idle")
+
+		filler := filepath.Join(disk, "filler")
+		rt.Equal(t, "the disk is full", errors.Is(os.WriteFile(filler, make([]byte, 2<<20), 0o600), unix.ENOSPC), true)
+		_, err := p.StartContainer(t.Context(), p.Script("true"))
+		rt.Equal(t, "a start is refused", errors.Is(err, unix.ENOSPC), true)
+		rt.Must(t, p.StopContainer(t.Context(), c.ID, rt.Patience))
+		rt.Equal(t, "code", p.Latest(c).Exit.Code, 7)
+
+		rt.Must(t, n.Close())
+		p.Runtime = n.reopen(t)
+		rt.Equal(t, "code after a restart", p.Latest(c).Exit.Code, 7)
+		rt.Must(t, os.Remove(filler))
+		rt.Equal(t, "output", p.Output(p.Script("echo back")), "back")
+		rt.Equal(t, "containers", len(p.State().Containers), 2)
+	})
+}
+
+func TestPodsStayBelowTheCgroupOfTheFirstStart(t *testing.T) {
+	onNode(t, func(t *testing.T, n *testNode) {
+		own := n.Runtime.(*Runtime).cgroups.Parents
+		rt.Must(t, errors.Join(n.Close(), Down(t.Context(), n.config.Dir)))
+		// On v1 this is one hierarchy only, so the parent differs between them.
+		home := cgroup{dirs: own}.dir("memory")
+		first := filepath.Join(home, "first")
+		if (cgroup{}).unified() {
+			home = filepath.Join(home, evacuees)
+		}
+		rt.Must(t, moveSelfTo(first))
+		t.Cleanup(func() {
+			rt.Must(t, errors.Join(n.Close(), Down(context.Background(), n.config.Dir), cgroups.RemovePath(first)))
+		})
+		n.reopen(t)
+		rt.Must(t, errors.Join(n.Close(), moveSelfTo(home)))
+		n.reopen(t)
+
+		p := n.NewPod(t, corev1.PodSpec{})
+		c := n.container(t, p.StartIdle())
+		rt.Equal(t, "below "+first, strings.HasPrefix(c.cgroup.dir("memory"), first+"/"), true)
+		for controller, dir := range c.cgroup.dirs {
+			pids, err := cgroups.GetPids(dir)
+			rt.Must(t, err)
+			rt.Equal(t, "a member in "+controller, slices.Contains(pids, c.monitor.Init.PID), true)
+		}
+	})
+}
+
+func moveSelfTo(dir string) error {
+	return errors.Join(os.MkdirAll(dir, 0o755), cgroups.WriteCgroupProc(dir, os.Getpid()))
 }

@@ -13,8 +13,10 @@ import (
 	"os"
 	"slices"
 	"sync"
+	"time"
 
 	"k8s.io/apimachinery/pkg/types"
+	"k8s.io/klog/v2"
 
 	"github.com/podstead/podstead/internal/node/network"
 	"github.com/podstead/podstead/internal/node/runtime"
@@ -94,7 +96,24 @@ func New(ctx context.Context, config Config) (_ *Runtime, err error) {
 	if r.network, err = network.Open(ctx, r.dir.id, config.PodCIDR, attached); err != nil {
 		return nil, err
 	}
-	return r, r.releaseStopped(ctx)
+	if err := r.releaseStopped(ctx); err != nil {
+		return nil, err
+	}
+	r.watchers.Go(r.keepNetwork)
+	return r, nil
+}
+
+func (r *Runtime) keepNetwork() {
+	for ticks := time.Tick(30 * time.Second); ; {
+		select {
+		case <-r.watching.Done():
+			return
+		case <-ticks:
+		}
+		if err := r.network.Repair(r.watching); err != nil && r.watching.Err() == nil {
+			klog.ErrorS(err, "Restoring the pod network's rules")
+		}
+	}
 }
 
 // open locks the directory, and makes nothing on the host.
@@ -122,7 +141,9 @@ func open(config Config) (*Runtime, error) {
 
 // Close implements runtime.Runtime.
 func (r *Runtime) Close() error {
+	r.mu.Lock()
 	r.stopWatching()
+	r.mu.Unlock()
 	r.watchers.Wait()
 	return r.lock.Close()
 }

@@ -86,6 +86,7 @@ func attachTerminal(t *testing.T, p *Pod) {
 	spec := p.Script(untilResized)
 	spec.Container.Stdin, spec.Container.TTY = true, true
 	c := p.Start(spec)
+	Equal(t, "an exec beside it", p.Shell(c, "test -t 1 || echo has no terminal"), "has no terminal")
 	converse(t, func(streams runtime.Streams) error { return p.Attach(t.Context(), c.ID, streams) })
 	Equal(t, "code", p.AwaitExit(c).Code, 9)
 }
