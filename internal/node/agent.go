@@ -20,7 +20,6 @@ import (
 	"k8s.io/client-go/tools/cache"
 	"k8s.io/client-go/tools/record"
 	"k8s.io/klog/v2"
-	"k8s.io/kubernetes/pkg/kubelet/network/dns"
 
 	"github.com/podstead/podstead/internal/node/image"
 	"github.com/podstead/podstead/internal/node/plan"
@@ -44,7 +43,6 @@ type agent struct {
 	runtime     runtime.Runtime
 	images      *image.Store
 	volumes     *volume.Manager
-	dns         *dns.Configurer
 
 	pods, services cache.SharedIndexInformer
 

@@ -20,7 +20,6 @@ import (
 	typedcorev1 "k8s.io/client-go/kubernetes/typed/core/v1"
 	"k8s.io/client-go/rest"
 	"k8s.io/client-go/tools/record"
-	"k8s.io/kubernetes/pkg/kubelet/network/dns"
 
 	"github.com/podstead/podstead/internal/node/image"
 	"github.com/podstead/podstead/internal/node/plan"
@@ -86,7 +85,7 @@ func Run(ctx context.Context, config Config) (err error) {
 	events.StartRecordingToSink(&typedcorev1.EventSinkImpl{Interface: client.CoreV1().Events("")})
 	recorder := events.NewRecorder(scheme.Scheme, corev1.EventSource{Component: "podstead-node", Host: config.Name})
 
-	a := &agent{config: config, client: client, recorder: recorder, dns: newDNS(config.Options, recorder)}
+	a := &agent{config: config, client: client, recorder: recorder}
 	if a.images, err = image.Open(ImageDir(config.Dir)); err != nil {
 		return err
 	}
@@ -137,13 +136,4 @@ func newClient(base *rest.Config) (kubernetes.Interface, error) {
 	// Each pod has one write in flight at most, and the API server shares itself fairly.
 	config.QPS = -1
 	return kubernetes.NewForConfig(config)
-}
-
-func newDNS(o Options, recorder record.EventRecorderLogger) *dns.Configurer {
-	var servers []net.IP
-	if o.ClusterDNS != nil {
-		servers = append(servers, o.ClusterDNS)
-	}
-	self := &corev1.ObjectReference{APIVersion: "v1", Kind: "Node", Name: o.Name}
-	return dns.NewConfigurer(recorder, self, []net.IP{o.IP}, servers, o.ClusterDomain, o.ResolvConf)
 }

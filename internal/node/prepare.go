@@ -65,11 +65,12 @@ func (w *worker) makeSandbox(ctx context.Context, pod *corev1.Pod, metadata map[
 	if err != nil {
 		return err
 	}
-	resolver, err := w.dns.GetPodDNS(ctx, pod)
-	if err != nil {
-		return fmt.Errorf("reading the host's resolvers: %w", err)
+	var nodeResolvConf, nodeHosts []byte
+	if w.config.ResolvConf != "" {
+		if nodeResolvConf, err = os.ReadFile(w.config.ResolvConf); err != nil {
+			return fmt.Errorf("reading the host's resolvers: %w", err)
+		}
 	}
-	var nodeHosts []byte
 	if pod.Spec.HostNetwork {
 		if nodeHosts, err = os.ReadFile(etcHosts); err != nil {
 			return err
@@ -82,5 +83,9 @@ func (w *worker) makeSandbox(ctx context.Context, pod *corev1.Pod, metadata map[
 	if err := w.files.write(w.files.hosts(), podenv.Hosts(pod, sandbox.IP.String(), w.config.ClusterDomain, string(nodeHosts)), 0o644); err != nil {
 		return err
 	}
-	return w.files.write(w.files.resolvConf(), podenv.ResolvConf(resolver.Servers, resolver.Searches, resolver.Options), 0o644)
+	resolvConf, warnings := podenv.ResolvConf(pod, w.config.ClusterDNS, w.config.ClusterDomain, string(nodeResolvConf))
+	for _, warning := range warnings {
+		w.event(pod, nil, corev1.EventTypeWarning, warning.Reason, warning.Message)
+	}
+	return w.files.write(w.files.resolvConf(), resolvConf, 0o644)
 }

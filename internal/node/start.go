@@ -8,6 +8,7 @@ import (
 	"os"
 	"path"
 	"slices"
+	"strings"
 	"syscall"
 
 	corev1 "k8s.io/api/core/v1"
@@ -46,7 +47,8 @@ func (w *worker) startStep(action plan.Action) step {
 		run, err := w.runtime.StartContainer(context.WithoutCancel(ctx), spec)
 		switch {
 		case errors.Is(err, runtime.ErrConfig):
-			return stepError{plan.ReasonConfigError, err}
+			// The reason says as much, and tools look for the kubelet's words at the start.
+			return stepError{plan.ReasonConfigError, errors.New(strings.TrimPrefix(err.Error(), runtime.ErrConfig.Error()+": "))}
 		case err != nil:
 			return stepError{plan.ReasonCreateError, err}
 		case !run.Running() && run.Exit.Reason == runtime.ReasonStartError:

@@ -93,6 +93,7 @@ func TestNewImageRestartsThatContainerAloneAndAtOnce(t *testing.T) {
 		w.Pod.Spec.Containers[0].Image = image
 		w.expect("Stop x 30s")
 		w.exit("x", 143)
+		w.shows("Running x=ContainerCreating z=running")
 		w.expect("Start x")
 	}
 	if got := w.status().ContainerStatuses; got[0].RestartCount != 3 || got[1].RestartCount != 0 {
@@ -201,12 +202,14 @@ func TestNewSandboxRerunsInitButNotWhatCompleted(t *testing.T) {
 	w.exit("x", 1)
 	w.expect("Start x")
 
+	w.Pod.Status = w.status()
 	w.exit("x", 255)
 	w.Sandbox.Ready = false
 	w.expect("Prepare")
 	w.Memo.Epoch++
 	w.finish(WholePod)
 	w.expect("Start a")
+	w.shows("Running a=exit0 x=exit255 z=exit0")
 	w.exit("a", 0)
 	w.expect("Start x")
 }

@@ -159,14 +159,28 @@ func (r *report) container(c *container) corev1.ContainerStatus {
 	case c.running():
 		status.State.Waiting = &corev1.ContainerStateWaiting{Reason: ReasonCreating}
 	default:
-		if waiting := r.heldBack(c); waiting != nil && !r.ending && r.due(c) {
+		waiting := r.heldBack(c)
+		if waiting == nil && r.isFinal(c, c.last.Exit.Code) {
+			waiting = &corev1.ContainerStateWaiting{Reason: ReasonCreating}
+		}
+		if waiting != nil && !r.ending && r.due(c) {
 			status.State.Waiting = waiting
 			status.LastTerminationState.Terminated = r.terminated(c.last)
 		} else {
 			status.State.Terminated = r.terminated(c.last)
 		}
 	}
+	// An init container that runs again in a new sandbox has to do so unseen.
+	if stored := Reported(r.Pod, c.Name); status.State.Terminated == nil && stored.State.Terminated != nil && r.isFinal(c, stored.State.Terminated.ExitCode) {
+		return stored
+	}
 	return status
+}
+
+// isFinal reports whether the API server, once told that the container has terminated
+// with code, refuses every status that shows it in another state.
+func (r *report) isFinal(c *container, code int32) bool {
+	return !podutil.AllContainersCouldRestart(&r.Pod.Spec) && !podutil.ContainerShouldRestart(*c.Container, r.Pod.Spec, code)
 }
 
 func (r *report) isReady(c *container) bool {

@@ -63,18 +63,3 @@ func Hosts(pod *corev1.Pod, podIP, clusterDomain, nodeHosts string) string {
 	}
 	return strings.Join(lines, "\n") + "\n"
 }
-
-// ResolvConf returns a resolv.conf.
-func ResolvConf(servers, searches, options []string) string {
-	var text string
-	if len(searches) > 0 {
-		text += "search " + strings.Join(searches, " ") + "\n"
-	}
-	for _, server := range servers {
-		text += "nameserver " + server + "\n"
-	}
-	if len(options) > 0 {
-		text += "options " + strings.Join(options, " ") + "\n"
-	}
-	return text
-}

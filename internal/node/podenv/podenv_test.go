@@ -2,6 +2,7 @@ package podenv
 
 import (
 	"context"
+	"net"
 	"strings"
 	"testing"
 
@@ -111,5 +112,32 @@ func TestNames(t *testing.T) {
 	}
 	if name, err := Hostname(podOf(t, `{hostname: `+long+`, subdomain: s, setHostnameAsFQDN: true}`), "c"); err == nil {
 		t.Errorf("accepted %q, which the kernel cannot hold", name)
+	}
+}
+
+func TestResolvConf(t *testing.T) {
+	const node = "# comment\r\nsearch old\r\nsearch lan. .\r\nnameserver 192.0.2.1\r\noptions edns0"
+	const host = "search lan\nnameserver 192.0.2.1\noptions edns0\n"
+	const cluster = "search shop.svc.c svc.c c lan\nnameserver 10.96.0.10\noptions ndots:5\n"
+	for _, c := range []struct{ spec, dns, want, warning string }{
+		{`{dnsPolicy: ClusterFirst}`, "10.96.0.10", cluster, ""},
+		{`{dnsPolicy: ClusterFirst}`, "", host, "MissingClusterDNS"},
+		{`{dnsPolicy: Default}`, "10.96.0.10", host, ""},
+		{`{dnsPolicy: ClusterFirst, hostNetwork: true}`, "10.96.0.10", host, ""},
+		{`{dnsPolicy: ClusterFirstWithHostNet, hostNetwork: true}`, "10.96.0.10", cluster, ""},
+		{`{dnsPolicy: None, dnsConfig: {nameservers: [192.0.2.2]}}`, "10.96.0.10", "nameserver 192.0.2.2\n", ""},
+		{
+			`{dnsPolicy: ClusterFirst, dnsConfig: {nameservers: [192.0.2.2, 192.0.2.3, 192.0.2.4], searches: [lan, x], options: [{name: ndots, value: "2"}, {name: rotate}]}}`, "10.96.0.10",
+			"search shop.svc.c svc.c c lan x\nnameserver 10.96.0.10\nnameserver 192.0.2.2\nnameserver 192.0.2.3\noptions ndots:2 rotate\n", "DNSConfigForming",
+		},
+	} {
+		got, warnings := ResolvConf(podOf(t, c.spec), net.ParseIP(c.dns), "c", node)
+		var warned string
+		for _, w := range warnings {
+			warned += w.Reason
+		}
+		if got != c.want || warned != c.warning {
+			t.Errorf("%s: got %q and warning %q, want %q and %q", c.spec, got, warned, c.want, c.warning)
+		}
 	}
 }

@@ -1,0 +1,89 @@
+package node
+
+import (
+	"context"
+	"fmt"
+	"os"
+	"path/filepath"
+	"syscall"
+	"testing"
+
+	corev1 "k8s.io/api/core/v1"
+	"k8s.io/client-go/tools/clientcmd"
+	"sigs.k8s.io/controller-runtime/pkg/client"
+
+	"github.com/podstead/podstead/internal/testenv/cluster"
+)
+
+// nodeCredentials writes a kubeconfig that acts as the node, and the cluster's authority.
+func nodeCredentials(t *testing.T, admin string) (kubeconfig, authority string) {
+	t.Helper()
+	dir := t.TempDir()
+	kubeconfig, authority = filepath.Join(dir, "kubeconfig"), filepath.Join(dir, "ca.crt")
+	config, err := clientcmd.LoadFromFile(admin)
+	if err != nil {
+		t.Fatal(err)
+	}
+	current := config.Contexts[config.CurrentContext]
+	user := config.AuthInfos[current.AuthInfo]
+	user.Impersonate, user.ImpersonateGroups = "system:node:"+cluster.NodeName, []string{"system:nodes"}
+	if err := clientcmd.WriteToFile(*config, kubeconfig); err != nil {
+		t.Fatal(err)
+	}
+	if err := os.WriteFile(authority, config.Clusters[current.Cluster].CertificateAuthorityData, 0o600); err != nil {
+		t.Fatal(err)
+	}
+	return kubeconfig, authority
+}
+
+func TestTheNodeAloneTakesOverItsPodsAndRemovesOrphans(t *testing.T) {
+	t.Parallel()
+	cluster.Private(t, func(t *testing.T, s *cluster.Standalone) {
+		s.Up(t, "--no-node")
+		kubeconfig, authority := nodeCredentials(t, s.Kubeconfig)
+		program, dir, journal := nodeProgram.Path(t), t.TempDir(), t.TempDir()
+		start := func() *cluster.Process {
+			return s.Start(t, s.Command(context.Background(), program, "--kubeconfig", kubeconfig, "--client-ca-file", authority, "--data-dir", dir))
+		}
+		node := start()
+		ns := s.Namespace(t)
+		for _, name := range []string{"kept", "orphan"} {
+			ns.Apply(pod(name)+`
+  restartPolicy: OnFailure
+  initContainers: [{name: init, image: %[2]q, command: ["true"]}]
+  volumes: [{name: j, hostPath: {path: %[1]q}}]
+  containers:
+  - name: main
+    image: %[2]s
+    command: [sh, -c, "trap 'echo $HOSTNAME >>/j/journal; exit 1' TERM; httpd -f -p 80 & wait"]
+    readinessProbe: {tcpSocket: {port: 80}, periodSeconds: 600}
+    volumeMounts: [{name: j, mountPath: /j}]
+`, journal, s.Busybox(t, "1"))
+		}
+		kept, orphan := ns.AwaitPod("kept", cluster.Ready), ns.AwaitPod("orphan", cluster.Ready)
+
+		node.Signal(t, syscall.SIGKILL)
+		if err := ns.Client().Delete(t.Context(), orphan, client.GracePeriodSeconds(0)); err != nil {
+			t.Fatal(err)
+		}
+		node = start()
+		ns.Eventually("the orphan's files to go", func(context.Context) error {
+			if _, err := os.Stat(filepath.Join(dir, "node", "pods", string(orphan.UID))); !os.IsNotExist(err) {
+				return fmt.Errorf("stat gave %v", err)
+			}
+			return nil
+		})
+		equal(t, "the pods that were signalled", readJournal(t, journal), "orphan")
+		equal(t, "the version of the pod that was taken over", ns.AwaitPod("kept", cluster.Ready).ResourceVersion, kept.ResourceVersion)
+
+		equal(t, "the node's exit code", node.Signal(t, syscall.SIGTERM), 0)
+		s.Run(t, program, "down", "--data-dir", dir)
+		equal(t, "the pods that were signalled", readJournal(t, journal), "orphan kept")
+		node = start()
+		ns.AwaitPod("kept", runningAfter("main", 1))
+		ns.AwaitPod("kept", cluster.Ready)
+		ns.Delete("kept", &corev1.Pod{})
+		node.Signal(t, syscall.SIGTERM)
+		s.Run(t, program, "down", "--data-dir", dir)
+	})
+}
