@@ -15,12 +15,13 @@ import (
 	"k8s.io/apimachinery/pkg/runtime/schema"
 	"k8s.io/client-go/dynamic"
 
+	"github.com/podstead/podstead/internal/controller"
 	"github.com/podstead/podstead/internal/manifests"
 	"github.com/podstead/podstead/internal/node/storage"
 )
 
 const (
-	systemNamespace = "podstead-system"
+	systemNamespace = controller.DefaultNamespace
 	operatorAccount = "podstead-operator"
 	storageAccount  = "podstead-storage"
 	fieldManager    = "podstead"

@@ -7,6 +7,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"regexp"
 	"strings"
 	"syscall"
 	"testing"
@@ -139,7 +140,8 @@ func TestControlPlaneWithoutRoot(t *testing.T) {
 		defer watch.Stop()
 		check(t, up.cmd.Process.Signal(syscall.SIGINT))
 		up.stop(t, syscall.SIGTERM) // as from a wrapper that saw the same Ctrl-C
-		if strings.Count(up.stdout.String(), "\n") != 1 || strings.Count(up.stderr.String(), "\n") != 4 || strings.Count(up.stderr.String(), " created\n") != 4 {
+		if !regexp.MustCompile(`^`+readyLine+`.*\n$`).MatchString(up.stdout.String()) ||
+			!regexp.MustCompile(`^(Still waiting .*\n)*(\S+ created\n){4}$`).MatchString(up.stderr.String()) {
 			t.Errorf("want the ready line and four created objects, got:\n%s%s", up.stdout, up.stderr)
 		}
 		log, err := os.ReadFile(filepath.Join(u.dir, "logs", "podstead.log"))
