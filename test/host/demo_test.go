@@ -1,0 +1,71 @@
+package host
+
+import (
+	"context"
+	"errors"
+	"net/http"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"regexp"
+	"strings"
+	"syscall"
+	"testing"
+
+	"github.com/podstead/podstead/internal/testenv/cluster"
+)
+
+var demoImage = cluster.Artifact{
+	Variable: "PODSTEAD_DEMO_IMAGE",
+	File:     "bin/demo.tar",
+	Go:       []string{"run", "./examples/demo/image", "bin/demo.tar"},
+}
+
+func TestTheDemoWorksAsItSaysAndCleansUp(t *testing.T) {
+	t.Parallel()
+	cluster.Private(t, func(t *testing.T, s *cluster.Standalone) {
+		clean, scratch := takeFootprint(t), t.TempDir()
+		cmd := exec.Command(filepath.Join(cluster.SourceDir(t), "examples/demo/run"), cluster.Binary(t), demoImage.Path(t))
+		cmd.Env = append(os.Environ(), "TMPDIR="+scratch)
+		demo := s.Start(t, cmd)
+		defer func() { t.Log(demo.Log()) }()
+		s.Eventually(t, "the demo's instructions", func(context.Context) error {
+			if !strings.Contains(demo.Log(), "Press Ctrl-C") {
+				return errors.New("they have not been printed")
+			}
+			return nil
+		})
+
+		var answers []string
+		for _, curl := range regexp.MustCompile(`curl (?:-H 'Authorization: (.*)' )?(\S+)`).FindAllStringSubmatch(demo.Log(), -1) {
+			s.Eventually(t, curl[0], func(ctx context.Context) error {
+				answer, err := get(ctx, curl[2], curl[1])
+				if err == nil {
+					answers = append(answers, answer)
+				}
+				return err
+			})
+		}
+		const want = "counter-0: visit 1\ncounter-1: visit 1\ncounter-2: visit 1\ncounter_visits_total 1\n"
+		if got := strings.Join(answers, ""); got != want {
+			t.Errorf("following the instructions gives:\n%swant:\n%s", got, want)
+		}
+
+		if code := demo.Signal(t, syscall.SIGINT); code != 0 {
+			t.Errorf("the demo exited with %d on Ctrl-C", code)
+		}
+		expectFootprint(t, clean)
+		if left, err := os.ReadDir(scratch); err != nil || len(left) > 0 {
+			t.Errorf("the demo left %v behind (error: %v)", left, err)
+		}
+	})
+}
+
+func get(ctx context.Context, url, authorization string) (string, error) {
+	request, err := http.NewRequestWithContext(ctx, http.MethodGet, url, nil)
+	if err != nil {
+		return "", err
+	}
+	request.Header.Set("Authorization", authorization)
+	return cluster.Send(request)
+}

@@ -1,0 +1,43 @@
+package host
+
+import (
+	"slices"
+	"testing"
+
+	"github.com/podstead/podstead/internal/testenv/cluster"
+)
+
+func TestDownLeavesOnlyTheData(t *testing.T) {
+	t.Parallel()
+	cluster.Private(t, func(t *testing.T, s *cluster.Standalone) {
+		clean := takeFootprint(t)
+		s.Up(t)
+		ns := s.Namespace(t)
+		ns.ApplyStore("store", 2)
+		ns.Store("store-1", "outlives down")
+		address := ns.AwaitPod("store-1", cluster.Ready).Status.PodIP
+
+		s.Stop(t)
+		if _, err := cluster.Fetch(t.Context(), address, 8080, "/value"); err != nil {
+			t.Errorf("stopping up stopped a pod: %v", err)
+		}
+		for kind, found := range takeFootprint(t) {
+			if slices.Equal(found, clean[kind]) {
+				t.Errorf("running pods add no %s, so this test cannot tell whether down removes them", kind)
+			}
+		}
+		s.Down(t)
+		expectFootprint(t, clean)
+
+		s.Up(t)
+		if got := ns.Stored("store-1"); got != "outlives down" {
+			t.Errorf("the volume holds %q", got)
+		}
+
+		s.Kill(t)
+		s.Down(t)
+		expectFootprint(t, clean)
+		s.Down(t)
+		expectFootprint(t, clean)
+	})
+}
