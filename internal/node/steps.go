@@ -57,7 +57,7 @@ func (w *worker) setBack(ctx context.Context, action plan.Action, err error) {
 	failure := stepError{reason: events.FailedToKillPod}
 	errors.As(err, &failure)
 	previous := s.Setbacks[name]
-	s.Setbacks[name] = previous.After(failure.reason, err.Error(), action.Origin.Image, time.Now())
+	s.Setbacks[name] = previous.After(action, failure.reason, err.Error(), time.Now())
 	if previous.Message != err.Error() {
 		klog.FromContext(ctx).Error(err, "A step failed and will be tried again", "step", action.Verb, "container", name)
 	}

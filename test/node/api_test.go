@@ -3,6 +3,7 @@ package node
 import (
 	"bufio"
 	"context"
+	"errors"
 	"fmt"
 	"net/http"
 	"os/exec"
@@ -10,6 +11,7 @@ import (
 	"testing"
 
 	authenticationv1 "k8s.io/api/authentication/v1"
+	corev1 "k8s.io/api/core/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/client-go/rest"
 
@@ -57,7 +59,10 @@ func TestKubectlStreams(t *testing.T) {
 
 			ctx, hangUp := context.WithCancel(t.Context())
 			defer hangUp()
-			silent := background(t, kubectl(ctx, "exec", "p", "--", "sh", "-c", "echo $$; exec sleep inf"))
+			// The API server passes a hang-up on only from a SPDY client.
+			spdy := kubectl(ctx, "exec", "p", "--", "sh", "-c", "echo $$; exec sleep inf")
+			spdy.Env = append(spdy.Env, "KUBECTL_REMOTE_COMMAND_WEBSOCKETS=false")
+			silent := background(t, spdy)
 			if !silent.Scan() {
 				t.Fatal("exec printed nothing")
 			}
@@ -92,6 +97,30 @@ func TestKubectlStreams(t *testing.T) {
 			equal(t, "the log goes on after the exit", follow.Scan(), false)
 		})
 	}
+}
+
+func TestAFullLogIsRotatedAndADebuggerCanJoin(t *testing.T) {
+	ns, image := begin(t)
+	ns.Apply(pod("p")+`
+  terminationGracePeriodSeconds: 1
+  containers:
+  - name: main
+    image: %s
+    command: [sh, -c, "head -c 11000000 /dev/zero | tr '\\0' x; echo; touch /tmp/full; until test -e /dev/shm/go; do sleep 0.2; done; echo fresh; sleep inf"]
+`, image)
+	ns.AwaitPod("p", cluster.Ready)
+	ns.Eventually("the log to be rotated", func(ctx context.Context) error {
+		if _, err := ns.TryExec(ctx, "p", "main", "test", "-e", "/tmp/full"); err != nil {
+			return err
+		}
+		log, err := ns.TryLogs(ctx, "p", corev1.PodLogOptions{LimitBytes: new(int64(1 << 20))})
+		if err == nil && len(log) == 1<<20 {
+			err = errors.New("it is still long")
+		}
+		return err
+	})
+	ns.Cluster.Run(t, cluster.Binary(t), "kubectl", "-n", ns.Name, "debug", "p", "--profile=baseline", "--image", image, "--", "touch", "/dev/shm/go")
+	ns.AwaitLog("p", "main", "fresh")
 }
 
 func TestTheNodeAnswersOnlyThoseAllowed(t *testing.T) {

@@ -168,6 +168,16 @@ func TestAnUnsupportedVolumeIsRefused(t *testing.T) {
 	}
 }
 
+func TestAFullEmptyDirEvictsThePod(t *testing.T) {
+	ns, image := begin(t)
+	ns.Apply(pod("p")+`
+  terminationGracePeriodSeconds: 1
+  volumes: [{name: v, emptyDir: {sizeLimit: 64Ki}}]
+  containers: [{name: main, image: %q, command: [sh, -c, "head -c 200000 /dev/zero >/v/f; sleep inf"], volumeMounts: [{name: v, mountPath: /v}]}]
+`, image)
+	equal(t, "the reason", ns.AwaitPod("p", cluster.InPhase(corev1.PodFailed)).Status.Reason, "Evicted")
+}
+
 func TestARuleRestartsAllContainers(t *testing.T) {
 	ns, image := begin(t)
 	ns.Apply(pod("p")+`

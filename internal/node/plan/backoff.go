@@ -31,12 +31,16 @@ const (
 )
 
 // After returns the setback that follows s when a step fails again.
-func (s Setback) After(reason, message, image string, now time.Time) Setback {
-	next := Setback{Reason: reason, Message: message, Image: image, At: now, Count: 1}
-	if s.Reason == reason && s.Image == image {
+func (s Setback) After(step Action, reason, message string, now time.Time) Setback {
+	next := Setback{Verb: step.Verb, Reason: reason, Message: message, Image: step.Origin.Image, At: now, Count: 1}
+	if s.concerns(step) && s.Reason == reason {
 		next.Count = s.Count + 1
 	}
 	return next
+}
+
+func (s Setback) concerns(step Action) bool {
+	return s.Verb == step.Verb && s.Image == step.Origin.Image
 }
 
 func (s Setback) retryAt() time.Time {

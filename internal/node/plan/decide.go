@@ -61,7 +61,7 @@ func (d *decision) step(a Action) {
 	if _, busy := d.Steps[a.Name()]; busy {
 		return
 	}
-	if setback, ok := d.Setbacks[a.Name()]; ok && setback.Image == a.Origin.Image {
+	if setback := d.Setbacks[a.Name()]; setback.concerns(a) {
 		if setback.Reason == ReasonErrImagePull {
 			d.reached(setback.At.Add(pullErrorShown))
 		}

@@ -103,7 +103,8 @@ func TestNewImageRestartsThatContainerAloneAndAtOnce(t *testing.T) {
 
 func TestFailedPullBacksOffUntilTheImageChanges(t *testing.T) {
 	w := newWorld(t, `{containers: [{name: x, image: bad}, {name: z}]}`)
-	w.Setbacks["x"] = Setback{}.After(ReasonErrImagePull, "", "bad", w.now).After(ReasonErrImagePull, "", "bad", w.now)
+	start := Action{Verb: Start, Origin: Origin{Image: "bad"}}
+	w.Setbacks["x"] = Setback{}.After(start, ReasonErrImagePull, "", w.now).After(start, ReasonErrImagePull, "", w.now)
 	w.expect("Start z")
 	w.shows("Pending x=ErrImagePull z=running")
 	w.expectWake(pullErrorShown)
@@ -111,7 +112,7 @@ func TestFailedPullBacksOffUntilTheImageChanges(t *testing.T) {
 	w.shows("Pending x=ImagePullBackOff z=running")
 	w.expectWake(20*time.Second - pullErrorShown)
 
-	w.Steps["x"] = Action{Verb: Start, Origin: Origin{Image: "bad"}}
+	w.Steps["x"] = start
 	w.expect("")
 	w.Pod.Spec.Containers[0].Image = "good"
 	w.expect("Cancel x, Start x")
@@ -167,8 +168,13 @@ func TestGraceCanShrinkAndCutsAHookShort(t *testing.T) {
 func TestDeletionInterruptsWhatHasNotStarted(t *testing.T) {
 	w := newWorld(t, `{containers: [{name: x}]}`)
 	w.Steps[WholePod], w.Steps["x"] = Action{Verb: Prepare}, Action{Verb: Start}
+	w.Setbacks[WholePod] = Setback{}.After(w.Steps[WholePod], "FailedMount", "", w.now)
 	w.delete(30)
 	w.expect("Cancel, Cancel x, Release")
+	w.shows("Failed x=exit137")
+
+	// The next agent says the same, before it has released anything.
+	w.Pod.Status, w.Released = w.status(), false
 	w.shows("Failed x=exit137")
 }
 

@@ -84,6 +84,7 @@ type Fault struct {
 
 // Setback is a failed step, to be tried again.
 type Setback struct {
+	Verb Verb
 	// Reason and Message are shown as the container's waiting state.
 	Reason, Message string
 	// Image is the one that was asked for. A new image voids the setback.

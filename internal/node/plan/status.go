@@ -49,8 +49,7 @@ func Status(s *Snapshot, host Host, now time.Time) corev1.PodStatus {
 		HostIPs:            []corev1.HostIP{{IP: host.IP.String()}},
 		StartTime:          &metav1.Time{Time: s.AcceptedAt},
 	}
-	// Controllers take a final phase to mean that the pod's ports and volumes are free.
-	if s.Released || podutil.IsPodTerminal(s.Pod) {
+	if r.over() {
 		status.Phase = outcome
 		if failure := s.Memo.Failure; failure != nil {
 			status.Reason, status.Message = failure.Reason, failure.Message
@@ -114,6 +113,10 @@ type report struct {
 	blocker int
 }
 
+// over is true once the pod may be shown in a final phase, which controllers take to
+// mean that its ports and volumes are free.
+func (r *report) over() bool { return r.Released || podutil.IsPodTerminal(r.Pod) }
+
 // livePhase is Running once every regular container has run.
 func (r *report) livePhase() corev1.PodPhase {
 	if r.Pod.Status.Phase == corev1.PodRunning {
@@ -134,7 +137,7 @@ func (r *report) container(c *container) corev1.ContainerStatus {
 	}
 	if c.last == nil {
 		status.State.Waiting = r.waiting(c)
-		if r.Released && r.blocker == len(r.all) {
+		if r.over() && r.blocker == len(r.all) {
 			status.State = corev1.ContainerState{Terminated: &corev1.ContainerStateTerminated{
 				ExitCode: killedExitCode, Reason: reasonStatusUnknown, Message: "The pod ended before this container started",
 			}}
