@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	appsv1 "k8s.io/api/apps/v1"
+	"k8s.io/apimachinery/pkg/runtime"
 	utilruntime "k8s.io/apimachinery/pkg/util/runtime"
 
 	"github.com/podstead/podstead/api/v1alpha1"
@@ -38,8 +39,11 @@ func History(workload *v1alpha1.Workload, templates map[string]*Template) *appsv
 
 	history := &appsv1.ControllerRevision{ObjectMeta: ownedMeta(workload, HistoryName(workload, templates))}
 	history.Annotations = map[string]string{annotationRevisions: revisionList(templates)}
-	var err error
-	history.Data.Raw, err = json.Marshal(spec)
+	// Through a map, to sort the keys as any patch will. Otherwise the API server would see the
+	// immutable data change, and refuse even the garbage collector's patches.
+	fields, err := runtime.DefaultUnstructuredConverter.ToUnstructured(spec)
+	utilruntime.Must(err)
+	history.Data.Raw, err = json.Marshal(fields)
 	utilruntime.Must(err)
 	return history
 }

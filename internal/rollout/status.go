@@ -70,6 +70,9 @@ func (p *planner) summarise() {
 	// Once it is reached, only losing an instance takes Ready away. A sidecar's restart does not.
 	was := meta.FindStatusCondition(old.Conditions, v1alpha1.ConditionReady)
 	reached := was != nil && was.Status == metav1.ConditionTrue && was.ObservedGeneration == p.Workload.Generation
+	if !reached && len(p.plan.Tasks) > 0 {
+		note(&r.unfinished, v1alpha1.ReasonStarting, "the Workload's objects are being brought up to date")
+	}
 	r.ready = int(r.status.AvailableReplicas) == len(p.members) && (reached || r.unfinished == nil && r.held == nil)
 
 	if r.unfinished != nil {
@@ -84,9 +87,13 @@ func (p *planner) summarise() {
 // progressed does not count a pod that flaps between crashing and ready.
 func (p *planner) progressed() bool {
 	old, status := &p.Workload.Status, &p.plan.report.status
-	if old.ObservedGeneration != status.ObservedGeneration || status.UpdatedReplicas > old.UpdatedReplicas && status.Replicas <= old.Replicas ||
-		status.Replicas < old.Replicas && int(status.Replicas) >= len(p.members) {
-		return !slices.ContainsFunc(p.members, func(m *member) bool { return m.pod != nil && m.pod.ended() }) || old.ObservedGeneration != status.ObservedGeneration
+	switch {
+	case old.ObservedGeneration != status.ObservedGeneration:
+		return true
+	case status.UpdatedReplicas > old.UpdatedReplicas && status.Replicas == old.Replicas:
+		return true // an instance changed in place
+	case status.Replicas < old.Replicas && int(status.Replicas) >= len(p.members):
+		return true // a surplus pod went
 	}
 	return status.AvailableReplicas > old.AvailableReplicas && !slices.ContainsFunc(p.members, func(m *member) bool {
 		return m.pod.live() && m.pod.available && p.failing(m.pod, v1alpha1.MainContainer)
