@@ -1,14 +1,23 @@
 package cluster
 
 import (
+	"cmp"
 	"context"
 	"fmt"
+	"os"
 	"testing"
 	"time"
+
+	utilruntime "k8s.io/apimachinery/pkg/util/runtime"
 )
 
 // Patience is how long any one wait lasts. It allows for a small, busy machine.
-const Patience = 2 * time.Minute
+// PODSTEAD_TEST_PATIENCE shortens it, for working on a test that fails.
+var Patience = func() time.Duration {
+	patience, err := time.ParseDuration(cmp.Or(os.Getenv("PODSTEAD_TEST_PATIENCE"), "2m"))
+	utilruntime.Must(err)
+	return patience
+}()
 
 // Eventually calls probe until it returns nil. Otherwise it fails the test with what
 // it waited for and probe's last error, which should say what was seen instead.
