@@ -35,13 +35,37 @@ func (t Target) check(ctx context.Context, spec *corev1.Probe) (kubeprobe.Result
 		if err != nil {
 			return kubeprobe.Unknown, "", err
 		}
-		return tcpprobe.New().Probe(cmp.Or(spec.TCPSocket.Host, t.PodIP), port, timeout)
+		return unlessEnded(ctx, func() (kubeprobe.Result, string, error) {
+			return tcpprobe.New().Probe(cmp.Or(spec.TCPSocket.Host, t.PodIP), port, timeout)
+		})
 	case spec.GRPC != nil:
 		var service string
 		if spec.GRPC.Service != nil {
 			service = *spec.GRPC.Service
 		}
-		return grpcprobe.New().Probe(t.PodIP, service, int(spec.GRPC.Port), timeout, grpcprobe.ProbeOptions{})
+		return unlessEnded(ctx, func() (kubeprobe.Result, string, error) {
+			return grpcprobe.New().Probe(t.PodIP, service, int(spec.GRPC.Port), timeout, grpcprobe.ProbeOptions{})
+		})
 	}
 	return kubeprobe.Unknown, "", errors.New("the probe has no handler that this node knows")
+}
+
+// unlessEnded keeps a prober that takes no context from holding up the node's stop.
+func unlessEnded(ctx context.Context, attempt func() (kubeprobe.Result, string, error)) (kubeprobe.Result, string, error) {
+	var (
+		result kubeprobe.Result
+		output string
+		err    error
+	)
+	done := make(chan struct{})
+	go func() {
+		defer close(done)
+		result, output, err = attempt()
+	}()
+	select {
+	case <-done:
+		return result, output, err
+	case <-ctx.Done():
+		return kubeprobe.Unknown, "", ctx.Err()
+	}
 }

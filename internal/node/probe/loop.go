@@ -33,7 +33,7 @@ func (l Loop) Run(ctx context.Context) {
 		began := time.Now()
 		counts := s.counts(began)
 		result, output, err := l.check(ctx, l.Spec)
-		for try := 1; err != nil && counts && try < triesOnError; try++ {
+		for try := 1; err != nil && counts && ctx.Err() == nil && try < triesOnError; try++ {
 			result, output, err = l.check(ctx, l.Spec)
 		}
 		if ctx.Err() != nil {

@@ -41,12 +41,14 @@ func TestLoopVerdicts(t *testing.T) {
 		"a pass breaks a run of failures":       {corev1.Probe{FailureThreshold: 2}, true, "pfpffp", []verdict{{0, true}, {40, false}, {50, true}}, 3},
 		"errors leave the run as it was":        {corev1.Probe{FailureThreshold: 2}, true, "pfeef", []verdict{{0, true}, {40, false}}, 4},
 		"the first attempt ends the delay":      {corev1.Probe{InitialDelaySeconds: 15}, true, "pp", []verdict{{15, true}}, 0},
+		"a long period does not add to a delay": {corev1.Probe{InitialDelaySeconds: 15, PeriodSeconds: 300}, false, "ff", []verdict{{15, false}}, 1},
+		"a failure breaks a run of successes":   {corev1.Probe{SuccessThreshold: 2, FailureThreshold: 9}, true, "pfpp", []verdict{{30, true}}, 1},
 		"liveness gives a new process a period": {corev1.Probe{}, false, "fp", []verdict{{10, true}}, 0},
 	} {
 		t.Run(name, func(t *testing.T) {
 			synctest.Test(t, func(t *testing.T) {
 				start, spec := time.Now(), c.spec
-				spec.Exec, spec.PeriodSeconds, spec.TimeoutSeconds = &corev1.ExecAction{}, 10, 1
+				spec.Exec, spec.PeriodSeconds, spec.TimeoutSeconds = &corev1.ExecAction{}, max(spec.PeriodSeconds, 10), 1
 				spec.SuccessThreshold, spec.FailureThreshold = max(spec.SuccessThreshold, 1), max(spec.FailureThreshold, 1)
 				exec := func(context.Context, []string, io.Writer) (int, error) {
 					switch c.script[time.Since(start)/(10*time.Second)] {
@@ -90,8 +92,48 @@ func TestEarlyAttemptsAreCloseTogetherYetFew(t *testing.T) {
 	}
 }
 
+func TestAClockThatIsSetBackDoesNotSuspendProbes(t *testing.T) {
+	now := time.Now()
+	s := newSchedule(&corev1.Probe{PeriodSeconds: 10}, now.AddDate(5, 0, 0), now, false)
+	if wait := s.next.Sub(now); wait != 10*time.Second {
+		t.Errorf("the first attempt is %s away", wait)
+	}
+}
+
+func TestAHangingProbeEndsWithItsContext(t *testing.T) {
+	silent, err := net.Listen("tcp", "127.0.0.1:0")
+	if err != nil {
+		t.Fatal(err)
+	}
+	defer func() { _ = silent.Close() }()
+	port := portOf(silent)
+	for _, handler := range []corev1.ProbeHandler{{GRPC: &corev1.GRPCAction{Port: port}}, {HTTPGet: &corev1.HTTPGetAction{Port: intstr.FromInt32(port)}}} {
+		ctx, cancel := context.WithTimeout(t.Context(), 50*time.Millisecond)
+		if got, _, _ := loopback.check(ctx, &corev1.Probe{ProbeHandler: handler, TimeoutSeconds: 86400}); got == kubeprobe.Success {
+			t.Errorf("%s passed", &handler)
+		}
+		cancel()
+	}
+}
+
+var loopback = Target{PodIP: "127.0.0.1", Container: &corev1.Container{}}
+
+func portOf(l net.Listener) int32 { return int32(l.Addr().(*net.TCPAddr).Port) }
+
+// serveHealth starts a gRPC health service and returns its port.
+func serveHealth(t *testing.T) int32 {
+	listener, err := net.Listen("tcp", "127.0.0.1:0")
+	if err != nil {
+		t.Fatal(err)
+	}
+	rpc := grpc.NewServer()
+	grpc_health_v1.RegisterHealthServer(rpc, health.NewServer())
+	go func() { _ = rpc.Serve(listener) }()
+	t.Cleanup(rpc.Stop)
+	return portOf(listener)
+}
+
 func TestMechanisms(t *testing.T) {
-	portOf := func(l net.Listener) int32 { return int32(l.Addr().(*net.TCPAddr).Port) }
 	handler := http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		if r.URL.Path != "/ready" {
 			w.WriteHeader(http.StatusServiceUnavailable)
@@ -100,14 +142,7 @@ func TestMechanisms(t *testing.T) {
 	plain, secure := httptest.NewServer(handler), httptest.NewTLSServer(handler)
 	defer plain.Close()
 	defer secure.Close()
-	listener, err := net.Listen("tcp", "127.0.0.1:0")
-	if err != nil {
-		t.Fatal(err)
-	}
-	rpc := grpc.NewServer()
-	grpc_health_v1.RegisterHealthServer(rpc, health.NewServer())
-	go func() { _ = rpc.Serve(listener) }()
-	defer rpc.Stop()
+	rpcPort := serveHealth(t)
 
 	target := Target{
 		PodIP: "127.0.0.1",
@@ -134,8 +169,8 @@ func TestMechanisms(t *testing.T) {
 		"HTTPS":                   {h{HTTPGet: &corev1.HTTPGetAction{Scheme: "HTTPS", Path: "/ready", Port: intstr.FromInt32(portOf(secure.Listener))}}, kubeprobe.Success},
 		"TCP":                     {h{TCPSocket: &corev1.TCPSocketAction{Port: web}}, kubeprobe.Success},
 		"an unknown port name":    {h{TCPSocket: &corev1.TCPSocketAction{Port: intstr.FromString("none")}}, kubeprobe.Unknown},
-		"gRPC":                    {h{GRPC: &corev1.GRPCAction{Port: portOf(listener)}}, kubeprobe.Success},
-		"an unknown gRPC service": {h{GRPC: &corev1.GRPCAction{Port: portOf(listener), Service: new("none")}}, kubeprobe.Failure},
+		"gRPC":                    {h{GRPC: &corev1.GRPCAction{Port: rpcPort}}, kubeprobe.Success},
+		"an unknown gRPC service": {h{GRPC: &corev1.GRPCAction{Port: rpcPort, Service: new("none")}}, kubeprobe.Failure},
 		"exec with much output":   {h{Exec: &corev1.ExecAction{Command: []string{"$(WORD)"}}}, kubeprobe.Success},
 		"exec that times out":     {h{Exec: &corev1.ExecAction{Command: []string{"slow"}}}, kubeprobe.Failure},
 	} {

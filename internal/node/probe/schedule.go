@@ -33,6 +33,9 @@ type schedule struct {
 
 func newSchedule(spec *corev1.Probe, startedAt, now time.Time, early bool) schedule {
 	s := schedule{spec: spec, early: early}
+	if startedAt.After(now) { // The clock has been set back.
+		startedAt = now
+	}
 	s.begin = later(now, startedAt.Add(time.Duration(spec.InitialDelaySeconds)*time.Second))
 	s.due = s.begin
 	if spec.InitialDelaySeconds == 0 {
