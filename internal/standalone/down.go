@@ -8,6 +8,7 @@ import (
 
 	"github.com/podstead/podstead/internal/datadir"
 	"github.com/podstead/podstead/internal/node"
+	"github.com/podstead/podstead/internal/standalone/serviceproxy"
 )
 
 // Down stops the pods of a data directory and removes what they had on the host. It refuses while Up runs,
@@ -25,5 +26,13 @@ func Down(ctx context.Context, dataDir string) error {
 	if _, err := os.Stat(dir.Node()); errors.Is(err, fs.ErrNotExist) {
 		return nil
 	}
-	return node.Down(ctx, dir.Node())
+	// Pods may need their Services in order to stop cleanly.
+	if err := node.Down(ctx, dir.Node()); err != nil {
+		return err
+	}
+	table, err := serviceproxy.OpenTable(string(dir))
+	if err != nil {
+		return err
+	}
+	return table.Remove(ctx)
 }

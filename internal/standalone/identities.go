@@ -31,6 +31,7 @@ const (
 	frontProxyLeaf        = "front-proxy-client"
 	schedulerLeaf         = "scheduler"
 	controllerManagerLeaf = "controller-manager"
+	proxyLeaf             = "kube-proxy"
 	nodeClientLeaf        = "node-client"
 	nodeServingLeaf       = "node-server"
 )
@@ -60,6 +61,7 @@ func (c *cluster) leaves() []credentials.Leaf {
 	}
 	if !c.NoNode {
 		leaves = append(leaves,
+			client(proxyLeaf, credentials.Cluster, user.KubeProxy),
 			client(nodeClientLeaf, credentials.Cluster, "system:node:"+c.Node.Name, user.NodesGroup),
 			serving(nodeServingLeaf, c.Node.Name, c.Node.IP.String()))
 	}

@@ -1,5 +1,5 @@
 // Package standalone runs a whole one-node cluster in this process: etcd, Kubernetes' own API server,
-// scheduler and controller manager, the operator and the node.
+// scheduler, controller manager and kube-proxy, the operator, cluster DNS and the node.
 package standalone
 
 import (
@@ -17,8 +17,10 @@ import (
 	"k8s.io/klog/v2"
 
 	"github.com/podstead/podstead/internal/datadir"
+	"github.com/podstead/podstead/internal/node/network"
 	"github.com/podstead/podstead/internal/standalone/apply"
 	"github.com/podstead/podstead/internal/standalone/credentials"
+	"github.com/podstead/podstead/internal/standalone/serviceproxy"
 	"github.com/podstead/podstead/internal/standalone/store"
 	"github.com/podstead/podstead/internal/standalone/supervise"
 	"github.com/podstead/podstead/internal/version"
@@ -39,6 +41,7 @@ type cluster struct {
 	keeper      *credentials.Keeper
 	admin       kubernetes.Interface
 	parts       *supervise.Group
+	proxyTable  *serviceproxy.Table
 	out, errOut io.Writer
 }
 
@@ -48,6 +51,9 @@ func (o *Options) Up(ctx context.Context, dataDir string, out, errOut io.Writer)
 	c := &cluster{Options: o, began: time.Now(), out: out, errOut: errOut}
 	asked := datadir.Settings{ServiceCIDR: o.ServiceCIDR, NodeName: strings.ToLower(o.Node.Name)}
 	if err := o.complete(); err != nil {
+		return err
+	}
+	if err := c.checkServiceRange(dataDir, asked); err != nil {
 		return err
 	}
 	if err := bypassProxy(o); err != nil {
@@ -70,6 +76,9 @@ func (o *Options) Up(ctx context.Context, dataDir string, out, errOut io.Writer)
 		return err
 	}
 	c.server = "https://" + netip.AddrPortFrom(o.localAddress(), listener.Addr().(*net.TCPAddr).AddrPort().Port()).String()
+	if err := c.openProxyTable(ctx); err != nil {
+		return err
+	}
 	if err := o.settle(c.dir, asked); err != nil {
 		return err
 	}
@@ -156,10 +165,17 @@ func (c *cluster) startClients(ctx context.Context) error {
 	operatorReady, operatorStarted := readySignal()
 	c.parts.Start("operator", func(ctx context.Context) error { return c.runOperator(ctx, operatorReady) })
 	if !c.NoNode {
+		// After a reboot, pods start as soon as the node does, and expect their Services.
+		if err := c.startServices(ctx); err != nil {
+			return err
+		}
 		nodeReady, nodeStarted := readySignal()
 		c.parts.Start("storage provisioner", c.runStorage)
 		c.parts.Start("node", func(ctx context.Context) error { return c.runNode(ctx, nodeReady) })
 		if err := c.await(ctx, "the node", nodeStarted); err != nil {
+			return err
+		}
+		if err := network.RouteServices(c.Node.PodCIDR, c.ServiceCIDR); err != nil {
 			return err
 		}
 		if err := c.await(ctx, "the node to take pods", c.nodeSchedulable); err != nil {

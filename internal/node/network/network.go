@@ -48,13 +48,22 @@ func Gateway(cidr netip.Prefix) netip.Addr { return cidr.Masked().Addr().Next() 
 // Check reports a range that pods cannot use. It lets Podstead's own bridges pass,
 // which Open alone can tell apart.
 func Check(cidr netip.Prefix) error {
-	return checkRange(cidr, func(link string) bool { return strings.HasPrefix(link, namePrefix) })
+	return checkRange(cidr, isPodBridge)
 }
+
+func isPodBridge(link string) bool { return strings.HasPrefix(link, namePrefix) }
 
 func checkRange(cidr netip.Prefix, ours func(link string) bool) error {
 	if !cidr.Addr().Is4() || cidr.Bits() < 8 || cidr.Bits() > 30 {
-		return fmt.Errorf("pod address range %s: use an IPv4 range from /8 to /30", cidr)
+		return fmt.Errorf("--pod-cidr %s: use an IPv4 range from /8 to /30", cidr)
 	}
+	if err := checkRoutes(cidr, ours); err != nil {
+		return fmt.Errorf("--pod-cidr: %w: choose another range", err)
+	}
+	return nil
+}
+
+func checkRoutes(cidr netip.Prefix, ours func(link string) bool) error {
 	routes, err := hostRoutes()
 	if err != nil {
 		return err
@@ -62,7 +71,7 @@ func checkRange(cidr netip.Prefix, ours func(link string) bool) error {
 	for _, r := range routes {
 		// VPNs spell a default route as two /1 routes.
 		if r.to.Bits() > 1 && r.to.Overlaps(cidr) && !ours(r.link) {
-			return fmt.Errorf("pod address range %s overlaps the host's route to %s on %q: choose another range", cidr, r.to, r.link)
+			return fmt.Errorf("%s overlaps the host's route to %s on %q", cidr, r.to, r.link)
 		}
 	}
 	return nil
