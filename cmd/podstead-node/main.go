@@ -84,11 +84,7 @@ func (o *options) run(ctx context.Context, out io.Writer) (err error) {
 	if err := node.Preflight(config.Options); err != nil {
 		return err
 	}
-	dir, err := datadir.Create(o.dataDir)
-	if err != nil {
-		return err
-	}
-	release, err := dir.Lock()
+	dir, release, err := o.lockDir(datadir.Create)
 	if err != nil {
 		return err
 	}
@@ -105,6 +101,13 @@ func (o *options) run(ctx context.Context, out io.Writer) (err error) {
 	return node.Run(ctx, config)
 }
 
+func (o *options) lockDir(open func(string) (datadir.Dir, error)) (dir datadir.Dir, release func(), err error) {
+	if dir, err = open(o.dataDir); err == nil {
+		release, err = dir.Lock()
+	}
+	return dir, release, err
+}
+
 func selfSign(path, name string, ip net.IP) error {
 	cert, key, err := certutil.GenerateSelfSignedCertKey(name, []net.IP{ip}, nil)
 	if err != nil {
@@ -117,11 +120,7 @@ func selfSign(path, name string, ip net.IP) error {
 }
 
 func (o *options) down(ctx context.Context) error {
-	dir, err := datadir.Open(o.dataDir)
-	if err != nil {
-		return err
-	}
-	release, err := dir.Lock()
+	dir, release, err := o.lockDir(datadir.Open)
 	if err != nil {
 		return err
 	}
