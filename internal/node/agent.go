@@ -20,6 +20,7 @@ import (
 	"k8s.io/client-go/tools/cache"
 	"k8s.io/client-go/tools/record"
 	"k8s.io/klog/v2"
+	podutil "k8s.io/kubernetes/pkg/api/v1/pod"
 
 	"github.com/podstead/podstead/internal/node/image"
 	"github.com/podstead/podstead/internal/node/plan"
@@ -43,6 +44,9 @@ type agent struct {
 	runtime     runtime.Runtime
 	images      *image.Store
 	volumes     *volume.Manager
+
+	registration *registration
+	ledger       ledger
 
 	pods, services cache.SharedIndexInformer
 
@@ -86,6 +90,7 @@ func (a *agent) run(ctx context.Context) error {
 	if !cache.WaitForCacheSync(ctx.Done(), a.pods.HasSynced, a.services.HasSynced) {
 		return nil
 	}
+	a.restoreLedger(ctx)
 	if err := a.takeOver(ctx); err != nil {
 		return err
 	}
@@ -163,6 +168,10 @@ func (a *agent) takeOver(ctx context.Context) error {
 
 // update passes the latest version of a pod to its worker, starting one if need be.
 func (a *agent) update(ctx context.Context, pod *corev1.Pod, gone bool) {
+	if gone || podutil.IsPodTerminal(pod) {
+		// The scheduler counts its room as free, and the next event may be a pod that needs it.
+		a.ledger.remove(pod.UID)
+	}
 	a.mu.Lock()
 	defer a.mu.Unlock()
 	if w, ok := a.workers[pod.UID]; ok {

@@ -54,8 +54,12 @@ func describe(config Config, runtimeVersion string) (*corev1.Node, error) {
 				{Type: corev1.NodeInternalIP, Address: config.IP.String()},
 				{Type: corev1.NodeHostName, Address: config.Name},
 			},
-			DaemonEndpoints:  corev1.NodeDaemonEndpoints{KubeletEndpoint: corev1.DaemonEndpoint{Port: int32(config.Port)}},
-			DeclaredFeatures: []string{string(features.RestartAllContainersOnContainerExits)},
+			DaemonEndpoints: corev1.NodeDaemonEndpoints{KubeletEndpoint: corev1.DaemonEndpoint{Port: int32(config.Port)}},
+			DeclaredFeatures: []string{
+				string(features.InPlacePodLevelResourcesVerticalScaling),
+				string(features.InPlacePodVerticalScalingInitContainers),
+				string(features.RestartAllContainersOnContainerExits),
+			},
 			NodeInfo: corev1.NodeSystemInfo{
 				OperatingSystem:         goruntime.GOOS,
 				Architecture:            goruntime.GOARCH,

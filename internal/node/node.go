@@ -116,15 +116,15 @@ func Run(ctx context.Context, config Config) (err error) {
 		return err
 	}
 
-	registration := &registration{client: client, want: self}
-	if err := registration.register(ctx); err != nil || ctx.Err() != nil {
+	a.registration = &registration{client: client, want: self}
+	if err := a.registration.register(ctx); err != nil || ctx.Err() != nil {
 		return err
 	}
 	if err := a.newInformers(); err != nil {
 		return err
 	}
 	group, ctx := errgroup.WithContext(ctx)
-	group.Go(func() error { registration.keepAlive(ctx); return nil })
+	group.Go(func() error { a.registration.keepAlive(ctx); return nil })
 	group.Go(func() error { return api.Serve(ctx, listener) })
 	group.Go(func() error { return a.run(ctx) })
 	return group.Wait()

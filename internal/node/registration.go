@@ -13,7 +13,6 @@ import (
 	"k8s.io/apimachinery/pkg/api/equality"
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
-	"k8s.io/apimachinery/pkg/types"
 	"k8s.io/apimachinery/pkg/util/wait"
 	"k8s.io/client-go/kubernetes"
 	"k8s.io/component-helpers/apimachinery/lease"
@@ -35,7 +34,23 @@ const requestTimeout = 10 * time.Second
 type registration struct {
 	client kubernetes.Interface
 	want   *corev1.Node
-	uid    atomic.Pointer[types.UID]
+	// stored is the Node as last seen.
+	stored atomic.Pointer[corev1.Node]
+}
+
+// node may be renewInterval out of date.
+func (r *registration) node() *corev1.Node { return r.stored.Load() }
+
+// read returns the Node as it is now.
+func (r *registration) read(ctx context.Context) (*corev1.Node, error) {
+	ctx, cancel := context.WithTimeout(ctx, requestTimeout)
+	defer cancel()
+	node, err := r.client.CoreV1().Nodes().Get(ctx, r.want.Name, metav1.GetOptions{})
+	if err != nil {
+		return nil, err
+	}
+	node.Status = nodeStatus(node.Status, r.want.Status, time.Now())
+	return node, nil
 }
 
 // register waits out an API server that is not up yet, but not one that refuses the Node.
@@ -57,7 +72,7 @@ func (r *registration) register(ctx context.Context) error {
 func (r *registration) keepAlive(ctx context.Context) {
 	name := r.want.Name
 	ownedByNode := func(l *coordinationv1.Lease) error {
-		l.OwnerReferences = []metav1.OwnerReference{{APIVersion: "v1", Kind: "Node", Name: name, UID: *r.uid.Load()}}
+		l.OwnerReferences = []metav1.OwnerReference{{APIVersion: "v1", Kind: "Node", Name: name, UID: r.node().UID}}
 		return nil
 	}
 	go lease.NewController(clock.RealClock{}, r.client, name, leaseSeconds, nil, renewInterval, name, corev1.NamespaceNodeLease, ownedByNode).Run(ctx)
@@ -83,7 +98,6 @@ func (r *registration) sync(ctx context.Context, starting bool) error {
 	if err != nil {
 		return err
 	}
-	r.uid.Store(new(node.UID))
 
 	updated := node.DeepCopy()
 	updated.Status = nodeStatus(node.Status, r.want.Status, time.Now())
@@ -92,10 +106,11 @@ func (r *registration) sync(ctx context.Context, starting bool) error {
 		maps.Copy(updated.Labels, node.Labels)
 		maps.Copy(updated.Labels, r.want.Labels)
 	}
+	r.stored.Store(updated)
 	if equality.Semantic.DeepEqual(node, updated) {
 		return nil
 	}
-	_, err = nodes.UpdateStatus(ctx, updated, metav1.UpdateOptions{})
+	_, err = nodes.UpdateStatus(ctx, updated.DeepCopy(), metav1.UpdateOptions{})
 	return err
 }
 

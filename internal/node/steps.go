@@ -78,6 +78,8 @@ func (w *worker) stepFor(ctx context.Context, action plan.Action) step {
 	switch action.Verb {
 	case plan.Prepare:
 		return w.prepareStep(ctx)
+	case plan.Resize:
+		return w.resizeStep(ctx)
 	case plan.Start:
 		return w.startStep(action)
 	case plan.PostStart:

@@ -34,6 +34,8 @@ type worker struct {
 	inboxMu sync.Mutex
 	inbox   []func()
 
+	// asked is the pod as the API server has it. The snapshot's has the allocated resources.
+	asked    *corev1.Pod
 	snapshot plan.Snapshot
 	// cancels interrupt the steps in snapshot.Steps.
 	cancels map[string]context.CancelFunc
@@ -51,6 +53,7 @@ func newWorker(a *agent, pod *corev1.Pod, gone bool) *worker {
 		released:     released,
 		markReleased: sync.OnceFunc(func() { close(released) }),
 		wake:         newSignal(),
+		asked:        pod,
 		snapshot:     plan.Snapshot{Pod: pod, Gone: gone, Steps: map[string]plan.Action{}, Setbacks: map[string]plan.Setback{}},
 		cancels:      map[string]context.CancelFunc{},
 		probes:       map[probeKey]context.CancelFunc{},
@@ -71,7 +74,7 @@ func (w *worker) deliver(pod *corev1.Pod, gone bool) {
 		if pod.Generation != s.Pod.Generation || !maps.Equal(pod.Labels, s.Pod.Labels) || !maps.Equal(pod.Annotations, s.Pod.Annotations) {
 			s.Stale = true
 		}
-		s.Pod, s.Gone = pod, gone
+		w.asked, s.Pod, s.Gone = pod, s.Memo.Allocation.Apply(pod), gone
 	})
 }
 
@@ -89,6 +92,7 @@ func (w *worker) run(ctx context.Context) {
 		if w.removed {
 			return
 		}
+		w.allocate(ctx)
 		now := time.Now()
 		next := plan.Decide(s, now)
 		for _, action := range next.Actions {
@@ -121,13 +125,21 @@ func (w *worker) adopt(ctx context.Context) {
 	if s.Pod.Status.StartTime != nil {
 		s.AcceptedAt = s.Pod.Status.StartTime.Time
 	}
-	if known || s.Gone || podutil.IsPodTerminal(s.Pod) {
+	if s.Gone || podutil.IsPodTerminal(s.Pod) {
 		return
 	}
-	s.Memo.GraceSeconds = s.Pod.Spec.TerminationGracePeriodSeconds
-	if refusal := w.admit(s.Pod); refusal != nil {
-		w.fail(ctx, refusal)
+	if !known {
+		s.Memo.GraceSeconds = s.Pod.Spec.TerminationGracePeriodSeconds
+		if refusal := w.admit(ctx, s.Pod); refusal != nil {
+			w.fail(ctx, refusal)
+			return
+		}
 	}
+	if s.Memo.Allocation == nil {
+		s.Memo.Allocation = plan.AllocationOf(s.Pod)
+		w.saveMemo(ctx)
+	}
+	s.Pod = s.Memo.Allocation.Apply(s.Pod)
 }
 
 // observe brings the snapshot up to date. The runtime is read last, so that the effect

@@ -25,6 +25,8 @@ const (
 const (
 	// Prepare sets up the pod's volumes and sandbox.
 	Prepare Verb = "Prepare"
+	// Resize applies the allocated resources to the sandbox and the running containers.
+	Resize Verb = "Resize"
 	// Start fetches the image and starts a run, with Attempt and Origin.
 	Start Verb = "Start"
 	// PostStart and PreStop run those hooks.
@@ -61,7 +63,10 @@ type Action struct {
 
 // Name is the action's key in Snapshot.Steps.
 func (a Action) Name() string {
-	if a.Container == nil {
+	switch {
+	case a.Verb == Resize:
+		return resizeStep
+	case a.Container == nil:
 		return WholePod
 	}
 	return a.Container.Name

@@ -58,7 +58,7 @@ func (s Setback) retryAt() time.Time {
 func (s *Snapshot) backOff(c *container) time.Duration {
 	last := c.last
 	switch {
-	case last == nil || last.Running(), last.Image != c.Image:
+	case last == nil || last.Running(), last.Image != c.Image, c.resized():
 		return 0
 	case last.Exit.FinishedAt.Sub(last.StartedAt) > healthyRun:
 		return 0

@@ -20,6 +20,8 @@ type Origin struct {
 	// BackOff is how long to wait after this run before the next.
 	BackOff time.Duration
 	Sidecar bool
+	// Allocation is the generation of the one under which the run began.
+	Allocation int64
 }
 
 // Metadata encodes the origin for the runtime.
@@ -30,6 +32,7 @@ func (o Origin) Metadata() map[string]string {
 		"epoch":      strconv.Itoa(o.Epoch),
 		"backOff":    o.BackOff.String(),
 		"sidecar":    strconv.FormatBool(o.Sidecar),
+		"allocation": strconv.FormatInt(o.Allocation, 10),
 	}
 }
 
@@ -37,6 +40,7 @@ func (o Origin) Metadata() map[string]string {
 func OriginOf(c runtime.Container) Origin {
 	o := Origin{Image: c.Metadata["image"], RepoDigest: c.Metadata["repoDigest"], Sidecar: c.Metadata["sidecar"] == "true"}
 	o.Epoch, _ = strconv.Atoi(c.Metadata["epoch"])
+	o.Allocation, _ = strconv.ParseInt(c.Metadata["allocation"], 10, 64)
 	o.BackOff, _ = time.ParseDuration(c.Metadata["backOff"])
 	return o
 }

@@ -85,15 +85,16 @@ func (d *decision) run() {
 	if !usable || d.Stale {
 		d.step(Action{Verb: Prepare})
 	}
+	mayStart := d.resize(usable) && usable
 	blocker := d.blocker(d.all)
 	for i, c := range d.all {
 		step := d.Steps[c.Name]
 		switch {
 		case c.running():
 			d.tend(c)
-		case step.Verb == PostStart, step.Verb == PreStop, step.Verb == Start && step.Origin.Image != c.Image:
+		case step.Verb == PostStart, step.Verb == PreStop, step.Verb == Start && step.Origin.Image != c.Image, d.startsOutdated(c):
 			d.cancel(c.Container)
-		case !usable || !d.due(c):
+		case !mayStart || !d.due(c):
 		case c.role == ephemeral, i == blocker, i < blocker && c.role != initializer:
 			d.start(c)
 		}
@@ -103,6 +104,7 @@ func (d *decision) run() {
 func (d *decision) start(c *container) {
 	a := Action{Verb: Start, Container: c.Container, Origin: Origin{
 		Image: c.Image, Epoch: d.Memo.Epoch, BackOff: d.nextBackOff(c), Sidecar: c.role == sidecar,
+		Allocation: d.Memo.Allocation.generation(),
 	}}
 	if c.last != nil {
 		if wait := d.backOff(c); wait > 0 && !d.reached(c.last.Exit.FinishedAt.Add(wait)) {
@@ -122,6 +124,10 @@ func (d *decision) tend(c *container) {
 	case c.last.Image != c.Image && c.role != initializer:
 		condemn.Replace = true
 		condemn.Why = fmt.Sprintf("Container %s definition changed, will be restarted", c.Name)
+		d.do(condemn)
+	case d.restartsToResize(c):
+		condemn.Replace = true
+		condemn.Why = fmt.Sprintf("Container %s resize requires restart", c.Name)
 		d.do(condemn)
 	case c.last.Fault != nil:
 		// It has failed even if it answers the stop signal by exiting with 0.

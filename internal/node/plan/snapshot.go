@@ -16,7 +16,9 @@ const WholePod = ""
 
 // Snapshot is all that is known of a pod at one moment.
 type Snapshot struct {
-	Pod *corev1.Pod
+	// Pod has the resources of Memo.Allocation. ResizePending says why, if its spec asks for others.
+	Pod           *corev1.Pod
+	ResizePending *Failure
 	// Sandbox is the zero value until one has been made.
 	Sandbox runtime.Sandbox
 	Memo    Memo
@@ -52,9 +54,13 @@ type Memo struct {
 	Failure *Failure `json:"failure,omitempty"`
 	// GraceSeconds lets a pod that was deleted in the agent's absence stop gracefully.
 	GraceSeconds *int64 `json:"graceSeconds,omitempty"`
+	// Allocation is nil until the pod is admitted. ResizingFrom is the last that was wholly
+	// in force, for as long as Allocation is not.
+	Allocation   *Allocation `json:"allocation,omitempty"`
+	ResizingFrom *Allocation `json:"resizingFrom,omitempty"`
 }
 
-// Failure is why the node ended a pod, as its status will say.
+// Failure is why the node ended a pod or holds back its resize, as its status will say.
 type Failure struct {
 	Reason  string `json:"reason"`
 	Message string `json:"message"`

@@ -69,6 +69,7 @@ func Status(s *Snapshot, host Host, now time.Time) corev1.PodStatus {
 		*list = append(*list, r.container(c))
 	}
 	status.Conditions = r.conditions(status.Phase)
+	r.addResources(&status)
 	return status
 }
 
@@ -89,6 +90,7 @@ func Merge(stored, own corev1.PodStatus, now time.Time) corev1.PodStatus {
 	merged.InitContainerStatuses = own.InitContainerStatuses
 	merged.ContainerStatuses = own.ContainerStatuses
 	merged.EphemeralContainerStatuses = own.EphemeralContainerStatuses
+	mergeResources(&merged, own)
 	for _, condition := range own.Conditions {
 		condition.LastTransitionTime = metav1.NewTime(now)
 		i, old := podutil.GetPodCondition(&merged, condition.Type)
@@ -134,6 +136,7 @@ func (r *report) container(c *container) corev1.ContainerStatus {
 	status := corev1.ContainerStatus{Name: c.Name, Image: c.Image, Ready: r.isReady(c), Started: ptr.To(c.started())}
 	if c.role != ephemeral {
 		status.VolumeMounts = mountStatuses(c.VolumeMounts)
+		status.Resources, status.AllocatedResources = &c.Resources, c.Resources.Requests
 	}
 	if c.last == nil {
 		status.State.Waiting = r.waiting(c)
@@ -149,9 +152,8 @@ func (r *report) container(c *container) corev1.ContainerStatus {
 	status.Image, status.ImageID = c.last.Image, c.last.RepoDigest
 	status.RestartCount = c.last.Attempt
 	status.User = &corev1.ContainerUser{Linux: &c.last.User}
-	if c.role != ephemeral {
+	if c.role != ephemeral && c.running() {
 		status.Resources = &c.last.Resources
-		status.AllocatedResources = c.last.Resources.Requests
 	}
 	if c.previous != nil && !c.previous.Running() {
 		status.LastTerminationState.Terminated = r.terminated(c.previous)

@@ -8,8 +8,6 @@ import (
 	"slices"
 
 	corev1 "k8s.io/api/core/v1"
-	resourcehelper "k8s.io/component-helpers/resource"
-	"k8s.io/utils/ptr"
 
 	"github.com/podstead/podstead/internal/node/runtime"
 	"github.com/podstead/podstead/internal/quantity"
@@ -39,26 +37,8 @@ func newLimits(requests, caps corev1.ResourceList) (limits, error) {
 	return limits{CPUShares: quantity.CPUShares(request), CPUQuota: quantity.CPUQuota(cpu), Memory: memory}, nil
 }
 
-func podLevelLimits(pod *corev1.Pod) corev1.ResourceList {
-	return ptr.Deref(pod.Spec.Resources, corev1.ResourceRequirements{}).Limits
-}
-
-func isSet(list corev1.ResourceList, name corev1.ResourceName) bool {
-	q := list[name]
-	return !q.IsZero()
-}
-
 func podLimits(pod *corev1.Pod, pids int64) (limits, error) {
-	caps := resourcehelper.PodLimits(pod, resourcehelper.PodResourcesOptions{})
-	// A sum that leaves out an unlimited container is no limit for the pod.
-	for _, c := range slices.Concat(pod.Spec.InitContainers, pod.Spec.Containers) {
-		for name := range caps {
-			if !isSet(c.Resources.Limits, name) && !isSet(podLevelLimits(pod), name) {
-				delete(caps, name)
-			}
-		}
-	}
-	l, err := newLimits(resourcehelper.PodRequests(pod, resourcehelper.PodResourcesOptions{}), caps)
+	l, err := newLimits(quantity.PodRequests(pod), quantity.PodLimits(pod))
 	l.Pids = pids
 	return l, err
 }
@@ -66,9 +46,7 @@ func podLimits(pod *corev1.Pod, pids int64) (limits, error) {
 func containerLimits(pod *corev1.Pod, c *corev1.Container) (limits, error) {
 	caps := corev1.ResourceList{}
 	for _, name := range []corev1.ResourceName{corev1.ResourceCPU, corev1.ResourceMemory} {
-		if caps[name] = c.Resources.Limits[name]; !isSet(caps, name) {
-			caps[name] = podLevelLimits(pod)[name]
-		}
+		caps[name] = quantity.ContainerLimit(pod.Spec.Resources, c.Resources, name)
 	}
 	if _, requested := c.Resources.Requests[corev1.ResourceCPU]; !requested {
 		return newLimits(caps, caps)
@@ -114,12 +92,10 @@ func (r *Runtime) Resize(_ context.Context, pod *corev1.Pod) error {
 		if err := setPod(s.Limits.covering(target)); err != nil {
 			return err
 		}
-		for _, c := range r.containersOf(s) {
-			for _, spec := range slices.Concat(pod.Spec.InitContainers, pod.Spec.Containers) {
-				if spec.Name != c.Name {
-					continue
-				}
-				if err := r.resizeContainer(c, pod, &spec); err != nil {
+		// Giving memory up can fail, so no container gains any until that is done.
+		for _, growing := range []bool{false, true} {
+			for _, c := range r.containersOf(s) {
+				if err := r.resizeContainer(c, pod, growing); err != nil {
 					return fmt.Errorf("resizing container %s: %w", c.Name, err)
 				}
 			}
@@ -128,16 +104,22 @@ func (r *Runtime) Resize(_ context.Context, pod *corev1.Pod) error {
 	})
 }
 
-func (r *Runtime) resizeContainer(c *container, pod *corev1.Pod, spec *corev1.Container) (err error) {
+// resizeContainer acts on either a container whose memory limit is growing, or one whose is not.
+func (r *Runtime) resizeContainer(c *container, pod *corev1.Pod, growing bool) (err error) {
 	c.changing.Lock()
 	defer c.changing.Unlock()
-	if c.hasExited() {
+	specs := slices.Concat(pod.Spec.InitContainers, pod.Spec.Containers)
+	i := slices.IndexFunc(specs, func(spec corev1.Container) bool { return spec.Name == c.Name })
+	if i < 0 || c.hasExited() {
 		return nil
 	}
-	record := c.containerRecord
+	spec, record := &specs[i], c.containerRecord
 	record.Resources = *spec.Resources.DeepCopy()
 	if record.Limits, err = containerLimits(pod, spec); err != nil {
 		return err
+	}
+	if grows := c.Limits.covering(record.Limits).Memory != c.Limits.Memory; grows != growing {
+		return nil
 	}
 	if err := c.cgroup.resize(record.Limits); err != nil {
 		return err

@@ -1,0 +1,134 @@
+package node
+
+import (
+	"fmt"
+	"strings"
+	"testing"
+
+	corev1 "k8s.io/api/core/v1"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/types"
+	"sigs.k8s.io/yaml"
+
+	"github.com/podstead/podstead/internal/testenv/cluster"
+)
+
+// resize patches a pod's spec, given in YAML, and returns the new generation.
+func resize(t *testing.T, ns *cluster.Namespace, name, format string, args ...any) int64 {
+	t.Helper()
+	patch, err := yaml.YAMLToJSON(fmt.Appendf(nil, "spec: {"+format+"}", args...))
+	if err != nil {
+		t.Fatal(err)
+	}
+	p, err := ns.Cluster.Kube.CoreV1().Pods(ns.Name).Patch(t.Context(), name, types.StrategicMergePatchType, patch, metav1.PatchOptions{}, "resize")
+	if err != nil {
+		t.Fatal(err)
+	}
+	return p.Generation
+}
+
+// resizeShows is the condition that a ready pod has just these resize conditions, each as
+// "Type/Reason", for a generation.
+func resizeShows(generation int64, want string) func(*corev1.Pod) error {
+	return func(p *corev1.Pod) error {
+		var got []string
+		for _, c := range p.Status.Conditions {
+			if kind, ok := strings.CutPrefix(string(c.Type), "PodResize"); ok {
+				got = append(got, kind+"/"+c.Reason)
+				if c.ObservedGeneration != generation {
+					return fmt.Errorf("%s is for generation %d, not %d", c.Type, c.ObservedGeneration, generation)
+				}
+			}
+		}
+		if p.Status.ObservedGeneration != generation || strings.Join(got, " ") != want {
+			return fmt.Errorf("at generation %d it shows %v, not %q at %d", p.Status.ObservedGeneration, got, want, generation)
+		}
+		return cluster.Ready(p)
+	}
+}
+
+// memoryShown returns a container's allocated request, the limit in force, and its restarts.
+func memoryShown(p *corev1.Pod, container string) string {
+	status := cluster.ContainerStatus(p, container)
+	return fmt.Sprint(status.AllocatedResources.Memory(), " ", status.Resources.Limits.Memory(), " ", status.RestartCount)
+}
+
+func TestResizeIsLiveUnlessThePolicySaysRestart(t *testing.T) {
+	ns, image := begin(t)
+	ns.Apply(pod("p")+`
+  initContainers:
+  - {name: side, restartPolicy: Always, image: %[1]s, command: %[2]s, resources: {limits: {cpu: 50m, memory: 32Mi}}}
+  containers:
+  - name: main
+    image: %[1]s
+    command: %[2]s
+    resources: {limits: {cpu: 100m, memory: 32Mi}}
+    resizePolicy: [{resourceName: memory, restartPolicy: RestartContainer}]
+`, image, cluster.Idle)
+	ns.AwaitPod("p", cluster.Ready)
+
+	p := ns.AwaitPod("p", resizeShows(resize(t, ns, "p", `
+  initContainers: [{name: side, resources: {requests: {memory: 48Mi}, limits: {memory: 48Mi}}}],
+  containers: [{name: main, resources: {requests: {cpu: 150m}, limits: {cpu: 150m}}}]`), ""))
+	equal(t, "the sidecar", memoryShown(p, "side"), "48Mi 48Mi 0")
+	equal(t, "main", memoryShown(p, "main"), "32Mi 32Mi 0")
+	equal(t, "the pod's status", fmt.Sprint(p.Status.AllocatedResources.Cpu(), p.Status.Resources.Limits.Memory()), "200m 80Mi")
+	expectCgroup(t, podCgroup(p), cgroup{204, 20_000, 80 << 20})
+	expectCgroup(t, containerCgroup(p, "side"), cgroup{51, 5000, 48 << 20})
+	expectCgroup(t, containerCgroup(p, "main"), cgroup{153, 15_000, 32 << 20})
+
+	// Twice, since a second restart would wait ten seconds if it counted as a crash.
+	for restarts, size := range []int64{64, 24} {
+		generation := resize(t, ns, "p", `containers: [{name: main, resources: {requests: {memory: %[1]dMi}, limits: {memory: %[1]dMi}}}]`, size)
+		p = ns.AwaitPod("p", func(p *corev1.Pod) error {
+			if waiting("main", "CrashLoopBackOff")(p) == nil {
+				t.Fatal("a restart for a resize was backed off")
+			}
+			return resizeShows(generation, "")(p)
+		})
+		equal(t, "main", memoryShown(p, "main"), fmt.Sprintf("%[1]dMi %[1]dMi %d", size, restarts+1))
+		equal(t, "the sidecar", memoryShown(p, "side"), "48Mi 48Mi 0")
+		expectCgroup(t, podCgroup(p), cgroup{204, 20_000, (48 + size) << 20})
+		expectCgroup(t, containerCgroup(p, "main"), cgroup{153, 15_000, size << 20})
+	}
+}
+
+func TestResizeOfPodLevelResources(t *testing.T) {
+	ns, image := begin(t)
+	ns.Apply(pod("p")+`
+  resources: {requests: {cpu: 10m, memory: 16Mi}, limits: {cpu: 500m, memory: 64Mi}}
+  containers: [{name: main, image: %s, command: %s, resources: {requests: {cpu: 10m}}}]
+`, image, cluster.Idle)
+	ns.AwaitPod("p", cluster.Ready)
+	for _, to := range []struct{ cpu, memory int64 }{{900, 128}, {300, 32}} {
+		p := ns.AwaitPod("p", resizeShows(resize(t, ns, "p", `resources: {requests: {cpu: 20m}, limits: {cpu: %dm, memory: %dMi}}`, to.cpu, to.memory), ""))
+		equal(t, "the status", fmt.Sprint(p.Status.AllocatedResources.Cpu(), p.Status.Resources.Limits.Memory()), fmt.Sprintf("20m %dMi", to.memory))
+		equal(t, "restarts", cluster.ContainerStatus(p, "main").RestartCount, 0)
+		expectCgroup(t, podCgroup(p), cgroup{20, to.cpu * 100, to.memory << 20})
+		expectCgroup(t, containerCgroup(p, "main"), cgroup{10, to.cpu * 100, to.memory << 20})
+	}
+}
+
+func TestResizeBelowUsageWaitsAndKillsNothing(t *testing.T) {
+	ns, image := begin(t)
+	ns.Apply(pod("p")+`
+  containers:
+  - {name: gains, image: %[1]s, command: %[2]s, resources: {requests: {memory: 8Mi}, limits: {memory: 32Mi}}}
+  - {name: main, image: %[1]s, command: %[2]s, resources: {limits: {memory: 64Mi}}}
+`, image, cluster.Idle)
+	ns.AwaitPod("p", cluster.Ready)
+	ns.Exec("p", "main", "dd", "if=/dev/zero", "of=/dev/shm/ballast", "bs=1M", "count=40")
+	generation := resize(t, ns, "p", `containers: [
+    {name: gains, resources: {limits: {memory: 64Mi}}},
+    {name: main, resources: {requests: {memory: 32Mi}, limits: {memory: 32Mi}}}]`)
+	p := ns.AwaitPod("p", resizeShows(generation, "InProgress/Error"))
+	equal(t, "main", memoryShown(p, "main"), "32Mi 64Mi 0")
+	equal(t, "the container that waits for main's memory", memoryShown(p, "gains"), "8Mi 32Mi 0")
+	expectCgroup(t, containerCgroup(p, "main"), cgroup{2, 0, 64 << 20})
+
+	ns.Exec("p", "main", "rm", "/dev/shm/ballast")
+	p = ns.AwaitPod("p", resizeShows(generation, ""))
+	equal(t, "main", memoryShown(p, "main"), "32Mi 32Mi 0")
+	expectCgroup(t, containerCgroup(p, "main"), cgroup{2, 0, 32 << 20})
+	expectCgroup(t, containerCgroup(p, "gains"), cgroup{2, 0, 64 << 20})
+}
