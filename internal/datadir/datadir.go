@@ -3,6 +3,7 @@
 package datadir
 
 import (
+	"context"
 	"errors"
 	"fmt"
 	"io/fs"
@@ -11,6 +12,7 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"time"
 
 	"github.com/gofrs/flock"
 	"github.com/google/renameio/v2"
@@ -24,6 +26,7 @@ const (
 
 	formatFile   = "format"
 	formatPrefix = "podstead "
+	lockPatience = 2 * time.Second
 )
 
 // A Dir is the path of a data directory.
@@ -137,12 +140,14 @@ func advise(err error) error {
 // Lock claims the directory until release is called or the process ends, however it ends.
 func (d Dir) Lock() (release func(), err error) {
 	lock := flock.New(d.join("lock"))
-	locked, err := lock.TryLock()
-	if err != nil {
+	// A child that a killed process had just forked shares its lock until it execs.
+	ctx, cancel := context.WithTimeout(context.Background(), lockPatience)
+	defer cancel()
+	switch _, err := lock.TryLockContext(ctx, 10*time.Millisecond); {
+	case errors.Is(err, context.DeadlineExceeded):
+		return nil, fmt.Errorf("%s is in use: `podstead up`, `down` or podstead-node is already running there; stop it first", d)
+	case err != nil:
 		return nil, advise(err)
-	}
-	if !locked {
-		return nil, fmt.Errorf("%s is in use: `podstead up` or `down` is already running there; stop it first", d)
 	}
 	return func() { _ = lock.Unlock() }, nil
 }

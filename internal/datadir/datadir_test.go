@@ -6,6 +6,8 @@ import (
 	"path/filepath"
 	"strings"
 	"testing"
+	"testing/synctest"
+	"time"
 
 	"github.com/podstead/podstead/internal/datadir"
 )
@@ -109,4 +111,17 @@ func TestLockHoldsUnderEverySpellingUntilReleased(t *testing.T) {
 	release, err = alias.Lock()
 	check(t, err)
 	release()
+}
+
+func TestLockOutwaitsAHolderThatIsAboutToLetGo(t *testing.T) {
+	dir, err := datadir.Create(t.TempDir())
+	check(t, err)
+	synctest.Test(t, func(t *testing.T) {
+		release, err := dir.Lock()
+		check(t, err)
+		time.AfterFunc(time.Second, release)
+		next, err := dir.Lock()
+		check(t, err)
+		next()
+	})
 }
