@@ -1,23 +1,18 @@
 package standalone
 
 import (
-	"context"
 	"crypto/x509"
-	"errors"
 	"fmt"
 	"net"
 	"os"
 	"path/filepath"
 	"strings"
-	"time"
 
 	"k8s.io/apimachinery/pkg/util/validation"
-	"k8s.io/apimachinery/pkg/util/wait"
 	"k8s.io/apiserver/pkg/authentication/user"
 	"k8s.io/client-go/rest"
 	"k8s.io/client-go/tools/clientcmd"
 	"k8s.io/controller-manager/pkg/clientbuilder"
-	"k8s.io/klog/v2"
 
 	"github.com/podstead/podstead/internal/pki"
 	"github.com/podstead/podstead/internal/standalone/credentials"
@@ -39,9 +34,6 @@ const (
 const (
 	apiToNodeUser  = "podstead:api-server"
 	frontProxyUser = "podstead:front-proxy"
-
-	// renewalInterval is short so that a jump of the clock or a new address is soon noticed.
-	renewalInterval = 30 * time.Second
 )
 
 // leaves lists the certificates that are wanted now.
@@ -99,45 +91,6 @@ func (c *cluster) apiNames() []string {
 		}
 	}
 	return names
-}
-
-// issueCredentials waits out a clock that is behind, as it is on some hosts until NTP has answered.
-func (c *cluster) issueCredentials(ctx context.Context) error {
-	warned := false
-	return wait.PollUntilContextCancel(ctx, time.Second, true, func(context.Context) (bool, error) {
-		err := c.keeper.Refresh(c.leaves(), time.Now())
-		if _, behind := errors.AsType[*pki.ClockError](err); !behind {
-			return true, err
-		}
-		if !warned {
-			c.tell("Waiting for the clock to be set: %v", err)
-			warned = true
-		}
-		return false, nil
-	})
-}
-
-// renewCredentials outlasts failures, since a certificate that is due still has months to live.
-func (c *cluster) renewCredentials(ctx context.Context) error {
-	failing := false
-	wait.UntilWithContext(ctx, func(context.Context) {
-		err := c.keeper.Refresh(c.leaves(), time.Now())
-		if err == nil {
-			err = c.exportKubeconfig()
-		}
-		if err != nil {
-			klog.ErrorS(err, "Cannot renew certificates")
-			if !failing {
-				c.tell("Cannot renew certificates, and will keep trying: %v", err)
-			}
-		}
-		failing = err != nil
-	}, renewalInterval)
-	return nil
-}
-
-func (c *cluster) exportKubeconfig() error {
-	return c.keeper.Export(c.dir.Kubeconfig(), c.server, adminLeaf)
 }
 
 // kubeconfigFile is for the components that take their identity only from a file.

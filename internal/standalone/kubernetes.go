@@ -30,6 +30,7 @@ func (c *cluster) runAPIServer(ctx context.Context, listener net.Listener, etcd 
 	options := apiserveroptions.NewServerRunOptions()
 	if err := parseFlags(options.Flags(),
 		"--etcd-servers="+etcd,
+		"--etcd-compaction-interval="+c.CompactionInterval.String(),
 		"--bind-address="+c.APIAddress.String(),
 		"--advertise-address="+c.advertisedAddress().String(),
 		"--endpoint-reconciler-type="+reconciler,

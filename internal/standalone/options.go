@@ -6,12 +6,14 @@ import (
 	"fmt"
 	"net/netip"
 	"strings"
+	"time"
 
 	"github.com/spf13/pflag"
 	"k8s.io/apimachinery/pkg/util/validation"
 
 	"github.com/podstead/podstead/internal/datadir"
 	"github.com/podstead/podstead/internal/node"
+	"github.com/podstead/podstead/internal/standalone/credentials"
 )
 
 // Options are the flags of `podstead up`, but for the data directory.
@@ -25,11 +27,13 @@ type Options struct {
 	ServiceCIDR netip.Prefix
 	Verbosity   int
 	Node        node.Options
+
+	CertificateLifetime, CompactionInterval time.Duration
 }
 
 // NewOptions returns the defaults.
 func NewOptions() *Options {
-	return &Options{APIPort: 6443, Node: node.NewOptions()}
+	return &Options{APIPort: 6443, Node: node.NewOptions(), CertificateLifetime: credentials.MaxLeafLifetime, CompactionInterval: 5 * time.Minute}
 }
 
 // AddFlags binds the options to flags.
@@ -41,6 +45,8 @@ func (o *Options) AddFlags(flags *pflag.FlagSet) {
 	flags.StringSliceVar(&o.APINames, "api-names", o.APINames, "further `names` and addresses for the API's certificate")
 	flags.TextVar(&o.ServiceCIDR, "service-cidr", o.ServiceCIDR,
 		fmt.Sprintf("the `range` of Service addresses, fixed by the first start (default %s)", defaultServiceCIDR))
+	flags.DurationVar(&o.CertificateLifetime, "certificate-lifetime", o.CertificateLifetime, "how long certificates last, the kubeconfig's among them")
+	flags.DurationVar(&o.CompactionInterval, "etcd-compaction-interval", o.CompactionInterval, "how often the history of API objects is dropped")
 	flags.IntVarP(&o.Verbosity, "verbosity", "v", o.Verbosity, "the `level` of detail in the log file")
 	o.Node.AddFlags(flags)
 }
@@ -54,6 +60,12 @@ func (o *Options) complete() error {
 		if problems := validation.IsDNS1123Subdomain(name); len(problems) > 0 {
 			return fmt.Errorf("--api-names: %q is not an address or a DNS name: %s", name, strings.Join(problems, "; "))
 		}
+	}
+	if o.CertificateLifetime < minCertificateLifetime || o.CertificateLifetime > credentials.MaxLeafLifetime {
+		return fmt.Errorf("--certificate-lifetime: give from %s to %s, not %s", minCertificateLifetime, credentials.MaxLeafLifetime, o.CertificateLifetime)
+	}
+	if o.CompactionInterval < time.Second {
+		return fmt.Errorf("--etcd-compaction-interval: give 1s or more, not %s", o.CompactionInterval)
 	}
 	if cidr := o.ServiceCIDR; cidr.IsValid() {
 		if !cidr.Addr().Is4() || cidr.Bits() < 12 || cidr.Bits() > 28 {

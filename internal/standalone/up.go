@@ -39,6 +39,7 @@ type cluster struct {
 	dir         datadir.Dir
 	server      string
 	keeper      *credentials.Keeper
+	renewal     renewal
 	admin       kubernetes.Interface
 	parts       *supervise.Group
 	proxyTable  *serviceproxy.Table
@@ -125,7 +126,6 @@ func (c *cluster) run(asked context.Context, listener net.Listener, etcdLogger *
 	if err := c.exportKubeconfig(); err != nil {
 		return err
 	}
-	c.parts.Start("certificate renewer", c.renewCredentials)
 	if _, err := fmt.Fprintf(c.out, "Podstead is ready after %.1fs at %s; its kubeconfig is %s\n",
 		time.Since(c.began).Seconds(), c.server, c.dir.Kubeconfig()); err != nil {
 		return err
@@ -136,7 +136,7 @@ func (c *cluster) run(asked context.Context, listener net.Listener, etcdLogger *
 }
 
 func (c *cluster) startAPI(ctx context.Context, listener net.Listener, etcdLogger *zap.Logger) error {
-	if err := c.issueCredentials(ctx); err != nil {
+	if err := c.startCredentials(ctx); err != nil {
 		return err
 	}
 	etcd, err := store.Open(ctx, store.Config{Dir: c.dir.Etcd(), SocketDir: c.dir.Run(), QuotaBytes: storeQuota, Logger: etcdLogger})

@@ -16,8 +16,9 @@ import (
 )
 
 const (
-	leafLifetime      = 365 * 24 * time.Hour
-	authorityLifetime = 10 * leafLifetime
+	// MaxLeafLifetime is also the default.
+	MaxLeafLifetime   = 365 * 24 * time.Hour
+	authorityLifetime = 10 * MaxLeafLifetime
 )
 
 // earliest is older than this code. It exposes the clock of a board without a battery before there is any certificate.
@@ -42,13 +43,15 @@ type Leaf struct {
 
 // A Keeper owns one directory of credentials. Refresh must not be called concurrently.
 type Keeper struct {
+	LeafLifetime time.Duration
+
 	dir    string
 	issued map[string]pki.Credential
 }
 
 // NewKeeper returns the keeper of dir.
 func NewKeeper(dir string) *Keeper {
-	return &Keeper{dir: dir, issued: map[string]pki.Credential{}}
+	return &Keeper{LeafLifetime: MaxLeafLifetime, dir: dir, issued: map[string]pki.Credential{}}
 }
 
 // LeafFile holds both a leaf's certificate and its key, so that no reader sees half a renewal.
@@ -95,7 +98,7 @@ func (k *Keeper) Refresh(leaves []Leaf, now time.Time) error {
 }
 
 func (k *Keeper) issue(leaf Leaf, signer pki.Authority, now time.Time) error {
-	leaf.Lifetime = leafLifetime
+	leaf.Lifetime = k.LeafLifetime
 	credential, err := signer.Issue(leaf.Request, now)
 	if err != nil {
 		return err

@@ -8,11 +8,18 @@ import (
 	"net/url"
 	"os"
 	"slices"
+	"time"
 
 	pb "go.etcd.io/etcd/api/v3/etcdserverpb"
 	"go.etcd.io/etcd/server/v3/embed"
 	"go.etcd.io/etcd/server/v3/storage/mvcc"
 	"go.uber.org/zap"
+)
+
+const (
+	alarmInterval = time.Second
+	// reclaimPause keeps a store that is full of live data from being rewritten without end.
+	reclaimPause = time.Minute
 )
 
 // Config says where the store lives.
@@ -93,11 +100,11 @@ func etcdConfig(c Config, endpoint url.URL) *embed.Config {
 	return config
 }
 
-// reclaim lifts the alarm of a store that once reached its quota. The alarm outlasts a restart,
-// and stops the API server from compacting, so nothing else would.
+// reclaim lifts the alarm of a store that has reached its quota, as a burst of writes between two
+// compactions can make it. The alarm stops the API server from compacting, so nothing else would.
 func (s *Store) reclaim(ctx context.Context) error {
 	server := s.etcd.Server
-	if !slices.ContainsFunc(server.Alarms(), func(a *pb.AlarmMember) bool { return a.Alarm == pb.AlarmType_NOSPACE }) {
+	if !s.full() {
 		return nil
 	}
 	_, err := server.Compact(ctx, &pb.CompactionRequest{Revision: server.KV().Rev(), Physical: true})
@@ -113,16 +120,31 @@ func (s *Store) reclaim(ctx context.Context) error {
 	return err
 }
 
-// Run waits until ctx ends or the store fails, and closes it.
+func (s *Store) full() bool {
+	return slices.ContainsFunc(s.etcd.Server.Alarms(), func(a *pb.AlarmMember) bool { return a.Alarm == pb.AlarmType_NOSPACE })
+}
+
+// Run keeps the store writable until ctx ends or the store fails, and closes it.
 func (s *Store) Run(ctx context.Context) error {
-	var err error
-	select {
-	case <-ctx.Done():
-	case err = <-s.etcd.Err():
-	case <-s.etcd.Server.StopNotify():
-		err = errors.New("its server has shut down")
+	return errors.Join(s.tend(ctx), s.close())
+}
+
+func (s *Store) tend(ctx context.Context) error {
+	for pause := alarmInterval; ; {
+		select {
+		case <-ctx.Done():
+			return nil
+		case err := <-s.etcd.Err():
+			return err
+		case <-s.etcd.Server.StopNotify():
+			return errors.New("its server has shut down")
+		case <-time.After(pause):
+		}
+		if pause = alarmInterval; s.full() {
+			pause = reclaimPause
+			s.etcd.GetLogger().Warn("The store reached its quota, so its history was dropped", zap.Error(s.reclaim(ctx)))
+		}
 	}
-	return errors.Join(err, s.close())
 }
 
 func (s *Store) close() error {

@@ -8,10 +8,12 @@ import (
 	"strings"
 	"sync"
 	"testing"
+	"time"
 
 	"go.etcd.io/etcd/api/v3/v3rpc/rpctypes"
 	clientv3 "go.etcd.io/etcd/client/v3"
 	"go.uber.org/zap"
+	"k8s.io/apimachinery/pkg/util/wait"
 
 	"github.com/podstead/podstead/internal/standalone/store"
 )
@@ -57,10 +59,10 @@ func TestSocketIsPrivateInADirectoryOfAnyName(t *testing.T) {
 	}
 }
 
-func TestRestartFreesAStoreThatHistoryFilled(t *testing.T) {
-	t.Parallel()
-	dir, value := t.TempDir(), strings.Repeat("x", 128<<10)
-	client, stop := open(t, dir)
+var value = strings.Repeat("x", 128<<10)
+
+func fillWithHistory(t *testing.T, client *clientv3.Client) {
+	t.Helper()
 	var err error
 	for writes := 0; err == nil && writes < 2000; writes++ {
 		_, err = client.Put(t.Context(), "key", value)
@@ -68,14 +70,37 @@ func TestRestartFreesAStoreThatHistoryFilled(t *testing.T) {
 	if !errors.Is(err, rpctypes.ErrNoSpace) {
 		t.Fatalf("writing past the quota: got %v, want %v", err, rpctypes.ErrNoSpace)
 	}
-	stop()
+}
 
-	client, _ = open(t, dir)
-	_, err = client.Put(t.Context(), "other", value)
-	check(t, err)
+func expectLatestValue(t *testing.T, client *clientv3.Client) {
+	t.Helper()
 	kept, err := client.Get(t.Context(), "key")
 	check(t, err)
 	if len(kept.Kvs) != 1 || string(kept.Kvs[0].Value) != value {
 		t.Error("the latest value was lost")
 	}
+}
+
+func TestRestartFreesAStoreThatHistoryFilled(t *testing.T) {
+	t.Parallel()
+	dir := t.TempDir()
+	client, stop := open(t, dir)
+	fillWithHistory(t, client)
+	stop()
+
+	client, _ = open(t, dir)
+	_, err := client.Put(t.Context(), "other", value)
+	check(t, err)
+	expectLatestValue(t, client)
+}
+
+func TestAStoreThatHistoryFilledFreesItself(t *testing.T) {
+	t.Parallel()
+	client, _ := open(t, t.TempDir())
+	fillWithHistory(t, client)
+	check(t, wait.PollUntilContextTimeout(t.Context(), 20*time.Millisecond, 2*time.Minute, true, func(ctx context.Context) (bool, error) {
+		_, err := client.Put(ctx, "other", value)
+		return err == nil, nil
+	}))
+	expectLatestValue(t, client)
 }

@@ -1,7 +1,9 @@
 package cluster
 
 import (
+	"cmp"
 	"context"
+	"crypto/x509"
 	"errors"
 	"os"
 	"os/exec"
@@ -9,7 +11,11 @@ import (
 	"strings"
 	"syscall"
 	"testing"
+	"time"
 
+	"k8s.io/client-go/tools/clientcmd"
+
+	"github.com/podstead/podstead/internal/pki"
 	"github.com/podstead/podstead/internal/testenv/isolate"
 )
 
@@ -21,6 +27,8 @@ type Standalone struct {
 	*Cluster
 	// DataDir does not exist before the first Up, and may be changed until then.
 	DataDir string
+	// Program, if set, is what Up runs instead of Binary.
+	Program string
 	// Process is the latest `up`.
 	Process *Process
 }
@@ -46,7 +54,7 @@ func NewStandalone(t testing.TB) *Standalone {
 // Up starts `podstead up` with further flags, and returns once it says that it is ready.
 func (s *Standalone) Up(t testing.TB, flags ...string) {
 	t.Helper()
-	up := exec.Command(Binary(t), append([]string{"up", "--data-dir", s.DataDir}, flags...)...)
+	up := exec.Command(cmp.Or(s.Program, Binary(t)), append([]string{"up", "--data-dir", s.DataDir}, flags...)...)
 	s.Process = s.Start(t, up, filepath.Join(s.DataDir, "logs", "podstead.log"))
 	s.awaitStart(t, "podstead up", func(context.Context) error {
 		if !strings.Contains(s.Process.Log(), readyLine) {
@@ -79,4 +87,34 @@ func (s *Standalone) Kill(t testing.TB) {
 func (s *Standalone) Down(t testing.TB) {
 	t.Helper()
 	s.Run(t, Binary(t), "down", "--data-dir", s.DataDir)
+}
+
+// Issue has the standalone's authority sign a certificate for a day, and returns a file that holds it and its key.
+func (s *Standalone) Issue(t testing.TB, request pki.Request) string {
+	t.Helper()
+	certificatePEM, err := os.ReadFile(filepath.Join(s.DataDir, "pki", "ca.crt"))
+	check(t, err)
+	keyPEM, err := os.ReadFile(filepath.Join(s.DataDir, "pki", "ca.key"))
+	check(t, err)
+	authority, err := pki.ParseAuthority(certificatePEM, keyPEM)
+	check(t, err)
+	request.Lifetime = 24 * time.Hour
+	credential, err := authority.Issue(request, time.Now())
+	check(t, err)
+	keyPEM, err = pki.KeyPEM(credential.Key)
+	check(t, err)
+	return s.write(t, request.CommonName+".pem", string(credential.CertificatePEM())+string(keyPEM))
+}
+
+// UseOwnCertificate makes the test's clients independent of the lifetime of the standalone's kubeconfig.
+func (s *Standalone) UseOwnCertificate(t testing.TB) {
+	t.Helper()
+	file := s.Issue(t, pki.Request{CommonName: "test", Organizations: []string{"system:masters"}, Usages: []x509.ExtKeyUsage{x509.ExtKeyUsageClientAuth}})
+	config, err := clientcmd.LoadFromFile(s.Kubeconfig)
+	check(t, err)
+	for _, user := range config.AuthInfos {
+		user.ClientCertificateData, user.ClientKeyData, user.ClientCertificate, user.ClientKey = nil, nil, file, file
+	}
+	check(t, clientcmd.WriteToFile(*config, s.Kubeconfig))
+	check(t, s.connect())
 }
