@@ -72,6 +72,10 @@ func newCommand() *cobra.Command {
 }
 
 func (o *options) run(ctx context.Context, out io.Writer) (err error) {
+	// Probes name the release in their User-Agent.
+	if err := version.StampKubernetes(); err != nil {
+		return fmt.Errorf("this binary does not record its version of Kubernetes: %w", err)
+	}
 	config := o.node
 	if err := config.Complete(); err != nil {
 		return err

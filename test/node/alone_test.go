@@ -2,7 +2,9 @@ package node
 
 import (
 	"context"
+	"crypto/x509"
 	"fmt"
+	"net"
 	"os"
 	"path/filepath"
 	"syscall"
@@ -12,7 +14,9 @@ import (
 	"k8s.io/client-go/tools/clientcmd"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
+	"github.com/podstead/podstead/internal/pki"
 	"github.com/podstead/podstead/internal/testenv/cluster"
+	"github.com/podstead/podstead/internal/testenv/isolate"
 )
 
 // nodeCredentials writes a kubeconfig that acts as the node, and the cluster's authority.
@@ -42,8 +46,9 @@ func TestTheNodeAloneTakesOverItsPodsAndRemovesOrphans(t *testing.T) {
 		s.Up(t, "--no-node")
 		kubeconfig, authority := nodeCredentials(t, s.Kubeconfig)
 		program, dir, journal := nodeProgram.Path(t), t.TempDir(), t.TempDir()
-		start := func() *cluster.Process {
-			return s.Start(t, s.Command(context.Background(), program, "--kubeconfig", kubeconfig, "--client-ca-file", authority, "--data-dir", dir))
+		serving := s.Issue(t, pki.Request{CommonName: "node", IPs: []net.IP{net.ParseIP(isolate.Address)}, Usages: []x509.ExtKeyUsage{x509.ExtKeyUsageServerAuth}})
+		start := func(flags ...string) *cluster.Process {
+			return s.Start(t, s.Command(context.Background(), program, append(flags, "--kubeconfig", kubeconfig, "--client-ca-file", authority, "--data-dir", dir)...))
 		}
 		node := start()
 		ns := s.Namespace(t)
@@ -55,7 +60,7 @@ func TestTheNodeAloneTakesOverItsPodsAndRemovesOrphans(t *testing.T) {
   containers:
   - name: main
     image: %[2]s
-    command: [sh, -c, "trap 'echo $HOSTNAME >>/j/journal; exit 1' TERM; httpd -f -p 80 & wait"]
+    command: [sh, -c, "trap 'echo $HOSTNAME >>/j/journal; exit 1' TERM; echo serving; httpd -f -p 80 & wait"]
     readinessProbe: {tcpSocket: {port: 80}, periodSeconds: 600}
     volumeMounts: [{name: j, mountPath: /j}]
 `, journal, s.Busybox(t, "1"))
@@ -66,7 +71,7 @@ func TestTheNodeAloneTakesOverItsPodsAndRemovesOrphans(t *testing.T) {
 		if err := ns.Client().Delete(t.Context(), orphan, client.GracePeriodSeconds(0)); err != nil {
 			t.Fatal(err)
 		}
-		node = start()
+		node = start("--tls-cert-file", serving, "--tls-private-key-file", serving)
 		ns.Eventually("the orphan's files to go", func(context.Context) error {
 			if _, err := os.Stat(filepath.Join(dir, "node", "pods", string(orphan.UID))); !os.IsNotExist(err) {
 				return fmt.Errorf("stat gave %v", err)
@@ -75,6 +80,19 @@ func TestTheNodeAloneTakesOverItsPodsAndRemovesOrphans(t *testing.T) {
 		})
 		equal(t, "the pods that were signalled", readJournal(t, journal), "orphan")
 		equal(t, "the version of the pod that was taken over", ns.AwaitPod("kept", cluster.Ready).ResourceVersion, kept.ResourceVersion)
+		equal(t, "the log", ns.Logs("kept", "main"), "serving\n")
+		equal(t, "the output of exec", ns.Exec("kept", "main", "hostname"), "kept")
+
+		ns.Apply(pod("probed")+`
+  terminationGracePeriodSeconds: 0
+  containers:
+  - name: main
+    image: %s
+    command: [sh, -c, "sleep inf | nc -l -p 80"]
+    readinessProbe: {httpGet: {port: 80}}
+`, s.Busybox(t, "1"))
+		ns.AwaitLog("probed", "main", "User-Agent: kube-probe/1.")
+		ns.Delete("probed", &corev1.Pod{})
 
 		equal(t, "the node's exit code", node.Signal(t, syscall.SIGTERM), 0)
 		s.Run(t, program, "down", "--data-dir", dir)
