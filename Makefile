@@ -22,18 +22,18 @@ demo: node-tools build demo-image
 test: test-tools build demo-image
 	$(GO_TEST) $(PACKAGES)
 
-# The end-to-end tests again, with the operator on stock Kubernetes.
+# The end-to-end and operator tests again, on stock Kubernetes.
 test-stock: notice
 	hack/install test stock
 	go build -o bin/podstead-operator ./cmd/podstead-operator
 	go build -o bin/etcd go.etcd.io/etcd/server/v3
-	PODSTEAD_CLUSTER=stock $(GO_TEST) ./test/e2e
+	PODSTEAD_CLUSTER=stock $(GO_TEST) ./test/e2e ./test/workload
 
 # The end-to-end tests again, with the last commit as `go install` delivers it.
 test-install: test-tools demo-image
 	hack/install git
 	hack/go-install "$(CURDIR)/bin/installed"
-	PODSTEAD_BIN="$(CURDIR)/bin/installed/podstead" $(GO_TEST) ./test/...
+	PODSTEAD_BIN="$(CURDIR)/bin/installed/podstead" $(GO_TEST) ./test/e2e ./test/host
 
 bench: node-tools build demo-image
 	$(GO_TEST) -p=1 -run='^$$' -bench=. -benchtime=5x ./test/...
