@@ -73,10 +73,13 @@ spec:
   containers:
     - name: main
       image: %s
-      command: [sh, -c, "if mkdir /work/ran 2>/dev/null; then echo crashing; exit 7; fi; echo recovered; sleep 600"]
+      command: [sh, -c, "test -e /work/crash && echo recovered && exec sleep inf; until test -e /work/crash; do sleep 0.1; done; sleep 1; echo crashing; exit 7"]
       volumeMounts: [{name: work, mountPath: /work}]
   volumes: [{name: work, emptyDir: {}}]
 `, busybox)
+	// A stock kubelet can lose the record of a container that ends before it was seen running.
+	ns.AwaitPod("flaky", cluster.Ready)
+	ns.Exec("flaky", "main", "touch", "/work/crash")
 	pod := ns.AwaitPod("flaky", func(pod *corev1.Pod) error {
 		if status := cluster.ContainerStatus(pod, "main"); status.LastTerminationState.Terminated == nil || status.State.Running == nil {
 			return errors.New("it has not restarted")

@@ -16,7 +16,6 @@ import (
 	"k8s.io/client-go/rest"
 
 	"github.com/podstead/podstead/internal/testenv/cluster"
-	"github.com/podstead/podstead/internal/testenv/isolate"
 )
 
 // background starts cmd and returns its lines of output. It is killed when its context ends.
@@ -34,7 +33,7 @@ func background(t *testing.T, cmd *exec.Cmd) *bufio.Scanner {
 }
 
 func TestKubectlStreams(t *testing.T) {
-	for name, program := range map[string][]string{"stock": {isolate.Need(t, "kubectl")}, "embedded": {cluster.Binary(t), "kubectl"}} {
+	for name, program := range map[string][]string{"stock": {cluster.Stock(t, "kubectl")}, "embedded": {cluster.Binary(t), "kubectl"}} {
 		t.Run(name, func(t *testing.T) {
 			ns, image := begin(t)
 			kubectl := func(ctx context.Context, args ...string) *exec.Cmd {
