@@ -18,12 +18,14 @@ import (
 	"github.com/podstead/podstead/internal/controller"
 	"github.com/podstead/podstead/internal/manifests"
 	"github.com/podstead/podstead/internal/node/storage"
+	"github.com/podstead/podstead/internal/standalone/clusterdns"
 )
 
 const (
 	systemNamespace = controller.DefaultNamespace
 	operatorAccount = "podstead-operator"
 	storageAccount  = "podstead-storage"
+	dnsAccount      = "podstead-dns"
 	fieldManager    = "podstead"
 )
 
@@ -42,6 +44,8 @@ func (c *cluster) installation() []installed {
 	if !c.NoNode {
 		role := &rbacv1.ClusterRole{ObjectMeta: metav1.ObjectMeta{Name: storageAccount}, Rules: storage.Rules()}
 		objects = append(objects, roleFor(storageAccount, role)...)
+		role = &rbacv1.ClusterRole{ObjectMeta: metav1.ObjectMeta{Name: dnsAccount}, Rules: clusterdns.Rules()}
+		objects = append(objects, roleFor(dnsAccount, role)...)
 	}
 	for _, crd := range manifests.CRDs() {
 		objects = append(objects, installed{apiextensionsv1.SchemeGroupVersion.WithKind("CustomResourceDefinition"), crd})

@@ -29,6 +29,9 @@ type Options struct {
 	Node        node.Options
 
 	CertificateLifetime, CompactionInterval time.Duration
+
+	// forwardTo is the resolv.conf that cluster DNS takes its resolvers from.
+	forwardTo string
 }
 
 // NewOptions returns the defaults.
@@ -49,6 +52,7 @@ func (o *Options) AddFlags(flags *pflag.FlagSet) {
 	flags.DurationVar(&o.CompactionInterval, "etcd-compaction-interval", o.CompactionInterval, "how often the history of API objects is dropped")
 	flags.IntVarP(&o.Verbosity, "verbosity", "v", o.Verbosity, "the `level` of detail in the log file")
 	o.Node.AddFlags(flags)
+	flags.Lookup("cluster-dns").Usage = "address of a DNS server for pods, in place of the built-in one"
 }
 
 // complete checks the options and the host, and fills in what depends on either. It creates nothing.
@@ -90,6 +94,8 @@ func (o *Options) complete() error {
 	if o.APIAddress.IsLoopback() {
 		return errors.New("--api-address: pods cannot reach a loopback address: give another, or add --no-node")
 	}
+	// Unlike a pod, this process can reach a resolver on loopback, and only systemd-resolved's stub knows which link serves a name.
+	o.forwardTo = cmp.Or(o.Node.ResolvConf, "/etc/resolv.conf")
 	if err := o.Node.Complete(); err != nil {
 		return err
 	}

@@ -19,12 +19,16 @@ func (c *cluster) runOperator(ctx context.Context, ready func()) error {
 	return controller.Run(ctx, config, controller.Options{Namespace: systemNamespace, Ready: ready})
 }
 
-func (c *cluster) runStorage(ctx context.Context) error {
-	config, err := c.serviceAccountConfig(storageAccount)
+func (c *cluster) serviceAccountClient(name string) (kubernetes.Interface, error) {
+	config, err := c.serviceAccountConfig(name)
 	if err != nil {
-		return err
+		return nil, err
 	}
-	client, err := kubernetes.NewForConfig(config)
+	return kubernetes.NewForConfig(config)
+}
+
+func (c *cluster) runStorage(ctx context.Context) error {
+	client, err := c.serviceAccountClient(storageAccount)
 	if err != nil {
 		return err
 	}

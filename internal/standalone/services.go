@@ -54,11 +54,18 @@ func (c *cluster) openProxyTable(ctx context.Context) (err error) {
 	return os.MkdirAll(c.dir.Node(), 0o700)
 }
 
-// startServices returns once Services have their rules.
+// startServices returns once Services have their rules and their names.
 func (c *cluster) startServices(ctx context.Context) error {
+	dnsStarted, err := c.startDNS(ctx)
+	if err != nil {
+		return err
+	}
 	proxyReady, proxyStarted := readySignal()
 	c.parts.Start("Service proxy", func(ctx context.Context) error { return c.runProxy(ctx, proxyReady) })
-	return c.await(ctx, "the Service proxy", proxyStarted)
+	if err := c.await(ctx, "the Service proxy", proxyStarted); err != nil {
+		return err
+	}
+	return c.await(ctx, "the DNS server", dnsStarted)
 }
 
 func (c *cluster) runProxy(ctx context.Context, ready func()) error {

@@ -34,6 +34,7 @@ type Network struct {
 
 	rulesMu   sync.Mutex
 	published map[string]Attachment // the pods that have host ports
+	filtered  bool                  // whether the table was written for br_netfilter
 }
 
 // Attachment is a pod's place on the network.
@@ -92,7 +93,7 @@ func Open(ctx context.Context, id string, cidr netip.Prefix, attached map[string
 		n.pool.hold(pod, a.IP)
 	}
 	var err error
-	if n.nft, err = knftables.New(knftables.IPv4Family, n.name); err != nil {
+	if n.nft, err = knftables.New(knftables.IPv4Family, n.name, knftables.UseNetlink); err != nil {
 		return nil, fmt.Errorf("opening nftables: %w", err)
 	}
 	if err := n.ensureBridge(len(attached) > 0); err != nil {

@@ -96,8 +96,8 @@ func (n *Network) writeTable(ctx context.Context, published map[string]Attachmen
 		"fib daddr type local jump "+hostPortChain)
 	// Unless the bridge passes its frames through netfilter, a reply to a redirected
 	// connection must be made to come back through the host.
-	podToPod := "masquerade"
-	if on, _ := os.ReadFile("/proc/sys/net/bridge/bridge-nf-call-iptables"); strings.TrimSpace(string(on)) == "1" {
+	podToPod, filtered := "masquerade", bridgesAreFiltered()
+	if filtered {
 		podToPod = "jump " + hairpinChain
 	}
 	base("postrouting", knftables.NATType, knftables.PostroutingHook, knftables.SNATPriority,
@@ -108,7 +108,13 @@ func (n *Network) writeTable(ctx context.Context, published map[string]Attachmen
 	if err := n.nft.Run(ctx, tx); err != nil {
 		return fmt.Errorf("writing nftables table %s: %w", n.name, err)
 	}
+	n.filtered = filtered
 	return nil
+}
+
+func bridgesAreFiltered() bool {
+	on, _ := os.ReadFile("/proc/sys/net/bridge/bridge-nf-call-iptables") // absent without br_netfilter
+	return strings.TrimSpace(string(on)) == "1"
 }
 
 func addHostPorts(tx *knftables.Transaction, published map[string]Attachment) {
@@ -124,11 +130,12 @@ func addHostPorts(tx *knftables.Transaction, published map[string]Attachment) {
 	}
 }
 
-// Repair writes the table again if it is gone, as after a firewall's `flush ruleset`.
+// Repair writes the table again if it is gone, as after a firewall's `flush ruleset`, or if
+// br_netfilter has come or gone. Otherwise it starts no process, so it can be called often.
 func (n *Network) Repair(ctx context.Context) error {
 	n.rulesMu.Lock()
 	defer n.rulesMu.Unlock()
-	if rules, err := n.nft.ListRules(ctx, "postrouting"); err == nil && len(rules) > 0 {
+	if chains, err := n.nft.List(ctx, "chain"); err == nil && len(chains) > 0 && n.filtered == bridgesAreFiltered() {
 		return nil
 	}
 	return n.writeTable(ctx, n.published)

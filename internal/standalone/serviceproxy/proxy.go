@@ -13,7 +13,6 @@ import (
 	"time"
 
 	corev1 "k8s.io/api/core/v1"
-	"k8s.io/apimachinery/pkg/api/meta"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/util/wait"
 	"k8s.io/client-go/informers"
@@ -25,6 +24,7 @@ import (
 	"k8s.io/kubernetes/pkg/proxy/healthcheck"
 	"k8s.io/kubernetes/pkg/proxy/nftables"
 	proxyutil "k8s.io/kubernetes/pkg/proxy/util"
+	ctrlcache "sigs.k8s.io/controller-runtime/pkg/cache"
 )
 
 const (
@@ -69,7 +69,7 @@ func Run(ctx context.Context, config Config) error {
 	proxier.OnServiceCIDRsChanged([]string{config.ServiceCIDR.String()})
 
 	factory := informers.NewSharedInformerFactoryWithOptions(config.Client, 0,
-		informers.WithTransform(withoutManagedFields),
+		informers.WithTransform(ctrlcache.TransformStripManagedFields()),
 		informers.WithTweakListOptions(func(options *metav1.ListOptions) {
 			options.LabelSelector = "!" + apis.LabelServiceProxyName + ",!" + corev1.IsHeadlessService
 		}))
@@ -101,11 +101,4 @@ func Run(ctx context.Context, config Config) error {
 		}
 	}, checkPeriod)
 	return nil
-}
-
-func withoutManagedFields(object any) (any, error) {
-	if accessor, err := meta.Accessor(object); err == nil {
-		accessor.SetManagedFields(nil)
-	}
-	return object, nil
 }

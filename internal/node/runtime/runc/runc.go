@@ -104,7 +104,7 @@ func New(ctx context.Context, config Config) (_ *Runtime, err error) {
 }
 
 func (r *Runtime) keepNetwork() {
-	for ticks := time.Tick(30 * time.Second); ; {
+	for ticks := time.Tick(2 * time.Second); ; {
 		select {
 		case <-r.watching.Done():
 			return

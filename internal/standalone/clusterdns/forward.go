@@ -1,0 +1,72 @@
+package clusterdns
+
+import (
+	"net/netip"
+	"slices"
+	"sync/atomic"
+	"time"
+
+	"github.com/miekg/dns"
+	"golang.org/x/sync/semaphore"
+	"k8s.io/klog/v2"
+)
+
+const (
+	// upstreamTimeout leaves time for a second resolver within a client's usual five seconds.
+	upstreamTimeout = 2 * time.Second
+	// maxForwards bounds the sockets that pods can make this process hold, even if queries come back in a loop.
+	maxForwards = 512
+)
+
+// forwarder passes queries to the first resolver that gives an answer.
+type forwarder struct {
+	resolvers func() []netip.AddrPort
+	slots     *semaphore.Weighted
+	// failed is the last resolver that did not reply. It is asked last, so that a dead one does not delay every query.
+	failed atomic.Pointer[netip.AddrPort]
+}
+
+func newForwarder(resolvers func() []netip.AddrPort) *forwarder {
+	return &forwarder{resolvers: resolvers, slots: semaphore.NewWeighted(maxForwards)}
+}
+
+func (f *forwarder) forward(query *dns.Msg, network string) (reply *dns.Msg) {
+	if !f.slots.TryAcquire(1) {
+		return nil
+	}
+	defer f.slots.Release(1)
+	resolvers := f.resolvers()
+	if failed := f.failed.Load(); failed != nil {
+		if i := slices.Index(resolvers, *failed); i >= 0 {
+			resolvers = slices.Concat(resolvers[i+1:], resolvers[:i+1])
+		}
+	}
+	client := dns.Client{Net: network, Timeout: upstreamTimeout, UDPSize: dns.DefaultMsgSize}
+	for _, resolver := range resolvers {
+		answer, _, err := client.Exchange(query, resolver.String())
+		if err != nil {
+			klog.V(2).InfoS("A resolver did not answer", "resolver", resolver, "err", err)
+			f.failed.Store(&resolver)
+			continue
+		}
+		if reply = answer; reply.Rcode != dns.RcodeServerFailure && reply.Rcode != dns.RcodeRefused {
+			break
+		}
+	}
+	return reply
+}
+
+// resolversIn lists a resolv.conf's servers. It leaves out self, which a host may list in order to see the cluster's names.
+func resolversIn(path string, self netip.Addr) (resolvers []netip.AddrPort) {
+	config, err := dns.ClientConfigFromFile(path)
+	if err != nil {
+		klog.V(2).InfoS("Cannot read the host's resolvers", "err", err)
+		return nil
+	}
+	for _, address := range parseAddresses(config.Servers) {
+		if address != self {
+			resolvers = append(resolvers, netip.AddrPortFrom(address, 53))
+		}
+	}
+	return resolvers
+}

@@ -1,0 +1,268 @@
+package clusterdns
+
+import (
+	"fmt"
+	"maps"
+	"net"
+	"net/netip"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/google/go-cmp/cmp"
+	"github.com/miekg/dns"
+	corev1 "k8s.io/api/core/v1"
+	discoveryv1 "k8s.io/api/discovery/v1"
+	"k8s.io/client-go/tools/cache"
+	"sigs.k8s.io/yaml"
+)
+
+func check(t *testing.T, err error) {
+	t.Helper()
+	if err != nil {
+		t.Fatal(err)
+	}
+}
+
+// newHandler serves the zone "c." with Services in the namespace "n". Its upstream gives every name an address.
+func newHandler(t *testing.T) *handler {
+	t.Helper()
+	c := catalog{cache.NewIndexer(cache.MetaNamespaceKeyFunc, maps.Clone(serviceIndexes)), cache.NewIndexer(cache.MetaNamespaceKeyFunc, sliceIndexes)}
+	check(t, c.services.AddIndexers(cache.Indexers{cache.NamespaceIndex: cache.MetaNamespaceIndexFunc}))
+	add := func(name, spec string, sliceTexts ...string) {
+		service := new(corev1.Service)
+		service.Namespace, service.Name = "n", name
+		check(t, yaml.UnmarshalStrict([]byte(spec), &service.Spec))
+		check(t, c.services.Add(service))
+		for i, text := range sliceTexts {
+			slice := new(discoveryv1.EndpointSlice)
+			check(t, yaml.UnmarshalStrict([]byte(text), slice))
+			slice.Namespace, slice.Name, slice.Labels = "n", fmt.Sprint(name, i), map[string]string{discoveryv1.LabelServiceName: name}
+			check(t, c.slices.Add(slice))
+		}
+	}
+	add("web", `{clusterIP: 10.96.0.5, clusterIPs: [10.96.0.5], ports: [{name: http, port: 80, protocol: TCP}]}`,
+		`{endpoints: [{addresses: [10.244.0.2]}, {addresses: [10.244.0.9]}]}`)
+	add("db", `{clusterIP: None, clusterIPs: [None]}`,
+		`{ports: [{name: sql, port: 5432}], endpoints: [{addresses: [10.244.0.2], hostname: db-0}, {addresses: [10.244.0.3]},
+			{addresses: [10.244.0.4], hostname: db-2, conditions: {ready: false}}]}`,
+		`{ports: [{name: sql, port: 5432}], endpoints: [{addresses: [10.244.0.2], hostname: db-0}]}`)
+	add("peers", `{clusterIP: None, publishNotReadyAddresses: true}`,
+		`{endpoints: [{addresses: [10.244.0.5], hostname: p, conditions: {ready: false}}, {addresses: [10.244.0.2]}]}`,
+		`{endpoints: [{addresses: ["2001:db8::1"]}]}`)
+	add("empty", `{clusterIP: None}`)
+	add("away", `{type: ExternalName, externalName: db.test}`)
+	add("near", `{type: ExternalName, externalName: web.n.svc.c.}`)
+	add("broken", `{type: ExternalName, externalName: gone.n.svc.c}`)
+	add("circle", `{type: ExternalName, externalName: circle.n.svc.c}`)
+	add("long", `{type: ExternalName, externalName: `+strings.Repeat("x", 64)+`.test}`)
+	var many []string
+	for i := range 200 {
+		many = append(many, fmt.Sprintf("{addresses: [10.244.1.%d]}", i))
+	}
+	add("many", `{clusterIP: None}`, "{endpoints: ["+strings.Join(many, ",")+"]}")
+
+	pods := netip.MustParsePrefix("10.244.0.0/22")
+	return &handler{
+		zone:    &zone{c, "c.", netip.MustParseAddr("10.96.0.10"), []netip.Prefix{pods, netip.MustParsePrefix("10.96.0.0/16")}},
+		clients: pods,
+		forward: func(query *dns.Msg, _ string) *dns.Msg {
+			reply := new(dns.Msg).SetReply(query)
+			reply.Answer = []dns.RR{addressRecord(query.Question[0].Name, netip.MustParseAddr("192.0.2.1"))}
+			return reply
+		},
+	}
+}
+
+// recorder is a client's end of an exchange.
+type recorder struct {
+	dns.ResponseWriter
+	from net.Addr
+	wire []byte
+}
+
+func (r *recorder) RemoteAddr() net.Addr { return r.from }
+
+func (r *recorder) Write(wire []byte) (int, error) {
+	r.wire = wire
+	return len(wire), nil
+}
+
+func (r *recorder) WriteMsg(m *dns.Msg) (err error) {
+	r.wire, err = m.Pack()
+	return err
+}
+
+var podOverUDP = &net.UDPAddr{IP: net.IPv4(10, 244, 0, 2)}
+
+func exchange(t *testing.T, h *handler, from net.Addr, query *dns.Msg) (reply *dns.Msg, size int) {
+	t.Helper()
+	w := &recorder{from: from}
+	h.ServeDNS(w, query)
+	reply = new(dns.Msg)
+	check(t, reply.Unpack(w.wire))
+	return reply, len(w.wire)
+}
+
+func TestAnswers(t *testing.T) {
+	h := newHandler(t)
+	const noName, noData, forwarded = "NXDOMAIN; SOA", "SOA", "A 192.0.2.1"
+	for question, want := range map[string]string{
+		"A web.n.svc.c":              "A 10.96.0.5",
+		"A WeB.N.sVc.C":              "A 10.96.0.5",
+		"AAAA web.n.svc.c":           noData,
+		"A web.other.svc.c":          noName,
+		"A web.n.svc.c.n.svc.c":      noName,
+		"A *.n.svc.c":                noName,
+		"SRV _http._tcp.web.n.svc.c": "SRV 0 100 80 web.n.svc.c.",
+		"SRV _http._udp.web.n.svc.c": noName,
+		"A _http._tcp.web.n.svc.c":   noData,
+		"SRV _tcp.web.n.svc.c":       noData,
+		"SRV web.n.svc.c":            "SRV 0 100 80 web.n.svc.c.",
+		"A 10-244-0-9.web.n.svc.c":   "A 10.244.0.9",
+
+		"A db.n.svc.c":             "A 10.244.0.2; A 10.244.0.3",
+		"A db-0.db.n.svc.c":        "A 10.244.0.2",
+		"A 10-244-0-3.db.n.svc.c":  "A 10.244.0.3",
+		"A db-2.db.n.svc.c":        noName,
+		"SRV _sql._tcp.db.n.svc.c": "SRV 0 100 5432 10-244-0-3.db.n.svc.c.; SRV 0 100 5432 db-0.db.n.svc.c.",
+		"A p.peers.n.svc.c":        "A 10.244.0.5",
+		"AAAA peers.n.svc.c":       "AAAA 2001:db8::1",
+		"A empty.n.svc.c":          noName,
+
+		"A away.n.svc.c":     forwarded + "; CNAME db.test.",
+		"CNAME away.n.svc.c": "CNAME db.test.",
+		"A near.n.svc.c":     "A 10.96.0.5; CNAME web.n.svc.c.",
+		"A broken.n.svc.c":   "NXDOMAIN; CNAME gone.n.svc.c.; SOA",
+		"A circle.n.svc.c":   "SERVFAIL",
+		"A long.n.svc.c":     "SERVFAIL",
+
+		"A 10-244-0-7.n.pod.c":   "A 10.244.0.7",
+		"A 10-244-0-256.n.pod.c": noName,
+		"A n.pod.c":              noData,
+		"A n.svc.c":              noData,
+		"A other.svc.c":          noName,
+		"A svc.c":                noData,
+		"A other.c":              noName,
+		"TXT dns-version.c":      `TXT "1.1.0"`,
+		"NS c":                   "NS ns.dns.c.",
+		"A ns.dns.c":             "A 10.96.0.10",
+		"AXFR c":                 "REFUSED",
+
+		"PTR 5.0.96.10.in-addr.arpa":  "PTR web.n.svc.c.",
+		"PTR 2.0.244.10.in-addr.arpa": "PTR db-0.db.n.svc.c.",
+		"PTR 3.0.244.10.in-addr.arpa": "PTR 10-244-0-3.db.n.svc.c.",
+		"PTR 4.0.244.10.in-addr.arpa": noName,
+		"PTR 9.0.244.10.in-addr.arpa": noName,
+		"PTR 6.0.96.10.in-addr.arpa":  noName,
+		"PTR 1.2.0.192.in-addr.arpa":  forwarded,
+		"A web.n.svc.abc":             forwarded,
+		"A ":                          forwarded,
+	} {
+		kind, name, _ := strings.Cut(question, " ")
+		reply, _ := exchange(t, h, podOverUDP, new(dns.Msg).SetQuestion(name+".", dns.StringToType[kind]))
+		var got []string
+		for _, record := range reply.Answer {
+			got = append(got, dns.Type(record.Header().Rrtype).String()+" "+strings.TrimPrefix(record.String(), record.Header().String()))
+		}
+		slices.Sort(got)
+		if reply.Rcode != dns.RcodeSuccess {
+			got = slices.Insert(got, 0, dns.RcodeToString[reply.Rcode])
+		}
+		for _, record := range reply.Ns {
+			if soa, ok := record.(*dns.SOA); ok && soa.Minttl == 5 && soa.Hdr.Ttl == 5 {
+				got = append(got, "SOA")
+			}
+		}
+		if got := strings.Join(got, "; "); got != want {
+			t.Errorf("%s: got %q, want %q", question, got, want)
+		}
+		if len(reply.Answer) > 0 && (reply.Answer[0].Header().Name != name+"." || reply.Authoritative == (want == forwarded)) {
+			t.Errorf("%s: the owner or the authority is wrong:\n%s", question, reply)
+		}
+	}
+}
+
+func TestALongAnswerIsCutToWhatTheClientTakes(t *testing.T) {
+	h := newHandler(t)
+	for offered, limit := range map[uint16]int{0: 512, 100: 512, 800: 800, 4096: udpSize} {
+		query := new(dns.Msg).SetQuestion("many.n.svc.c.", dns.TypeA)
+		if offered > 0 {
+			query.SetEdns0(offered, false)
+		}
+		if reply, size := exchange(t, h, podOverUDP, query); !reply.Truncated || size > limit || size < limit-32 || (reply.IsEdns0() != nil) != (offered > 0) {
+			t.Errorf("offering %d bytes got %d, truncated %t, options %v", offered, size, reply.Truncated, reply.IsEdns0())
+		}
+		if reply, _ := exchange(t, h, &net.TCPAddr{IP: podOverUDP.IP}, query); reply.Truncated || len(reply.Answer) != 200 {
+			t.Errorf("TCP got %d records, truncated %t", len(reply.Answer), reply.Truncated)
+		}
+	}
+}
+
+func TestAQueryThatCannotBeServedGetsAnError(t *testing.T) {
+	h := newHandler(t)
+	h.forward = func(*dns.Msg, string) *dns.Msg { return nil }
+	for name, c := range map[string]struct {
+		spoil func(*dns.Msg)
+		want  int
+	}{
+		"no question":       {func(m *dns.Msg) { m.Question = nil }, dns.RcodeFormatError},
+		"a notification":    {func(m *dns.Msg) { m.Opcode = dns.OpcodeNotify }, dns.RcodeNotImplemented},
+		"another class":     {func(m *dns.Msg) { m.Question[0].Qclass = dns.ClassCHAOS }, dns.RcodeRefused},
+		"a later EDNS":      {func(m *dns.Msg) { m.SetEdns0(512, false).IsEdns0().SetVersion(1) }, dns.RcodeBadVers},
+		"a silent upstream": {func(m *dns.Msg) { m.Question[0].Name = "db.test." }, dns.RcodeServerFailure},
+	} {
+		query := new(dns.Msg).SetQuestion("web.n.svc.c.", dns.TypeA)
+		c.spoil(query)
+		if reply, _ := exchange(t, h, podOverUDP, query); reply.Rcode != c.want || len(reply.Answer) > 0 {
+			t.Errorf("%s: got\n%s", name, reply)
+		}
+	}
+}
+
+func TestForwardingPassesOverResolversThatFail(t *testing.T) {
+	asked := make(chan string, 10)
+	resolver := func(name string, reply func(dns.ResponseWriter, *dns.Msg)) netip.AddrPort {
+		packets, err := net.ListenPacket("udp4", "127.0.0.1:0")
+		check(t, err)
+		t.Cleanup(func() { _ = packets.Close() })
+		go func() {
+			_ = dns.ActivateAndServe(nil, packets, dns.HandlerFunc(func(w dns.ResponseWriter, query *dns.Msg) {
+				asked <- name
+				reply(w, query)
+			}))
+		}()
+		return netip.MustParseAddrPort(packets.LocalAddr().String())
+	}
+	with := func(code int) func(dns.ResponseWriter, *dns.Msg) {
+		return func(w dns.ResponseWriter, query *dns.Msg) { _ = w.WriteMsg(failure(query, code)) }
+	}
+	resolvers := []netip.AddrPort{
+		resolver("garbled", func(w dns.ResponseWriter, _ *dns.Msg) { _, _ = w.Write([]byte("?")) }),
+		resolver("refusing", with(dns.RcodeRefused)),
+		resolver("good", with(dns.RcodeNameError)),
+	}
+	f := newForwarder(func() []netip.AddrPort { return resolvers })
+	for _, want := range [][]string{{"garbled", "refusing", "good"}, {"refusing", "good"}} {
+		if reply := f.forward(new(dns.Msg).SetQuestion("db.test.", dns.TypeA), "udp"); reply == nil || reply.Rcode != dns.RcodeNameError {
+			t.Fatalf("got %v", reply)
+		}
+		var got []string
+		for len(asked) > 0 {
+			got = append(got, <-asked)
+		}
+		if diff := cmp.Diff(want, got); diff != "" {
+			t.Errorf("resolvers asked (-want +got):\n%s", diff)
+		}
+	}
+}
+
+func TestTheServerIsNeverItsOwnResolver(t *testing.T) {
+	path := filepath.Join(t.TempDir(), "resolv.conf")
+	check(t, os.WriteFile(path, []byte("# ours\r\nnameserver 10.96.0.10\r\nnameserver 127.0.0.53\r\nnameserver fe80::1%eth0"), 0o600))
+	if got := fmt.Sprint(resolversIn(path, netip.MustParseAddr("10.96.0.10"))); got != "[127.0.0.53:53 [fe80::1%eth0]:53]" {
+		t.Errorf("got %s", got)
+	}
+}

@@ -1,0 +1,74 @@
+package clusterdns
+
+import (
+	"context"
+	"fmt"
+	"net/netip"
+
+	corev1 "k8s.io/api/core/v1"
+	discoveryv1 "k8s.io/api/discovery/v1"
+	apierrors "k8s.io/apimachinery/pkg/api/errors"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/util/intstr"
+	coreapply "k8s.io/client-go/applyconfigurations/core/v1"
+	discoveryapply "k8s.io/client-go/applyconfigurations/discovery/v1"
+	metaapply "k8s.io/client-go/applyconfigurations/meta/v1"
+	"k8s.io/client-go/kubernetes"
+)
+
+const (
+	// serviceName is the usual one, which some charts put in their proxies' configuration.
+	serviceName    = "kube-dns"
+	managedByLabel = "app.kubernetes.io/managed-by"
+	manager        = "podstead"
+)
+
+// Publish makes the Service that leads from port 53 of address to the server. It changes nothing that is right already.
+func Publish(ctx context.Context, client kubernetes.Interface, address netip.Addr, server netip.AddrPort) error {
+	services := client.CoreV1().Services(metav1.NamespaceSystem)
+	switch existing, err := services.Get(ctx, serviceName, metav1.GetOptions{}); {
+	case apierrors.IsNotFound(err):
+	case err != nil:
+		return err
+	case existing.Labels[managedByLabel] != manager:
+		return fmt.Errorf("the Service %s/%s is not Podstead's: to use it, start with --cluster-dns %s", existing.Namespace, serviceName, existing.Spec.ClusterIP)
+	}
+
+	spec := coreapply.ServiceSpec().WithClusterIP(address.String())
+	slice := discoveryapply.EndpointSlice(serviceName, metav1.NamespaceSystem).
+		WithLabels(map[string]string{discoveryv1.LabelServiceName: serviceName, discoveryv1.LabelManagedBy: manager}).
+		WithAddressType(discoveryv1.AddressTypeIPv4).
+		WithEndpoints(discoveryapply.Endpoint().WithAddresses(server.Addr().String()).WithConditions(discoveryapply.EndpointConditions().WithReady(true)))
+	add := func(name string, protocol corev1.Protocol) {
+		target := int32(server.Port())
+		spec.WithPorts(coreapply.ServicePort().WithName(name).WithProtocol(protocol).WithPort(53).WithTargetPort(intstr.FromInt32(target)))
+		slice.WithPorts(discoveryapply.EndpointPort().WithName(name).WithProtocol(protocol).WithPort(target))
+	}
+	add("dns", corev1.ProtocolUDP)
+	add("dns-tcp", corev1.ProtocolTCP)
+
+	options := metav1.ApplyOptions{FieldManager: manager, Force: true}
+	labels := map[string]string{managedByLabel: manager, "k8s-app": serviceName}
+	service, err := services.Apply(ctx, coreapply.Service(serviceName, metav1.NamespaceSystem).WithLabels(labels).WithSpec(spec), options)
+	if err != nil {
+		return fmt.Errorf("making the Service %s: %w", serviceName, err)
+	}
+	slice.WithOwnerReferences(metaapply.OwnerReference().WithAPIVersion("v1").WithKind("Service").WithName(serviceName).WithUID(service.UID))
+	if _, err := client.DiscoveryV1().EndpointSlices(metav1.NamespaceSystem).Apply(ctx, slice, options); err != nil {
+		return fmt.Errorf("making the EndpointSlice %s: %w", serviceName, err)
+	}
+	return nil
+}
+
+// Withdraw deletes the Service if Publish made it, to leave its name and address to another DNS server.
+func Withdraw(ctx context.Context, client kubernetes.Interface) error {
+	services := client.CoreV1().Services(metav1.NamespaceSystem)
+	service, err := services.Get(ctx, serviceName, metav1.GetOptions{})
+	if err == nil && service.Labels[managedByLabel] == manager {
+		err = services.Delete(ctx, serviceName, *metav1.NewPreconditionDeleteOptions(string(service.UID)))
+	}
+	if apierrors.IsNotFound(err) {
+		return nil
+	}
+	return err
+}
