@@ -46,8 +46,8 @@ func TestTheDemoWorksAsItSaysAndCleansUp(t *testing.T) {
 				return err
 			})
 		}
-		const want = "counter-0: visit 1\ncounter-1: visit 1\ncounter-2: visit 1\ncounter_visits_total 1\n"
-		if got := strings.Join(answers, ""); got != want {
+		want := regexp.MustCompile("^counter-0: visit 1\ncounter-1: visit 1\ncounter-2: visit 1\ncounter_visits_total 1\ncounter-[012]: visit 2\n$")
+		if got := strings.Join(answers, ""); !want.MatchString(got) {
 			t.Errorf("following the instructions gives:\n%swant:\n%s", got, want)
 		}
 

@@ -119,12 +119,16 @@ func TestTheNetworkOfAnAwkwardHostFromUpToDown(t *testing.T) {
 		servicesWork()
 		resolve(t, s.Cluster, caller, clusterDNS, api, dns.TypeA, "NOERROR 172.21.0.1")
 
-		t.Log("While up is stopped, Services work and DNS fails at once.")
+		t.Log("While up is stopped, Services work and DNS does not.")
 		s.Stop(t)
 		servicesWork()
-		if _, err := caller.query("udp", clusterDNS, api, dns.TypeA); !errors.Is(err, syscall.ECONNREFUSED) {
-			t.Errorf("a query got %v, want it refused", err)
-		}
+		// The kernel limits the rate of refusals, so a query may time out instead.
+		s.Eventually(t, "a query to be refused", func(context.Context) error {
+			if reply, err := caller.query("udp", clusterDNS, api, dns.TypeA); !errors.Is(err, syscall.ECONNREFUSED) {
+				return fmt.Errorf("it got the answer %v and the error %v", reply, err)
+			}
+			return nil
+		})
 
 		t.Log("Another data directory can neither take the rules nor remove them.")
 		other := filepath.Join(t.TempDir(), "other")
