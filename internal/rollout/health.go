@@ -21,6 +21,8 @@ const (
 	settleTime = time.Second
 	// crashMemory is how long after a crash a container still counts as failing.
 	crashMemory = 15 * time.Second
+	// retryTime is how long a node may take to try a new image.
+	retryTime = 10 * time.Second
 )
 
 // pod is a live pod, and what can be read from it.
@@ -55,7 +57,7 @@ func (p *planner) observe(live *corev1.Pod, of instance.Instance) *pod {
 		optional: optionalContainers(live),
 	}
 	seen.healthy = seen.isHealthy()
-	seen.serving = seen.healthy && seen.gatesOpen() && (seen.ready() || seen.sidecarUnready() && !p.LostNodes.Has(live.Spec.NodeName))
+	seen.serving = seen.healthy && seen.gatesOpen() && (seen.ready() || seen.sidecarUnready() && !lost(p.Nodes[live.Spec.NodeName]))
 	seen.available = seen.serving && (p.policy.minReady == 0 ||
 		seen.record.AvailableAs == seen.status(v1alpha1.MainContainer).ContainerID ||
 		p.reached(seen.servingSince().Add(timestampGrain+p.policy.minReady)))
@@ -72,6 +74,13 @@ func NodesInDoubt(pods []corev1.Pod) sets.Set[string] {
 		}
 	}
 	return nodes
+}
+
+// lost is false of a node that is gone, whose pods Kubernetes deletes.
+func lost(node *corev1.Node) bool {
+	return node != nil && slices.ContainsFunc(node.Status.Conditions, func(c corev1.NodeCondition) bool {
+		return c.Type == corev1.NodeReady && c.Status != corev1.ConditionTrue
+	})
 }
 
 func optionalContainers(pod *corev1.Pod) []string {
@@ -193,10 +202,19 @@ func (p *pod) crashed(container string) bool {
 
 // failing is true of a long-running container that cannot start, or has lately crashed.
 func (p *planner) failing(pod *pod, container string) bool {
+	if pod.record.Restarts[container].StandIn {
+		return true
+	}
 	if pod.running(container) {
 		return pod.crashed(container) && !p.reached(pod.runningSince(container).Add(crashMemory))
 	}
 	return pod.crashed(container) || stuck(pod.status(container))
+}
+
+// retrying is true for a moment after a container that was down got a new image: its status is still about the old one.
+func (p *planner) retrying(pod *pod, container string) bool {
+	restart, planned := pod.record.Restarts[container]
+	return planned && !restart.StandIn && pod.status(container).ContainerID == restart.Container && !p.reached(restart.At.Add(retryTime))
 }
 
 func stuck(status *corev1.ContainerStatus) bool {

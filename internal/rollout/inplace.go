@@ -54,18 +54,12 @@ func (p *planner) changedPod(m *member) *corev1.Pod {
 	}
 
 	now := metav1.NewTime(p.Now)
+	for name, image := range need.images {
+		restartWith(changed, pod, name, image, plannedRestart{At: now})
+	}
 	editRecord(changed, func(r *record) {
 		if need.resize {
 			r.ResizingSince = &now
-		}
-		if r.Restarts == nil {
-			r.Restarts = map[string]plannedRestart{}
-		}
-		for name, image := range need.images {
-			if container := render.FindContainer(&changed.Spec, name); container != nil {
-				r.Restarts[name] = plannedRestart{At: now, Container: pod.status(name).ContainerID, Image: container.Image}
-				container.Image = image
-			}
 		}
 		if pod.available && !pod.interrupts() {
 			r.AvailableAs = pod.status(v1alpha1.MainContainer).ContainerID

@@ -116,7 +116,7 @@ func (p *planner) needRequestedRestarts(m *member, n *need) {
 			if member.Role == render.RoleInit || request.Container != "" && request.Container != member.Name || !last.Before(&request.At) {
 				continue
 			}
-			if pod.running(member.Name) && pod.runningSince(member.Name).Before(request.At.Time) {
+			if pod.running(member.Name) && !pod.record.Restarts[member.Name].StandIn && pod.runningSince(member.Name).Before(request.At.Time) {
 				n.because("a restart was asked for at %s", request.At.UTC().Format(time.RFC3339))
 				n.restart(pod, member.Name)
 			}
@@ -131,7 +131,7 @@ func (n *need) restart(pod *pod, container string) {
 		return
 	}
 	status, spec := pod.status(container), render.FindContainer(&pod.Spec, container)
-	repository, digest, ok := strings.Cut(strings.TrimPrefix(status.ImageID, "docker-pullable://"), "@")
+	repository, digest, ok := strings.Cut(imageByDigest(status), "@")
 	if !ok || spec == nil {
 		n.replace = true
 		n.because("the node reports no repository digest for %s, so it cannot restart alone", container)
@@ -145,6 +145,11 @@ func (n *need) restart(pod *pod, container string) {
 		n.images = map[string]string{}
 	}
 	n.images[container] = image
+}
+
+// imageByDigest is the image that a container last ran. It holds no "@" if the node does not know its repository.
+func imageByDigest(status *corev1.ContainerStatus) string {
+	return strings.TrimPrefix(status.ImageID, "docker-pullable://")
 }
 
 // inPlaceFailure says why a step in place has not worked or will not, or is empty.

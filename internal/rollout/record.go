@@ -8,6 +8,7 @@ import (
 	utilruntime "k8s.io/apimachinery/pkg/util/runtime"
 
 	"github.com/podstead/podstead/api/v1alpha1"
+	"github.com/podstead/podstead/internal/render"
 )
 
 const annotationRecord = v1alpha1.Prefix + "record"
@@ -32,6 +33,8 @@ type plannedRestart struct {
 	Container string `json:"container,omitempty"`
 	// Image is what the spec had. If admission turns the new image into this one, no restart will come.
 	Image string `json:"image"`
+	// StandIn is set while the container has an image that is not its own. See standIn.
+	StandIn bool `json:"standIn,omitempty"`
 }
 
 // recordOf treats a record that somebody spoiled as empty, which at worst repeats a restart.
@@ -41,6 +44,21 @@ func recordOf(pod *corev1.Pod) record {
 		return record{}
 	}
 	return found
+}
+
+// restartWith gives a container of a pod that is not shared with the snapshot another image, and records it.
+func restartWith(changed *corev1.Pod, seen *pod, container, image string, restart plannedRestart) {
+	spec := render.FindContainer(&changed.Spec, container)
+	if spec == nil {
+		return
+	}
+	restart.Container, restart.Image, spec.Image = seen.status(container).ContainerID, spec.Image, image
+	editRecord(changed, func(r *record) {
+		if r.Restarts == nil {
+			r.Restarts = map[string]plannedRestart{}
+		}
+		r.Restarts[container] = restart
+	})
 }
 
 // editRecord changes the record of a pod that is not shared with the snapshot.

@@ -36,8 +36,8 @@ type Snapshot struct {
 	Catalog Catalog
 	// Sources holds those of Catalog.Sources that exist.
 	Sources map[SourceRef]Source
-	// LostNodes are those of NodesInDoubt that are not ready.
-	LostNodes sets.Set[string]
+	// Nodes holds those of NodesInDoubt that exist.
+	Nodes map[string]*corev1.Node
 }
 
 // Catalog holds the templates that matter now.

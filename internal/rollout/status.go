@@ -149,7 +149,11 @@ func (p *planner) findTrouble() {
 		}
 		for _, sidecar := range m.pod.optional {
 			if status := m.pod.status(sidecar); p.failing(m.pod, sidecar) {
-				note(&r.degraded, v1alpha1.ReasonSidecarFailing, "in %s, %s", m.Name, cmp.Or(rootAdvice(status), containerTrouble(status)))
+				cause := cmp.Or(rootAdvice(status), containerTrouble(status))
+				if p.unprotected(m.pod) {
+					cause += "; the pod is therefore Pending, and a drain can take it regardless of the disruption budget"
+				}
+				note(&r.degraded, v1alpha1.ReasonSidecarFailing, "in %s, %s", m.Name, cause)
 			}
 		}
 		if covering := p.budget.covering(m.pod); len(covering) > 1 {
@@ -194,7 +198,7 @@ func (p *planner) findUnfinishedIn(m *member) {
 		note(&r.unfinished, v1alpha1.ReasonRollingOut, "%s is being resized", m.Name)
 	}
 	for _, sidecar := range pod.optional {
-		if pod.stopping(sidecar) || !pod.running(sidecar) && !p.failing(pod, sidecar) {
+		if pod.stopping(sidecar) || !pod.running(sidecar) && (!p.failing(pod, sidecar) || p.retrying(pod, sidecar)) {
 			note(&r.unfinished, v1alpha1.ReasonStarting, "container %s of %s is starting", sidecar, m.Name)
 		}
 	}

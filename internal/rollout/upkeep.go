@@ -74,7 +74,9 @@ func (p *planner) keepPod(pod *pod, m *member) {
 	}
 	if len(steps) == 0 && pod.live() && m != nil && m.target != nil {
 		p.restoreDependencies(m)
-		steps = p.continueResize(m)
+		if steps = p.continueResize(m); len(steps) == 0 && pod.next == nil {
+			steps = p.standIn(pod)
+		}
 	}
 	switch {
 	case len(steps) > 0:

@@ -1,11 +1,20 @@
 package workload
 
 import (
+	"context"
 	"path"
 	"slices"
+	"time"
 
 	corev1 "k8s.io/api/core/v1"
+	policyv1 "k8s.io/api/policy/v1"
+	apierrors "k8s.io/apimachinery/pkg/api/errors"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/types"
+	"k8s.io/apimachinery/pkg/util/sets"
+
+	"github.com/podstead/podstead/api/v1alpha1"
+	"github.com/podstead/podstead/internal/testenv/cluster"
 )
 
 // generation identifies one run of a container.
@@ -44,4 +53,95 @@ func (f *fixture) wantRestarted(before map[string]generation, want ...string) {
 	if got = slices.Compact(got); !slices.Equal(got, want) {
 		f.t.Errorf("disturbed %q, want %q", got, want)
 	}
+}
+
+// watchServing fails the test if fewer than least of w's pods ever have a ready main container
+// behind an open gate. It sees every change, where polling would miss a short one.
+func (f *fixture) watchServing(least int) {
+	f.t.Helper()
+	var pods corev1.PodList
+	f.check(f.Client().List(f.t.Context(), &pods))
+	watcher, err := f.Cluster.Kube.CoreV1().Pods(f.Name).Watch(context.Background(), metav1.ListOptions{ResourceVersion: pods.ResourceVersion})
+	f.check(err)
+	up := sets.New[string]()
+	see := func(pod *corev1.Pod) {
+		open := slices.ContainsFunc(pod.Status.Conditions, func(c corev1.PodCondition) bool {
+			return c.Type == v1alpha1.ReadinessGate && c.Status == corev1.ConditionTrue
+		})
+		if up.Delete(pod.Name); open && pod.DeletionTimestamp == nil && cluster.ContainerStatus(pod, "main").Ready {
+			up.Insert(pod.Name)
+		}
+	}
+	for i := range pods.Items {
+		see(&pods.Items[i])
+	}
+	done := make(chan struct{})
+	go func() {
+		defer close(done)
+		for event := range watcher.ResultChan() {
+			if pod, ok := event.Object.(*corev1.Pod); ok {
+				if see(pod); len(up) < least {
+					f.t.Errorf("only %v were serving, want at least %d", sets.List(up), least)
+					return
+				}
+			}
+		}
+	}()
+	f.t.Cleanup(func() { watcher.Stop(); <-done })
+}
+
+// traffic sends steady requests through w's Service. The function that it returns stops them and counts.
+func (f *fixture) traffic() (stop func() (sent, failed int)) {
+	f.t.Helper()
+	address := f.awaitService()
+	ctx, cancel := context.WithTimeout(f.t.Context(), 5*time.Minute)
+	var sent, failed int
+	done := make(chan struct{})
+	go func() {
+		defer close(done)
+		for ; ctx.Err() == nil; time.Sleep(25 * time.Millisecond) {
+			if _, err := cluster.Fetch(ctx, address, 8080, "/version"); err != nil && ctx.Err() == nil {
+				failed++
+				f.t.Logf("at %s: %v", time.Now().Format(time.StampMilli), err)
+			}
+			sent++
+		}
+	}()
+	stop = func() (int, int) { cancel(); <-done; return sent, failed }
+	f.t.Cleanup(func() { stop() })
+	return stop
+}
+
+// awaitService returns the address of w's Service once it answers.
+func (f *fixture) awaitService() string {
+	f.t.Helper()
+	address := get[corev1.Service](f, "w").Spec.ClusterIP
+	f.Eventually("the Service to answer", func(ctx context.Context) error {
+		ctx, cancel := context.WithTimeout(ctx, time.Second)
+		defer cancel()
+		_, err := cluster.Fetch(ctx, address, 8080, "/version")
+		return err
+	})
+	return address
+}
+
+func (f *fixture) wantNoFailure(stop func() (sent, failed int)) {
+	f.t.Helper()
+	sent, failed := stop()
+	f.t.Logf("%d of %d requests failed", failed, sent)
+	if failed > 0 || sent == 0 {
+		f.t.Fail()
+	}
+}
+
+// evict asks as a drain does, and reports whether a budget let it.
+func (f *fixture) evict(pod string) bool {
+	f.t.Helper()
+	err := f.Cluster.Kube.CoreV1().RESTClient().Post().Namespace(f.Name).Resource("pods").Name(pod).SubResource("eviction").
+		Body(&policyv1.Eviction{ObjectMeta: metav1.ObjectMeta{Name: pod}}).MaxRetries(0).Do(f.t.Context()).Error()
+	if apierrors.IsTooManyRequests(err) || apierrors.IsConflict(err) || apierrors.IsNotFound(err) {
+		return false
+	}
+	f.check(err)
+	return true
 }

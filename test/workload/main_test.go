@@ -5,6 +5,7 @@ import (
 	"context"
 	"encoding/json"
 	"fmt"
+	"regexp"
 	"strings"
 	"testing"
 
@@ -56,8 +57,11 @@ func (f *fixture) spec(fragments ...string) string {
 	return string(text)
 }
 
+// unset matches a field of a spec that a later fragment set to null.
+var unset = regexp.MustCompile(`"\w+":null,`)
+
 func (f *fixture) manifest(name string, fragments ...string) string {
-	return fmt.Sprintf(`{"apiVersion": "podstead.dev/v1alpha1", "kind": "Workload", "metadata": {"name": %q}, "spec": %s}`, name, f.spec(fragments...))
+	return fmt.Sprintf(`{"apiVersion": "podstead.dev/v1alpha1", "kind": "Workload", "metadata": {"name": %q}, "spec": %s}`, name, unset.ReplaceAllString(f.spec(fragments...), ""))
 }
 
 // create makes w from the server and the fragments.

@@ -57,27 +57,23 @@ func (r *Reconciler) observe(ctx context.Context, name types.NamespacedName, rea
 	if snapshot.Sources, err = r.sources.Read(ctx, name, snapshot.Catalog.Sources()); err != nil {
 		return nil, err
 	}
-	if snapshot.LostNodes, err = r.lostNodes(ctx, rollout.NodesInDoubt(pods.Items)); err != nil {
+	if snapshot.Nodes, err = r.nodes(ctx, rollout.NodesInDoubt(pods.Items)); err != nil {
 		return nil, err
 	}
 	snapshot.Now = r.clock.Now()
 	return snapshot, nil
 }
 
-// lostNodes asks the API server, as few nodes are ever in doubt and watching all would cost more.
-func (r *Reconciler) lostNodes(ctx context.Context, names sets.Set[string]) (sets.Set[string], error) {
-	lost := sets.New[string]()
+// nodes asks the API server, as few nodes are ever in doubt and watching all would cost more.
+func (r *Reconciler) nodes(ctx context.Context, names sets.Set[string]) (map[string]*corev1.Node, error) {
+	nodes := map[string]*corev1.Node{}
 	for name := range names {
-		var node corev1.Node
-		// The pods of a node that is gone are deleted by Kubernetes.
-		if err := r.live.Get(ctx, types.NamespacedName{Name: name}, &node); client.IgnoreNotFound(err) != nil {
+		node := &corev1.Node{}
+		if err := r.live.Get(ctx, types.NamespacedName{Name: name}, node); err == nil {
+			nodes[name] = node
+		} else if !apierrors.IsNotFound(err) {
 			return nil, fmt.Errorf("reading node %s: %w", name, err)
 		}
-		for _, condition := range node.Status.Conditions {
-			if condition.Type == corev1.NodeReady && condition.Status != corev1.ConditionTrue {
-				lost.Insert(name)
-			}
-		}
 	}
-	return lost, nil
+	return nodes, nil
 }

@@ -241,6 +241,8 @@ spec:
                     mode:
                       description: Mode is the files' permissions, 0640 if absent.
                       format: int32
+                      maximum: 2147483647
+                      minimum: -2147483647
                       type: integer
                       x-kubernetes-validations:
                       - message: write the mode in octal with a leading zero, such
@@ -389,6 +391,8 @@ spec:
               hostPorts:
                 additionalProperties:
                   format: int32
+                  maximum: 2147483647
+                  minimum: -2147483647
                   type: integer
                 description: HostPorts maps a name in provides to a port on the node.
                 maxProperties: 32
@@ -594,6 +598,8 @@ spec:
                           mode:
                             description: Mode is the files' permissions, 0640 if absent.
                             format: int32
+                            maximum: 2147483647
+                            minimum: -2147483647
                             type: integer
                             x-kubernetes-validations:
                             - message: write the mode in octal with a leading zero,
@@ -747,6 +753,8 @@ spec:
                     hostPorts:
                       additionalProperties:
                         format: int32
+                        maximum: 2147483647
+                        minimum: -2147483647
                         type: integer
                       description: HostPorts maps a name in provides to a port on
                         the node.
@@ -827,6 +835,8 @@ spec:
                               properties:
                                 seconds:
                                   format: int64
+                                  maximum: 9007199254740992
+                                  minimum: -9007199254740992
                                   type: integer
                               required:
                               - seconds
@@ -895,6 +905,8 @@ spec:
                               properties:
                                 seconds:
                                   format: int64
+                                  maximum: 9007199254740992
+                                  minimum: -9007199254740992
                                   type: integer
                               required:
                               - seconds
@@ -1210,6 +1222,7 @@ spec:
                         discrete:
                           items:
                             format: int32
+                            maximum: 2147483647
                             minimum: 0
                             type: integer
                           maxItems: 10000
@@ -1221,10 +1234,12 @@ spec:
                             properties:
                               end:
                                 format: int32
+                                maximum: 2147483647
                                 minimum: 0
                                 type: integer
                               start:
                                 format: int32
+                                maximum: 2147483647
                                 minimum: 0
                                 type: integer
                             required:
@@ -1460,6 +1475,8 @@ spec:
                         properties:
                           seconds:
                             format: int64
+                            maximum: 9007199254740992
+                            minimum: -9007199254740992
                             type: integer
                         required:
                         - seconds
@@ -1528,6 +1545,8 @@ spec:
                         properties:
                           seconds:
                             format: int64
+                            maximum: 9007199254740992
+                            minimum: -9007199254740992
                             type: integer
                         required:
                         - seconds
@@ -1581,6 +1600,7 @@ spec:
                   discrete:
                     items:
                       format: int32
+                      maximum: 2147483647
                       minimum: 0
                       type: integer
                     maxItems: 10000
@@ -1592,10 +1612,12 @@ spec:
                       properties:
                         end:
                           format: int32
+                          maximum: 2147483647
                           minimum: 0
                           type: integer
                         start:
                           format: int32
+                          maximum: 2147483647
                           minimum: 0
                           type: integer
                       required:
@@ -1735,6 +1757,8 @@ spec:
                                   x-kubernetes-map-type: atomic
                                 weight:
                                   format: int32
+                                  maximum: 2147483647
+                                  minimum: -2147483647
                                   type: integer
                               required:
                               - preference
@@ -1873,6 +1897,8 @@ spec:
                                   type: object
                                 weight:
                                   format: int32
+                                  maximum: 2147483647
+                                  minimum: -2147483647
                                   type: integer
                               required:
                               - podAffinityTerm
@@ -2039,6 +2065,8 @@ spec:
                                   type: object
                                 weight:
                                   format: int32
+                                  maximum: 2147483647
+                                  minimum: -2147483647
                                   type: integer
                               required:
                               - podAffinityTerm
@@ -2170,11 +2198,15 @@ spec:
                         type: boolean
                       runAsGroup:
                         format: int64
+                        maximum: 9007199254740992
+                        minimum: -9007199254740992
                         type: integer
                       runAsNonRoot:
                         type: boolean
                       runAsUser:
                         format: int64
+                        maximum: 9007199254740992
+                        minimum: -9007199254740992
                         type: integer
                       seLinuxOptions:
                         properties:
@@ -2427,6 +2459,8 @@ spec:
                               type: string
                             partition:
                               format: int32
+                              maximum: 2147483647
+                              minimum: -2147483647
                               type: integer
                             readOnly:
                               type: boolean
@@ -2514,9 +2548,13 @@ spec:
                           properties:
                             defaultMode:
                               format: int32
+                              maximum: 2147483647
+                              minimum: -2147483647
                               type: integer
                             defaultUser:
                               format: int64
+                              maximum: 9007199254740992
+                              minimum: -9007199254740992
                               type: integer
                             items:
                               items:
@@ -2525,11 +2563,15 @@ spec:
                                     type: string
                                   mode:
                                     format: int32
+                                    maximum: 2147483647
+                                    minimum: -2147483647
                                     type: integer
                                   path:
                                     type: string
                                   user:
                                     format: int64
+                                    maximum: 9007199254740992
+                                    minimum: -9007199254740992
                                     type: integer
                                 required:
                                 - key
@@ -2570,9 +2612,13 @@ spec:
                           properties:
                             defaultMode:
                               format: int32
+                              maximum: 2147483647
+                              minimum: -2147483647
                               type: integer
                             defaultUser:
                               format: int64
+                              maximum: 9007199254740992
+                              minimum: -9007199254740992
                               type: integer
                             items:
                               items:
@@ -2589,6 +2635,8 @@ spec:
                                     x-kubernetes-map-type: atomic
                                   mode:
                                     format: int32
+                                    maximum: 2147483647
+                                    minimum: -2147483647
                                     type: integer
                                   path:
                                     type: string
@@ -2612,6 +2660,8 @@ spec:
                                     x-kubernetes-map-type: atomic
                                   user:
                                     format: int64
+                                    maximum: 9007199254740992
+                                    minimum: -9007199254740992
                                     type: integer
                                 required:
                                 - path
@@ -2625,6 +2675,8 @@ spec:
                               type: string
                             mode:
                               format: int32
+                              maximum: 2147483647
+                              minimum: -2147483647
                               type: integer
                             sizeLimit:
                               anyOf:
@@ -2743,6 +2795,8 @@ spec:
                               type: string
                             lun:
                               format: int32
+                              maximum: 2147483647
+                              minimum: -2147483647
                               type: integer
                             readOnly:
                               type: boolean
@@ -2792,6 +2846,8 @@ spec:
                               type: string
                             partition:
                               format: int32
+                              maximum: 2147483647
+                              minimum: -2147483647
                               type: integer
                             pdName:
                               type: string
@@ -2856,6 +2912,8 @@ spec:
                               type: string
                             lun:
                               format: int32
+                              maximum: 2147483647
+                              minimum: -2147483647
                               type: integer
                             portals:
                               items:
@@ -2925,9 +2983,13 @@ spec:
                           properties:
                             defaultMode:
                               format: int32
+                              maximum: 2147483647
+                              minimum: -2147483647
                               type: integer
                             defaultUser:
                               format: int64
+                              maximum: 9007199254740992
+                              minimum: -9007199254740992
                               type: integer
                             sources:
                               items:
@@ -2970,6 +3032,8 @@ spec:
                                         type: string
                                       user:
                                         format: int64
+                                        maximum: 9007199254740992
+                                        minimum: -9007199254740992
                                         type: integer
                                     required:
                                     - path
@@ -2983,11 +3047,15 @@ spec:
                                               type: string
                                             mode:
                                               format: int32
+                                              maximum: 2147483647
+                                              minimum: -2147483647
                                               type: integer
                                             path:
                                               type: string
                                             user:
                                               format: int64
+                                              maximum: 9007199254740992
+                                              minimum: -9007199254740992
                                               type: integer
                                           required:
                                           - key
@@ -3019,6 +3087,8 @@ spec:
                                               x-kubernetes-map-type: atomic
                                             mode:
                                               format: int32
+                                              maximum: 2147483647
+                                              minimum: -2147483647
                                               type: integer
                                             path:
                                               type: string
@@ -3042,6 +3112,8 @@ spec:
                                               x-kubernetes-map-type: atomic
                                             user:
                                               format: int64
+                                              maximum: 9007199254740992
+                                              minimum: -9007199254740992
                                               type: integer
                                           required:
                                           - path
@@ -3061,11 +3133,15 @@ spec:
                                         type: string
                                       maxExpirationSeconds:
                                         format: int32
+                                        maximum: 2147483647
+                                        minimum: -2147483647
                                         type: integer
                                       signerName:
                                         type: string
                                       user:
                                         format: int64
+                                        maximum: 9007199254740992
+                                        minimum: -9007199254740992
                                         type: integer
                                       userAnnotations:
                                         additionalProperties:
@@ -3084,11 +3160,15 @@ spec:
                                               type: string
                                             mode:
                                               format: int32
+                                              maximum: 2147483647
+                                              minimum: -2147483647
                                               type: integer
                                             path:
                                               type: string
                                             user:
                                               format: int64
+                                              maximum: 9007199254740992
+                                              minimum: -9007199254740992
                                               type: integer
                                           required:
                                           - key
@@ -3109,11 +3189,15 @@ spec:
                                         type: string
                                       expirationSeconds:
                                         format: int64
+                                        maximum: 9007199254740992
+                                        minimum: -9007199254740992
                                         type: integer
                                       path:
                                         type: string
                                       user:
                                         format: int64
+                                        maximum: 9007199254740992
+                                        minimum: -9007199254740992
                                         type: integer
                                     required:
                                     - path
@@ -3211,9 +3295,13 @@ spec:
                           properties:
                             defaultMode:
                               format: int32
+                              maximum: 2147483647
+                              minimum: -2147483647
                               type: integer
                             defaultUser:
                               format: int64
+                              maximum: 9007199254740992
+                              minimum: -9007199254740992
                               type: integer
                             items:
                               items:
@@ -3222,11 +3310,15 @@ spec:
                                     type: string
                                   mode:
                                     format: int32
+                                    maximum: 2147483647
+                                    minimum: -2147483647
                                     type: integer
                                   path:
                                     type: string
                                   user:
                                     format: int64
+                                    maximum: 9007199254740992
+                                    minimum: -9007199254740992
                                     type: integer
                                 required:
                                 - key
@@ -3391,16 +3483,22 @@ spec:
                         type: object
                       fsGroup:
                         format: int64
+                        maximum: 9007199254740992
+                        minimum: -9007199254740992
                         type: integer
                       fsGroupChangePolicy:
                         type: string
                       runAsGroup:
                         format: int64
+                        maximum: 9007199254740992
+                        minimum: -9007199254740992
                         type: integer
                       runAsNonRoot:
                         type: boolean
                       runAsUser:
                         format: int64
+                        maximum: 9007199254740992
+                        minimum: -9007199254740992
                         type: integer
                       seLinuxChangePolicy:
                         type: string
@@ -3427,6 +3525,8 @@ spec:
                       supplementalGroups:
                         items:
                           format: int64
+                          maximum: 9007199254740992
+                          minimum: -9007199254740992
                           type: integer
                         type: array
                         x-kubernetes-list-type: atomic
@@ -3470,6 +3570,7 @@ spec:
                     type: boolean
                   terminationGracePeriodSeconds:
                     format: int64
+                    maximum: 9007199254740992
                     minimum: 0
                     type: integer
                   tolerations:
@@ -3483,6 +3584,8 @@ spec:
                           type: string
                         tolerationSeconds:
                           format: int64
+                          maximum: 9007199254740992
+                          minimum: -9007199254740992
                           type: integer
                         value:
                           type: string
@@ -3525,9 +3628,13 @@ spec:
                           x-kubernetes-list-type: atomic
                         maxSkew:
                           format: int32
+                          maximum: 2147483647
+                          minimum: -2147483647
                           type: integer
                         minDomains:
                           format: int32
+                          maximum: 2147483647
+                          minimum: -2147483647
                           type: integer
                         nodeAffinityPolicy:
                           type: string
@@ -3576,6 +3683,8 @@ spec:
                         type: object
                       failureThreshold:
                         format: int32
+                        maximum: 2147483647
+                        minimum: -2147483647
                         type: integer
                       grpc:
                         properties:
@@ -3583,6 +3692,8 @@ spec:
                             type: string
                           port:
                             format: int32
+                            maximum: 2147483647
+                            minimum: -2147483647
                             type: integer
                           service:
                             default: ""
@@ -3626,12 +3737,18 @@ spec:
                         type: object
                       initialDelaySeconds:
                         format: int32
+                        maximum: 2147483647
+                        minimum: -2147483647
                         type: integer
                       periodSeconds:
                         format: int32
+                        maximum: 2147483647
+                        minimum: -2147483647
                         type: integer
                       successThreshold:
                         format: int32
+                        maximum: 2147483647
+                        minimum: -2147483647
                         type: integer
                       tcpSocket:
                         properties:
@@ -3650,9 +3767,13 @@ spec:
                         type: object
                       terminationGracePeriodSeconds:
                         format: int64
+                        maximum: 9007199254740992
+                        minimum: -9007199254740992
                         type: integer
                       timeoutSeconds:
                         format: int32
+                        maximum: 2147483647
+                        minimum: -2147483647
                         type: integer
                     type: object
                   readiness:
@@ -3670,6 +3791,8 @@ spec:
                         type: object
                       failureThreshold:
                         format: int32
+                        maximum: 2147483647
+                        minimum: -2147483647
                         type: integer
                       grpc:
                         properties:
@@ -3677,6 +3800,8 @@ spec:
                             type: string
                           port:
                             format: int32
+                            maximum: 2147483647
+                            minimum: -2147483647
                             type: integer
                           service:
                             default: ""
@@ -3720,12 +3845,18 @@ spec:
                         type: object
                       initialDelaySeconds:
                         format: int32
+                        maximum: 2147483647
+                        minimum: -2147483647
                         type: integer
                       periodSeconds:
                         format: int32
+                        maximum: 2147483647
+                        minimum: -2147483647
                         type: integer
                       successThreshold:
                         format: int32
+                        maximum: 2147483647
+                        minimum: -2147483647
                         type: integer
                       tcpSocket:
                         properties:
@@ -3744,9 +3875,13 @@ spec:
                         type: object
                       terminationGracePeriodSeconds:
                         format: int64
+                        maximum: 9007199254740992
+                        minimum: -9007199254740992
                         type: integer
                       timeoutSeconds:
                         format: int32
+                        maximum: 2147483647
+                        minimum: -2147483647
                         type: integer
                     type: object
                   startup:
@@ -3764,6 +3899,8 @@ spec:
                         type: object
                       failureThreshold:
                         format: int32
+                        maximum: 2147483647
+                        minimum: -2147483647
                         type: integer
                       grpc:
                         properties:
@@ -3771,6 +3908,8 @@ spec:
                             type: string
                           port:
                             format: int32
+                            maximum: 2147483647
+                            minimum: -2147483647
                             type: integer
                           service:
                             default: ""
@@ -3814,12 +3953,18 @@ spec:
                         type: object
                       initialDelaySeconds:
                         format: int32
+                        maximum: 2147483647
+                        minimum: -2147483647
                         type: integer
                       periodSeconds:
                         format: int32
+                        maximum: 2147483647
+                        minimum: -2147483647
                         type: integer
                       successThreshold:
                         format: int32
+                        maximum: 2147483647
+                        minimum: -2147483647
                         type: integer
                       tcpSocket:
                         properties:
@@ -3838,9 +3983,13 @@ spec:
                         type: object
                       terminationGracePeriodSeconds:
                         format: int64
+                        maximum: 9007199254740992
+                        minimum: -9007199254740992
                         type: integer
                       timeoutSeconds:
                         format: int32
+                        maximum: 2147483647
+                        minimum: -2147483647
                         type: integer
                     type: object
                 type: object
@@ -3936,12 +4085,14 @@ spec:
                     description: MinReadySeconds is how long an instance must serve
                       before it counts as available.
                     format: int32
+                    maximum: 2147483647
                     minimum: 0
                     type: integer
                   partition:
                     description: Partition is how many instances, from the lowest
                       ordinal, stay on the revision they have.
                     format: int32
+                    maximum: 2147483647
                     minimum: 0
                     type: integer
                   paused:
@@ -3952,6 +4103,7 @@ spec:
                     description: ProgressDeadlineSeconds is how long without progress
                       makes the Workload Stalled. 600 if absent.
                     format: int32
+                    maximum: 2147483647
                     minimum: 1
                     type: integer
                   startOrder:
@@ -4225,6 +4377,8 @@ spec:
                           mode:
                             description: Mode is the files' permissions, 0640 if absent.
                             format: int32
+                            maximum: 2147483647
+                            minimum: -2147483647
                             type: integer
                             x-kubernetes-validations:
                             - message: write the mode in octal with a leading zero,
@@ -4378,6 +4532,8 @@ spec:
                     hostPorts:
                       additionalProperties:
                         format: int32
+                        maximum: 2147483647
+                        minimum: -2147483647
                         type: integer
                       description: HostPorts maps a name in provides to a port on
                         the node.
@@ -4458,6 +4614,8 @@ spec:
                               properties:
                                 seconds:
                                   format: int64
+                                  maximum: 9007199254740992
+                                  minimum: -9007199254740992
                                   type: integer
                               required:
                               - seconds
@@ -4526,6 +4684,8 @@ spec:
                               properties:
                                 seconds:
                                   format: int64
+                                  maximum: 9007199254740992
+                                  minimum: -9007199254740992
                                   type: integer
                               required:
                               - seconds
@@ -4588,6 +4748,8 @@ spec:
                               type: object
                             failureThreshold:
                               format: int32
+                              maximum: 2147483647
+                              minimum: -2147483647
                               type: integer
                             grpc:
                               properties:
@@ -4595,6 +4757,8 @@ spec:
                                   type: string
                                 port:
                                   format: int32
+                                  maximum: 2147483647
+                                  minimum: -2147483647
                                   type: integer
                                 service:
                                   default: ""
@@ -4638,12 +4802,18 @@ spec:
                               type: object
                             initialDelaySeconds:
                               format: int32
+                              maximum: 2147483647
+                              minimum: -2147483647
                               type: integer
                             periodSeconds:
                               format: int32
+                              maximum: 2147483647
+                              minimum: -2147483647
                               type: integer
                             successThreshold:
                               format: int32
+                              maximum: 2147483647
+                              minimum: -2147483647
                               type: integer
                             tcpSocket:
                               properties:
@@ -4662,9 +4832,13 @@ spec:
                               type: object
                             terminationGracePeriodSeconds:
                               format: int64
+                              maximum: 9007199254740992
+                              minimum: -9007199254740992
                               type: integer
                             timeoutSeconds:
                               format: int32
+                              maximum: 2147483647
+                              minimum: -2147483647
                               type: integer
                           type: object
                         readiness:
@@ -4682,6 +4856,8 @@ spec:
                               type: object
                             failureThreshold:
                               format: int32
+                              maximum: 2147483647
+                              minimum: -2147483647
                               type: integer
                             grpc:
                               properties:
@@ -4689,6 +4865,8 @@ spec:
                                   type: string
                                 port:
                                   format: int32
+                                  maximum: 2147483647
+                                  minimum: -2147483647
                                   type: integer
                                 service:
                                   default: ""
@@ -4732,12 +4910,18 @@ spec:
                               type: object
                             initialDelaySeconds:
                               format: int32
+                              maximum: 2147483647
+                              minimum: -2147483647
                               type: integer
                             periodSeconds:
                               format: int32
+                              maximum: 2147483647
+                              minimum: -2147483647
                               type: integer
                             successThreshold:
                               format: int32
+                              maximum: 2147483647
+                              minimum: -2147483647
                               type: integer
                             tcpSocket:
                               properties:
@@ -4756,9 +4940,13 @@ spec:
                               type: object
                             terminationGracePeriodSeconds:
                               format: int64
+                              maximum: 9007199254740992
+                              minimum: -9007199254740992
                               type: integer
                             timeoutSeconds:
                               format: int32
+                              maximum: 2147483647
+                              minimum: -2147483647
                               type: integer
                           type: object
                         startup:
@@ -4776,6 +4964,8 @@ spec:
                               type: object
                             failureThreshold:
                               format: int32
+                              maximum: 2147483647
+                              minimum: -2147483647
                               type: integer
                             grpc:
                               properties:
@@ -4783,6 +4973,8 @@ spec:
                                   type: string
                                 port:
                                   format: int32
+                                  maximum: 2147483647
+                                  minimum: -2147483647
                                   type: integer
                                 service:
                                   default: ""
@@ -4826,12 +5018,18 @@ spec:
                               type: object
                             initialDelaySeconds:
                               format: int32
+                              maximum: 2147483647
+                              minimum: -2147483647
                               type: integer
                             periodSeconds:
                               format: int32
+                              maximum: 2147483647
+                              minimum: -2147483647
                               type: integer
                             successThreshold:
                               format: int32
+                              maximum: 2147483647
+                              minimum: -2147483647
                               type: integer
                             tcpSocket:
                               properties:
@@ -4850,9 +5048,13 @@ spec:
                               type: object
                             terminationGracePeriodSeconds:
                               format: int64
+                              maximum: 9007199254740992
+                              minimum: -9007199254740992
                               type: integer
                             timeoutSeconds:
                               format: int32
+                              maximum: 2147483647
+                              minimum: -2147483647
                               type: integer
                           type: object
                       type: object
@@ -5168,10 +5370,12 @@ spec:
                         properties:
                           end:
                             format: int32
+                            maximum: 2147483647
                             minimum: 0
                             type: integer
                           start:
                             format: int32
+                            maximum: 2147483647
                             minimum: 0
                             type: integer
                         required:
@@ -5196,6 +5400,8 @@ spec:
               availableReplicas:
                 description: AvailableReplicas counts those that have served for minReadySeconds.
                 format: int32
+                maximum: 2147483647
+                minimum: -2147483647
                 type: integer
               conditions:
                 items:
@@ -5209,6 +5415,7 @@ spec:
                       type: string
                     observedGeneration:
                       format: int64
+                      maximum: 9007199254740992
                       minimum: 0
                       type: integer
                     reason:
@@ -5245,15 +5452,21 @@ spec:
                 type: string
               observedGeneration:
                 format: int64
+                maximum: 9007199254740992
+                minimum: -9007199254740992
                 type: integer
               readyReplicas:
                 description: ReadyReplicas counts the wanted instances that are serving.
                 format: int32
+                maximum: 2147483647
+                minimum: -2147483647
                 type: integer
               replicas:
                 description: Replicas counts the pods that exist and are not on their
                   way out.
                 format: int32
+                maximum: 2147483647
+                minimum: -2147483647
                 type: integer
               selector:
                 description: Selector matches the Workload's pods.
@@ -5262,6 +5475,8 @@ spec:
                 description: UpdatedReplicas counts the wanted instances that are
                   on the current revision.
                 format: int32
+                maximum: 2147483647
+                minimum: -2147483647
                 type: integer
             type: object
         required:

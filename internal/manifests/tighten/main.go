@@ -7,6 +7,7 @@
 package main
 
 import (
+	"cmp"
 	"fmt"
 	"math"
 	"os"
@@ -76,6 +77,10 @@ func tighten(schema *apiextensionsv1.JSONSchemaProps, field string, imported boo
 		if field == "provides" {
 			schema.Pattern = portPattern
 		}
+	case schema.Format == "int32" || schema.Format == "int64":
+		// Kubernetes 1.34 does not hold a number to its format.
+		limit := map[string]float64{"int32": math.MaxInt32, "int64": 1 << 53}[schema.Format]
+		schema.Minimum, schema.Maximum = cmp.Or(schema.Minimum, new(-limit)), cmp.Or(schema.Maximum, &limit)
 	case schema.Format == "date-time":
 		schema.Pattern = timePattern
 	}

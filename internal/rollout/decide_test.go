@@ -1,0 +1,152 @@
+package rollout
+
+import (
+	"slices"
+	"strings"
+	"testing"
+	"time"
+
+	appsv1 "k8s.io/api/apps/v1"
+	corev1 "k8s.io/api/core/v1"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+
+	"github.com/podstead/podstead/api/v1alpha1"
+)
+
+func TestTheSoakIsWaitedOutOnATimer(t *testing.T) {
+	w := newWorld(t, `{replicas: 5, rollout: {minReadySeconds: 60, drainSeconds: 0}}`)
+	w.edit(`{image: "app:2"}`)
+	began := w.now
+	for plan := w.operate(); w.condition(v1alpha1.ConditionReady).Status != metav1.ConditionTrue; plan = w.operate() {
+		if available := w.workload.Status.AvailableReplicas; available < 4 || w.now.Sub(began) > time.Hour {
+			t.Fatalf("%d are available: %s", available, w)
+		}
+		// Once every container runs, only the plan's own timer moves the clock.
+		if w.syncCluster(); len(plan.Tasks) == 0 && w.workload.Status.ReadyReplicas == 5 {
+			if plan.Recheck == 0 {
+				t.Fatalf("nothing would wake the operator: %s", w)
+			}
+			w.now = w.now.Add(plan.Recheck)
+		}
+	}
+	if took := w.now.Sub(began); took < 5*time.Minute {
+		t.Errorf("five soaks of a minute took %s", took)
+	}
+}
+
+func TestUpdatesGoFromTheHighestOrdinalDown(t *testing.T) {
+	w := newWorld(t, `{replicas: 4, rollout: {maxUnavailable: 50%}}`)
+	var order []string
+	w.before = func(step Step) bool {
+		if step.Verb == Evict && !step.Rehearsal {
+			order = append(order, step.Object.GetName())
+		}
+		return true
+	}
+	w.edit(`{args: [new]}`)
+	w.run(2 * time.Second)
+	if up := w.up(); !slices.Equal(up, []string{"w-0", "w-1"}) {
+		t.Errorf("%v are up", up)
+	}
+	if w.settle(); len(order) != 4 {
+		t.Errorf("evicted %v", order)
+	}
+}
+
+func TestADrainIsCalledOffIfAnotherInstanceFails(t *testing.T) {
+	w := newWorld(t, `{rollout: {drainSeconds: 30}}`)
+	w.edit(`{image: "app:2"}`)
+	w.run(2 * time.Second)
+	w.crash("w-0", "main")
+	w.operate()
+	if up := w.up(); !slices.Equal(up, []string{"w-1", "w-2"}) {
+		t.Errorf("%v are up: %s", up, w)
+	}
+}
+
+// The controller reads afresh before it carries out a risky plan, so this is what keeps a stale cache harmless.
+func TestEveryStepThatDisturbsOrDestroysIsRisky(t *testing.T) {
+	w := newWorld(t, `{volumeRetention: {whenScaled: Delete}, service: {perInstance: true}}`)
+	w.edit(`{replicas: 2, image: "app:2", volumes: [{size: 2Gi}]}`)
+	deleted := 0
+	for range 60 {
+		up, claims := len(w.up()), len(all[corev1.PersistentVolumeClaim](w))
+		plan := w.operate()
+		lost := claims - len(all[corev1.PersistentVolumeClaim](w))
+		if deleted += lost; (len(w.up()) < up || lost > 0) && !plan.Risky() {
+			t.Fatalf("this plan is not marked risky: %+v", plan.Tasks)
+		}
+		w.syncCluster()
+		w.now = w.now.Add(time.Second)
+	}
+	if deleted != 1 {
+		t.Errorf("%d claims were deleted", deleted)
+	}
+}
+
+func TestAPinnedPodOnALostNodeLeavesTheService(t *testing.T) {
+	w := newWorld(t, `{replicas: 1}`)
+	w.edit(`{sidecars: [{image: "side:missing"}]}`)
+	if w.run(time.Minute); len(w.inService()) != 1 || !NodesInDoubt(w.snapshot().Pods).Has("node") {
+		t.Fatalf("it is not pinned: %s", w)
+	}
+	w.nodes = map[string]*corev1.Node{"node": {Status: corev1.NodeStatus{Conditions: []corev1.NodeCondition{{Type: corev1.NodeReady, Status: corev1.ConditionUnknown}}}}}
+	if w.operate(); len(w.inService()) != 0 {
+		t.Errorf("it is still in service: %s", w)
+	}
+}
+
+func TestAStandInNeverRunsMainsImageBesideItsData(t *testing.T) {
+	for name, c := range map[string]struct{ sidecar, nodeImage, want string }{
+		"a plain sidecar":           {``, "", "repository@sha256:0"},
+		"one that mounts the data":  {`volumeMounts: [{name: data, mountPath: /d}]`, "", ""},
+		"a node with a pause image": {`volumeMounts: [{name: data, mountPath: /d}]`, "registry.example/pause:3.10", "registry.example/pause:3.10"},
+	} {
+		t.Run(name, func(t *testing.T) {
+			w := newWorld(t, `{replicas: 0, pod: {disruptionBudget: {maxUnavailable: 1}}}`)
+			w.nodes = map[string]*corev1.Node{"node": {Status: corev1.NodeStatus{Images: []corev1.ContainerImage{{Names: []string{c.nodeImage}}}}}}
+			w.edit(`{replicas: 1, sidecars: [{image: "side:missing", ` + c.sidecar + `}]}`)
+			w.run(2 * time.Minute)
+			pod := w.pod("w-0")
+			if ran := w.images[pod.Status.ContainerStatuses[1].ContainerID]; ran != c.want || pod.Spec.Containers[1].Image != "side:missing" {
+				t.Errorf("it ran %q and now has %q", ran, pod.Spec.Containers[1].Image)
+			}
+			if warned := strings.Contains(w.condition(v1alpha1.ConditionDegraded).Message, "regardless of the disruption budget"); warned != (c.want == "") {
+				t.Errorf("the status says %v", w.condition(v1alpha1.ConditionDegraded))
+			}
+		})
+	}
+}
+
+func TestAPodThatTheNodeRefusesIsRetriedEverMoreSlowly(t *testing.T) {
+	w := newWorld(t, `{replicas: 0}`)
+	w.edit(`{replicas: 1}`)
+	made := 0
+	for range 600 {
+		w.operate()
+		if pod := w.pod("w-0").DeepCopy(); pod != nil && pod.Status.Phase == "" {
+			made++
+			pod.Status = corev1.PodStatus{Phase: corev1.PodFailed, Reason: v1alpha1.ReasonUnsupportedPodSpec, Message: "spec.hostUsers"}
+			w.store(pod)
+		}
+		w.now = w.now.Add(time.Second)
+	}
+	if stalled := w.condition(v1alpha1.ConditionStalled); made < 5 || made > 10 || !strings.Contains(stalled.Message, "spec.hostUsers") {
+		t.Errorf("%d pods in ten minutes, and %v", made, stalled)
+	}
+}
+
+func TestHistoryIsBoundedButKeepsWhatRuns(t *testing.T) {
+	w := newWorld(t, `{rollout: {partition: 1}}`)
+	for i := range 2 * historyLimit {
+		w.edit(`{pod: {labels: {count: "` + strings.Repeat("x", i+1) + `"}}}`)
+		w.settle()
+	}
+	if kept := all[appsv1.ControllerRevision](w); len(kept) != historyLimit+2 {
+		t.Errorf("%d entries are kept", len(kept))
+	}
+	w.evict("w-0")
+	if w.settle(); w.pod("w-0").Labels["count"] != "" {
+		t.Errorf("w-0 lost its old revision: %s", w)
+	}
+}

@@ -1,0 +1,112 @@
+package workload
+
+import (
+	"context"
+	"fmt"
+	"testing"
+	"time"
+
+	corev1 "k8s.io/api/core/v1"
+	discoveryv1 "k8s.io/api/discovery/v1"
+
+	"github.com/podstead/podstead/api/v1alpha1"
+	"github.com/podstead/podstead/internal/testenv/cluster"
+)
+
+// fragile is a sidecar that crashes for as long as /tmp/crash exists, a path that main has too.
+const fragile = `{pod: {extraVolumes: [{name: tmp, emptyDir: {}}], disruptionBudget: {maxUnavailable: 1}}, volumeMounts: [{name: tmp, mountPath: /tmp}],
+	sidecars: [{name: side, image: IMAGE1, SMALL, volumeMounts: [{name: tmp, mountPath: /tmp}],
+		command: [sh, -c, "trap exit TERM; until [ -e /tmp/crash ]; do sleep 0.2; done; exit 7"]}]}`
+
+// awaitPinned waits until the operator alone lists the pod in the Service.
+func (f *fixture) awaitPinned(pod string) {
+	f.t.Helper()
+	f.AwaitPod(pod, func(pod *corev1.Pod) error {
+		if pod.Labels[v1alpha1.LabelRouted] != "false" {
+			return fmt.Errorf("its labels are %v", pod.Labels)
+		}
+		return nil
+	})
+}
+
+func TestAPlannedSidecarRestartFailsNoRequestAndSpendsNoBudget(t *testing.T) {
+	f := newFixture(t)
+	f.run(sidecar("IMAGE1"), `{pod: {disruptionBudget: {minAvailable: 1}}}`)
+	stop := f.traffic()
+	f.change(sidecar("IMAGE2"), "w-0/side")
+
+	f.edit(sidecar("MISSING"))
+	f.awaitCondition("w", v1alpha1.ConditionDegraded, v1alpha1.ReasonSidecarFailing, "container side cannot start")
+	f.change(sidecar("IMAGE1"), "w-0/side")
+
+	// Kubernetes takes the endpoint back.
+	f.awaitGone("w-0.pinned", &discoveryv1.EndpointSlice{})
+	f.awaitCondition("w", v1alpha1.ConditionDegraded, v1alpha1.ReasonAsExpected)
+	f.wantNoFailure(stop)
+}
+
+func TestACrashingSidecarLeavesItsInstanceInService(t *testing.T) {
+	f := newFixture(t)
+	f.run(fragile)
+	f.Exec("w-0", "main", "touch", "/tmp/crash")
+	f.awaitCondition("w", v1alpha1.ConditionDegraded, v1alpha1.ReasonSidecarFailing, "exited with code 7", "CrashLoopBackOff")
+	f.awaitPinned("w-0")
+	stop := f.traffic()
+	f.Cluster.Consistently(t, "readiness", 3*time.Second, func(context.Context) error {
+		if status := get[v1alpha1.Workload](f, "w").Status; status.ReadyReplicas != 1 {
+			return fmt.Errorf("the status is %+v", status)
+		}
+		return nil
+	})
+	f.wantNoFailure(stop)
+
+	// The pin goes when main does.
+	f.edit(`{image: MISSING}`)
+	f.awaitGone("w-0.pinned", &discoveryv1.EndpointSlice{})
+}
+
+func TestARolloutThatBreaksASidecarHalts(t *testing.T) {
+	f := newFixture(t)
+	f.run(sidecar("IMAGE1"), `{replicas: 3, rollout: {progressDeadlineSeconds: 3}}`)
+	before := f.containers()
+	f.edit(sidecar("MISSING"))
+	f.awaitCondition("w", v1alpha1.ConditionStalled, v1alpha1.ReasonProgressDeadlineExceeded, "halted", "in w-2")
+	f.edit(sidecar("IMAGE1"))
+	f.AwaitWorkload("w")
+	f.wantRestarted(before, "w-2/side")
+}
+
+func TestBrokenSidecarsNeitherWeakenTheBudgetNorBlockTheirFix(t *testing.T) {
+	f := newFixture(t)
+	f.run(fragile, noDrain, `{replicas: 3}`)
+	f.watchServing(2)
+	for _, pod := range []string{"w-0", "w-1", "w-2"} {
+		f.Exec(pod, "main", "touch", "/tmp/crash")
+	}
+	f.awaitCondition("w", v1alpha1.ConditionDegraded, v1alpha1.ReasonSidecarFailing, "CrashLoopBackOff")
+	f.awaitBudget(0, 0)
+	if f.evict("w-0") && f.evict("w-1") {
+		t.Error("a drain took two serving instances")
+	}
+	f.change(`{env: [{name: FIXED, value: "1"}]}`, "w-0", "w-1", "w-2")
+}
+
+func TestASidecarThatWasNeverPulledNeitherStopsServiceNorWeakensTheBudget(t *testing.T) {
+	f := newFixture(t)
+	f.run(budgetOfOne, sidecar("MISSING"), `{replicas: 2}`)
+	f.awaitCondition("w", v1alpha1.ConditionDegraded, v1alpha1.ReasonSidecarFailing)
+	f.awaitService()
+	// Kubernetes lets any pod that is Pending be evicted.
+	for _, pod := range []string{"w-0", "w-1"} {
+		f.AwaitPod(pod, cluster.InPhase(corev1.PodRunning))
+	}
+	f.awaitBudget(0, 0)
+	if f.evict("w-0") && f.evict("w-1") {
+		t.Error("a drain took two serving instances")
+	}
+	before := f.containers()
+	f.edit(sidecar("IMAGE1"))
+	f.awaitCondition("w", v1alpha1.ConditionDegraded, v1alpha1.ReasonAsExpected)
+	f.AwaitWorkload("w")
+	f.wantRestarted(before, "w-0/side", "w-1/side")
+}
