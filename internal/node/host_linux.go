@@ -18,6 +18,7 @@ func openRuntime(ctx context.Context, config Config) (runtime.Runtime, error) {
 		Dir:          runtimeDir(config.Dir),
 		PodCIDR:      config.PodCIDR,
 		CgroupParent: config.CgroupParent,
+		PodPidsLimit: config.PodMaxPids,
 		SeccompDir:   filepath.Join(config.Dir, "seccomp"),
 	})
 }

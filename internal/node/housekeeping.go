@@ -59,18 +59,6 @@ func (a *agent) rotateLog(ctx context.Context, run runtime.Container) error {
 	return a.runtime.ReopenLog(ctx, run.ID)
 }
 
-func (w *worker) evictIfOverLimit(ctx context.Context, pod *corev1.Pod) {
-	message := w.volumes.OverLimit(pod)
-	if message == "" {
-		return
-	}
-	w.post(func() {
-		if !w.snapshot.Ending() {
-			w.fail(ctx, &plan.Failure{Reason: "Evicted", Message: message})
-		}
-	})
-}
-
 // retryImported spares a container the rest of its pull back-off if its image has arrived.
 func (w *worker) retryImported(pod *corev1.Pod) {
 	for container := range podutil.ContainerIter(&pod.Spec, podutil.AllContainers) {

@@ -19,9 +19,15 @@ import (
 	"k8s.io/apimachinery/pkg/util/validation"
 	"k8s.io/apimachinery/pkg/util/validation/field"
 	nodeutil "k8s.io/component-helpers/node/util"
+	"k8s.io/component-helpers/node/util/sysctl"
 	kubeletapis "k8s.io/kubelet/pkg/apis"
 	"k8s.io/kubernetes/pkg/util/taints"
+
+	"github.com/podstead/podstead/internal/quantity"
 )
+
+// maxPids is the highest limit that Linux takes.
+const maxPids = 1 << 22
 
 // Options are the node's settings that a user may choose. docs/node.md describes them.
 type Options struct {
@@ -41,6 +47,10 @@ type Options struct {
 	Reserved     corev1.ResourceList
 	MaxPods      int
 	CgroupParent string
+	// PodMaxPids bounds each pod's processes and threads; 0 means no limit.
+	PodMaxPids int64
+	// UnsafeSysctls are names, or prefixes with a final *.
+	UnsafeSysctls []string
 }
 
 // NewOptions returns the defaults.
@@ -50,6 +60,7 @@ func NewOptions() Options {
 		PodCIDR:       netip.MustParsePrefix("10.244.0.0/22"),
 		ClusterDomain: "cluster.local",
 		MaxPods:       110,
+		PodMaxPids:    16384,
 		Reserved:      corev1.ResourceList{corev1.ResourceMemory: resource.MustParse("256Mi")},
 	}
 }
@@ -67,6 +78,8 @@ func (o *Options) AddFlags(flags *pflag.FlagSet) {
 	flags.Func("node-taints", "`key=value:Effect,...` taints for the Node, set when it first registers", o.addTaints)
 	flags.Var((*reserveFlag)(&o.Reserved), "reserved", "cpu, memory and ephemeral-storage that pods may not request")
 	flags.IntVar(&o.MaxPods, "max-pods", o.MaxPods, "most pods that may be scheduled to the node")
+	flags.Int64Var(&o.PodMaxPids, "pod-max-pids", o.PodMaxPids, "most processes and threads in one pod; 0 means no limit")
+	flags.StringSliceVar(&o.UnsafeSysctls, "allowed-unsafe-sysctls", o.UnsafeSysctls, "`name,prefix*,...` of sysctls that pods may set, beyond the safe ones")
 	flags.StringVar(&o.CgroupParent, "cgroup-parent", o.CgroupParent, "cgroup under which those of pods are made")
 }
 
@@ -103,7 +116,10 @@ func (f *reserveFlag) Set(list string) error {
 			return fmt.Errorf("%q is not cpu, memory or ephemeral-storage", key)
 		}
 		amount, err := resource.ParseQuantity(text)
-		if err != nil || amount.Sign() < 0 {
+		if err == nil {
+			_, err = quantity.Bytes(amount)
+		}
+		if err != nil {
 			return fmt.Errorf("%s needs an amount such as 500m or 1Gi, not %q", key, text)
 		}
 		(*f)[name] = amount
@@ -143,6 +159,12 @@ func (o *Options) validate() error {
 	check("--cluster-domain", o.ClusterDomain, validation.IsDNS1123Subdomain(o.ClusterDomain)...)
 	check("--node-port", fmt.Sprint(o.Port), validation.IsInRange(o.Port, 0, math.MaxUint16)...)
 	check("--max-pods", fmt.Sprint(o.MaxPods), validation.IsInRange(o.MaxPods, 1, math.MaxInt32)...)
+	check("--pod-max-pids", fmt.Sprint(o.PodMaxPids), validation.IsInRange(int(o.PodMaxPids), 0, maxPids)...)
+	for _, pattern := range o.UnsafeSysctls {
+		if namespace, _, _ := sysctl.GetNamespace(pattern); namespace == sysctl.UnknownNamespace {
+			check("--allowed-unsafe-sysctls", pattern, "must belong to the network or IPC namespace; set any other on the host")
+		}
+	}
 	if o.IP.To4() == nil || o.IP.IsUnspecified() {
 		check("--node-ip", o.IP.String(), "must be one IPv4 address of this host")
 	}

@@ -43,8 +43,6 @@ func (r *registration) node() *corev1.Node { return r.stored.Load() }
 
 // read returns the Node as it is now.
 func (r *registration) read(ctx context.Context) (*corev1.Node, error) {
-	ctx, cancel := context.WithTimeout(ctx, requestTimeout)
-	defer cancel()
 	node, err := r.client.CoreV1().Nodes().Get(ctx, r.want.Name, metav1.GetOptions{})
 	if err != nil {
 		return nil, err

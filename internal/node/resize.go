@@ -22,6 +22,7 @@ func (w *worker) allocate(ctx context.Context) {
 		return
 	case s.Memo.Allocation.Matches(w.asked):
 		if s.ResizePending != nil {
+			s.ResizePending = nil
 			w.withdrawResize()
 		}
 		return
@@ -47,13 +48,16 @@ func (w *worker) allocate(ctx context.Context) {
 }
 
 func (w *worker) askForResize() *admit.Refusal {
+	if refused := admit.Amounts(w.asked); len(refused) > 0 {
+		w.withdrawResize()
+		return &admit.Refusal{Reason: corev1.PodReasonInfeasible, Message: refused.ToAggregate().Error()}
+	}
 	return w.ledger.resize(resizeRequest{pod: w.asked, node: w.registration.node(), wake: w.wake.signal})
 }
 
 // withdrawResize asks for what the pod already has, which ends its wait and gives back any
 // room that was set aside for it.
 func (w *worker) withdrawResize() {
-	w.snapshot.ResizePending = nil
 	w.ledger.resize(resizeRequest{pod: w.snapshot.Pod, node: w.registration.node(), wake: w.wake.signal})
 }
 

@@ -19,6 +19,7 @@ import (
 	envfile "k8s.io/kubernetes/pkg/kubelet/util/env"
 	"k8s.io/utils/ptr"
 
+	"github.com/podstead/podstead/internal/admit"
 	"github.com/podstead/podstead/internal/node/image"
 	"github.com/podstead/podstead/internal/node/plan"
 	"github.com/podstead/podstead/internal/node/podenv"
@@ -29,6 +30,9 @@ func (w *worker) startStep(action plan.Action) step {
 	s := &w.snapshot
 	pod, podIP, runs := s.Pod, s.PodIP(w.host), s.Sandbox.Containers
 	return step{work: func(ctx context.Context) error {
+		if refused := admit.Ephemeral(pod, action.Name(), w.runtime.Abilities()); len(refused) > 0 {
+			return stepError{plan.ReasonConfigError, refused.ToAggregate()}
+		}
 		img, err := w.fetchImage(ctx, pod, action.Container)
 		if err != nil {
 			return err
@@ -83,11 +87,6 @@ func (w *worker) containerSpec(ctx context.Context, pod *corev1.Pod, podIP strin
 		Image:    runtime.Image{ID: img.ID, Layers: img.Layers, User: img.Config.User, WorkingDir: img.Config.WorkingDir, StopSignal: img.Config.StopSignal},
 		LogPath:  w.files.log(container.Name, action.Attempt),
 		Metadata: origin.Metadata(),
-	}
-	for _, debug := range pod.Spec.EphemeralContainers {
-		if debug.Name == container.Name && debug.TargetContainerName != "" {
-			return spec, errors.New("targetContainerName is not supported; leave it out, or set the pod's shareProcessNamespace")
-		}
 	}
 	env, err := w.environment(ctx, pod, podIP, container)
 	if err != nil {

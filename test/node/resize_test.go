@@ -2,6 +2,7 @@ package node
 
 import (
 	"fmt"
+	"runtime"
 	"strings"
 	"testing"
 
@@ -131,4 +132,56 @@ func TestResizeBelowUsageWaitsAndKillsNothing(t *testing.T) {
 	equal(t, "main", memoryShown(p, "main"), "32Mi 32Mi 0")
 	expectCgroup(t, containerCgroup(p, "main"), cgroup{2, 0, 32 << 20})
 	expectCgroup(t, containerCgroup(p, "gains"), cgroup{2, 0, 64 << 20})
+}
+
+func TestResizeWaitsForRoomAndOutlivesTheNode(t *testing.T) {
+	t.Parallel()
+	cluster.Private(t, func(t *testing.T, s *cluster.Standalone) {
+		leave := func(milli int) string {
+			return fmt.Sprintf("--reserved=memory=100Mi,cpu=%dm", runtime.NumCPU()*1000-milli)
+		}
+		s.Up(t, leave(500), "--pod-max-pids=40")
+		node, err := s.Kube.CoreV1().Nodes().Get(t.Context(), cluster.NodeName, metav1.GetOptions{})
+		if err != nil {
+			t.Fatal(err)
+		}
+		equal(t, "allocatable cpu", node.Status.Allocatable.Cpu().String(), "500m")
+		equal(t, "reserved memory", node.Status.Capacity.Memory().Value()-node.Status.Allocatable.Memory().Value(), 100<<20)
+
+		ns, image := s.Namespace(t), s.Busybox(t, "1")
+		for _, name := range []string{"p", "neighbour"} {
+			ns.Apply(pod(name)+` {containers: [{name: main, image: %s, command: %s, resources: {requests: {cpu: 200m}, limits: {memory: 64Mi}}}]}`, image, cluster.Idle)
+			ns.AwaitPod(name, cluster.Ready)
+		}
+		if _, err := ns.TryExec(t.Context(), "neighbour", "main", "sh", "-c", "for i in $(seq 50); do sleep inf >/dev/null 2>&1 & done"); err == nil || !strings.Contains(err.Error(), "can't fork") {
+			t.Errorf("50 processes under a limit of 40: %v", err)
+		}
+		ask := func(resources string) int64 {
+			return resize(t, ns, "p", `containers: [{name: main, resources: {%s}}]`, resources)
+		}
+		expect := func(generation int64, conditions string, milli int64) {
+			t.Helper()
+			p := ns.AwaitPod("p", resizeShows(generation, conditions))
+			main := cluster.ContainerStatus(p, "main")
+			equal(t, "allocated", main.AllocatedResources.Cpu().MilliValue(), milli)
+			equal(t, "in force", main.Resources.Requests.Cpu().MilliValue(), milli)
+			equal(t, "restarts", main.RestartCount, 0)
+			expectCgroup(t, podCgroup(p), cgroup{milli * 1024 / 1000, 0, 64 << 20})
+			expectCgroup(t, containerCgroup(p, "main"), cgroup{milli * 1024 / 1000, 0, 64 << 20})
+		}
+		expect(ask(`requests: {cpu: 300m}`), "", 300)
+		expect(ask(`requests: {cpu: 301m}`), "Pending/Deferred", 300)
+		expect(ask(`limits: {memory: 10E}`), "Pending/Infeasible", 300)
+		expect(ask(`requests: {cpu: 300m}, limits: {memory: 64Mi}`), "", 300)
+		generation := ask(`requests: {cpu: 450m}`)
+		expect(generation, "Pending/Deferred", 300)
+
+		s.Kill(t)
+		s.Up(t, leave(400))
+		expect(generation, "Pending/Infeasible", 300)
+		generation = ask(`requests: {cpu: 400m}`)
+		expect(generation, "Pending/Deferred", 300)
+		ns.Delete("neighbour", &corev1.Pod{})
+		expect(generation, "", 400)
+	})
 }

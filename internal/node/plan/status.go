@@ -136,6 +136,8 @@ func (r *report) container(c *container) corev1.ContainerStatus {
 	status := corev1.ContainerStatus{Name: c.Name, Image: c.Image, Ready: r.isReady(c), Started: ptr.To(c.started())}
 	if c.role != ephemeral {
 		status.VolumeMounts = mountStatuses(c.VolumeMounts)
+	}
+	if c.role != ephemeral && r.Memo.Allocation != nil {
 		status.Resources, status.AllocatedResources = &c.Resources, c.Resources.Requests
 	}
 	if c.last == nil {

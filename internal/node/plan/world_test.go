@@ -68,6 +68,7 @@ func (w *world) apply(a Action) {
 	case Start:
 		w.Sandbox.Containers = append(w.Sandbox.Containers, runtime.Container{
 			ID: fmt.Sprint(a.Name(), a.Attempt), Name: a.Name(), Attempt: a.Attempt, StartedAt: w.now, Metadata: a.Origin.Metadata(),
+			Resources: a.Container.Resources,
 		})
 		delete(w.Setbacks, a.Name())
 	case Condemn:

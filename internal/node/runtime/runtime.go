@@ -11,6 +11,8 @@ import (
 
 	corev1 "k8s.io/api/core/v1"
 	"k8s.io/apimachinery/pkg/types"
+
+	"github.com/podstead/podstead/internal/admit"
 )
 
 var (
@@ -31,6 +33,8 @@ var (
 type Runtime interface {
 	// Version names the runtime as the Node's status does, such as "runc://1.1.5".
 	Version() string
+	// Abilities describes the runtime for admission. It is given no pod that was refused.
+	Abilities() admit.Runtime
 
 	// Sandboxes returns every sandbox, from memory.
 	Sandboxes() []Sandbox

@@ -90,6 +90,8 @@ type Container struct {
 	Attempt int32
 	ImageID string
 	LogPath string
+	// WritableDir holds what a running container has written outside its volumes.
+	WritableDir string
 	// Resources are those in force: as started, or as last resized.
 	Resources corev1.ResourceRequirements
 	User      corev1.LinuxContainerUser

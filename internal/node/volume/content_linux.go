@@ -49,7 +49,7 @@ func (f *projection) collect(ctx context.Context, pod *corev1.Pod) (payload, err
 		case source.ServiceAccountToken != nil:
 			files, err = f.tokenFile(ctx, source.ServiceAccountToken, pod)
 		case source != corev1.VolumeProjection{}:
-			err = errors.New(unsupportedSource)
+			err = errors.New("this node cannot project such a source")
 		}
 		if err != nil {
 			return nil, err

@@ -11,7 +11,6 @@ import (
 	"golang.org/x/sys/unix"
 	corev1 "k8s.io/api/core/v1"
 	"k8s.io/apimachinery/pkg/types"
-	"sigs.k8s.io/yaml"
 )
 
 // claim binds a claim named "data" to a volume with these further fields.
@@ -185,30 +184,5 @@ func TestTearDownNeverDeletesThroughAMount(t *testing.T) {
 	wantFile(t, host+"/sub/disk/file", "data")
 	for _, uid := range []types.UID{"", ".", "..", "a/b"} {
 		wantError(t, f.manager.TearDown(uid), "not a pod's UID")
-	}
-}
-
-func TestUnsupportedNamesEachField(t *testing.T) {
-	var pod corev1.Pod
-	check(t, yaml.UnmarshalStrict([]byte(`
-spec:
-  volumes:
-  - {name: fine, secret: {secretName: s}}
-  - {name: a, nfs: {server: s, path: /}}
-  - {name: b, emptyDir: {medium: HugePages}}
-  - {name: c, projected: {sources: [{secret: {name: s}}, {clusterTrustBundle: {path: p}}]}}
-  - {name: d, configMap: {name: c, items: [{key: k, path: p, user: 1}]}}
-  initContainers: [{name: i, volumeMounts: [{name: fine, mountPath: /m, bindMountOptions: [noexec]}]}]
-  containers: [{name: a}, {name: b, volumeDevices: [{name: a, devicePath: /d}]}]`), &pod))
-	var got []string
-	for _, refusal := range Unsupported(&pod) {
-		got = append(got, refusal.Field)
-	}
-	want := []string{
-		"spec.volumes[1]", "spec.volumes[2].emptyDir.medium", "spec.volumes[3].projected.sources[1]", "spec.volumes[4]",
-		"spec.initContainers[0].volumeMounts[0].bindMountOptions", "spec.containers[1].volumeDevices",
-	}
-	if diff := cmp.Diff(want, got); diff != "" {
-		t.Error(diff)
 	}
 }

@@ -10,9 +10,9 @@ import (
 
 	corev1 "k8s.io/api/core/v1"
 	"k8s.io/apimachinery/pkg/api/resource"
-	resourcehelper "k8s.io/component-helpers/resource"
-	podutil "k8s.io/kubernetes/pkg/api/v1/pod"
 	volumefs "k8s.io/kubernetes/pkg/volume/util/fs"
+
+	"github.com/podstead/podstead/internal/quantity"
 )
 
 // setUpEmptyDir makes dir appear with its final group and mode in one step, so one that exists is never touched again.
@@ -54,29 +54,50 @@ func memorySize(pod *corev1.Pod, source *corev1.EmptyDirVolumeSource, allocatabl
 
 // podMemoryLimit is nil if any container is unlimited and the pod itself sets no limit.
 func podMemoryLimit(pod *corev1.Pod) *resource.Quantity {
-	if pod.Spec.Resources == nil || pod.Spec.Resources.Limits.Memory().IsZero() {
-		for container := range podutil.ContainerIter(&pod.Spec, podutil.InitContainers|podutil.Containers) {
-			if container.Resources.Limits.Memory().IsZero() {
-				return nil
-			}
-		}
+	if limit, limited := quantity.PodLimits(pod)[corev1.ResourceMemory]; limited {
+		return &limit
 	}
-	limits := resourcehelper.PodLimits(pod, resourcehelper.PodResourcesOptions{})
-	return limits.Memory()
+	return nil
 }
 
 // OverLimit says why a pod is to be evicted if one of its emptyDirs on disk
 // has outgrown its sizeLimit. Otherwise it returns the empty string.
 func (m *Manager) OverLimit(pod *corev1.Pod) string {
 	for _, v := range pod.Spec.Volumes {
-		if v.EmptyDir == nil || v.EmptyDir.Medium != corev1.StorageMediumDefault || v.EmptyDir.SizeLimit == nil || v.EmptyDir.SizeLimit.Sign() <= 0 {
+		if !onDisk(v) || v.EmptyDir.SizeLimit == nil || v.EmptyDir.SizeLimit.Sign() <= 0 {
 			continue
 		}
-		// A volume that cannot be measured, perhaps because it is not there yet, is no ground for eviction.
-		usage, err := volumefs.DiskUsage(filepath.Join(m.config.Dir, string(pod.UID), emptyDir, v.Name))
-		if limit := v.EmptyDir.SizeLimit.DeepCopy(); err == nil && limit.CmpInt64(usage.Bytes) < 0 {
-			return fmt.Sprintf("emptyDir %q holds %d bytes, more than its sizeLimit of %s", v.Name, usage.Bytes, &limit)
+		if used, limit := m.usage(pod, v), v.EmptyDir.SizeLimit.DeepCopy(); limit.CmpInt64(used) < 0 {
+			return fmt.Sprintf("emptyDir %q holds %d bytes, more than its sizeLimit of %s", v.Name, used, &limit)
 		}
 	}
 	return ""
+}
+
+// EmptyDirUsage returns the bytes of disk that all of a pod's emptyDirs take.
+func (m *Manager) EmptyDirUsage(pod *corev1.Pod) (used int64) {
+	for _, v := range pod.Spec.Volumes {
+		if onDisk(v) {
+			used += m.usage(pod, v)
+		}
+	}
+	return used
+}
+
+func onDisk(v corev1.Volume) bool {
+	return v.EmptyDir != nil && v.EmptyDir.Medium == corev1.StorageMediumDefault
+}
+
+func (m *Manager) usage(pod *corev1.Pod, v corev1.Volume) int64 {
+	return DiskUsage(filepath.Join(m.config.Dir, string(pod.UID), emptyDir, v.Name))
+}
+
+// DiskUsage returns the bytes that a directory takes. One that cannot be measured, perhaps
+// because it is not there yet, counts as empty: that is no ground for eviction.
+func DiskUsage(dir string) int64 {
+	usage, err := volumefs.DiskUsage(dir)
+	if err != nil {
+		return 0
+	}
+	return usage.Bytes
 }

@@ -143,7 +143,7 @@ func (m *Manager) setUpVolume(ctx context.Context, p *podVolumes, pod *corev1.Po
 	case v.PersistentVolumeClaim != nil, v.Ephemeral != nil:
 		return m.setUpClaim(ctx, p, pod, v)
 	}
-	return "", errors.New(unsupportedKind)
+	return "", errors.New("this node has no such kind of volume")
 }
 
 // TearDown removes a pod's volumes, once its containers have stopped. Claims and host paths are left as they are.

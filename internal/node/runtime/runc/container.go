@@ -70,7 +70,7 @@ func (c *container) rootfs() string     { return filepath.Join(c.bundle, "rootfs
 
 func (c *container) snapshot() runtime.Container {
 	return runtime.Container{
-		ID: c.id, Name: c.Name, Attempt: c.Attempt, ImageID: c.ImageID, LogPath: c.LogPath,
+		ID: c.id, Name: c.Name, Attempt: c.Attempt, ImageID: c.ImageID, LogPath: c.LogPath, WritableDir: c.layer(),
 		Resources: c.Resources, User: c.User, Metadata: c.Metadata, StartedAt: c.StartedAt, Exit: c.Exit,
 	}
 }

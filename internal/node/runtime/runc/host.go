@@ -15,8 +15,10 @@ import (
 
 	"github.com/containerd/containerd/v2/pkg/cap"
 	"golang.org/x/sys/unix"
+	corev1 "k8s.io/api/core/v1"
 	"k8s.io/apimachinery/pkg/util/version"
 
+	"github.com/podstead/podstead/internal/admit"
 	"github.com/podstead/podstead/internal/node/network"
 )
 
@@ -64,7 +66,16 @@ type host struct {
 	capabilities []string
 	minOOMScore  int
 	openFiles    uint64
-	selinux      bool
+	appArmor     bool
+}
+
+// Abilities implements runtime.Runtime.
+func (r *Runtime) Abilities() admit.Runtime {
+	lacks := map[string]string{}
+	if !r.host.appArmor {
+		lacks["AppArmorProfile.localhostProfile"] = "AppArmor is not enabled on this host: remove the profile"
+	}
+	return admit.Runtime{OS: corev1.Linux, Lacks: lacks, Capabilities: r.host.capabilities}
 }
 
 func inspectHost(ctx context.Context) (h host, err error) {
@@ -83,7 +94,8 @@ func inspectHost(ctx context.Context) (h host, err error) {
 	h.memory = int64(info.Totalram) * int64(info.Unit)
 	// Some programs size a table by this limit, or close every descriptor up to it.
 	h.openFiles = min(files.Max, 1<<20)
-	h.selinux = exists("/sys/fs/selinux/enforce")
+	enabled, _ := os.ReadFile("/sys/module/apparmor/parameters/enabled") // A kernel without it has no such file.
+	h.appArmor = strings.HasPrefix(string(enabled), "Y")
 
 	if h.capabilities, err = cap.Current(); err != nil {
 		return h, err

@@ -103,7 +103,14 @@ func TestLimits(t *testing.T) {
 		})
 		t.Run("beyond the kernel's range are clamped", func(t *testing.T) {
 			p := n.NewPod(t, corev1.PodSpec{Containers: []corev1.Container{{Name: "main", Resources: guaranteed("1P", "7Ei")}}})
-			rt.Equal(t, "enforced", enforced(t, n.container(t, p.StartIdle()).cgroup), fmt.Sprint(int64(7<<60), int64(1<<44-1)))
+			for _, g := range []cgroup{n.container(t, p.StartIdle()).cgroup, r.cgroups.pod(p.UID)} {
+				rt.Equal(t, "enforced", enforced(t, g), fmt.Sprint(int64(7<<60), int64(1<<44-1)))
+				if g.unified() {
+					rt.Equal(t, "weight", setting(t, g, "cpu.weight"), "10000")
+				} else {
+					rt.Equal(t, "shares", setting(t, g, "cpu.shares"), "262144")
+				}
+			}
 		})
 		t.Run("kill a container that takes too much memory", func(t *testing.T) {
 			p := n.NewPod(t, corev1.PodSpec{Containers: []corev1.Container{{Name: "main", Resources: guaranteed("1", "32Mi")}}})

@@ -39,9 +39,6 @@ func effectiveSecurity(pod *corev1.Pod, c *corev1.Container) *corev1.SecurityCon
 
 // confine applies the security context, apart from the user and the read-only root.
 func (b bundleSpec) confine(config *specs.Spec, security *corev1.SecurityContext) (err error) {
-	if security.SELinuxOptions != nil && b.host.selinux {
-		return errors.New("securityContext.seLinuxOptions: this node does not label containers; remove it")
-	}
 	if profile := security.AppArmorProfile; profile != nil {
 		if profile.Type == corev1.AppArmorProfileTypeRuntimeDefault {
 			return errors.New("securityContext.appArmorProfile: this node has no default profile; name a Localhost one")
