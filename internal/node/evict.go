@@ -10,7 +10,7 @@ import (
 
 	"github.com/podstead/podstead/internal/node/plan"
 	"github.com/podstead/podstead/internal/node/runtime"
-	"github.com/podstead/podstead/internal/node/volume"
+	"github.com/podstead/podstead/internal/node/tree"
 )
 
 func (w *worker) evictIfOverLimit(ctx context.Context, pod *corev1.Pod) {
@@ -45,7 +45,7 @@ func (w *worker) overStorageLimit(pod *corev1.Pod, sandbox runtime.Sandbox) stri
 		if !run.Running() {
 			continue
 		}
-		used := volume.DiskUsage(run.WritableDir) + volume.DiskUsage(filepath.Dir(run.LogPath))
+		used := tree.DiskUsage(run.WritableDir) + tree.DiskUsage(filepath.Dir(run.LogPath))
 		if limit := run.Resources.Limits.StorageEphemeral(); !limit.IsZero() && limit.CmpInt64(used) < 0 {
 			return fmt.Sprintf("container %s has written %d bytes, more than its ephemeral-storage limit of %s", run.Name, used, limit)
 		}

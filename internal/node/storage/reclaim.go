@@ -15,7 +15,7 @@ import (
 	"k8s.io/apimachinery/pkg/util/sets"
 	"k8s.io/client-go/tools/cache"
 
-	"github.com/podstead/podstead/internal/node/volume"
+	"github.com/podstead/podstead/internal/node/tree"
 )
 
 func (p *provisioner) syncVolume(ctx context.Context, name cache.ObjectName) error {
@@ -65,7 +65,7 @@ func (p *provisioner) erase(ctx context.Context, pv *corev1.PersistentVolume) er
 			return err // The deletion brings the volume here again.
 		}
 	}
-	if err := volume.RemoveTree(dir); err != nil {
+	if err := tree.Remove(dir); err != nil {
 		return err
 	}
 	if err := syncDir(p.Dir); err != nil {

@@ -11,6 +11,8 @@ import (
 	"golang.org/x/sys/unix"
 	corev1 "k8s.io/api/core/v1"
 	"k8s.io/apimachinery/pkg/types"
+
+	"github.com/podstead/podstead/internal/node/tree"
 )
 
 // claim binds a claim named "data" to a volume with these further fields.
@@ -167,7 +169,7 @@ func TestTearDownNeverDeletesThroughAMount(t *testing.T) {
 		defer wantFile(t, other+"/file", "data")
 	}
 
-	if err := RemoveTree(filepath.Join(f.config.Dir, string(pod.UID))); !errors.Is(err, unix.EBUSY) {
+	if err := tree.Remove(filepath.Join(f.config.Dir, string(pod.UID))); !errors.Is(err, unix.EBUSY) {
 		t.Errorf("removing without unmounting gave %v", err)
 	}
 	f.restart()

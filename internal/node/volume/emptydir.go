@@ -10,8 +10,8 @@ import (
 
 	corev1 "k8s.io/api/core/v1"
 	"k8s.io/apimachinery/pkg/api/resource"
-	volumefs "k8s.io/kubernetes/pkg/volume/util/fs"
 
+	"github.com/podstead/podstead/internal/node/tree"
 	"github.com/podstead/podstead/internal/quantity"
 )
 
@@ -89,15 +89,5 @@ func onDisk(v corev1.Volume) bool {
 }
 
 func (m *Manager) usage(pod *corev1.Pod, v corev1.Volume) int64 {
-	return DiskUsage(filepath.Join(m.config.Dir, string(pod.UID), emptyDir, v.Name))
-}
-
-// DiskUsage returns the bytes that a directory takes. One that cannot be measured, perhaps
-// because it is not there yet, counts as empty: that is no ground for eviction.
-func DiskUsage(dir string) int64 {
-	usage, err := volumefs.DiskUsage(dir)
-	if err != nil {
-		return 0
-	}
-	return usage.Bytes
+	return tree.DiskUsage(filepath.Join(m.config.Dir, string(pod.UID), emptyDir, v.Name))
 }

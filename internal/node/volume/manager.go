@@ -24,6 +24,8 @@ import (
 	"k8s.io/client-go/tools/record"
 	podutil "k8s.io/kubernetes/pkg/api/v1/pod"
 	"k8s.io/utils/clock"
+
+	"github.com/podstead/podstead/internal/node/tree"
 )
 
 const (
@@ -162,7 +164,7 @@ func (m *Manager) TearDown(uid types.UID) error {
 	if err := unmountBelow(dir); err != nil {
 		return err
 	}
-	return RemoveTree(dir)
+	return tree.Remove(dir)
 }
 
 // Pods lists the pods that have anything to tear down.

@@ -1,4 +1,5 @@
-package volume
+// Package tree measures and removes directories in which pods have written.
+package tree
 
 import (
 	"errors"
@@ -8,8 +9,8 @@ import (
 	"path/filepath"
 )
 
-// RemoveTree is os.RemoveAll, except that it fails at a mount point instead of emptying what is mounted there.
-func RemoveTree(path string) error {
+// Remove is os.RemoveAll, except that it fails at a mount point instead of emptying what is mounted there.
+func Remove(path string) error {
 	parent, err := os.OpenRoot(filepath.Dir(path))
 	if err == nil {
 		err = errors.Join(removeEntry(parent, filepath.Base(path)), parent.Close())
