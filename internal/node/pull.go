@@ -14,9 +14,8 @@ import (
 )
 
 // fetchImage gets a container's image as its pull policy says.
-func (a *agent) fetchImage(ctx context.Context, pod *corev1.Pod, container *corev1.Container) (image.Image, error) {
+func (a *agent) fetchImage(ctx context.Context, pod *corev1.Pod, container *corev1.Container, secrets []corev1.Secret) (image.Image, error) {
 	ref, policy := container.Image, container.ImagePullPolicy
-	secrets := a.volumes.PullSecrets(ctx, pod)
 	img, err := a.images.Get(ref, secrets)
 	switch {
 	case errors.Is(err, image.ErrInvalidName):

@@ -29,15 +29,16 @@ import (
 func (w *worker) startStep(action plan.Action) step {
 	s := &w.snapshot
 	pod, podIP, runs := s.Pod, s.PodIP(w.host), s.Sandbox.Containers
-	return step{work: func(ctx context.Context) error {
+	last := w.inputs[action.Name()]
+	var next inputs
+	return step{done: func() { w.inputs[action.Name()] = &next }, work: func(ctx context.Context) (err error) {
 		if refused := admit.Ephemeral(pod, action.Name(), w.runtime.Abilities()); len(refused) > 0 {
 			return stepError{plan.ReasonConfigError, refused.ToAggregate()}
 		}
-		img, err := w.fetchImage(ctx, pod, action.Container)
-		if err != nil {
+		if next, err = w.gather(ctx, pod, podIP, action.Container, last); err != nil {
 			return err
 		}
-		spec, err := w.containerSpec(ctx, pod, podIP, action, img)
+		spec, err := w.containerSpec(ctx, pod, action, next.image, next.env)
 		if err != nil {
 			return stepError{plan.ReasonConfigError, err}
 		}
@@ -55,9 +56,11 @@ func (w *worker) startStep(action plan.Action) step {
 			return stepError{plan.ReasonConfigError, errors.New(strings.TrimPrefix(err.Error(), runtime.ErrConfig.Error()+": "))}
 		case err != nil:
 			return stepError{plan.ReasonCreateError, err}
-		case !run.Running() && run.Exit.Reason == runtime.ReasonStartError:
+		}
+		w.event(pod, action.Container, corev1.EventTypeNormal, events.CreatedContainer, "Container created")
+		if !run.Running() && run.Exit.Reason == runtime.ReasonStartError {
 			w.event(pod, action.Container, corev1.EventTypeWarning, events.FailedToStartContainer, "Error: "+run.Exit.Message)
-		default:
+		} else {
 			w.event(pod, action.Container, corev1.EventTypeNormal, events.StartedContainer, "Container started")
 		}
 		return nil
@@ -79,18 +82,14 @@ func (w *worker) prune(ctx context.Context, runs []runtime.Container, name strin
 	return nil
 }
 
-func (w *worker) containerSpec(ctx context.Context, pod *corev1.Pod, podIP string, action plan.Action, img image.Image) (runtime.ContainerSpec, error) {
+func (w *worker) containerSpec(ctx context.Context, pod *corev1.Pod, action plan.Action, img image.Image, env map[string]string) (spec runtime.ContainerSpec, err error) {
 	container, origin := action.Container, action.Origin
 	origin.RepoDigest = img.RepoDigest
-	spec := runtime.ContainerSpec{
+	spec = runtime.ContainerSpec{
 		Pod: pod, Container: container, Attempt: action.Attempt,
 		Image:    runtime.Image{ID: img.ID, Layers: img.Layers, User: img.Config.User, WorkingDir: img.Config.WorkingDir, StopSignal: img.Config.StopSignal},
 		LogPath:  w.files.log(container.Name, action.Attempt),
 		Metadata: origin.Metadata(),
-	}
-	env, err := w.environment(ctx, pod, podIP, container)
-	if err != nil {
-		return spec, err
 	}
 	spec.Env = podenv.Environ(img.Config.Env, env)
 	if spec.Argv = podenv.Argv(container, img.Config.Entrypoint, img.Config.Cmd, env); len(spec.Argv) == 0 {

@@ -40,7 +40,10 @@ type worker struct {
 	// cancels interrupt the steps in snapshot.Steps.
 	cancels map[string]context.CancelFunc
 	probes  map[probeKey]context.CancelFunc
-	removed bool
+	// inputs and backOffs, which holds those that events have told of, are by container name.
+	inputs   map[string]*inputs
+	backOffs map[string]string
+	removed  bool
 }
 
 func newWorker(a *agent, pod *corev1.Pod, gone bool) *worker {
@@ -56,6 +59,7 @@ func newWorker(a *agent, pod *corev1.Pod, gone bool) *worker {
 		asked:        pod,
 		snapshot:     plan.Snapshot{Pod: pod, Gone: gone, Steps: map[string]plan.Action{}, Setbacks: map[string]plan.Setback{}},
 		cancels:      map[string]context.CancelFunc{},
+		inputs:       map[string]*inputs{},
 		probes:       map[probeKey]context.CancelFunc{},
 	}
 }
@@ -100,7 +104,9 @@ func (w *worker) run(ctx context.Context) {
 		}
 		w.runProbes(ctx, next.Probes)
 		if !s.Gone {
-			reporter.submit(report{pod: s.Pod, status: plan.Status(s, w.host, now), released: s.Released})
+			status := plan.Status(s, w.host, now)
+			w.announceBackOffs(status)
+			reporter.submit(report{pod: s.Pod, status: status, released: s.Released})
 		}
 
 		var alarm <-chan time.Time

@@ -209,7 +209,7 @@ func (s *Snapshot) blocker(all []*container) int {
 // the next epoch begins.
 func (s *Snapshot) restartingAll(all []*container) bool {
 	for _, c := range all {
-		if !c.exited() || !s.current(c) {
+		if !c.exited() || !s.current(c) || s.Memo.Replace[c.Name] == c.last.ID {
 			continue
 		}
 		rule, ok := podutil.FindMatchingContainerRestartRule(*c.Container, c.last.Exit.Code)

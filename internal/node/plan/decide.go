@@ -7,7 +7,6 @@ import (
 	"time"
 
 	corev1 "k8s.io/api/core/v1"
-	podutil "k8s.io/kubernetes/pkg/api/v1/pod"
 	"k8s.io/utils/ptr"
 )
 
@@ -130,8 +129,9 @@ func (d *decision) tend(c *container) {
 		condemn.Why = fmt.Sprintf("Container %s resize requires restart", c.Name)
 		d.do(condemn)
 	case c.last.Fault != nil:
-		// It has failed even if it answers the stop signal by exiting with 0.
-		condemn.Replace = podutil.ContainerShouldRestart(*c.Container, d.Pod.Spec, killedExitCode)
+		// It has failed even if it answers the stop signal by exiting with 0. Under Never,
+		// its restart rules get to see the code that it really exits with.
+		condemn.Replace = ptr.Deref(c.RestartPolicy, corev1.ContainerRestartPolicy(d.Pod.Spec.RestartPolicy)) != corev1.ContainerRestartPolicyNever
 		condemn.Deadline = d.now.Add(d.grace(c.last.Fault.GraceSeconds))
 		condemn.Why = fmt.Sprintf("Container %s %s", c.Name, c.last.Fault.Message)
 		if condemn.Replace {

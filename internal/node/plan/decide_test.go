@@ -234,6 +234,27 @@ func TestRestartAllContainersRule(t *testing.T) {
 	w.expect("Start z, Start x")
 }
 
+func TestANewImageDoesNotSetOffARestartRule(t *testing.T) {
+	w := newWorld(t, `{containers: [{name: z},
+{name: x, restartPolicy: Always, restartPolicyRules: [{action: RestartAllContainers, exitCodes: {operator: NotIn, values: [0]}}]}]}`)
+	w.expect("Start z, Start x")
+	w.Pod.Spec.Containers[1].Image = "new"
+	w.expect("Stop x 30s")
+	w.exit("x", 143)
+	w.expect("Start x")
+}
+
+func TestRestartRulesSeeTheRealCodeAfterAFailedProbe(t *testing.T) {
+	for code, then := range map[int32]string{137: "Start x", 0: "Release"} {
+		w := newWorld(t, `{containers: [{name: x, restartPolicy: Never, restartPolicyRules: [{action: Restart, exitCodes: {operator: In, values: [137]}}]}]}`)
+		w.expect("Start x")
+		w.mark("x", func(p *Progress) { p.Fault = &Fault{} })
+		w.expect("Stop x 30s")
+		w.exit("x", code)
+		w.expect(then)
+	}
+}
+
 func TestProbesWaitForStartupAndOnlyReadinessOutlastsTheStop(t *testing.T) {
 	w := newWorld(t, `{containers: [{name: x, startupProbe: {}, livenessProbe: {}, readinessProbe: {}}]}`)
 	expectProbes := func(want ...ProbeKind) {

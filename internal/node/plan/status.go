@@ -3,6 +3,7 @@ package plan
 import (
 	"fmt"
 	"net/netip"
+	"slices"
 	"strings"
 	"time"
 
@@ -68,6 +69,10 @@ func Status(s *Snapshot, host Host, now time.Time) corev1.PodStatus {
 		}
 		*list = append(*list, r.container(c))
 	}
+	// Scripts index these lists, which a kubelet sorts.
+	byName := func(a, b corev1.ContainerStatus) int { return strings.Compare(a.Name, b.Name) }
+	slices.SortFunc(status.ContainerStatuses, byName)
+	slices.SortFunc(status.EphemeralContainerStatuses, byName)
 	status.Conditions = r.conditions(status.Phase)
 	r.addResources(&status)
 	return status

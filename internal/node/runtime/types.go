@@ -31,7 +31,7 @@ type Sandbox struct {
 	IP        netip.Addr
 	CreatedAt time.Time
 	Metadata  map[string]string
-	// Containers holds all that were started and not removed, oldest first.
+	// Containers holds all that were started and not removed, by Attempt and then by age.
 	Containers []Container
 }
 

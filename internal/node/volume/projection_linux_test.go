@@ -185,8 +185,8 @@ func TestOnlyAPodsOwnSecretsCanBeRead(t *testing.T) {
 	f.secret("s", "one")
 	f.secret("unrelated", "one")
 	pod := f.pod("p", "[]", `imagePullSecrets: [{name: missing}, {name: s}]`)
-	if got := f.manager.PullSecrets(t.Context(), pod); len(got) != 1 || got[0].Name != "s" || len(f.events.Events) != 1 {
-		t.Errorf("got %d secrets and %d events", len(got), len(f.events.Events))
+	if got, err := f.manager.PullSecrets(t.Context(), pod); len(got) != 1 || got[0].Name != "s" || !apierrors.IsNotFound(err) {
+		t.Errorf("got %d secrets and the error %v", len(got), err)
 	}
 	if _, err := f.manager.Secret(t.Context(), f.Name, "unrelated"); !apierrors.IsForbidden(err) {
 		t.Errorf("got %v, want Forbidden", err)

@@ -2,6 +2,7 @@ package volume
 
 import (
 	"context"
+	"errors"
 	"time"
 
 	corev1 "k8s.io/api/core/v1"
@@ -26,21 +27,21 @@ func (m *Manager) ConfigMap(ctx context.Context, namespace, name string) (*corev
 	return get(ctx, m.config.Client.CoreV1().ConfigMaps(namespace).Get, name)
 }
 
-// PullSecrets returns those of a pod's pull secrets that can be read. The image may not need the others.
-func (m *Manager) PullSecrets(ctx context.Context, pod *corev1.Pod) []corev1.Secret {
-	var secrets []corev1.Secret
+// PullSecrets returns those of a pod's pull secrets that can be read, and why the others,
+// which the image may not need, cannot.
+func (m *Manager) PullSecrets(ctx context.Context, pod *corev1.Pod) (secrets []corev1.Secret, failures error) {
 	for _, ref := range pod.Spec.ImagePullSecrets {
 		if ref.Name == "" {
 			continue
 		}
 		secret, err := m.Secret(ctx, pod.Namespace, ref.Name)
 		if err != nil {
-			m.warn(pod, "FailedToRetrieveImagePullSecret", "Going on without pull secret %q: %v", ref.Name, err)
+			failures = errors.Join(failures, err)
 			continue
 		}
 		secrets = append(secrets, *secret)
 	}
-	return secrets
+	return secrets, failures
 }
 
 func get[T any](ctx context.Context, get func(context.Context, string, metav1.GetOptions) (*T, error), name string) (*T, error) {

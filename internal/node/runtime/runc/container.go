@@ -3,6 +3,7 @@
 package runc
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -117,7 +118,10 @@ func (r *Runtime) adopt(c *container) runtime.Container {
 	s := c.sandbox
 	r.containers[c.id] = c
 	s.containers = append(s.containers, c)
-	slices.SortStableFunc(s.containers, func(a, b *container) int { return a.StartedAt.Compare(b.StartedAt) })
+	// By time alone, a clock that was set back would make a dead run seem the latest.
+	slices.SortStableFunc(s.containers, func(a, b *container) int {
+		return cmp.Or(cmp.Compare(a.Attempt, b.Attempt), a.StartedAt.Compare(b.StartedAt))
+	})
 	if c.Exit != nil {
 		close(c.exited)
 	} else if r.watching.Err() == nil {

@@ -36,6 +36,7 @@ func Contract(t *testing.T, s Subject) {
 		"output and exit code are kept":                 outputAndExitCode,
 		"environment, directory and mounts are as told": processSettings,
 		"each run has a fresh root":                     freshRoot,
+		"runs are in order whatever the clock says":     runOrder,
 		"a missing command is a start error":            missingCommand,
 		"a refused container leaves no record":          refusedContainer,
 		"stopping sends the image's signal":             stopSignal,
@@ -56,6 +57,15 @@ func Contract(t *testing.T, s Subject) {
 			check(t, s.NewPod(t, corev1.PodSpec{}))
 		})
 	}
+}
+
+func runOrder(t *testing.T, p *Pod) {
+	for _, attempt := range []int32{1, 0} {
+		spec := p.Script("exit 0")
+		spec.Attempt = attempt
+		p.AwaitExit(p.Start(spec))
+	}
+	Equal(t, "the last attempt", p.State().Containers[1].Attempt, 1)
 }
 
 func outputAndExitCode(t *testing.T, p *Pod) {
