@@ -22,12 +22,12 @@ demo: node-tools build demo-image
 test: test-tools build demo-image
 	$(GO_TEST) $(PACKAGES)
 
-# The end-to-end and operator tests again, on stock Kubernetes.
+# The conformance, end-to-end and operator tests again, on stock Kubernetes.
 test-stock: notice
 	hack/install test stock
 	go build -o bin/podstead-operator ./cmd/podstead-operator
 	go build -o bin/etcd go.etcd.io/etcd/server/v3
-	PODSTEAD_CLUSTER=stock $(GO_TEST) ./test/e2e ./test/workload
+	PODSTEAD_CLUSTER=stock $(GO_TEST) ./test/conformance ./test/e2e ./test/workload
 
 # The end-to-end tests again, with the last commit as `go install` delivers it.
 test-install: test-tools demo-image

@@ -161,7 +161,7 @@ func (w *worker) mounts(ctx context.Context, pod *corev1.Pod, container *corev1.
 	}
 	readOnly := container.SecurityContext != nil && ptr.Deref(container.SecurityContext.ReadOnlyRootFilesystem, false)
 	own := []runtime.Mount{
-		{HostPath: w.files.hosts(), ContainerPath: etcHosts, ReadOnly: readOnly},
+		{HostPath: w.files.hosts(), ContainerPath: etcHosts},
 		{HostPath: w.files.resolvConf(), ContainerPath: "/etc/resolv.conf", ReadOnly: readOnly},
 	}
 	if container.TerminationMessagePath != "" {

@@ -40,7 +40,8 @@ func TestARestartDoesNotRepeatInitContainers(t *testing.T) {
 	s := begin(t)
 	s.start(`
 initContainers: [{name: init, args: [note init]}]
-containers: [{name: main, args: ["mkdir /host/ran && exit 1; exec serve main"]}]`)
+containers: [{name: main, args: ["mkdir /host/ran && await crash && exit 1; exec serve main"]}]`)
+	s.crash()
 	s.becomes("Running; init: exited 0 Completed; main: ready, restarts 1, last 1 Error")
 	s.journal("init main")
 }
@@ -99,8 +100,7 @@ func TestASidecarRestartsInAPodThatNeverDoes(t *testing.T) {
 restartPolicy: Never
 initContainers: [{name: side, restartPolicy: Always, args: ["mkdir /host/ran && await crash && exit 4; exec serve side"]}]
 containers: [{name: main, args: [await go]}]`)
-	s.becomes("Running; side: ready; main: ready")
-	s.cue("crash")
+	s.crash()
 	s.becomes("Running; side: ready, restarts 1, last 4 Error; main: ready")
 }
 

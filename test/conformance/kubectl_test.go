@@ -86,7 +86,8 @@ func TestLogsAreFollowedUntilTheExit(t *testing.T) {
 
 func TestThePreviousRunsLogAndMessageAreKept(t *testing.T) {
 	s := begin(t)
-	s.start(`containers: [{name: main, args: ["mkdir /host/ran 2>/dev/null && echo first | tee /dev/termination-log && exit 7; echo second; exec serve main"]}]`)
+	s.start(`containers: [{name: main, args: ["mkdir /host/ran 2>/dev/null && echo first | tee /dev/termination-log && await crash && exit 7; echo second; exec serve main"]}]`)
+	s.crash()
 	pod := s.becomes("Running; main: ready, restarts 1, last 7 Error")
 	s.AwaitLog("p", "main", "second")
 	s.equal("the previous log", s.logs(corev1.PodLogOptions{Previous: true}), "first\n")
@@ -143,7 +144,7 @@ func TestAttachShowsOutputUntilTheExit(t *testing.T) {
 func TestAContainerMayHaveATerminal(t *testing.T) {
 	begin(t).prints(`
 containers: [{name: main, stdin: true, tty: true, args: ["tty; echo $TERM; sleep 1"]}]`,
-		"/dev/pts/0\r", "xterm\r")
+		"/dev/pts/0", "xterm")
 }
 
 func TestFilesAreCopiedInAndOut(t *testing.T) {

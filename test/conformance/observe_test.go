@@ -66,6 +66,13 @@ func (s *scene) stays(want string) *corev1.Pod {
 	return pod
 }
 
+// crash gives that cue once the pod is ready: a kubelet can lose the record of a run that it never saw running.
+func (s *scene) crash() {
+	s.t.Helper()
+	s.AwaitPod("p", cluster.Ready)
+	s.cue("crash")
+}
+
 // conditions waits for the pod's conditions that are not simply true, each as "Type=Status Reason: message".
 func (s *scene) conditions(want ...string) {
 	s.t.Helper()

@@ -111,8 +111,9 @@ terminationGracePeriodSeconds: 600
 containers:
 - name: main
   command: [sleep, inf]
-  startupProbe: {tcpSocket: {port: 1}, terminationGracePeriodSeconds: 1, ` + often + `}`)
-	s.becomes("Failed; main: exited 137 Error")
+  startupProbe: {tcpSocket: {port: 1}, terminationGracePeriodSeconds: 1, ` + often + `}
+- {name: other}`)
+	s.becomes("Running; main: exited 137 Error; other: ready")
 }
 
 func TestLivenessWaitsForStartup(t *testing.T) {

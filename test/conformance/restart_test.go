@@ -39,7 +39,8 @@ func TestOnFailureRetriesUntilSuccess(t *testing.T) {
 	s := begin(t)
 	s.start(`
 restartPolicy: OnFailure
-containers: [{name: main, args: ["note run; if mkdir /host/ran; then exit 7; fi; await go"]}]`)
+containers: [{name: main, args: ["note run; if mkdir /host/ran; then await crash; exit 7; fi; await go"]}]`)
+	s.crash()
 	s.becomes("Running; main: ready, restarts 1, last 7 Error")
 	s.cue("go")
 	s.AwaitPod("p", cluster.InPhase(corev1.PodSucceeded))
@@ -52,21 +53,22 @@ func TestAlwaysRestartsACleanExitWithAFreshRootAndTheSameVolumes(t *testing.T) {
 volumes: [{name: v, emptyDir: {}}]
 containers:
 - name: main
-  args: ["mkdir /v/ran && touch /scratch && exit; test -e /scratch || exec serve fresh"]
+  args: ["mkdir /v/ran && touch /scratch && await crash && exit; test -e /scratch || exec serve fresh"]
   volumeMounts: [{name: v, mountPath: /v}]`)
+	s.crash()
 	s.becomes("Running; main: ready, restarts 1, last 0 Completed")
 	s.journal("fresh")
 }
 
 func TestASecondCrashBacksOffTenSeconds(t *testing.T) {
 	s := begin(t)
-	s.start(`containers: [{name: main, args: ["date +%s >>/host/starts; test $(wc -l </host/starts) = 3 && exec serve main; exit 1"]}]`)
+	s.start(`containers: [{name: main, args: ["date +%s >>/host/starts; test $(wc -l </host/starts) = 3 && exec serve main; sleep 2; exit 1"]}]`)
 	s.events("Warning BackOff")
 	s.becomes("Running; main: ready, restarts 2, last 1 Error")
 	var first, second, third int
 	_, err := fmt.Sscan(s.read("starts"), &first, &second, &third)
 	s.check(err)
-	if third-second < 10 {
+	if third-second < 2+10 {
 		t.Errorf("the third start came %d s after the second", third-second)
 	}
 }

@@ -83,12 +83,11 @@ func TestHTTPHooksIgnoreTheStatus(t *testing.T) {
 	})
 	server.Start()
 	s.start(`
-hostNetwork: true
 containers:
 - name: main
   lifecycle:
-    postStart: {httpGet: {port: ` + port + `, path: "/hello?a=b", httpHeaders: [{name: X-Word, value: hi}]}}
-    preStop: {httpGet: {port: ` + port + `, path: bye}}`)
+    postStart: {httpGet: {host: ` + isolate.Address + `, port: ` + port + `, path: "/hello?a=b", httpHeaders: [{name: X-Word, value: hi}]}}
+    preStop: {httpGet: {host: ` + isolate.Address + `, port: ` + port + `, path: bye}}`)
 	s.stays("Running; main: ready")
 	s.journal("main")
 	s.Delete("p", &corev1.Pod{})

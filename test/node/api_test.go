@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"net/http"
 	"os/exec"
+	"strconv"
 	"strings"
 	"testing"
 
@@ -32,94 +33,90 @@ func background(t *testing.T, cmd *exec.Cmd) *bufio.Scanner {
 	return bufio.NewScanner(out)
 }
 
-func TestKubectlStreams(t *testing.T) {
-	for name, program := range map[string][]string{"stock": {cluster.Stock(t, "kubectl")}, "embedded": {cluster.Binary(t), "kubectl"}} {
-		t.Run(name, func(t *testing.T) {
-			ns, image := begin(t)
-			kubectl := func(ctx context.Context, args ...string) *exec.Cmd {
-				return ns.Cluster.Command(ctx, program[0], append(append(program[1:], "-n", ns.Name), args...)...)
-			}
-			ns.Apply(pod("p")+`
+func kubectl(ctx context.Context, t *testing.T, ns *cluster.Namespace, args ...string) *exec.Cmd {
+	return ns.Cluster.Command(ctx, cluster.Binary(t), append([]string{"kubectl", "-n", ns.Name}, args...)...)
+}
+
+func TestTheEmbeddedKubectlStreams(t *testing.T) {
+	ns, image := begin(t)
+	ns.Apply(pod("p")+`
+  restartPolicy: Never
+  containers: [{name: main, image: %q, stdin: true, command: [sh, -c, "httpd -p 127.0.0.1:80 -h /; echo up; read word; echo got $word"]}]
+`, image)
+	ns.AwaitLog("p", "main", "up")
+	ns.AwaitPod("p", cluster.Ready)
+
+	forward := background(t, kubectl(t.Context(), t, ns, "port-forward", "--address=127.0.0.1", "p", ":80"))
+	forward.Scan()
+	var port int
+	if _, err := fmt.Sscanf(forward.Text(), "Forwarding from 127.0.0.1:%d", &port); err != nil {
+		t.Fatalf("port-forward said %q", forward.Text())
+	}
+	if body, err := cluster.Fetch(t.Context(), "127.0.0.1", port, "/version"); body != "1" {
+		t.Errorf("through port-forward: %q, %v", body, err)
+	}
+
+	attach := kubectl(t.Context(), t, ns, "attach", "-i", "p")
+	attach.Stdin = strings.NewReader("it\n")
+	attached, err := cluster.Output(attach)
+	equal(t, "attach's output", attached, "got it")
+	equal(t, "attach's error", err, nil)
+}
+
+func TestACommandEndsWhenItsClientHangsUp(t *testing.T) {
+	ns, image := begin(t)
+	ns.Apply(pod("p")+`
+  containers: [{name: main, image: %q, command: %s}]
+`, image, cluster.Idle)
+	ns.AwaitPod("p", cluster.Ready)
+	ctx, hangUp := context.WithCancel(t.Context())
+	defer hangUp()
+	// The API server passes a hang-up on only from a SPDY client.
+	spdy := kubectl(ctx, t, ns, "exec", "p", "--", "sh", "-c", "echo $$; exec sleep inf")
+	spdy.Env = append(spdy.Env, "KUBECTL_REMOTE_COMMAND_WEBSOCKETS=false")
+	silent := background(t, spdy)
+	if !silent.Scan() {
+		t.Fatal("exec printed nothing")
+	}
+	hangUp()
+	ns.Eventually("the command to end", func(ctx context.Context) error {
+		_, err := ns.TryExec(ctx, "p", "main", "test", "!", "-e", "/proc/"+silent.Text()+"/exe")
+		return err
+	})
+}
+
+func TestAFullLogIsRotatedUnderItsFollower(t *testing.T) {
+	ns, image := begin(t)
+	ns.Apply(pod("p")+`
   restartPolicy: Never
   containers:
   - name: main
     image: %s
-    stdin: true
-    command: [sh, -c, "httpd -p 127.0.0.1:80 -h /; echo one; echo two; read word; echo got $word"]
+    command: [sh, -c, "await() { until test -e /$1; do sleep 0.2; done; }; echo up; await fill; seq 100001 350000; await end; echo fresh"]
 `, image)
-			ns.AwaitPod("p", cluster.Ready)
-			ns.AwaitLog("p", "main", "two")
-
-			cat := kubectl(t.Context(), "exec", "-i", "p", "--", "sh", "-c", "cat; exit 7")
-			cat.Stdin = strings.NewReader("through")
-			out, _ := cat.Output()
-			equal(t, "exec's output", string(out), "through")
-			equal(t, "exec's exit code", cat.ProcessState.ExitCode(), 7)
-
-			ctx, hangUp := context.WithCancel(t.Context())
-			defer hangUp()
-			// The API server passes a hang-up on only from a SPDY client.
-			spdy := kubectl(ctx, "exec", "p", "--", "sh", "-c", "echo $$; exec sleep inf")
-			spdy.Env = append(spdy.Env, "KUBECTL_REMOTE_COMMAND_WEBSOCKETS=false")
-			silent := background(t, spdy)
-			if !silent.Scan() {
-				t.Fatal("exec printed nothing")
-			}
-			hangUp()
-			ns.Eventually("the command of a client that hung up to end", func(ctx context.Context) error {
-				_, err := ns.TryExec(ctx, "p", "main", "test", "!", "-e", "/proc/"+silent.Text()+"/exe")
-				return err
-			})
-
-			forward := background(t, kubectl(t.Context(), "port-forward", "--address=127.0.0.1", "p", ":80"))
-			forward.Scan()
-			var port int
-			if _, err := fmt.Sscanf(forward.Text(), "Forwarding from 127.0.0.1:%d", &port); err != nil {
-				t.Fatalf("port-forward said %q", forward.Text())
-			}
-			for range 2 {
-				if body, err := cluster.Fetch(t.Context(), "127.0.0.1", port, "/version"); strings.TrimSpace(body) != "1" {
-					t.Errorf("through port-forward: %q, %v", body, err)
-				}
-			}
-
-			follow := background(t, kubectl(t.Context(), "logs", "--follow", "--tail=1", "p"))
-			follow.Scan()
-			equal(t, "the log's tail", follow.Text(), "two")
-			attach := kubectl(t.Context(), "attach", "-i", "p")
-			attach.Stdin = strings.NewReader("it\n")
-			attached, err := cluster.Output(attach)
-			equal(t, "attach's output", attached, "got it")
-			equal(t, "attach's error", err, nil)
-			follow.Scan()
-			equal(t, "the followed log", follow.Text(), "got it")
-			equal(t, "the log goes on after the exit", follow.Scan(), false)
-		})
-	}
-}
-
-func TestAFullLogIsRotatedAndADebuggerCanJoin(t *testing.T) {
-	ns, image := begin(t)
-	ns.Apply(pod("p")+`
-  terminationGracePeriodSeconds: 1
-  containers:
-  - name: main
-    image: %s
-    command: [sh, -c, "head -c 11000000 /dev/zero | tr '\\0' x; echo; touch /tmp/full; until test -e /dev/shm/go; do sleep 0.2; done; echo fresh; sleep inf"]
-`, image)
-	ns.AwaitPod("p", cluster.Ready)
-	ns.Eventually("the log to be rotated", func(ctx context.Context) error {
-		if _, err := ns.TryExec(ctx, "p", "main", "test", "-e", "/tmp/full"); err != nil {
-			return err
+	ns.AwaitLog("p", "main", "up")
+	ctx, cancel := context.WithTimeout(t.Context(), 2*cluster.Patience)
+	defer cancel()
+	follow := background(t, kubectl(ctx, t, ns, "logs", "--follow", "p"))
+	follow.Scan()
+	ns.Exec("p", "main", "touch", "/fill")
+	for want := 100001; want <= 350000; want++ {
+		if follow.Scan(); follow.Text() != strconv.Itoa(want) {
+			t.Fatalf("the follower got %q, want %d", follow.Text(), want)
 		}
-		log, err := ns.TryLogs(ctx, "p", corev1.PodLogOptions{LimitBytes: new(int64(1 << 20))})
-		if err == nil && len(log) == 1<<20 {
-			err = errors.New("it is still long")
+	}
+	ns.Eventually("the log to be rotated", func(ctx context.Context) error {
+		log, err := ns.TryLogs(ctx, "p", corev1.PodLogOptions{LimitBytes: new(int64(3))})
+		if err == nil && log == "up\n" {
+			err = errors.New("it still has its first line")
 		}
 		return err
 	})
-	ns.Cluster.Run(t, cluster.Binary(t), "kubectl", "-n", ns.Name, "debug", "p", "--profile=baseline", "--image", image, "--", "touch", "/dev/shm/go")
-	ns.AwaitLog("p", "main", "fresh")
+	// The container's exit may cut the command short.
+	_, _ = ns.TryExec(ctx, "p", "main", "touch", "/end")
+	follow.Scan()
+	equal(t, "the line after the rotation", follow.Text(), "fresh")
+	equal(t, "more after the exit", follow.Scan(), false)
 }
 
 func TestTheNodeAnswersOnlyThoseAllowed(t *testing.T) {

@@ -126,6 +126,9 @@ func (r resolver) data(ctx context.Context, o object, optional *bool) (map[strin
 		r.read[o] = data
 	case apierrors.IsNotFound(err) && ptr.Deref(optional, false):
 		return nil, nil
+	case apierrors.IsNotFound(err):
+		// As the kubelet words it.
+		return nil, fmt.Errorf("%s %q not found", strings.ToLower(o.kind), o.name)
 	}
 	return data, err
 }

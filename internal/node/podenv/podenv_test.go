@@ -45,7 +45,7 @@ func TestVariables(t *testing.T) {
 		"fields":                       {`env: [{name: A, valueFrom: {fieldRef: {fieldPath: status.podIP}}}, {name: B, valueFrom: {fieldRef: {fieldPath: metadata.name}}}]`, "A=10.0.0.2 B=db-0", ""},
 		"no limit reads as the node's": {`env: [{name: M, valueFrom: {resourceFieldRef: {resource: limits.memory, divisor: 1Mi}}}]`, "M=1024", ""},
 		"a missing key":                {`env: [{name: P, valueFrom: {secretKeyRef: {name: db, key: none}}}]`, "", "couldn't find key none in Secret shop/db"},
-		"a missing Secret":             {`envFrom: [{secretRef: {name: none}}]`, "", `secrets "none" not found`},
+		"a missing Secret":             {`envFrom: [{secretRef: {name: none}}]`, "", `secret "none" not found`},
 		"a NUL is named, not shown":    {`envFrom: [{secretRef: {name: db}}]`, "", "the value of variable binary holds a NUL byte; mount it as a file instead"},
 	} {
 		t.Run(name, func(t *testing.T) {

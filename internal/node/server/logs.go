@@ -1,8 +1,10 @@
 package server
 
 import (
+	"bytes"
 	"context"
 	"fmt"
+	"io"
 	"net/http"
 	"time"
 
@@ -13,6 +15,7 @@ import (
 	criv1 "k8s.io/cri-api/pkg/apis/runtime/v1"
 	"k8s.io/cri-client/pkg/logs"
 	"k8s.io/klog/v2"
+	podutil "k8s.io/kubernetes/pkg/api/v1/pod"
 	corev1conversion "k8s.io/kubernetes/pkg/apis/core/v1"
 
 	"github.com/podstead/podstead/internal/node/plan"
@@ -44,6 +47,11 @@ func (s *Server) logs(w http.ResponseWriter, r *http.Request, pod *corev1.Pod) e
 	}
 	w.Header().Set("Content-Type", "text/plain")
 	out := flushwriter.Wrap(w)
+	for container := range podutil.ContainerIter(&pod.Spec, podutil.AllContainers) {
+		if container.Name == name && container.TTY {
+			out = plainLines{out}
+		}
+	}
 	// The client waits for the headers, even if the container never says a word.
 	_, _ = out.Write(nil)
 	err = logs.ReadLogs(r.Context(), run.LogPath, run.ID, options, runState{runtime: s.config.Runtime, pod: pod.UID}, out, out)
@@ -52,6 +60,17 @@ func (s *Server) logs(w http.ResponseWriter, r *http.Request, pod *corev1.Pod) e
 		_, _ = fmt.Fprintf(out, "unable to retrieve container logs: %v\n", err)
 	}
 	return nil
+}
+
+// plainLines takes one log record at a time, and drops the carriage return that a
+// terminal puts before its newline, as containerd does.
+type plainLines struct{ io.Writer }
+
+func (w plainLines) Write(record []byte) (int, error) {
+	if _, err := w.Writer.Write(bytes.ReplaceAll(record, []byte("\r\n"), []byte("\n"))); err != nil {
+		return 0, err
+	}
+	return len(record), nil
 }
 
 // loggedRun picks the run whose log is meant. "Previous" is the one that the status

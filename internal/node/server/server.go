@@ -7,6 +7,7 @@ import (
 	"crypto/tls"
 	"errors"
 	"fmt"
+	"io"
 	"net"
 	"net/http"
 	"time"
@@ -108,7 +109,10 @@ func (s *Server) forPod(handle func(http.ResponseWriter, *http.Request, *corev1.
 			return
 		}
 		if err := handle(w, r, pod); err != nil {
-			http.Error(w, err.Error(), http.StatusBadRequest)
+			// The API server quotes this, and http.Error would add a newline.
+			w.Header().Set("Content-Type", "text/plain; charset=utf-8")
+			w.WriteHeader(http.StatusBadRequest)
+			_, _ = io.WriteString(w, err.Error())
 		}
 	})
 }

@@ -114,6 +114,7 @@ disabled_plugins = ["io.containerd.internal.v1.opt"]
 apiVersion: kubelet.config.k8s.io/v1beta1
 oomScoreAdj: 0
 failSwapOn: false
+clusterDomain: cluster.local
 volumePluginDir: /var/lib/kubelet/volume-plugins
 # A developer's full disk must not evict pods or collect images.
 evictionHard: {memory.available: 50Mi}

@@ -1,0 +1,164 @@
+package node
+
+import (
+	"bytes"
+	"context"
+	"crypto/rand"
+	"fmt"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"strings"
+	"syscall"
+	"testing"
+	"time"
+
+	corev1 "k8s.io/api/core/v1"
+
+	"github.com/podstead/podstead/internal/testenv/cluster"
+	"github.com/podstead/podstead/internal/testenv/images"
+)
+
+const secret = "{apiVersion: v1, kind: Secret, metadata: {name: s}, stringData: {key: %s}}"
+
+func TestAVolumeFollowsItsSecretUnprompted(t *testing.T) {
+	ns, image := begin(t)
+	ns.Apply(secret, "first")
+	ns.Apply(pod("p")+`
+  terminationGracePeriodSeconds: 1
+  volumes: [{name: s, secret: {secretName: s}}]
+  containers: [{name: main, image: %q, command: [httpd, -f, -h, /s], readinessProbe: {tcpSocket: {port: 80}}, volumeMounts: [{name: s, mountPath: /s}]}]
+`, image)
+	address := ns.AwaitPod("p", cluster.Ready).Status.PodIP
+	// A periodic sync as slow as a kubelet's would not get through these in time.
+	start := time.Now()
+	for i := 0; i < 10 && time.Since(start) < cluster.Patience; i++ {
+		want := fmt.Sprint("version", i)
+		ns.Apply(secret, want)
+		ns.Eventually("the file to hold "+want, func(ctx context.Context) error {
+			got, err := cluster.Fetch(ctx, address, 80, "/key")
+			if err == nil && got != want {
+				err = fmt.Errorf("it holds %q", got)
+			}
+			return err
+		})
+	}
+	if took := time.Since(start); took >= cluster.Patience {
+		t.Errorf("ten changes did not arrive in %s", took)
+	}
+	ns.AwaitPod("p", runningAfter("main", 0))
+}
+
+// filesHolding searches the files below dir that are on dir's own filesystem.
+func filesHolding(t *testing.T, dir, text string) (found []string) {
+	t.Helper()
+	var device uint64
+	err := filepath.Walk(dir, func(path string, info fs.FileInfo, err error) error {
+		if err != nil {
+			return err
+		}
+		on := info.Sys().(*syscall.Stat_t).Dev
+		if path == dir {
+			device = on
+		}
+		if on != device && info.IsDir() {
+			return fs.SkipDir
+		}
+		if on != device || !info.Mode().IsRegular() {
+			return nil
+		}
+		content, err := os.ReadFile(path)
+		if bytes.Contains(content, []byte(text)) {
+			found = append(found, filepath.Base(path))
+		}
+		return err
+	})
+	if err != nil {
+		t.Fatal(err)
+	}
+	return found
+}
+
+// These share a test because each needs a node of its own, which is slow to start.
+func TestSecretsStayInMemoryImagesAreCollectedAndOutagesRiddenOut(t *testing.T) {
+	t.Parallel()
+	cluster.Private(t, func(t *testing.T, s *cluster.Standalone) {
+		check := func(err error) {
+			t.Helper()
+			if err != nil {
+				t.Fatal(err)
+			}
+		}
+		s.Up(t, "--no-node")
+		kubeconfig, authority := nodeCredentials(t, s.Kubeconfig)
+		program, dir, journal := nodeProgram.Path(t), t.TempDir(), t.TempDir()
+		start := func() *cluster.Process {
+			return s.Start(t, s.Command(context.Background(), program, "--kubeconfig", kubeconfig, "--client-ca-file", authority, "--data-dir", dir))
+		}
+		node := start()
+		ns := s.Namespace(t)
+		password, plain, unused := "p"+rand.Text(), "p"+rand.Text(), rand.Text()
+		registry := images.NewPrivateRegistry(t, "reader", password)
+		s.Run(t, cluster.Binary(t), "kubectl", "-n", ns.Name, "create", "secret", "docker-registry", "login",
+			"--docker-server", registry.Host, "--docker-username", "reader", "--docker-password", password)
+		ns.Apply(secret, password)
+		ns.Apply(pod("once")+`
+  restartPolicy: Never
+  containers: [{name: main, image: %q, command: ["true"]}]
+`, s.Busybox(t, unused))
+		ns.Apply(pod("p")+`
+  terminationGracePeriodSeconds: 1
+  imagePullSecrets: [{name: login}]
+  volumes: [{name: s, secret: {secretName: s}}, {name: disk, emptyDir: {}}, {name: j, hostPath: {path: %q}}]
+  containers:
+  - name: main
+    image: %q
+    envFrom: [{secretRef: {name: s}}]
+    command: [sh, -c, "echo %s >/disk/plain; test $key = $(cat /s/key) -a $key = $(cat /pinned) && echo same >>/j/journal; until rm /j/crash 2>/dev/null; do sleep 0.2; done"]
+    volumeMounts: [{name: s, mountPath: /s}, {name: s, mountPath: /pinned, subPath: key}, {name: disk, mountPath: /disk}, {name: j, mountPath: /j}]
+`, journal, registry.Push(t, "private:1", images.Busybox(t)), plain)
+		ns.AwaitPod("once", cluster.InPhase(corev1.PodSucceeded))
+		ns.Delete("once", &corev1.Pod{})
+		awaitRuns := func(n int) {
+			t.Helper()
+			ns.Eventually(fmt.Sprint("run ", n), func(context.Context) error {
+				text, err := os.ReadFile(filepath.Join(journal, "journal"))
+				if string(text) != strings.Repeat("same\n", n) {
+					return fmt.Errorf("the journal holds %q (%v)", text, err)
+				}
+				return nil
+			})
+		}
+		awaitRuns(1)
+
+		node.Signal(t, syscall.SIGTERM)
+		equal(t, "the files on disk with the Secret", fmt.Sprint(filesHolding(t, dir, password)), "[]")
+		equal(t, "the files on disk with an emptyDir's text", fmt.Sprint(filesHolding(t, dir, plain)), "[plain]")
+		equal(t, "the files of the unused image", filesHolding(t, dir, unused) != nil, true)
+
+		configs, err := filepath.Glob(filepath.Join(dir, "node", "images", "configs", "*"))
+		check(err)
+		for _, config := range configs {
+			check(os.Chtimes(config, time.Time{}, time.Now().Add(-25*time.Hour)))
+		}
+		node = start()
+		ns.Eventually("the unused image to go", func(context.Context) error {
+			if left, _ := filepath.Glob(filepath.Join(dir, "node", "images", "configs", "*")); len(configs) != 2 || len(left) != 1 {
+				return fmt.Errorf("%d of %d images are left", len(left), len(configs))
+			}
+			return nil
+		})
+
+		// The image in use has stayed, for its registry can no longer supply it.
+		registry.Close()
+		crash := func() { check(os.WriteFile(filepath.Join(journal, "crash"), nil, 0o644)) }
+		crash()
+		awaitRuns(2)
+		s.Stop(t)
+		crash()
+		awaitRuns(3)
+
+		node.Signal(t, syscall.SIGTERM)
+		s.Run(t, program, "down", "--data-dir", dir)
+	})
+}
