@@ -119,6 +119,11 @@ func TestTheNetworkOfAnAwkwardHostFromUpToDown(t *testing.T) {
 		servicesWork()
 		resolve(t, s.Cluster, caller, clusterDNS, api, dns.TypeA, "NOERROR 172.21.0.1")
 
+		dnsVersions := func() string {
+			return s.Run(t, cluster.Binary(t), "kubectl", "-n", "kube-system", "get", "service/kube-dns", "endpointslice/kube-dns", "-o", "jsonpath={..resourceVersion}")
+		}
+		published := dnsVersions()
+
 		t.Log("While up is stopped, Services work and DNS does not.")
 		s.Stop(t)
 		servicesWork()
@@ -144,6 +149,9 @@ func TestTheNetworkOfAnAwkwardHostFromUpToDown(t *testing.T) {
 			t.Errorf("up printed only:\n%s", log)
 		}
 		awaitGreetingByName(ns, "caller", "web", server)
+		if now := dnsVersions(); now != published {
+			t.Errorf("publishing DNS again took its objects from versions %q to %q", published, now)
+		}
 		shell(t, "ip route del 172.21.0.0/16")
 		startPod(t, ns, "later", "", "")
 		for _, pod := range []string{"caller", "later"} {
