@@ -1,4 +1,4 @@
-package storage
+package storage_test
 
 import (
 	"context"
@@ -23,6 +23,7 @@ import (
 	"k8s.io/client-go/rest"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
+	"github.com/podstead/podstead/internal/node/storage"
 	"github.com/podstead/podstead/internal/testenv/cluster"
 )
 
@@ -49,8 +50,8 @@ func newFixture(t *testing.T) *fixture {
 		s := cluster.NewStandalone(t)
 		s.Up(t, "--no-node")
 		for _, object := range []client.Object{
-			Class(),
-			&rbacv1.ClusterRole{ObjectMeta: metav1.ObjectMeta{Name: user}, Rules: Rules()},
+			storage.Class(),
+			&rbacv1.ClusterRole{ObjectMeta: metav1.ObjectMeta{Name: user}, Rules: storage.Rules()},
 			&rbacv1.ClusterRoleBinding{
 				ObjectMeta: metav1.ObjectMeta{Name: user},
 				RoleRef:    rbacv1.RoleRef{Kind: "ClusterRole", Name: user},
@@ -93,7 +94,7 @@ func (f *fixture) run(before func(*http.Request) error) {
 	ctx, cancel := context.WithCancel(context.Background())
 	done := make(chan error)
 	go func() {
-		done <- Run(ctx, Config{Client: kubernetes.NewForConfigOrDie(config), NodeName: f.Name, Dir: f.dir})
+		done <- storage.Run(ctx, storage.Config{Client: kubernetes.NewForConfigOrDie(config), NodeName: f.Name, Dir: f.dir})
 	}()
 	f.stop = sync.OnceFunc(func() {
 		cancel()
@@ -258,7 +259,7 @@ func TestOtherPeoplesDataIsNotErased(t *testing.T) {
 
 	f.Apply(`{apiVersion: v1, kind: PersistentVolume, metadata: {name: %[1]s, annotations: {pv.kubernetes.io/provisioned-by: %[2]s, podstead.dev/node: %[1]s}},
   spec: {local: {path: %[3]q}, capacity: {storage: 1Gi}, accessModes: [ReadWriteOnce], persistentVolumeReclaimPolicy: Delete, claimRef: {namespace: %[1]s, name: gone, uid: gone},
-  nodeAffinity: {required: {nodeSelectorTerms: [{matchExpressions: [{key: any, operator: Exists}]}]}}}}`, f.Name, Provisioner, theirs)
+  nodeAffinity: {required: {nodeSelectorTerms: [{matchExpressions: [{key: any, operator: Exists}]}]}}}}`, f.Name, storage.Provisioner, theirs)
 	f.awaitEvent(f.Name, "its data is left alone")
 
 	f.Delete("data", &corev1.PersistentVolumeClaim{})
@@ -286,18 +287,18 @@ func TestAnInterruptedProvisioningIsFinishedOrSwept(t *testing.T) {
 	f.Delete("abandoned", &corev1.PersistentVolumeClaim{})
 	retained := filepath.Join(f.dir, "pvc-retained", "data")
 	check(t, os.MkdirAll(retained, 0o700))
-	wantExists(t, filepath.Join(f.dir, volumeName(&abandoned)), true)
+	wantExists(t, filepath.Join(f.dir, storage.VolumeName(&abandoned)), true)
 
 	f.run(nil)
 	f.bound("finished", "1Gi")
-	wantExists(t, filepath.Join(f.dir, volumeName(&abandoned)), false)
+	wantExists(t, filepath.Join(f.dir, storage.VolumeName(&abandoned)), false)
 	wantExists(t, retained, true)
 }
 
 func TestWhatADirectoryCannotBeIsRefused(t *testing.T) {
 	f := newFixture(t)
 	f.run(nil)
-	f.Apply(`{apiVersion: storage.k8s.io/v1, kind: StorageClass, metadata: {name: tuned}, provisioner: %s, parameters: {iops: "9"}}`, Provisioner)
+	f.Apply(`{apiVersion: storage.k8s.io/v1, kind: StorageClass, metadata: {name: tuned}, provisioner: %s, parameters: {iops: "9"}}`, storage.Provisioner)
 	for name, c := range map[string]struct{ spec, want string }{
 		"block":    {"volumeMode: Block", "spec.volumeMode"},
 		"clone":    {"dataSource: {kind: PersistentVolumeClaim, name: other}", "spec.dataSource"},
@@ -309,32 +310,5 @@ func TestWhatADirectoryCannotBeIsRefused(t *testing.T) {
 	}
 	if dirs, err := os.ReadDir(f.dir); err != nil || len(dirs) > 0 {
 		t.Errorf("directories: %v, %v", dirs, err)
-	}
-}
-
-func TestOnlyOurReleasedVolumesAreErased(t *testing.T) {
-	type pv = corev1.PersistentVolume
-	deleted := &metav1.Time{}
-	for name, c := range map[string]struct {
-		edit func(*pv)
-		want fate
-	}{
-		"released":                    {func(*pv) {}, erase},
-		"bound":                       {func(v *pv) { v.Status.Phase = corev1.VolumeBound }, leave},
-		"bound and deleted":           {func(v *pv) { v.Status.Phase, v.DeletionTimestamp = corev1.VolumeBound, deleted }, leave},
-		"retained":                    {func(v *pv) { v.Spec.PersistentVolumeReclaimPolicy = "Retain" }, leave},
-		"retained and deleted":        {func(v *pv) { v.Spec.PersistentVolumeReclaimPolicy, v.DeletionTimestamp = "Retain", deleted }, letGo},
-		"freed for another claim":     {func(v *pv) { v.Spec.ClaimRef = nil }, leave},
-		"reserved for another claim":  {func(v *pv) { v.Spec.ClaimRef.UID = "" }, leave},
-		"freed and deleted":           {func(v *pv) { v.Spec.ClaimRef, v.DeletionTimestamp = nil, deleted }, letGo},
-		"another node's":              {func(v *pv) { v.Annotations[nodeAnnotation] = "other" }, leave},
-		"made by hand or by a driver": {func(v *pv) { delete(v.Annotations, "pv.kubernetes.io/provisioned-by") }, leave},
-	} {
-		meta := metav1.ObjectMeta{Name: "node", UID: "uid"}
-		v := newVolume(&corev1.PersistentVolumeClaim{ObjectMeta: meta}, Class(), &corev1.Node{ObjectMeta: meta}, "/path")
-		v.Status.Phase = corev1.VolumeReleased
-		if c.edit(v); fateOf(v, "node") != c.want {
-			t.Errorf("%s: got %d, want %d", name, fateOf(v, "node"), c.want)
-		}
 	}
 }
