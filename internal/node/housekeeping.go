@@ -56,7 +56,12 @@ func (a *agent) rotateLog(ctx context.Context, run runtime.Container) error {
 			return err
 		}
 	}
-	return a.runtime.ReopenLog(ctx, run.ID)
+	err := a.runtime.ReopenLog(ctx, run.ID)
+	if _, missing := os.Stat(run.LogPath); err != nil && errors.Is(missing, fs.ErrNotExist) {
+		// The container may have just exited, and its last lines must stay readable.
+		return errors.Join(err, os.Rename(run.LogPath+".1", run.LogPath))
+	}
+	return err
 }
 
 // retryImported spares a container the rest of its pull back-off if its image has arrived.

@@ -100,7 +100,8 @@ func (w *worker) release(ctx context.Context) error {
 	if err := w.runtime.StopSandbox(ctx, w.uid); err != nil {
 		return fmt.Errorf("stopping the sandbox: %w", err)
 	}
-	w.markReleased()
+	// A namesake that still found this pod's hold on a claim would not apply its fsGroup.
+	defer w.markReleased()
 	if err := w.volumes.TearDown(w.uid); err != nil {
 		return fmt.Errorf("releasing volumes: %w", err)
 	}

@@ -71,7 +71,8 @@ func (s *Snapshot) backOff(c *container) time.Duration {
 
 // nextBackOff is the back-off that the container's next run will incur if it exits.
 func (s *Snapshot) nextBackOff(c *container) time.Duration {
-	if c.last == nil {
+	// Being stopped for a new image or size is no crash.
+	if c.last == nil || (c.last.Image != c.Image || c.resized()) && s.Memo.Replace[c.Name] == c.last.ID {
 		return 0
 	}
 	return min(max(2*s.backOff(c), firstBackOff), maxBackOff)

@@ -244,6 +244,19 @@ func TestANewImageDoesNotSetOffARestartRule(t *testing.T) {
 	w.expect("Start x")
 }
 
+func TestTheFirstCrashOfANewImageIsRestartedAtOnce(t *testing.T) {
+	w := newWorld(t, `{containers: [{name: x}]}`)
+	w.expect("Start x")
+	w.Pod.Spec.Containers[0].Image = "new"
+	w.expect("Stop x 30s")
+	w.exit("x", 0)
+	w.expect("Start x")
+	w.exit("x", 1)
+	w.expect("Start x")
+	w.exit("x", 1)
+	w.expect("")
+}
+
 func TestRestartRulesSeeTheRealCodeAfterAFailedProbe(t *testing.T) {
 	for code, then := range map[int32]string{137: "Start x", 0: "Release"} {
 		w := newWorld(t, `{containers: [{name: x, restartPolicy: Never, restartPolicyRules: [{action: Restart, exitCodes: {operator: In, values: [137]}}]}]}`)
