@@ -1,0 +1,264 @@
+package host
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io/fs"
+	"math/rand/v2"
+	"os"
+	"path/filepath"
+	"regexp"
+	"slices"
+	"strconv"
+	"strings"
+	"syscall"
+	"testing"
+	"time"
+
+	"github.com/google/go-cmp/cmp"
+	"github.com/moby/sys/mountinfo"
+	corev1 "k8s.io/api/core/v1"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+
+	"github.com/podstead/podstead/api/v1alpha1"
+	"github.com/podstead/podstead/internal/testenv/cluster"
+)
+
+// Each container writes its name in the pod's journal whenever it runs.
+const journalledPod = `
+apiVersion: v1
+kind: Pod
+metadata: {name: %[1]s}
+spec:
+  restartPolicy: %[4]s
+  volumes: [{name: journal, hostPath: {path: %[2]q}}, {name: memory, emptyDir: {medium: Memory}}]
+  initContainers:
+    - name: init
+      image: %[3]s
+      command: [sh, -c, "echo init >>/journal/%[1]s"]
+      volumeMounts: [{name: journal, mountPath: /journal}]
+  containers:
+    - name: main
+      image: %[3]s
+      command: [sh, -c, "trap exit TERM; echo main >>/journal/%[1]s; httpd -f -p 80 & wait"]
+      readinessProbe: {tcpSocket: {port: 80}, timeoutSeconds: 60}
+      volumeMounts: [{name: journal, mountPath: /journal}, {name: memory, mountPath: /memory, subPath: part}]
+`
+
+// A rig runs journalled pods on a standalone that is about to be mistreated.
+type rig struct {
+	*cluster.Standalone
+	t       *testing.T
+	ns      *cluster.Namespace
+	journal string
+}
+
+func newRig(t *testing.T, s *cluster.Standalone) *rig {
+	s.Up(t)
+	return &rig{s, t, s.Namespace(t), t.TempDir()}
+}
+
+func (r *rig) create(name string, policy corev1.RestartPolicy) {
+	r.ns.Apply(journalledPod, name, r.journal, r.Busybox(r.t, "1"), policy)
+}
+
+func (r *rig) runs(name string) string {
+	runs, _ := os.ReadFile(filepath.Join(r.journal, name)) // There is no file before the first.
+	return strings.Join(strings.Fields(string(runs)), " ")
+}
+
+func (r *rig) expectRuns(name, want string) {
+	r.t.Helper()
+	if got := r.runs(name); got != want {
+		r.t.Errorf("%s ran %q, want %q", name, got, want)
+	}
+}
+
+// kube-proxy leaves a deleted Service's empty chains until some later change.
+var proxyTable = regexp.MustCompile(`(?ms)^table ip kube-proxy \{.*?^\}`)
+
+// traces adds the node's files, apart from images, to the host's footprint.
+func (r *rig) traces() footprint {
+	traces, node := takeFootprint(r.t), filepath.Join(r.DataDir, "node")
+	check(r.t, filepath.WalkDir(node, func(path string, _ fs.DirEntry, _ error) error {
+		if path == filepath.Join(node, "images") {
+			return fs.SkipDir
+		}
+		traces["files"] = append(traces["files"], path)
+		return nil
+	}))
+	traces["rules"] = strings.FieldsFunc(proxyTable.ReplaceAllString(strings.Join(traces["rules"], "\n"), ""), func(r rune) bool { return r == '\n' })
+	for _, found := range traces {
+		slices.Sort(found) // A restart changes their order.
+	}
+	return traces
+}
+
+// idleTraces runs a pod through its life, and returns what the node then has, and how long the start and stop took.
+func (r *rig) idleTraces() (idle footprint, start, stop time.Duration) {
+	var pod corev1.Pod
+	// The first pod also pays for the pull.
+	for _, name := range []string{"first", "timed"} {
+		began := time.Now()
+		r.create(name, corev1.RestartPolicyAlways)
+		r.ns.AwaitPod(name, cluster.Ready)
+		start = time.Since(began)
+		r.ns.Delete(name, &pod)
+		stop = time.Since(began) - start
+	}
+	r.ns.Eventually("the pod's files to go", func(context.Context) error {
+		idle = r.traces()
+		if entries, err := os.ReadDir(filepath.Join(r.DataDir, "node", "pods")); err != nil || len(entries) > 0 || strings.Contains(fmt.Sprint(idle), string(pod.UID)) {
+			return fmt.Errorf("the node has %v and %v (%v)", entries, idle, err)
+		}
+		return nil
+	})
+	return r.traces(), start, stop
+}
+
+func (r *rig) expectNoLeak(idle footprint) {
+	r.t.Helper()
+	check(r.t, r.ns.Client().DeleteAllOf(r.t.Context(), &corev1.Pod{}))
+	r.ns.AwaitPods()
+	r.ns.Eventually("the node to be as it was", func(context.Context) error {
+		if diff := cmp.Diff(idle, r.traces()); diff != "" {
+			return errors.New("(-before +after):\n" + diff)
+		}
+		return nil
+	})
+}
+
+func TestKillsWhilePodsStartAndStopRunNothingTwiceAndLeakNothing(t *testing.T) {
+	t.Parallel()
+	cluster.Private(t, func(t *testing.T, s *cluster.Standalone) {
+		const rounds, podsPerRound = 4, 4
+		r := newRig(t, s)
+		idle, start, stop := r.idleTraces()
+		random := rand.New(rand.NewPCG(9, 1))
+		var running []string
+		for round := range rounds {
+			// Each pod begins to start or stop its own time before the kill, so one kill meets several stages.
+			type change struct {
+				lead time.Duration
+				make func()
+			}
+			var changes []change
+			lead := func(whole time.Duration) time.Duration { return time.Duration(1.5 * random.Float64() * float64(whole)) }
+			for _, name := range running {
+				changes = append(changes, change{lead(stop), func() {
+					check(t, r.ns.Client().Delete(t.Context(), &corev1.Pod{ObjectMeta: metav1.ObjectMeta{Name: name}}))
+				}})
+			}
+			running = nil
+			for i := range podsPerRound {
+				name := fmt.Sprintf("round-%d-%d", round, i)
+				running = append(running, name)
+				changes = append(changes, change{lead(start), func() { r.create(name, corev1.RestartPolicyNever) }})
+			}
+			slices.SortFunc(changes, func(a, b change) int { return int(b.lead - a.lead) })
+			kill := time.Now().Add(changes[0].lead)
+			for _, c := range changes {
+				time.Sleep(time.Until(kill.Add(-c.lead)))
+				c.make()
+			}
+			time.Sleep(time.Until(kill))
+			s.Kill(t)
+			for _, name := range running {
+				t.Logf("at the kill, %s had run %q", name, r.runs(name))
+			}
+
+			s.Up(t)
+			addresses := map[string]bool{}
+			for _, name := range running {
+				addresses[r.ns.AwaitPod(name, readyAfter(0)).Status.PodIP] = true
+				r.expectRuns(name, "init main")
+			}
+			if len(addresses) != podsPerRound {
+				t.Errorf("%d pods share the addresses %v", podsPerRound, addresses)
+			}
+			r.ns.AwaitPods(running...)
+		}
+		r.expectNoLeak(idle)
+	})
+}
+
+func TestAfterARebootPodsFollowTheirPoliciesAndNothingLeaks(t *testing.T) {
+	t.Parallel()
+	cluster.Private(t, func(t *testing.T, s *cluster.Standalone) {
+		clean, bystanders := takeFootprint(t), processIDs(t)
+		r := newRig(t, s)
+		idle, _, _ := r.idleTraces()
+		r.create("always", corev1.RestartPolicyAlways)
+		r.create("never", corev1.RestartPolicyNever)
+		r.ns.ApplyStore("store", 1)
+		r.ns.Store("store-0", "stored before the reboot")
+		r.ns.AwaitPod("always", cluster.Ready)
+		r.ns.AwaitPod("never", cluster.Ready)
+
+		r.cutPower(clean, bystanders)
+		expectFootprint(t, clean)
+		s.Up(t)
+
+		r.ns.AwaitPod("always", readyAfter(1))
+		r.expectRuns("always", "init main init main")
+		r.ns.AwaitPod("never", cluster.InPhase(corev1.PodFailed))
+		r.expectRuns("never", "init main")
+		if got := r.ns.Stored("store-0"); got != "stored before the reboot" {
+			t.Errorf("the volume holds %q", got)
+		}
+		r.ns.Delete("store", &v1alpha1.Workload{})
+		r.expectNoLeak(idle)
+	})
+}
+
+// processIDs lists the processes of the private host, all of which descend from this test.
+func processIDs(t *testing.T) (ids []int) {
+	entries, err := os.ReadDir("/proc")
+	check(t, err)
+	for _, entry := range entries {
+		if id, err := strconv.Atoi(entry.Name()); err == nil {
+			ids = append(ids, id)
+		}
+	}
+	return ids
+}
+
+// cutPower takes from the private host all that a reboot would, and lets no process record another's end.
+func (r *rig) cutPower(clean footprint, bystanders []int) {
+	t := r.t
+	r.Kill(t)
+	victims := func() []int {
+		return slices.DeleteFunc(processIDs(t), func(id int) bool { return slices.Contains(bystanders, id) })
+	}
+	signal := func(signal syscall.Signal) {
+		for _, id := range victims() {
+			_ = syscall.Kill(id, signal) // It may have ended.
+		}
+	}
+	signal(syscall.SIGSTOP)
+	r.ns.Eventually("the pods' processes to end", func(context.Context) error {
+		signal(syscall.SIGKILL)
+		if left := victims(); len(left) > 0 {
+			return fmt.Errorf("%v are left", left)
+		}
+		return nil
+	})
+	for _, link := range takeFootprint(t)["links"] {
+		if !slices.Contains(clean["links"], link) {
+			r.Run(t, "ip", "link", "delete", filepath.Base(link))
+		}
+	}
+	r.Run(t, "nft", "flush", "ruleset")
+	mounts, err := mountinfo.GetMounts(mountinfo.PrefixFilter(r.DataDir))
+	check(t, err)
+	slices.SortFunc(mounts, func(a, b *mountinfo.Info) int { return len(b.Mountpoint) - len(a.Mountpoint) })
+	for _, mount := range mounts {
+		check(t, syscall.Unmount(mount.Mountpoint, syscall.MNT_DETACH))
+	}
+	for _, dir := range slices.Backward(cgroups(t)) {
+		if !slices.Contains(clean["cgroups"], dir) {
+			r.ns.Eventually("the cgroup "+dir+" to go", func(context.Context) error { return os.Remove(dir) })
+		}
+	}
+}
