@@ -6,8 +6,10 @@ import (
 	"sync"
 	"time"
 
+	utilnet "k8s.io/apimachinery/pkg/util/net"
 	"k8s.io/apimachinery/pkg/util/wait"
 	"k8s.io/client-go/transport"
+	"k8s.io/client-go/util/retry"
 	"k8s.io/klog/v2"
 
 	"github.com/podstead/podstead/internal/pki"
@@ -89,4 +91,9 @@ func (c *cluster) refreshCredentials() error {
 		return err
 	}
 	return c.keeper.Export(c.dir.Kubeconfig(), c.server, adminLeaf)
+}
+
+// despiteRenewal repeats an idempotent step of the start if a renewal closed its connection.
+func despiteRenewal(step func() error) error {
+	return retry.OnError(retry.DefaultRetry, utilnet.IsProbableEOF, step)
 }
