@@ -12,6 +12,7 @@ import (
 
 	"github.com/miekg/dns"
 	corev1 "k8s.io/api/core/v1"
+	discoveryv1 "k8s.io/api/discovery/v1"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"github.com/podstead/podstead/internal/testenv/cluster"
@@ -149,11 +150,21 @@ func TestOtherNamesGoToTheHostsResolverButNotForNeighbours(t *testing.T) {
 	resolve(t, c, neighbour, dnsAddress, "kubernetes.default.svc.cluster.local.", dns.TypeA, "REFUSED")
 }
 
-// deleteDNSService is what a careless `kubectl delete svc --all -A` does.
+// deleteDNSService does what a careless `kubectl delete svc --all -A` would, and waits until it is made good.
 func deleteDNSService(t *testing.T, c *cluster.Cluster) {
 	t.Helper()
 	var service corev1.Service
 	key := client.ObjectKey{Namespace: "kube-system", Name: "kube-dns"}
 	check(t, c.Client.Get(t.Context(), key, &service))
 	check(t, c.Client.Delete(t.Context(), &service))
+	c.Eventually(t, "a new DNS Service with its endpoints", func(ctx context.Context) error {
+		var slice discoveryv1.EndpointSlice
+		if err := c.Client.Get(ctx, key, &slice); err != nil {
+			return err
+		}
+		if owners := slice.OwnerReferences; len(owners) != 1 || owners[0].UID == service.UID {
+			return fmt.Errorf("the slice belongs to %v", owners)
+		}
+		return nil
+	})
 }

@@ -100,5 +100,7 @@ func Run(ctx context.Context, config Config) error {
 			proxier.OnTopologyChange(nil) // the one way to ask for a full sync
 		}
 	}, checkPeriod)
-	return nil
+	// Since the last check, the proxier may have made the table anew, without our mark.
+	_, err = config.Table.claim(context.WithoutCancel(ctx))
+	return err
 }
