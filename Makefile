@@ -10,7 +10,7 @@ export PODSTEAD_DEMO_IMAGE := $(CURDIR)/bin/demo.tar
 PACKAGES := ./...
 GO_TEST = go test -exec '"$(CURDIR)/hack/as-root"' -count=1 -vet=off -parallel=4 -timeout=20m $(TESTFLAGS)
 
-.PHONY: build demo test test-stock test-install bench generate lint demo-image node-tools test-tools notice
+.PHONY: build demo test test-stock test-install test-cgroup2 bench generate lint demo-image node-tools test-tools notice
 .NOTPARALLEL:
 
 build: notice
@@ -34,6 +34,11 @@ test-install: test-tools demo-image
 	hack/install git
 	hack/go-install "$(CURDIR)/bin/installed"
 	PODSTEAD_BIN="$(CURDIR)/bin/installed/podstead" $(GO_TEST) ./test/e2e ./test/host
+
+# The runtime and the resource tests again, on cgroup v2 in an emulated guest.
+test-cgroup2: test-tools build
+	hack/install guest
+	hack/test-cgroup2
 
 bench: node-tools build demo-image
 	$(GO_TEST) -p=1 -run='^$$' -bench=. -benchtime=5x ./test/...
