@@ -70,9 +70,9 @@ func TestSidecarsStopLastAndInReverse(t *testing.T) {
 	s := begin(t)
 	s.start(`
 initContainers:
-- {name: a, restartPolicy: Always, args: [exec serve a], lifecycle: {postStart: {exec: {command: [sh, -c, "until grep a /host/journal; do sleep 0.1; done"]}}}}
-- {name: b, restartPolicy: Always, args: [exec serve b 0.5], lifecycle: {postStart: {exec: {command: [sh, -c, "until grep b /host/journal; do sleep 0.1; done"]}}}}
-containers: [{name: main, args: [exec serve main 1]}]`)
+- {name: a, restartPolicy: Always, args: [exec serve a]}
+- {name: b, restartPolicy: Always, args: ["until grep a /host/journal; do sleep 0.1; done; exec serve b 0.5"]}
+containers: [{name: main, args: ["until grep b /host/journal; do sleep 0.1; done; exec serve main 1"]}]`)
 	s.becomes("Running; a: ready; b: ready; main: ready")
 	s.journal("a b main")
 	s.remove()

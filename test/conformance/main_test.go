@@ -3,6 +3,7 @@
 package conformance
 
 import (
+	"cmp"
 	"flag"
 	"os"
 	"path/filepath"
@@ -73,6 +74,8 @@ func (s *scene) image(name string, config v1.Config, files ...images.File) strin
 
 // complete mounts /host, and gives a container without an image the shell.
 func (s *scene) complete(spec *corev1.PodSpec) {
+	// A kubelet without cluster DNS warns at each sync of any other pod, and its events fall minutes behind.
+	spec.DNSPolicy = cmp.Or(spec.DNSPolicy, corev1.DNSDefault)
 	spec.Volumes = append(spec.Volumes, corev1.Volume{Name: "host", VolumeSource: corev1.VolumeSource{HostPath: &corev1.HostPathVolumeSource{Path: s.dir}}})
 	for _, list := range [][]corev1.Container{spec.InitContainers, spec.Containers} {
 		for i := range list {
