@@ -1,5 +1,7 @@
 package v1alpha1
 
+import metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+
 // ObjectName names another object.
 //
 // +kubebuilder:validation:MaxLength=253
@@ -14,7 +16,11 @@ type Key string
 
 // Grant gives one container something from one source, as files, variables or both.
 //
-// +kubebuilder:validation:XValidation:rule="has(self.secret) != has(self.configMap)",message="set exactly one of secret and configMap"
+// +kubebuilder:validation:XValidation:rule="[has(self.secret), has(self.configMap), has(self.secretClass), has(self.serviceAccount)].exists_one(set, set)",message="set exactly one of secret, configMap, secretClass and serviceAccount"
+// +kubebuilder:validation:XValidation:rule="has(self.secretClass) || !(has(self.scope) || has(self.format))",message="scope and format are for a secretClass; remove them"
+// +kubebuilder:validation:XValidation:rule="has(self.serviceAccount) || !has(self.audience)",message="audience is for a serviceAccount; remove it",fieldPath=".audience"
+// +kubebuilder:validation:XValidation:rule="!has(self.lifetime) || has(self.secretClass) && duration(self.lifetime) >= duration('30s') || has(self.serviceAccount) && duration(self.lifetime) >= duration('10m')",message="lifetime is at least 30s for a secretClass and 10m for a serviceAccount, and is for no other source",fieldPath=".lifetime"
+// +kubebuilder:validation:XValidation:rule="!has(self.rotation) || !has(self.rotation.tolerates) || self.rotation.tolerates != 'ignore' || !(has(self.serviceAccount) || has(self.lifetime) || has(self.format))",message="what expires cannot be ignored; use restart, reload or replace",fieldPath=".rotation.tolerates"
 // +kubebuilder:validation:XValidation:rule="has(self.mountPath) || (has(self.env) && self.env.size() > 0)",message="set mountPath for files, or env for variables"
 // +kubebuilder:validation:XValidation:rule="has(self.mountPath) || !(has(self.keys) || has(self.mode) || has(self.subPath))",message="keys, mode and subPath describe files; set mountPath too"
 // +kubebuilder:validation:XValidation:rule="!has(self.subPath) || !has(self.keys)",message="subPath already names the one key to mount; remove keys"
@@ -31,6 +37,34 @@ type Grant struct {
 	// ConfigMap names a ConfigMap in the Workload's namespace.
 	// +optional
 	ConfigMap ObjectName `json:"configMap,omitempty"`
+
+	// SecretClass names a SecretClass that serves the Workload's namespace.
+	// +optional
+	SecretClass ObjectName `json:"secretClass,omitempty"`
+
+	// ServiceAccount names an account in the Workload's namespace. The keys are token, ca.crt and namespace.
+	// +optional
+	ServiceAccount ObjectName `json:"serviceAccount,omitempty"`
+
+	// Scope is what a SecretClass's content stands for. Pod and service if absent.
+	// +listType=set
+	// +kubebuilder:validation:MinItems=1
+	// +kubebuilder:validation:MaxItems=4
+	// +optional
+	Scope []Scope `json:"scope,omitempty"`
+
+	// Lifetime is that of a certificate, 24h if absent, or of a token, 1h if absent.
+	// +optional
+	Lifetime *metav1.Duration `json:"lifetime,omitempty"`
+
+	// Format is that of a certificate, pem if absent.
+	// +optional
+	Format CertificateFormat `json:"format,omitempty"`
+
+	// Audience is who a token is for, the API server if absent.
+	// +kubebuilder:validation:MaxLength=253
+	// +optional
+	Audience string `json:"audience,omitempty"`
 
 	// MountPath is the directory that holds a file for each key or, with subPath, the one file.
 	// +optional
@@ -61,6 +95,32 @@ type Grant struct {
 	// +optional
 	Rotation *Rotation `json:"rotation,omitempty"`
 }
+
+// Scope is something that a certificate names, or that a searched-for Secret is particular to.
+//
+// +kubebuilder:validation:Enum=pod;service;node;localhost
+type Scope string
+
+// The scopes.
+const (
+	ScopePod       Scope = "pod"
+	ScopeService   Scope = "service"
+	ScopeNode      Scope = "node"
+	ScopeLocalhost Scope = "localhost"
+)
+
+// CertificateFormat decides the keys of a grant from an autoTls class.
+//
+// +kubebuilder:validation:Enum=pem;pkcs12
+type CertificateFormat string
+
+// The formats.
+const (
+	// FormatPEM gives tls.crt, tls.key and ca.crt.
+	FormatPEM CertificateFormat = "pem"
+	// FormatPKCS12 gives keystore.p12, truststore.p12 and the password of both in keystore.password.
+	FormatPKCS12 CertificateFormat = "pkcs12"
+)
 
 // Tolerance is the least disturbance that makes a container use new content.
 //

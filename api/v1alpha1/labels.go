@@ -27,6 +27,30 @@ const (
 	LabelBudgeted = Prefix + "budgeted"
 )
 
+// Labels on the Secrets that a k8sSearch class hands out. Only LabelClass is required.
+const (
+	// LabelClass names the class.
+	LabelClass = Prefix + "class"
+	// LabelScopePod reserves the Secret for the instance of this name.
+	LabelScopePod = Prefix + "pod"
+	// LabelScopeNode reserves it for pods on the node of this name.
+	LabelScopeNode = Prefix + "node"
+	// LabelScopeService reserves it for the Workload of this name.
+	LabelScopeService = Prefix + "service"
+	// LabelScopeNamespace reserves it for this namespace, where the class searches a shared one.
+	LabelScopeNamespace = Prefix + "namespace"
+)
+
+// Labels and annotations that work on any pod.
+const (
+	// AnnotationExpiresAtPrefix is followed by any tag. The value is an RFC 3339 time, after which the pod is evicted.
+	AnnotationExpiresAtPrefix = Prefix + "expires-at."
+	// LabelRestartOnChange, if "true", has a pod marked as expired when a Secret or ConfigMap that it uses changes.
+	LabelRestartOnChange = Prefix + "restart-on-change"
+	// LabelIgnoreChanges, if "true" on a Secret or ConfigMap, exempts it from that.
+	LabelIgnoreChanges = Prefix + "ignore-changes"
+)
+
 // Labels that describe a node, for `placement`.
 const (
 	// NodeLabelDiskPrefix is followed by a medium; the value is the disk's size in GiB.

@@ -20,9 +20,12 @@ var GroupVersion = schema.GroupVersion{Group: "podstead.dev", Version: "v1alpha1
 // WorkloadKind is the group, version and kind of a Workload.
 var WorkloadKind = GroupVersion.WithKind("Workload")
 
+// SecretClassKind is the group, version and kind of a SecretClass.
+var SecretClassKind = GroupVersion.WithKind("SecretClass")
+
 // AddToScheme registers this API's types.
 func AddToScheme(scheme *runtime.Scheme) error {
-	scheme.AddKnownTypes(GroupVersion, &Workload{}, &WorkloadList{})
+	scheme.AddKnownTypes(GroupVersion, &Workload{}, &WorkloadList{}, &SecretClass{}, &SecretClassList{})
 	metav1.AddToGroupVersion(scheme, GroupVersion)
 	return nil
 }

@@ -33,6 +33,9 @@ const (
 	ReasonRunsAsRoot               = "RunsAsRoot"
 	ReasonProgressDeadlineExceeded = "ProgressDeadlineExceeded"
 	ReasonSidecarFailing           = "SidecarFailing"
+	ReasonRotating                 = "Rotating"
+	ReasonGrantUnavailable         = "GrantUnavailable"
+	ReasonRotationFailing          = "RotationFailing"
 	ReasonOverlappingBudgets       = "OverlappingBudgets"
 )
 
@@ -61,6 +64,14 @@ type WorkloadStatus struct {
 	// +optional
 	Selector string `json:"selector,omitempty"`
 
+	// Revision names the ControllerRevision that holds the current templates.
+	// +optional
+	Revision string `json:"revision,omitempty"`
+
+	// RevisionTime is when that became so.
+	// +optional
+	RevisionTime *metav1.Time `json:"revisionTime,omitempty"`
+
 	// LastProgressTime is where the progress deadline counts from. It is absent at rest.
 	// +optional
 	LastProgressTime *metav1.Time `json:"lastProgressTime,omitempty"`
@@ -70,10 +81,48 @@ type WorkloadStatus struct {
 	// +optional
 	Assignments []Assignment `json:"assignments,omitempty"`
 
+	// Grants sum up each grant over the instances.
+	// +listType=atomic
+	// +optional
+	Grants []GrantStatus `json:"grants,omitempty"`
+
 	// +listType=map
 	// +listMapKey=type
 	// +optional
 	Conditions []metav1.Condition `json:"conditions,omitempty"`
+}
+
+// Proof is how a rotation is known to be done.
+type Proof string
+
+// The proofs.
+const (
+	// ProofConfirmed means that the new content was read back from the container.
+	ProofConfirmed Proof = "Confirmed"
+	// ProofSettled means that it could not be, and that the node was given time to deliver it.
+	ProofSettled Proof = "Settled"
+)
+
+// GrantStatus is the state of one grant.
+type GrantStatus struct {
+	Container string `json:"container"`
+	Name      string `json:"name"`
+
+	// ExpiresAt is the earliest expiry of the content that any instance has.
+	// +optional
+	ExpiresAt *metav1.Time `json:"expiresAt,omitempty"`
+
+	// Pending counts the instances that have yet to take new content.
+	// +optional
+	Pending int32 `json:"pending,omitempty"`
+
+	// LastRotationTime is when a running pod last took new content.
+	// +optional
+	LastRotationTime *metav1.Time `json:"lastRotationTime,omitempty"`
+
+	// LastRotationProof is Confirmed or Settled.
+	// +optional
+	LastRotationProof Proof `json:"lastRotationProof,omitempty"`
 }
 
 // Assignment is a group of instances with the same template and revision.

@@ -24,6 +24,8 @@ func run() error {
 	// Package config adds --kubeconfig, and honours KUBECONFIG.
 	var options controller.Options
 	flag.StringVar(&options.Namespace, "namespace", controller.DefaultNamespace, "the operator's own namespace")
+	flag.StringVar(&options.ClusterDomain, "cluster-domain", "cluster.local", "the cluster's DNS domain, which ends the names in certificates")
+	flag.StringVar(&options.MetricsAddress, "metrics-address", "", "where to serve Prometheus metrics over plain HTTP, as in :8080 (default none)")
 	flag.BoolVar(&options.LeaderElection, "leader-elect", false, "hold a lease in that namespace, so that several replicas can run")
 	klog.InitFlags(nil)
 	flag.Parse()

@@ -2,6 +2,7 @@
 package controller
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 
@@ -21,6 +22,8 @@ import (
 	metricsserver "sigs.k8s.io/controller-runtime/pkg/metrics/server"
 
 	"github.com/podstead/podstead/api/v1alpha1"
+	"github.com/podstead/podstead/internal/controller/expiry"
+	"github.com/podstead/podstead/internal/controller/secretclass"
 	"github.com/podstead/podstead/internal/controller/source"
 	"github.com/podstead/podstead/internal/controller/workload"
 )
@@ -32,6 +35,10 @@ const DefaultNamespace = "podstead-system"
 type Options struct {
 	// Namespace is the operator's own.
 	Namespace string
+	// ClusterDomain ends the names in certificates.
+	ClusterDomain string
+	// MetricsAddress, if set, is where Prometheus metrics are served, over plain HTTP.
+	MetricsAddress string
 	// LeaderElection lets several replicas run, of which one acts.
 	LeaderElection bool
 	// Ready, if set, is called once the operator is at work.
@@ -56,7 +63,7 @@ func Run(ctx context.Context, config *rest.Config, options Options) error {
 	mgr, err := manager.New(config, manager.Options{
 		Scheme:                        scheme,
 		Cache:                         cacheOptions(),
-		Metrics:                       metricsserver.Options{BindAddress: "0"},
+		Metrics:                       metricsserver.Options{BindAddress: cmp.Or(options.MetricsAddress, "0")},
 		LeaderElection:                options.LeaderElection,
 		LeaderElectionID:              "podstead-operator",
 		LeaderElectionNamespace:       options.Namespace,
@@ -65,12 +72,18 @@ func Run(ctx context.Context, config *rest.Config, options Options) error {
 	if err != nil {
 		return fmt.Errorf("connecting the operator: %w", err)
 	}
-	sources, err := source.NewStore(mgr)
+	names, err := source.NewNames(ctx, mgr)
 	if err != nil {
 		return fmt.Errorf("watching Secrets and ConfigMaps: %w", err)
 	}
-	if err := workload.Register(ctx, mgr, sources); err != nil {
+	if err := workload.Register(ctx, mgr, names, options.Namespace, options.ClusterDomain); err != nil {
 		return fmt.Errorf("watching Workloads (are the CRDs installed?): %w", err)
+	}
+	if err := secretclass.Register(ctx, mgr, names, options.Namespace); err != nil {
+		return fmt.Errorf("watching SecretClasses: %w", err)
+	}
+	if err := expiry.Register(ctx, mgr, names, options.Namespace); err != nil {
+		return fmt.Errorf("watching pods for expiry: %w", err)
 	}
 	if options.Ready != nil {
 		if err := mgr.Add(manager.RunnableFunc(func(context.Context) error { options.Ready(); return nil })); err != nil {
@@ -82,15 +95,19 @@ func Run(ctx context.Context, config *rest.Config, options Options) error {
 
 // cacheOptions keep what has nothing to do with any Workload out of memory.
 func cacheOptions() cache.Options {
-	labelled, err := labels.Parse(v1alpha1.LabelWorkload)
-	utilruntime.Must(err)
-	ours := cache.ByObject{Label: labelled}
+	with := func(label string) cache.ByObject {
+		selector, err := labels.Parse(label)
+		utilruntime.Must(err)
+		return cache.ByObject{Label: selector}
+	}
+	ours := with(v1alpha1.LabelWorkload)
 	return cache.Options{
 		DefaultTransform: cache.TransformStripManagedFields(),
 		ByObject: map[client.Object]cache.ByObject{
 			&corev1.Pod{}:                   ours,
 			&corev1.PersistentVolumeClaim{}: ours,
 			&corev1.Service{}:               ours,
+			&corev1.ConfigMap{}:             with(secretclass.LabelBundleOf),
 			&corev1.Secret{}:                ours,
 			&discoveryv1.EndpointSlice{}:    ours,
 			&appsv1.ControllerRevision{}:    ours,

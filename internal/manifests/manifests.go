@@ -2,7 +2,7 @@
 package manifests
 
 //go:generate go run sigs.k8s.io/controller-tools/cmd/controller-gen@v0.23.0 object crd rbac:roleName=podstead-operator paths=../../api/... paths=../controller/... output:crd:dir=generated output:rbac:dir=generated
-//go:generate go run ./tighten generated/podstead.dev_workloads.yaml
+//go:generate go run ./tighten generated/podstead.dev_workloads.yaml generated/podstead.dev_secretclasses.yaml
 
 import (
 	"bytes"
@@ -17,10 +17,12 @@ import (
 var (
 	//go:embed generated/podstead.dev_workloads.yaml
 	workloads []byte
+	//go:embed generated/podstead.dev_secretclasses.yaml
+	secretClasses []byte
 	//go:embed generated/role.yaml
 	role []byte
 
-	crds = [][]byte{workloads}
+	crds = [][]byte{workloads, secretClasses}
 )
 
 // CRDYAML is every CRD, as one YAML stream.

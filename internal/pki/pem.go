@@ -1,7 +1,7 @@
 package pki
 
 import (
-	"crypto/ecdsa"
+	"crypto"
 	"crypto/tls"
 	"encoding/pem"
 	"errors"
@@ -16,19 +16,19 @@ func (c Credential) CertificatePEM() []byte {
 }
 
 // KeyPEM returns a key as PEM.
-func KeyPEM(key *ecdsa.PrivateKey) ([]byte, error) {
+func KeyPEM(key crypto.Signer) ([]byte, error) {
 	return keyutil.MarshalPrivateKeyToPEM(key)
 }
 
 // ParseKey reads what KeyPEM wrote.
-func ParseKey(keyPEM []byte) (*ecdsa.PrivateKey, error) {
+func ParseKey(keyPEM []byte) (crypto.Signer, error) {
 	parsed, err := keyutil.ParsePrivateKeyPEM(keyPEM)
 	if err != nil {
 		return nil, err
 	}
-	key, ok := parsed.(*ecdsa.PrivateKey)
+	key, ok := parsed.(crypto.Signer)
 	if !ok {
-		return nil, fmt.Errorf("the key is a %T, not an ECDSA key", parsed)
+		return nil, fmt.Errorf("the key is a %T, which cannot sign", parsed)
 	}
 	return key, nil
 }

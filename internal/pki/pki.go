@@ -1,11 +1,13 @@
-// Package pki makes certificate authorities and certificates, with ECDSA P-256 keys.
+// Package pki makes certificate authorities and certificates.
 // It does no I/O, and the caller supplies the time.
 package pki
 
 import (
+	"crypto"
 	"crypto/ecdsa"
 	"crypto/elliptic"
 	"crypto/rand"
+	"crypto/rsa"
 	"crypto/x509"
 	"crypto/x509/pkix"
 	"errors"
@@ -22,7 +24,7 @@ const Backdate = time.Hour
 // A Credential is a certificate and its key.
 type Credential struct {
 	Certificate *x509.Certificate
-	Key         *ecdsa.PrivateKey
+	Key         crypto.Signer
 }
 
 // An Authority is a credential that signs others.
@@ -37,6 +39,8 @@ type Request struct {
 	URIs          []*url.URL
 	Usages        []x509.ExtKeyUsage
 	Lifetime      time.Duration
+	// RSABits asks for an RSA key of this size, and not for ECDSA P-256.
+	RSABits int
 }
 
 // A ClockError says that the clock reads earlier than a time that is known to have passed.
@@ -47,14 +51,17 @@ func (e *ClockError) Error() string {
 		e.Now.UTC().Format(time.RFC3339), e.Earliest.UTC().Format(time.RFC3339))
 }
 
-// NewKey returns a new private key.
-func NewKey() (*ecdsa.PrivateKey, error) {
+// NewKey returns a new RSA key of this size or, for 0, an ECDSA P-256 key.
+func NewKey(rsaBits int) (crypto.Signer, error) {
+	if rsaBits > 0 {
+		return rsa.GenerateKey(rand.Reader, rsaBits)
+	}
 	return ecdsa.GenerateKey(elliptic.P256(), rand.Reader)
 }
 
 // NewAuthority returns a self-signed authority. Authorities with the same name and key
 // vouch for each other's certificates, so calling it again extends an authority's life.
-func NewAuthority(name string, key *ecdsa.PrivateKey, lifetime time.Duration, now time.Time) (Authority, error) {
+func NewAuthority(name string, key crypto.Signer, lifetime time.Duration, now time.Time) (Authority, error) {
 	template := &x509.Certificate{
 		Subject:               pkix.Name{CommonName: name},
 		NotBefore:             now.Add(-Backdate),
@@ -80,13 +87,18 @@ func (a Authority) Issue(r Request, now time.Time) (Credential, error) {
 	case !now.Before(ca.NotAfter):
 		return Credential{}, fmt.Errorf("the authority %q expired at %s", ca.Subject.CommonName, ca.NotAfter.Format(time.RFC3339))
 	}
-	key, err := NewKey()
+	key, err := NewKey(r.RSABits)
 	if err != nil {
 		return Credential{}, err
 	}
 	notAfter := now.Add(r.Lifetime)
 	if notAfter.After(a.Certificate.NotAfter) {
 		notAfter = a.Certificate.NotAfter
+	}
+	usage := x509.KeyUsageDigitalSignature
+	if r.RSABits > 0 {
+		// Those who need RSA tend to have the older key exchange too.
+		usage |= x509.KeyUsageKeyEncipherment
 	}
 	return sign(&x509.Certificate{
 		Subject:               pkix.Name{CommonName: r.CommonName, Organization: r.Organizations},
@@ -95,13 +107,13 @@ func (a Authority) Issue(r Request, now time.Time) (Credential, error) {
 		URIs:                  r.URIs,
 		NotBefore:             now.Add(-Backdate),
 		NotAfter:              notAfter,
-		KeyUsage:              x509.KeyUsageDigitalSignature,
+		KeyUsage:              usage,
 		ExtKeyUsage:           r.Usages,
 		BasicConstraintsValid: true,
 	}, key, a.Credential)
 }
 
-func sign(template *x509.Certificate, key *ecdsa.PrivateKey, signer Credential) (Credential, error) {
+func sign(template *x509.Certificate, key crypto.Signer, signer Credential) (Credential, error) {
 	der, err := x509.CreateCertificate(rand.Reader, template, signer.Certificate, key.Public(), signer.Key)
 	if err != nil {
 		return Credential{}, fmt.Errorf("signing a certificate for %q: %w", template.Subject.CommonName, err)

@@ -1,6 +1,7 @@
 package pki_test
 
 import (
+	"crypto/ecdsa"
 	"crypto/x509"
 	"errors"
 	"net"
@@ -33,7 +34,7 @@ func must[T any](value T, err error) T {
 }
 
 func newAuthority(lifetime time.Duration) pki.Authority {
-	return must(pki.NewAuthority("test", must(pki.NewKey()), lifetime, epoch))
+	return must(pki.NewAuthority("test", must(pki.NewKey(0)), lifetime, epoch))
 }
 
 func verify(leaf pki.Credential, root pki.Authority, host string, usage x509.ExtKeyUsage, now time.Time) error {
@@ -131,7 +132,7 @@ func TestCoversNoticesEachKindOfMissingName(t *testing.T) {
 func TestParseAuthorityTakesOnlyAnAuthorityWithItsOwnKey(t *testing.T) {
 	root := newAuthority(day)
 	parsed := must(pki.ParseAuthority(root.CertificatePEM(), must(pki.KeyPEM(root.Key))))
-	if !parsed.Certificate.Equal(root.Certificate) || !parsed.Key.Equal(root.Key) {
+	if !parsed.Certificate.Equal(root.Certificate) || !parsed.Key.(*ecdsa.PrivateKey).Equal(root.Key) {
 		t.Error("the authority changed on its way through PEM")
 	}
 	leaf := must(root.Issue(server, epoch))

@@ -61,6 +61,24 @@ func (g Granted) UsesEveryKey() bool {
 	return g.MountPath != "" && len(g.fileKeys()) == 0
 }
 
+// Mounts reports whether the container gets this key as a file.
+func (g Granted) Mounts(key string) bool {
+	return g.UsesEveryKey() || slices.Contains(g.fileKeys(), v1alpha1.Key(key))
+}
+
+// Uses reports whether the container gets this key at all.
+func (g Granted) Uses(key string) bool {
+	return g.UsesEveryKey() || slices.Contains(g.NamedKeys(), v1alpha1.Key(key))
+}
+
+// HasScope reports whether a grant from a SecretClass has this scope.
+func (g Granted) HasScope(scope v1alpha1.Scope) bool {
+	if len(g.Scope) == 0 {
+		return scope == v1alpha1.ScopePod || scope == v1alpha1.ScopeService
+	}
+	return slices.Contains(g.Scope, scope)
+}
+
 func (g Granted) fileKeys() []v1alpha1.Key {
 	if g.SubPath != "" {
 		return []v1alpha1.Key{g.SubPath}
@@ -68,10 +86,12 @@ func (g Granted) fileKeys() []v1alpha1.Key {
 	return slices.Clone(g.Keys)
 }
 
-// GrantSecret renders an instance's copy of a grant's content.
-func GrantSecret(workload *v1alpha1.Workload, grant Granted, of instance.Instance, data map[string][]byte) *corev1.Secret {
-	secret := &corev1.Secret{ObjectMeta: ownedMeta(workload, grant.SecretName(of)), Type: corev1.SecretTypeOpaque, Data: data}
+// GrantSecret renders the Secret, still empty, for an instance's copy of a grant's content.
+func GrantSecret(workload *v1alpha1.Workload, grant Granted, of instance.Instance) *corev1.Secret {
+	secret := &corev1.Secret{ObjectMeta: ownedMeta(workload, grant.SecretName(of)), Type: corev1.SecretTypeOpaque}
 	secret.Labels[v1alpha1.LabelInstance] = of.Name
+	// Its changes are rotations, which restart-on-change must not answer with an eviction.
+	secret.Labels[v1alpha1.LabelIgnoreChanges] = "true"
 	return secret
 }
 

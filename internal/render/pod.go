@@ -26,7 +26,7 @@ func Pod(workload *v1alpha1.Workload, template *Template, of instance.Instance) 
 		ObjectMeta: ownedMeta(workload, of.Name),
 		Spec: corev1.PodSpec{
 			Hostname:                     of.Name,
-			Subdomain:                    headlessName(workload, template.HeadlessName),
+			Subdomain:                    template.Headless(workload),
 			RestartPolicy:                corev1.RestartPolicyAlways,
 			EnableServiceLinks:           new(false),
 			AutomountServiceAccountToken: new(false),

@@ -31,8 +31,8 @@ func parsePort(port intstr.IntOrString) (int32, corev1.Protocol) {
 	return int32(number), cmp.Or(corev1.Protocol(protocol), corev1.ProtocolTCP)
 }
 
-// providedPorts are the ports that outlast the pod's start.
-func providedPorts(spec *v1alpha1.WorkloadSpec) []corev1.ContainerPort {
+// ProvidedPorts are the ports that outlast the pod's start.
+func ProvidedPorts(spec *v1alpha1.WorkloadSpec) []corev1.ContainerPort {
 	ports := containerPorts(&spec.Container)
 	for i := range spec.Sidecars {
 		ports = append(ports, containerPorts(&spec.Sidecars[i].Container)...)

@@ -8,11 +8,20 @@ import (
 func resources(member Member) corev1.ResourceRequirements {
 	memory := wholeBytes(member.Memory)
 	over := orZero(member.Resources)
-	return corev1.ResourceRequirements{
+	wanted := corev1.ResourceRequirements{
 		Requests: union(corev1.ResourceList{corev1.ResourceMemory: memory, corev1.ResourceCPU: member.CPU}, over.Requests),
 		Limits:   union(corev1.ResourceList{corev1.ResourceMemory: memory}, over.Limits),
 		Claims:   over.Claims,
 	}
+	// The API server rounds so too, and a pod would otherwise never equal what was asked for.
+	for _, amounts := range []corev1.ResourceList{wanted.Requests, wanted.Limits} {
+		for name, amount := range amounts {
+			amount = amount.DeepCopy()
+			amount.RoundUp(resource.Milli)
+			amounts[name] = amount
+		}
+	}
+	return wanted
 }
 
 // wholeBytes rounds up, because 4.1Gi would otherwise be shown in thousandths of a byte.

@@ -15,6 +15,11 @@ func headlessName(workload *v1alpha1.Workload, chosen string) string {
 	return cmp.Or(chosen, workload.Name+"-headless")
 }
 
+// Headless names the headless Service of this template's pods.
+func (t *Template) Headless(workload *v1alpha1.Workload) string {
+	return headlessName(workload, t.HeadlessName)
+}
+
 // Services renders the headless Service, the main one if there is one, and those of the instances.
 func Services(workload *v1alpha1.Workload, instances []instance.Instance) []*corev1.Service {
 	settings := orZero(workload.Spec.Service)
@@ -39,7 +44,7 @@ func Services(workload *v1alpha1.Workload, instances []instance.Instance) []*cor
 		services = append(services, main)
 	}
 
-	if settings.PerInstance && len(ports) > 0 {
+	if HasInstanceServices(workload) {
 		for _, of := range instances {
 			service := &corev1.Service{ObjectMeta: ownedMeta(workload, of.Name)}
 			service.Labels[v1alpha1.LabelInstance] = of.Name
@@ -52,7 +57,12 @@ func Services(workload *v1alpha1.Workload, instances []instance.Instance) []*cor
 
 // HasMainService reports whether there is a Service that balances over the serving instances.
 func HasMainService(workload *v1alpha1.Workload) bool {
-	return len(providedPorts(&workload.Spec)) > 0 && orZero(workload.Spec.Service).HeadlessName != workload.Name
+	return len(ProvidedPorts(&workload.Spec)) > 0 && orZero(workload.Spec.Service).HeadlessName != workload.Name
+}
+
+// HasInstanceServices reports whether each instance has a Service of its own.
+func HasInstanceServices(workload *v1alpha1.Workload) bool {
+	return orZero(workload.Spec.Service).PerInstance && len(ProvidedPorts(&workload.Spec)) > 0
 }
 
 // peerSpec publishes unready addresses, because members often become ready by finding each other.
@@ -63,7 +73,7 @@ func peerSpec(selector map[string]string, ports []corev1.ServicePort) corev1.Ser
 // servicePorts target ports by name, which holds for old and new pods while a number changes.
 func servicePorts(spec *v1alpha1.WorkloadSpec, only []v1alpha1.ServicePort) []corev1.ServicePort {
 	var ports []corev1.ServicePort
-	for _, provided := range providedPorts(spec) {
+	for _, provided := range ProvidedPorts(spec) {
 		port := corev1.ServicePort{Name: provided.Name, Protocol: provided.Protocol, Port: provided.ContainerPort, TargetPort: intstr.FromString(provided.Name)}
 		if i := slices.IndexFunc(only, func(p v1alpha1.ServicePort) bool { return p.Name == port.Name }); i >= 0 {
 			port.Port, port.NodePort = cmp.Or(only[i].Port, port.Port), only[i].NodePort

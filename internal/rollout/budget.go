@@ -104,7 +104,7 @@ func (p *pod) budgeted() bool {
 
 // reserve takes one disruption for a pod as the Eviction API does, by a compare-and-swap of the
 // budget's status. Merely reading the budget, or a dry-run eviction, would race with a drain.
-func (p *planner) reserve(pod *pod, covering []*coveringBudget) (steps []Step, allowed bool) {
+func (p *planner) reserve(pod *pod, covering []*coveringBudget, why string) (steps []Step, allowed bool) {
 	switch {
 	case p.budget.awaited:
 		return nil, false
@@ -126,8 +126,8 @@ func (p *planner) reserve(pod *pod, covering []*coveringBudget) (steps []Step, a
 		// The budget already has this pod as lost, so there is nothing to take. Only we can know that
 		// the others serve, as Kubernetes does not count one whose sidecar is broken.
 	default:
-		p.wait(v1alpha1.ReasonWaitingForBudget, "PodDisruptionBudget %s allows no disruption of %s now: it needs %d healthy and has %d",
-			found.Name, pod.Name, found.Status.DesiredHealthy, found.Status.CurrentHealthy)
+		p.wait(v1alpha1.ReasonWaitingForBudget, "PodDisruptionBudget %s allows no disruption of %s now: it needs %d healthy and has %d (%s)",
+			found.Name, pod.Name, found.Status.DesiredHealthy, found.Status.CurrentHealthy, why)
 		return nil, false
 	}
 
@@ -142,9 +142,14 @@ func (p *planner) reserve(pod *pod, covering []*coveringBudget) (steps []Step, a
 }
 
 func (p *planner) othersServing(pod *pod, found *coveringBudget) int {
+	// Another's budget may select pods that we cannot see, so its own count is the start.
 	count := 0
+	if !found.ours {
+		count = int(found.Status.CurrentHealthy)
+	}
 	for _, other := range p.pods {
-		if _, going := found.Status.DisruptedPods[other.Name]; other != pod && other.serving && !going {
+		uncounted := found.ours || !other.ready() && found.selector.Matches(labels.Set(other.Labels))
+		if _, going := found.Status.DisruptedPods[other.Name]; other != pod && other.serving && uncounted && !going {
 			count++
 		}
 	}

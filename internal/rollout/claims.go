@@ -83,9 +83,6 @@ func (p *planner) claimsRetired(of instance.Instance) bool {
 }
 
 func (p *planner) keepClaims() {
-	if p.frozen {
-		return
-	}
 	members := make(map[string]*member, len(p.members))
 	for _, m := range p.members {
 		members[m.Name] = m
@@ -93,8 +90,15 @@ func (p *planner) keepClaims() {
 	offline := sets.New(p.Workload.Spec.OfflineInstances...)
 	for _, name := range slices.Sorted(maps.Keys(p.claims)) {
 		for _, found := range p.claims[name] {
-			if found.DeletionTimestamp == nil {
+			switch {
+			case found.DeletionTimestamp != nil:
+			case !p.frozen:
 				p.keepClaim(found, members[name], offline.Has(name))
+			case p.owns(found) && p.retention().WhenDeleted != v1alpha1.Delete:
+				// Whatever else is wrong with the spec, a wish to keep the data holds.
+				released := found.DeepCopy()
+				p.disown(released)
+				p.do(Step{Verb: Patch, Base: found.PersistentVolumeClaim, Object: released})
 			}
 		}
 	}
@@ -133,7 +137,7 @@ func (p *planner) keepClaim(found claim, m *member, offline bool) {
 	if p.retention().WhenDeleted == v1alpha1.Delete {
 		p.adopt(updated)
 	} else {
-		updated.OwnerReferences = slices.DeleteFunc(updated.OwnerReferences, func(o metav1.OwnerReference) bool { return o.UID == p.Workload.UID })
+		p.disown(updated)
 	}
 	var wanted *corev1.PersistentVolumeClaim
 	if m != nil {

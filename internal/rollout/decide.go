@@ -22,6 +22,8 @@ type planner struct {
 	plan     Plan
 	policy   policy
 	recorded instance.Recorded
+	// revision names the history entry of the current templates.
+	revision string
 
 	// The Workload's own objects: pods and claims by instance, the rest by name.
 	pods     map[string]*pod
@@ -55,6 +57,7 @@ type member struct {
 // Decide works out the wanted instances once, and then has everything follow that answer.
 func Decide(s *Snapshot) *Plan {
 	p := &planner{Snapshot: s, policy: policyOf(s.Workload), recorded: instance.FromStatus(s.Workload), changes: map[[2]string]render.Change{}}
+	p.revision = render.HistoryName(s.Workload, s.Catalog.Current)
 	p.index()
 	p.chooseMembers()
 

@@ -1,125 +1,105 @@
 package rollout
 
 import (
-	"bytes"
-	"fmt"
 	"maps"
 	"slices"
+	"time"
 
 	corev1 "k8s.io/api/core/v1"
+	"k8s.io/apimachinery/pkg/api/equality"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/util/sets"
 
 	"github.com/podstead/podstead/api/v1alpha1"
+	"github.com/podstead/podstead/internal/instance"
 	"github.com/podstead/podstead/internal/render"
 )
 
-// SourceKind is the kind of object that a grant copies.
-type SourceKind string
-
-// The kinds of source.
-const (
-	SourceSecret    SourceKind = "Secret"
-	SourceConfigMap SourceKind = "ConfigMap"
-)
-
-// SourceRef names a source in the Workload's namespace.
-type SourceRef struct {
-	Kind SourceKind
-	Name string
+// nextVersion is later than the last even if the clock is not.
+func (p *planner) nextVersion(stored *corev1.Secret) metav1.MicroTime {
+	next := p.Now.Truncate(time.Microsecond)
+	if stored != nil {
+		next = later(next, provenanceOf(stored).Written.Add(time.Microsecond))
+	}
+	return metav1.NewMicroTime(next)
 }
 
-// Source is the content of a Secret or ConfigMap.
-type Source struct {
-	Data map[string][]byte
+// store writes an offer to an instance's Secret, which is nil if there is none yet.
+func (p *planner) store(grant render.Granted, of instance.Instance, stored *corev1.Secret, o offer, version metav1.MicroTime) Step {
+	step := Step{Verb: Create, Issue: o.issue}
+	secret := render.GrantSecret(p.Workload, grant, of)
+	if stored != nil {
+		step.Verb, step.Base, secret = Patch, stored, stored.DeepCopy()
+		p.adopt(secret)
+	}
+	if o.issue == nil {
+		secret.Data = maps.Clone(o.data)
+	}
+	o.provenance.Written = version
+	o.provenance.stamp(secret)
+	step.Object = secret
+	return step
 }
 
-func sourceOf(grant render.Granted) SourceRef {
-	if grant.ConfigMap != "" {
-		return SourceRef{SourceConfigMap, string(grant.ConfigMap)}
-	}
-	return SourceRef{SourceSecret, string(grant.Secret)}
-}
-
-// Sources are what the grants of the catalog's templates copy.
-func (c Catalog) Sources() sets.Set[SourceRef] {
-	refs := sets.New[SourceRef]()
-	for _, template := range c.ByRevision {
-		for _, grant := range template.Grants() {
-			refs.Insert(sourceOf(grant))
-		}
-	}
-	return refs
-}
-
-// content is the part of its source that a grant's container gets, or else why there is none.
-func (p *planner) content(grant render.Granted) (data map[string][]byte, missing string) {
-	ref := sourceOf(grant)
-	source, exists := p.Sources[ref]
-	if !exists {
-		return nil, fmt.Sprintf("grant %s of container %s needs %s %s; create it", grant.Name, grant.Container, ref.Kind, ref.Name)
-	}
-	data = map[string][]byte{}
-	for _, key := range grant.NamedKeys() {
-		if data[string(key)], exists = source.Data[string(key)]; !exists {
-			return nil, fmt.Sprintf("grant %s of container %s needs the key %s; add it to %s %s", grant.Name, grant.Container, key, ref.Kind, ref.Name)
-		}
-	}
-	if grant.UsesEveryKey() {
-		return source.Data, ""
-	}
-	return data, ""
-}
-
-// missingContent says why a pod of this template could not start, or is empty.
-func (p *planner) missingContent(template *render.Template) string {
-	for _, grant := range template.Grants() {
-		if _, missing := p.content(grant); missing != "" {
-			return missing
-		}
-	}
-	return ""
-}
-
-// provision brings an instance's Secrets up to date for a pod that is about to be made.
-func (p *planner) provision(m *member, _ *corev1.Pod) Task {
+// provision brings an instance's Secrets up to date for a pod that is about to be made, and records them on it.
+func (p *planner) provision(m *member, pod *corev1.Pod) Task {
 	var task Task
 	for _, grant := range m.target.Grants() {
-		data, _ := p.content(grant)
-		live := p.secrets[grant.SecretName(m.Instance)]
-		if live == nil {
-			task.Steps = append(task.Steps, Step{Verb: Create, Object: render.GrantSecret(p.Workload, grant, m.Instance, maps.Clone(data))})
-			continue
+		stored := p.secrets[grant.SecretName(m.Instance)]
+		o := p.offerFor(m.target, grant, m.Instance, "")
+		has := o.provenance
+		has.Written = p.nextVersion(stored)
+		switch {
+		case !o.exists() && stillFits(grant, stored):
+			has = provenanceOf(stored)
+		case !o.exists() && stored != nil:
+			// It is for another node, or from another source. Without it, the container waits until it has its own.
+			task.Steps, task.Risky = append(task.Steps, Step{Verb: Delete, Object: stored}), true
+		case !o.exists():
+		case stored == nil || p.supersedes(&o, stored):
+			// Were the pod there after all, a patch would change its content under it.
+			task.Steps, task.Risky = append(task.Steps, p.store(grant, m.Instance, stored, o, has.Written)), task.Risky || stored != nil
+		default:
+			has = provenanceOf(stored)
 		}
-		updated := live.DeepCopy()
-		updated.Data = maps.Clone(data)
-		if p.adopt(updated) || !maps.EqualFunc(live.Data, data, bytes.Equal) {
-			// Were the pod there after all, this would change its content under it.
-			task.Steps, task.Risky = append(task.Steps, Step{Verb: Patch, Base: live, Object: updated}), true
-		}
+		hold(pod, grant.ID(), heldGrant{Has: has})
 	}
 	return task
 }
 
-// restoreDependencies makes again any claim or Secret that was deleted from under a pod.
-func (p *planner) restoreDependencies(m *member) {
-	template := m.pod.template
-	if template == nil {
-		return
+// restoreDependencies makes any claim or Secret that a pod lacks, whether it was deleted or had to
+// wait for a node. It returns the steps, if any, that bring the pod's record in line.
+func (p *planner) restoreDependencies(m *member) []Step {
+	pod := m.pod
+	if pod.template == nil {
+		return nil
 	}
-	for _, volume := range template.Volumes {
-		if _, exists := p.claimOf(m.Name, volume.Name); !exists && m.pod.Spec.NodeName == "" {
-			p.do(Step{Verb: Create, Object: render.Claim(p.Workload, volume, m.pod.instance)})
+	for _, volume := range pod.template.Volumes {
+		if _, exists := p.claimOf(m.Name, volume.Name); !exists && pod.Spec.NodeName == "" {
+			p.do(Step{Verb: Create, Object: render.Claim(p.Workload, volume, pod.instance)})
 		}
 	}
-	for _, grant := range template.Grants() {
-		live := p.secrets[grant.SecretName(m.Instance)]
-		if live != nil && !p.owns(live) {
-			adopted := live.DeepCopy()
-			p.add(Task{Steps: []Step{{Verb: Patch, Base: live, Object: adopted}}, Risky: p.adopt(adopted)})
-		} else if data, missing := p.content(grant); live == nil && missing == "" {
-			p.do(Step{Verb: Create, Object: render.GrantSecret(p.Workload, grant, m.Instance, maps.Clone(data))})
+	for _, h := range pod.holdings {
+		switch {
+		case h.secret == nil && h.offer.exists():
+			// A container that has never run will start with this very content.
+			version := h.held.Has.Written
+			if pod.status(h.Container).ContainerID != "" {
+				version = p.nextVersion(nil)
+			}
+			p.do(p.store(h.Granted, m.Instance, nil, h.offer, version))
+		case h.secret == nil && h.offer.missing != "":
+			p.wait(v1alpha1.ReasonWaitingForGrant, "%s", h.offer.missing)
+		case h.secret == nil:
+		case !p.owns(h.secret):
+			adopted := h.secret.DeepCopy()
+			p.add(Task{Steps: []Step{{Verb: Patch, Base: h.secret, Object: adopted}}, Risky: p.adopt(adopted)})
+		case !h.undelivered() && !equality.Semantic.DeepEqual(h.stored, h.held.Has):
+			h.held.Has = h.stored
+			return []Step{*h.recording(pod, h.held)}
 		}
 	}
+	return nil
 }
 
 // dropUnusedSecrets deletes the copies that no pod has, and none is about to have.

@@ -41,9 +41,14 @@ type pod struct {
 	// available: has served for minReadySeconds.
 	available bool
 
+	// holdings are the grants of its template.
+	holdings []holding
+
 	// need is what the pod lacks, and next the step toward it that was allowed, if any.
 	need need
 	next *Task
+	// acting is set if the pace allows its need to be met now.
+	acting bool
 	// leaving is set while the pod may stay out of its Services.
 	leaving bool
 }

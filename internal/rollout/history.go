@@ -3,6 +3,7 @@ package rollout
 import (
 	"cmp"
 	"slices"
+	"time"
 
 	appsv1 "k8s.io/api/apps/v1"
 
@@ -11,6 +12,14 @@ import (
 
 // historyLimit is how many past specs are kept, besides those that instances still run.
 const historyLimit = 10
+
+// revisionTime is when the current templates were first seen.
+func (p *planner) revisionTime() time.Time {
+	if status := &p.Workload.Status; status.Revision == p.revision && status.RevisionTime != nil {
+		return status.RevisionTime.Time
+	}
+	return p.Now
+}
 
 // keepHistory records the spec before any pod is made from it.
 func (p *planner) keepHistory() {
@@ -28,7 +37,7 @@ func (p *planner) keepHistory() {
 		next = history[0].Revision + 1
 	}
 
-	name := render.HistoryName(p.Workload, p.Catalog.Current)
+	name := p.revision
 	if !slices.ContainsFunc(history, func(h *appsv1.ControllerRevision) bool { return h.Name == name }) {
 		current := render.History(p.Workload, p.Catalog.Current)
 		current.Revision = next

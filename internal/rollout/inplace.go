@@ -9,6 +9,7 @@ import (
 	corev1 "k8s.io/api/core/v1"
 	"k8s.io/apimachinery/pkg/api/equality"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	resourcehelper "k8s.io/component-helpers/resource"
 
 	"github.com/podstead/podstead/api/v1alpha1"
 	"github.com/podstead/podstead/internal/render"
@@ -16,6 +17,9 @@ import (
 
 // changeInPlace meets a need with one write to the pod. A resize follows from the record that it leaves.
 func (p *planner) changeInPlace(m *member) *Task {
+	if task, ready := p.prepareRestart(m); !ready {
+		return task
+	}
 	pod, need := m.pod, &m.pod.need
 	changed := p.changedPod(m)
 	steps := p.rehearseResize(m)
@@ -28,7 +32,7 @@ func (p *planner) changeInPlace(m *member) *Task {
 		steps = append(steps, p.pin(pod, slices.Collect(maps.Keys(need.images)))...)
 		changed.Labels[v1alpha1.LabelRouted] = "false"
 	}
-	steps = append(steps, Step{Verb: Patch, Base: pod.Pod, Object: changed, IfRefused: refusal(m)})
+	steps = append(steps, orReplace(m, Step{Verb: Patch, Base: pod.Pod, Object: changed}))
 
 	event := &Note{"Patching", "Updated the metadata of " + m.Name}
 	if len(need.images) > 0 {
@@ -57,22 +61,25 @@ func (p *planner) changedPod(m *member) *corev1.Pod {
 	for name, image := range need.images {
 		restartWith(changed, pod, name, image, plannedRestart{At: now})
 	}
-	editRecord(changed, func(r *record) {
-		if need.resize {
-			r.ResizingSince = &now
-		}
-		if pod.available && !pod.interrupts() {
-			r.AvailableAs = pod.status(v1alpha1.MainContainer).ContainerID
-		}
-	})
+	for i := range need.rotations {
+		hold(changed, need.rotations[i].ID(), p.at(&need.rotations[i], stageRestarted))
+	}
+	if need.resize {
+		editRecord(changed, func(r *record) { r.ResizingSince = &now })
+	}
+	if !pod.interrupts() {
+		keepSoak(changed, pod)
+	}
 	return changed
 }
 
-// refusal notes on the pod that it has to be replaced after all.
-func refusal(m *member) *Step {
+// orReplace has a refusal of the step noted on the pod, which is then replaced after all.
+func orReplace(m *member, step Step) Step {
 	noted := m.pod.DeepCopy()
 	editRecord(noted, func(r *record) { r.Refused = m.target.Revision })
-	return &Step{Verb: Patch, Base: m.pod.Pod, Object: noted}
+	step.IfRefused = &Step{Verb: Patch, Base: m.pod.Pod, Object: noted}
+	step.Warning = &Note{"InPlaceRefused", m.Name + " cannot be changed in place"}
+	return step
 }
 
 // rehearse tries out the steps that come after a drain.
@@ -80,12 +87,40 @@ func (p *planner) rehearse(m *member) []Step {
 	if m.pod.need.replace {
 		return append(p.rehearseCreation(m), Step{Verb: Evict, Object: m.pod.Pod, Rehearsal: true})
 	}
-	return append(p.rehearseResize(m), Step{Verb: Patch, Base: m.pod.Pod, Object: p.changedPod(m), Rehearsal: true, IfRefused: refusal(m)})
+	steps := p.rewrite(m, m.pod.need.rotations)
+	for i := range steps {
+		steps[i].Rehearsal = true
+	}
+	return append(append(steps, p.rehearseResize(m)...), orReplace(m, Step{Verb: Patch, Base: m.pod.Pod, Object: p.changedPod(m), Rehearsal: true}))
 }
 
 // rehearseCreation keeps a pod from being given up for one that the cluster would refuse.
 func (p *planner) rehearseCreation(m *member) []Step {
-	return []Step{{Verb: Create, Object: render.Pod(p.Workload, m.target, m.identity()), Rehearsal: true}}
+	var steps []Step
+	for _, volume := range m.target.Volumes {
+		if _, exists := p.claimOf(m.Name, volume.Name); !exists {
+			steps = append(steps, Step{Verb: Create, Object: render.Claim(p.Workload, volume, m.identity()), Rehearsal: true})
+		}
+	}
+	for _, grant := range m.target.Grants() {
+		if p.secrets[grant.SecretName(m.Instance)] == nil {
+			steps = append(steps, Step{Verb: Create, Object: render.GrantSecret(p.Workload, grant, m.Instance), Rehearsal: true})
+		}
+	}
+	successor := render.Pod(p.Workload, m.target, m.identity())
+	return append(steps, Step{Verb: Create, Object: successor, Rehearsal: true, WithinQuota: !asksMore(successor, m.pod.Pod)})
+}
+
+func asksMore(pod, than *corev1.Pod) bool {
+	for _, sum := range []func(*corev1.Pod, resourcehelper.PodResourcesOptions) corev1.ResourceList{resourcehelper.PodRequests, resourcehelper.PodLimits} {
+		before := sum(than, resourcehelper.PodResourcesOptions{})
+		for name, amount := range sum(pod, resourcehelper.PodResourcesOptions{}) {
+			if amount.Cmp(before[name]) > 0 {
+				return true
+			}
+		}
+	}
+	return false
 }
 
 func (p *planner) rehearseResize(m *member) []Step {
@@ -93,7 +128,7 @@ func (p *planner) rehearseResize(m *member) []Step {
 		return nil
 	}
 	resized, _ := p.resizedPod(m.pod, m.target)
-	return []Step{{Verb: Resize, Base: m.pod.Pod, Object: resized, Rehearsal: true, IfRefused: refusal(m)}}
+	return []Step{orReplace(m, Step{Verb: Resize, Base: m.pod.Pod, Object: resized, Rehearsal: true})}
 }
 
 // resizedPod gives a copy of the pod the template's memory and cpu, and reports whether it lacked them.
@@ -114,7 +149,7 @@ func (p *planner) continueResize(m *member) []Step {
 		return nil
 	}
 	if resized, differs := p.resizedPod(pod, pod.template); differs {
-		return []Step{{Verb: Resize, Base: pod.Pod, Object: resized, IfRefused: refusal(m)}}
+		return []Step{orReplace(m, Step{Verb: Resize, Base: pod.Pod, Object: resized})}
 	}
 	if !pod.resized() {
 		return nil

@@ -30,6 +30,10 @@ type need struct {
 	images  map[string]string
 	resize  bool
 	replace bool
+	// rotations are the grants whose new content must be on the node before the restart.
+	rotations []holding
+	// expired is set if the replacement is one that nothing but the budget may put off.
+	expired bool
 	causes  []string
 }
 
@@ -68,6 +72,8 @@ func (p *planner) needOf(m *member) need {
 		p.needRevision(m, &n)
 	}
 	p.needRequestedRestarts(m, &n)
+	p.needRotations(m, &n)
+	p.needExpiry(m, &n)
 
 	if problem := p.inPlaceFailure(m, &n); problem != "" {
 		n.replace = true
@@ -78,7 +84,7 @@ func (p *planner) needOf(m *member) need {
 		n.replace = true
 	}
 	if n.replace {
-		n.images, n.resize = nil, false
+		n.images, n.resize, n.rotations = nil, false, nil
 	}
 	return n
 }
@@ -160,7 +166,7 @@ func (p *planner) inPlaceFailure(m *member, n *need) string {
 	if pod.record.Refused == m.target.Revision && (n.any() || resizing) {
 		return "the cluster refused to change the pod in place"
 	}
-	if resizing && !pod.resized() {
+	if resizing && (!pod.resized() || p.awaitsResize(pod)) {
 		if pending := pod.condition(corev1.PodResizePending); pending.Reason == corev1.PodReasonInfeasible && pending.ObservedGeneration == pod.Generation {
 			return "the node cannot resize the pod: " + pending.Message
 		}
@@ -175,6 +181,14 @@ func (p *planner) inPlaceFailure(m *member, n *need) string {
 		}
 	}
 	return ""
+}
+
+func (p *planner) awaitsResize(pod *pod) bool {
+	if pod.template == nil {
+		return false
+	}
+	_, differs := p.resizedPod(pod, pod.template)
+	return differs
 }
 
 // busy is true while a node has yet to act on a restart. A second change of image could undo the

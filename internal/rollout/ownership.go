@@ -64,6 +64,10 @@ func (p *planner) adopt(object metav1.Object) bool {
 	return true
 }
 
+func (p *planner) disown(object metav1.Object) {
+	object.SetOwnerReferences(slices.DeleteFunc(object.GetOwnerReferences(), func(o metav1.OwnerReference) bool { return o.UID == p.Workload.UID }))
+}
+
 // index leaves out what is not the Workload's. If that holds a wanted name, creating it fails and says so.
 func (p *planner) index() {
 	p.pods = make(map[string]*pod, len(p.Pods))

@@ -16,7 +16,7 @@ type Object interface {
 // Verb is a kind of write.
 type Verb string
 
-// The verbs. All but Create and the rehearsals fail if the object has changed since it was seen.
+// The verbs. An eviction fails if the pod has been replaced since it was seen, and other changes if the object has changed at all.
 const (
 	Create      Verb = "create"
 	Patch       Verb = "update"
@@ -24,6 +24,7 @@ const (
 	Resize      Verb = "resize"
 	Delete      Verb = "delete"
 	Evict       Verb = "evict"
+	Exec        Verb = "run a command in"
 )
 
 // Step is one write.
@@ -35,8 +36,26 @@ type Step struct {
 	Base Object
 	// Rehearsal makes the write a dry run, to learn of a refusal before anything is given up for it.
 	Rehearsal bool
+	// WithinQuota is set for a rehearsed pod that asks for no more than the one that it will replace.
+	WithinQuota bool
 	// IfRefused takes the place of this step and the rest if the cluster does not allow it.
 	IfRefused *Step
+	// Issue, if set, supplies the data of the Secret that is written.
+	Issue *Issue
+	// Command is what Exec runs. IfFailed takes over if that ran, but did not succeed.
+	Command  *Command
+	IfFailed *Step
+	// Warning, if set, is recorded together with the error when either of those takes over.
+	Warning *Note
+}
+
+// Command is run in a container, with no shell.
+type Command struct {
+	Container string
+	Argv      []string
+	// Compare makes it a failure to print anything but Want, which is secret.
+	Compare bool
+	Want    []byte
 }
 
 // Task is steps that run in order, until one fails.
@@ -46,6 +65,8 @@ type Task struct {
 	Risky bool
 	// Event is recorded once all the steps are done.
 	Event *Note
+	// Undo, if set, runs when a step fails for any reason but a lost race.
+	Undo *Task
 }
 
 // Note is a stable reason, and a message for people.

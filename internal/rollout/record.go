@@ -25,6 +25,8 @@ type record struct {
 	// AvailableAs is a main container that has already served for minReadySeconds. Restarting a
 	// sidecar resets the pod's own time of becoming ready.
 	AvailableAs string `json:"availableAs,omitempty"`
+	// Grants are keyed by container and name.
+	Grants map[string]heldGrant `json:"grants,omitempty"`
 }
 
 type plannedRestart struct {
@@ -59,6 +61,13 @@ func restartWith(changed *corev1.Pod, seen *pod, container, image string, restar
 		}
 		r.Restarts[container] = restart
 	})
+}
+
+// keepSoak lets an available pod stay so through a sidecar's restart.
+func keepSoak(changed *corev1.Pod, seen *pod) {
+	if seen.available {
+		editRecord(changed, func(r *record) { r.AvailableAs = seen.status(v1alpha1.MainContainer).ContainerID })
+	}
 }
 
 // editRecord changes the record of a pod that is not shared with the snapshot.

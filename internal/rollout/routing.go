@@ -9,6 +9,7 @@ import (
 	discoveryv1 "k8s.io/api/discovery/v1"
 	"k8s.io/apimachinery/pkg/api/equality"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/util/intstr"
 	"k8s.io/utils/ptr"
 
 	"github.com/podstead/podstead/api/v1alpha1"
@@ -39,7 +40,9 @@ func (p *planner) route(pod *pod) []Step {
 	case serving && slices.ContainsFunc(pod.optional, func(name string) bool { return p.unsteady(pod, name) }):
 		steps := p.pin(pod, nil)
 		if routed {
-			steps = append(steps, relabel(pod, v1alpha1.LabelRouted, false))
+			unselect := relabel(pod, v1alpha1.LabelRouted, false)
+			keepSoak(unselect.Object.(*corev1.Pod), pod)
+			steps = append(steps, unselect)
 		}
 		return steps
 	case pin != nil && (!serving || routed && p.listedByKubernetes(pod)):
@@ -84,6 +87,10 @@ func (p *planner) listedByKubernetes(pod *pod) bool {
 	return false
 }
 
+func targets(exposed corev1.ServicePort, port corev1.ContainerPort) bool {
+	return exposed.Protocol == port.Protocol && (exposed.TargetPort == intstr.FromString(port.Name) || exposed.TargetPort == intstr.FromInt32(port.ContainerPort))
+}
+
 // pin makes or updates the pod's slice. It leaves out the ports of sidecars that are down or about to be.
 func (p *planner) pin(pod *pod, restarting []string) []Step {
 	service := p.mainService()
@@ -120,7 +127,7 @@ func (p *planner) pin(pod *pod, restarting []string) []Step {
 			continue
 		}
 		for _, port := range container.Ports {
-			if i := slices.IndexFunc(service.Spec.Ports, func(s corev1.ServicePort) bool { return s.TargetPort.StrVal == port.Name }); i >= 0 {
+			if i := slices.IndexFunc(service.Spec.Ports, func(s corev1.ServicePort) bool { return targets(s, port) }); i >= 0 {
 				exposed := service.Spec.Ports[i]
 				wanted.Ports = append(wanted.Ports, discoveryv1.EndpointPort{
 					Name: new(exposed.Name), Protocol: new(exposed.Protocol), AppProtocol: exposed.AppProtocol, Port: new(port.ContainerPort),

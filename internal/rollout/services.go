@@ -6,6 +6,7 @@ import (
 
 	corev1 "k8s.io/api/core/v1"
 	"k8s.io/apimachinery/pkg/api/equality"
+	"k8s.io/apimachinery/pkg/util/intstr"
 	"k8s.io/apimachinery/pkg/util/sets"
 
 	"github.com/podstead/podstead/internal/instance"
@@ -17,8 +18,13 @@ func (p *planner) keepServices() {
 	for i, m := range p.members {
 		instances[i] = m.Instance
 	}
-	kept := sets.New[string]()
+	kept, renamed := sets.New[string](), p.renamedPorts()
 	for _, wanted := range render.Services(p.Workload, instances) {
+		for i, port := range wanted.Spec.Ports {
+			if number, ok := renamed[port.Name]; ok {
+				wanted.Spec.Ports[i].TargetPort = intstr.FromInt32(number)
+			}
+		}
 		kept.Insert(wanted.Name)
 		p.keepService(p.services[wanted.Name], wanted)
 	}
@@ -31,6 +37,23 @@ func (p *planner) keepServices() {
 			p.add(Task{Steps: []Step{{Verb: Delete, Object: live}}, Risky: true})
 		}
 	}
+}
+
+// renamedPorts are those that some pod serves under an older name. Until it is replaced, only the number finds them all.
+func (p *planner) renamedPorts() map[string]int32 {
+	renamed := map[string]int32{}
+	for _, wanted := range render.ProvidedPorts(&p.Workload.Spec) {
+		for _, pod := range p.pods {
+			for _, container := range render.LongRunning(&pod.Spec) {
+				for _, port := range container.Ports {
+					if port.ContainerPort == wanted.ContainerPort && port.Protocol == wanted.Protocol && port.Name != wanted.Name {
+						renamed[wanted.Name] = wanted.ContainerPort
+					}
+				}
+			}
+		}
+	}
+	return renamed
 }
 
 func (p *planner) keepService(live, wanted *corev1.Service) {

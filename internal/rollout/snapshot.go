@@ -34,8 +34,11 @@ type Snapshot struct {
 
 	// Catalog comes from NewCatalog.
 	Catalog Catalog
-	// Sources holds those of Catalog.Sources that exist.
+	// Sources and Classes hold those of Catalog.Sources that exist.
 	Sources map[SourceRef]Source
+	Classes map[string]Class
+	// ClusterDomain ends the names in certificates.
+	ClusterDomain string
 	// Nodes holds those of NodesInDoubt that exist.
 	Nodes map[string]*corev1.Node
 }

@@ -62,10 +62,13 @@ func (p *planner) summarise() {
 		Selector:           labels.FormatLabels(render.Selector(p.Workload)),
 		Assignments:        p.assignments(),
 		Conditions:         slices.Clone(old.Conditions),
+		Revision:           p.revision,
+		RevisionTime:       new(metav1.NewTime(p.revisionTime()).Rfc3339Copy()),
 	}
 	p.count()
 	p.findTrouble()
 	p.findUnfinished()
+	p.summariseGrants()
 
 	// Once it is reached, only losing an instance takes Ready away. A sidecar's restart does not.
 	was := meta.FindStatusCondition(old.Conditions, v1alpha1.ConditionReady)
@@ -80,7 +83,7 @@ func (p *planner) summarise() {
 		if old.LastProgressTime == nil || p.progressed() {
 			r.status.LastProgressTime = new(metav1.NewTime(p.Now).Rfc3339Copy())
 		}
-		r.overdue = p.reached(r.status.LastProgressTime.Add(timestampGrain + p.policy.deadline))
+		r.overdue = p.reached(r.status.LastProgressTime.Add(timestampGrain + p.policy.deadline + p.policy.drain + p.policy.minReady))
 	}
 }
 
@@ -188,8 +191,10 @@ func (p *planner) findUnfinishedIn(m *member) {
 	r, pod := &p.plan.report, m.pod
 	switch {
 	case pod.need.any() && p.policy.manual:
-	case pod.need.any() && pod.next == nil && r.degraded != nil:
+	case pod.need.revise && !pod.acting && r.degraded != nil:
 		note(&r.unfinished, v1alpha1.ReasonRollingOut, "the rollout is halted: %s", r.degraded.Message)
+	case len(pod.need.rotations) > 0 && !pod.need.revise:
+		note(&r.unfinished, v1alpha1.ReasonRotating, "in %s, %s", m.Name, pod.need.why())
 	case pod.need.any():
 		note(&r.unfinished, v1alpha1.ReasonRollingOut, "%s is to be updated: %s", m.Name, pod.need.why())
 	case m.target != p.Catalog.Current[m.Template] && !m.partitioned && !p.frozen:

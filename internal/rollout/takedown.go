@@ -11,8 +11,14 @@ import (
 	"github.com/podstead/podstead/api/v1alpha1"
 )
 
-// unreadyPatience is how long a node may take to notice a closed gate.
-const unreadyPatience = 10 * time.Second
+const (
+	// unreadyPatience is how long a node may take to notice a closed gate.
+	unreadyPatience = 10 * time.Second
+
+	// calledOff is the gate's reason once a pod was drained for a step that failed. It then serves for calledOffPause at least.
+	calledOff      = "DrainCalledOff"
+	calledOffPause = time.Minute
+)
 
 // departure describes why and how a healthy pod leaves service.
 type departure struct {
@@ -34,7 +40,14 @@ func (p *planner) takeDown(pod *pod, how departure) bool {
 		if p.drained(pod, len(covering) > 0) {
 			pod.next = how.finish()
 		}
+		if pod.next != nil {
+			pod.next.Undo = &Task{Steps: append([]Step{p.setGate(pod, corev1.ConditionTrue, calledOff, "")}, p.release(pod)...)}
+		}
 		return true
+	}
+	if gate := pod.condition(v1alpha1.ReadinessGate); gate.Reason == calledOff && !p.reached(gate.LastTransitionTime.Add(calledOffPause)) {
+		p.wait(v1alpha1.ReasonRefused, "%s is back in service for a minute, as the step after its drain failed; the events say why", pod.Name)
+		return false
 	}
 
 	// Another's budget would judge a drained pod as broken, and might never let it be evicted.
@@ -43,7 +56,7 @@ func (p *planner) takeDown(pod *pod, how departure) bool {
 	var reservation []Step
 	if how.budgeted || theirs {
 		var allowed bool
-		if reservation, allowed = p.reserve(pod, covering); !allowed {
+		if reservation, allowed = p.reserve(pod, covering, how.why); !allowed {
 			return false
 		}
 	}

@@ -75,7 +75,7 @@ func hopeless(pod *pod) *Note {
 
 // rootAdvice says what to set if the node refused to run a container's image as its own user.
 func rootAdvice(status *corev1.ContainerStatus) string {
-	if waiting := status.State.Waiting; waiting == nil || !strings.Contains(waiting.Message, "runAsNonRoot") {
+	if waiting := status.State.Waiting; waiting == nil || !strings.Contains(waiting.Message, "runAsNonRoot") && !strings.Contains(waiting.Message, "non-root policy") {
 		return ""
 	}
 	return fmt.Sprintf("the image of container %s runs as root, or names its user instead of numbering it; "+

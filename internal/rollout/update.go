@@ -3,6 +3,8 @@ package rollout
 import (
 	"slices"
 
+	corev1 "k8s.io/api/core/v1"
+
 	"github.com/podstead/podstead/api/v1alpha1"
 	"github.com/podstead/podstead/internal/render"
 )
@@ -12,6 +14,7 @@ func (p *planner) updateRunning() {
 	var needy []*member
 	for _, m := range slices.Backward(p.members) {
 		if m.pod.live() && m.target != nil {
+			m.pod.holdings = p.holdings(m.pod, m.pod.template)
 			if m.pod.need = p.needOf(m); m.pod.need.any() {
 				needy = append(needy, m)
 			}
@@ -40,32 +43,55 @@ func (p *planner) updateRunning() {
 }
 
 func (p *planner) update(m *member, trial *trial) {
-	pod, need := m.pod, &m.pod.need
+	pod := m.pod
 	switch {
-	case p.policy.manual:
-		p.hold(v1alpha1.ReasonWaitingForManualRestart, "%s waits to be deleted, as rollout.manual is set: %s", m.Name, need.why())
+	case p.policy.manual && !pod.need.expired:
+		p.hold(v1alpha1.ReasonWaitingForManualRestart, "%s waits to be deleted, as rollout.manual is set: %s", m.Name, pod.need.why())
 		return
-	case pod.busy() && !need.replace:
+	case pod.busy() && !pod.need.replace:
 		return
 	}
-	if missing := p.missingContent(m.target); need.restarts() && missing != "" {
-		p.wait(v1alpha1.ReasonWaitingForGrant, "%s", missing)
-		return
+	if !p.admitted(m, trial) {
+		if !pod.need.revise || pod.template == nil {
+			return
+		}
+		// The revision has to wait, but credentials cannot wait with it.
+		blocked, stay := pod.need, &member{Instance: m.Instance, target: pod.template, pod: pod}
+		if pod.need = p.needOf(stay); !pod.need.any() || pod.need.replace || !p.admitted(stay, trial) {
+			pod.need = blocked
+			return
+		}
+		m = stay
 	}
 
-	onTrial := need.revise && pod.healthy && (need.restarts() || need.resize)
-	if onTrial && !trial.admits(pod) {
-		return
-	}
-	var allowed bool
 	if pod.interrupts() {
-		allowed = p.interrupt(m)
+		pod.acting = p.interrupt(m)
 	} else {
-		allowed, pod.next = true, p.changeInPlace(m)
+		pod.acting, pod.next = true, p.changeInPlace(m)
 	}
-	if allowed && onTrial {
+	if pod.acting && pod.onTrial() {
 		trial.unproven++
 	}
+}
+
+// admitted reports whether all but the budget allows the pod's need to be met.
+func (p *planner) admitted(m *member, trial *trial) bool {
+	if need := &m.pod.need; need.replace || need.revise && need.restarts() {
+		if missing := p.missingContent(m, false); missing != "" {
+			p.wait(v1alpha1.ReasonWaitingForGrant, "%s", missing)
+			return false
+		}
+	}
+	// A pod that was broken before this revision is what it is meant to cure. One that has failed since
+	// may well recover as it is, and a revision that has not shown that it works would end that hope.
+	failedSince := !m.pod.healthy && m.pod.need.revise && m.pod.need.restarts() && !m.pod.need.expired && m.pod.started() &&
+		m.pod.condition(corev1.PodReady).LastTransitionTime.After(p.revisionTime())
+	return !m.pod.onTrial() && !failedSince || trial.admits(m.pod)
+}
+
+// onTrial is true of a change that could spoil a healthy pod. New content can, as well as a new revision.
+func (p *pod) onTrial() bool {
+	return p.healthy && !p.need.expired && (p.interrupts() || p.need.revise && (p.need.restarts() || p.need.resize))
 }
 
 // interrupt moves a pod along the way out of service, and reports whether it may go on.
@@ -105,7 +131,7 @@ type trial struct {
 func (p *planner) openTrial() *trial {
 	t := &trial{limit: p.policy.maxUnavailable, planner: p}
 	for _, m := range p.members {
-		if m.target == nil || m.target != p.Catalog.Current[m.Template] || m.pod.live() && m.pod.need.revise {
+		if m.target == nil || m.target != p.Catalog.Current[m.Template] || m.pod.live() && (m.pod.need.revise || m.pod.onTrial()) {
 			continue
 		}
 		if !m.pod.live() || !m.pod.available || m.pod.record.ResizingSince != nil {
@@ -134,7 +160,7 @@ func (p *planner) openTrial() *trial {
 func (t *trial) admits(pod *pod) bool {
 	suspect := t.unproven
 	for _, failing := range t.failing {
-		if slices.ContainsFunc(failing, func(name string) bool { return !t.planner.failing(pod, name) }) {
+		if pod.need.revise && slices.ContainsFunc(failing, func(name string) bool { return !t.planner.failing(pod, name) }) {
 			suspect++
 		}
 	}

@@ -1,6 +1,7 @@
 package rollout
 
 import (
+	"cmp"
 	"fmt"
 	"strconv"
 	"time"
@@ -36,7 +37,7 @@ func (p *planner) start(m *member) {
 	if !ok {
 		return
 	}
-	if missing := p.missingContent(m.target); missing != "" {
+	if missing := p.missingContent(m, true); missing != "" {
 		p.wait(v1alpha1.ReasonWaitingForGrant, "%s", missing)
 		return
 	}
@@ -73,9 +74,16 @@ func (p *planner) keepPod(pod *pod, m *member) {
 		steps = p.keepGateAndLabel(pod)
 	}
 	if len(steps) == 0 && pod.live() && m != nil && m.target != nil {
-		p.restoreDependencies(m)
-		if steps = p.continueResize(m); len(steps) == 0 && pod.next == nil {
+		steps = p.restoreDependencies(m)
+		if len(steps) == 0 {
+			steps = p.continueResize(m)
+		}
+		if len(steps) == 0 && pod.next == nil {
 			steps = p.standIn(pod)
+		}
+		// An eviction can be refused for ever, and must not keep certificates from being renewed.
+		if pod.next == nil || pod.need.replace && !pod.need.expired {
+			pod.next = cmp.Or(p.rotateQuietly(m), pod.next)
 		}
 	}
 	switch {
@@ -93,7 +101,8 @@ func (p *planner) keepGateAndLabel(pod *pod) []Step {
 	gate := pod.condition(v1alpha1.ReadinessGate).Status
 	if gate != corev1.ConditionTrue && pod.Spec.NodeName != "" && !pod.leaving && (!pod.busy() || pod.healthy) {
 		var steps []Step
-		if pod.draining() && pod.budgeted() {
+		// A new pod inherits its predecessor's entry, which nothing else would clear.
+		if pod.budgeted() {
 			steps = p.release(pod)
 		}
 		return append(steps, p.setGate(pod, corev1.ConditionTrue, "InService", ""))

@@ -25,8 +25,10 @@ type Options struct {
 	APINames   []string
 	// ServiceCIDR is the zero value until the user, or settle, gives one.
 	ServiceCIDR netip.Prefix
-	Verbosity   int
-	Node        node.Options
+	// MetricsAddress is empty for no metrics.
+	MetricsAddress string
+	Verbosity      int
+	Node           node.Options
 
 	CertificateLifetime, CompactionInterval time.Duration
 
@@ -50,6 +52,7 @@ func (o *Options) AddFlags(flags *pflag.FlagSet) {
 		fmt.Sprintf("the `range` of Service addresses, fixed by the first start (default %s)", defaultServiceCIDR))
 	flags.DurationVar(&o.CertificateLifetime, "certificate-lifetime", o.CertificateLifetime, "how long certificates last, the kubeconfig's among them")
 	flags.DurationVar(&o.CompactionInterval, "etcd-compaction-interval", o.CompactionInterval, "how often the history of API objects is dropped")
+	flags.StringVar(&o.MetricsAddress, "metrics-address", o.MetricsAddress, "the `host:port` for the operator's Prometheus metrics, over plain HTTP (default none)")
 	flags.IntVarP(&o.Verbosity, "verbosity", "v", o.Verbosity, "the `level` of detail in the log file")
 	o.Node.AddFlags(flags)
 	flags.Lookup("cluster-dns").Usage = "address of a DNS server for pods, in place of the built-in one"

@@ -16,7 +16,9 @@ func (c *cluster) runOperator(ctx context.Context, ready func()) error {
 	if err != nil {
 		return err
 	}
-	return controller.Run(ctx, config, controller.Options{Namespace: systemNamespace, Ready: ready})
+	return controller.Run(ctx, config, controller.Options{
+		Namespace: systemNamespace, ClusterDomain: c.Node.ClusterDomain, MetricsAddress: c.MetricsAddress, Ready: ready,
+	})
 }
 
 func (c *cluster) serviceAccountClient(name string) (kubernetes.Interface, error) {

@@ -172,7 +172,7 @@ func TestControlPlaneWithoutRoot(t *testing.T) {
 func TestStartSurvivesAWrongClockAndAnInterruption(t *testing.T) {
 	t.Parallel()
 	u := newUser(t, 0)
-	key, err := pki.NewKey()
+	key, err := pki.NewKey(0)
 	check(t, err)
 	keyPEM, err := pki.KeyPEM(key)
 	check(t, err)

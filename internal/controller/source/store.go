@@ -1,17 +1,13 @@
-// Package source reads the Secrets and ConfigMaps that grants copy. It watches the names and
-// versions of all of them, and holds the content of only those that some reader has asked for.
+// Package source reads the objects that credentials come from. It watches the names and versions
+// of all Secrets and ConfigMaps, and holds the content of only those that some reader follows.
 package source
 
 import (
 	"context"
-	"fmt"
-	"maps"
 	"sync"
 
-	corev1 "k8s.io/api/core/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/types"
-	"k8s.io/apimachinery/pkg/util/resourceversion"
 	"k8s.io/apimachinery/pkg/util/sets"
 	"sigs.k8s.io/controller-runtime/pkg/cache"
 	"sigs.k8s.io/controller-runtime/pkg/client"
@@ -20,14 +16,68 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/reconcile"
 	watch "sigs.k8s.io/controller-runtime/pkg/source"
 
+	"github.com/podstead/podstead/api/v1alpha1"
 	"github.com/podstead/podstead/internal/rollout"
 )
 
 // +kubebuilder:rbac:groups="",resources=secrets;configmaps,verbs=get;list;watch
+// +kubebuilder:rbac:groups="",resources=serviceaccounts;namespaces,verbs=list;watch
 
+// Namespace is a kind of source too, since its labels decide which classes serve it.
+const Namespace rollout.SourceKind = "Namespace"
+
+const classIndex = "class"
+
+// Names is a cache of metadata alone. The manager's own holds only the Workloads' Secrets.
+type Names struct{ cache.Cache }
+
+// NewNames adds the cache to a manager.
+func NewNames(ctx context.Context, mgr manager.Manager) (Names, error) {
+	names, err := cache.New(mgr.GetConfig(), cache.Options{
+		HTTPClient: mgr.GetHTTPClient(), Scheme: mgr.GetScheme(), Mapper: mgr.GetRESTMapper(), DefaultTransform: keepIdentity,
+	})
+	if err != nil {
+		return Names{}, err
+	}
+	err = names.IndexField(ctx, metadataOf(rollout.SourceSecret), classIndex, func(secret client.Object) []string {
+		if class, labelled := secret.GetLabels()[v1alpha1.LabelClass]; labelled {
+			return []string{class}
+		}
+		return nil
+	})
+	if err != nil {
+		return Names{}, err
+	}
+	return Names{names}, mgr.Add(names)
+}
+
+// keepIdentity drops annotations above all: `kubectl apply` records a Secret's whole content in one.
+func keepIdentity(object any) (any, error) {
+	partial, ok := object.(*metav1.PartialObjectMetadata)
+	if !ok {
+		return object, nil
+	}
+	kept := metav1.ObjectMeta{
+		Namespace: partial.Namespace, Name: partial.Name, UID: partial.UID,
+		ResourceVersion: partial.ResourceVersion, DeletionTimestamp: partial.DeletionTimestamp,
+	}
+	if ignored, labelled := partial.Labels[v1alpha1.LabelIgnoreChanges]; partial.Namespace == "" || partial.Labels[v1alpha1.LabelClass] != "" {
+		kept.Labels = partial.Labels
+	} else if labelled {
+		kept.Labels = map[string]string{v1alpha1.LabelIgnoreChanges: ignored}
+	}
+	partial.ObjectMeta = kept
+	return partial, nil
+}
+
+func metadataOf(kind rollout.SourceKind) *metav1.PartialObjectMetadata {
+	return &metav1.PartialObjectMetadata{TypeMeta: metav1.TypeMeta{APIVersion: "v1", Kind: string(kind)}}
+}
+
+// key names an object or, with a class and no name, all Secrets that have its label.
 type key struct {
-	namespace string
-	rollout.SourceRef
+	kind                   rollout.SourceKind
+	namespace, name, class string
 }
 
 type entry struct {
@@ -36,146 +86,74 @@ type entry struct {
 	content rollout.Source
 }
 
-// Store is safe for concurrent use.
+// Store serves the readers of one controller, and wakes them when what they read changes.
 type Store struct {
-	names cache.Cache
+	names Names
 	live  client.Reader
 
 	mu      sync.Mutex
 	entries map[key]*entry
-	reads   map[types.NamespacedName][]key
+	follows map[types.NamespacedName]sets.Set[key]
 }
 
-// NewStore adds a cache of its own to the manager, whose cache holds only the Workloads' Secrets.
-func NewStore(mgr manager.Manager) (*Store, error) {
-	names, err := cache.New(mgr.GetConfig(), cache.Options{
-		HTTPClient: mgr.GetHTTPClient(), Scheme: mgr.GetScheme(), Mapper: mgr.GetRESTMapper(), DefaultTransform: keepIdentity,
-	})
-	if err != nil {
-		return nil, err
-	}
-	store := &Store{names: names, live: mgr.GetAPIReader(), entries: map[key]*entry{}, reads: map[types.NamespacedName][]key{}}
-	return store, mgr.Add(names)
+// NewStore reads content through live.
+func NewStore(names Names, live client.Reader) *Store {
+	return &Store{names: names, live: live, entries: map[key]*entry{}, follows: map[types.NamespacedName]sets.Set[key]{}}
 }
 
-// keepIdentity drops annotations above all: `kubectl apply` records a Secret's whole content in one.
-func keepIdentity(object any) (any, error) {
-	if partial, ok := object.(*metav1.PartialObjectMetadata); ok {
-		partial.ObjectMeta = metav1.ObjectMeta{Namespace: partial.Namespace, Name: partial.Name, ResourceVersion: partial.ResourceVersion}
-	}
-	return object, nil
-}
-
-func metadataOf(kind rollout.SourceKind) *metav1.PartialObjectMetadata {
-	return &metav1.PartialObjectMetadata{TypeMeta: metav1.TypeMeta{APIVersion: "v1", Kind: string(kind)}}
-}
-
-// Watch wakes the readers of any source of this kind that changes.
+// Watch wakes the readers of any object of this kind that changes.
 func (s *Store) Watch(kind rollout.SourceKind) watch.Source {
-	return watch.Kind(s.names, metadataOf(kind), handler.TypedEnqueueRequestsFromMapFunc(
-		func(_ context.Context, changed *metav1.PartialObjectMetadata) []reconcile.Request {
-			s.mu.Lock()
-			defer s.mu.Unlock()
-			var requests []reconcile.Request
-			if found := s.entries[key{changed.Namespace, rollout.SourceRef{Kind: kind, Name: changed.Name}}]; found != nil {
+	return watch.Kind[client.Object](s.names, metadataOf(kind), s.Waker(kind))
+}
+
+// Waker is for a kind that the caller watches itself.
+func (s *Store) Waker(kind rollout.SourceKind) handler.EventHandler {
+	return handler.EnqueueRequestsFromMapFunc(func(_ context.Context, changed client.Object) []reconcile.Request {
+		s.mu.Lock()
+		defer s.mu.Unlock()
+		var requests []reconcile.Request
+		for _, followed := range []key{
+			{kind: kind, namespace: changed.GetNamespace(), name: changed.GetName()},
+			{kind: kind, namespace: changed.GetNamespace(), class: changed.GetLabels()[v1alpha1.LabelClass]},
+		} {
+			if found := s.entries[followed]; found != nil {
 				for reader := range found.readers {
 					requests = append(requests, reconcile.Request{NamespacedName: reader})
 				}
 			}
-			return requests
-		}))
-}
-
-// Read returns those of the sources that exist, and makes them all that this reader follows.
-func (s *Store) Read(ctx context.Context, reader types.NamespacedName, refs sets.Set[rollout.SourceRef]) (map[rollout.SourceRef]rollout.Source, error) {
-	var keys []key
-	for ref := range refs {
-		keys = append(keys, key{reader.Namespace, ref})
-	}
-	s.follow(reader, keys)
-
-	sources := make(map[rollout.SourceRef]rollout.Source, len(keys))
-	for _, wanted := range keys {
-		content, err := s.read(ctx, wanted)
-		if client.IgnoreNotFound(err) != nil {
-			return nil, fmt.Errorf("reading %s %s: %w", wanted.Kind, wanted.Name, err)
-		} else if err == nil {
-			sources[wanted.SourceRef] = content
 		}
-	}
-	return sources, nil
+		return requests
+	})
 }
 
 // Forget drops the content that only this reader followed.
 func (s *Store) Forget(reader types.NamespacedName) {
-	s.follow(reader, nil)
+	s.keepOnly(reader, nil)
 }
 
-func (s *Store) follow(reader types.NamespacedName, keys []key) {
+func (s *Store) follow(reader types.NamespacedName, wanted key) *entry {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	for _, old := range s.reads[reader] {
-		s.entries[old].readers.Delete(reader)
+	if s.entries[wanted] == nil {
+		s.entries[wanted] = &entry{readers: sets.New[types.NamespacedName]()}
 	}
-	for _, wanted := range keys {
-		if s.entries[wanted] == nil {
-			s.entries[wanted] = &entry{readers: sets.New[types.NamespacedName]()}
-		}
-		s.entries[wanted].readers.Insert(reader)
+	if s.follows[reader] == nil {
+		s.follows[reader] = sets.New[key]()
 	}
-	for _, old := range s.reads[reader] {
-		if len(s.entries[old].readers) == 0 {
-			delete(s.entries, old)
-		}
-	}
-	if s.reads[reader] = keys; len(keys) == 0 {
-		delete(s.reads, reader)
-	}
+	s.follows[reader].Insert(wanted)
+	s.entries[wanted].readers.Insert(reader)
+	return s.entries[wanted]
 }
 
-func (s *Store) read(ctx context.Context, wanted key) (rollout.Source, error) {
-	name := types.NamespacedName{Namespace: wanted.namespace, Name: wanted.Name}
-	seen := metadataOf(wanted.Kind)
-	if err := s.names.Get(ctx, name, seen); err != nil {
-		return rollout.Source{}, err
-	}
-	s.mu.Lock()
-	held := s.entries[wanted]
-	content, current := held.content, atLeast(held.version, seen.ResourceVersion)
-	s.mu.Unlock()
-	if current {
-		return content, nil
-	}
-
-	data, version, err := s.fetch(ctx, wanted.Kind, name)
-	if err != nil {
-		return rollout.Source{}, err
-	}
+func (s *Store) keepOnly(reader types.NamespacedName, kept sets.Set[key]) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	if !atLeast(held.version, version) {
-		held.version, held.content = version, rollout.Source{Data: data}
+	for dropped := range s.follows[reader].Difference(kept) {
+		if s.entries[dropped].readers.Delete(reader).Len() == 0 {
+			delete(s.entries, dropped)
+		}
 	}
-	return held.content, nil
-}
-
-func atLeast(version, other string) bool {
-	order, err := resourceversion.CompareResourceVersion(version, other)
-	return err == nil && order >= 0
-}
-
-func (s *Store) fetch(ctx context.Context, kind rollout.SourceKind, name types.NamespacedName) (data map[string][]byte, version string, err error) {
-	if kind == rollout.SourceSecret {
-		var secret corev1.Secret
-		err := s.live.Get(ctx, name, &secret)
-		return secret.Data, secret.ResourceVersion, err
+	if s.follows[reader] = kept; len(kept) == 0 {
+		delete(s.follows, reader)
 	}
-	var configMap corev1.ConfigMap
-	err = s.live.Get(ctx, name, &configMap)
-	data = map[string][]byte{}
-	maps.Copy(data, configMap.BinaryData)
-	for name, text := range configMap.Data {
-		data[name] = []byte(text)
-	}
-	return data, configMap.ResourceVersion, err
 }

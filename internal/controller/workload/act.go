@@ -11,6 +11,7 @@ import (
 	"time"
 
 	corev1 "k8s.io/api/core/v1"
+	policyv1 "k8s.io/api/policy/v1"
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	"k8s.io/apimachinery/pkg/runtime"
 	"k8s.io/client-go/util/workqueue"
@@ -82,6 +83,11 @@ func (r *Reconciler) act(ctx context.Context, workload *v1alpha1.Workload, plan 
 		}
 		if errs[i] = r.run(ctx, workload, task); errs[i] != nil && !lostRace(errs[i]) {
 			refusals.Add(1)
+			if task.Undo != nil {
+				// If this fails too, the next pass runs into the same error and tries again.
+				_ = r.run(ctx, workload, *task.Undo)
+				r.record(workload, task.Steps[0].Object, corev1.EventTypeWarning, rollout.Note{Reason: "DrainCalledOff", Message: errs[i].Error()})
+			}
 		}
 	})
 	for _, err := range errs {
@@ -94,9 +100,11 @@ func (r *Reconciler) run(ctx context.Context, workload *v1alpha1.Workload, task 
 	var last client.Object
 	for _, step := range task.Steps {
 		written, err := r.write(ctx, step)
-		if refused(step, err) && step.IfRefused != nil {
-			why := rollout.Note{Reason: "InPlaceRefused", Message: fmt.Sprintf("%s will be replaced instead: %v", step.Object.GetName(), err)}
-			return r.run(ctx, workload, rollout.Task{Steps: []rollout.Step{*step.IfRefused}, Event: &why})
+		if instead := alternative(step, err); instead != nil {
+			if step.Warning != nil {
+				r.record(workload, step.Object, corev1.EventTypeWarning, rollout.Note{Reason: step.Warning.Reason, Message: fmt.Sprint(step.Warning.Message, ": ", err)})
+			}
+			return r.run(ctx, workload, rollout.Task{Steps: []rollout.Step{*instead}})
 		}
 		if step.Rehearsal && (err == nil || expectedInRehearsal(step, err)) {
 			continue
@@ -115,6 +123,17 @@ func (r *Reconciler) run(ctx context.Context, workload *v1alpha1.Workload, task 
 	return nil
 }
 
+// alternative is the step that the plan has for this error, or nil.
+func alternative(step rollout.Step, err error) *rollout.Step {
+	switch {
+	case errors.Is(err, errCommandFailed):
+		return step.IfFailed
+	case errors.Is(err, errCannotRun), refused(step, err):
+		return step.IfRefused
+	}
+	return nil
+}
+
 // refused also covers a cluster that lacks the resize subresource.
 func refused(step rollout.Step, err error) bool {
 	return apierrors.IsInvalid(err) || apierrors.IsForbidden(err) || apierrors.IsBadRequest(err) ||
@@ -124,10 +143,10 @@ func refused(step rollout.Step, err error) bool {
 // expectedInRehearsal: the old pod still holds its name and its quota, and a disruption budget
 // is asked separately, by those who know whether it applies.
 func expectedInRehearsal(step rollout.Step, err error) bool {
-	if step.Verb == rollout.Evict {
-		return !refused(step, err)
+	if _, isPod := step.Object.(*corev1.Pod); !isPod || step.Verb != rollout.Create {
+		return apierrors.HasStatusCause(err, policyv1.DisruptionBudgetCause)
 	}
-	return apierrors.IsAlreadyExists(err) || apierrors.IsForbidden(err) && strings.Contains(err.Error(), "exceeded quota")
+	return apierrors.IsAlreadyExists(err) || step.WithinQuota && apierrors.IsForbidden(err) && strings.Contains(err.Error(), "exceeded quota")
 }
 
 // explain turns an error into a setback for the status, if it is one that a user should see.

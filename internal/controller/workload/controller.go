@@ -15,6 +15,7 @@ import (
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	"k8s.io/apimachinery/pkg/api/meta"
 	"k8s.io/apimachinery/pkg/types"
+	"k8s.io/client-go/kubernetes"
 	"k8s.io/client-go/tools/events"
 	"k8s.io/client-go/util/workqueue"
 	"k8s.io/utils/clock"
@@ -23,9 +24,11 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/controller"
 	"sigs.k8s.io/controller-runtime/pkg/handler"
 	"sigs.k8s.io/controller-runtime/pkg/manager"
+	"sigs.k8s.io/controller-runtime/pkg/metrics"
 	"sigs.k8s.io/controller-runtime/pkg/reconcile"
 
 	"github.com/podstead/podstead/api/v1alpha1"
+	"github.com/podstead/podstead/internal/controller/secretclass"
 	"github.com/podstead/podstead/internal/controller/source"
 	"github.com/podstead/podstead/internal/rollout"
 )
@@ -34,7 +37,6 @@ import (
 // +kubebuilder:rbac:groups=podstead.dev,resources=workloads/status;workloads/finalizers,verbs=update
 // +kubebuilder:rbac:groups="",resources=pods;persistentvolumeclaims;services;secrets,verbs=get;list;watch;create;patch;delete
 // +kubebuilder:rbac:groups="",resources=pods/status;pods/resize,verbs=patch
-// +kubebuilder:rbac:groups="",resources=pods/eviction,verbs=create
 // +kubebuilder:rbac:groups="",resources=nodes,verbs=get
 // +kubebuilder:rbac:groups=apps,resources=controllerrevisions,verbs=get;list;watch;create;patch;delete
 // +kubebuilder:rbac:groups=discovery.k8s.io,resources=endpointslices,verbs=get;list;watch;create;patch;delete
@@ -57,14 +59,28 @@ type Reconciler struct {
 	client  client.Client
 	live    client.Reader
 	sources *source.Store
+	classes secretclass.Resolver
+	exec    executor
+	domain  string
 	events  events.EventRecorder
 	clock   clock.PassiveClock
 	written writeLog
 }
 
-// Register adds the controller to a manager.
-func Register(ctx context.Context, mgr manager.Manager, sources *source.Store) error {
+// Register adds the controller to a manager. namespace is the operator's own, and domain the cluster's.
+func Register(ctx context.Context, mgr manager.Manager, names source.Names, namespace, domain string) error {
+	kube, err := kubernetes.NewForConfigAndClient(mgr.GetConfig(), mgr.GetHTTPClient())
+	if err != nil {
+		return err
+	}
+	if err := metrics.Registry.Register(statusCollector{mgr.GetClient()}); err != nil {
+		return err
+	}
+	sources := source.NewStore(names, mgr.GetAPIReader())
 	r := &Reconciler{
+		classes: secretclass.Resolver{Classes: mgr.GetClient(), Namespace: namespace},
+		exec:    executor{mgr.GetConfig(), kube},
+		domain:  domain,
 		client:  mgr.GetClient(),
 		live:    mgr.GetAPIReader(),
 		sources: sources,
@@ -76,6 +92,9 @@ func Register(ctx context.Context, mgr manager.Manager, sources *source.Store) e
 		Watches(&policyv1.PodDisruptionBudget{}, handler.EnqueueRequestsFromMapFunc(r.underBudget)).
 		WatchesRawSource(sources.Watch(rollout.SourceSecret)).
 		WatchesRawSource(sources.Watch(rollout.SourceConfigMap)).
+		WatchesRawSource(sources.Watch(rollout.SourceServiceAccount)).
+		WatchesRawSource(sources.Watch(source.Namespace)).
+		Watches(&v1alpha1.SecretClass{}, sources.Waker(rollout.SourceClass)).
 		WithOptions(controller.Options{
 			MaxConcurrentReconciles: workers,
 			RateLimiter:             workqueue.NewTypedItemExponentialFailureRateLimiter[reconcile.Request](20*time.Millisecond, maxWait),

@@ -50,11 +50,11 @@ func (r *Reconciler) observe(ctx context.Context, name types.NamespacedName, rea
 
 	snapshot := &rollout.Snapshot{
 		Workload: workload, Pods: pods.Items, Claims: claims.Items, Services: services.Items,
-		Slices: slices.Items, Secrets: secrets.Items, History: history.Items, Budgets: budgets.Items,
+		Slices: slices.Items, Secrets: secrets.Items, History: history.Items, Budgets: budgets.Items, ClusterDomain: r.domain,
 	}
 	snapshot.Catalog = rollout.NewCatalog(snapshot)
-	var err error
-	if snapshot.Sources, err = r.sources.Read(ctx, name, snapshot.Catalog.Sources()); err != nil {
+	err := r.readSources(ctx, snapshot)
+	if err != nil {
 		return nil, err
 	}
 	if snapshot.Nodes, err = r.nodes(ctx, rollout.NodesInDoubt(pods.Items)); err != nil {
@@ -62,6 +62,26 @@ func (r *Reconciler) observe(ctx context.Context, name types.NamespacedName, rea
 	}
 	snapshot.Now = r.clock.Now()
 	return snapshot, nil
+}
+
+func (r *Reconciler) readSources(ctx context.Context, s *rollout.Snapshot) error {
+	view := r.sources.View(client.ObjectKeyFromObject(s.Workload), r.clock.Now())
+	s.Sources, s.Classes = map[rollout.SourceRef]rollout.Source{}, map[string]rollout.Class{}
+	for ref := range s.Catalog.Sources() {
+		if ref.Kind == rollout.SourceClass {
+			if class, err := r.classes.Resolve(ctx, view, ref.Name, s.Workload.Namespace); err != nil {
+				return err
+			} else if class != nil {
+				s.Classes[ref.Name] = *class
+			}
+		} else if content, err := view.Content(ctx, ref.Kind, types.NamespacedName{Namespace: s.Workload.Namespace, Name: ref.Name}); err != nil {
+			return err
+		} else if content != nil {
+			s.Sources[ref] = *content
+		}
+	}
+	view.Done()
+	return nil
 }
 
 // nodes asks the API server, as few nodes are ever in doubt and watching all would cost more.

@@ -5,19 +5,26 @@ import (
 	"fmt"
 
 	corev1 "k8s.io/api/core/v1"
-	policyv1 "k8s.io/api/policy/v1"
-	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/types"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
+	"github.com/podstead/podstead/internal/controller/evict"
 	"github.com/podstead/podstead/internal/rollout"
 )
 
 // write sends one step, and returns the object as it now stands, if it still does.
 func (r *Reconciler) write(ctx context.Context, step rollout.Step) (client.Object, error) {
 	writer := r.client
-	if step.Rehearsal {
+	switch {
+	case step.Verb == rollout.Exec:
+		return nil, r.exec.run(ctx, step.Object, step.Command)
+	case step.Rehearsal:
 		writer = client.NewDryRunClient(writer)
+	case step.Issue != nil:
+		var err error
+		if step, err = r.issue(ctx, step); err != nil {
+			return nil, err
+		}
 	}
 	// The client decodes its answer into the object, which may be the cache's.
 	object := step.Object.DeepCopyObject().(client.Object)
@@ -29,9 +36,7 @@ func (r *Reconciler) write(ctx context.Context, step rollout.Step) (client.Objec
 	case rollout.Delete:
 		return nil, writer.Delete(ctx, object, client.Preconditions{UID: &uid, ResourceVersion: &version})
 	case rollout.Evict:
-		return nil, writer.SubResource("eviction").Create(ctx, object, &policyv1.Eviction{
-			DeleteOptions: &metav1.DeleteOptions{Preconditions: &metav1.Preconditions{UID: &uid}},
-		})
+		return nil, evict.Pod(ctx, r.exec.kube, object, step.Rehearsal)
 	}
 
 	patch, err := patchFor(step)
@@ -66,6 +71,7 @@ func patchFor(step rollout.Step) (client.Patch, error) {
 // patch cannot express, such as two variables of one name.
 func changeable(pod *corev1.Pod) *corev1.Pod {
 	part := &corev1.Pod{ObjectMeta: pod.ObjectMeta, Status: corev1.PodStatus{Conditions: pod.Status.Conditions}}
+	part.Spec.Tolerations = pod.Spec.Tolerations
 	for _, c := range pod.Spec.Containers {
 		part.Spec.Containers = append(part.Spec.Containers, corev1.Container{Name: c.Name, Image: c.Image, Resources: c.Resources})
 	}

@@ -7,10 +7,10 @@ import (
 	"time"
 
 	"k8s.io/apimachinery/pkg/types"
-	"k8s.io/apimachinery/pkg/util/resourceversion"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"github.com/podstead/podstead/api/v1alpha1"
+	"github.com/podstead/podstead/internal/controller/source"
 	"github.com/podstead/podstead/internal/rollout"
 )
 
@@ -42,7 +42,7 @@ func (l *writeLog) add(workload *v1alpha1.Workload, written client.Object, now t
 	if l.latest[name] == nil {
 		l.latest[name] = map[reflect.Type]write{}
 	}
-	if !atLeast(l.latest[name][kind].version, written.GetResourceVersion()) {
+	if !source.AtLeast(l.latest[name][kind].version, written.GetResourceVersion()) {
 		l.latest[name][kind] = write{written.GetResourceVersion(), now}
 	}
 }
@@ -82,14 +82,9 @@ func see[T any, P interface {
 	kind := reflect.TypeFor[P]()
 	pending, ok := awaited[kind]
 	for i := 0; ok && i < len(objects); i++ {
-		if atLeast(P(&objects[i]).GetResourceVersion(), pending.version) {
+		if source.AtLeast(P(&objects[i]).GetResourceVersion(), pending.version) {
 			delete(awaited, kind)
 			return
 		}
 	}
-}
-
-func atLeast(version, other string) bool {
-	order, err := resourceversion.CompareResourceVersion(version, other)
-	return err == nil && order >= 0
 }

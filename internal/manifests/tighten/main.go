@@ -22,6 +22,7 @@ import (
 const (
 	quantityPattern = `^([0-9]+(\.[0-9]*)?|\.[0-9]+)([KMGTPE]i|[numkMGTPE]|[eE][-+]?[0-9]{1,2})?$`
 	timePattern     = `^[0-9]{4}-[0-9]{2}-[0-9]{2}T[0-9]{2}:[0-9]{2}:[0-5][0-9](\.[0-9]{1,9})?(Z|[-+]([01][0-9]|2[0-3]):[0-5][0-9])$`
+	durationPattern = `^([0-9]{1,6}(\.[0-9]+)?h)?([0-9]{1,7}(\.[0-9]+)?m)?([0-9]{1,9}(\.[0-9]+)?s)?$`
 	portPattern     = `^[1-9][0-9]{0,4}(/(TCP|UDP|SCTP))?$`
 )
 
@@ -81,6 +82,8 @@ func tighten(schema *apiextensionsv1.JSONSchemaProps, field string, imported boo
 		// Kubernetes 1.34 does not hold a number to its format.
 		limit := map[string]float64{"int32": math.MaxInt32, "int64": 1 << 53}[schema.Format]
 		schema.Minimum, schema.Maximum = cmp.Or(schema.Minimum, new(-limit)), cmp.Or(schema.Maximum, &limit)
+	case field == "lifetime" || field == "maxLifetime":
+		schema.Pattern, schema.MinLength, schema.MaxLength = durationPattern, new(int64(2)), new(int64(32))
 	case schema.Format == "date-time":
 		schema.Pattern = timePattern
 	}

@@ -3,7 +3,7 @@
 package credentials
 
 import (
-	"crypto/ecdsa"
+	"crypto"
 	"errors"
 	"fmt"
 	"io/fs"
@@ -147,7 +147,7 @@ func (k *Keeper) keepAuthority(name Authority, now time.Time) (pki.Authority, er
 }
 
 // keepKey returns the key in file, making one if there is no such file.
-func keepKey(file string) (*ecdsa.PrivateKey, error) {
+func keepKey(file string) (crypto.Signer, error) {
 	keyPEM, err := os.ReadFile(file)
 	if err == nil {
 		key, err := pki.ParseKey(keyPEM)
@@ -159,7 +159,7 @@ func keepKey(file string) (*ecdsa.PrivateKey, error) {
 	if !errors.Is(err, fs.ErrNotExist) {
 		return nil, err
 	}
-	key, err := pki.NewKey()
+	key, err := pki.NewKey(0)
 	if err != nil {
 		return nil, err
 	}

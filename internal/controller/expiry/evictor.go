@@ -1,0 +1,128 @@
+package expiry
+
+import (
+	"context"
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+	"time"
+
+	corev1 "k8s.io/api/core/v1"
+	apierrors "k8s.io/apimachinery/pkg/api/errors"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/types"
+	"k8s.io/client-go/kubernetes"
+	"k8s.io/client-go/tools/events"
+	"k8s.io/utils/clock"
+	"sigs.k8s.io/controller-runtime/pkg/client"
+	"sigs.k8s.io/controller-runtime/pkg/reconcile"
+
+	"github.com/podstead/podstead/api/v1alpha1"
+	"github.com/podstead/podstead/internal/controller/evict"
+	marks "github.com/podstead/podstead/internal/expiry"
+)
+
+const (
+	// maxWait bounds every timer, because timers stand still while a machine sleeps.
+	maxWait = time.Minute
+	// blockedRetry is how soon an eviction that had to wait is tried again.
+	blockedRetry = 2 * time.Second
+	// successorPatience is how long an owner gets to make a pod in place of an evicted one.
+	successorPatience = time.Minute
+)
+
+// evictor has a single worker, so that no two evictions are decided at once.
+type evictor struct {
+	pods   client.Reader
+	kube   kubernetes.Interface
+	events events.EventRecorder
+	clock  clock.PassiveClock
+	last   map[types.UID]eviction
+}
+
+// eviction covers the moment in which an owner's pods all look well, because the cache does not
+// show the evicted one leaving yet, or its successor has not been made.
+type eviction struct {
+	pod     types.UID
+	serving int
+	at      time.Time
+}
+
+func (e *evictor) Reconcile(ctx context.Context, request reconcile.Request) (reconcile.Result, error) {
+	pod := &corev1.Pod{}
+	if err := e.pods.Get(ctx, request.NamespacedName, pod); err != nil || pod.DeletionTimestamp != nil || ended(pod) {
+		return reconcile.Result{}, client.IgnoreNotFound(err)
+	}
+	valid, malformed := marks.Marks(pod.Annotations)
+	if len(malformed) > 0 {
+		e.warn(pod, "MalformedExpiry", "Ignoring %s: write the time as in 2030-01-31T12:00:00Z", strings.Join(malformed, ", "))
+	}
+	// A Workload evicts its own expired pods, within its budget.
+	owner := metav1.GetControllerOfNoCopy(pod)
+	if len(valid) == 0 || owner != nil && owner.Kind == v1alpha1.WorkloadKind.Kind && owner.APIVersion == v1alpha1.GroupVersion.String() {
+		return reconcile.Result{}, nil
+	}
+	now, expired := e.clock.Now(), marks.Format(valid[0].At)
+	if now.Before(valid[0].At) {
+		return reconcile.Result{RequeueAfter: min(valid[0].At.Sub(now), maxWait)}, nil
+	}
+
+	var family corev1.PodList
+	if owner != nil && serving(pod) {
+		if err := e.pods.List(ctx, &family, client.InNamespace(pod.Namespace), client.MatchingFields{ownerIndex: string(owner.UID)}); err != nil {
+			return reconcile.Result{}, err
+		}
+		maps.DeleteFunc(e.last, func(_ types.UID, last eviction) bool { return now.Sub(last.at) > successorPatience })
+		if awaited := awaited(family.Items, e.last[owner.UID]); awaited != "" {
+			e.warn(pod, "EvictionWaiting", "Expired at %s, and waiting for %s", expired, awaited)
+			return reconcile.Result{RequeueAfter: blockedRetry}, nil
+		}
+	}
+
+	err := evict.Pod(ctx, e.kube, pod, false)
+	// Unless it was plainly refused, it may have happened.
+	if len(family.Items) > 0 && !apierrors.IsTooManyRequests(err) && !apierrors.IsForbidden(err) && !apierrors.IsInternalError(err) {
+		e.last[owner.UID] = eviction{pod.UID, len(slices.DeleteFunc(family.Items, func(p corev1.Pod) bool { return !serving(&p) })), now}
+	}
+	switch {
+	case err == nil:
+		e.events.Eventf(pod, nil, corev1.EventTypeNormal, "Expired", "Evict", "Evicted, as its mark %s passed at %s", valid[0].Key, expired)
+	case !apierrors.IsNotFound(err):
+		e.warn(pod, "EvictionWaiting", "Expired at %s, but cannot be evicted yet: %v", expired, err)
+		return reconcile.Result{RequeueAfter: blockedRetry}, nil
+	}
+	return reconcile.Result{}, nil
+}
+
+// awaited says what must recover before another serving pod of an owner goes, or is empty.
+func awaited(family []corev1.Pod, last eviction) string {
+	up := 0
+	var down []string
+	for i := range family {
+		switch pod := &family[i]; {
+		case ended(pod):
+		case serving(pod) && pod.UID != last.pod:
+			up++
+		default:
+			down = append(down, pod.Name)
+		}
+	}
+	switch {
+	case len(down) > 0:
+		return fmt.Sprintf("pod %s, of the same owner, to be ready", slices.Min(down))
+	case up < last.serving:
+		return "its owner to replace the pod that was last evicted"
+	}
+	return ""
+}
+
+func serving(pod *corev1.Pod) bool {
+	return pod.DeletionTimestamp == nil && slices.ContainsFunc(pod.Status.Conditions, func(c corev1.PodCondition) bool {
+		return c.Type == corev1.PodReady && c.Status == corev1.ConditionTrue
+	})
+}
+
+func (e *evictor) warn(pod *corev1.Pod, reason, format string, args ...any) {
+	e.events.Eventf(pod, nil, corev1.EventTypeWarning, reason, "Evict", "%.900s", fmt.Sprintf(format, args...))
+}
