@@ -213,6 +213,11 @@ spec:
                   description: Grant gives one container something from one source,
                     as files, variables or both.
                   properties:
+                    audience:
+                      description: Audience is who a token is for, the API server
+                        if absent.
+                      maxLength: 253
+                      type: string
                     configMap:
                       description: ConfigMap names a ConfigMap in the Workload's namespace.
                       maxLength: 253
@@ -226,6 +231,12 @@ spec:
                       description: Env maps a variable to the key that gives its value.
                       maxProperties: 128
                       type: object
+                    format:
+                      description: Format is that of a certificate, pem if absent.
+                      enum:
+                      - pem
+                      - pkcs12
+                      type: string
                     keys:
                       description: Keys limits the files to these. All keys are files
                         if absent.
@@ -238,6 +249,13 @@ spec:
                       minItems: 1
                       type: array
                       x-kubernetes-list-type: set
+                    lifetime:
+                      description: Lifetime is that of a certificate, 24h if absent,
+                        or of a token, 1h if absent.
+                      maxLength: 32
+                      minLength: 2
+                      pattern: ^([0-9]{1,6}(\.[0-9]+)?h)?([0-9]{1,7}(\.[0-9]+)?m)?([0-9]{1,9}(\.[0-9]+)?s)?$
+                      type: string
                     mode:
                       description: Mode is the files' permissions, 0640 if absent.
                       format: int32
@@ -286,8 +304,36 @@ spec:
                         message: 'command runs after a reload; set tolerates: reload'
                         rule: '!has(self.command) || (has(self.tolerates) && self.tolerates
                           == ''reload'')'
+                    scope:
+                      description: Scope is what a SecretClass's content stands for.
+                        Pod and service if absent.
+                      items:
+                        description: Scope is something that a certificate names,
+                          or that a searched-for Secret is particular to.
+                        enum:
+                        - pod
+                        - service
+                        - node
+                        - localhost
+                        type: string
+                      maxItems: 4
+                      minItems: 1
+                      type: array
+                      x-kubernetes-list-type: set
                     secret:
                       description: Secret names a Secret in the Workload's namespace.
+                      maxLength: 253
+                      pattern: ^[a-z0-9]([-a-z0-9.]*[a-z0-9])?$
+                      type: string
+                    secretClass:
+                      description: SecretClass names a SecretClass that serves the
+                        Workload's namespace.
+                      maxLength: 253
+                      pattern: ^[a-z0-9]([-a-z0-9.]*[a-z0-9])?$
+                      type: string
+                    serviceAccount:
+                      description: ServiceAccount names an account in the Workload's
+                        namespace. The keys are token, ca.crt and namespace.
                       maxLength: 253
                       pattern: ^[a-z0-9]([-a-z0-9.]*[a-z0-9])?$
                       type: string
@@ -300,8 +346,27 @@ spec:
                   - name
                   type: object
                   x-kubernetes-validations:
-                  - message: set exactly one of secret and configMap
-                    rule: has(self.secret) != has(self.configMap)
+                  - message: set exactly one of secret, configMap, secretClass and
+                      serviceAccount
+                    rule: '[has(self.secret), has(self.configMap), has(self.secretClass),
+                      has(self.serviceAccount)].exists_one(set, set)'
+                  - message: scope and format are for a secretClass; remove them
+                    rule: has(self.secretClass) || !(has(self.scope) || has(self.format))
+                  - fieldPath: .audience
+                    message: audience is for a serviceAccount; remove it
+                    rule: has(self.serviceAccount) || !has(self.audience)
+                  - fieldPath: .lifetime
+                    message: lifetime is at least 30s for a secretClass and 10m for
+                      a serviceAccount, and is for no other source
+                    rule: '!has(self.lifetime) || has(self.secretClass) && duration(self.lifetime)
+                      >= duration(''30s'') || has(self.serviceAccount) && duration(self.lifetime)
+                      >= duration(''10m'')'
+                  - fieldPath: .rotation.tolerates
+                    message: what expires cannot be ignored; use restart, reload or
+                      replace
+                    rule: '!has(self.rotation) || !has(self.rotation.tolerates) ||
+                      self.rotation.tolerates != ''ignore'' || !(has(self.serviceAccount)
+                      || has(self.lifetime) || has(self.format))'
                   - message: set mountPath for files, or env for variables
                     rule: has(self.mountPath) || (has(self.env) && self.env.size()
                       > 0)
@@ -568,6 +633,11 @@ spec:
                         description: Grant gives one container something from one
                           source, as files, variables or both.
                         properties:
+                          audience:
+                            description: Audience is who a token is for, the API server
+                              if absent.
+                            maxLength: 253
+                            type: string
                           configMap:
                             description: ConfigMap names a ConfigMap in the Workload's
                               namespace.
@@ -583,6 +653,12 @@ spec:
                               its value.
                             maxProperties: 128
                             type: object
+                          format:
+                            description: Format is that of a certificate, pem if absent.
+                            enum:
+                            - pem
+                            - pkcs12
+                            type: string
                           keys:
                             description: Keys limits the files to these. All keys
                               are files if absent.
@@ -595,6 +671,13 @@ spec:
                             minItems: 1
                             type: array
                             x-kubernetes-list-type: set
+                          lifetime:
+                            description: Lifetime is that of a certificate, 24h if
+                              absent, or of a token, 1h if absent.
+                            maxLength: 32
+                            minLength: 2
+                            pattern: ^([0-9]{1,6}(\.[0-9]+)?h)?([0-9]{1,7}(\.[0-9]+)?m)?([0-9]{1,9}(\.[0-9]+)?s)?$
+                            type: string
                           mode:
                             description: Mode is the files' permissions, 0640 if absent.
                             format: int32
@@ -644,8 +727,36 @@ spec:
                                 reload'
                               rule: '!has(self.command) || (has(self.tolerates) &&
                                 self.tolerates == ''reload'')'
+                          scope:
+                            description: Scope is what a SecretClass's content stands
+                              for. Pod and service if absent.
+                            items:
+                              description: Scope is something that a certificate names,
+                                or that a searched-for Secret is particular to.
+                              enum:
+                              - pod
+                              - service
+                              - node
+                              - localhost
+                              type: string
+                            maxItems: 4
+                            minItems: 1
+                            type: array
+                            x-kubernetes-list-type: set
                           secret:
                             description: Secret names a Secret in the Workload's namespace.
+                            maxLength: 253
+                            pattern: ^[a-z0-9]([-a-z0-9.]*[a-z0-9])?$
+                            type: string
+                          secretClass:
+                            description: SecretClass names a SecretClass that serves
+                              the Workload's namespace.
+                            maxLength: 253
+                            pattern: ^[a-z0-9]([-a-z0-9.]*[a-z0-9])?$
+                            type: string
+                          serviceAccount:
+                            description: ServiceAccount names an account in the Workload's
+                              namespace. The keys are token, ca.crt and namespace.
                             maxLength: 253
                             pattern: ^[a-z0-9]([-a-z0-9.]*[a-z0-9])?$
                             type: string
@@ -659,8 +770,28 @@ spec:
                         - name
                         type: object
                         x-kubernetes-validations:
-                        - message: set exactly one of secret and configMap
-                          rule: has(self.secret) != has(self.configMap)
+                        - message: set exactly one of secret, configMap, secretClass
+                            and serviceAccount
+                          rule: '[has(self.secret), has(self.configMap), has(self.secretClass),
+                            has(self.serviceAccount)].exists_one(set, set)'
+                        - message: scope and format are for a secretClass; remove
+                            them
+                          rule: has(self.secretClass) || !(has(self.scope) || has(self.format))
+                        - fieldPath: .audience
+                          message: audience is for a serviceAccount; remove it
+                          rule: has(self.serviceAccount) || !has(self.audience)
+                        - fieldPath: .lifetime
+                          message: lifetime is at least 30s for a secretClass and
+                            10m for a serviceAccount, and is for no other source
+                          rule: '!has(self.lifetime) || has(self.secretClass) && duration(self.lifetime)
+                            >= duration(''30s'') || has(self.serviceAccount) && duration(self.lifetime)
+                            >= duration(''10m'')'
+                        - fieldPath: .rotation.tolerates
+                          message: what expires cannot be ignored; use restart, reload
+                            or replace
+                          rule: '!has(self.rotation) || !has(self.rotation.tolerates)
+                            || self.rotation.tolerates != ''ignore'' || !(has(self.serviceAccount)
+                            || has(self.lifetime) || has(self.format))'
                         - message: set mountPath for files, or env for variables
                           rule: has(self.mountPath) || (has(self.env) && self.env.size()
                             > 0)
@@ -4347,6 +4478,11 @@ spec:
                         description: Grant gives one container something from one
                           source, as files, variables or both.
                         properties:
+                          audience:
+                            description: Audience is who a token is for, the API server
+                              if absent.
+                            maxLength: 253
+                            type: string
                           configMap:
                             description: ConfigMap names a ConfigMap in the Workload's
                               namespace.
@@ -4362,6 +4498,12 @@ spec:
                               its value.
                             maxProperties: 128
                             type: object
+                          format:
+                            description: Format is that of a certificate, pem if absent.
+                            enum:
+                            - pem
+                            - pkcs12
+                            type: string
                           keys:
                             description: Keys limits the files to these. All keys
                               are files if absent.
@@ -4374,6 +4516,13 @@ spec:
                             minItems: 1
                             type: array
                             x-kubernetes-list-type: set
+                          lifetime:
+                            description: Lifetime is that of a certificate, 24h if
+                              absent, or of a token, 1h if absent.
+                            maxLength: 32
+                            minLength: 2
+                            pattern: ^([0-9]{1,6}(\.[0-9]+)?h)?([0-9]{1,7}(\.[0-9]+)?m)?([0-9]{1,9}(\.[0-9]+)?s)?$
+                            type: string
                           mode:
                             description: Mode is the files' permissions, 0640 if absent.
                             format: int32
@@ -4423,8 +4572,36 @@ spec:
                                 reload'
                               rule: '!has(self.command) || (has(self.tolerates) &&
                                 self.tolerates == ''reload'')'
+                          scope:
+                            description: Scope is what a SecretClass's content stands
+                              for. Pod and service if absent.
+                            items:
+                              description: Scope is something that a certificate names,
+                                or that a searched-for Secret is particular to.
+                              enum:
+                              - pod
+                              - service
+                              - node
+                              - localhost
+                              type: string
+                            maxItems: 4
+                            minItems: 1
+                            type: array
+                            x-kubernetes-list-type: set
                           secret:
                             description: Secret names a Secret in the Workload's namespace.
+                            maxLength: 253
+                            pattern: ^[a-z0-9]([-a-z0-9.]*[a-z0-9])?$
+                            type: string
+                          secretClass:
+                            description: SecretClass names a SecretClass that serves
+                              the Workload's namespace.
+                            maxLength: 253
+                            pattern: ^[a-z0-9]([-a-z0-9.]*[a-z0-9])?$
+                            type: string
+                          serviceAccount:
+                            description: ServiceAccount names an account in the Workload's
+                              namespace. The keys are token, ca.crt and namespace.
                             maxLength: 253
                             pattern: ^[a-z0-9]([-a-z0-9.]*[a-z0-9])?$
                             type: string
@@ -4438,8 +4615,28 @@ spec:
                         - name
                         type: object
                         x-kubernetes-validations:
-                        - message: set exactly one of secret and configMap
-                          rule: has(self.secret) != has(self.configMap)
+                        - message: set exactly one of secret, configMap, secretClass
+                            and serviceAccount
+                          rule: '[has(self.secret), has(self.configMap), has(self.secretClass),
+                            has(self.serviceAccount)].exists_one(set, set)'
+                        - message: scope and format are for a secretClass; remove
+                            them
+                          rule: has(self.secretClass) || !(has(self.scope) || has(self.format))
+                        - fieldPath: .audience
+                          message: audience is for a serviceAccount; remove it
+                          rule: has(self.serviceAccount) || !has(self.audience)
+                        - fieldPath: .lifetime
+                          message: lifetime is at least 30s for a secretClass and
+                            10m for a serviceAccount, and is for no other source
+                          rule: '!has(self.lifetime) || has(self.secretClass) && duration(self.lifetime)
+                            >= duration(''30s'') || has(self.serviceAccount) && duration(self.lifetime)
+                            >= duration(''10m'')'
+                        - fieldPath: .rotation.tolerates
+                          message: what expires cannot be ignored; use restart, reload
+                            or replace
+                          rule: '!has(self.rotation) || !has(self.rotation.tolerates)
+                            || self.rotation.tolerates != ''ignore'' || !(has(self.serviceAccount)
+                            || has(self.lifetime) || has(self.format))'
                         - message: set mountPath for files, or env for variables
                           rule: has(self.mountPath) || (has(self.env) && self.env.size()
                             > 0)
@@ -5444,6 +5641,43 @@ spec:
                 x-kubernetes-list-map-keys:
                 - type
                 x-kubernetes-list-type: map
+              grants:
+                description: Grants sum up each grant over the instances.
+                items:
+                  description: GrantStatus is the state of one grant.
+                  properties:
+                    container:
+                      type: string
+                    expiresAt:
+                      description: ExpiresAt is the earliest expiry of the content
+                        that any instance has.
+                      format: date-time
+                      pattern: ^[0-9]{4}-[0-9]{2}-[0-9]{2}T[0-9]{2}:[0-9]{2}:[0-5][0-9](\.[0-9]{1,9})?(Z|[-+]([01][0-9]|2[0-3]):[0-5][0-9])$
+                      type: string
+                    lastRotationProof:
+                      description: LastRotationProof is Confirmed or Settled.
+                      type: string
+                    lastRotationTime:
+                      description: LastRotationTime is when a running pod last took
+                        new content.
+                      format: date-time
+                      pattern: ^[0-9]{4}-[0-9]{2}-[0-9]{2}T[0-9]{2}:[0-9]{2}:[0-5][0-9](\.[0-9]{1,9})?(Z|[-+]([01][0-9]|2[0-3]):[0-5][0-9])$
+                      type: string
+                    name:
+                      type: string
+                    pending:
+                      description: Pending counts the instances that have yet to take
+                        new content.
+                      format: int32
+                      maximum: 2147483647
+                      minimum: -2147483647
+                      type: integer
+                  required:
+                  - container
+                  - name
+                  type: object
+                type: array
+                x-kubernetes-list-type: atomic
               lastProgressTime:
                 description: LastProgressTime is where the progress deadline counts
                   from. It is absent at rest.
@@ -5468,6 +5702,15 @@ spec:
                 maximum: 2147483647
                 minimum: -2147483647
                 type: integer
+              revision:
+                description: Revision names the ControllerRevision that holds the
+                  current templates.
+                type: string
+              revisionTime:
+                description: RevisionTime is when that became so.
+                format: date-time
+                pattern: ^[0-9]{4}-[0-9]{2}-[0-9]{2}T[0-9]{2}:[0-9]{2}:[0-5][0-9](\.[0-9]{1,9})?(Z|[-+]([01][0-9]|2[0-3]):[0-5][0-9])$
+                type: string
               selector:
                 description: Selector matches the Workload's pods.
                 type: string

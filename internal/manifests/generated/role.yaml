@@ -8,19 +8,6 @@ rules:
   - ""
   resources:
   - configmaps
-  verbs:
-  - get
-  - list
-  - watch
-- apiGroups:
-  - ""
-  resources:
-  - nodes
-  verbs:
-  - get
-- apiGroups:
-  - ""
-  resources:
   - persistentvolumeclaims
   - pods
   - secrets
@@ -35,9 +22,31 @@ rules:
 - apiGroups:
   - ""
   resources:
+  - namespaces
+  - serviceaccounts
+  verbs:
+  - list
+  - watch
+- apiGroups:
+  - ""
+  resources:
+  - nodes
+  verbs:
+  - get
+- apiGroups:
+  - ""
+  resources:
   - pods/eviction
+  - serviceaccounts/token
   verbs:
   - create
+- apiGroups:
+  - ""
+  resources:
+  - pods/exec
+  verbs:
+  - create
+  - get
 - apiGroups:
   - ""
   resources:
@@ -93,6 +102,7 @@ rules:
 - apiGroups:
   - podstead.dev
   resources:
+  - secretclasses
   - workloads
   verbs:
   - get
@@ -101,6 +111,8 @@ rules:
 - apiGroups:
   - podstead.dev
   resources:
+  - secretclasses/finalizers
+  - secretclasses/status
   - workloads/finalizers
   - workloads/status
   verbs:
