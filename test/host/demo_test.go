@@ -36,17 +36,24 @@ func TestTheDemoWorksAsItSaysAndCleansUp(t *testing.T) {
 			return nil
 		})
 
+		rotated := regexp.MustCompile(`MAIN RESTARTS +EXPORTER RESTARTS\ncounter-0 +0 +1\ncounter-1 +0 +1\ncounter-2 +0 +1\n`)
+		if !rotated.MatchString(demo.Log()) {
+			t.Error("the demo does not show that each sidecar restarted once, and no counter did")
+		}
+
 		var answers []string
 		for _, curl := range regexp.MustCompile(`curl (?:-H 'Authorization: (.*)' )?(\S+)`).FindAllStringSubmatch(demo.Log(), -1) {
 			s.Eventually(t, curl[0], func(ctx context.Context) error {
 				answer, err := get(ctx, curl[2], curl[1])
-				if err == nil {
-					answers = append(answers, answer)
+				// A refusal is an answer too.
+				if answer == "" {
+					return err
 				}
-				return err
+				answers = append(answers, answer)
+				return nil
 			})
 		}
-		want := regexp.MustCompile("^counter-0: visit 1\ncounter-1: visit 1\ncounter-2: visit 1\ncounter_visits_total 1\ncounter-[012]: visit 2\n$")
+		want := regexp.MustCompile("^counter-0: visit 1\ncounter-1: visit 1\ncounter-2: visit 1\nwrong token\ncounter_visits_total 1\ncounter-[012]: visit 2\n$")
 		if got := strings.Join(answers, ""); !want.MatchString(got) {
 			t.Errorf("following the instructions gives:\n%swant:\n%s", got, want)
 		}
