@@ -6,11 +6,12 @@ export PODSTEAD_BIN := $(CURDIR)/bin/podstead
 export PODSTEAD_OPERATOR_BIN := $(CURDIR)/bin/podstead-operator
 export PODSTEAD_ETCD_BIN := $(CURDIR)/bin/etcd
 export PODSTEAD_DEMO_IMAGE := $(CURDIR)/bin/demo.tar
+export PODSTEAD_PEER_BIN := $(CURDIR)/bin/peer
 
 PACKAGES := ./...
 GO_TEST = go test -exec '"$(CURDIR)/hack/as-root"' -count=1 -vet=off -parallel=4 -timeout=20m $(TESTFLAGS)
 
-.PHONY: build demo test test-stock test-install test-cgroup2 bench generate lint demo-image node-tools test-tools notice
+.PHONY: build demo test test-stock test-install test-cgroup2 bench generate lint demo-image peer node-tools test-tools notice
 .NOTPARALLEL:
 
 build: notice
@@ -19,18 +20,18 @@ build: notice
 demo: node-tools build demo-image
 	hack/as-root examples/demo/run "$(PODSTEAD_BIN)" "$(PODSTEAD_DEMO_IMAGE)"
 
-test: test-tools build demo-image
+test: test-tools build demo-image peer
 	$(GO_TEST) $(PACKAGES)
 
 # The conformance, end-to-end and operator tests again, on stock Kubernetes.
-test-stock: notice
+test-stock: notice peer
 	hack/install test stock
 	go build -o bin/podstead-operator ./cmd/podstead-operator
 	go build -o bin/etcd go.etcd.io/etcd/server/v3
 	PODSTEAD_CLUSTER=stock $(GO_TEST) ./test/conformance ./test/e2e ./test/workload
 
 # The end-to-end tests again, with the last commit as `go install` delivers it.
-test-install: test-tools demo-image
+test-install: test-tools demo-image peer
 	hack/install git
 	hack/go-install "$(CURDIR)/bin/installed"
 	PODSTEAD_BIN="$(CURDIR)/bin/installed/podstead" $(GO_TEST) ./test/e2e ./test/host
@@ -54,6 +55,9 @@ lint:
 
 demo-image:
 	go run ./examples/demo/image bin/demo.tar
+
+peer:
+	go build -o bin/peer ./test/e2e/testdata/peer
 
 node-tools: notice
 	hack/install node

@@ -8,7 +8,7 @@ import (
 	"github.com/podstead/podstead/internal/testenv/cluster"
 )
 
-func TestMain(m *testing.M) { cluster.Main(m) }
+func TestMain(m *testing.M) { cluster.Main(m, peerProgram) }
 
 // begin makes the test parallel, and returns its namespace and a busybox image.
 func begin(t *testing.T) (ns *cluster.Namespace, busybox string) {

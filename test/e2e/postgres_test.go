@@ -2,12 +2,14 @@ package e2e
 
 import (
 	"context"
+	"crypto/x509"
+	"errors"
 	"fmt"
 	"os"
-	"os/exec"
 	"path/filepath"
 	"strings"
 	"testing"
+	"time"
 
 	corev1 "k8s.io/api/core/v1"
 
@@ -20,65 +22,66 @@ const (
 	exporterPassword = "only-the-exporter-knows-this"
 )
 
-const postgresWorkload = `
-apiVersion: v1
-kind: Secret
-metadata: {name: postgres-admin}
-stringData: {password: ` + adminPassword + `}
----
-apiVersion: v1
-kind: Secret
-metadata: {name: postgres-exporter}
-stringData: {dsn: "postgresql://exporter:` + exporterPassword + `@127.0.0.1/postgres?sslmode=disable"}
----
-apiVersion: podstead.dev/v1alpha1
-kind: Workload
-metadata: {name: postgres}
-spec:
-  image: %s
-  memory: 2Gi
-  cpu: 500m
-  provides: {db: 5432}
-  env:
-    - {name: PGDATA, value: /var/lib/postgresql/data/pgdata}
-  hardening:
-    user: 999
-    group: 999
-    writablePaths: [/tmp, /var/run/postgresql]
-  probes:
-    readiness:
-      exec: {command: [pg_isready, -h, 127.0.0.1]}
-  grants:
-    - name: password
-      secret: postgres-admin
-      env: {POSTGRES_PASSWORD: password}
-      rotation: {tolerates: ignore}
-  volumes:
-    - {name: data, size: 20Gi, mountPath: /var/lib/postgresql/data}
-  sidecars:
-    - name: exporter
-      image: %s
-      memory: 64Mi
-      cpu: 10m
-      provides: {metrics: 9187}
-      hardening: {user: 65534, group: 65534}
-      grants:
-        - name: dsn
-          secret: postgres-exporter
-          env: {DATA_SOURCE_NAME: dsn}
-`
-
 func TestPostgresAndItsExporter(t *testing.T) {
 	ns, _ := begin(t)
-	ns.Apply(postgresWorkload,
-		ns.Cluster.Image(t, "postgres:debian", images.Postgres),
-		ns.Cluster.Image(t, "postgres-exporter:debian", images.PostgresExporter))
+	applySecret(ns, "postgres-admin", "password", adminPassword)
+	applySecret(ns, "postgres-exporter", "dsn", exporterDSN("exporter"))
+	applyExample(t, ns, "secretclass.yaml")
+	deleteClassLater(t, ns, "internal")
+	deleteClassLater(t, ns, "per-instance")
+	applyExample(t, ns, "postgres.yaml",
+		"docker.io/library/postgres:17", ns.Cluster.Image(t, "postgres:debian", images.Postgres),
+		"quay.io/prometheuscommunity/postgres-exporter:v0.17.1", ns.Cluster.Image(t, "postgres-exporter:debian", images.PostgresExporter))
 	ns.AwaitWorkload("postgres")
 	pod := ns.AwaitPod("postgres-0", cluster.Ready)
-	psql(t, pod, "CREATE ROLE exporter LOGIN PASSWORD '"+exporterPassword+"' IN ROLE pg_monitor")
-	psql(t, pod, "CREATE TABLE notes (note text); INSERT INTO notes VALUES ('written before the pod was deleted')")
-	awaitMetric(ns, pod, "pg_up 1")
+	db := findDatabase(t, ns, "postgres", "internal")
+	ns.Eventually("the Service to lead to the database", db.connect)
 
+	session := db.openSession(t)
+	for _, role := range []string{"exporter", "successor"} {
+		session("CREATE ROLE " + role + " LOGIN PASSWORD '" + exporterPassword + "' IN ROLE pg_monitor")
+	}
+	session("CREATE TABLE notes AS SELECT 'written before the pod was deleted' AS note")
+	awaitMetric(ns, pod, "pg_up 1")
+	expectContainersApart(t, ns, pod)
+
+	backend := session("SELECT pg_backend_pid()")
+	stop := keepUp(t, "a new connection through the Service", db.connect)
+	rotateExporter(t, ns, pod, session)
+	renewCertificate(t, ns, db)
+	stop()
+	expect(t, "the session's backend", session("SELECT pg_backend_pid()"), backend)
+	expectUndisturbed(t, ns, pod, "main")
+	expect(t, "the exporter's restarts", cluster.ContainerStatus(ns.AwaitPod(pod.Name, cluster.Ready), "exporter").RestartCount, 1)
+
+	applyExample(t, ns, "secretclass.yaml")
+	ns.Delete(pod.Name, &corev1.Pod{})
+	pod = ns.AwaitPod(pod.Name, cluster.Ready)
+	ns.Eventually("the Service to lead to the new pod", db.connect)
+	expect(t, "the row", db.openSession(t)("SELECT note FROM notes"), "written before the pod was deleted")
+	awaitMetric(ns, pod, "pg_up 1")
+	if logs := ns.Logs(pod.Name, "main"); !strings.Contains(logs, "database system was shut down at") {
+		t.Errorf("the deleted pod's database was not shut down cleanly:\n%s", logs)
+	}
+}
+
+// applyExample applies a file of examples/, given pairs of an image and its stand-in.
+func applyExample(t *testing.T, ns *cluster.Namespace, name string, swaps ...string) {
+	t.Helper()
+	text, err := os.ReadFile(filepath.Join(cluster.SourceDir(t), "examples", name))
+	check(t, err)
+	ns.Apply("%s", strings.NewReplacer(swaps...).Replace(string(text)))
+}
+
+func applySecret(ns *cluster.Namespace, name, key, value string) {
+	ns.Apply(`{apiVersion: v1, kind: Secret, metadata: {name: %s}, stringData: {%s: %q}}`, name, key, value)
+}
+
+func exporterDSN(role string) string {
+	return "postgresql://" + role + ":" + exporterPassword + "@127.0.0.1/postgres?sslmode=disable"
+}
+
+func expectContainersApart(t *testing.T, ns *cluster.Namespace, pod *corev1.Pod) {
 	for _, container := range []struct{ name, user, limit, own, other string }{
 		{"main", "999", "2147483648", adminPassword, exporterPassword},
 		{"exporter", "65534", "67108864", exporterPassword, adminPassword},
@@ -94,25 +97,42 @@ func TestPostgresAndItsExporter(t *testing.T) {
 		expect(t, "where "+container.name+" finds the other's grant", shell(findText, container.other), "")
 		expectHardened(t, ns, pod.Name, container.name)
 	}
-
-	ns.Delete(pod.Name, &corev1.Pod{})
-	pod = ns.AwaitPod(pod.Name, cluster.Ready)
-	expect(t, "the row", psql(t, pod, "SELECT note FROM notes"), "written before the pod was deleted")
-	awaitMetric(ns, pod, "pg_up 1")
-	if logs := ns.Logs(pod.Name, "main"); !strings.Contains(logs, "database system was shut down at") {
-		t.Errorf("the deleted pod's database was not shut down cleanly:\n%s", logs)
-	}
 }
 
-// psql runs SQL from the host, as the administrator.
-func psql(t *testing.T, pod *corev1.Pod, sql string) string {
-	t.Helper()
-	cmd := exec.CommandContext(t.Context(), filepath.Join(images.PostgresPrograms(t), "psql"),
-		"--no-psqlrc", "--tuples-only", "--host", pod.Status.PodIP, "--port", "5432", "--username", "postgres", "--command", sql)
-	cmd.Env = append(os.Environ(), "PGPASSWORD="+adminPassword, "PGCONNECT_TIMEOUT=60")
-	out, err := cluster.Output(cmd)
+// rotateExporter moves the exporter to another role, and then takes the old one away.
+func rotateExporter(t *testing.T, ns *cluster.Namespace, pod *corev1.Pod, session func(string) string) {
+	old, changed := cluster.ContainerStatus(pod, "exporter").ContainerID, time.Now()
+	applySecret(ns, "postgres-exporter", "dsn", exporterDSN("successor"))
+	ns.AwaitPod(pod.Name, func(pod *corev1.Pod) error {
+		if status := cluster.ContainerStatus(pod, "exporter"); status.ContainerID == old || status.State.Running == nil {
+			return errors.New("its exporter has not restarted")
+		}
+		return nil
+	})
+	t.Logf("the exporter ran again %s after its Secret changed", time.Since(changed).Round(time.Millisecond))
+	expect(t, "the exporter's variable", ns.Exec(pod.Name, "exporter", "sh", "-c", `echo "$DATA_SOURCE_NAME"`), exporterDSN("successor"))
+	session("DROP ROLE exporter")
+	awaitMetric(ns, pod, "pg_up 1")
+}
+
+// renewCertificate shortens the class's certificates, and sees the first of them served and then renewed.
+func renewCertificate(t *testing.T, ns *cluster.Namespace, db database) {
+	served, err := db.certificate(t.Context())
 	check(t, err)
-	return out
+	changeAutoTLS(t, ns, "internal", `{"maxLifetime": "1m"}`)
+	for _, what := range []string{"a short-lived certificate", "its renewal"} {
+		var next *x509.Certificate
+		ns.Eventually("PostgreSQL to serve "+what, func(ctx context.Context) (err error) {
+			if next, err = db.certificate(ctx); err == nil && next.Equal(served) {
+				return fmt.Errorf("it serves the one that expires at %s", served.NotAfter)
+			}
+			return err
+		})
+		if served = next; time.Until(served.NotAfter) > time.Minute {
+			t.Errorf("%s lasts until %s, which is longer than the class allows", what, served.NotAfter)
+		}
+	}
+	check(t, db.connect(t.Context()))
 }
 
 func awaitMetric(ns *cluster.Namespace, pod *corev1.Pod, line string) {
