@@ -3,6 +3,7 @@ package rollout
 import (
 	"fmt"
 	"maps"
+	"path"
 	"slices"
 	"strings"
 	"time"
@@ -37,6 +38,13 @@ func (w *world) syncPod(name string) {
 	if live.Status.Phase == corev1.PodFailed {
 		return
 	}
+	// Files lag: they are refreshed after a change to the pod has been acted on, and never otherwise.
+	if live.Spec.NodeName == "" {
+		w.refreshFiles(name)
+	} else if w.synced[name] != live.ResourceVersion {
+		defer w.refreshFiles(name)
+	}
+	w.synced[name] = live.ResourceVersion
 	synced := live.DeepCopy()
 	synced.Spec.NodeName, synced.Status.PodIPs = "node", []corev1.PodIP{{IP: "192.0.2.1"}}
 	synced.Status.ContainerStatuses, synced.Status.Phase = nil, corev1.PodRunning
@@ -58,7 +66,7 @@ func (w *world) syncPod(name string) {
 				w.counter++
 				status.ContainerID, status.ImageID = fmt.Sprint("container-", w.counter), "repository@sha256:0"
 				status.State = corev1.ContainerState{Running: &corev1.ContainerStateRunning{StartedAt: w.stamp()}}
-				w.images[status.ContainerID] = container.Image
+				w.images[status.ContainerID], w.loaded[status.ContainerID] = container.Image, maps.Clone(w.onNode)
 			}
 		}
 		if ready = ready && status.Ready; status.ContainerID == "" {
@@ -70,6 +78,31 @@ func (w *world) syncPod(name string) {
 	if !equality.Semantic.DeepEqual(synced, live) {
 		w.store(synced)
 	}
+}
+
+func (w *world) refreshFiles(pod string) {
+	for _, secret := range all[corev1.Secret](w) {
+		if secret.Labels[v1alpha1.LabelInstance] == pod {
+			w.onNode[secret.Name] = secret.Data
+		}
+	}
+}
+
+// exec knows `cat` of a grant that is named g and has one key, and `false`. Anything else succeeds.
+func (w *world) exec(step Step) bool {
+	if command := step.Command; command.Argv[0] == "cat" {
+		return command.Expect(w.onNode[step.Object.GetName()+"."+command.Container+".g"][path.Base(command.Argv[1])])
+	}
+	return step.Command.Argv[0] != "false"
+}
+
+func (w *world) setSource(name, value string) {
+	w.sources[SourceRef{SourceSecret, name}] = Source{Data: map[string][]byte{"key": []byte(value)}, Changed: map[string]time.Time{"key": w.now}}
+}
+
+// read is what a pod's main container found in grant g when it started.
+func (w *world) read(name string) string {
+	return string(w.loaded[w.pod(name).Status.ContainerStatuses[0].ContainerID][name+".main.g"]["key"])
 }
 
 func (w *world) setReady(changed *corev1.Pod, ready bool) {

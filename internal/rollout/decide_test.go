@@ -150,3 +150,56 @@ func TestHistoryIsBoundedButKeepsWhatRuns(t *testing.T) {
 		t.Errorf("w-0 lost its old revision: %s", w)
 	}
 }
+
+func TestAHaltedRevisionDoesNotSpreadToAPodThatFailsLater(t *testing.T) {
+	w := newWorld(t)
+	w.edit(`{image: "app:missing"}`)
+	w.run(time.Minute)
+	w.crash("w-1", "main")
+	if w.run(time.Minute); !slices.Equal(w.up(), []string{"w-0", "w-1"}) {
+		t.Errorf("%v are up: %s", w.up(), w)
+	}
+}
+
+func TestRetainHoldsWhileTheSpecIsInvalid(t *testing.T) {
+	w := newWorld(t, `{replicas: 1, volumeRetention: {whenDeleted: Delete}}`)
+	w.edit(`{memory: 0, volumeRetention: {whenDeleted: Retain}}`)
+	w.operate()
+	if owners := all[corev1.PersistentVolumeClaim](w)[0].OwnerReferences; len(owners) > 0 || w.condition(v1alpha1.ConditionStalled).Status != metav1.ConditionTrue {
+		t.Errorf("the claim is owned by %v: %s", owners, w)
+	}
+}
+
+func TestARenamedPortStillReachesOldPods(t *testing.T) {
+	w := newWorld(t)
+	target := func() string { return w.objects["Service/w"].(*corev1.Service).Spec.Ports[0].TargetPort.String() }
+	w.edit(`{provides: null}`, `{provides: {pg: 5432}}`)
+	if w.operate(); target() != "5432" {
+		t.Errorf("during the rollout the target is %s", target())
+	}
+	if w.settle(); target() != "pg" {
+		t.Errorf("after it the target is %s", target())
+	}
+}
+
+func TestAPodServesAgainIfItsEvictionFailsAfterTheDrain(t *testing.T) {
+	w := newWorld(t, `{replicas: 1}`)
+	w.refuses = func(step Step) bool { return step.Verb == Evict && !step.Rehearsal }
+	w.edit(`{args: [new]}`)
+	if w.run(30 * time.Second); len(w.inService()) != 1 {
+		t.Errorf("it is out of service: %s", w)
+	}
+	w.refuses = nil
+	w.settle()
+}
+
+func TestASidecarsCrashDoesNotRestartTheSoak(t *testing.T) {
+	w := newWorld(t, `{rollout: {minReadySeconds: 60}}`)
+	w.run(2 * time.Second)
+	w.crash("w-0", "side")
+	for range 20 {
+		if w.run(time.Second); w.workload.Status.AvailableReplicas != 3 {
+			t.Fatalf("it is not available: %s", w)
+		}
+	}
+}

@@ -1,14 +1,17 @@
 package rollout
 
 import (
+	"bytes"
 	"fmt"
 	"maps"
 	"path"
 	"slices"
+	"strings"
 	"time"
 
 	corev1 "k8s.io/api/core/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/util/sets"
 
 	"github.com/podstead/podstead/api/v1alpha1"
 )
@@ -220,21 +223,27 @@ func (h *holding) files() []string {
 
 // The content is compared here and not in the container, where an argument would show in the audit log.
 func (h *holding) readFiles() *Command {
-	read := &Command{Container: h.Container, Argv: []string{"cat"}, Compare: true}
+	argv := []string{"cat"}
+	var want []byte
 	for _, key := range h.files() {
 		file := string(h.MountPath)
 		if h.SubPath == "" {
 			file = path.Join(file, key)
 		}
-		read.Argv, read.Want = append(read.Argv, file), append(read.Want, h.secret.Data[key]...)
+		argv, want = append(argv, file), append(want, h.secret.Data[key]...)
 	}
-	return read
+	return &Command{Container: h.Container, Argv: argv, Expect: func(output []byte) bool { return bytes.Equal(output, want) }}
 }
 
+// A command that is run in a container gets the variables that the container started with.
 func (h *holding) readVariables() *Command {
-	read := &Command{Container: h.Container, Argv: []string{"printenv"}, Compare: true}
-	for _, name := range slices.Sorted(maps.Keys(h.Env)) {
-		read.Argv, read.Want = append(read.Argv, name), append(append(read.Want, h.secret.Data[string(h.Env[name])]...), '\n')
-	}
-	return read
+	return &Command{Container: h.Container, Argv: []string{"cat", "/proc/self/environ"}, Expect: func(output []byte) bool {
+		set := sets.New(strings.Split(string(output), "\x00")...)
+		for name, key := range h.Env {
+			if !set.Has(name + "=" + string(h.secret.Data[string(key)])) {
+				return false
+			}
+		}
+		return true
+	}}
 }

@@ -53,9 +53,8 @@ type Step struct {
 type Command struct {
 	Container string
 	Argv      []string
-	// Compare makes it a failure to print anything but Want, which is secret.
-	Compare bool
-	Want    []byte
+	// Expect, if set, judges what it prints, which is secret.
+	Expect func(output []byte) bool
 }
 
 // Task is steps that run in order, until one fails.

@@ -31,6 +31,10 @@ func runHistory(t *testing.T, random *rand.Rand) {
 		w.settle()
 	}
 
+	w.setSource("s", "first")
+	w.edit(`{grants: [{name: g, secret: s, mountPath: /g}]}`)
+	w.settle()
+
 	// Each write is judged when the next is about to be made, before anything else has moved.
 	up, last := w.up(), Step{}
 	judge := func() {
@@ -68,11 +72,13 @@ func runHistory(t *testing.T, random *rand.Rand) {
 	w.before = nil
 	w.edit(`{image: "app:final", sidecars: [{image: "side:final"}], rollout: {paused: false, partition: 0}}`)
 	w.settle()
+	w.setSource("s", "final")
+	w.settle()
 	if pods := all[corev1.Pod](w); len(pods) != int(*w.workload.Spec.Replicas) || len(w.inService()) != len(pods) {
 		t.Fatalf("%v are in service: %s", w.inService(), w)
 	}
 	for _, pod := range all[corev1.Pod](w) {
-		if pod.Labels[v1alpha1.LabelRouted] != "true" || pod.Labels[v1alpha1.LabelBudgeted] != "true" ||
+		if pod.Labels[v1alpha1.LabelRouted] != "true" || pod.Labels[v1alpha1.LabelBudgeted] != "true" || w.read(pod.Name) != "final" ||
 			!pod.Spec.Containers[0].Resources.Limits.Memory().Equal(w.workload.Spec.Memory) {
 			t.Fatalf("%s is not as the spec has it: %s", pod.Name, w)
 		}
@@ -102,6 +108,8 @@ func disturb(w *world, random *rand.Rand) {
 		w.edit(fmt.Sprintf(`{replicas: %d}`, 1+random.IntN(4)))
 	case roll < 13:
 		w.workload.Status = v1alpha1.WorkloadStatus{}
+	case roll > 96:
+		w.setSource("s", pick("a", "b", "c"))
 	case victim == "":
 	case roll < 16:
 		w.crash(victim, pick("main", "side"))

@@ -30,11 +30,19 @@ type world struct {
 	workload *v1alpha1.Workload
 	objects  map[string]Object
 	sources  map[SourceRef]Source
+	classes  map[string]Class
 	nodes    map[string]*corev1.Node
 	counter  int
 
 	// images holds, by container ID, the image that a container was started from.
 	images map[string]string
+	// onNode holds the Secrets as the node last synced them, and loaded as each container found them when it started.
+	onNode map[string]map[string][]byte
+	loaded map[string]map[string]map[string][]byte
+	// synced holds the version of each pod that the node last saw.
+	synced map[string]string
+	// refuses, if set, has the cluster turn a write down.
+	refuses func(Step) bool
 	// before is called ahead of each write. If it returns false, the operator crashes there.
 	before func(Step) bool
 	writes int
@@ -50,6 +58,7 @@ func newWorld(t *testing.T, fragments ...string) *world {
 		t: t, now: time.Date(2030, 1, 1, 0, 0, 0, 0, time.UTC),
 		workload: &v1alpha1.Workload{ObjectMeta: metav1.ObjectMeta{Name: "w", Namespace: "ns", UID: "workload"}},
 		objects:  map[string]Object{}, sources: map[SourceRef]Source{}, images: map[string]string{},
+		onNode: map[string]map[string][]byte{}, loaded: map[string]map[string]map[string][]byte{}, synced: map[string]string{},
 	}
 	w.edit(append([]string{baseSpec}, fragments...)...)
 	w.settle()
@@ -111,7 +120,7 @@ func (w *world) stamp() metav1.Time {
 
 func (w *world) snapshot() *Snapshot {
 	s := &Snapshot{
-		Now: w.now, Workload: w.workload, Sources: w.sources, Nodes: w.nodes,
+		Now: w.now, Workload: w.workload, Sources: w.sources, Classes: w.classes, Nodes: w.nodes,
 		Pods: values(all[corev1.Pod](w)), Claims: values(all[corev1.PersistentVolumeClaim](w)),
 		Services: values(all[corev1.Service](w)), Slices: values(all[discoveryv1.EndpointSlice](w)),
 		Secrets: values(all[corev1.Secret](w)), History: values(all[appsv1.ControllerRevision](w)),
@@ -129,6 +138,12 @@ func (w *world) operate() *Plan {
 			if w.before != nil && !w.before(step) {
 				return plan
 			}
+			if w.refuses != nil && w.refuses(step) {
+				if task.Undo != nil {
+					w.apply(task.Undo.Steps[0])
+				}
+				break
+			}
 			if !w.apply(step) {
 				break
 			}
@@ -142,8 +157,18 @@ func (w *world) apply(step Step) bool {
 	if step.Rehearsal {
 		return true
 	}
+	if step.Verb == Exec {
+		succeeded := w.exec(step)
+		if !succeeded {
+			w.apply(*step.IfFailed)
+		}
+		return succeeded
+	}
 	w.writes++
 	object := step.Object.DeepCopyObject().(Object)
+	if step.Issue != nil {
+		object.(*corev1.Secret).Data = map[string][]byte{"tls.crt": fmt.Append(nil, w.writes)}
+	}
 	live, exists := w.objects[keyOf(object)]
 	switch {
 	case step.Verb == Create && !exists:
@@ -181,12 +206,12 @@ func (w *world) settle() {
 	w.t.Helper()
 	for range 400 {
 		plan := w.operate()
-		if len(plan.Tasks) == 0 && plan.Recheck == 0 && w.condition(v1alpha1.ConditionReady).Status == metav1.ConditionTrue {
+		if len(plan.Tasks) == 0 && (plan.Recheck == 0 || plan.Recheck > 2*time.Minute) && w.condition(v1alpha1.ConditionReady).Status == metav1.ConditionTrue {
 			return
 		}
 		w.syncCluster()
 		if w.now = w.now.Add(700 * time.Millisecond); len(plan.Tasks) == 0 && w.condition(v1alpha1.ConditionReady).Status == metav1.ConditionTrue {
-			w.now = w.now.Add(plan.Recheck)
+			w.now = w.now.Add(min(plan.Recheck, time.Minute))
 		}
 	}
 	w.t.Fatalf("it does not settle: %s", w)

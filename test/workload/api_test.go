@@ -39,6 +39,12 @@ func TestTheAPIServerRefusesWhatItCanSee(t *testing.T) {
 		`{grants: [{name: g, secret: s, env: {A: a}, rotation: {tolerates: reload}}]}`:            "cannot change under a running process",
 		`{grants: [{name: g, secret: s, mountPath: /g, rotation: {command: [kill, -HUP, "1"]}}]}`: "tolerates: reload",
 
+		`{grants: [{name: g, secret: s, mountPath: /g, scope: [pod]}]}`:                          "are for a secretClass",
+		`{grants: [{name: g, secretClass: c, mountPath: /g, lifetime: 29s}]}`:                    "at least 30s",
+		`{grants: [{name: g, secretClass: c, mountPath: /g, lifetime: 1d}]}`:                     "spec.grants[0].lifetime",
+		`{grants: [{name: g, serviceAccount: a, mountPath: /g, lifetime: 9m}]}`:                  "10m for a serviceAccount",
+		`{grants: [{name: g, serviceAccount: a, mountPath: /g, rotation: {tolerates: ignore}}]}`: "cannot be ignored",
+
 		`{instances: [{name: a, replicas: 2}]}`:                                         "add up to more than spec.replicas",
 		`{ordinals: {discrete: [-1]}}`:                                                  "spec.ordinals.discrete[0]",
 		`{ordinals: {ranges: [{start: 2, end: 1}]}}`:                                    "swap them",

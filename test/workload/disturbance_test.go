@@ -55,7 +55,7 @@ func (f *fixture) wantRestarted(before map[string]generation, want ...string) {
 	}
 }
 
-// watchServing fails the test if fewer than least of w's pods ever have a ready main container
+// watchServing fails the test if fewer than least of the pods ever have a ready main container
 // behind an open gate. It sees every change, where polling would miss a short one.
 func (f *fixture) watchServing(least int) {
 	f.t.Helper()
@@ -65,7 +65,7 @@ func (f *fixture) watchServing(least int) {
 	f.check(err)
 	up := sets.New[string]()
 	see := func(pod *corev1.Pod) {
-		open := slices.ContainsFunc(pod.Status.Conditions, func(c corev1.PodCondition) bool {
+		open := len(pod.Spec.ReadinessGates) == 0 || slices.ContainsFunc(pod.Status.Conditions, func(c corev1.PodCondition) bool {
 			return c.Type == v1alpha1.ReadinessGate && c.Status == corev1.ConditionTrue
 		})
 		if up.Delete(pod.Name); open && pod.DeletionTimestamp == nil && cluster.ContainerStatus(pod, "main").Ready {

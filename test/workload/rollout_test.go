@@ -202,6 +202,25 @@ func TestABadSpecLeavesInstancesUntouched(t *testing.T) {
 	}
 }
 
+func TestAPodIsNotGivenUpForOneThatCouldNotBeMade(t *testing.T) {
+	f := newFixture(t)
+	f.run(noDrain)
+	f.watchServing(1)
+	f.Apply(`{apiVersion: v1, kind: PersistentVolumeClaim, metadata: {name: data-w-0}, spec: {accessModes: [ReadWriteOnce], resources: {requests: {storage: 1Mi}}}}`)
+	f.edit(withVolume)
+	f.awaitCondition("w", v1alpha1.ConditionStalled, v1alpha1.ReasonNameConflict, "data-w-0")
+
+	f.Apply(`{apiVersion: v1, kind: ResourceQuota, metadata: {name: q}, spec: {hard: {limits.memory: 40Mi}}}`)
+	f.Eventually("the quota to be counted", func(context.Context) error {
+		if used := get[corev1.ResourceQuota](f, "q").Status.Used; len(used) == 0 {
+			return fmt.Errorf("it is not")
+		}
+		return nil
+	})
+	f.edit(`{volumes: null, memory: 64Mi, env: [{name: A, value: b}]}`)
+	f.awaitCondition("w", v1alpha1.ConditionStalled, v1alpha1.ReasonRefused, "exceeded quota")
+}
+
 func TestAnImageThatRunsAsRootIsExplained(t *testing.T) {
 	f := newFixture(t)
 	f.create(`{hardening: null, pod: {securityContext: {runAsUser: 0}}}`)

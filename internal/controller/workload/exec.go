@@ -1,7 +1,6 @@
 package workload
 
 import (
-	"bytes"
 	"context"
 	"errors"
 	"fmt"
@@ -21,7 +20,10 @@ import (
 
 // +kubebuilder:rbac:groups="",resources=pods/exec,verbs=get;create
 
-const commandTimeout = 30 * time.Second
+const (
+	commandTimeout = 30 * time.Second
+	maxOutput      = 2 * corev1.MaxSecretSize
+)
 
 var (
 	errCannotRun     = errors.New("could not be run")
@@ -43,8 +45,8 @@ func (e executor) run(ctx context.Context, pod rollout.Object, command *rollout.
 	if err != nil {
 		return err
 	}
-	output := &comparer{rest: command.Want}
-	err = stream.StreamWithContext(ctx, remotecommand.StreamOptions{Stdout: output, Stderr: io.Discard})
+	var output capped
+	err = stream.StreamWithContext(ctx, remotecommand.StreamOptions{Stdout: &output, Stderr: io.Discard})
 
 	exit, exited := errors.AsType[exec.CodeExitError](err)
 	switch {
@@ -53,21 +55,16 @@ func (e executor) run(ctx context.Context, pod rollout.Object, command *rollout.
 		return fmt.Errorf("%w with exit code %d", errCommandFailed, exit.Code)
 	case err != nil:
 		return fmt.Errorf("%w: %w", errCannotRun, err)
-	case command.Compare && (output.differs || len(output.rest) > 0):
+	case command.Expect != nil && !command.Expect(output):
 		return errCommandFailed
 	}
 	return nil
 }
 
-// comparer holds nothing of what it is given, so a container cannot fill the operator's memory.
-type comparer struct {
-	rest    []byte
-	differs bool
-}
+// capped drops what is past maxOutput, so that a container cannot fill the operator's memory.
+type capped []byte
 
-func (c *comparer) Write(output []byte) (int, error) {
-	var matches bool
-	c.rest, matches = bytes.CutPrefix(c.rest, output)
-	c.differs = c.differs || !matches
+func (c *capped) Write(output []byte) (int, error) {
+	*c = append(*c, output[:min(len(output), maxOutput-len(*c))]...)
 	return len(output), nil
 }
