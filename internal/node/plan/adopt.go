@@ -1,6 +1,8 @@
 package plan
 
 import (
+	"slices"
+
 	corev1 "k8s.io/api/core/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/utils/ptr"
@@ -27,7 +29,9 @@ func Orphan(sandbox runtime.Sandbox, memo Memo) *corev1.Pod {
 		ObjectMeta: metav1.ObjectMeta{UID: sandbox.UID, Namespace: sandbox.Namespace, Name: sandbox.Name},
 		Spec:       corev1.PodSpec{TerminationGracePeriodSeconds: memo.GraceSeconds},
 	}
-	for _, c := range sandbox.Containers {
+	// The sandbox lists runs by age, and a sidecar that has restarted is younger than its place.
+	inOrder := func(a, b runtime.Container) int { return OriginOf(a).Position - OriginOf(b).Position }
+	for _, c := range slices.SortedStableFunc(slices.Values(sandbox.Containers), inOrder) {
 		switch {
 		case !c.Running():
 		case OriginOf(c).Sidecar:

@@ -20,6 +20,8 @@ type Origin struct {
 	// BackOff is how long to wait after this run before the next.
 	BackOff time.Duration
 	Sidecar bool
+	// Position is the container's place in the order of starting.
+	Position int
 	// Allocation is the generation of the one under which the run began.
 	Allocation int64
 }
@@ -32,6 +34,7 @@ func (o Origin) Metadata() map[string]string {
 		"epoch":      strconv.Itoa(o.Epoch),
 		"backOff":    o.BackOff.String(),
 		"sidecar":    strconv.FormatBool(o.Sidecar),
+		"position":   strconv.Itoa(o.Position),
 		"allocation": strconv.FormatInt(o.Allocation, 10),
 	}
 }
@@ -39,6 +42,7 @@ func (o Origin) Metadata() map[string]string {
 // OriginOf decodes a run's metadata. What is absent reads as zero.
 func OriginOf(c runtime.Container) Origin {
 	o := Origin{Image: c.Metadata["image"], RepoDigest: c.Metadata["repoDigest"], Sidecar: c.Metadata["sidecar"] == "true"}
+	o.Position, _ = strconv.Atoi(c.Metadata["position"])
 	o.Epoch, _ = strconv.Atoi(c.Metadata["epoch"])
 	o.Allocation, _ = strconv.ParseInt(c.Metadata["allocation"], 10, 64)
 	o.BackOff, _ = time.ParseDuration(c.Metadata["backOff"])

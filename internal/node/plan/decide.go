@@ -103,7 +103,7 @@ func (d *decision) run() {
 func (d *decision) start(c *container) {
 	a := Action{Verb: Start, Container: c.Container, Origin: Origin{
 		Image: c.Image, Epoch: d.Memo.Epoch, BackOff: d.nextBackOff(c), Sidecar: c.role == sidecar,
-		Allocation: d.Memo.Allocation.generation(),
+		Position: slices.Index(d.all, c), Allocation: d.Memo.Allocation.generation(),
 	}}
 	if c.last != nil {
 		if wait := d.backOff(c); wait > 0 && !d.reached(c.last.Exit.FinishedAt.Add(wait)) {

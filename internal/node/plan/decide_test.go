@@ -316,11 +316,15 @@ func TestLostRecordsDoNotRepeatARunOnceContainer(t *testing.T) {
 }
 
 func TestOrphanStopsInOrderWithItsGrace(t *testing.T) {
-	w := newWorld(t, `{initContainers: [{name: s, restartPolicy: Always}], containers: [{name: x}]}`)
-	w.expect("Start s, Start x")
+	w := newWorld(t, `{initContainers: [{name: s, restartPolicy: Always}, {name: t, restartPolicy: Always}], containers: [{name: x}]}`)
+	w.expect("Start s, Start t, Start x")
+	w.exit("s", 1)
+	w.expect("Start s")
 	w.Pod, w.Gone = Orphan(w.Sandbox, Memo{GraceSeconds: new(int64(90))}), true
 	w.expect("Stop x 1m30s")
 	w.exit("x", 0)
+	w.expect("Stop t 1m30s")
+	w.exit("t", 0)
 	w.expect("Stop s 1m30s")
 	w.exit("s", 0)
 	w.expect("Release, Remove")
