@@ -22,7 +22,5 @@ func main() {
 		Down:         standalone.Down,
 		ImportImages: standalone.ImportImages,
 	})
-	if root.Execute() != nil {
-		os.Exit(1)
-	}
+	os.Exit(cli.Execute(root))
 }

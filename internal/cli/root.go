@@ -34,13 +34,28 @@ func New(standalone Standalone) *cobra.Command {
 	// Kubernetes' packages register global flags that would do nothing here, and cobra would offer them.
 	pflag.CommandLine = pflag.NewFlagSet("podstead", pflag.ExitOnError)
 	root := &cobra.Command{
-		Version:      version.Podstead(),
-		Use:          "podstead",
-		Short:        "Podstead runs stateful services on Kubernetes from one resource, the Workload",
-		SilenceUsage: true,
+		Version:       version.Podstead(),
+		Use:           "podstead",
+		Short:         "Podstead runs stateful services on Kubernetes from one resource, the Workload",
+		SilenceUsage:  true,
+		SilenceErrors: true,
 	}
-	root.AddCommand(newUp(standalone), newDown(standalone), newImage(standalone), newKubectl(), newManifests(), newVersion())
+	addGroup(root, "Before you apply")
+
+	addGroup(root, "Operating")
+
+	addGroup(root, "Moving in")
+	addGroup(root, "The standalone cluster", newUp(standalone), newDown(standalone), newImage(standalone))
+	root.AddCommand(newKubectl(), newManifests(), newVersion())
 	return root
+}
+
+func addGroup(root *cobra.Command, title string, commands ...*cobra.Command) {
+	root.AddGroup(&cobra.Group{ID: title, Title: title + ":"})
+	for _, command := range commands {
+		command.GroupID = title
+		root.AddCommand(command)
+	}
 }
 
 func defaultDataDir() string { return cmp.Or(os.Getenv(dataDirVariable), datadir.Default) }
