@@ -1,0 +1,195 @@
+package input
+
+import (
+	"bytes"
+	"fmt"
+	"regexp"
+	"strconv"
+	"strings"
+	"sync"
+	"sync/atomic"
+
+	yamlv3 "go.yaml.in/yaml/v3"
+	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
+	kubejson "sigs.k8s.io/json"
+	"sigs.k8s.io/yaml"
+
+	"github.com/podstead/podstead/internal/parallel"
+)
+
+// source is the text of one YAML document or JSON value.
+//
+// Its values come from the parser that kubectl uses, so that `no` and 0640 mean what they will
+// mean when applied. That parser knows no positions, so a second one runs when they are needed.
+type source struct {
+	file   string
+	line   int
+	text   []byte
+	isJSON bool
+	// unasked is set for a file found in a directory, which need not be Kubernetes' at all.
+	unasked bool
+	// mayRepeatKeys is set if strict parsing failed, as it also does when a key overrides a merged one.
+	mayRepeatKeys bool
+
+	once    sync.Once
+	root    yamlv3.Node
+	rootErr error
+}
+
+func (s *source) tree() (*yamlv3.Node, error) {
+	s.once.Do(func() { s.rootErr = yamlv3.Unmarshal(s.text, &s.root) })
+	if len(s.root.Content) == 0 {
+		return &s.root, s.rootErr
+	}
+	return s.root.Content[0], s.rootErr
+}
+
+// parseAll lets aliases add room bytes to the sources.
+func parseAll(sources []*source, room int) ([]Document, error) {
+	var added atomic.Int64
+	for _, err := range parallel.Map(sources, func(s *source) error {
+		growth, err := s.aliasGrowth()
+		if err == nil && added.Add(int64(growth)) > int64(room) && growth > 0 {
+			return fmt.Errorf("%s:%d: with its aliases written out, %w", s.file, s.line, errTooLarge)
+		}
+		return err
+	}) {
+		if err != nil {
+			return nil, err
+		}
+	}
+
+	type parsed struct {
+		documents []Document
+		err       error
+	}
+	var documents []Document
+	for _, result := range parallel.Map(sources, func(s *source) (result parsed) {
+		result.documents, result.err = s.parse()
+		return result
+	}) {
+		if result.err != nil {
+			return nil, result.err
+		}
+		documents = append(documents, result.documents...)
+	}
+	return documents, nil
+}
+
+// aliasGrowth is about how many bytes the aliases stand for. It takes no longer than parsing.
+func (s *source) aliasGrowth() (int, error) {
+	if s.isJSON || !bytes.ContainsRune(s.text, '&') || !bytes.ContainsRune(s.text, '*') {
+		return 0, nil
+	}
+	root, err := s.tree()
+	if err != nil {
+		return 0, s.syntaxError(err)
+	}
+	growth, anchored := 0, map[*yamlv3.Node]int{}
+	var measure func(*yamlv3.Node) int
+	measure = func(node *yamlv3.Node) int {
+		if node.Alias != nil {
+			growth = min(growth+anchored[node.Alias], MaxBytes)
+			return anchored[node.Alias]
+		}
+		size := len(node.Value) + len(", ")
+		for _, child := range node.Content {
+			size = min(size+measure(child), MaxBytes)
+		}
+		if node.Anchor != "" {
+			anchored[node] = size
+		}
+		return size
+	}
+	measure(root)
+	return growth, nil
+}
+
+func (s *source) parse() ([]Document, error) {
+	encoded := s.text
+	if !s.isJSON {
+		var err error
+		if encoded, err = yaml.YAMLToJSONStrict(s.text); err != nil {
+			s.mayRepeatKeys = true
+			if encoded, err = yaml.YAMLToJSON(s.text); err != nil {
+				return nil, s.syntaxError(err)
+			}
+		}
+	}
+	var value any
+	repeated, err := kubejson.UnmarshalStrict(encoded, &value, kubejson.DisallowDuplicateFields)
+	if err != nil {
+		return nil, s.syntaxError(err)
+	}
+	s.mayRepeatKeys = s.mayRepeatKeys || len(repeated) > 0
+	return s.documents(value, "")
+}
+
+// documents finds the objects in the value that is at this path.
+func (s *source) documents(value any, path string) ([]Document, error) {
+	document := Document{File: s.file, source: s, path: path}
+	fields, _ := value.(map[string]any)
+	document.Object = &unstructured.Unstructured{Object: fields}
+	kind := document.Object.GetKind()
+
+	items, isList := value.([]any)
+	if inner, has := fields["items"]; has && strings.HasSuffix(kind, "List") {
+		items, isList = inner.([]any)
+		isList, path = isList || inner == nil, path+".items"
+	}
+	switch {
+	case isList:
+		var all []Document
+		for i, item := range items {
+			// The API server leaves the kind off the items of a NodeList and its like.
+			if item, ok := item.(map[string]any); ok && item["kind"] == nil && kind != "" {
+				item["apiVersion"], item["kind"] = fields["apiVersion"], strings.TrimSuffix(kind, "List")
+			}
+			found, err := s.documents(item, fmt.Sprintf("%s[%d]", path, i))
+			if err != nil {
+				return nil, err
+			}
+			all = append(all, found...)
+		}
+		return all, nil
+	case value == nil, s.unasked && kind == "" && fields["spec"] == nil:
+		return nil, nil
+	case fields == nil:
+		return nil, document.Errorf("", "this is not a Kubernetes object; give YAML or JSON with apiVersion and kind")
+	case kind == "":
+		return nil, document.Errorf("", "this object has no kind; add one, such as kind: Workload")
+	case document.Object.GetAPIVersion() == "":
+		return nil, document.Errorf("", "this %s has no apiVersion; add one (a Workload's is podstead.dev/v1alpha1)", kind)
+	}
+	return []Document{document}, nil
+}
+
+var (
+	parserLine = regexp.MustCompile(`^yaml: (?:line (\d+): )?`)
+	tabIndent  = regexp.MustCompile(`(?m)^ *\t`)
+	// lookAlike is what word processors and web pages put in place of spaces and quotes.
+	lookAlike = regexp.MustCompile(`[\x{a0}\x{200b}\x{2018}\x{2019}\x{201c}\x{201d}]`)
+)
+
+// syntaxError counts the parser's line from the start of the file, and names the usual causes.
+func (s *source) syntaxError(err error) error {
+	line, message := s.line, err.Error()
+	if match := parserLine.FindStringSubmatch(message); match != nil {
+		if within, err := strconv.Atoi(match[1]); err == nil {
+			line += within - 1
+		}
+		message = message[len(match[0]):]
+	}
+	causes := []string{message}
+	lineAt := func(offset int) int { return s.line + countLines(s.text[:offset]) }
+	if at := tabIndent.FindIndex(s.text); at != nil && !bytes.HasPrefix(bytes.TrimSpace(s.text), []byte("{")) {
+		causes = append(causes, fmt.Sprintf("line %d is indented with a tab, so use spaces", lineAt(at[0])))
+	}
+	if at := lookAlike.FindIndex(s.text); at != nil {
+		causes = append(causes, fmt.Sprintf("line %d has %+q, which only looks like a space or a quote", lineAt(at[0]), s.text[at[0]:at[1]]))
+	}
+	if bytes.Contains(s.text, []byte("{{")) {
+		causes = append(causes, "if this is a Helm template, pipe `helm template` to -f -")
+	}
+	return fmt.Errorf("%s:%d: not valid YAML or JSON: %s", s.file, line, strings.Join(causes, "; "))
+}
