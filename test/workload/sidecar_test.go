@@ -48,10 +48,15 @@ func TestAPlannedSidecarRestartFailsNoRequestAndSpendsNoBudget(t *testing.T) {
 func TestACrashingSidecarLeavesItsInstanceInService(t *testing.T) {
 	f := newFixture(t)
 	f.run(fragile)
+	stop := f.traffic()
 	f.Exec("w-0", "main", "touch", "/tmp/crash")
 	f.awaitCondition("w", v1alpha1.ConditionDegraded, v1alpha1.ReasonSidecarFailing, "exited with code 7", "CrashLoopBackOff")
 	f.awaitPinned("w-0")
-	stop := f.traffic()
+	f.awaitService()
+	sent, failed := stop()
+	t.Logf("the crash itself cost %d of %d requests", failed, sent)
+
+	stop = f.traffic()
 	f.Cluster.Consistently(t, "readiness", 3*time.Second, func(context.Context) error {
 		if status := get[v1alpha1.Workload](f, "w").Status; status.ReadyReplicas != 1 {
 			return fmt.Errorf("the status is %+v", status)

@@ -172,12 +172,17 @@ func (r *reconciler) holders(ctx context.Context, class *v1alpha1.SecretClass, s
 	if err := r.client.List(ctx, &pods, client.MatchingFields{holderIndex: class.Name}, client.UnsafeDisableDeepCopy); err != nil {
 		return nil, err
 	}
+	// A pod in a namespace that is no longer served can never catch up.
+	served, err := r.served(ctx, class)
+	if err != nil {
+		return nil, err
+	}
 	var holders []pki.Holder
 	for i := range pods.Items {
 		pod := &pods.Items[i]
 		ended := pod.Status.Phase == corev1.PodFailed || pod.Status.Phase == corev1.PodSucceeded
 		// A pod's deletion time is the end of its grace period.
-		if !ended && (pod.DeletionTimestamp == nil || pod.DeletionTimestamp.After(seen.now)) {
+		if served.Has(pod.Namespace) && !ended && (pod.DeletionTimestamp == nil || pod.DeletionTimestamp.After(seen.now)) {
 			holders = append(holders, rollout.Holders(pod)[class.Name]...)
 		}
 	}

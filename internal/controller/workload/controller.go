@@ -44,7 +44,8 @@ import (
 // +kubebuilder:rbac:groups=policy,resources=poddisruptionbudgets/status,verbs=patch
 
 const (
-	workers = 8
+	// workers mostly wait, on the API server or on a rotation's command.
+	workers = 32
 	// maxWait bounds every timer, because timers stand still while a machine sleeps.
 	maxWait = time.Minute
 	// setbackRetry is for causes that nothing here watches, such as a quota or another owner's object.
