@@ -1,0 +1,105 @@
+package placement
+
+import (
+	"slices"
+
+	corev1 "k8s.io/api/core/v1"
+	"k8s.io/apimachinery/pkg/api/resource"
+	resourcehelper "k8s.io/component-helpers/resource"
+	"k8s.io/component-helpers/scheduling/corev1/nodeaffinity"
+
+	"github.com/podstead/podstead/api/v1alpha1"
+)
+
+// Verdict says where a pod of one template can run.
+type Verdict struct {
+	// Template is empty for the default one.
+	Template  string
+	Instances int
+	// Memory and CPU are what one pod takes from its node.
+	Memory, CPU resource.Quantity
+	// Eligible is in name order, and never nil.
+	Eligible []string
+	// Free are the eligible nodes that have room now. It is nil unless the cluster is live.
+	Free []string
+
+	inventory *Inventory
+	group     group
+	pod       *corev1.Pod
+	needs     []need
+	// fixed leaves out the selector and node affinity, which are taken apart only to explain them.
+	fixed rules
+	room  rules
+}
+
+// Place judges each template that has instances, or the default one if none has. The Workload is valid.
+func (inv *Inventory) Place(workload *v1alpha1.Workload) []Verdict {
+	others := inv.usageByOthers(keyOf(workload))
+	var verdicts []Verdict
+	for _, g := range inv.groups(workload) {
+		pod := inv.admitted(g, g.sample())
+		requests := resourcehelper.PodRequests(pod, resourcehelper.PodResourcesOptions{})
+		needs := needsOf(requests)
+		verdict := Verdict{
+			Template:  g.template.Name,
+			Instances: len(g.instances),
+			Memory:    *requests.Memory(),
+			CPU:       *requests.Cpu(),
+			Eligible:  []string{},
+			inventory: inv,
+			group:     g,
+			pod:       pod,
+			needs:     needs,
+			fixed:     slices.Concat(sizeRules(needs), taintRules(pod), topologyRules(pod)),
+		}
+		if inv.live {
+			verdict.Free, verdict.room = []string{}, roomRules(pod, needs, others)
+		}
+		affinity := nodeaffinity.GetRequiredNodeAffinity(pod)
+		for _, n := range inv.nodes {
+			if !verdict.fixed.admit(n) {
+				continue
+			}
+			// A term that does not parse matches no node, here as in the scheduler.
+			if matches, _ := affinity.Match(n.Node); !matches {
+				continue
+			}
+			verdict.Eligible = append(verdict.Eligible, n.Name)
+			if inv.live && verdict.room.admit(n) {
+				verdict.Free = append(verdict.Free, n.Name)
+			}
+		}
+		verdicts = append(verdicts, verdict)
+	}
+	return verdicts
+}
+
+// Rejections says what rules out each node that is not eligible.
+func (v Verdict) Rejections() []Rejection {
+	return v.eligibility().reject(v.inventory.nodes)
+}
+
+// Crowded says what each eligible node that is not free lacks now.
+func (v Verdict) Crowded() []Rejection {
+	return v.room.reject(v.eligibleNodes())
+}
+
+// Summary says in one line what rules out how many nodes, and which node comes nearest.
+func (v Verdict) Summary() string {
+	if len(v.inventory.nodes) == 0 {
+		return "there are no nodes"
+	}
+	return v.eligibility().summarize(v.inventory.nodes, "nodes")
+}
+
+func (v Verdict) eligibility() rules {
+	return slices.Concat(placementRules(v.group), selectorRules(v.pod), affinityRules(v.group.template.Pod.Affinity), v.fixed)
+}
+
+func (v Verdict) eligibleNodes() []*node {
+	nodes := make([]*node, len(v.Eligible))
+	for i, name := range v.Eligible {
+		nodes[i] = v.inventory.byName[name]
+	}
+	return nodes
+}
