@@ -67,13 +67,22 @@ func RevisionsIn(history *appsv1.ControllerRevision) map[string]string {
 	return revisions
 }
 
-// TemplatesIn restores the templates that a ControllerRevision holds.
-func TemplatesIn(history *appsv1.ControllerRevision) ([]*Template, error) {
+// SpecIn is the part of a spec that History recorded.
+func SpecIn(history *appsv1.ControllerRevision) (*v1alpha1.WorkloadSpec, error) {
 	var spec v1alpha1.WorkloadSpec
 	if err := json.Unmarshal(history.Data.Raw, &spec); err != nil {
 		return nil, fmt.Errorf("decoding ControllerRevision %s: %w", history.Name, err)
 	}
-	templates := Templates(&spec)
+	return &spec, nil
+}
+
+// TemplatesIn restores the templates that a ControllerRevision holds.
+func TemplatesIn(history *appsv1.ControllerRevision) ([]*Template, error) {
+	spec, err := SpecIn(history)
+	if err != nil {
+		return nil, err
+	}
+	templates := Templates(spec)
 	var restored []*Template
 	for revision, name := range RevisionsIn(history) {
 		if template, ok := templates[name]; ok {

@@ -54,13 +54,17 @@ type member struct {
 	pod *pod
 }
 
-// Decide works out the wanted instances once, and then has everything follow that answer.
-func Decide(s *Snapshot) *Plan {
+func newPlanner(s *Snapshot) *planner {
 	p := &planner{Snapshot: s, policy: policyOf(s.Workload), recorded: instance.FromStatus(s.Workload), changes: map[[2]string]render.Change{}}
 	p.revision = render.HistoryName(s.Workload, s.Catalog.Current)
 	p.index()
 	p.chooseMembers()
+	return p
+}
 
+// Decide works out the wanted instances once, and then has everything follow that answer.
+func Decide(s *Snapshot) *Plan {
+	p := newPlanner(s)
 	if !p.frozen {
 		p.keepHistory()
 		p.keepServices()

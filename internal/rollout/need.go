@@ -79,6 +79,12 @@ func (p *planner) needOf(m *member) need {
 		n.replace = true
 		n.because("%s", problem)
 	}
+	p.chooseMeans(pod, &n)
+	return n
+}
+
+// chooseMeans leaves either a replacement or steps in place.
+func (p *planner) chooseMeans(pod *pod, n *need) {
 	// A pod that has not started has nothing to lose, and may be stuck on what it was made from.
 	if (len(n.images) > 0 || n.resize) && (!p.policy.inPlace || !pod.started()) {
 		n.replace = true
@@ -86,7 +92,6 @@ func (p *planner) needOf(m *member) need {
 	if n.replace {
 		n.images, n.resize, n.rotations = nil, false, nil
 	}
-	return n
 }
 
 func (p *planner) needRevision(m *member, n *need) {
@@ -111,21 +116,28 @@ func (p *planner) needRevision(m *member, n *need) {
 }
 
 func (p *planner) needRequestedRestarts(m *member, n *need) {
-	pod := m.pod
 	for _, request := range p.Workload.Spec.Restarts {
-		if request.Instance != "" && request.Instance != m.Name || !pod.CreationTimestamp.Before(&request.At) || !p.reached(request.At.Time) {
+		if m.askedBy(request) && p.reached(request.At.Time) {
+			p.needRequestedRestart(m, request, n)
+		}
+	}
+}
+
+func (m *member) askedBy(request v1alpha1.Restart) bool {
+	return (request.Instance == "" || request.Instance == m.Name) && m.pod.CreationTimestamp.Before(&request.At)
+}
+
+func (p *planner) needRequestedRestart(m *member, request v1alpha1.Restart, n *need) {
+	pod := m.pod
+	for _, member := range m.target.Members() {
+		// The record is on the operator's clock. Without it, a node whose clock is behind would restart for ever.
+		last := pod.record.Restarts[member.Name].At
+		if member.Role == render.RoleInit || request.Container != "" && request.Container != member.Name || !last.Before(&request.At) {
 			continue
 		}
-		for _, member := range m.target.Members() {
-			// The record is on the operator's clock. Without it, a node whose clock is behind would restart for ever.
-			last := pod.record.Restarts[member.Name].At
-			if member.Role == render.RoleInit || request.Container != "" && request.Container != member.Name || !last.Before(&request.At) {
-				continue
-			}
-			if pod.running(member.Name) && !pod.record.Restarts[member.Name].StandIn && pod.runningSince(member.Name).Before(request.At.Time) {
-				n.because("a restart was asked for at %s", request.At.UTC().Format(time.RFC3339))
-				n.restart(pod, member.Name)
-			}
+		if pod.running(member.Name) && !pod.record.Restarts[member.Name].StandIn && pod.runningSince(member.Name).Before(request.At.Time) {
+			n.because("a restart was asked for at %s", request.At.UTC().Format(time.RFC3339))
+			n.restart(pod, member.Name)
 		}
 	}
 }
