@@ -47,6 +47,8 @@ const (
 	CodePrivilegedPort         Code = "W_PRIVILEGED_PORT"
 	CodeBudgetBlocksEviction   Code = "W_BUDGET_BLOCKS_EVICTION"
 	CodeForeignService         Code = "W_FOREIGN_SERVICE"
+	CodeNodePortRange          Code = "W_NODE_PORT_RANGE"
+	CodeTinySize               Code = "W_TINY_SIZE"
 	CodeHardeningException     Code = "I_HARDENING_EXCEPTION"
 )
 

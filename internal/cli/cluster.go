@@ -25,6 +25,8 @@ import (
 // fieldManager is who the API server records as the writer of what a command changes.
 const fieldManager = "podstead-cli"
 
+var errNoKubeconfig = errors.New(`there is no kubeconfig: set KUBECONFIG, pass --kubeconfig, or start a cluster with "podstead up"`)
+
 // clusterFlags are kubectl's flags for choosing a cluster, a user and a namespace.
 type clusterFlags struct {
 	config  *genericclioptions.ConfigFlags
@@ -79,7 +81,7 @@ func (f *clusterFlags) connect() (*cluster, error) {
 	config, err := f.loader().ClientConfig()
 	// With no kubeconfig, kubectl's loader falls back on an address that no cluster has used for years.
 	if clientcmd.IsEmptyConfig(err) || err == nil && config.Host == clientcmd.ClusterDefaults.Server && *f.config.APIServer == "" && len(f.kubeconfig().Clusters) == 0 {
-		return nil, errors.New(`there is no kubeconfig: set KUBECONFIG, pass --kubeconfig, or start a cluster with "podstead up"`)
+		return nil, errNoKubeconfig
 	} else if err != nil {
 		return nil, err
 	}

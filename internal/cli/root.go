@@ -40,7 +40,7 @@ func New(standalone Standalone) *cobra.Command {
 		SilenceUsage:  true,
 		SilenceErrors: true,
 	}
-	addGroup(root, "Before you apply")
+	addGroup(root, "Before you apply", newCheck(), newRender())
 
 	addGroup(root, "Operating")
 

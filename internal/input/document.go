@@ -35,6 +35,20 @@ func (d Document) Decode(into any) error {
 	return nil
 }
 
+// DecodeAll decodes the documents of one kind.
+func DecodeAll[T any](documents []Document, group, kind string) ([]T, error) {
+	var all []T
+	for _, document := range documents {
+		if document.Is(group, kind) {
+			all = append(all, *new(T))
+			if err := document.Decode(&all[len(all)-1]); err != nil {
+				return nil, err
+			}
+		}
+	}
+	return all, nil
+}
+
 // decode goes through JSON, whose errors name the field.
 func decode(fields map[string]any, into any) error {
 	encoded, err := json.Marshal(fields)

@@ -7,7 +7,11 @@ import (
 	"strings"
 )
 
-var sizeWithUnit = regexp.MustCompile(`(?i)^\s*([0-9]+(?:\.[0-9]+)?)\s*([kmgtp])i?b?\s*$`)
+var (
+	sizeWithUnit = regexp.MustCompile(`(?i)^\s*([0-9]+(?:\.[0-9]+)?)\s*([kmgtp])i?b?\s*$`)
+	milliBytes   = regexp.MustCompile(`^[0-9]+m$`)
+	sizeField    = regexp.MustCompile(`(size|memory|storage)\]?$`)
+)
 
 // quantityAdvice says what to write in place of a value that is refused as a quantity of this resource.
 func quantityAdvice(resource string, value any) string {

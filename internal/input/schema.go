@@ -89,14 +89,19 @@ func (d *definition) admit(document Document, namespace string) (map[string]any,
 		validation.ValidateCustomResource(nil, object.Object, d.schema),
 		listtype.ValidateListSetsAndMaps(nil, d.structure, object.Object))
 	if !slices.ContainsFunc(refusals, blocksRules) {
-		broken, _ := d.rules.Validate(context.Background(), nil, d.structure, object.Object, nil, celconfig.RuntimeCELCostBudget)
-		refusals = append(refusals, broken...)
+		refusals = append(refusals, d.brokenRules(object.Object, nil)...)
 	}
 	problems = append(problems, explainer.explain(unknown, refusals)...)
 	if len(refusals) > 0 {
 		return nil, problems
 	}
 	return object.Object, problems
+}
+
+// brokenRules runs the CEL rules. For a new object, old is nil.
+func (d *definition) brokenRules(object, old any) field.ErrorList {
+	broken, _ := d.rules.Validate(context.Background(), nil, d.structure, object, old, celconfig.RuntimeCELCostBudget)
+	return broken
 }
 
 // blocksRules reports whether an object with this fault lacks the shape that the CEL rules count on.

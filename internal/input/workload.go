@@ -7,6 +7,8 @@ import (
 	"slices"
 	"strings"
 
+	"k8s.io/apimachinery/pkg/runtime"
+	utilruntime "k8s.io/apimachinery/pkg/util/runtime"
 	"k8s.io/apimachinery/pkg/util/validation/field"
 
 	"github.com/podstead/podstead/api/v1alpha1"
@@ -40,6 +42,8 @@ const (
 	BreaksSchema
 	// InvalidSpec is what the API server accepts and the operator does not.
 	InvalidSpec
+	// Immutable is a change that the API server refuses.
+	Immutable
 )
 
 // A Workload is one as the API server would store it, with what the operator would derive first.
@@ -111,12 +115,32 @@ func Judge(document Document, namespace string) Verdict {
 		invalid = append(invalid, unassignable)
 	}
 	for _, fault := range invalid {
-		problems = append(problems, Problem{InvalidSpec, fault.Field, Describe(fault)})
+		problem := Problem{InvalidSpec, fault.Field, Describe(fault)}
+		if text, _ := fault.BadValue.(string); milliBytes.MatchString(text) && sizeField.MatchString(fault.Field) {
+			problem.Cause, problem.Message = BadQuantity, quantityAdvice("memory", text)
+		}
+		problems = append(problems, problem)
 	}
 	if len(invalid) > 0 {
 		return refused(problems...)
 	}
 	return Verdict{Ours: true, Problems: problems, Workload: &workload}
 }
+
+// JudgeChange applies the rules that compare a valid Workload with the one that it would replace.
+func JudgeChange(from, to *v1alpha1.Workload) []Problem {
+	before, err := runtime.DefaultUnstructuredConverter.ToUnstructured(from)
+	utilruntime.Must(err)
+	after, err := runtime.DefaultUnstructuredConverter.ToUnstructured(to)
+	utilruntime.Must(err)
+	var problems []Problem
+	for _, refusal := range definitions()[v1alpha1.WorkloadKind.Kind]().brokenRules(after, before) {
+		problems = append(problems, Problem{Immutable, refusal.Field, refusal.Detail})
+	}
+	return problems
+}
+
+// Prepare compiles the Workload's rules ahead of their first use.
+func Prepare() { definitions()[v1alpha1.WorkloadKind.Kind]() }
 
 func refused(problems ...Problem) Verdict { return Verdict{Ours: true, Problems: problems} }

@@ -78,17 +78,22 @@ func Pod(workload *v1alpha1.Workload, template *Template, of instance.Instance) 
 		}
 	}
 
-	pod.Labels = union(of.Labels(workload.Name), map[string]string{
-		v1alpha1.LabelRevision: template.Revision,
-		v1alpha1.LabelRouted:   "true",
-		v1alpha1.LabelBudgeted: "true",
-	})
+	pod.Labels = PodLabels(workload, template, of)
 	pod.ObjectMeta = withUserMetadata(pod.ObjectMeta, settings.Metadata)
 	if len(optional) > 0 {
 		pod.Annotations = union(pod.Annotations, map[string]string{AnnotationOptional: strings.Join(optional, ",")})
 	}
 	// The copy shares nothing with the template, which belongs to a cache.
 	return pod.DeepCopy()
+}
+
+// PodLabels are those of a new pod.
+func PodLabels(workload *v1alpha1.Workload, template *Template, of instance.Instance) map[string]string {
+	return union(template.Pod.Labels, of.Labels(workload.Name), map[string]string{
+		v1alpha1.LabelRevision: template.Revision,
+		v1alpha1.LabelRouted:   "true",
+		v1alpha1.LabelBudgeted: "true",
+	})
 }
 
 func renderContainer(template *Template, member Member, of instance.Instance) (corev1.Container, []corev1.Volume) {
