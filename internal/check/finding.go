@@ -23,7 +23,7 @@ const (
 	Error Severity = "error"
 	// Warning is for what would run, and is likely to do harm.
 	Warning Severity = "warning"
-	// Info is for what was chosen on purpose. It alone does not fail a check.
+	// Info is for what is worth knowing, such as what was chosen on purpose. It alone does not fail a check.
 	Info Severity = "info"
 )
 
@@ -49,6 +49,7 @@ const (
 	CodeForeignService         Code = "W_FOREIGN_SERVICE"
 	CodeNodePortRange          Code = "W_NODE_PORT_RANGE"
 	CodeTinySize               Code = "W_TINY_SIZE"
+	CodePlacementTight         Code = "I_PLACEMENT_TIGHT"
 	CodeHardeningException     Code = "I_HARDENING_EXCEPTION"
 )
 

@@ -40,6 +40,10 @@ func checkTogether(ctx context.Context, subjects []*subject, inventory *placemen
 	for _, unplaced := range plan.Unplaced {
 		subjectOf[unplaced.Workload].report(CodePlacementTogether, templatePath(unplaced.Template), "%s", unplaced)
 	}
+	if plan.Tight {
+		subjectOf[workloads[0]].report(CodePlacementTight, "",
+			"all instances fit only if nodes are filled one by one, which the scheduler does not do by default; add room, or pin the largest with placement")
+	}
 	return &plan, nil
 }
 

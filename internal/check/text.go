@@ -36,7 +36,7 @@ func (r Report) WriteText(to io.Writer) error {
 		write(finding.String() + "\n")
 	}
 	write(fmt.Sprintf("Checked %s: %s, %s, %s.\n", plural(r.Checked, "object"),
-		plural(count[Error], "error"), plural(count[Warning], "warning"), plural(count[Info], "hardening exception")))
+		plural(count[Error], "error"), plural(count[Warning], "warning"), plural(count[Info], "note")))
 	return out.Flush()
 }
 

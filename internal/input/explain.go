@@ -98,8 +98,10 @@ func (e explainer) explain(unknown []string, refusals field.ErrorList) []Problem
 		switch {
 		case refusal.Type == field.ErrorTypeTypeInvalid:
 			return 0
-		case strings.Contains(refusal.Detail, "in body"), strings.Contains(refusal.Detail, "evaluating rule"):
+		case strings.Contains(refusal.Detail, "in body"):
 			return 2
+		case strings.Contains(refusal.Detail, "evaluating rule"), refusal.Field == "<nil>":
+			return 3
 		}
 		return 1
 	}
@@ -119,7 +121,7 @@ func (e explainer) explain(unknown []string, refusals field.ErrorList) []Problem
 		}
 		explained.Insert(path)
 		problem := Problem{BreaksSchema, path, at.describe(refusal)}
-		if at.isQuantity() {
+		if at.isQuantity() && at.value != nil {
 			problem.Cause, problem.Message = BadQuantity, quantityAdvice(at.key, at.value)
 		}
 		problems = append(problems, problem)

@@ -2,7 +2,9 @@ package input
 
 import (
 	"bytes"
+	"errors"
 	"fmt"
+	"io"
 	"regexp"
 	"strconv"
 	"strings"
@@ -108,7 +110,10 @@ func (s *source) aliasGrowth() (int, error) {
 func (s *source) parse() ([]Document, error) {
 	encoded := s.text
 	if !s.isJSON {
-		var err error
+		err := s.checkNothingFollows()
+		if err != nil {
+			return nil, s.syntaxError(err)
+		}
 		if encoded, err = yaml.YAMLToJSONStrict(s.text); err != nil {
 			s.mayRepeatKeys = true
 			if encoded, err = yaml.YAMLToJSON(s.text); err != nil {
@@ -123,6 +128,24 @@ func (s *source) parse() ([]Document, error) {
 	}
 	s.mayRepeatKeys = s.mayRepeatKeys || len(repeated) > 0
 	return s.documents(value, "")
+}
+
+// blockAtMargin starts a document that can only end where the text does.
+var blockAtMargin = regexp.MustCompile(`\A(?:[ \t]*(?:#.*)?\n)*(?:\w+:|-)\s`)
+
+// checkNothingFollows refuses text after the end of the document, which parsing alone passes over.
+func (s *source) checkNothingFollows() error {
+	if blockAtMargin.Match(s.text) {
+		return nil
+	}
+	decoder := yamlv3.NewDecoder(bytes.NewReader(s.text))
+	for {
+		if err := decoder.Decode(&yamlv3.Node{}); errors.Is(err, io.EOF) {
+			return nil
+		} else if err != nil {
+			return err
+		}
+	}
 }
 
 // documents finds the objects in the value that is at this path.
