@@ -8,6 +8,7 @@ import (
 	"cmp"
 	"fmt"
 	"slices"
+	"sync"
 
 	corev1 "k8s.io/api/core/v1"
 	nodev1 "k8s.io/api/node/v1"
@@ -37,17 +38,27 @@ type Inventory struct {
 	nodes  []*node
 	byName map[string]*node
 	live   bool
-	// pods are those that take room on one of the nodes.
-	pods           []*corev1.Pod
+	// byWorkload has the pods that take room on one of the nodes.
 	byWorkload     map[types.NamespacedName][]*corev1.Pod
 	namespaces     []corev1.Namespace
 	runtimeClasses map[string]*nodev1.RuntimeClass
+	// matches holds a *match for the text of each requirement met so far.
+	matches sync.Map
 }
 
 type node struct {
 	*corev1.Node
 	// usage is the scheduler's account of the node and the pods on it.
 	usage *framework.NodeInfo
+	// index is its place in the inventory.
+	index int
+}
+
+// emptied is a new account of the node, with no pods.
+func (n *node) emptied() *framework.NodeInfo {
+	info := framework.NewNodeInfo()
+	info.SetNode(n.Node)
+	return info
 }
 
 // NewInventory fails if the nodes cannot be told apart. It shares memory with cluster, and changes none.
@@ -68,12 +79,15 @@ func NewInventory(cluster Cluster) (*Inventory, error) {
 		}
 		// Capacity stands in for allocatable, if that is absent.
 		coredefaults.SetDefaults_NodeStatus(&object.Status)
-		n := &node{Node: &object, usage: framework.NewNodeInfo()}
-		n.usage.SetNode(n.Node)
+		n := &node{Node: &object}
+		n.usage = n.emptied()
 		inventory.byName[n.Name] = n
 		inventory.nodes = append(inventory.nodes, n)
 	}
 	slices.SortFunc(inventory.nodes, func(a, b *node) int { return cmp.Compare(a.Name, b.Name) })
+	for i, n := range inventory.nodes {
+		n.index = i
+	}
 
 	for i := range cluster.Pods {
 		pod := &cluster.Pods[i]
@@ -82,7 +96,6 @@ func NewInventory(cluster Cluster) (*Inventory, error) {
 			continue
 		}
 		host.usage.AddPod(pod)
-		inventory.pods = append(inventory.pods, pod)
 		if owner := workloadOf(pod); owner.Name != "" {
 			inventory.byWorkload[owner] = append(inventory.byWorkload[owner], pod)
 		}
@@ -109,7 +122,7 @@ func (inv *Inventory) usageByOthers(workload types.NamespacedName) func(*node) *
 		if hosts[host] != nil {
 			continue
 		}
-		hosts[host] = framework.NewNodeInfo()
+		hosts[host] = host.emptied()
 		for _, pod := range host.usage.Pods {
 			if workloadOf(pod.GetPod()) != workload {
 				hosts[host].AddPodInfo(pod)

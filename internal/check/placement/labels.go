@@ -24,7 +24,7 @@ var placementTerms = map[string]string{
 }
 
 // placementRules trace the affinity that a placement is rendered as back to its fields.
-func placementRules(g group) rules {
+func (inv *Inventory) placementRules(g group) rules {
 	alone := render.Template{Placement: g.template.Placement, Volumes: g.template.Volumes}
 	terms := requiredNodeTerms(render.Pod(g.workload, &alone, g.sample()).Spec.Affinity)
 
@@ -33,15 +33,15 @@ func placementRules(g group) rules {
 		for _, wanted := range term.MatchExpressions {
 			switch {
 			case strings.HasPrefix(wanted.Key, v1alpha1.NodeLabelDiskPrefix):
-				disks = append(disks, sizeLabelRule("placement.disk", wanted, gibibyte))
+				disks = append(disks, inv.sizeLabelRule("placement.disk", wanted, gibibyte))
 			case i > 0:
 				// The terms differ only in their disk.
 			case wanted.Key == v1alpha1.NodeLabelGPUMemory:
-				rs = append(rs, sizeLabelRule("placement.gpu.memory", wanted, mebibyte))
+				rs = append(rs, inv.sizeLabelRule("placement.gpu.memory", wanted, mebibyte))
 			case strings.HasPrefix(wanted.Key, v1alpha1.NodeLabelCapabilityPrefix):
-				rs = append(rs, labelRule("placement.capabilities", wanted))
+				rs = append(rs, inv.labelRule("placement.capabilities", wanted))
 			default:
-				rs = append(rs, labelRule(placementTerms[wanted.Key], wanted))
+				rs = append(rs, inv.labelRule(placementTerms[wanted.Key], wanted))
 			}
 		}
 	}
@@ -51,38 +51,32 @@ func placementRules(g group) rules {
 	return rs
 }
 
-func selectorRules(pod *corev1.Pod) rules {
+func (inv *Inventory) selectorRules(pod *corev1.Pod) rules {
 	var rs rules
 	for _, key := range slices.Sorted(maps.Keys(pod.Spec.NodeSelector)) {
-		rs = append(rs, labelRule("pod.nodeSelector",
+		rs = append(rs, inv.labelRule("pod.nodeSelector",
 			corev1.NodeSelectorRequirement{Key: key, Operator: corev1.NodeSelectorOpIn, Values: []string{pod.Spec.NodeSelector[key]}}))
 	}
 	return rs
 }
 
-// affinityRules are for the node affinity that the user wrote.
-func affinityRules(affinity *corev1.Affinity) rules {
+// affinityRules ask for every requirement of one of the terms.
+func (inv *Inventory) affinityRules(affinity *corev1.Affinity) rules {
 	const name = "pod.affinity.nodeAffinity"
 	var alternatives rules
 	for _, term := range requiredNodeTerms(affinity) {
 		var parts rules
 		for _, wanted := range term.MatchExpressions {
-			parts = append(parts, labelRule(name, wanted))
+			parts = append(parts, inv.labelRule(name, wanted))
 		}
 		for _, wanted := range term.MatchFields {
-			parts = append(parts, termRule(name, corev1.NodeSelectorTerm{MatchFields: []corev1.NodeSelectorRequirement{wanted}},
+			parts = append(parts, inv.requirementRule(name, corev1.NodeSelectorTerm{MatchFields: []corev1.NodeSelectorRequirement{wanted}},
 				func(*node) string { return "needs " + describe(wanted) }))
 		}
-		alternatives = append(alternatives, termRule(name, term, func(n *node) string {
-			var details []string
-			for _, reason := range parts.reasons(n) {
-				details = append(details, reason.Detail)
-			}
-			if details == nil {
-				return "an empty term matches no node"
-			}
-			return strings.Join(details, " and ")
-		}))
+		if parts == nil {
+			parts = rules{never(name, "an empty term matches no node")}
+		}
+		alternatives = append(alternatives, allOf(parts))
 	}
 	if alternatives == nil {
 		return nil
@@ -128,38 +122,58 @@ func requiredNodeTerms(affinity *corev1.Affinity) []corev1.NodeSelectorTerm {
 	return terms
 }
 
-// anyOf admits what one of the alternatives admits. They share a term.
-func anyOf(alternatives rules) rule {
-	return rule{
-		term: alternatives[0].term,
-		miss: func(n *node) float64 {
-			least := 1.0
-			for _, alternative := range alternatives {
-				least = min(least, alternative.miss(n))
-			}
-			return least
-		},
-		explain: func(n *node) string {
-			details := make([]string, len(alternatives))
-			for i, alternative := range alternatives {
-				details[i] = alternative.explain(n)
-			}
-			return strings.Join(details, ", or ")
-		},
-	}
+// match is which nodes meet one requirement, by index.
+type match struct {
+	nodes []bool
+	err   error
 }
 
-func termRule(name string, term corev1.NodeSelectorTerm, explain func(*node) string) rule {
+// requirementRule is for a term with one requirement. Workloads mostly ask the same few things, so each
+// is matched against the nodes only once.
+func (inv *Inventory) requirementRule(name string, term corev1.NodeSelectorTerm, explain func(*node) string) rule {
+	key := fmt.Sprintf("%q %q", term.MatchExpressions, term.MatchFields)
+	known, ok := inv.matches.Load(key)
+	if !ok {
+		known = inv.match(term)
+		inv.matches.Store(key, known)
+	}
+	found := known.(*match)
+	if found.err != nil {
+		return never(name, "is not valid: "+found.err.Error())
+	}
+	return rule{term: name, miss: allOrNothing(func(n *node) bool { return found.nodes[n.index] }), explain: explain}
+}
+
+func (inv *Inventory) match(term corev1.NodeSelectorTerm) *match {
 	selector, err := nodeaffinity.NewNodeSelector(&corev1.NodeSelector{NodeSelectorTerms: []corev1.NodeSelectorTerm{term}})
 	if err != nil {
-		return rule{term: name, miss: func(*node) float64 { return 1 }, explain: func(*node) string { return "is not valid: " + err.Error() }}
+		return &match{err: err}
 	}
-	return rule{term: name, miss: allOrNothing(func(n *node) bool { return selector.Match(n.Node) }), explain: explain}
+	found := &match{nodes: make([]bool, len(inv.nodes))}
+	// The selector allocates at each call, so it is asked once for each value that it would read.
+	type reading struct {
+		value   string
+		present bool
+	}
+	answers := map[reading]bool{}
+	for i, n := range inv.nodes {
+		read := reading{value: n.Name}
+		if len(term.MatchExpressions) > 0 {
+			read.value, read.present = n.Labels[term.MatchExpressions[0].Key]
+		}
+		answer, asked := answers[read]
+		if !asked {
+			answer = selector.Match(n.Node)
+			answers[read] = answer
+		}
+		found.nodes[i] = answer
+	}
+	return found
 }
 
-func labelRule(name string, wanted corev1.NodeSelectorRequirement) rule {
+func (inv *Inventory) labelRule(name string, wanted corev1.NodeSelectorRequirement) rule {
 	needs := "needs " + describe(wanted)
-	return termRule(name, corev1.NodeSelectorTerm{MatchExpressions: []corev1.NodeSelectorRequirement{wanted}}, func(n *node) string {
+	return inv.requirementRule(name, corev1.NodeSelectorTerm{MatchExpressions: []corev1.NodeSelectorRequirement{wanted}}, func(n *node) string {
 		if value, has := n.Labels[wanted.Key]; has {
 			return needs + " (has " + strconv.Quote(value) + ")"
 		}
@@ -168,8 +182,8 @@ func labelRule(name string, wanted corev1.NodeSelectorRequirement) rule {
 }
 
 // sizeLabelRule is for a label that counts whole units of bytes.
-func sizeLabelRule(name string, wanted corev1.NodeSelectorRequirement, unit int64) rule {
-	plain := labelRule(name, wanted)
+func (inv *Inventory) sizeLabelRule(name string, wanted corev1.NodeSelectorRequirement, unit int64) rule {
+	plain := inv.labelRule(name, wanted)
 	if wanted.Operator != corev1.NodeSelectorOpGt {
 		return plain
 	}

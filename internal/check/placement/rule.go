@@ -62,6 +62,46 @@ func (rs rules) admit(n *node) bool {
 	return true
 }
 
+func never(term, why string) rule {
+	return rule{term: term, miss: func(*node) float64 { return 1 }, explain: func(*node) string { return why }}
+}
+
+// allOf joins rules that share a term.
+func allOf(parts rules) rule {
+	return rule{
+		term: parts[0].term,
+		miss: allOrNothing(parts.admit),
+		explain: func(n *node) string {
+			var details []string
+			for _, reason := range parts.reasons(n) {
+				details = append(details, reason.Detail)
+			}
+			return strings.Join(details, " and ")
+		},
+	}
+}
+
+// anyOf admits what one of the alternatives admits. They share a term.
+func anyOf(alternatives rules) rule {
+	return rule{
+		term: alternatives[0].term,
+		miss: func(n *node) float64 {
+			least := 1.0
+			for _, alternative := range alternatives {
+				least = min(least, alternative.miss(n))
+			}
+			return least
+		},
+		explain: func(n *node) string {
+			details := make([]string, len(alternatives))
+			for i, alternative := range alternatives {
+				details[i] = alternative.explain(n)
+			}
+			return strings.Join(details, ", or ")
+		},
+	}
+}
+
 func (rs rules) reasons(n *node) []Reason {
 	var reasons []Reason
 	for _, r := range rs {

@@ -4,7 +4,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"slices"
 
 	corev1 "k8s.io/api/core/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
@@ -13,7 +12,6 @@ import (
 	"k8s.io/client-go/informers"
 	fwk "k8s.io/kube-scheduler/framework"
 	"k8s.io/kubernetes/pkg/scheduler/apis/config"
-	"k8s.io/kubernetes/pkg/scheduler/backend/cache"
 	"k8s.io/kubernetes/pkg/scheduler/framework"
 	"k8s.io/kubernetes/pkg/scheduler/framework/plugins/feature"
 	"k8s.io/kubernetes/pkg/scheduler/framework/plugins/interpodaffinity"
@@ -32,26 +30,26 @@ type filter interface {
 
 // scheduler is those plugins of kube-scheduler whose answer depends on other pods, and a cluster in memory.
 type scheduler struct {
-	snapshot *cache.Snapshot
-	nodes    []fwk.NodeInfo
-	byName   map[string]*framework.NodeInfo
-	filters  []filter
+	byName     map[string]*framework.NodeInfo
+	neighbours neighbours
+	view       *view
+	filters    []filter
 }
 
 // newScheduler starts with the pods that are not of these Workloads. It holds a goroutine until ctx ends.
 func (inv *Inventory) newScheduler(ctx context.Context, workloads map[types.NamespacedName]bool) (*scheduler, error) {
-	var nodes []*corev1.Node
+	s := &scheduler{
+		byName:     map[string]*framework.NodeInfo{},
+		neighbours: neighbours{having: podsByLabel{}, avoiding: podsByLabel{}},
+		view:       newView(inv.nodes),
+	}
 	for _, n := range inv.nodes {
-		nodes = append(nodes, n.Node)
-	}
-	others := slices.DeleteFunc(slices.Clone(inv.pods), func(pod *corev1.Pod) bool { return workloads[workloadOf(pod)] })
-	s := &scheduler{snapshot: cache.NewSnapshot(others, nodes), byName: map[string]*framework.NodeInfo{}}
-	var err error
-	if s.nodes, err = s.snapshot.List(); err != nil {
-		return nil, err
-	}
-	for _, info := range s.nodes {
-		s.byName[info.Node().Name] = info.(*framework.NodeInfo)
+		s.byName[n.Name] = n.emptied()
+		for _, pod := range n.usage.Pods {
+			if !workloads[workloadOf(pod.GetPod())] {
+				s.bind(pod.(*framework.PodInfo))
+			}
+		}
 	}
 
 	// The factory has no client and is never started: the plugins only read its store of namespaces.
@@ -70,7 +68,7 @@ func (inv *Inventory) newScheduler(ctx context.Context, workloads map[types.Name
 
 	// The plugins write to metrics that are nil until then.
 	metrics.Register()
-	handle, err := frameworkruntime.NewFramework(ctx, nil, nil, frameworkruntime.WithSnapshotSharedLister(s.snapshot),
+	handle, err := frameworkruntime.NewFramework(ctx, nil, nil, frameworkruntime.WithSnapshotSharedLister(s.view),
 		frameworkruntime.WithInformerFactory(factory), frameworkruntime.WithParallelism(1))
 	if err != nil {
 		return nil, err
@@ -78,6 +76,8 @@ func (inv *Inventory) newScheduler(ctx context.Context, workloads map[types.Name
 	features := feature.NewSchedulerFeaturesFromGates(utilfeature.DefaultFeatureGate)
 	// An inventory has no device classes, so extended resources come from nodes alone.
 	features.EnableDRAExtendedResource = false
+	// The same answers, by way of lists that the view does not keep.
+	features.EnableInterPodAffinityHostnameFastPath = false
 	fit, fitErr := noderesources.NewFit(ctx, &config.NodeResourcesFitArgs{ScoringStrategy: &config.ScoringStrategy{Type: config.LeastAllocated}}, handle, features)
 	ports, portsErr := nodeports.New(ctx, nil, handle, features)
 	spread, spreadErr := podtopologyspread.New(ctx, &config.PodTopologySpreadArgs{DefaultingType: config.ListDefaulting}, handle, features)
@@ -92,16 +92,25 @@ func (inv *Inventory) newScheduler(ctx context.Context, workloads map[types.Name
 // cycle is one pod's turn. It is stale once any pod is bound.
 type cycle struct {
 	*scheduler
-	pod    *corev1.Pod
+	*framework.PodInfo
 	state  fwk.CycleState
 	active []filter
 }
 
 // begin fails for a pod whose selectors do not parse.
 func (s *scheduler) begin(ctx context.Context, pod *corev1.Pod) (*cycle, error) {
-	c := &cycle{scheduler: s, pod: pod, state: framework.NewCycleState()}
+	info, err := framework.NewPodInfo(pod)
+	if err != nil {
+		return nil, fmt.Errorf("the scheduler cannot read its pod: %w", err)
+	}
+	s.view.show(s.neighbours.of(info))
+	return s.prefilter(ctx, info)
+}
+
+func (s *scheduler) prefilter(ctx context.Context, info *framework.PodInfo) (*cycle, error) {
+	c := &cycle{scheduler: s, PodInfo: info, state: framework.NewCycleState()}
 	for _, plugin := range s.filters {
-		switch _, status := plugin.PreFilter(ctx, c.state, pod, s.nodes); {
+		switch _, status := plugin.PreFilter(ctx, c.state, c.Pod, s.view.nodes); {
 		case status.IsSuccess():
 			c.active = append(c.active, plugin)
 		case !status.IsSkip():
@@ -113,7 +122,7 @@ func (s *scheduler) begin(ctx context.Context, pod *corev1.Pod) (*cycle, error) 
 
 func (c *cycle) accepts(ctx context.Context, info *framework.NodeInfo) bool {
 	for _, plugin := range c.active {
-		if !plugin.Filter(ctx, c.state, c.pod, info).IsSuccess() {
+		if !plugin.Filter(ctx, c.state, c.Pod, info).IsSuccess() {
 			return false
 		}
 	}
@@ -137,7 +146,7 @@ var betweenPods = []struct {
 
 // rules explain what accepts decides.
 func (c *cycle) rules(ctx context.Context, needs []need) rules {
-	rs := roomRules(c.pod, needs, func(n *node) *framework.NodeInfo { return c.byName[n.Name] })
+	rs := roomRules(c.Pod, needs, func(n *node) *framework.NodeInfo { return c.byName[n.Name] })
 	for _, plugin := range c.active {
 		for _, known := range betweenPods {
 			if known.plugin != plugin.Name() {
@@ -146,7 +155,7 @@ func (c *cycle) rules(ctx context.Context, needs []need) rules {
 			rs = append(rs, rule{
 				term: known.Term,
 				miss: allOrNothing(func(n *node) bool {
-					return plugin.Filter(ctx, c.state, c.pod, c.byName[n.Name]).Message() != known.refusal
+					return plugin.Filter(ctx, c.state, c.Pod, c.byName[n.Name]).Message() != known.refusal
 				}),
 				explain: func(*node) string { return known.Detail },
 			})
@@ -155,10 +164,7 @@ func (c *cycle) rules(ctx context.Context, needs []need) rules {
 	return rs
 }
 
-func (c *cycle) bind(nodeName string) error {
-	c.pod.Spec.NodeName = nodeName
-	c.pod.UID = types.UID(c.pod.Namespace + "/" + c.pod.Name)
-	// Only a preference can fail to parse by now, and none is weighed.
-	info, _ := framework.NewPodInfo(c.pod)
-	return c.snapshot.AssumePod(info)
+func (s *scheduler) bind(pod *framework.PodInfo) {
+	s.byName[pod.Pod.Spec.NodeName].AddPodInfo(pod)
+	s.neighbours.add(pod)
 }

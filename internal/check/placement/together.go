@@ -115,17 +115,13 @@ func (inv *Inventory) seatAll(ctx context.Context, given map[types.NamespacedNam
 	queues := make([]queue, len(verdicts))
 	for i := range verdicts {
 		queues[i].Verdict = &verdicts[i]
-		if err := s.keepSeats(ctx, &queues[i]); err != nil {
-			return Plan{}, err
-		}
+		s.keepSeats(ctx, &queues[i])
 	}
 	// A later pod can open a node to an earlier one, by being its company or by evening out a spread.
 	for seated := -1; seated < len(s.plan.Placed); {
 		seated = len(s.plan.Placed)
 		for i := range queues {
-			if err := s.drain(ctx, &queues[i]); err != nil {
-				return Plan{}, err
-			}
+			s.drain(ctx, &queues[i])
 		}
 	}
 	for _, q := range queues {
@@ -137,35 +133,28 @@ func (inv *Inventory) seatAll(ctx context.Context, given map[types.NamespacedNam
 }
 
 // keepSeats leaves running instances where they are if they still fit there, and queues the rest.
-func (s *seating) keepSeats(ctx context.Context, q *queue) error {
+func (s *seating) keepSeats(ctx context.Context, q *queue) {
 	hosts := map[string]string{}
 	for _, pod := range s.byWorkload[keyOf(q.group.workload)] {
 		hosts[pod.Name] = pod.Spec.NodeName
 	}
 	for _, next := range q.group.instances {
-		if _, eligible := slices.BinarySearch(q.Eligible, hosts[next.Name]); eligible {
-			if seated, err := s.seat(ctx, q, next, s.candidates(hosts[next.Name])); err != nil {
-				return err
-			} else if seated {
-				continue
-			}
+		_, eligible := slices.BinarySearch(q.Eligible, hosts[next.Name])
+		if !eligible || !s.seat(ctx, q, next, s.candidates(hosts[next.Name])) {
+			q.waiting = append(q.waiting, next)
 		}
-		q.waiting = append(q.waiting, next)
 	}
-	return nil
 }
 
 // drain seats instances until one finds no node.
-func (s *seating) drain(ctx context.Context, q *queue) error {
+func (s *seating) drain(ctx context.Context, q *queue) {
 	if len(q.waiting) == 0 {
-		return nil
+		return
 	}
-	for candidates := s.candidates(q.Eligible...); len(q.waiting) > 0; q.waiting = q.waiting[1:] {
-		if seated, err := s.seat(ctx, q, q.waiting[0], candidates); !seated {
-			return err
-		}
+	candidates := s.candidates(q.Eligible...)
+	for len(q.waiting) > 0 && s.seat(ctx, q, q.waiting[0], candidates) {
+		q.waiting = q.waiting[1:]
 	}
-	return nil
 }
 
 func (s *seating) candidates(names ...string) []*framework.NodeInfo {
@@ -176,14 +165,14 @@ func (s *seating) candidates(names ...string) []*framework.NodeInfo {
 	return infos
 }
 
-func (s *seating) seat(ctx context.Context, q *queue, next instance.Instance, candidates []*framework.NodeInfo) (bool, error) {
+func (s *seating) seat(ctx context.Context, q *queue, next instance.Instance, candidates []*framework.NodeInfo) bool {
 	if len(candidates) == 0 || ctx.Err() != nil {
-		return false, ctx.Err()
+		return false
 	}
-	turn, unreadable := s.scheduler.begin(ctx, s.admitted(q.group, next))
-	if unreadable != nil {
+	turn, err := s.scheduler.begin(ctx, s.admitted(q.group, next))
+	if err != nil {
 		// leftOver reports it.
-		return false, ctx.Err()
+		return false
 	}
 	best, lowest := "", math.Inf(1)
 	for _, info := range candidates {
@@ -192,10 +181,12 @@ func (s *seating) seat(ctx context.Context, q *queue, next instance.Instance, ca
 		}
 	}
 	if best == "" {
-		return false, nil
+		return false
 	}
-	s.plan.Placed = append(s.plan.Placed, Seat{Namespace: turn.pod.Namespace, Workload: q.group.workload.Name, Instance: next.Name, Node: best})
-	return true, turn.bind(best)
+	s.plan.Placed = append(s.plan.Placed, Seat{Namespace: turn.Pod.Namespace, Workload: q.group.workload.Name, Instance: next.Name, Node: best})
+	turn.Pod.Spec.NodeName = best
+	s.scheduler.bind(turn.PodInfo)
+	return true
 }
 
 // load is the share of its scarcest resource that an eligible node would have given out with one more pod.

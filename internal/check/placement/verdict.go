@@ -6,7 +6,6 @@ import (
 	corev1 "k8s.io/api/core/v1"
 	"k8s.io/apimachinery/pkg/api/resource"
 	resourcehelper "k8s.io/component-helpers/resource"
-	"k8s.io/component-helpers/scheduling/corev1/nodeaffinity"
 
 	"github.com/podstead/podstead/api/v1alpha1"
 )
@@ -27,7 +26,7 @@ type Verdict struct {
 	group     group
 	pod       *corev1.Pod
 	needs     []need
-	// fixed leaves out the selector and node affinity, which are taken apart only to explain them.
+	// fixed leaves out the node affinity, which is traced back to its sources only to explain it.
 	fixed rules
 	room  rules
 }
@@ -50,18 +49,14 @@ func (inv *Inventory) Place(workload *v1alpha1.Workload) []Verdict {
 			group:     g,
 			pod:       pod,
 			needs:     needs,
-			fixed:     slices.Concat(sizeRules(needs), taintRules(pod), topologyRules(pod)),
+			fixed:     slices.Concat(inv.selectorRules(pod), sizeRules(needs), taintRules(pod), topologyRules(pod)),
 		}
 		if inv.live {
 			verdict.Free, verdict.room = []string{}, roomRules(pod, needs, others)
 		}
-		affinity := nodeaffinity.GetRequiredNodeAffinity(pod)
+		affinity := inv.affinityRules(pod.Spec.Affinity)
 		for _, n := range inv.nodes {
-			if !verdict.fixed.admit(n) {
-				continue
-			}
-			// A term that does not parse matches no node, here as in the scheduler.
-			if matches, _ := affinity.Match(n.Node); !matches {
+			if !affinity.admit(n) || !verdict.fixed.admit(n) {
 				continue
 			}
 			verdict.Eligible = append(verdict.Eligible, n.Name)
@@ -93,7 +88,7 @@ func (v Verdict) Summary() string {
 }
 
 func (v Verdict) eligibility() rules {
-	return slices.Concat(placementRules(v.group), selectorRules(v.pod), affinityRules(v.group.template.Pod.Affinity), v.fixed)
+	return slices.Concat(v.inventory.placementRules(v.group), v.inventory.affinityRules(v.group.template.Pod.Affinity), v.fixed)
 }
 
 func (v Verdict) eligibleNodes() []*node {
