@@ -22,5 +22,5 @@ func main() {
 		Down:         standalone.Down,
 		ImportImages: standalone.ImportImages,
 	})
-	os.Exit(cli.Execute(root))
+	os.Exit(cli.Execute(cli.Invoke(root, os.Args)))
 }

@@ -42,7 +42,7 @@ func New(standalone Standalone) *cobra.Command {
 	}
 	addGroup(root, "Before you apply", newCheck(), newRender())
 
-	addGroup(root, "Operating")
+	addGroup(root, "Operating", newStatus(), newDiff(), newRestart(), newRollout(), newScale(), newOffline(), newOnline())
 
 	addGroup(root, "Moving in")
 	addGroup(root, "The standalone cluster", newUp(standalone), newDown(standalone), newImage(standalone))

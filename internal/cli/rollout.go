@@ -1,0 +1,181 @@
+package cli
+
+import (
+	"context"
+	"fmt"
+	"io"
+	"time"
+
+	"github.com/spf13/cobra"
+	appsv1 "k8s.io/api/apps/v1"
+	"k8s.io/apimachinery/pkg/api/meta"
+	utilnet "k8s.io/apimachinery/pkg/util/net"
+	"sigs.k8s.io/yaml"
+
+	"github.com/podstead/podstead/api/v1alpha1"
+	"github.com/podstead/podstead/internal/edit"
+	"github.com/podstead/podstead/internal/overview"
+	"github.com/podstead/podstead/internal/render"
+)
+
+func newRollout() *cobra.Command {
+	command := &cobra.Command{
+		Use:   "rollout",
+		Short: "Wait for, list, undo, pause and resume changes",
+		Args:  cobra.NoArgs,
+		RunE:  func(command *cobra.Command, _ []string) error { return command.Help() },
+	}
+	command.AddCommand(newRolloutStatus(), newRolloutHistory(), newRolloutUndo(),
+		newRolloutPause("pause", "Keep every instance on the revision that it has", true),
+		newRolloutPause("resume", "Let a paused rollout go on", false))
+	return command
+}
+
+func newRolloutStatus() *cobra.Command {
+	command := &cobra.Command{
+		Use:   "status NAME",
+		Short: "Wait until a Workload is Ready; fail if it is Stalled",
+	}
+	watch := command.Flags().BoolP("watch", "w", true, "wait; if false, say how it stands and fail unless it is Ready")
+	timeout := command.Flags().Duration("timeout", 0, "how long to wait; 0 is for ever")
+	onWorkload(command, func(ctx context.Context, t target, _ []string) error {
+		ctx, cancel := context.WithCancel(ctx)
+		defer cancel()
+		var expired <-chan time.Time
+		if *timeout > 0 {
+			expired = time.After(*timeout)
+		}
+		changed := make(chan struct{}, 1)
+		t.notifyOfWorkloads(ctx, changed)
+
+		for said := ""; ; time.Sleep(rereadDelay) {
+			workload, err := t.workload(ctx)
+			switch {
+			case said != "" && (utilnet.IsConnectionRefused(err) || utilnet.IsProbableEOF(err)):
+				// The API server is restarting, and the rollout outlasts that.
+			case err != nil:
+				return err
+			default:
+				now := overview.Summarise(workload)
+				if now.State == overview.Stalled {
+					return fmt.Errorf("%s is stalled: %s", t.name, now.Why())
+				}
+				if line := fmt.Sprintf("%d of %d updated, %d available; %s", now.Replicas.Updated, now.Replicas.Desired, now.Replicas.Available, now.Why()); line != said {
+					if said, err = line, t.say("%s", line); err != nil {
+						return err
+					}
+				}
+				if now.State != overview.Unobserved && meta.IsStatusConditionTrue(now.Conditions, v1alpha1.ConditionReady) {
+					return nil
+				} else if !*watch {
+					return exitError{code: 1}
+				}
+			}
+			select {
+			case <-changed:
+			case <-expired:
+				return fmt.Errorf("%s is not ready after %s", t.name, *timeout)
+			}
+		}
+	})
+	return command
+}
+
+func (c *cluster) history(ctx context.Context, workload *v1alpha1.Workload) ([]appsv1.ControllerRevision, error) {
+	var found appsv1.ControllerRevisionList
+	err := c.listOf(ctx, workload, &found)
+	return edit.History(workload, found.Items), err
+}
+
+func newRolloutHistory() *cobra.Command {
+	command := &cobra.Command{
+		Use:   "history NAME",
+		Short: "List the revisions, and what each changed",
+	}
+	number := command.Flags().Int64("revision", 0, "print the spec of this revision")
+	onWorkload(command, func(ctx context.Context, t target, _ []string) error {
+		workload, err := t.workload(ctx)
+		if err != nil {
+			return err
+		}
+		history, err := t.history(ctx, workload)
+		if err != nil {
+			return err
+		} else if *number == 0 {
+			return overview.WriteHistory(command.OutOrStdout(), workload, history, time.Now())
+		}
+		revision, err := edit.Revision(workload, history, *number)
+		if err != nil {
+			return err
+		}
+		return writeSpec(command.OutOrStdout(), revision)
+	})
+	return command
+}
+
+func writeSpec(out io.Writer, revision *appsv1.ControllerRevision) error {
+	text, err := yaml.JSONToYAML(revision.Data.Raw)
+	if err == nil {
+		_, err = out.Write(text)
+	}
+	return err
+}
+
+func newRolloutUndo() *cobra.Command {
+	command := &cobra.Command{
+		Use:   "undo NAME",
+		Short: "Return the pods to an earlier revision",
+		Long: `Puts an earlier revision's containers and pod settings back in the spec. Replicas, ordinals, rollout
+policy, Services and the budget stay as they are today, and no volume shrinks.`,
+	}
+	number := command.Flags().Int64("to-revision", 0, `the revision, as "rollout history" numbers it; 0 is the previous one`)
+	onWorkload(command, func(ctx context.Context, t target, _ []string) error {
+		var caveat string
+		changed, err := t.edit(ctx, func(workload *v1alpha1.Workload) error {
+			history, err := t.history(ctx, workload)
+			if err != nil {
+				return err
+			}
+			revision, err := edit.Revision(workload, history, *number)
+			if err != nil {
+				return err
+			}
+			// Another's undo, at the same moment, must not have this one go back again from there.
+			*number, caveat = revision.Revision, ""
+			if err := edit.Undo(workload, revision); err != nil {
+				return err
+			}
+			if render.HistoryName(workload, render.Templates(&workload.Spec)) != revision.Name {
+				caveat = ", but for today's volume sizes and newer templates"
+			}
+			if policy := workload.Spec.Rollout; policy != nil && (policy.Paused || policy.Manual || policy.Partition > 0) {
+				caveat += "; spec.rollout holds instances back"
+			}
+			return nil
+		})
+		if err != nil {
+			return err
+		} else if !changed {
+			return t.say("already as in revision %d%s", *number, caveat)
+		}
+		return t.say("returning to revision %d%s", *number, caveat)
+	})
+	return command
+}
+
+func newRolloutPause(verb, short string, paused bool) *cobra.Command {
+	command := &cobra.Command{Use: verb + " NAME", Short: short}
+	onWorkload(command, func(ctx context.Context, t target, _ []string) error {
+		changed, err := t.edit(ctx, func(workload *v1alpha1.Workload) error {
+			edit.Pause(workload, paused)
+			return nil
+		})
+		if err != nil {
+			return err
+		} else if !changed {
+			return t.say("unchanged")
+		}
+		return t.say("%sd", verb)
+	})
+	return command
+}

@@ -1,0 +1,89 @@
+package cli
+
+import (
+	"context"
+	"regexp"
+	"testing"
+
+	"github.com/google/go-cmp/cmp"
+
+	"github.com/podstead/podstead/internal/testenv/cluster"
+)
+
+var instanceLine = regexp.MustCompile(`(?m)^[├└]─ (w-\S+) +(.*?)(?:  |$)`)
+
+// diffThenApply holds diff to what the operator then does.
+func (f *fixture) diffThenApply(manifest string, words ...string) {
+	f.t.Helper()
+	before, forecast := f.pods(), map[string]string{}
+	for _, match := range instanceLine.FindAllStringSubmatch(f.wantWith(manifest, 1, "diff -f -", words...), -1) {
+		forecast[match[1]] = match[2]
+	}
+	f.wantWith(manifest, 0, "kubectl apply -f -")
+	f.AwaitWorkload("w")
+	if diff := cmp.Diff(forecast, f.since(before)); diff != "" {
+		f.t.Fatalf("-forecast +done:\n%s", diff)
+	}
+}
+
+func TestDiffForeseesChangesInPlace(t *testing.T) {
+	f := newFixture(t)
+	const one, labelled, larger = `{replicas: 1}`, `{pod: {labels: {a: b}}}`, `{memory: 48Mi}`
+	f.diffThenApply(f.manifest(one, sidecar("IMAGE1")), "pw/w new", "w-0 create", "service/w-headless create")
+	f.wantWith(f.manifest(one, sidecar("IMAGE1"), `{cpu: 1m}`), 0, "diff -f -", "pw/w unchanged", "w-0 nothing")
+	f.diffThenApply(f.manifest(one, sidecar("IMAGE1"), labelled), `w-0 patch pod.labels["a"]`)
+	f.diffThenApply(f.manifest(one, sidecar("IMAGE1"), labelled, larger), "w-0 resize memory")
+	// The label goes by being left out.
+	f.diffThenApply(f.manifest(one, sidecar("IMAGE2"), larger), `w-0 restart side pod.labels["a"], sidecars[0].image`)
+	f.diffThenApply(f.manifest(one, sidecar("IMAGE2"), `{image: IMAGE2, memory: 64Mi}`), "w-0 restart main and resize image, memory")
+}
+
+func TestDiffForeseesWhichPodsComeAndGo(t *testing.T) {
+	f := newFixture(t)
+	const changed = `{image: IMAGE2, env: [{name: A, value: b}]}`
+	f.diffThenApply(f.manifest())
+	f.diffThenApply(f.manifest(changed, `{replicas: 3, rollout: {partition: 1}}`),
+		"w-0 nothing │ held by rollout.partition: replace (env[0]) ├─ w-1 replace env[0] └─ w-2 create replicas")
+	f.diffThenApply(f.manifest(changed, `{offlineInstances: [w-1], rollout: {partition: 1}}`), "w-1 remove offlineInstances")
+}
+
+func TestDiffNeedsNoSecretsAndTellsOfRefusals(t *testing.T) {
+	f := newFixture(t)
+	const secret = "{apiVersion: v1, kind: Secret, metadata: {name: key}, stringData: {k: v}}\n---\n"
+	const spec = `{replicas: 1, volumes: [{name: data, size: 16Mi}], grants: [{name: key, secret: key, mountPath: /key}]}`
+	f.Apply("%s", "---\n"+secret+`
+apiVersion: rbac.authorization.k8s.io/v1
+kind: Role
+metadata: {name: reviewer}
+rules:
+  - {apiGroups: [podstead.dev], resources: [workloads], verbs: [get, patch]}
+  - {apiGroups: ["", apps, policy], resources: [pods, persistentvolumeclaims, services, controllerrevisions, poddisruptionbudgets], verbs: [list]}
+---
+apiVersion: rbac.authorization.k8s.io/v1
+kind: RoleBinding
+metadata: {name: reviewer}
+roleRef: {apiGroup: rbac.authorization.k8s.io, kind: Role, name: reviewer}
+subjects: [{kind: User, name: reviewer}]`)
+	f.start(spec, `{workingDir: /tmp}`)
+	generation := f.AwaitWorkload("w").Generation
+	f.Eventually("the role to hold", func(ctx context.Context) error {
+		_, err := cluster.Output(f.Cluster.Command(ctx, cluster.Binary(t), "status", "w", "-n", f.Name, "--as", "reviewer"))
+		return err
+	})
+
+	same := f.manifest(spec, `{workingDir: /tmp}`)
+	f.wantWith("---\n"+secret+same, 0, "diff -f -", "w-0 nothing")
+	f.wantWith("---\n"+secret+same, 1, "diff -f - --as reviewer", "if grant key gets other content from Secret key: restart main")
+	// It was applied server-side, so a field that is left out goes only if that is done again.
+	f.wantWith(f.manifest(spec), 1, "diff -f - --as reviewer", "w-0 replace workingDir")
+	f.wantWith(f.manifest(spec), 0, "diff -f - --server-side=false", "w-0 nothing")
+
+	f.wantWith(f.manifest(`{volumes: [{name: data, size: 8Mi}]}`), 2, "diff -f -", "pw/w refused", "a volume cannot shrink")
+	f.wantWith(f.manifest(`{ordinals: {discrete: [0]}}`), 2, "diff -f -", "pw/w refused", "spec.ordinals")
+	f.wantWith(f.manifest(`{replica: 2}`), 2, "diff -f -", "pw/w refused", "replica")
+	f.wantWith(f.manifest(`{replica: 2}`), 2, "diff -f - --server-side=false", "pw/w refused", "replica")
+	f.wantWith(secret, 2, "diff -f -", "holds no Workload")
+	if now := f.AwaitWorkload("w").Generation; now != generation {
+		t.Errorf("diff took the Workload from generation %d to %d", generation, now)
+	}
+}
