@@ -58,7 +58,7 @@ type Container struct {
 	// +optional
 	Lifecycle *corev1.Lifecycle `json:"lifecycle,omitempty"`
 
-	// Memory is both the request and the limit.
+	// Memory is both the request and the limit, unless an exception allows unlimitedMemory.
 	// +kubebuilder:validation:XValidation:rule="type(self) != string || !(self.endsWith('m') || self.endsWith('B') || self.endsWith('b'))",message="write memory with a unit such as Mi or Gi; 'm' means thousandths of a byte, and there is no 'B'"
 	Memory resource.Quantity `json:"memory"`
 
@@ -166,7 +166,7 @@ type Hardening struct {
 // Allowance is one departure from the restricted default.
 //
 // +kubebuilder:validation:MaxLength=48
-// +kubebuilder:validation:XValidation:rule="self.matches('^(runAsRoot|writableRootFilesystem|privilegeEscalation|seccompUnconfined|capability:[A-Z][A-Z_]*)$') && !self.startsWith('capability:CAP_')",message="must be runAsRoot, writableRootFilesystem, privilegeEscalation, seccompUnconfined or capability:NAME, as in capability:NET_BIND_SERVICE"
+// +kubebuilder:validation:XValidation:rule="self.matches('^(runAsRoot|writableRootFilesystem|privilegeEscalation|seccompUnconfined|unlimitedMemory|sharedUser|capability:[A-Z][A-Z_]*)$') && !self.startsWith('capability:CAP_')",message="must be runAsRoot, writableRootFilesystem, privilegeEscalation, seccompUnconfined, unlimitedMemory, sharedUser or capability:NAME, as in capability:NET_BIND_SERVICE"
 type Allowance string
 
 // The allowances.
@@ -175,6 +175,10 @@ const (
 	AllowWritableRootFilesystem Allowance = "writableRootFilesystem"
 	AllowPrivilegeEscalation    Allowance = "privilegeEscalation"
 	AllowSeccompUnconfined      Allowance = "seccompUnconfined"
+	// AllowUnlimitedMemory makes memory a request only.
+	AllowUnlimitedMemory Allowance = "unlimitedMemory"
+	// AllowSharedUser lets another container run as this one's user under shareProcessNamespace, and so read its credentials.
+	AllowSharedUser Allowance = "sharedUser"
 	// AllowCapabilityPrefix is followed by the capability's name, without CAP_.
 	AllowCapabilityPrefix Allowance = "capability:"
 )

@@ -10,6 +10,11 @@ import (
 type Pod struct {
 	Metadata `json:",inline"`
 
+	// StatefulSetLabels adds statefulset.kubernetes.io/pod-name and apps.kubernetes.io/pod-index,
+	// for Services and programs that were written for a StatefulSet.
+	// +optional
+	StatefulSetLabels bool `json:"statefulSetLabels,omitempty"`
+
 	// +optional
 	PriorityClassName ObjectName `json:"priorityClassName,omitempty"`
 	// +optional
@@ -42,15 +47,21 @@ type Pod struct {
 	DNSConfig *corev1.PodDNSConfig `json:"dnsConfig,omitempty"`
 
 	// ShareProcessNamespace lets containers of one user read each other's files and variables.
-	// Every long-running container therefore needs a hardening.user of its own.
+	// Every long-running container therefore needs a hardening.user of its own, or the exception sharedUser.
 	// +optional
 	ShareProcessNamespace *bool `json:"shareProcessNamespace,omitempty"`
 	// +optional
 	SecurityContext *corev1.PodSecurityContext `json:"securityContext,omitempty"`
+	// KeepVolumeOwnership derives no fsGroup, so the group and modes of files in volumes stay as they are.
+	// +optional
+	KeepVolumeOwnership bool `json:"keepVolumeOwnership,omitempty"`
 
 	// ServiceAccountName is the pod's account. Its token is mounted in the main container only.
 	// +optional
 	ServiceAccountName ObjectName `json:"serviceAccountName,omitempty"`
+	// AutomountServiceAccountToken says whether the main container gets that token. If absent, it does when an account is named.
+	// +optional
+	AutomountServiceAccountToken *bool `json:"automountServiceAccountToken,omitempty"`
 	// +kubebuilder:validation:MaxItems=32
 	// +optional
 	ImagePullSecrets []corev1.LocalObjectReference `json:"imagePullSecrets,omitempty"`

@@ -12,6 +12,22 @@ type Service struct {
 	// +optional
 	Type corev1.ServiceType `json:"type,omitempty"`
 
+	// ClusterIP is the main Service's address, chosen by the cluster if absent. It counts when the Service is made.
+	// +kubebuilder:validation:MaxLength=45
+	// +kubebuilder:validation:XValidation:rule="isIP(self)",message="must be an IP address; for a headless Service alone, set headlessName to the Workload's name"
+	// +optional
+	ClusterIP string `json:"clusterIP,omitempty"`
+
+	// PublishNotReadyAddresses has the main Service list instances that are not ready.
+	// +optional
+	PublishNotReadyAddresses bool `json:"publishNotReadyAddresses,omitempty"`
+
+	// Labels go on the main Service.
+	// +kubebuilder:validation:MaxProperties=64
+	// +kubebuilder:validation:XValidation:rule="self.all(key, !key.startsWith('podstead.dev/'))",message="labels under podstead.dev/ are the operator's; use another prefix"
+	// +optional
+	Labels map[string]string `json:"labels,omitempty"`
+
 	// Annotations go on the main Service.
 	// +kubebuilder:validation:MaxProperties=64
 	// +kubebuilder:validation:XValidation:rule="self.all(key, !key.startsWith('podstead.dev/'))",message="annotations under podstead.dev/ are the operator's; use another prefix"
@@ -45,6 +61,12 @@ type ServicePort struct {
 	// Name is a name in some container's provides.
 	// +kubebuilder:validation:MaxLength=15
 	Name string `json:"name"`
+
+	// As is the port's name on the Service, if that differs. The only port of a Service may have the empty name.
+	// +kubebuilder:validation:MaxLength=63
+	// +kubebuilder:validation:Pattern=`^([a-z0-9]([-a-z0-9]*[a-z0-9])?)?$`
+	// +optional
+	As *string `json:"as,omitempty"`
 
 	// Port is the provided number if absent.
 	// +kubebuilder:validation:Minimum=1

@@ -14,10 +14,17 @@ import (
 const defaultFSGroup = 65532
 
 func podSecurityContext(template *Template) *corev1.PodSecurityContext {
+	if template.Pod.KeepVolumeOwnership {
+		return overlay(&corev1.PodSecurityContext{}, template.Pod.SecurityContext)
+	}
 	return overlay(&corev1.PodSecurityContext{
 		FSGroup:             new(ptr.Deref(orZero(template.Hardening).Group, defaultFSGroup)),
 		FSGroupChangePolicy: new(corev1.FSGroupChangeOnRootMismatch),
 	}, template.Pod.SecurityContext)
+}
+
+func (m Member) allows(allowance v1alpha1.Allowance) bool {
+	return slices.ContainsFunc(orZero(m.Hardening).Exceptions, func(e v1alpha1.Exception) bool { return e.Allow == allowance })
 }
 
 func securityContext(template *Template, member Member) *corev1.SecurityContext {
@@ -50,6 +57,7 @@ func securityContext(template *Template, member Member) *corev1.SecurityContext 
 			context.AllowPrivilegeEscalation = new(true)
 		case v1alpha1.AllowSeccompUnconfined:
 			context.SeccompProfile = &corev1.SeccompProfile{Type: corev1.SeccompProfileTypeUnconfined}
+		case v1alpha1.AllowUnlimitedMemory, v1alpha1.AllowSharedUser:
 		default:
 			capability := strings.TrimPrefix(string(exception.Allow), string(v1alpha1.AllowCapabilityPrefix))
 			context.Capabilities.Add = append(context.Capabilities.Add, corev1.Capability(capability))

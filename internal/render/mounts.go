@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	corev1 "k8s.io/api/core/v1"
+	"k8s.io/utils/ptr"
 
 	"github.com/podstead/podstead/internal/instance"
 )
@@ -31,7 +32,7 @@ func privateMounts(template *Template, member Member, of instance.Instance) []pr
 			mounts = append(mounts, grantMount(Granted{Container: member.Name, Grant: grant}, of))
 		}
 	}
-	if member.Role == RoleMain && template.Pod.ServiceAccountName != "" {
+	if member.Role == RoleMain && ptr.Deref(template.Pod.AutomountServiceAccountToken, template.Pod.ServiceAccountName != "") {
 		mounts = append(mounts, serviceAccountMount())
 	}
 	return mounts

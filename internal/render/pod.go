@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	appsv1 "k8s.io/api/apps/v1"
 	corev1 "k8s.io/api/core/v1"
 
 	"github.com/podstead/podstead/api/v1alpha1"
@@ -89,11 +90,15 @@ func Pod(workload *v1alpha1.Workload, template *Template, of instance.Instance) 
 
 // PodLabels are those of a new pod.
 func PodLabels(workload *v1alpha1.Workload, template *Template, of instance.Instance) map[string]string {
-	return union(template.Pod.Labels, of.Labels(workload.Name), map[string]string{
+	labels := union(template.Pod.Labels, of.Labels(workload.Name), map[string]string{
 		v1alpha1.LabelRevision: template.Revision,
 		v1alpha1.LabelRouted:   "true",
 		v1alpha1.LabelBudgeted: "true",
 	})
+	if template.Pod.StatefulSetLabels {
+		labels[appsv1.StatefulSetPodNameLabel], labels[appsv1.PodIndexLabel] = of.Name, labels[v1alpha1.LabelOrdinal]
+	}
+	return labels
 }
 
 func renderContainer(template *Template, member Member, of instance.Instance) (corev1.Container, []corev1.Volume) {

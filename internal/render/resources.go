@@ -3,6 +3,8 @@ package render
 import (
 	corev1 "k8s.io/api/core/v1"
 	"k8s.io/apimachinery/pkg/api/resource"
+
+	"github.com/podstead/podstead/api/v1alpha1"
 )
 
 func resources(member Member) corev1.ResourceRequirements {
@@ -12,6 +14,9 @@ func resources(member Member) corev1.ResourceRequirements {
 		Requests: union(corev1.ResourceList{corev1.ResourceMemory: memory, corev1.ResourceCPU: member.CPU}, over.Requests),
 		Limits:   union(corev1.ResourceList{corev1.ResourceMemory: memory}, over.Limits),
 		Claims:   over.Claims,
+	}
+	if member.allows(v1alpha1.AllowUnlimitedMemory) {
+		wanted.Limits = union(over.Limits)
 	}
 	// The API server rounds so too, and a pod would otherwise never equal what was asked for.
 	for _, amounts := range []corev1.ResourceList{wanted.Requests, wanted.Limits} {

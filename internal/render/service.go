@@ -6,6 +6,7 @@ import (
 
 	corev1 "k8s.io/api/core/v1"
 	"k8s.io/apimachinery/pkg/util/intstr"
+	"k8s.io/utils/ptr"
 
 	"github.com/podstead/podstead/api/v1alpha1"
 	"github.com/podstead/podstead/internal/instance"
@@ -31,11 +32,14 @@ func Services(workload *v1alpha1.Workload, instances []instance.Instance) []*cor
 
 	if HasMainService(workload) {
 		main := &corev1.Service{
-			ObjectMeta: withUserMetadata(ownedMeta(workload, workload.Name), v1alpha1.Metadata{Annotations: settings.Annotations}),
+			ObjectMeta: withUserMetadata(ownedMeta(workload, workload.Name), v1alpha1.Metadata{Labels: settings.Labels, Annotations: settings.Annotations}),
 			Spec: corev1.ServiceSpec{
 				Type:     cmp.Or(settings.Type, corev1.ServiceTypeClusterIP),
 				Selector: union(Selector(workload), map[string]string{v1alpha1.LabelRouted: "true"}),
 				Ports:    servicePorts(&workload.Spec, settings.Ports),
+
+				ClusterIP:                settings.ClusterIP,
+				PublishNotReadyAddresses: settings.PublishNotReadyAddresses,
 			},
 		}
 		if main.Spec.Type != corev1.ServiceTypeClusterIP {
@@ -77,6 +81,7 @@ func servicePorts(spec *v1alpha1.WorkloadSpec, only []v1alpha1.ServicePort) []co
 		port := corev1.ServicePort{Name: provided.Name, Protocol: provided.Protocol, Port: provided.ContainerPort, TargetPort: intstr.FromString(provided.Name)}
 		if i := slices.IndexFunc(only, func(p v1alpha1.ServicePort) bool { return p.Name == port.Name }); i >= 0 {
 			port.Port, port.NodePort = cmp.Or(only[i].Port, port.Port), only[i].NodePort
+			port.Name = ptr.Deref(only[i].As, port.Name)
 		} else if len(only) > 0 {
 			continue
 		}

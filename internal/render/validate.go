@@ -1,6 +1,7 @@
 package render
 
 import (
+	"cmp"
 	"fmt"
 	"path"
 	"slices"
@@ -165,20 +166,26 @@ func validateIsolation(template *Template, root *field.Path) field.ErrorList {
 	if !orZero(template.Pod.ShareProcessNamespace) || len(template.Sidecars) == 0 {
 		return nil
 	}
-	users := sets.New[int64]()
-	for _, member := range template.Members() {
-		if member.Role == RoleInit {
-			continue
-		}
-		user := securityContext(template, member).RunAsUser
-		if user == nil {
-			user = orZero(template.Pod.SecurityContext).RunAsUser
-		}
-		if user == nil || users.Has(*user) {
+	members := slices.DeleteFunc(template.Members(), func(m Member) bool { return m.Role == RoleInit })
+	userOf := func(member Member) *int64 {
+		return cmp.Or(securityContext(template, member).RunAsUser, orZero(template.Pod.SecurityContext).RunAsUser)
+	}
+	for i, member := range members {
+		user := userOf(member)
+		for _, other := range members[:i] {
+			if member.allows(v1alpha1.AllowSharedUser) && other.allows(v1alpha1.AllowSharedUser) {
+				continue
+			}
+			blamed := member.Name
+			if theirs := userOf(other); theirs == nil {
+				blamed = other.Name
+			} else if user != nil && *user != *theirs {
+				continue
+			}
 			return field.ErrorList{field.Forbidden(root.Child("pod", "shareProcessNamespace"), fmt.Sprintf(
-				"containers of one user could read each other's credentials; give %s a hardening.user that no other container has", member.Name))}
+				"containers of one user could read each other's credentials; give %s a hardening.user that no other container has, "+
+					"or give both %s and %s the exception sharedUser", blamed, other.Name, member.Name))}
 		}
-		users.Insert(*user)
 	}
 	return nil
 }
@@ -216,18 +223,22 @@ func validatePorts(template *Template, root *field.Path) field.ErrorList {
 
 func validateService(spec *v1alpha1.WorkloadSpec, at *field.Path) field.ErrorList {
 	settings := orZero(spec.Service)
-	problems := validateMetadata(v1alpha1.Metadata{Annotations: settings.Annotations}, at)
+	problems := validateMetadata(v1alpha1.Metadata{Labels: settings.Labels, Annotations: settings.Annotations}, at)
 	ports := servicePorts(spec, settings.Ports)
 	for i, listed := range settings.Ports {
-		if !slices.ContainsFunc(ports, func(p corev1.ServicePort) bool { return p.Name == listed.Name }) {
+		if !slices.ContainsFunc(ports, func(p corev1.ServicePort) bool { return p.TargetPort.StrVal == listed.Name }) {
 			problems = append(problems, field.Invalid(at.Child("ports").Index(i).Child("name"), listed.Name, "neither the main container nor a sidecar has this name in provides; add it there"))
 		}
 	}
-	numbers := sets.New[portAndProtocol]()
+	names, numbers := sets.New[string](), sets.New[portAndProtocol]()
 	for _, port := range ports {
+		if len(settings.Ports) > 1 && (port.Name == "" || names.Has(port.Name)) {
+			problems = append(problems, field.Invalid(at.Child("ports").Key(port.TargetPort.StrVal).Child("as"), port.Name, "each of several ports needs a name of its own; change this one"))
+		}
+		names.Insert(port.Name)
 		number := portAndProtocol{port.Port, port.Protocol}
 		if numbers.Has(number) && len(settings.Ports) > 0 {
-			problems = append(problems, field.Invalid(at.Child("ports").Key(port.Name).Child("port"), port.Port, "the Service has this port twice; change one"))
+			problems = append(problems, field.Invalid(at.Child("ports").Key(port.TargetPort.StrVal).Child("port"), port.Port, "the Service has this port twice; change one"))
 		}
 		numbers.Insert(number)
 	}

@@ -133,8 +133,13 @@ func (p *pod) sidecarUnready() bool {
 	return slices.ContainsFunc(p.optional, func(name string) bool { return !p.status(name).Ready })
 }
 
+// gated is false of a pod that was made by something else, and adopted. Closing its gate leaves it ready.
+func (p *pod) gated() bool {
+	return slices.Contains(p.Spec.ReadinessGates, corev1.PodReadinessGate{ConditionType: v1alpha1.ReadinessGate})
+}
+
 func (p *pod) gatesOpen() bool {
-	return !slices.ContainsFunc(p.Spec.ReadinessGates, func(gate corev1.PodReadinessGate) bool {
+	return !p.draining() && !slices.ContainsFunc(p.Spec.ReadinessGates, func(gate corev1.PodReadinessGate) bool {
 		return p.condition(gate.ConditionType).Status != corev1.ConditionTrue
 	})
 }

@@ -25,6 +25,8 @@ type record struct {
 	// AvailableAs is a main container that has already served for minReadySeconds. Restarting a
 	// sidecar resets the pod's own time of becoming ready.
 	AvailableAs string `json:"availableAs,omitempty"`
+	// UnroutedAt is when the pod was last labelled out of the main Service to drain it.
+	UnroutedAt *metav1.Time `json:"unroutedAt,omitempty"`
 	// Grants are keyed by container and name.
 	Grants map[string]heldGrant `json:"grants,omitempty"`
 }

@@ -47,10 +47,29 @@ func (p *planner) route(pod *pod) []Step {
 		return steps
 	case pin != nil && (!serving || routed && p.listedByKubernetes(pod)):
 		return []Step{{Verb: Delete, Object: pin}}
+	case pod.draining() && p.drainsByLabel(pod):
+		if pod.unrouted() || !pod.live() {
+			return nil
+		}
+		unselect := relabel(pod, v1alpha1.LabelRouted, false)
+		editRecord(unselect.Object.(*corev1.Pod), func(r *record) { r.UnroutedAt = new(metav1.NewTime(p.Now)) })
+		return []Step{unselect}
 	case !routed && pod.live() && (pod.serving || !pod.ready()):
 		return []Step{relabel(pod, v1alpha1.LabelRouted, true)}
 	}
 	return nil
+}
+
+// drainsByLabel reports whether closing the pod's gate would leave it in the main Service.
+func (p *planner) drainsByLabel(pod *pod) bool {
+	service := p.mainService()
+	return !pod.gated() || service != nil && service.Spec.PublishNotReadyAddresses
+}
+
+// unrouted is true once the pod has been labelled out of the main Service for the present drain.
+func (p *pod) unrouted() bool {
+	closed := p.condition(v1alpha1.ReadinessGate).LastTransitionTime
+	return p.Labels[v1alpha1.LabelRouted] == "false" && p.record.UnroutedAt != nil && !p.record.UnroutedAt.Time.Before(closed.Truncate(timestampGrain))
 }
 
 func (p *planner) unsteady(pod *pod, sidecar string) bool {

@@ -21,7 +21,7 @@ func (p *planner) keepServices() {
 	kept, renamed := sets.New[string](), p.renamedPorts()
 	for _, wanted := range render.Services(p.Workload, instances) {
 		for i, port := range wanted.Spec.Ports {
-			if number, ok := renamed[port.Name]; ok {
+			if number, ok := renamed[port.TargetPort.StrVal]; ok {
 				wanted.Spec.Ports[i].TargetPort = intstr.FromInt32(number)
 			}
 		}
@@ -44,6 +44,10 @@ func (p *planner) renamedPorts() map[string]int32 {
 	renamed := map[string]int32{}
 	for _, wanted := range render.ProvidedPorts(&p.Workload.Spec) {
 		for _, pod := range p.pods {
+			// A pod that was made by something else may listen without saying so.
+			if !pod.gated() {
+				renamed[wanted.Name] = wanted.ContainerPort
+			}
 			for _, container := range render.LongRunning(&pod.Spec) {
 				for _, port := range container.Ports {
 					if port.ContainerPort == wanted.ContainerPort && port.Protocol == wanted.Protocol && port.Name != wanted.Name {

@@ -79,6 +79,12 @@ func (p *planner) drained(pod *pod, covered bool) bool {
 	if p.policy.drain == 0 && !covered {
 		return true
 	}
+	if p.drainsByLabel(pod) {
+		gone := pod.unrouted() && p.reached(pod.record.UnroutedAt.Add(timestampGrain+p.policy.drain))
+		if !gone || !pod.gated() {
+			return gone
+		}
+	}
 	closed := pod.condition(v1alpha1.ReadinessGate).LastTransitionTime.Time
 	if pod.ready() {
 		return p.reached(closed.Add(unreadyPatience + p.policy.drain))

@@ -402,8 +402,9 @@ spec:
                           type: string
                           x-kubernetes-validations:
                           - message: must be runAsRoot, writableRootFilesystem, privilegeEscalation,
-                              seccompUnconfined or capability:NAME, as in capability:NET_BIND_SERVICE
-                            rule: self.matches('^(runAsRoot|writableRootFilesystem|privilegeEscalation|seccompUnconfined|capability:[A-Z][A-Z_]*)$')
+                              seccompUnconfined, unlimitedMemory, sharedUser or capability:NAME,
+                              as in capability:NET_BIND_SERVICE
+                            rule: self.matches('^(runAsRoot|writableRootFilesystem|privilegeEscalation|seccompUnconfined|unlimitedMemory|sharedUser|capability:[A-Z][A-Z_]*)$')
                               && !self.startsWith('capability:CAP_')
                         reason:
                           maxLength: 512
@@ -829,9 +830,9 @@ spec:
                                 type: string
                                 x-kubernetes-validations:
                                 - message: must be runAsRoot, writableRootFilesystem,
-                                    privilegeEscalation, seccompUnconfined or capability:NAME,
-                                    as in capability:NET_BIND_SERVICE
-                                  rule: self.matches('^(runAsRoot|writableRootFilesystem|privilegeEscalation|seccompUnconfined|capability:[A-Z][A-Z_]*)$')
+                                    privilegeEscalation, seccompUnconfined, unlimitedMemory,
+                                    sharedUser or capability:NAME, as in capability:NET_BIND_SERVICE
+                                  rule: self.matches('^(runAsRoot|writableRootFilesystem|privilegeEscalation|seccompUnconfined|unlimitedMemory|sharedUser|capability:[A-Z][A-Z_]*)$')
                                     && !self.startsWith('capability:CAP_')
                               reason:
                                 maxLength: 512
@@ -1065,7 +1066,8 @@ spec:
                       anyOf:
                       - type: integer
                       - type: string
-                      description: Memory is both the request and the limit.
+                      description: Memory is both the request and the limit, unless
+                        an exception allows unlimitedMemory.
                       maxLength: 32
                       minimum: 0
                       pattern: ^([0-9]+(\.[0-9]*)?|\.[0-9]+)([KMGTPE]i|[numkMGTPE]|[eE][-+]?[0-9]{1,2})?$
@@ -1705,7 +1707,8 @@ spec:
                 anyOf:
                 - type: integer
                 - type: string
-                description: Memory is both the request and the limit.
+                description: Memory is both the request and the limit, unless an exception
+                  allows unlimitedMemory.
                 maxLength: 32
                 minimum: 0
                 pattern: ^([0-9]+(\.[0-9]*)?|\.[0-9]+)([KMGTPE]i|[numkMGTPE]|[eE][-+]?[0-9]{1,2})?$
@@ -2293,6 +2296,11 @@ spec:
                     - message: annotations under podstead.dev/ are the operator's;
                         use another prefix
                       rule: self.all(key, !key.startsWith('podstead.dev/'))
+                  automountServiceAccountToken:
+                    description: AutomountServiceAccountToken says whether the main
+                      container gets that token. If absent, it does when an account
+                      is named.
+                    type: boolean
                   containerSecurityContext:
                     description: ContainerSecurityContext is laid over the main container's
                       hardening.
@@ -3528,6 +3536,10 @@ spec:
                       x-kubernetes-map-type: atomic
                     maxItems: 32
                     type: array
+                  keepVolumeOwnership:
+                    description: KeepVolumeOwnership derives no fsGroup, so the group
+                      and modes of files in volumes stay as they are.
+                    type: boolean
                   labels:
                     additionalProperties:
                       type: string
@@ -3697,7 +3709,12 @@ spec:
                   shareProcessNamespace:
                     description: |-
                       ShareProcessNamespace lets containers of one user read each other's files and variables.
-                      Every long-running container therefore needs a hardening.user of its own.
+                      Every long-running container therefore needs a hardening.user of its own, or the exception sharedUser.
+                    type: boolean
+                  statefulSetLabels:
+                    description: |-
+                      StatefulSetLabels adds statefulset.kubernetes.io/pod-name and apps.kubernetes.io/pod-index,
+                      for Services and programs that were written for a StatefulSet.
                     type: boolean
                   terminationGracePeriodSeconds:
                     format: int64
@@ -4257,6 +4274,15 @@ spec:
                     - message: annotations under podstead.dev/ are the operator's;
                         use another prefix
                       rule: self.all(key, !key.startsWith('podstead.dev/'))
+                  clusterIP:
+                    description: ClusterIP is the main Service's address, chosen by
+                      the cluster if absent. It counts when the Service is made.
+                    maxLength: 45
+                    type: string
+                    x-kubernetes-validations:
+                    - message: must be an IP address; for a headless Service alone,
+                        set headlessName to the Workload's name
+                      rule: isIP(self)
                   externalTrafficPolicy:
                     description: |-
                       ServiceExternalTrafficPolicy describes how nodes distribute service traffic they
@@ -4272,6 +4298,16 @@ spec:
                     maxLength: 63
                     pattern: ^[a-z]([-a-z0-9]*[a-z0-9])?$
                     type: string
+                  labels:
+                    additionalProperties:
+                      type: string
+                    description: Labels go on the main Service.
+                    maxProperties: 64
+                    type: object
+                    x-kubernetes-validations:
+                    - message: labels under podstead.dev/ are the operator's; use
+                        another prefix
+                      rule: self.all(key, !key.startsWith('podstead.dev/'))
                   perInstance:
                     description: PerInstance makes a ClusterIP Service for each instance,
                       with its name.
@@ -4281,6 +4317,13 @@ spec:
                     items:
                       description: ServicePort puts a provided port on the main Service.
                       properties:
+                        as:
+                          description: As is the port's name on the Service, if that
+                            differs. The only port of a Service may have the empty
+                            name.
+                          maxLength: 63
+                          pattern: ^([a-z0-9]([-a-z0-9]*[a-z0-9])?)?$
+                          type: string
                         name:
                           description: Name is a name in some container's provides.
                           maxLength: 15
@@ -4305,6 +4348,10 @@ spec:
                     x-kubernetes-list-map-keys:
                     - name
                     x-kubernetes-list-type: map
+                  publishNotReadyAddresses:
+                    description: PublishNotReadyAddresses has the main Service list
+                      instances that are not ready.
+                    type: boolean
                   type:
                     description: Type is that of the main Service, ClusterIP if absent.
                     enum:
@@ -4674,9 +4721,9 @@ spec:
                                 type: string
                                 x-kubernetes-validations:
                                 - message: must be runAsRoot, writableRootFilesystem,
-                                    privilegeEscalation, seccompUnconfined or capability:NAME,
-                                    as in capability:NET_BIND_SERVICE
-                                  rule: self.matches('^(runAsRoot|writableRootFilesystem|privilegeEscalation|seccompUnconfined|capability:[A-Z][A-Z_]*)$')
+                                    privilegeEscalation, seccompUnconfined, unlimitedMemory,
+                                    sharedUser or capability:NAME, as in capability:NET_BIND_SERVICE
+                                  rule: self.matches('^(runAsRoot|writableRootFilesystem|privilegeEscalation|seccompUnconfined|unlimitedMemory|sharedUser|capability:[A-Z][A-Z_]*)$')
                                     && !self.startsWith('capability:CAP_')
                               reason:
                                 maxLength: 512
@@ -4910,7 +4957,8 @@ spec:
                       anyOf:
                       - type: integer
                       - type: string
-                      description: Memory is both the request and the limit.
+                      description: Memory is both the request and the limit, unless
+                        an exception allows unlimitedMemory.
                       maxLength: 32
                       minimum: 0
                       pattern: ^([0-9]+(\.[0-9]*)?|\.[0-9]+)([KMGTPE]i|[numkMGTPE]|[eE][-+]?[0-9]{1,2})?$
