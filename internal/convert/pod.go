@@ -1,0 +1,176 @@
+package convert
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+
+	corev1 "k8s.io/api/core/v1"
+	"k8s.io/apimachinery/pkg/util/sets"
+	"k8s.io/utils/ptr"
+
+	"github.com/podstead/podstead/api/v1alpha1"
+	"github.com/podstead/podstead/internal/render"
+)
+
+const (
+	podPath                    = "spec.template.spec"
+	annotationDefaultContainer = "kubectl.kubernetes.io/default-container"
+)
+
+func (c *converter) pod(spec *corev1.PodSpec) {
+	takeIf(&spec.RestartPolicy, corev1.RestartPolicyAlways)
+	takeIf(&spec.SchedulerName, corev1.DefaultSchedulerName)
+	takeIf(&spec.DNSPolicy, corev1.DNSClusterFirst)
+	takeIfSet(&spec.TerminationGracePeriodSeconds, corev1.DefaultTerminationGracePeriodSeconds)
+	takeIfSet(&spec.HostUsers, true)
+	takeIfSet(&spec.SetHostnameAsFQDN, false)
+	if spec.OS != nil {
+		takeIf(&spec.OS.Name, corev1.Linux)
+	}
+	if spec.EnableServiceLinks == nil {
+		c.note(c.source, podPath+".enableServiceLinks", "containers get no NAME_SERVICE_HOST variables for the namespace's Services; use DNS")
+	}
+	takeIfSet(&spec.EnableServiceLinks, false)
+
+	pod := c.spec.Pod
+	pod.PriorityClassName = v1alpha1.ObjectName(take(&spec.PriorityClassName))
+	pod.SchedulerName = v1alpha1.ObjectName(take(&spec.SchedulerName))
+	pod.RuntimeClassName = v1alpha1.ObjectName(ptr.Deref(take(&spec.RuntimeClassName), ""))
+	pod.NodeSelector, pod.Tolerations = take(&spec.NodeSelector), take(&spec.Tolerations)
+	pod.Affinity, pod.TopologySpreadConstraints = unlessEmpty(take(&spec.Affinity)), take(&spec.TopologySpreadConstraints)
+	pod.HostNetwork, pod.HostAliases = take(&spec.HostNetwork), take(&spec.HostAliases)
+	pod.DNSPolicy, pod.DNSConfig = take(&spec.DNSPolicy), take(&spec.DNSConfig)
+	pod.ShareProcessNamespace, pod.SecurityContext = take(&spec.ShareProcessNamespace), unlessEmpty(take(&spec.SecurityContext))
+	pod.ImagePullSecrets, pod.ExtraVolumes = take(&spec.ImagePullSecrets), take(&spec.Volumes)
+	pod.TerminationGracePeriodSeconds = take(&spec.TerminationGracePeriodSeconds)
+	// An fsGroup changes the modes of every file in a volume, and some servers refuse to start after that.
+	pod.KeepVolumeOwnership = (pod.SecurityContext == nil || pod.SecurityContext.FSGroup == nil) && len(c.spec.Volumes)+len(pod.ExtraVolumes) > 0
+
+	c.account(spec)
+	c.containers(spec)
+}
+
+func (c *converter) account(spec *corev1.PodSpec) {
+	name := cmp.Or(take(&spec.ServiceAccountName), take(&spec.DeprecatedServiceAccount))
+	wanted := take(&spec.AutomountServiceAccountToken)
+	if i := slices.IndexFunc(c.around.Accounts, func(a corev1.ServiceAccount) bool { return a.Name == cmp.Or(name, "default") }); i >= 0 {
+		wanted = cmp.Or(wanted, c.around.Accounts[i].AutomountServiceAccountToken)
+	}
+	mounted := ptr.Deref(wanted, name != "")
+	c.spec.Pod.ServiceAccountName = v1alpha1.ObjectName(name)
+	if mounted != (name != "") {
+		c.spec.Pod.AutomountServiceAccountToken = &mounted
+	}
+	const field = podPath + ".automountServiceAccountToken"
+	switch {
+	case wanted == nil && name == "":
+		c.note(c.source, field, "no container gets the default account's token; set pod.automountServiceAccountToken if it is used")
+	case mounted && len(spec.Containers)+len(spec.InitContainers) > 1:
+		c.lose(c.source, field, "only main gets the API token; give any other container that uses it a serviceAccount grant")
+	}
+}
+
+// mainIndex chooses the container that is called main, else the one that kubectl would choose.
+func (c *converter) mainIndex(spec *corev1.PodSpec) int {
+	for _, name := range []string{v1alpha1.MainContainer, c.spec.Pod.Annotations[annotationDefaultContainer]} {
+		if i := slices.IndexFunc(spec.Containers, func(each corev1.Container) bool { return each.Name == name }); i >= 0 {
+			return i
+		}
+	}
+	return 0
+}
+
+func (c *converter) containers(spec *corev1.PodSpec) {
+	if len(spec.Containers) == 0 {
+		return
+	}
+	main := c.mainIndex(spec)
+	c.renameMain(spec, main)
+	shared := ptr.Deref(c.spec.Pod.ShareProcessNamespace, false) && c.mayShareAUser(spec)
+
+	at := fmt.Sprintf("%s.containers[%d]", podPath, main)
+	taken := c.container(&spec.Containers[main], at, shared)
+	c.spec.Container, c.spec.Pod.Resources = taken.Container, taken.Resources
+	c.spec.Probes = probes(&spec.Containers[main])
+	c.spec.Pod.ContainerSecurityContext = unlessEmpty(take(&spec.Containers[main].SecurityContext))
+	c.foldMounts()
+
+	for i := range spec.InitContainers {
+		container, at := &spec.InitContainers[i], fmt.Sprintf("%s.initContainers[%d]", podPath, i)
+		if ptr.Deref(container.RestartPolicy, "") != corev1.ContainerRestartPolicyAlways {
+			c.spec.InitContainers = append(c.spec.InitContainers, c.container(container, at, false))
+			continue
+		}
+		container.RestartPolicy = nil
+		if len(c.spec.InitContainers) > 0 {
+			c.lose(c.source, at, "%s will start before the init container %s, not after it", container.Name, c.spec.InitContainers[0].Name)
+		}
+		c.spec.Sidecars = append(c.spec.Sidecars, v1alpha1.Sidecar{NamedContainer: c.container(container, at, shared), Essential: true, Probes: probes(container)})
+	}
+
+	for i := range spec.Containers {
+		if i == main {
+			continue
+		}
+		container, at := &spec.Containers[i], fmt.Sprintf("%s.containers[%d]", podPath, i)
+		const advice = "only an essential sidecar has this probe; set essential: true if %s can start before the other containers"
+		if take(&container.ReadinessProbe) != nil {
+			c.lose(c.source, at+".readinessProbe", advice, container.Name)
+		}
+		if take(&container.StartupProbe) != nil {
+			c.lose(c.source, at+".startupProbe", advice, container.Name)
+		}
+		c.note(c.source, at, "the instance stays in service when %s fails; set essential: true if it must not", container.Name)
+		c.spec.Sidecars = append(c.spec.Sidecars, v1alpha1.Sidecar{NamedContainer: c.container(container, at, shared), Probes: probes(container)})
+	}
+}
+
+// mayShareAUser is false only if each long-running container is known to have a user of its own.
+func (c *converter) mayShareAUser(spec *corev1.PodSpec) bool {
+	running, users := render.LongRunning(spec), sets.New[int64]()
+	for _, container := range running {
+		own, shared := cmp.Or(container.SecurityContext, &corev1.SecurityContext{}), cmp.Or(c.spec.Pod.SecurityContext, &corev1.PodSecurityContext{})
+		if user := cmp.Or(own.RunAsUser, shared.RunAsUser); user != nil {
+			users.Insert(*user)
+		}
+	}
+	return len(running) > 1 && len(users) < len(running)
+}
+
+// renameMain follows the main container's new name wherever the pod refers to it.
+func (c *converter) renameMain(spec *corev1.PodSpec, main int) {
+	old := spec.Containers[main].Name
+	if old == v1alpha1.MainContainer {
+		return
+	}
+	c.note(c.source, fmt.Sprintf("%s.containers[%d].name", podPath, main), "%s is now called main; change what selects its logs or metrics by that name", old)
+	for key, value := range c.spec.Pod.Annotations {
+		if key == annotationDefaultContainer && value == old {
+			c.spec.Pod.Annotations[key] = v1alpha1.MainContainer
+		} else if key == corev1.DeprecatedAppArmorBetaContainerAnnotationKeyPrefix+old {
+			delete(c.spec.Pod.Annotations, key)
+			c.spec.Pod.Annotations[corev1.DeprecatedAppArmorBetaContainerAnnotationKeyPrefix+v1alpha1.MainContainer] = value
+		}
+	}
+
+	follow := func(reference *corev1.ResourceFieldSelector) {
+		if reference != nil && reference.ContainerName == old {
+			reference.ContainerName = v1alpha1.MainContainer
+		}
+	}
+	for _, container := range slices.Concat(spec.Containers, spec.InitContainers) {
+		for _, variable := range container.Env {
+			follow(ptr.Deref(variable.ValueFrom, corev1.EnvVarSource{}).ResourceFieldRef)
+		}
+	}
+	for _, volume := range c.spec.Pod.ExtraVolumes {
+		files := ptr.Deref(volume.DownwardAPI, corev1.DownwardAPIVolumeSource{}).Items
+		for _, source := range ptr.Deref(volume.Projected, corev1.ProjectedVolumeSource{}).Sources {
+			files = slices.Concat(files, ptr.Deref(source.DownwardAPI, corev1.DownwardAPIProjection{}).Items)
+		}
+		for _, file := range files {
+			follow(file.ResourceFieldRef)
+		}
+	}
+}
