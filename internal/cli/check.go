@@ -4,6 +4,7 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"runtime/debug"
 	"slices"
 
 	"github.com/spf13/cobra"
@@ -32,6 +33,8 @@ Exits with 0 if all is well, 1 if there are errors or warnings, and 2 if the inp
 		if *nodes == "-" && slices.Contains(paths, "-") {
 			return errors.New("only one of -f and --nodes can be standard input")
 		}
+		// Validation makes much garbage and keeps little.
+		defer debug.SetGCPercent(debug.SetGCPercent(400))
 		go input.Prepare()
 		request := check.Request{Together: *together}
 		if request.Documents, err = input.Read(paths, command.InOrStdin()); err != nil {

@@ -47,11 +47,13 @@ func compile(crd *apiextensionsv1.CustomResourceDefinition) *definition {
 	utilruntime.Must(err)
 	schema, _, err := validation.NewSchemaValidator(&properties)
 	utilruntime.Must(err)
+	rules := cel.NewValidator(structure, true, celconfig.PerCallLimit)
+	narrow(rules)
 	return &definition{
 		namespaced: crd.Spec.Scope == apiextensionsv1.NamespaceScoped,
 		structure:  structure,
 		schema:     schema,
-		rules:      cel.NewValidator(structure, true, celconfig.PerCallLimit),
+		rules:      rules,
 	}
 }
 
