@@ -4,7 +4,9 @@ import (
 	"encoding/json"
 	"fmt"
 	"io"
+	"math/rand/v2"
 	"os"
+	"runtime/debug"
 	"strings"
 	"testing"
 
@@ -15,7 +17,7 @@ import (
 	"github.com/podstead/podstead/internal/input"
 )
 
-// fleet is copies of the PostgreSQL example, no two of which need the same room, and 500 nodes of which no two have the same.
+// fleet is copies of the PostgreSQL example, each with its own memory and password, and 500 nodes, each with its own memory.
 func fleet(b *testing.B, workloads int) (files, nodes string) {
 	example, err := os.ReadFile("../../examples/postgres.yaml")
 	if err != nil {
@@ -23,7 +25,8 @@ func fleet(b *testing.B, workloads int) (files, nodes string) {
 	}
 	var text, inventory strings.Builder
 	for i := range workloads {
-		text.WriteString(strings.NewReplacer("name: postgres\n", fmt.Sprintf("name: db%d\n", i), "memory: 2Gi", fmt.Sprintf("memory: %dMi", 1024+i)).Replace(string(example)))
+		text.WriteString(strings.NewReplacer("name: postgres\n", fmt.Sprintf("name: db%d\n", i), "secret: postgres-admin", fmt.Sprintf("secret: s%d", rand.Uint64()),
+			"memory: 2Gi", fmt.Sprintf("memory: %dMi", 1024+i)).Replace(string(example)))
 		fmt.Fprintf(&text, "  placement: {arch: [%s]}\n---\n", []string{"amd64", "arm64"}[i%2])
 	}
 	for i := range 500 {
@@ -37,15 +40,17 @@ func fleet(b *testing.B, workloads int) (files, nodes string) {
 
 // BenchmarkCheck goes from text to text. The time for each Workload should not grow with their number.
 func BenchmarkCheck(b *testing.B) {
+	defer debug.SetGCPercent(debug.SetGCPercent(check.GCPercent))
 	input.Prepare()
 	for _, workloads := range []int{1000, 4000} {
-		files, nodes := fleet(b, workloads)
 		for format, write := range map[string]func(check.Report) error{
 			"text": func(r check.Report) error { return r.WriteText(io.Discard) },
 			"json": func(r check.Report) error { return json.NewEncoder(io.Discard).Encode(r) },
 		} {
 			b.Run(fmt.Sprintf("%s/%d", format, workloads), func(b *testing.B) {
 				for b.Loop() {
+					// Afresh, since what has passed once is remembered.
+					files, nodes := fleet(b, workloads)
 					report := run(b, files, check.Request{Inventory: inventoryOf(b, nodes)})
 					if err := write(report); err != nil || report.Failed() || len(report.Placements) != workloads {
 						b.Fatalf("%d placements, findings %v, error %v", len(report.Placements), report.Findings, err)

@@ -18,6 +18,9 @@ import (
 	"github.com/podstead/podstead/internal/parallel"
 )
 
+// GCPercent suits a process that checks, as validation makes much garbage and keeps little.
+const GCPercent = 400
+
 // A Request is the documents to check, and what is known of where they are going.
 type Request struct {
 	Documents []input.Document

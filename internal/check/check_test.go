@@ -186,3 +186,12 @@ func TestPlacementIsReportedAtItsTemplate(t *testing.T) {
 	request.Together = true
 	expect(t, run(t, three, request), "4 E_PLACEMENT_TOGETHER w-2")
 }
+
+func TestPartsThatPassedApartAreStillJudgedTogether(t *testing.T) {
+	sidecar, init := "sidecars: [{name: s, SMALL}]", "initContainers: [{name: s, SMALL}]"
+	expect(t, run(t, workload("a", sidecar)+workload("b", init), check.Request{}))
+	for range 2 {
+		expect(t, run(t, workload("w", sidecar, init), check.Request{}), "6 E_SCHEMA the same name")
+		expect(t, run(t, workload("w", "hardening: {user: 0}"), check.Request{}), "5 E_SCHEMA user 0 is root")
+	}
+}

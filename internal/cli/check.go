@@ -33,8 +33,7 @@ Exits with 0 if all is well, 1 if there are errors or warnings, and 2 if the inp
 		if *nodes == "-" && slices.Contains(paths, "-") {
 			return errors.New("only one of -f and --nodes can be standard input")
 		}
-		// Validation makes much garbage and keeps little.
-		defer debug.SetGCPercent(debug.SetGCPercent(400))
+		defer debug.SetGCPercent(debug.SetGCPercent(check.GCPercent))
 		go input.Prepare()
 		request := check.Request{Together: *together}
 		if request.Documents, err = input.Read(paths, command.InOrStdin()); err != nil {

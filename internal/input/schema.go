@@ -29,6 +29,8 @@ type definition struct {
 	structure  *structural.Structural
 	schema     validation.SchemaValidator
 	rules      *cel.Validator
+	// proven has each part that has passed as a key.
+	proven sync.Map
 }
 
 // definitions are by kind. Each is compiled when it is first needed.
@@ -86,12 +88,14 @@ func (d *definition) admit(document Document, namespace string) (map[string]any,
 	defaulting.Default(object.Object, d.structure)
 	delete(object.Object, "status")
 
-	refusals := slices.Concat(
-		apivalidation.ValidateObjectMeta(meta, d.namespaced, apivalidation.NameIsDNSSubdomain, field.NewPath("metadata")),
-		validation.ValidateCustomResource(nil, object.Object, d.schema),
-		listtype.ValidateListSetsAndMaps(nil, d.structure, object.Object))
-	if !slices.ContainsFunc(refusals, blocksRules) {
-		refusals = append(refusals, d.brokenRules(object.Object, nil)...)
+	refusals := apivalidation.ValidateObjectMeta(meta, d.namespaced, apivalidation.NameIsDNSSubdomain, field.NewPath("metadata"))
+	if !d.passesQuickly(object.Object) {
+		refusals = slices.Concat(refusals,
+			validation.ValidateCustomResource(nil, object.Object, d.schema),
+			listtype.ValidateListSetsAndMaps(nil, d.structure, object.Object))
+		if !slices.ContainsFunc(refusals, blocksRules) {
+			refusals = append(refusals, d.brokenRules(object.Object, nil)...)
+		}
 	}
 	problems = append(problems, explainer.explain(unknown, refusals)...)
 	if len(refusals) > 0 {
