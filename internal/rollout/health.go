@@ -2,6 +2,7 @@ package rollout
 
 import (
 	"slices"
+	"strconv"
 	"strings"
 	"time"
 
@@ -22,7 +23,7 @@ const (
 	// crashMemory is how long after a crash a container still counts as failing.
 	crashMemory = 15 * time.Second
 	// retryTime is how long a node may take to try a new image.
-	retryTime = 10 * time.Second
+	retryTime = time.Minute
 )
 
 // pod is a live pod, and what can be read from it.
@@ -221,10 +222,15 @@ func (p *planner) failing(pod *pod, container string) bool {
 	return pod.crashed(container) || stuck(pod.status(container))
 }
 
-// retrying is true for a moment after a container that was down got a new image: its status is still about the old one.
+// retrying is true from when a container gets a new image until its status is about that one.
 func (p *planner) retrying(pod *pod, container string) bool {
 	restart, planned := pod.record.Restarts[container]
-	return planned && !restart.StandIn && pod.status(container).ContainerID == restart.Container && !p.reached(restart.At.Add(retryTime))
+	status, spec := pod.status(container), render.FindContainer(&pod.Spec, container)
+	if !planned || restart.StandIn || status.ContainerID != restart.Container || spec == nil {
+		return false
+	}
+	tried := stuck(status) && strings.Contains(status.State.Waiting.Message, strconv.Quote(spec.Image))
+	return !tried && !p.reached(restart.At.Add(retryTime))
 }
 
 func stuck(status *corev1.ContainerStatus) bool {

@@ -64,9 +64,11 @@ func TestNetwork(t *testing.T) {
 		rt.Equal(t, "after a firewall's reload", fetch(isolate.Address+":8080"), "hello")
 
 		t.Run("traffic that leaves is masqueraded", func(t *testing.T) {
-			run(t, "sh", "-ec", `ip netns add outside; ip link add out0 type veth peer name out1 netns outside
+			// Busybox's shell prefers its own ip, which knows no namespaces.
+			withIP := func(script string) { run(t, "sh", "-ec", `ip() { "$0" "$@"; }; `+script, isolate.Need(t, "ip")) }
+			withIP(`ip netns add outside; ip link add out0 type veth peer name out1 netns outside
 				ip addr add 10.98.0.1/24 dev out0; ip link set out0 up; ip -n outside addr add 10.98.0.2/24 dev out1; ip -n outside link set out1 up`)
-			defer run(t, "sh", "-ec", "ip link del out0; ip netns del outside; umount /run/netns")
+			defer withIP("ip link del out0; ip netns del outside; umount /run/netns")
 			// The other side has no route to the pods, so only a masqueraded ping is answered.
 			client.Shell(idle, "ping -c 1 -w 20 10.98.0.2")
 		})
