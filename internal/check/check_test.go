@@ -95,6 +95,9 @@ func TestEachFaultOfASpecIsReportedOnceWithItsLineAndFix(t *testing.T) {
 		"pod: {extraVolumes: [{name: h, hostPath: {path: /etc}}]}":                                     {`5 W_HARDENING_OVERRIDE "/etc"`},
 		"pod: {securityContext: {seccompProfile: {type: Unconfined}}}\n  sidecars: [{name: s, SMALL}]": {"5 W_HARDENING_OVERRIDE gives main seccompUnconfined", "5 W_HARDENING_OVERRIDE gives s seccompUnconfined"},
 
+		"hardening: {exceptions: [{allow: 'capability:NET_ADMN', reason: r}]}":               {"5 E_UNKNOWN_CAPABILITY did you mean NET_ADMIN?", "5 I_HARDENING_EXCEPTION NET_ADMN"},
+		"provides: {a: 8080}\n  service: {type: LoadBalancer, externalTrafficPolicy: Local}": nil,
+
 		"provides: {dns: 53/UDP, high: 1024}": {"5 W_PRIVILEGED_PORT port 53"},
 		"provides: {web: 80}\n  hardening: {exceptions: [{allow: 'capability:NET_BIND_SERVICE', reason: r}]}":                  {"6 I_HARDENING_EXCEPTION NET_BIND_SERVICE"},
 		"provides: {web: 80}\n  pod: {securityContext: {sysctls: [{name: net.ipv4.ip_unprivileged_port_start, value: '80'}]}}": nil,
@@ -135,6 +138,7 @@ func TestDocumentsAreJudgedWholeAndAgainstEachOther(t *testing.T) {
 		"a label that is no text": {edited("name: w", "name: w, labels: {a.b/v: 2}"), []string{"3 E_SCHEMA put it in quotes"}},
 		"mistyped metadata":       {edited("name: w", "name: w, lables: {}"), []string{"3 E_UNKNOWN_FIELD did you mean labels?"}},
 		"a bad name":              {edited("name: w", "name: 0w"), []string{"3 E_SCHEMA start it with a letter"}},
+		"a name in capitals":      {edited("name: w", "name: W"), []string{"3 E_SCHEMA (e.g. 'example.com')"}},
 		"no name":                 {edited("name: w", ""), []string{"3 E_SCHEMA metadata.name: is missing"}},
 		"a class":                 {"{apiVersion: podstead.dev/v1alpha1, kind: SecretClass, metadata: {name: c}, spec: {}}", []string{"1 E_SCHEMA SecretClass c: spec: set exactly one"}},
 

@@ -40,6 +40,7 @@ const (
 	CodeDuplicateObject        Code = "E_DUPLICATE_OBJECT"
 	CodeNameConflict           Code = "E_NAME_CONFLICT"
 	CodeRunsAsRoot             Code = "E_RUNS_AS_ROOT"
+	CodeUnknownCapability      Code = "E_UNKNOWN_CAPABILITY"
 	CodePlacementUnsatisfiable Code = "E_PLACEMENT_UNSATISFIABLE"
 	CodePlacementTogether      Code = "E_PLACEMENT_TOGETHER"
 	CodeNoRoomNow              Code = "W_NO_ROOM_NOW"

@@ -58,10 +58,13 @@ func (s *subject) checkHardening(pod *corev1.Pod, containers []container) {
 	for _, c := range containers {
 		exceptions := orZero(c.Hardening).Exceptions
 		for i, exception := range exceptions {
-			s.report(CodeHardeningException, fmt.Sprintf("%s.hardening.exceptions[%d]", c.path, i), "%s is allowed %s: %s", c.Name, exception.Allow, strings.Join(strings.Fields(exception.Reason), " "))
+			path := fmt.Sprintf("%s.hardening.exceptions[%d]", c.path, i)
+			s.checkCapability(exception.Allow, path+".allow")
+			s.report(CodeHardeningException, path, "%s is allowed %s: %s", c.Name, exception.Allow, strings.Join(strings.Fields(exception.Reason), " "))
 		}
 		for allowance, path := range allowancesUsed(c.rendered.SecurityContext, pod.Spec.SecurityContext) {
 			if !slices.ContainsFunc(exceptions, func(e v1alpha1.Exception) bool { return e.Allow == allowance }) {
+				s.checkCapability(allowance, path)
 				s.report(CodeHardeningOverride, path, "gives %s %s with no reason; remove it, or add {allow: %q, reason: ...} to %s.hardening.exceptions", c.Name, allowance, allowance, c.path)
 			}
 		}
@@ -99,15 +102,6 @@ func contextPath[T any](own *T) string {
 		return podContextPath
 	}
 	return mainContextPath
-}
-
-// capabilityName is as exceptions spell it.
-func capabilityName(capability corev1.Capability) string {
-	return strings.TrimPrefix(strings.ToUpper(string(capability)), "CAP_")
-}
-
-func hasCapability(list []corev1.Capability, names ...string) bool {
-	return slices.ContainsFunc(list, func(c corev1.Capability) bool { return slices.Contains(names, capabilityName(c)) })
 }
 
 // loosenings are the fields of spec.pod that weaken isolation in ways that no exception stands for, and what each does.

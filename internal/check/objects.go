@@ -84,7 +84,10 @@ func validateClaim(rendered *corev1.PersistentVolumeClaim) field.ErrorList {
 }
 
 func validateService(rendered *corev1.Service) field.ErrorList {
-	// The API server does this as it allocates addresses.
+	// The API server fills these in as it allocates addresses and ports.
+	if rendered.Spec.Type == corev1.ServiceTypeLoadBalancer && rendered.Spec.ExternalTrafficPolicy == corev1.ServiceExternalTrafficPolicyLocal {
+		rendered.Spec.HealthCheckNodePort = firstNodePort
+	}
 	if rendered.Spec.ClusterIP != "" {
 		rendered.Spec.ClusterIPs = []string{rendered.Spec.ClusterIP}
 	}

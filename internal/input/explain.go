@@ -156,12 +156,15 @@ func (s spot) describe(refusal *field.Error) string {
 	switch {
 	case refusal.Type == field.ErrorTypeTypeInvalid && strings.Contains(refusal.Detail, "must be of type") && !strings.Contains(refusal.Detail, "date-time"):
 		return s.wrongType()
+	case refusal.Type == field.ErrorTypeRequired && refusal.Field == "metadata.name":
+		// Kubernetes would offer generateName, which cannot be applied.
+		return "is missing; add it"
 	case refusal.Type == field.ErrorTypeNotSupported && s.schema.ValueValidation != nil:
 		var choices []string
 		for _, choice := range s.schema.ValueValidation.Enum {
 			choices = append(choices, fmt.Sprint(choice.Object))
 		}
-		return show(s.value) + " is not allowed; " + suggest(fmt.Sprint(s.value), choices)
+		return show(s.value) + " is not allowed; " + Suggest(fmt.Sprint(s.value), choices)
 	case strings.Contains(refusal.Detail, "should match"), refusal.Type == field.ErrorTypeTypeInvalid:
 		for _, known := range patternAdvice {
 			if strings.Contains(s.pattern(), known.part) {
@@ -197,8 +200,13 @@ func (s spot) wrongType() string {
 	return show(s.value) + " has the wrong type; write " + wanted
 }
 
+// regexpNote ends many of Kubernetes' messages, and says again what their words do.
+var regexpNote = regexp.MustCompile(`,? +regex used for validation is '.*'(\))$`)
+
 // Describe is the message of a field's error, without the field and without Kubernetes' label for the kind of error.
 func Describe(fault *field.Error) string {
+	fault = new(*fault)
+	fault.Detail = regexpNote.ReplaceAllString(fault.Detail, "$1")
 	switch fault.Type {
 	case field.ErrorTypeRequired:
 		return strings.TrimSuffix("is missing; add it: "+fault.Detail, ": ")

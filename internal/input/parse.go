@@ -211,6 +211,9 @@ func (s *source) syntaxError(err error) error {
 	if at := lookAlike.FindIndex(s.text); at != nil {
 		causes = append(causes, fmt.Sprintf("line %d has %+q, which only looks like a space or a quote", lineAt(at[0]), s.text[at[0]:at[1]]))
 	}
+	if bytes.Contains(s.text, []byte("```")) {
+		causes = append(causes, "remove the ``` lines, which belong to Markdown")
+	}
 	if bytes.Contains(s.text, []byte("{{")) {
 		causes = append(causes, "if this is a Helm template, pipe `helm template` to -f -")
 	}

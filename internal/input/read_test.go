@@ -71,6 +71,7 @@ func TestUnusableInputIsRefusedWithItsLineAndCause(t *testing.T) {
 		"prose":               {"hello", "<stdin>:1: this is not a Kubernetes object"},
 		"no kind":             {plain + "---\napiVersion: v1\n", "<stdin>:11: this object has no kind"},
 		"no apiVersion":       {"kind: Workload", "has no apiVersion"},
+		"Markdown":            {"```yaml\n" + plain + "```\n", "belong to Markdown"},
 		"a Helm template":     {"a: {{ .Values.a }}\n", "helm template"},
 		"JSON that is cut":    {aInline + "\n" + bInline[:20], "not valid YAML or JSON"},
 		"an indented start":   {"  kind: Pod\n  apiVersion: v1\nspec: {}\n", "not valid YAML"},

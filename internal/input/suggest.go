@@ -25,8 +25,8 @@ var habits = map[string]string{
 	"startupProbe":         "use probes.startup",
 }
 
-// suggest names the choice that was probably meant, or else all of them.
-func suggest(written string, choices []string) string {
+// Suggest names the choice that was probably meant, or else all of them.
+func Suggest(written string, choices []string) string {
 	if meant, ok := closest(written, choices); ok {
 		return "did you mean " + meant + "?"
 	}

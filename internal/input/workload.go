@@ -95,7 +95,7 @@ func Judge(document Document, namespace string) Verdict {
 		return Verdict{}
 	case !known:
 		kinds := slices.Sorted(maps.Keys(definitions()))
-		return refused(Problem{UnknownKind, "kind", fmt.Sprintf("Podstead has no %q; %s", kind, suggest(kind, kinds))})
+		return refused(Problem{UnknownKind, "kind", fmt.Sprintf("Podstead has no %q; %s", kind, Suggest(kind, kinds))})
 	case apiVersion != v1alpha1.GroupVersion.String():
 		return refused(Problem{UnknownKind, "apiVersion", fmt.Sprintf("%q has no %s; write %s", apiVersion, kind, v1alpha1.GroupVersion)})
 	}
