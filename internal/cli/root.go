@@ -44,7 +44,7 @@ func New(standalone Standalone) *cobra.Command {
 
 	addGroup(root, "Operating", newStatus(), newDiff(), newRestart(), newRollout(), newScale(), newOffline(), newOnline())
 
-	addGroup(root, "Moving in", newConvert())
+	addGroup(root, "Moving in", newConvert(), newAdopt(), newDrift())
 	addGroup(root, "The standalone cluster", newUp(standalone), newDown(standalone), newImage(standalone))
 	root.AddCommand(newKubectl(), newManifests(), newVersion())
 	return root

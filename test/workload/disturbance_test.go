@@ -4,7 +4,6 @@ import (
 	"context"
 	"path"
 	"slices"
-	"time"
 
 	corev1 "k8s.io/api/core/v1"
 	policyv1 "k8s.io/api/policy/v1"
@@ -90,48 +89,9 @@ func (f *fixture) watchServing(least int) {
 	f.t.Cleanup(func() { watcher.Stop(); <-done })
 }
 
-// traffic sends steady requests through w's Service. The function that it returns stops them and counts.
 func (f *fixture) traffic() (stop func() (sent, failed int)) {
 	f.t.Helper()
-	address := f.awaitService()
-	ctx, cancel := context.WithTimeout(f.t.Context(), 5*time.Minute)
-	var sent, failed int
-	done := make(chan struct{})
-	go func() {
-		defer close(done)
-		for ; ctx.Err() == nil; time.Sleep(25 * time.Millisecond) {
-			if _, err := cluster.Fetch(ctx, address, 8080, "/version"); err != nil && ctx.Err() == nil {
-				failed++
-				f.t.Logf("at %s: %v", time.Now().Format(time.StampMilli), err)
-			}
-			sent++
-		}
-	}()
-	stop = func() (int, int) { cancel(); <-done; return sent, failed }
-	f.t.Cleanup(func() { stop() })
-	return stop
-}
-
-// awaitService returns the address of w's Service once it answers.
-func (f *fixture) awaitService() string {
-	f.t.Helper()
-	address := get[corev1.Service](f, "w").Spec.ClusterIP
-	f.Eventually("the Service to answer", func(ctx context.Context) error {
-		ctx, cancel := context.WithTimeout(ctx, time.Second)
-		defer cancel()
-		_, err := cluster.Fetch(ctx, address, 8080, "/version")
-		return err
-	})
-	return address
-}
-
-func (f *fixture) wantNoFailure(stop func() (sent, failed int)) {
-	f.t.Helper()
-	sent, failed := stop()
-	f.t.Logf("%d of %d requests failed", failed, sent)
-	if failed > 0 || sent == 0 {
-		f.t.Fail()
-	}
+	return f.Traffic("w", 8080, "/version")
 }
 
 // evict asks as a drain does, and reports whether a budget let it.

@@ -110,7 +110,7 @@ func TestOnlyUsedKeysCountAndChangesTogetherCostOneRestart(t *testing.T) {
 			t.Errorf("main of %s restarted %d times", pod, restarts)
 		}
 	}
-	f.wantNoFailure(stop)
+	f.WantNoFailure(stop)
 	f.wantKeptSecret(password)
 }
 

@@ -92,7 +92,7 @@ func TestNoRequestFailsDuringARollout(t *testing.T) {
 			f.watchServing(2)
 			stop := f.traffic()
 			f.change(c.edit, c.disturbed...)
-			f.wantNoFailure(stop)
+			f.WantNoFailure(stop)
 		})
 	}
 }

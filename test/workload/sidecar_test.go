@@ -42,7 +42,7 @@ func TestAPlannedSidecarRestartFailsNoRequestAndSpendsNoBudget(t *testing.T) {
 	// Kubernetes takes the endpoint back.
 	f.awaitGone("w-0.pinned", &discoveryv1.EndpointSlice{})
 	f.awaitCondition("w", v1alpha1.ConditionDegraded, v1alpha1.ReasonAsExpected)
-	f.wantNoFailure(stop)
+	f.WantNoFailure(stop)
 }
 
 func TestACrashingSidecarLeavesItsInstanceInService(t *testing.T) {
@@ -52,7 +52,7 @@ func TestACrashingSidecarLeavesItsInstanceInService(t *testing.T) {
 	f.Exec("w-0", "main", "touch", "/tmp/crash")
 	f.awaitCondition("w", v1alpha1.ConditionDegraded, v1alpha1.ReasonSidecarFailing, "exited with code 7", "CrashLoopBackOff")
 	f.awaitPinned("w-0")
-	f.awaitService()
+	f.AwaitService("w", 8080, "/version")
 	sent, failed := stop()
 	t.Logf("the crash itself cost %d of %d requests", failed, sent)
 
@@ -63,7 +63,7 @@ func TestACrashingSidecarLeavesItsInstanceInService(t *testing.T) {
 		}
 		return nil
 	})
-	f.wantNoFailure(stop)
+	f.WantNoFailure(stop)
 
 	// The pin goes when main does.
 	f.edit(`{image: MISSING}`)
@@ -100,7 +100,7 @@ func TestASidecarThatWasNeverPulledNeitherStopsServiceNorWeakensTheBudget(t *tes
 	f := newFixture(t)
 	f.run(budgetOfOne, sidecar("MISSING"), `{replicas: 2}`)
 	f.awaitCondition("w", v1alpha1.ConditionDegraded, v1alpha1.ReasonSidecarFailing)
-	f.awaitService()
+	f.AwaitService("w", 8080, "/version")
 	// Kubernetes lets any pod that is Pending be evicted.
 	for _, pod := range []string{"w-0", "w-1"} {
 		f.AwaitPod(pod, cluster.InPhase(corev1.PodRunning))

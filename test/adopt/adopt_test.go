@@ -1,0 +1,257 @@
+// Package adopt moves running StatefulSets to Workloads on a real cluster.
+package adopt
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"maps"
+	"strings"
+	"testing"
+
+	"github.com/google/go-cmp/cmp"
+	appsv1 "k8s.io/api/apps/v1"
+	corev1 "k8s.io/api/core/v1"
+	policyv1 "k8s.io/api/policy/v1"
+	apierrors "k8s.io/apimachinery/pkg/api/errors"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/types"
+	"k8s.io/apimachinery/pkg/util/sets"
+	"sigs.k8s.io/controller-runtime/pkg/client"
+
+	"github.com/podstead/podstead/api/v1alpha1"
+	"github.com/podstead/podstead/internal/adopt"
+	"github.com/podstead/podstead/internal/testenv/cluster"
+)
+
+func TestMain(m *testing.M) { cluster.Main(m) }
+
+// store dies at once when told to stop, so only a drain saves its requests. It declares no port,
+// its Services' ports have no names, and it would take its claims with it if it were deleted.
+const store = `
+apiVersion: apps/v1
+kind: StatefulSet
+metadata: {name: db}
+spec:
+  replicas: 3
+  serviceName: peers
+  podManagementPolicy: Parallel
+  persistentVolumeClaimRetentionPolicy: {whenDeleted: Delete, whenScaled: Delete}
+  selector: {matchLabels: {app: db}}
+  template:
+    metadata: {labels: {app: db}}
+    spec:
+      containers:
+        - name: store
+          image: %s
+          command: [sh, -c, "trap exit TERM; httpd -f -p 8080 -h / & wait"]
+          readinessProbe: {tcpSocket: {port: 8080}, periodSeconds: 1, timeoutSeconds: 10}
+          volumeMounts: [{name: data, mountPath: /data}]
+  volumeClaimTemplates:
+    - {metadata: {name: data}, spec: {accessModes: [ReadWriteOnce], resources: {requests: {storage: 16Mi}}}}
+---
+{apiVersion: v1, kind: Service, metadata: {name: peers}, spec: {clusterIP: None, selector: {app: db}, ports: [{port: 8080}]}}
+---
+{apiVersion: v1, kind: Service, metadata: {name: db}, spec: {selector: {app: db}, ports: [{port: 80, targetPort: 8080}]}}
+---
+{apiVersion: v1, kind: Service, metadata: {name: public}, spec: {selector: {app: db}, ports: [{port: 80, targetPort: 8080}]}}
+---
+{apiVersion: policy/v1, kind: PodDisruptionBudget, metadata: {name: %s}, spec: {%s, selector: {matchLabels: {app: db}}}}
+`
+
+var pods = []string{"db-0", "db-1", "db-2"}
+
+type fixture struct {
+	*cluster.Namespace
+	t *testing.T
+}
+
+// start returns once every pod holds data of its own.
+func start(t *testing.T, budgetName, budget string) fixture {
+	t.Helper()
+	t.Parallel()
+	c := cluster.Shared(t)
+	f := fixture{c.Namespace(t), t}
+	f.Apply(store, c.Busybox(t, "1"), budgetName, budget)
+	for _, pod := range pods {
+		f.AwaitPod(pod, cluster.Ready)
+		f.Exec(pod, "store", "sh", "-c", "umask 077; mkdir /data/private; head -c 1000000 /dev/urandom >/data/private/rows")
+	}
+	return f
+}
+
+func (f fixture) check(err error) {
+	f.t.Helper()
+	if err != nil {
+		f.t.Fatal(err)
+	}
+}
+
+func (f fixture) podstead(args ...string) (string, error) {
+	ctx, cancel := context.WithTimeout(f.t.Context(), 2*cluster.Patience)
+	defer cancel()
+	return cluster.Output(f.Cluster.Command(ctx, cluster.Binary(f.t), append(args, "-n", f.Name)...))
+}
+
+// identity is all that an adoption must not change.
+func (f fixture) identity() map[string]string {
+	f.t.Helper()
+	facts := map[string]string{}
+	for _, name := range pods {
+		pod, claim := f.AwaitPod(name, cluster.Ready), &corev1.PersistentVolumeClaim{}
+		f.check(f.Get(f.t.Context(), "data-"+name, claim))
+		maps.DeleteFunc(pod.Labels, func(key, _ string) bool {
+			return strings.HasPrefix(key, v1alpha1.Prefix) || key == appsv1.StatefulSetRevisionLabel
+		})
+		facts[name+" labels"] = fmt.Sprint(pod.Labels)
+		facts[name+" host"] = pod.Spec.Hostname + "." + pod.Spec.Subdomain
+		facts[name+" claim"] = fmt.Sprint(claim.UID, claim.Spec.VolumeName, claim.DeletionTimestamp)
+		facts[name+" data"] = f.Exec(name, pod.Spec.Containers[0].Name, "sh", "-c", "sha256sum /data/private/rows && stat -c '%a %u %g' /data/private /data/private/rows")
+	}
+	for _, name := range []string{"db", "peers", "public"} {
+		service := &corev1.Service{}
+		f.check(f.Get(f.t.Context(), name, service))
+		facts["Service "+name] = fmt.Sprint(service.UID, service.Spec.ClusterIP, service.Spec.Ports[0].Port)
+		if name == "public" {
+			facts["selector"] = fmt.Sprint(service.Spec.Selector)
+		}
+	}
+	return facts
+}
+
+// watchReady fails the test if two pods are ever down at once.
+func (f fixture) watchReady() (stop func()) {
+	var list corev1.PodList
+	f.check(f.Client().List(f.t.Context(), &list))
+	watcher, err := f.Cluster.Kube.CoreV1().Pods(f.Name).Watch(f.t.Context(), metav1.ListOptions{ResourceVersion: list.ResourceVersion})
+	f.check(err)
+	done := make(chan struct{})
+	go func() {
+		defer close(done)
+		down := sets.New[string]()
+		for event := range watcher.ResultChan() {
+			if pod, ok := event.Object.(*corev1.Pod); ok {
+				if down.Delete(pod.Name); cluster.Ready(pod) != nil || pod.Labels[v1alpha1.LabelRouted] == "false" {
+					down.Insert(pod.Name)
+				}
+				if len(down) > 1 {
+					f.t.Errorf("%v are down together", sets.List(down))
+					return
+				}
+			}
+		}
+	}()
+	stop = func() { watcher.Stop(); <-done }
+	f.t.Cleanup(stop)
+	return stop
+}
+
+// adoptUnderTraffic checks all that must hold of an adoption, however it is run.
+func (f fixture) adoptUnderTraffic(run func()) {
+	f.t.Helper()
+	before := f.identity()
+	main, public, stopWatching := f.Traffic("db", 80, "/version"), f.Traffic("public", 80, "/version"), f.watchReady()
+	run()
+	stopWatching()
+	f.WantNoFailure(main)
+	f.WantNoFailure(public)
+	if diff := cmp.Diff(before, f.identity()); diff != "" {
+		f.t.Errorf("(-before +after)\n%s", diff)
+	}
+
+	workload := f.AwaitWorkload("db")
+	if retention := workload.Spec.VolumeRetention; retention == nil || retention.WhenDeleted != v1alpha1.Delete || retention.WhenScaled != v1alpha1.Delete {
+		f.t.Errorf("volumeRetention is %v, not the StatefulSet's", retention)
+	}
+	for _, name := range pods {
+		if pod := f.AwaitPod(name, cluster.Ready); !metav1.IsControlledBy(pod, workload) || pod.Spec.Containers[0].Name != v1alpha1.MainContainer {
+			f.t.Errorf("%s was not made by the Workload", name)
+		}
+	}
+	var budgets policyv1.PodDisruptionBudgetList
+	if f.check(f.Client().List(f.t.Context(), &budgets)); len(budgets.Items) != 1 || !metav1.IsControlledBy(&budgets.Items[0], workload) {
+		f.t.Errorf("the budgets are %v", budgets.Items)
+	}
+	for name, object := range map[string]client.Object{"db": &appsv1.StatefulSet{}, "db.podstead-adoption": &corev1.ConfigMap{}} {
+		if err := f.Get(f.t.Context(), name, object); !apierrors.IsNotFound(err) {
+			f.t.Errorf("%T %s is left: %v", object, name, err)
+		}
+	}
+}
+
+func TestAdoptionLosesNeitherAByteNorARequest(t *testing.T) {
+	f := start(t, "db", "maxUnavailable: 1")
+	if out, err := f.podstead("drift"); err == nil || strings.Count(out, "W_UNDECLARED_CONTAINER") != len(pods) {
+		t.Errorf("before the adoption, drift gives %v: %s", err, out)
+	}
+	out, err := f.podstead("adopt", "statefulset/db", "--dry-run")
+	if f.check(err); !strings.Contains(out, "kind: Workload") || f.AwaitPod("db-0", cluster.Ready).Labels[v1alpha1.LabelWorkload] != "" {
+		t.Errorf("the dry run changed a pod, or printed no Workload: %s", out)
+	}
+
+	f.adoptUnderTraffic(func() {
+		_, err := f.podstead("adopt", "statefulset/db")
+		f.check(err)
+	})
+	for _, args := range [][]string{{"adopt", "sts/db"}, {"drift"}} {
+		_, err := f.podstead(args...)
+		f.check(err)
+	}
+}
+
+var errInterrupted = errors.New("interrupted")
+
+// mortal makes one write, and dies before it learns the result.
+type mortal struct{ client.Client }
+
+func died(err error) error {
+	if err != nil {
+		return err
+	}
+	return errInterrupted
+}
+
+func (m mortal) Create(ctx context.Context, object client.Object, options ...client.CreateOption) error {
+	err := m.Client.Create(ctx, object, options...)
+	if len(new(client.CreateOptions).ApplyOptions(options).DryRun) > 0 {
+		return err
+	}
+	return died(err)
+}
+
+func (m mortal) Patch(ctx context.Context, object client.Object, patch client.Patch, options ...client.PatchOption) error {
+	return died(m.Client.Patch(ctx, object, patch, options...))
+}
+
+func (m mortal) Delete(ctx context.Context, object client.Object, options ...client.DeleteOption) error {
+	return died(m.Client.Delete(ctx, object, options...))
+}
+
+func TestAdoptionGoesOnAfterDyingAtEveryWrite(t *testing.T) {
+	f := start(t, "quorum", "minAvailable: 2")
+	ctx, cancel := context.WithTimeout(t.Context(), 2*cluster.Patience)
+	defer cancel()
+	attempt := func() error {
+		adoption, err := adopt.Prepare(ctx, mortal{f.Cluster.Client}, types.NamespacedName{Namespace: f.Name, Name: "db"}, false)
+		if err != nil {
+			return err
+		}
+		for _, step := range adoption.Steps() {
+			if err := step.Run(ctx); err != nil {
+				return fmt.Errorf("%s: %w", step.Title, err)
+			}
+		}
+		return nil
+	}
+	f.adoptUnderTraffic(func() {
+		deaths, err := 0, attempt()
+		for ; errors.Is(err, errInterrupted); err = attempt() {
+			deaths++
+			t.Log(err)
+		}
+		// There is a write for each pod and each claim at the least.
+		if !errors.Is(err, adopt.ErrAdopted) || deaths < 2*len(pods) {
+			t.Fatalf("after %d interruptions: %v", deaths, err)
+		}
+	})
+}
