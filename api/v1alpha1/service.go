@@ -51,9 +51,23 @@ type Service struct {
 	// +optional
 	HeadlessName string `json:"headlessName,omitempty"`
 
+	// Headless shapes the headless Service.
+	// +optional
+	Headless *HeadlessService `json:"headless,omitempty"`
+
 	// PerInstance makes a ClusterIP Service for each instance, with its name.
 	// +optional
 	PerInstance bool `json:"perInstance,omitempty"`
+}
+
+// HeadlessService holds the settings of the Service that names the instances.
+type HeadlessService struct {
+	Metadata `json:",inline"`
+
+	// PortNames maps a name in provides to the port's name on this Service, which is also that of its SRV record.
+	// +kubebuilder:validation:MaxProperties=64
+	// +optional
+	PortNames map[string]string `json:"portNames,omitempty"`
 }
 
 // ServicePort puts a provided port on the main Service.

@@ -100,7 +100,6 @@ func TestWhatCannotBeCarriedOverIsNamed(t *testing.T) {
 		"Service spec.loadBalancerSourceRanges":              set("", "") + service("db", "type: LoadBalancer, loadBalancerSourceRanges: [10.0.0.0/8], ports: [{port: 1}]"),
 		"Service spec.clusterIP":                             set("", "") + service("peers", "ports: [{port: 1}]"),
 		"Service spec.ports[0]":                              set("", "") + service("db", "ports: [{port: 1, targetPort: nowhere}]"),
-		"Service spec.ports[0].name":                         set("", "ports: [{name: a, containerPort: 1}]") + service("peers", "clusterIP: None, ports: [{name: b, port: 1}]"),
 		"Service metadata.name":                              set("", "") + service("db", "clusterIP: None, ports: [{port: 1}]"),
 		"Service spec.selector":                              set("", "") + service("db", "ports: [{port: 1}]") + "---" + strings.Replace(set("", ""), "{name: db}", "{name: other}", 1),
 	} {

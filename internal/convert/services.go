@@ -92,19 +92,28 @@ func (c *converter) headless(source Source, service *corev1.Service) {
 	if !take(&service.Spec.PublishNotReadyAddresses) {
 		c.note(source, "spec.publishNotReadyAddresses", "the headless Service also lists instances that are not ready")
 	}
-	if len(take(&service.Labels)) > 0 {
-		c.note(source, "metadata.labels", "the Workload does not put them on its headless Service, and leaves any that are there")
-	}
+	clearBookkeeping(&service.ObjectMeta)
 	// This is the old spelling of publishNotReadyAddresses.
 	delete(service.Annotations, "service.alpha.kubernetes.io/tolerate-unready-endpoints")
+	to := &v1alpha1.HeadlessService{Metadata: v1alpha1.Metadata{Labels: take(&service.Labels), Annotations: take(&service.Annotations)}, PortNames: map[string]string{}}
+	named := map[string]bool{}
 	for i := range service.Spec.Ports {
 		exposed := &service.Spec.Ports[i]
-		if provided, ok := c.provided(source, i, exposed); ok {
-			if name := take(&exposed.Name); name != "" && name != provided.Name {
-				c.lose(source, fmt.Sprintf("spec.ports[%d].name", i), "the port, and so its SRV record, takes the container's name for it: %s, not %s", provided.Name, name)
-			}
-			takeIf(&exposed.Port, provided.ContainerPort)
+		provided, ok := c.provided(source, i, exposed)
+		// What is left of a second port with the same target is reported.
+		if !ok || named[provided.Name] {
+			continue
 		}
+		named[provided.Name] = true
+		if name := take(&exposed.Name); name != "" && name != provided.Name {
+			to.PortNames[provided.Name] = name
+		}
+		if port := take(&exposed.Port); port != provided.ContainerPort {
+			c.note(source, fmt.Sprintf("spec.ports[%d].port", i), "it becomes %d, since a headless Service's clients reach the pods' own port", provided.ContainerPort)
+		}
+	}
+	if len(to.Labels)+len(to.Annotations)+len(to.PortNames) > 0 {
+		c.spec.Service.Headless = to
 	}
 }
 

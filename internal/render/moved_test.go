@@ -26,6 +26,12 @@ func TestTheMainServiceCanKeepItsAddressAndPortNames(t *testing.T) {
 	wantYAML(t, main.Spec, `{type: ClusterIP, clusterIP: 10.0.0.10, publishNotReadyAddresses: true, ports: [{protocol: TCP, port: 1, targetPort: a}]}`)
 }
 
+func TestTheHeadlessServiceCanKeepItsRecords(t *testing.T) {
+	services := Services(workloadWith(t, `{provides: {peer: 2380}, service: {headless: {labels: {team: x}, portNames: {peer: etcd-server}}}}`), nil)
+	wantYAML(t, services[0].Labels, `{team: x, podstead.dev/workload: db}`)
+	wantYAML(t, []string{services[0].Spec.Ports[0].Name, services[1].Spec.Ports[0].Name}, `[etcd-server, peer]`)
+}
+
 func TestSharingAUserNeedsTheConsentOfBoth(t *testing.T) {
 	const consent, side = `hardening: {exceptions: [{allow: sharedUser, reason: r}]}`, `name: s, image: s, memory: 1Mi, cpu: 1m`
 	for fragment, problems := range map[string]int{

@@ -26,7 +26,13 @@ func Services(workload *v1alpha1.Workload, instances []instance.Instance) []*cor
 	settings := orZero(workload.Spec.Service)
 	ports := servicePorts(&workload.Spec, nil)
 
-	headless := &corev1.Service{ObjectMeta: ownedMeta(workload, headlessName(workload, settings.HeadlessName)), Spec: peerSpec(Selector(workload), ports)}
+	headless := &corev1.Service{
+		ObjectMeta: withUserMetadata(ownedMeta(workload, headlessName(workload, settings.HeadlessName)), orZero(settings.Headless).Metadata),
+		Spec:       peerSpec(Selector(workload), ports),
+	}
+	for i, port := range ports {
+		headless.Spec.Ports[i].Name = cmp.Or(orZero(settings.Headless).PortNames[port.Name], port.Name)
+	}
 	headless.Spec.ClusterIP = corev1.ClusterIPNone
 	services := []*corev1.Service{headless}
 

@@ -12,6 +12,7 @@ import (
 	apivalidation "k8s.io/apimachinery/pkg/api/validation"
 	metav1validation "k8s.io/apimachinery/pkg/apis/meta/v1/validation"
 	"k8s.io/apimachinery/pkg/util/sets"
+	"k8s.io/apimachinery/pkg/util/validation"
 	"k8s.io/apimachinery/pkg/util/validation/field"
 
 	"github.com/podstead/podstead/api/v1alpha1"
@@ -221,9 +222,28 @@ func validatePorts(template *Template, root *field.Path) field.ErrorList {
 	return problems
 }
 
+func validateHeadless(spec *v1alpha1.WorkloadSpec, settings v1alpha1.HeadlessService, at *field.Path) field.ErrorList {
+	problems := validateMetadata(settings.Metadata, at)
+	provided, uses := sets.New[string](), map[string]int{}
+	for _, port := range ProvidedPorts(spec) {
+		provided.Insert(port.Name)
+		uses[cmp.Or(settings.PortNames[port.Name], port.Name)]++
+	}
+	for _, port := range sortedKeys(settings.PortNames) {
+		switch name, at := settings.PortNames[port], at.Child("portNames").Key(port); {
+		case !provided.Has(port):
+			problems = append(problems, field.Invalid(at, port, "neither the main container nor a sidecar has this name in provides; add it there"))
+		case len(validation.IsDNS1123Label(name)) > 0 || uses[name] > 1:
+			problems = append(problems, field.Invalid(at, name, "give a name of at most 63 of a-z, 0-9 and inner dashes, which no other port has"))
+		}
+	}
+	return problems
+}
+
 func validateService(spec *v1alpha1.WorkloadSpec, at *field.Path) field.ErrorList {
 	settings := orZero(spec.Service)
 	problems := validateMetadata(v1alpha1.Metadata{Labels: settings.Labels, Annotations: settings.Annotations}, at)
+	problems = append(problems, validateHeadless(spec, orZero(settings.Headless), at.Child("headless"))...)
 	ports := servicePorts(spec, settings.Ports)
 	for i, listed := range settings.Ports {
 		if !slices.ContainsFunc(ports, func(p corev1.ServicePort) bool { return p.TargetPort.StrVal == listed.Name }) {

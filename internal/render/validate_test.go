@@ -17,6 +17,8 @@ func TestFaultsNameTheirField(t *testing.T) {
 		`{service: {ports: [{name: web}]}}`:                                                                                                 "spec.service.ports[0].name",
 		`{provides: {a: 1, b: 2}, service: {ports: [{name: a}, {name: b, port: 1}]}}`:                                                       "spec.service.ports[b].port",
 		`{provides: {a: 1, b: 2}, service: {ports: [{name: a}, {name: b, as: a}]}}`:                                                         "spec.service.ports[b].as",
+		`{provides: {a: 1, b: 2}, service: {headless: {portNames: {a: b}}}}`:                                                                "spec.service.headless.portNames[a]",
+		`{service: {headless: {portNames: {a: b}}}}`:                                                                                        "spec.service.headless.portNames[a]",
 		`{pod: {labels: {a: "not valid"}}}`:                                                                                                 "spec.pod.labels",
 		`{pod: {resources: {limits: {memory: 1Mi}}}}`:                                                                                       "spec.pod.resources.limits[memory]",
 		`{volumes: [{name: v, size: 1}], pod: {extraVolumes: [{name: v}]}}`:                                                                 "spec.pod.extraVolumes[0].name",

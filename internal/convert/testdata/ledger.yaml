@@ -35,7 +35,7 @@ spec:
 apiVersion: v1
 kind: Service
 metadata: {name: ledger-peers}
-spec: {clusterIP: None, selector: {app: ledger}, ports: [{name: gossip, port: 7001, protocol: UDP}]}
+spec: {clusterIP: None, selector: {app: ledger}, ports: [{name: gossip, port: 7001, protocol: UDP}, {name: ledger-api, port: 7000}]}
 ---
 apiVersion: v1
 kind: Service

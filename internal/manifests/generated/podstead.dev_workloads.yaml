@@ -4292,6 +4292,36 @@ spec:
                     - Cluster
                     - Local
                     type: string
+                  headless:
+                    description: Headless shapes the headless Service.
+                    properties:
+                      annotations:
+                        additionalProperties:
+                          type: string
+                        maxProperties: 64
+                        type: object
+                        x-kubernetes-validations:
+                        - message: annotations under podstead.dev/ are the operator's;
+                            use another prefix
+                          rule: self.all(key, !key.startsWith('podstead.dev/'))
+                      labels:
+                        additionalProperties:
+                          type: string
+                        maxProperties: 64
+                        type: object
+                        x-kubernetes-validations:
+                        - message: labels under podstead.dev/ are the operator's,
+                            and its selectors depend on them; use another prefix
+                          rule: self.all(key, !key.startsWith('podstead.dev/') ||
+                            key == 'podstead.dev/restart-on-change')
+                      portNames:
+                        additionalProperties:
+                          type: string
+                        description: PortNames maps a name in provides to the port's
+                          name on this Service, which is also that of its SRV record.
+                        maxProperties: 64
+                        type: object
+                    type: object
                   headlessName:
                     description: HeadlessName is <workload>-headless if absent. If
                       it is the Workload's name, there is no main Service.
