@@ -83,6 +83,11 @@ func TestTogether(t *testing.T) {
 			workloads: workloads{w("big", "replicas: 2, memory: 2Gi"), w("small", "replicas: 3, memory: 1365Mi")},
 			want:      "big-0@a big-1@a small-0@b small-1@b small-2@b", tight: true,
 		},
+		"a greedy order misses 5+2+2 on one node and 3+3+3 on the other": {
+			nodes:     []corev1.Node{newNode(t, "a", allocating("memory: 9Gi")), newNode(t, "b", allocating("memory: 9Gi"))},
+			workloads: workloads{w("size5", "replicas: 1, memory: 5Gi"), w("size3", "replicas: 3, memory: 3Gi"), w("size2", "replicas: 2, memory: 2Gi")},
+			want:      "size2-1 finds no node: ...",
+		},
 		"running instances keep their seats and count once": {
 			pods:      []corev1.Pod{runningOn("b", w("db", "memory: 4Gi"), 0)},
 			workloads: workloads{w("db", "replicas: 2, memory: 4Gi")},
