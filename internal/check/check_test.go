@@ -149,6 +149,7 @@ func TestDocumentsAreJudgedWholeAndAgainstEachOther(t *testing.T) {
 			[]string{"14 E_NAME_CONFLICT PersistentVolumeClaim a-b-c-0"}},
 		"Services of one name": {workload("a", "replicas: 1") + workload("a-headless", "provides: {a: 8080}"), []string{"12 E_NAME_CONFLICT Service a-headless"}},
 		"one node port":        {workload("a", nodePort...) + workload("b", nodePort...), []string{"16 E_NAME_CONFLICT node port 30000"}},
+		"one address":          {workload("w", "provides: {a: 8080}", "service: {clusterIP: 10.96.0.53}") + service("x", "clusterIP: 10.96.0.53"), []string{"6 E_NAME_CONFLICT Service default/x"}},
 		"a Service's name":     {withSidecar + service("w-headless", ""), []string{"3 E_NAME_CONFLICT podstead adopt"}},
 
 		"a Service that selects the pods": {withSidecar + service("x", "selector: {app: a}"), []string{"5 W_FOREIGN_SERVICE Service x"}},

@@ -21,6 +21,7 @@ const (
 	kindClaim    = "PersistentVolumeClaim"
 	kindBudget   = "PodDisruptionBudget"
 	kindNodePort = "node port"
+	kindAddress  = "cluster IP"
 )
 
 // name is something that only one object can have.
@@ -99,8 +100,8 @@ func checkNames(subjects []*subject, n neighbours) {
 func (s *subject) reportClash(wanted name, path string, other holder) {
 	fix := "rename one of them"
 	switch {
-	case wanted.kind == kindNodePort:
-		fix = "choose another port"
+	case wanted.kind == kindNodePort, wanted.kind == kindAddress:
+		fix = "choose another"
 	case other.workload.Name == "":
 		fix = `rename or delete one, or take over a StatefulSet's objects with "podstead adopt"`
 	}
@@ -138,6 +139,9 @@ func derivedNames(workload *v1alpha1.Workload, templates map[string]*render.Temp
 		}
 		if render.Budget(workload) != nil {
 			add(kindBudget, workload.Name, "spec.pod.disruptionBudget")
+		}
+		if settings.ClusterIP != "" && render.HasMainService(workload) {
+			more = more && yield(name{kind: kindAddress, name: settings.ClusterIP}, "spec.service.clusterIP")
 		}
 		// One Service may use a node port for both TCP and UDP.
 		ports := sets.New[int32](0)

@@ -40,9 +40,11 @@ func newNeighbours(request Request) (neighbours, error) {
 		key := name{kindService, service.Namespace, service.Name}
 		services[key] = service
 		take(key, service, "one "+where)
+		described := fmt.Sprintf("that of Service %s/%s %s", service.Namespace, service.Name, where)
+		take(name{kind: kindAddress, name: service.Spec.ClusterIP}, service, described)
 		for _, port := range service.Spec.Ports {
 			if port.NodePort != 0 {
-				take(nodePortName(port.NodePort), service, fmt.Sprintf("Service %s/%s %s", service.Namespace, service.Name, where))
+				take(nodePortName(port.NodePort), service, described)
 			}
 		}
 	}
