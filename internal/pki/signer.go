@@ -96,9 +96,13 @@ func (s *Signer) Expiry() time.Time {
 }
 
 // HalfLife is when a generated signer is due to be replaced.
-func (s *Signer) HalfLife() time.Time {
+func (s *Signer) HalfLife() time.Time { return s.WithLeft(2) }
+
+// WithLeft is when this share of the signer's life remains.
+func (s *Signer) WithLeft(divisor int64) time.Time {
 	// In seconds, because a Duration cannot hold more than 292 years.
-	return time.Unix((s.Certificate.NotBefore.Add(Backdate).Unix()+s.Expiry().Unix())/2, 0)
+	born, expiry := s.Certificate.NotBefore.Add(Backdate).Unix(), s.Expiry().Unix()
+	return time.Unix(expiry-max(expiry-born, 0)/divisor, 0)
 }
 
 func encode(certificates []*x509.Certificate) []byte {

@@ -14,6 +14,9 @@ import (
 // Settle is how long a process is given to load files that have reached it.
 const Settle = 3 * time.Second
 
+// lastCall is the share of a signer's life, as a divisor, at which holders that are behind are left behind.
+const lastCall = 12
+
 // Trust takes a set of peers from one signer to the next in three steps, so that any two can
 // always shake hands: all come to trust the next, then it signs, and then the old roots go.
 type Trust struct {
@@ -71,7 +74,8 @@ func (t Trust) Advance(wanted *Signer, holders []Holder, now time.Time) (Trust, 
 		bundle := t.BundleID()
 		wait := waitFor(holders, func(h Holder) bool { return h.Bundle != "" && h.Bundle != bundle }, t.Since.Add(t.notice()))
 		if wait.For != "" {
-			wait.Until = t.Current.Expiry()
+			// To wait for one holder until the end would have every other's certificate expire.
+			wait.Until = slices.MaxFunc([]time.Time{t.Current.WithLeft(lastCall), t.Since.Add(t.Current.Expiry().Sub(t.Since) / 2)}, time.Time.Compare)
 		}
 		if now.Before(wait.Until) {
 			return t, wait

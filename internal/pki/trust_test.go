@@ -95,8 +95,8 @@ func TestTheNextSignerWaitsForClientsAndForAPeerThatIsHeldBack(t *testing.T) {
 	if later, wait := trust.Advance(next, behind, now.Add(year/3)); later.Current != first || wait.For != "held" {
 		t.Errorf("it waits for %q", wait.For)
 	}
-	if later, _ := trust.Advance(next, behind, first.Expiry()); later.Current != next {
-		t.Error("an expired signer is kept")
+	if later, _ := trust.Advance(next, behind, first.Expiry().Add(-year/12)); later.Current != next {
+		t.Error("one holder keeps the whole class on a signer that is about to expire")
 	}
 }
 

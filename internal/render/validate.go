@@ -16,6 +16,7 @@ import (
 	"k8s.io/apimachinery/pkg/util/validation/field"
 
 	"github.com/podstead/podstead/api/v1alpha1"
+	"github.com/podstead/podstead/internal/expiry"
 	"github.com/podstead/podstead/internal/instance"
 )
 
@@ -56,6 +57,12 @@ func validateTemplate(template *Template, root *field.Path) field.ErrorList {
 		metadataPath = root.Child("pod")
 	}
 	problems := validateMetadata(template.Pod.Metadata, metadataPath)
+
+	for _, key := range sortedKeys(template.Pod.Annotations) {
+		if expiry.IsMark(key) {
+			problems = append(problems, field.Forbidden(metadataPath.Child("annotations").Key(key), "every new pod would expire too; use spec.restarts"))
+		}
+	}
 
 	volumes := sets.New[string]()
 	declare := func(name string, at *field.Path) {

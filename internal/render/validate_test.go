@@ -8,7 +8,8 @@ import (
 func TestFaultsNameTheirField(t *testing.T) {
 	const small = `image: s, memory: 1Mi, cpu: 1m`
 	for fragment, want := range map[string]string{
-		`{memory: 10E}`:            "spec.memory: Invalid value",
+		`{memory: 10E}`: "spec.memory: Invalid value",
+		`{pod: {annotations: {restarter.stackable.tech/expires-at.a: x}}}`: "spec.pod.annotations",
 		`{memory: 0}`:              "spec.memory: Invalid value",
 		`{cpu: 1e19}`:              "spec.cpu: Invalid value",
 		`{provides: {a: "70000"}}`: "spec.provides[a]: Invalid value",

@@ -7,6 +7,7 @@ import (
 
 	corev1 "k8s.io/api/core/v1"
 	discoveryv1 "k8s.io/api/discovery/v1"
+	"k8s.io/apimachinery/pkg/api/meta"
 	"k8s.io/apimachinery/pkg/util/intstr"
 	"k8s.io/apimachinery/pkg/util/validation/field"
 	"k8s.io/utils/ptr"
@@ -94,6 +95,8 @@ func (p *planner) chooseMembers() {
 	wanted := make(map[string]bool, len(set.Wanted))
 	// An instance that is new and held back takes the revision of the lowest one of its template.
 	lowest := map[string]*render.Template{}
+	stalled := meta.FindStatusCondition(p.Workload.Status.Conditions, v1alpha1.ConditionStalled)
+	halted := stalled != nil && stalled.Reason == v1alpha1.ReasonProgressDeadlineExceeded && stalled.ObservedGeneration == p.Workload.Generation
 	for i, each := range set.Wanted {
 		m := &member{Instance: each, target: p.Catalog.Current[each.Template], pod: p.pods[each.Name]}
 		previous := p.previousTemplate(each.Name)
@@ -102,6 +105,9 @@ func (p *planner) chooseMembers() {
 			m.target = previous
 		} else if m.partitioned || p.policy.paused {
 			m.target = cmp.Or(previous, lowest[each.Template], m.target)
+		} else if halted && !m.pod.live() && !p.policy.manual {
+			// A drain or an expiry must not spread a revision that has stalled.
+			m.target = cmp.Or(previous, m.target)
 		}
 		lowest[each.Template] = cmp.Or(lowest[each.Template], m.target)
 		p.members = append(p.members, m)

@@ -203,3 +203,15 @@ func TestASidecarsCrashDoesNotRestartTheSoak(t *testing.T) {
 		}
 	}
 }
+
+func TestARolloutThatWaitedPastItsDeadlineReplacesEachPodOnce(t *testing.T) {
+	w := newWorld(t, `{replicas: 2, rollout: {progressDeadlineSeconds: 5}, pod: {disruptionBudget: {maxUnavailable: 1}}}`)
+	w.refuses = func(step Step) bool { return step.Verb == Evict }
+	w.edit(`{args: [new]}`)
+	w.run(20 * time.Second)
+	starts := len(w.images)
+	w.refuses = nil
+	if w.settle(); len(w.images) != starts+4 {
+		t.Errorf("%d containers started for two pods of two", len(w.images)-starts)
+	}
+}

@@ -177,7 +177,7 @@ func (p *planner) checkRestart(pod *pod, h *holding) *Task {
 	d := h.delivery()
 	var check *Command
 	switch {
-	case !pod.running(h.Container) && p.retrying(pod, h.Container):
+	case pod.restartUndone(h.Container), !pod.running(h.Container) && p.retrying(pod, h.Container):
 		return nil
 	case !pod.running(h.Container):
 	case !d.Confirmed && len(h.files()) > 0:

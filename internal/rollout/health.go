@@ -191,14 +191,21 @@ func (p *pod) runningSince(container string) time.Time {
 	return time.Time{}
 }
 
+// outlived is true while the container that a restart was meant to end still runs.
+func (p *pod) outlived(container string) bool {
+	restart, planned := p.record.Restarts[container]
+	return planned && p.running(container) && p.status(container).ContainerID == restart.Container
+}
+
 // stopping is true from asking for a restart until the node has stopped the old container.
 func (p *pod) stopping(container string) bool {
-	restart, planned := p.record.Restarts[container]
-	if !planned || !p.running(container) || p.status(container).ContainerID != restart.Container {
-		return false
-	}
+	return p.outlived(container) && !p.restartUndone(container)
+}
+
+// restartUndone is true if admission gave the container its old image back, so that no restart will come.
+func (p *pod) restartUndone(container string) bool {
 	spec := render.FindContainer(&p.Spec, container)
-	return spec != nil && spec.Image != restart.Image
+	return p.outlived(container) && (spec == nil || spec.Image == p.record.Restarts[container].Image)
 }
 
 // crashed reports whether the container's last end was not one that was asked for.

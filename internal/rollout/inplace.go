@@ -87,7 +87,7 @@ func (p *planner) rehearse(m *member) []Step {
 	if m.pod.need.replace {
 		return append(p.rehearseCreation(m), Step{Verb: Evict, Object: m.pod.Pod, Rehearsal: true})
 	}
-	steps := p.rewrite(m, m.pod.need.rotations)
+	steps := p.rewrite(m.pod, m.pod.need.rotations)
 	for i := range steps {
 		steps[i].Rehearsal = true
 	}

@@ -91,13 +91,17 @@ func (p *planner) offerToken(grant render.Granted, account Source) offer {
 
 func (p *planner) offerCertificate(template *render.Template, grant render.Granted, class Class, of instance.Instance, node string) offer {
 	keys, rootsKey := []string{pki.CertificateKey, pki.PrivateKeyKey, pki.RootsKey}, pki.RootsKey
+	needs := [2]string{pki.PrivateKeyKey, pki.CertificateKey}
 	if grant.Format == v1alpha1.FormatPKCS12 {
+		needs = [2]string{pki.KeystoreKey, pki.PasswordKey}
 		keys, rootsKey = []string{pki.KeystoreKey, pki.TruststoreKey, pki.PasswordKey}, pki.TruststoreKey
 	}
 	trust, className := class.Trust, string(grant.SecretClass)
 	switch missing := unknownKey(grant, keys...); {
 	case missing != "":
 		return offer{missing: missing}
+	case grant.Uses(needs[0]) && !grant.Uses(needs[1]):
+		return lacking(grant, "has %s without %s, and another grant's would not match it; list both in one grant", needs[0], needs[1])
 	case grant.Tolerates() == v1alpha1.ToleratesIgnore:
 		return lacking(grant, "ignores changes, but what SecretClass %s gives expires; set rotation.tolerates to restart, reload or replace", className)
 	case !p.Now.Before(trust.Current.Expiry()):

@@ -72,7 +72,11 @@ func (p *planner) needOf(m *member) need {
 		p.needRevision(m, &n)
 	}
 	p.needRequestedRestarts(m, &n)
-	p.needRotations(m, &n)
+	if !n.revise {
+		p.needRotations(m, &n, pod.holdings)
+	} else if !n.replace {
+		p.needRotations(m, &n, p.holdings(pod, m.target))
+	}
 	p.needExpiry(m, &n)
 
 	if problem := p.inPlaceFailure(m, &n); problem != "" {

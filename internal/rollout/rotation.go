@@ -84,16 +84,14 @@ func (h *holding) method(pod *pod) v1alpha1.Tolerance {
 }
 
 // needRotations adds the rotations that disturb something. The others are left to rotateQuietly.
-func (p *planner) needRotations(m *member, n *need) {
-	pod, holdings := m.pod, m.pod.holdings
-	if n.replace {
-		return
-	}
-	if n.revise {
-		holdings = p.holdings(pod, m.target)
-	}
+func (p *planner) needRotations(m *member, n *need, holdings []holding) {
+	pod := m.pod
 	changed := map[string]time.Time{}
 	for _, h := range holdings {
+		if h.stage() == stageRestarted && pod.restartUndone(h.Container) {
+			n.replace = true
+			n.because("%s, and admission took back the restart", h.cause())
+		}
 		if h.stale && h.pending() {
 			changed[h.Container] = later(changed[h.Container], h.offer.changed)
 		}
@@ -131,7 +129,7 @@ func (p *planner) needExpiry(m *member, n *need) {
 		if i < 0 {
 			n.replace, n.expired = true, true
 			n.because("its mark %s passed at %s", mark.Key, expiry.Format(mark.At))
-		} else if h := &m.pod.holdings[i]; h.pending() && p.beyondRotation(m.pod, h) {
+		} else if h := &m.pod.holdings[i]; h.pending() && (n.replace || p.beyondRotation(m.pod, h)) {
 			n.replace, n.expired = true, true
 			n.because("%s", h.cause())
 		}
@@ -150,7 +148,7 @@ func (p *planner) beyondRotation(pod *pod, h *holding) bool {
 // written only now, with the budget granted, so that bad content waits with the restart.
 func (p *planner) prepareRestart(m *member) (task *Task, ready bool) {
 	rotations := m.pod.need.rotations
-	if writes := p.rewrite(m, rotations); len(writes) > 0 {
+	if writes := p.rewrite(m.pod, rotations); len(writes) > 0 {
 		return &Task{Steps: writes, Risky: true}, false
 	}
 	for i := range rotations {
@@ -161,19 +159,18 @@ func (p *planner) prepareRestart(m *member) (task *Task, ready bool) {
 	return nil, true
 }
 
-func (p *planner) rewrite(m *member, holdings []holding) []Step {
+func (p *planner) rewrite(pod *pod, holdings []holding) []Step {
 	var steps []Step
 	for _, h := range holdings {
 		if h.stale {
-			steps = append(steps, p.store(h.Granted, m.Instance, h.secret, h.offer, p.nextVersion(h.secret)))
+			steps = append(steps, p.store(h.Granted, pod.instance, h.secret, h.offer, p.nextVersion(h.secret)))
 		}
 	}
 	return steps
 }
 
 // rotateQuietly plans the next step of a rotation that stops nothing, and so needs no budget.
-func (p *planner) rotateQuietly(m *member) *Task {
-	pod := m.pod
+func (p *planner) rotateQuietly(pod *pod) *Task {
 	// One operation at a time: a node that is stopping a container delivers no files meanwhile.
 	if pod.busy() || pod.acting && pod.need.revise && !pod.need.replace {
 		return nil
@@ -183,10 +180,12 @@ func (p *planner) rotateQuietly(m *member) *Task {
 		var task *Task
 		switch {
 		case !h.pending() || h.method(pod) != v1alpha1.ToleratesReload:
+		case pod.next != nil && pod.need.expired && p.beyondRotation(pod, h):
+			// Trying it again must not put off the eviction that it has earned.
 		case h.stage() == stageRestarted:
 			task = p.checkRestart(pod, h)
 		case h.stale:
-			task = &Task{Steps: p.rewrite(m, pod.holdings[i:i+1]), Risky: true}
+			task = &Task{Steps: p.rewrite(pod, pod.holdings[i:i+1]), Risky: true}
 		default:
 			var arrived bool
 			if task, arrived = p.deliver(pod, h); arrived {

@@ -197,3 +197,66 @@ func TestAContainerThatUsesOnlyTheRootsNeverExpires(t *testing.T) {
 		t.Errorf("it has marks %v, and holds %v", marks, holders)
 	}
 }
+
+// runPastExpiry lets a day and a half go by, and looks in each hour.
+func (w *world) runPastExpiry() {
+	for range 36 {
+		w.now = w.now.Add(time.Hour)
+		w.run(20 * time.Second)
+	}
+}
+
+func TestAHaltedRevisionNeitherStopsAReplacementForExpiryNorSpreadsThroughIt(t *testing.T) {
+	w := worldWithCertificate(t, `rotation: {tolerates: replace}`, `{replicas: 2}`)
+	w.edit(`{sidecars: [{image: "side:missing"}]}`)
+	w.runPastExpiry()
+	if w.wantAllValid(); w.pod("w-0").Spec.Containers[1].Image != "side:1" {
+		t.Errorf("the revision spread: %s", w)
+	}
+}
+
+func TestASidecarsCertificateDoesNotWaitWithMain(t *testing.T) {
+	w := worldWithCertificate(t, ``, `{replicas: 1, grants: null, pod: {disruptionBudget: {maxUnavailable: 0}},
+		sidecars: [{grants: [{name: g, secretClass: c, mountPath: /g}]}]}`)
+	before := w.mains()
+	w.edit(`{image: "app:2"}`)
+	w.runPastExpiry()
+	if w.wantAllValid(); !slices.Equal(before, w.mains()) {
+		t.Errorf("main restarted: %s", w)
+	}
+}
+
+func TestARefusedEvictionStopsNoReload(t *testing.T) {
+	w := worldWithCertificate(t, `rotation: {tolerates: reload}`, `{replicas: 2}`)
+	w.refuses = func(step Step) bool { return step.Verb == Evict }
+	w.pod("w-0").Annotations[expiry.Key("theirs")] = expiry.Format(w.now)
+	w.edit(`{replicas: 1}`)
+	w.runPastExpiry()
+	for _, pod := range all[corev1.Pod](w) {
+		if has := recordOf(pod).Grants["main.g"].Has; !has.ExpiresAt.After(w.now) {
+			t.Errorf("the certificate of %s expired at %s", pod.Name, has.ExpiresAt)
+		}
+	}
+}
+
+func TestARestartThatAdmissionTakesBackEndsInAReplacement(t *testing.T) {
+	w := worldWithSecret(t, `{replicas: 1}`)
+	w.before = func(step Step) bool {
+		if pod, ok := step.Object.(*corev1.Pod); ok && step.Verb == Patch {
+			pod.Spec.Containers[0].Image = "app:1"
+		}
+		return true
+	}
+	w.setSource("s", "second")
+	if w.settle(); w.read("w-0") != "second" {
+		t.Errorf("it counts as done, but main read %q", w.read("w-0"))
+	}
+}
+
+func TestAKeyIsNotGivenWithoutItsCertificate(t *testing.T) {
+	w := worldWithCertificate(t, ``, `{replicas: 0}`)
+	w.edit(`{replicas: 1, grants: [{subPath: tls.key}]}`)
+	if w.run(3 * time.Second); !strings.Contains(w.condition(v1alpha1.ConditionReady).Message, "list both in one grant") {
+		t.Errorf("it says %s", w)
+	}
+}

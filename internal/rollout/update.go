@@ -20,6 +20,11 @@ func (p *planner) updateRunning() {
 			}
 		}
 	}
+	for _, pod := range p.surplus {
+		if pod.live() {
+			pod.holdings = p.holdings(pod, pod.template)
+		}
+	}
 	if len(needy) == 0 {
 		return
 	}
@@ -53,24 +58,44 @@ func (p *planner) update(m *member, trial *trial) {
 	}
 	if !p.admitted(m, trial) {
 		if !pod.need.revise || pod.template == nil {
+			p.restartSidecarsMeanwhile(m)
 			return
 		}
 		// The revision has to wait, but credentials cannot wait with it.
 		blocked, stay := pod.need, &member{Instance: m.Instance, target: pod.template, pod: pod}
 		if pod.need = p.needOf(stay); !pod.need.any() || pod.need.replace || !p.admitted(stay, trial) {
 			pod.need = blocked
+			p.restartSidecarsMeanwhile(m)
 			return
 		}
 		m = stay
 	}
 
 	if pod.interrupts() {
-		pod.acting = p.interrupt(m)
+		if pod.acting = p.interrupt(m); !pod.acting {
+			p.restartSidecarsMeanwhile(m)
+		}
 	} else {
 		pod.acting, pod.next = true, p.changeInPlace(m)
 	}
 	if pod.acting && pod.onTrial() {
 		trial.unproven++
+	}
+}
+
+// restartSidecarsMeanwhile keeps a sidecar's credentials from waiting with main, which may be for a long time.
+func (p *planner) restartSidecarsMeanwhile(m *member) {
+	pod, waiting := m.pod, m.pod.need
+	if pod.template == nil || pod.busy() {
+		return
+	}
+	stay := &member{Instance: m.Instance, target: pod.template, pod: pod}
+	var sidecars need
+	p.needRotations(stay, &sidecars, slices.DeleteFunc(slices.Clone(pod.holdings), func(h holding) bool { return h.Role != render.RoleOptional }))
+	if !sidecars.replace && len(sidecars.rotations) > 0 {
+		pod.need = sidecars
+		pod.next = p.changeInPlace(stay)
+		pod.need = waiting
 	}
 }
 

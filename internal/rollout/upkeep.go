@@ -81,10 +81,10 @@ func (p *planner) keepPod(pod *pod, m *member) {
 		if len(steps) == 0 && pod.next == nil {
 			steps = p.standIn(pod)
 		}
-		// An eviction can be refused for ever, and must not keep certificates from being renewed.
-		if pod.next == nil || pod.need.replace && !pod.need.expired {
-			pod.next = cmp.Or(p.rotateQuietly(m), pod.next)
-		}
+	}
+	// An eviction can be refused for ever, and must not keep certificates from being renewed.
+	if len(steps) == 0 && pod.live() && !pod.draining() && (pod.next == nil || pod.need.replace || m == nil) {
+		pod.next = cmp.Or(p.rotateQuietly(pod), pod.next)
 	}
 	switch {
 	case len(steps) > 0:

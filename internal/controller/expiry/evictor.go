@@ -28,6 +28,8 @@ const (
 	maxWait = time.Minute
 	// blockedRetry is how soon an eviction that had to wait is tried again.
 	blockedRetry = 2 * time.Second
+	// infancy is how long an owner's new pod gets to become ready.
+	infancy = 30 * time.Second
 	// successorPatience is how long an owner gets to make a pod in place of an evicted one.
 	successorPatience = time.Minute
 )
@@ -64,8 +66,13 @@ func (e *evictor) Reconcile(ctx context.Context, request reconcile.Request) (rec
 		return reconcile.Result{}, nil
 	}
 	now, expired := e.clock.Now(), marks.Format(valid[0].At)
-	if now.Before(valid[0].At) {
-		return reconcile.Result{RequeueAfter: min(valid[0].At.Sub(now), maxWait)}, nil
+	due := valid[0].At
+	// A mark in a pod template makes every successor expire at birth, which must not become a tight loop.
+	if grown := pod.CreationTimestamp.Add(infancy); owner != nil && !serving(pod) && grown.After(due) {
+		due = grown
+	}
+	if now.Before(due) {
+		return reconcile.Result{RequeueAfter: min(due.Sub(now), maxWait)}, nil
 	}
 
 	var family corev1.PodList

@@ -2,6 +2,7 @@ package secretclass
 
 import (
 	"context"
+	"errors"
 	"fmt"
 
 	corev1 "k8s.io/api/core/v1"
@@ -10,63 +11,67 @@ import (
 	"k8s.io/apimachinery/pkg/labels"
 	"k8s.io/apimachinery/pkg/util/sets"
 	"sigs.k8s.io/controller-runtime/pkg/client"
-	"sigs.k8s.io/controller-runtime/pkg/log"
 
 	"github.com/podstead/podstead/api/v1alpha1"
 	"github.com/podstead/podstead/internal/pki"
 )
 
 // publish puts the bundle in each namespace that the class serves, and takes it out of the others.
-func (r *reconciler) publish(ctx context.Context, class *v1alpha1.SecretClass, bundle []byte) error {
-	lacking, err := r.served(ctx, class)
+func (r *reconciler) publish(ctx context.Context, class *v1alpha1.SecretClass, bundle []byte, seen *findings) error {
+	wanted, err := r.served(ctx, class)
 	if err != nil {
 		return err
 	}
 	if bundle == nil {
-		lacking = nil
+		wanted = nil
 	}
 	var published corev1.ConfigMapList
 	if err := r.client.List(ctx, &published, client.MatchingLabels{LabelBundleOf: class.Name}); err != nil {
 		return err
 	}
-	data := map[string]string{pki.RootsKey: string(bundle)}
 	for i := range published.Items {
-		live := &published.Items[i]
-		switch {
+		switch live := &published.Items[i]; {
 		case !metav1.IsControlledBy(live, class):
-			continue
-		case !lacking.Has(live.Namespace):
-			err = r.client.Delete(ctx, live, client.Preconditions{UID: &live.UID})
-		case live.Data[pki.RootsKey] != string(bundle):
-			changed := live.DeepCopy()
-			changed.Data = data
-			err = r.client.Patch(ctx, changed, client.MergeFromWithOptions(live, client.MergeFromWithOptimisticLock{}))
+		case !wanted.Has(live.Namespace):
+			if err := r.client.Delete(ctx, live, client.Preconditions{UID: &live.UID}); client.IgnoreNotFound(err) != nil {
+				return fmt.Errorf("withdrawing ConfigMap %s/%s: %w", live.Namespace, live.Name, err)
+			}
+		case live.Data[pki.RootsKey] == string(bundle):
+			wanted.Delete(live.Namespace)
 		}
-		if err = tolerate(ctx, live, err); err != nil {
-			return err
-		}
-		lacking.Delete(live.Namespace)
 	}
-	for namespace := range lacking {
-		made := &corev1.ConfigMap{Data: data, ObjectMeta: metav1.ObjectMeta{
-			Namespace: namespace, Name: bundleName(class.Name), Labels: map[string]string{LabelBundleOf: class.Name},
-			OwnerReferences: []metav1.OwnerReference{*metav1.NewControllerRef(class, v1alpha1.SecretClassKind)},
-		}}
-		if err := tolerate(ctx, made, client.IgnoreAlreadyExists(r.client.Create(ctx, made))); err != nil {
-			return err
+	for namespace := range wanted {
+		// One namespace's quota or policy must not hold up the rotation for all.
+		err := r.publishIn(ctx, namespace, class, bundle)
+		if errors.Is(err, errForeign) || apierrors.IsForbidden(err) || apierrors.IsInvalid(err) {
+			seen.unpublished = append(seen.unpublished, namespace)
+		} else if err != nil {
+			return fmt.Errorf("publishing ConfigMap %s/%s: %w", namespace, bundleName(class.Name), err)
 		}
 	}
 	return nil
 }
 
-// tolerate keeps one namespace's quota or policy from holding up the rotation for all.
-func tolerate(ctx context.Context, bundle *corev1.ConfigMap, err error) error {
-	if apierrors.IsForbidden(err) || apierrors.IsInvalid(err) || apierrors.IsNotFound(err) {
-		log.FromContext(ctx).Error(err, "Could not publish a trust bundle", "namespace", bundle.Namespace)
-	} else if err != nil {
-		return fmt.Errorf("publishing ConfigMap %s/%s: %w", bundle.Namespace, bundle.Name, err)
+var errForeign = errors.New("it is something else's")
+
+func (r *reconciler) publishIn(ctx context.Context, namespace string, class *v1alpha1.SecretClass, bundle []byte) error {
+	wanted := &corev1.ConfigMap{Data: map[string]string{pki.RootsKey: string(bundle)}, ObjectMeta: metav1.ObjectMeta{
+		Namespace: namespace, Name: bundleName(class.Name), Labels: map[string]string{LabelBundleOf: class.Name},
+		OwnerReferences: []metav1.OwnerReference{*metav1.NewControllerRef(class, v1alpha1.SecretClassKind)},
+	}}
+	live := &corev1.ConfigMap{}
+	switch err := r.live.Get(ctx, client.ObjectKeyFromObject(wanted), live); {
+	case apierrors.IsNotFound(err):
+		return r.client.Create(ctx, wanted)
+	case err != nil:
+		return err
+	case live.Labels[LabelBundleOf] != class.Name && !metav1.IsControlledBy(live, class):
+		return errForeign
 	}
-	return nil
+	changed := live.DeepCopy()
+	changed.Data, changed.OwnerReferences = wanted.Data, wanted.OwnerReferences
+	metav1.SetMetaDataLabel(&changed.ObjectMeta, LabelBundleOf, class.Name)
+	return r.client.Patch(ctx, changed, client.MergeFromWithOptions(live, client.MergeFromWithOptimisticLock{}))
 }
 
 func (r *reconciler) served(ctx context.Context, class *v1alpha1.SecretClass) (sets.Set[string], error) {

@@ -101,7 +101,7 @@ func (r *reconciler) Reconcile(ctx context.Context, request reconcile.Request) (
 	if class.Spec.AutoTLS != nil {
 		err = r.keepAuthority(ctx, view, class, &seen)
 	} else {
-		err = r.publish(ctx, class, nil)
+		err = r.publish(ctx, class, nil, &seen)
 	}
 	if apierrors.IsConflict(err) || apierrors.IsAlreadyExists(err) {
 		return reconcile.Result{RequeueAfter: holderRecheck}, nil
@@ -130,7 +130,7 @@ func (r *reconciler) keepAuthority(ctx context.Context, view *source.View, class
 		if seen.trust, err = pki.ParseTrust(stored.Data); err != nil {
 			return fmt.Errorf("the Secret %s/%s is damaged; delete it to start again from the authority: %w", r.namespace, stored.Name, err)
 		}
-		if err := r.publish(ctx, class, seen.trust.BundlePEM()); err != nil {
+		if err := r.publish(ctx, class, seen.trust.BundlePEM(), seen); err != nil {
 			return err
 		}
 		seen.published = true

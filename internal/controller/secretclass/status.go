@@ -25,7 +25,9 @@ type findings struct {
 	// renews is set if the operator replaces that signer in time.
 	renews    bool
 	published bool
-	failure   error
+	// unpublished are namespaces whose clients do not get the bundle.
+	unpublished []string
+	failure     error
 }
 
 func (f *findings) rotating() bool {
@@ -73,6 +75,12 @@ func statusOf(class *v1alpha1.SecretClass, f findings) v1alpha1.SecretClassStatu
 		ready = because(metav1.ConditionFalse, v1alpha1.ReasonStarting, "the trust bundle is being published")
 	case f.unusable != "":
 		degraded = because(metav1.ConditionTrue, v1alpha1.ReasonAuthorityUnusable, "%s; the last good one goes on signing", f.unusable)
+	case f.trust.Next != nil && f.wait.For != "" && f.now.After(current.WithLeft(4)):
+		degraded = because(metav1.ConditionTrue, v1alpha1.ReasonAuthorityExpiring,
+			"pod %s does not trust the next authority, which signs regardless from %s; restart it", f.wait.For, expiry.Format(f.wait.Until))
+	case len(f.unpublished) > 0:
+		degraded = because(metav1.ConditionTrue, v1alpha1.ReasonRefused,
+			"ConfigMap %s in namespace %s is something else's, or cannot be written", bundleName(class.Name), slices.Min(f.unpublished))
 	case !f.renews && f.trust.Next == nil && f.now.Add(maxLifetime(class.Spec.AutoTLS)).After(current.Expiry()):
 		degraded = because(metav1.ConditionTrue, v1alpha1.ReasonAuthorityExpiring,
 			"the authority expires at %s, and certificates are cut short to that; replace it", expiry.Format(current.Expiry()))
