@@ -28,7 +28,7 @@ test-stock: notice peer
 	hack/install test stock
 	go build -o bin/podstead-operator ./cmd/podstead-operator
 	go build -o bin/etcd go.etcd.io/etcd/server/v3
-	PODSTEAD_CLUSTER=stock $(GO_TEST) ./test/conformance ./test/e2e ./test/workload
+	PODSTEAD_CLUSTER=stock $(GO_TEST) ./test/conformance ./test/e2e ./test/workload ./test/adopt
 
 # The end-to-end tests again, with the last commit as `go install` delivers it.
 test-install: test-tools demo-image peer

@@ -24,7 +24,7 @@ import (
 	"github.com/podstead/podstead/internal/testenv/cluster"
 )
 
-func TestMain(m *testing.M) { cluster.Main(m) }
+func TestMain(m *testing.M) { cluster.Main(m, cluster.CLI) }
 
 // store dies at once when told to stop, so only a drain saves its requests. It declares no port,
 // its Services' ports have no names, and it would take its claims with it if it were deleted.
@@ -254,4 +254,23 @@ func TestAdoptionGoesOnAfterDyingAtEveryWrite(t *testing.T) {
 			t.Fatalf("after %d interruptions: %v", deaths, err)
 		}
 	})
+}
+
+func TestUnderOnDeleteNoPodIsReplacedUnasked(t *testing.T) {
+	t.Parallel()
+	c := cluster.Shared(t)
+	f := fixture{c.Namespace(t), t}
+	f.Apply(`---
+{apiVersion: apps/v1, kind: StatefulSet, metadata: {name: safe}, spec: {
+		ordinals: {start: 5}, updateStrategy: {type: OnDelete}, selector: {matchLabels: {app: safe}},
+		template: {metadata: {labels: {app: safe}}, spec: {containers: [{name: safe, image: %q, command: %s}]}}}}`, c.Busybox(t, "1"), cluster.Idle)
+	before := f.AwaitPod("safe-5", cluster.Ready)
+	_, err := f.podstead("adopt", "statefulset/safe")
+	f.check(err)
+	if after := f.AwaitPod("safe-5", cluster.Ready); after.UID != before.UID || metav1.GetControllerOf(after).Kind != v1alpha1.WorkloadKind.Kind {
+		t.Errorf("the pod was replaced, or is not the Workload's: %v", after.ObjectMeta)
+	}
+	f.Delete("safe-5", &corev1.Pod{})
+	f.AwaitWorkload("safe")
+	f.AwaitPods("safe-5")
 }

@@ -36,6 +36,9 @@ var (
 	etcdProgram     = program("PODSTEAD_ETCD_BIN", "etcd", "go.etcd.io/etcd/server/v3")
 )
 
+// CLI is for Main, in a package that runs the podstead command against a stock cluster too.
+var CLI = podsteadProgram
+
 // Main builds what the chosen kind of cluster needs and any further artifacts,
 // runs the package's tests in a private host, and exits. Call it from TestMain.
 func Main(m *testing.M, artifacts ...Artifact) {
