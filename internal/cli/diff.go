@@ -135,9 +135,8 @@ func (d differ) diff(ctx context.Context, document input.Document, rewritten set
 	var forecast rollout.Forecast
 	var fields []string
 	live, applied, err := d.dryRun(ctx, document.Object, d.method)
-	switch {
-	case apierrors.IsInvalid(err) || apierrors.IsBadRequest(err):
-		forecast.Refusal = fmt.Sprintf("%s:%d: %v", document.File, document.Line(), err)
+	switch forecast.Refusal = d.refusal(document, err); {
+	case forecast.Refusal != "":
 	case err != nil:
 		return 0, err
 	default:
@@ -160,6 +159,21 @@ func (d differ) diff(ctx context.Context, document input.Document, rewritten set
 	}
 	_, err = io.WriteString(d.out, overview.Forecast(name, live == nil, fields, forecast, styleOf(d.out)))
 	return code, err
+}
+
+// refusal is empty unless a dry run failed for a fault in the document. The offline check finds its line, and
+// knows a misspelt field for what it is, which a server-side apply reports as an internal error.
+func (d differ) refusal(document input.Document, dryRun error) string {
+	invalid := apierrors.IsInvalid(dryRun) || apierrors.IsBadRequest(dryRun)
+	if invalid || apierrors.IsInternalError(dryRun) {
+		if _, err := input.Workloads([]input.Document{document}, d.namespace); err != nil {
+			return err.Error()
+		}
+	}
+	if invalid {
+		return document.Errorf("", "%w", dryRun).Error()
+	}
+	return ""
 }
 
 func (d differ) forecast(ctx context.Context, live, applied *v1alpha1.Workload, rewritten sets.Set[rollout.SourceRef]) (rollout.Forecast, error) {

@@ -149,7 +149,7 @@ func (v statusView) watch(ctx context.Context, snapshots []*rollout.Snapshot) er
 			if fresh, err := v.observe(ctx); err == nil {
 				snapshots, fault = fresh, ""
 			} else if ctx.Err() == nil {
-				fault = fmt.Sprintf("Out of date: %v\n", err)
+				fault = styleOf(v.command.ErrOrStderr()).Warning("Out of date: " + err.Error())
 			}
 		}
 	}

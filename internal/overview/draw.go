@@ -13,7 +13,7 @@ import (
 const (
 	branchWidth = 3
 	// narrowestDetail is the least room that is worth wrapping text into.
-	narrowestDetail = 24
+	narrowestDetail = 12
 )
 
 // Style suits the output to where it goes. The zero Style is for a file or a pipe.
@@ -40,6 +40,14 @@ func (s Style) paint(c colour, text string) string {
 		return text
 	}
 	return "\x1b[" + string(c) + "m" + text + "\x1b[0m"
+}
+
+// Warning is text to stand above a tree.
+func (s Style) Warning(text string) (lines string) {
+	for _, line := range wrap(text, s.Width) {
+		lines += s.paint(red, line) + "\n"
+	}
+	return lines
 }
 
 func colourOf(state State) colour {

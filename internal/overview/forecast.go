@@ -21,7 +21,10 @@ func Forecast(name string, isNew bool, fields []string, forecast rollout.Forecas
 	root := node{label: "pw/" + name, state: "unchanged", colour: faint, detail: strings.Join(fields, ", ")}
 	switch {
 	case forecast.Refusal != "":
-		root.state, root.colour, root.notes = "refused", red, []note{{red, forecast.Refusal}}
+		root.state, root.colour = "refused", red
+		for problem := range strings.Lines(forecast.Refusal) {
+			root.notes = append(root.notes, note{red, problem})
+		}
 	case isNew:
 		root.state, root.colour, root.detail = "new", green, ""
 	case len(fields) > 0:

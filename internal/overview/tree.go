@@ -31,14 +31,15 @@ func (r Report) Tree(now time.Time, style Style) string {
 
 func workloadNode(w *Workload, now time.Time) node {
 	n := node{label: "pw/" + w.Name, state: string(w.State), colour: colourOf(w.State), detail: fmt.Sprintf("%d of %d serving", w.Replicas.Ready, w.Replicas.Desired)}
-	// An instance is done once it is back in service with nothing left to do.
+	// An instance is done once it is back in service, whole, with nothing left to do.
 	var done, wanted, outdated int
 	for i := range w.Instances {
 		each := &w.Instances[i]
 		n.children = append(n.children, instanceNode(each, now))
 		if each.Wanted {
 			wanted++
-			if each.Updated && each.Message == "" && len(each.next) == 0 {
+			troubled := slices.ContainsFunc(each.Containers, func(c Container) bool { return c.State == Failing || c.State == Restarting })
+			if each.Updated && each.Message == "" && len(each.next) == 0 && !troubled {
 				done++
 			} else if !each.Updated && each.Revision != "" {
 				outdated++

@@ -80,8 +80,8 @@ subjects: [{kind: User, name: reviewer}]`)
 
 	f.wantWith(f.manifest(`{volumes: [{name: data, size: 8Mi}]}`), 2, "diff -f -", "pw/w refused", "a volume cannot shrink")
 	f.wantWith(f.manifest(`{ordinals: {discrete: [0]}}`), 2, "diff -f -", "pw/w refused", "spec.ordinals")
-	f.wantWith(f.manifest(`{replica: 2}`), 2, "diff -f -", "pw/w refused", "replica")
-	f.wantWith(f.manifest(`{replica: 2}`), 2, "diff -f - --server-side=false", "pw/w refused", "replica")
+	f.wantWith(f.manifest(`{replica: 2}`), 2, "diff -f -", "pw/w refused", "<stdin>:4", "replicas")
+	f.wantWith(f.manifest(`{replica: 2}`), 2, "diff -f - --server-side=false", "pw/w refused", "<stdin>:4", "replicas")
 	f.wantWith(secret, 2, "diff -f -", "holds no Workload")
 	if now := f.AwaitWorkload("w").Generation; now != generation {
 		t.Errorf("diff took the Workload from generation %d to %d", generation, now)
