@@ -9,7 +9,7 @@ export PODSTEAD_DEMO_IMAGE := $(CURDIR)/bin/demo.tar
 export PODSTEAD_PEER_BIN := $(CURDIR)/bin/peer
 
 PACKAGES := ./...
-GO_TEST = go test -exec '"$(CURDIR)/hack/as-root"' -count=1 -vet=off -parallel=4 -timeout=20m $(TESTFLAGS)
+GO_TEST = go test -exec '"$(CURDIR)/hack/as-root"' -count=1 -vet=off -parallel=8 -timeout=20m $(TESTFLAGS)
 
 .PHONY: build demo test test-stock test-install test-cgroup2 bench generate lint demo-image peer node-tools test-tools notice
 .NOTPARALLEL:

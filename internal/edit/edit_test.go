@@ -207,6 +207,8 @@ func TestUndo(t *testing.T) {
 		"a sidecar takes its requests":    {from: `restarts: [{at: "2030-01-01T00:00:00Z", container: side}]`, edit: undo("sidecars: null"), want: "sidecars: null"},
 		"the headless name returns":       {from: "service: {headlessName: peers}", edit: undo("")},
 		"the Service needs a newer port":  {from: "provides: {db: 1}, service: {ports: [{name: db, port: 2}]}", edit: undo(""), refusal: "spec.service.ports"},
+		"a newer port leaves the Service": {from: "provides: {db: 1, web: 2}, service: {ports: [{name: db}, {name: web}]}", edit: undo("provides: {db: 1}"), want: "provides: {db: 1}, service: {ports: [{name: db}]}"},
+		"the Service itself does not go":  {from: "provides: {db: 1}", edit: undo(""), refusal: "would delete Service"},
 		"only the size differs, so stays": {from: large, edit: undo(small), want: large},
 	}.run(t)
 }

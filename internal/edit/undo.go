@@ -8,6 +8,7 @@ import (
 	"strconv"
 
 	appsv1 "k8s.io/api/apps/v1"
+	corev1 "k8s.io/api/core/v1"
 	"k8s.io/apimachinery/pkg/api/equality"
 	"k8s.io/utils/ptr"
 
@@ -58,6 +59,14 @@ func Undo(workload *v1alpha1.Workload, revision *appsv1.ControllerRevision) erro
 	// The headless Service's name is in every pod, and so belongs to the revision.
 	service := ptr.Deref(today.Service, v1alpha1.Service{})
 	service.HeadlessName = ptr.Deref(past.Service, v1alpha1.Service{}).HeadlessName
+	provided := render.ProvidedPorts(past)
+	service.Ports = slices.DeleteFunc(service.Ports, func(listed v1alpha1.ServicePort) bool {
+		return !slices.ContainsFunc(provided, func(port corev1.ContainerPort) bool { return port.Name == listed.Name })
+	})
+	if len(service.Ports) == 0 && len(ptr.Deref(workload.Spec.Service, service).Ports) > 0 {
+		// An empty list would put every port on the Service.
+		return fmt.Errorf("revision %d provides none of spec.service.ports; change that list first", revision.Revision)
+	}
 	past.Service = unlessEmpty(service)
 	pod := ptr.Deref(past.Pod, v1alpha1.Pod{})
 	pod.DisruptionBudget = ptr.Deref(today.Pod, v1alpha1.Pod{}).DisruptionBudget
@@ -69,7 +78,11 @@ func Undo(workload *v1alpha1.Workload, revision *appsv1.ControllerRevision) erro
 	if maps.EqualFunc(render.Templates(past), render.Templates(today), same) {
 		return nil
 	}
+	hadService := render.HasMainService(workload)
 	workload.Spec = *past
+	if hadService && !render.HasMainService(workload) {
+		return fmt.Errorf("revision %d would delete Service %s, and its address with it; if you mean that, edit the spec", revision.Revision, workload.Name)
+	}
 	if err := usable(workload); err != nil {
 		return fmt.Errorf("revision %d does not go with the rest of today's spec: %w", revision.Revision, err)
 	}

@@ -215,3 +215,44 @@ func TestARolloutThatWaitedPastItsDeadlineReplacesEachPodOnce(t *testing.T) {
 		t.Errorf("%d containers started for two pods of two", len(w.images)-starts)
 	}
 }
+
+func TestGoingOfflineKeepsToTheBudget(t *testing.T) {
+	w := newWorld(t)
+	w.pod("w-0").Spec.Containers[0].Image = "app:missing"
+	w.run(3 * time.Second)
+	w.edit(`{replicas: 2, offlineInstances: [w-1]}`)
+	if w.run(time.Minute); !slices.Equal(w.up(), []string{"w-1", "w-2"}) {
+		t.Errorf("with one instance down, %v are up", w.up())
+	}
+
+	w = newWorld(t, `{replicas: 1, pod: {disruptionBudget: {maxUnavailable: 1}}}`)
+	w.edit(`{replicas: 0, offlineInstances: [w-0]}`)
+	if w.settle(); len(w.up()) > 0 {
+		t.Errorf("the only instance stays: %s", w)
+	}
+}
+
+func TestReadyWaitsForARestartThatIsAboutToBeDue(t *testing.T) {
+	for wait, want := range map[time.Duration]metav1.ConditionStatus{2 * time.Second: metav1.ConditionFalse, time.Hour: metav1.ConditionTrue} {
+		w := newWorld(t, `{replicas: 1}`)
+		w.edit(`{restarts: [{at: "` + w.now.Add(wait).Format(time.RFC3339) + `"}]}`)
+		if w.operate(); w.condition(v1alpha1.ConditionReady).Status != want {
+			t.Errorf("with a restart in %s: %s", wait, w)
+		}
+	}
+}
+
+func TestAFailedAdoptionSparesAnOldPodThatFalters(t *testing.T) {
+	w := newWorld(t, `{replicas: 2, sidecars: null}`)
+	for _, pod := range all[corev1.Pod](w) {
+		pod.Labels[v1alpha1.LabelRevision] = ""
+		pod.Spec.Containers[0].Name, pod.Status.ContainerStatuses[0].Name = "db", "db"
+	}
+	old := w.pod("w-0").UID
+	w.edit(`{image: "app:missing"}`)
+	w.run(time.Minute)
+	w.crash("w-0", "db")
+	if w.run(time.Minute); w.pod("w-0").UID != old {
+		t.Errorf("it was replaced: %s", w)
+	}
+}

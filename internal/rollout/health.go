@@ -121,8 +121,9 @@ func (p *pod) ended() bool {
 	return p.Status.Phase == corev1.PodFailed || p.Status.Phase == corev1.PodSucceeded
 }
 
+// started does not go by the name main, which an adopted pod does not have.
 func (p *pod) started() bool {
-	return p.status(v1alpha1.MainContainer).ContainerID != ""
+	return slices.ContainsFunc(p.Status.ContainerStatuses, func(s corev1.ContainerStatus) bool { return s.ContainerID != "" && !p.isOptional(s.Name) })
 }
 
 // ready is Kubernetes' own view.

@@ -19,6 +19,7 @@ import (
 const (
 	maxProblemsShown = 5
 	maxMessageBytes  = 2048
+	imminent         = 5 * time.Second
 )
 
 // report is the status in the making. Each note is the first cause that was found.
@@ -181,6 +182,12 @@ func (p *planner) findUnfinished() {
 	for _, m := range slices.Backward(p.members) {
 		if m.pod.live() && m.target != nil {
 			p.findUnfinishedIn(m)
+		}
+	}
+	// A request for now is rounded up to a whole second, and whoever made it is about to wait for Ready.
+	for _, request := range p.Workload.Spec.Restarts {
+		if request.At.Sub(p.Now) < imminent && !p.reached(request.At.Time) {
+			note(&r.unfinished, v1alpha1.ReasonRollingOut, "a restart is due at %s", request.At.UTC().Format(time.RFC3339))
 		}
 	}
 	if len(p.surplus) > 0 && !p.frozen {

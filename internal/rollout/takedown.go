@@ -128,10 +128,12 @@ func (p *planner) removeSurplus() {
 	if p.frozen {
 		return
 	}
-	var available, standingIn int
+	var available, failed, standingIn int
 	for _, m := range p.members {
 		if m.pod != nil && m.pod.available {
 			available++
+		} else if m.pod != nil && m.pod.started() {
+			failed++
 		}
 	}
 	for _, pod := range p.surplus {
@@ -148,8 +150,8 @@ func (p *planner) removeSurplus() {
 		if !pod.live() || !p.claimsRetired(pod.instance) {
 			continue
 		}
-		why := "it is no longer wanted"
-		if slices.Contains(p.Workload.Spec.OfflineInstances, pod.Name) {
+		why, offline := "it is no longer wanted", slices.Contains(p.Workload.Spec.OfflineInstances, pod.Name)
+		if offline {
 			why = "it is offline"
 		}
 		remove := func() *Task {
@@ -164,15 +166,17 @@ func (p *planner) removeSurplus() {
 		if pod.serving {
 			left--
 		}
-		if left < len(p.members)-p.policy.maxUnavailable {
+		if left < len(p.members)-p.policy.maxUnavailable || offline && failed >= p.policy.maxUnavailable {
 			p.wait(v1alpha1.ReasonWaitingForBudget, "%s stays until more of the wanted instances are available", pod.Name)
 			continue
 		}
+		// With no replicas left a budget allows nothing, even one that needs no pod.
+		needed := offline && slices.ContainsFunc(p.budget.covering(pod), func(b *coveringBudget) bool { return b.Status.DesiredHealthy > 0 })
 		how := departure{
 			why:    why,
 			evicts: true,
-			// A budget sized for more replicas must not block scaling down. It holds while this pod stands in for another.
-			budgeted:  available < len(p.members),
+			// A budget sized for more replicas must not block scaling down. It holds for a pod that stands in for another, or will be back.
+			budgeted:  available < len(p.members) || needed,
 			rehearsal: func() []Step { return []Step{{Verb: Evict, Object: pod.Pod, Rehearsal: true}} },
 			finish:    remove,
 		}

@@ -59,10 +59,12 @@ func TestOneInstanceRollsUnlessItsBudgetIsZero(t *testing.T) {
 	f.awaitBudget(1, 1)
 }
 
-func TestItsOwnBudgetDoesNotBlockScalingDown(t *testing.T) {
+func TestItsOwnBudgetBlocksGoingOfflineButNotScalingDown(t *testing.T) {
 	f := newFixture(t)
 	f.run(noDrain, `{replicas: 2, pod: {disruptionBudget: {minAvailable: 2}}}`)
-	f.edit(`{replicas: 0}`)
+	f.edit(`{replicas: 1, offlineInstances: [w-1]}`)
+	f.awaitCondition("w", v1alpha1.ConditionReady, v1alpha1.ReasonWaitingForBudget, "w-1", "it is offline")
+	f.edit(`{replicas: 0, offlineInstances: null}`)
 	f.AwaitPods()
 	f.AwaitWorkload("w")
 }
