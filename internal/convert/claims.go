@@ -6,16 +6,22 @@ import (
 	appsv1 "k8s.io/api/apps/v1"
 	corev1 "k8s.io/api/core/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/utils/ptr"
 
 	"github.com/podstead/podstead/api/v1alpha1"
 )
 
 func (c *converter) claims(spec *appsv1.StatefulSetSpec) {
+	selector := ptr.Deref(take(&spec.Selector), metav1.LabelSelector{})
 	for i := range spec.VolumeClaimTemplates {
 		claim := &spec.VolumeClaimTemplates[i]
 		name := claim.Name
 		claim.TypeMeta, claim.Status = metav1.TypeMeta{}, corev1.PersistentVolumeClaimStatus{}
 		clearBookkeeping(&claim.ObjectMeta)
+		// A StatefulSet writes these on every claim, over the template's own.
+		for key, value := range selector.MatchLabels {
+			metav1.SetMetaDataLabel(&claim.ObjectMeta, key, value)
+		}
 		takeIfSet(&claim.Spec.VolumeMode, corev1.PersistentVolumeFilesystem)
 		c.spec.Volumes = append(c.spec.Volumes, v1alpha1.Volume{
 			Name: v1alpha1.VolumeName(name),

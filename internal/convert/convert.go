@@ -76,7 +76,7 @@ type converter struct {
 // StatefulSet converts a StatefulSet. The pods and claims keep their names.
 func StatefulSet(original *appsv1.StatefulSet, around Surroundings) Result {
 	set := original.DeepCopy()
-	set.TypeMeta, set.Status, set.Spec.Selector = metav1.TypeMeta{}, appsv1.StatefulSetStatus{}, nil
+	set.TypeMeta, set.Status = metav1.TypeMeta{}, appsv1.StatefulSetStatus{}
 	c := begin(KindStatefulSet, &set.ObjectMeta, around)
 	c.spec.Replicas = take(&set.Spec.Replicas)
 	c.spec.Pod.StatefulSetLabels = true

@@ -213,3 +213,15 @@ func TestADeploymentCannotSurge(t *testing.T) {
 		t.Errorf("got %+v", spec)
 	}
 }
+
+func TestClaimsKeepTheLabelsOfTheSelector(t *testing.T) {
+	volumes := convertText(t, `{apiVersion: apps/v1, kind: StatefulSet, metadata: {name: db}, spec: {
+		selector: {matchLabels: {app: db}}, template: {metadata: {labels: {app: db, tier: back}}, spec: {containers: [{name: db, image: "db:1"}]}},
+		volumeClaimTemplates: [
+			{metadata: {name: data, labels: {app: other, backup: daily}}, spec: {resources: {requests: {storage: 1Gi}}}},
+			{metadata: {name: wal}, spec: {resources: {requests: {storage: 1Gi}}}}]}}`).Results[0].Workload.Spec.Volumes
+	want := []map[string]string{{"app": "db", "backup": "daily"}, {"app": "db"}}
+	if diff := cmp.Diff(want, []map[string]string{volumes[0].Labels, volumes[1].Labels}); diff != "" {
+		t.Errorf("(-want +got)\n%s", diff)
+	}
+}

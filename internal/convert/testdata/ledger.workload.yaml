@@ -12,7 +12,7 @@ spec:
   hardening: {exceptions: [{allow: sharedUser}]}
   probes: {readiness: {tcpSocket: {port: api}}}
   volumeMounts: [{name: settings, mountPath: /etc/ledger}]
-  volumes: [{name: data, size: 5Gi, mountPath: /data, accessModes: [ReadWriteOnce], storageClassName: fast}]
+  volumes: [{name: data, size: 5Gi, mountPath: /data, accessModes: [ReadWriteOnce], storageClassName: fast, labels: {app: ledger}}]
   volumeRetention: {whenScaled: Delete}
   sidecars:
     - name: reloader
