@@ -225,3 +225,24 @@ func TestClaimsKeepTheLabelsOfTheSelector(t *testing.T) {
 		t.Errorf("(-want +got)\n%s", diff)
 	}
 }
+
+func TestTheContainerThatKeepsTheDataIsMain(t *testing.T) {
+	const text = `{apiVersion: apps/v1, kind: StatefulSet, metadata: {name: db}, spec: {
+		volumeClaimTemplates: [{metadata: {name: data}, spec: {resources: {requests: {storage: 1Gi}}}}],
+		template: {metadata: {annotations: {%s}}, spec: {
+			volumes: [{name: scratch, emptyDir: {}}, {name: shared, persistentVolumeClaim: {claimName: shared}}],
+			containers: [{name: exporter, image: "exporter:1", volumeMounts: [%s]}, {name: pg, image: "pg:1", volumeMounts: [%s]}]}}}}`
+	const data, scratch = "{name: data, mountPath: /data}", "{name: scratch, mountPath: /scratch}"
+	for _, each := range []struct{ annotation, exporter, pg, want string }{
+		{"", scratch, data, "pg:1"},
+		{"", "{name: data, mountPath: /data, readOnly: true}", data, "pg:1"},
+		{"", "", "{name: shared, mountPath: /data}", "pg:1"},
+		{"", data, data, "exporter:1"},
+		{"", "", scratch, "exporter:1"},
+		{annotationDefaultContainer + ": exporter", "", data, "exporter:1"},
+	} {
+		if got := convertText(t, fmt.Sprintf(text, each.annotation, each.exporter, each.pg)).Results[0].Workload.Spec.Image; string(got) != each.want {
+			t.Errorf("main is %s for %+v", got, each)
+		}
+	}
+}

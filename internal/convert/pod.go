@@ -71,14 +71,25 @@ func (c *converter) account(spec *corev1.PodSpec) {
 	}
 }
 
-// mainIndex chooses the container that is called main, else the one that kubectl would choose.
+// mainIndex chooses the container that is called main, else kubectl's default one, else the one that keeps the data.
 func (c *converter) mainIndex(spec *corev1.PodSpec) int {
 	for _, name := range []string{v1alpha1.MainContainer, c.spec.Pod.Annotations[annotationDefaultContainer]} {
 		if i := slices.IndexFunc(spec.Containers, func(each corev1.Container) bool { return each.Name == name }); i >= 0 {
 			return i
 		}
 	}
-	return 0
+	claims := sets.New[string]()
+	for _, volume := range c.spec.Volumes {
+		claims.Insert(string(volume.Name))
+	}
+	for _, volume := range slices.Concat(spec.Volumes, c.spec.Pod.ExtraVolumes) {
+		if volume.PersistentVolumeClaim != nil {
+			claims.Insert(volume.Name)
+		}
+	}
+	// One that only reads a claim is more likely an exporter or a backup.
+	writes := func(mount corev1.VolumeMount) bool { return claims.Has(mount.Name) && !mount.ReadOnly }
+	return max(0, slices.IndexFunc(spec.Containers, func(each corev1.Container) bool { return slices.ContainsFunc(each.VolumeMounts, writes) }))
 }
 
 func (c *converter) containers(spec *corev1.PodSpec) {
