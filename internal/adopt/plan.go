@@ -83,6 +83,7 @@ func Decide(observed Observed, acceptLosses bool) (*Plan, error) {
 	p.findClaims()
 	p.findServices(result)
 	p.findBudget(result)
+	p.judgeBudgets()
 	p.weigh(result.Notes, acceptLosses)
 	for i := range observed.Revisions {
 		if revision := &observed.Revisions[i]; metav1.IsControlledBy(revision, p.Set) {
@@ -276,6 +277,28 @@ func (p *planner) findBudget(result convert.Result) {
 		default:
 			p.OldBudget = &Reference{budget.Name, budget.UID}
 		}
+	}
+}
+
+// judgeBudgets insists that a pod can be evicted, which is how the operator replaces it.
+func (p *planner) judgeBudgets() {
+	const refusal = "the operator could replace no pod: PodDisruptionBudget "
+	var covering []string
+	for i := range p.Budgets {
+		budget := &p.Budgets[i]
+		if len(p.Plan.Pods) == 0 || !selectorOf(budget).Matches(labels.Set(p.Set.Spec.Template.Labels)) {
+			continue
+		}
+		covering = append(covering, budget.Name)
+		limits := v1alpha1.DisruptionBudget{MinAvailable: budget.Spec.MinAvailable, MaxUnavailable: budget.Spec.MaxUnavailable}
+		if field, problem := render.BudgetDeadlock(limits, len(p.Plan.Pods)); field != "" {
+			p.refuse(refusal+"%s spec.%s %s", budget.Name, field, problem)
+		} else if limits == (v1alpha1.DisruptionBudget{}) {
+			p.refuse(refusal+"%s sets no limit, so no eviction is ever allowed; set maxUnavailable: 1", budget.Name)
+		}
+	}
+	if len(covering) > 1 {
+		p.refuse(refusal+"%s select the same pods, and Kubernetes evicts none that has two; keep one", strings.Join(covering, " and "))
 	}
 }
 

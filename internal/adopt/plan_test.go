@@ -34,7 +34,7 @@ services:
   - {metadata: {name: db}, spec: {selector: {app: db}, sessionAffinity: ClientIP, ports: [{port: 1}]}}
   - {metadata: {name: public}, spec: {selector: {app: db}, ports: [{port: 1}]}}
   - {metadata: {name: unrelated}, spec: {selector: {app: other}}}
-budgets: [{metadata: {name: quorum, uid: budget}, spec: {minAvailable: 1, selector: {matchLabels: {app: db}}}}]
+budgets: [{metadata: {name: quorum, uid: budget}, spec: {maxUnavailable: 1, selector: {matchLabels: {app: db}}}}]
 `
 
 func observe(t *testing.T) (observed Observed) {
@@ -101,5 +101,30 @@ func TestALossMustBeAccepted(t *testing.T) {
 	}
 	if _, err := Decide(observed, true); err != nil {
 		t.Error(err)
+	}
+}
+
+func TestABudgetThatAllowsNoEvictionIsRefused(t *testing.T) {
+	budget := func(name, limit string) string {
+		return "{metadata: {name: " + name + "}, spec: {selector: {matchLabels: {app: db}}, " + limit + "}},"
+	}
+	for budgets, want := range map[string]string{
+		budget("a", "maxUnavailable: 0"):                                    "a spec.maxUnavailable is 0,",
+		budget("a", "maxUnavailable: 0%"):                                   "a spec.maxUnavailable is 0%,",
+		budget("a", "minAvailable: 1"):                                      "a spec.minAvailable 1 needs 1 of 1",
+		budget("a", "minAvailable: 51%"):                                    "a spec.minAvailable 51% needs 1 of 1",
+		budget("a", ""):                                                     "a sets no limit",
+		budget("a", "maxUnavailable: 1") + budget("b", "maxUnavailable: 1"): "a and b select the same pods",
+		budget("a", "maxUnavailable: 1%"):                                   "",
+		"{metadata: {name: a}, spec: {selector: {matchLabels: {app: other}}, maxUnavailable: 0}}": "",
+	} {
+		observed := observe(t)
+		observed.Budgets = nil
+		if err := yaml.UnmarshalStrict([]byte("["+budgets+"]"), &observed.Budgets); err != nil {
+			t.Fatal(err)
+		}
+		if _, err := Decide(observed, true); (err == nil) != (want == "") || err != nil && !strings.Contains(err.Error(), want) {
+			t.Errorf("%s gives %v, want %q", budgets, err, want)
+		}
 	}
 }

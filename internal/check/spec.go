@@ -6,7 +6,6 @@ import (
 
 	corev1 "k8s.io/api/core/v1"
 	"k8s.io/apimachinery/pkg/api/resource"
-	"k8s.io/apimachinery/pkg/util/intstr"
 
 	"github.com/podstead/podstead/internal/render"
 )
@@ -18,19 +17,10 @@ const (
 	firstNodePort, lastNodePort = 30000, 32767
 )
 
-// checkBudget rounds percentages up, as the disruption controller does.
 func (s *subject) checkBudget() {
-	budget, replicas := orZero(s.workload.Spec.Pod).DisruptionBudget, len(s.workload.Instances.Wanted)
-	if budget == nil || replicas == 0 {
-		return
-	}
-	const harm = "so no eviction is ever allowed and draining a node would hang"
-	if needed, err := intstr.GetScaledValueFromIntOrPercent(budget.MinAvailable, replicas, true); err == nil && needed >= replicas {
-		s.report(CodeBudgetBlocksEviction, "spec.pod.disruptionBudget.minAvailable",
-			"%s needs %d of %d instances, %s; lower it, add replicas, or use maxUnavailable: 1", budget.MinAvailable, needed, replicas, harm)
-	}
-	if spare, err := intstr.GetScaledValueFromIntOrPercent(budget.MaxUnavailable, replicas, true); err == nil && spare == 0 {
-		s.report(CodeBudgetBlocksEviction, "spec.pod.disruptionBudget.maxUnavailable", "is %s, %s; raise it to 1", budget.MaxUnavailable, harm)
+	budget := orZero(orZero(s.workload.Spec.Pod).DisruptionBudget)
+	if field, problem := render.BudgetDeadlock(budget, len(s.workload.Instances.Wanted)); field != "" {
+		s.report(CodeBudgetBlocksEviction, "spec.pod.disruptionBudget."+field, "%s", problem)
 	}
 }
 
