@@ -68,6 +68,11 @@ type HeadlessService struct {
 	// +kubebuilder:validation:MaxProperties=64
 	// +optional
 	PortNames map[string]string `json:"portNames,omitempty"`
+
+	// PublishNotReadyAddresses is true if absent, so that peers can find each other before they are ready.
+	// If false, only ready instances are listed and have DNS names.
+	// +optional
+	PublishNotReadyAddresses *bool `json:"publishNotReadyAddresses,omitempty"`
 }
 
 // ServicePort puts a provided port on the main Service.

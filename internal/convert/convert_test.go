@@ -17,6 +17,7 @@ import (
 
 	"github.com/podstead/podstead/api/v1alpha1"
 	"github.com/podstead/podstead/internal/input"
+	"github.com/podstead/podstead/internal/render"
 )
 
 func convertText(t *testing.T, text string) Conversion {
@@ -243,6 +244,15 @@ func TestTheContainerThatKeepsTheDataIsMain(t *testing.T) {
 	} {
 		if got := convertText(t, fmt.Sprintf(text, each.annotation, each.exporter, each.pg)).Results[0].Workload.Spec.Image; string(got) != each.want {
 			t.Errorf("main is %s for %+v", got, each)
+		}
+	}
+}
+
+func TestTheHeadlessServiceListsWhomItDid(t *testing.T) {
+	for field, want := range map[string]bool{"": false, "publishNotReadyAddresses: false": false, "publishNotReadyAddresses: true": true} {
+		workload := convertText(t, set("", "")+service("peers", "clusterIP: None, "+field)).Results[0].Workload
+		if got := render.Services(workload, nil)[0].Spec.PublishNotReadyAddresses; got != want {
+			t.Errorf("%q becomes %t", field, got)
 		}
 	}
 }

@@ -89,13 +89,13 @@ func (c *converter) headless(source Source, service *corev1.Service) {
 	if take(&service.Spec.ClusterIP) != corev1.ClusterIPNone {
 		c.lose(source, "spec.clusterIP", "the Service that names the pods becomes headless, and has no address of its own; give its clients another Service first")
 	}
-	if !take(&service.Spec.PublishNotReadyAddresses) {
-		c.note(source, "spec.publishNotReadyAddresses", "the headless Service also lists instances that are not ready")
-	}
 	clearBookkeeping(&service.ObjectMeta)
-	// This is the old spelling of publishNotReadyAddresses.
+	// This is the old spelling of publishNotReadyAddresses, which Kubernetes now ignores.
 	delete(service.Annotations, "service.alpha.kubernetes.io/tolerate-unready-endpoints")
 	to := &v1alpha1.HeadlessService{Metadata: v1alpha1.Metadata{Labels: take(&service.Labels), Annotations: take(&service.Annotations)}, PortNames: map[string]string{}}
+	if !take(&service.Spec.PublishNotReadyAddresses) {
+		to.PublishNotReadyAddresses = new(false)
+	}
 	named := map[string]bool{}
 	for i := range service.Spec.Ports {
 		exposed := &service.Spec.Ports[i]
@@ -112,7 +112,7 @@ func (c *converter) headless(source Source, service *corev1.Service) {
 			c.note(source, fmt.Sprintf("spec.ports[%d].port", i), "it becomes %d, since a headless Service's clients reach the pods' own port", provided.ContainerPort)
 		}
 	}
-	if len(to.Labels)+len(to.Annotations)+len(to.PortNames) > 0 {
+	if len(to.Labels)+len(to.Annotations)+len(to.PortNames) > 0 || to.PublishNotReadyAddresses != nil {
 		c.spec.Service.Headless = to
 	}
 }

@@ -32,6 +32,19 @@ func TestTheHeadlessServiceCanKeepItsRecords(t *testing.T) {
 	wantYAML(t, []string{services[0].Spec.Ports[0].Name, services[1].Spec.Ports[0].Name}, `[etcd-server, peer]`)
 }
 
+func TestTheHeadlessServiceCanLeaveOutTheUnready(t *testing.T) {
+	plain := revisionOf(Templates(&workloadWith(t, `{}`).Spec)[""])
+	for headless, want := range map[string]bool{`{}`: true, `{publishNotReadyAddresses: true}`: true, `{publishNotReadyAddresses: false}`: false} {
+		workload := workloadWith(t, `{service: {headless: `+headless+`}}`)
+		if got := Services(workload, nil)[0].Spec.PublishNotReadyAddresses; got != want {
+			t.Errorf("%s gives %t", headless, got)
+		}
+		if revisionOf(Templates(&workload.Spec)[""]) != plain {
+			t.Errorf("%s changes the revision", headless)
+		}
+	}
+}
+
 func TestSharingAUserNeedsTheConsentOfBoth(t *testing.T) {
 	const consent, side = `hardening: {exceptions: [{allow: sharedUser, reason: r}]}`, `name: s, image: s, memory: 1Mi, cpu: 1m`
 	for fragment, problems := range map[string]int{

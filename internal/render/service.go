@@ -34,6 +34,7 @@ func Services(workload *v1alpha1.Workload, instances []instance.Instance) []*cor
 		headless.Spec.Ports[i].Name = cmp.Or(orZero(settings.Headless).PortNames[port.Name], port.Name)
 	}
 	headless.Spec.ClusterIP = corev1.ClusterIPNone
+	headless.Spec.PublishNotReadyAddresses = ptr.Deref(orZero(settings.Headless).PublishNotReadyAddresses, true)
 	services := []*corev1.Service{headless}
 
 	if HasMainService(workload) {

@@ -23,7 +23,7 @@ spec:
   rollout: {manual: true, startOrder: Ordered}
   service:
     headlessName: ledger-peers
-    headless: {portNames: {api: ledger-api}}
+    headless: {portNames: {api: ledger-api}, publishNotReadyAddresses: false}
     clusterIP: 10.96.0.70
     publishNotReadyAddresses: true
     labels: {scraped: "yes"}

@@ -4321,6 +4321,11 @@ spec:
                           name on this Service, which is also that of its SRV record.
                         maxProperties: 64
                         type: object
+                      publishNotReadyAddresses:
+                        description: |-
+                          PublishNotReadyAddresses is true if absent, so that peers can find each other before they are ready.
+                          If false, only ready instances are listed and have DNS names.
+                        type: boolean
                     type: object
                   headlessName:
                     description: HeadlessName is <workload>-headless if absent. If
