@@ -5,6 +5,7 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"maps"
 
 	appsv1 "k8s.io/api/apps/v1"
 	corev1 "k8s.io/api/core/v1"
@@ -37,6 +38,8 @@ type Adoption struct {
 	client client.Client
 	// set is what the plan was made from. It is nil if Resumed.
 	set *appsv1.StatefulSet
+	// manifests are the originals, which are stored beside the plan. They are nil if Resumed.
+	manifests map[string]string
 	// handedOver is set if an earlier run has made the Workload.
 	handedOver bool
 }
@@ -81,6 +84,9 @@ func Prepare(ctx context.Context, cluster client.Client, name client.ObjectKey, 
 	}
 	a.set = set
 	if a.Plan, err = Decide(observed, acceptLosses); err != nil {
+		return a, err
+	}
+	if a.manifests, err = a.originals(observed); err != nil {
 		return a, err
 	}
 	if err := a.client.Create(ctx, a.Workload.DeepCopy(), client.DryRunAll, client.FieldValidation(metav1.FieldValidationStrict)); err != nil {
@@ -136,6 +142,7 @@ func (a *Adoption) storePlan(ctx context.Context) error {
 	}
 	record := &corev1.ConfigMap{}
 	data := map[string]string{recordKey: string(text)}
+	maps.Copy(data, a.manifests)
 	if found, err := a.find(ctx, a.Workload.Name+recordSuffix, record); err != nil {
 		return err
 	} else if found {

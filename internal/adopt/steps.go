@@ -43,7 +43,7 @@ func (a *Adoption) Steps() []Step {
 		}
 	}
 	name, drained := a.Workload.Name, strings.Join(a.Drained, ", ")
-	add(!a.Resumed, a.storePlan, "Store the plan in ConfigMap %s", name+recordSuffix)
+	add(!a.Resumed, a.storePlan, "Store the plan and the original objects in ConfigMap %s", name+recordSuffix)
 	add(!a.Resumed && deletesClaims(a.set), a.retainClaims, "Have the StatefulSet retain its claims")
 	add(!a.handedOver, a.label, "Label %d pods and %d claims for the Workload", len(a.Pods), len(a.Claims))
 	add(!a.handedOver, a.orphan, "Delete the StatefulSet alone; its pods keep running")
@@ -113,8 +113,8 @@ func (a *Adoption) retainClaims(ctx context.Context) error {
 	})
 }
 
-func (a *Adoption) disown(object metav1.Object) {
-	object.SetOwnerReferences(slices.DeleteFunc(object.GetOwnerReferences(), func(o metav1.OwnerReference) bool { return o.UID == a.SetUID }))
+func (p *Plan) disown(object metav1.Object) {
+	object.SetOwnerReferences(slices.DeleteFunc(object.GetOwnerReferences(), func(o metav1.OwnerReference) bool { return o.UID == p.SetUID }))
 }
 
 // mark leaves alone an object that has the Workload's label, as the operator may have changed the others since.
