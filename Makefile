@@ -23,12 +23,12 @@ demo: node-tools build demo-image
 test: test-tools build demo-image peer
 	$(GO_TEST) $(PACKAGES)
 
-# The conformance, end-to-end and operator tests again, on stock Kubernetes.
-test-stock: notice peer
+# The conformance, end-to-end and operator tests again, on stock Kubernetes. Two of those at once starve its kubelet.
+test-stock: build peer
 	hack/install test stock
 	go build -o bin/podstead-operator ./cmd/podstead-operator
 	go build -o bin/etcd go.etcd.io/etcd/server/v3
-	PODSTEAD_CLUSTER=stock $(GO_TEST) ./test/conformance ./test/e2e ./test/workload ./test/adopt
+	PODSTEAD_CLUSTER=stock $(GO_TEST) -p=1 ./test/conformance ./test/e2e ./test/workload ./test/adopt
 
 # The end-to-end tests again, with the last commit as `go install` delivers it.
 test-install: test-tools demo-image peer

@@ -141,6 +141,10 @@ func (p *planner) beyondRotation(pod *pod, h *holding) bool {
 		return true
 	}
 	grace := min(maxRotationGrace, h.held.Has.ExpiresAt.Sub(h.held.Has.markAt()))
+	// A node that is merely slow would be no quicker to start a new pod.
+	if h.stage() != stageArrived {
+		grace = maxRotationGrace
+	}
 	return !h.stale && h.stage() != stageRestarted && p.reached(h.stored.Written.Add(grace))
 }
 

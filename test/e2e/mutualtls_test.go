@@ -61,7 +61,7 @@ spec:
   grants:
     - name: tls
       secretClass: %[1]s
-      lifetime: 30s
+      lifetime: 40s
       mountPath: /tls
       rotation: {tolerates: reload}
 `
