@@ -89,7 +89,8 @@ func (r *reconciler) everyClass(ctx context.Context, _ client.Object) []reconcil
 
 func (r *reconciler) Reconcile(ctx context.Context, request reconcile.Request) (reconcile.Result, error) {
 	class := &v1alpha1.SecretClass{}
-	if err := r.client.Get(ctx, request.NamespacedName, class); err != nil || class.DeletionTimestamp != nil {
+	// Read afresh, or an authority could be generated to settings that were changed just before.
+	if err := r.live.Get(ctx, request.NamespacedName, class); err != nil || class.DeletionTimestamp != nil {
 		r.sources.Forget(request.NamespacedName)
 		return reconcile.Result{}, client.IgnoreNotFound(err)
 	}
