@@ -252,7 +252,7 @@ func (p *planner) findServices(result convert.Result) {
 		case p.obstacle(service) != "":
 			p.refuse("Service %s %s", service.Name, p.obstacle(service))
 		default:
-			p.Plan.Services = append(p.Plan.Services, service.Name)
+			p.Services = append(p.Services, service.Name)
 		}
 	}
 }
@@ -313,7 +313,7 @@ func selectorOf(budget *policyv1.PodDisruptionBudget) labels.Selector {
 // weigh allows for the Services staying the same objects: the operator leaves on them what it does not manage.
 func (p *planner) weigh(notes []convert.Note, acceptLosses bool) {
 	for _, note := range notes {
-		stays := note.Source.Kind == convert.KindService && slices.Contains(p.Plan.Services, note.Source.Name) &&
+		stays := note.Source.Kind == convert.KindService && slices.Contains(p.Services, note.Source.Name) &&
 			(!strings.HasPrefix(note.Field, "spec.ports") || strings.HasSuffix(note.Field, ".appProtocol"))
 		if note.Lost && stays {
 			note.Lost, note.Message = false, "it stays on the Service, but the Workload would not restore it if that were deleted"

@@ -4,9 +4,11 @@ import (
 	"maps"
 	"slices"
 	"strings"
+	"time"
 
 	policyv1 "k8s.io/api/policy/v1"
 	"k8s.io/apimachinery/pkg/api/equality"
+	"k8s.io/apimachinery/pkg/api/meta"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/labels"
 
@@ -48,8 +50,28 @@ func (p *planner) keepBudget() {
 		if adopted := p.adopt(updated); adopted || !equality.Semantic.DeepEqual(updated.Spec, p.Budgets[i].Spec) {
 			p.budget.awaited = true
 			p.add(Task{Steps: []Step{{Verb: Patch, Base: &p.Budgets[i], Object: updated}}, Risky: adopted})
+		} else {
+			p.retryEvaluation(&p.Budgets[i])
 		}
 	}
+}
+
+const (
+	annotationRetried = v1alpha1.Prefix + "retried-at"
+	evaluationRetry   = 5 * time.Second
+)
+
+// retryEvaluation touches a budget that Kubernetes failed to evaluate, as it does for half a minute after
+// the CRD is installed. It then allows no disruption, and is not tried again until something changes.
+func (p *planner) retryEvaluation(found *policyv1.PodDisruptionBudget) {
+	allowed := meta.FindStatusCondition(found.Status.Conditions, policyv1.DisruptionAllowedCondition)
+	last, _ := time.Parse(time.RFC3339, found.Annotations[annotationRetried]) // absent is long ago
+	if allowed == nil || allowed.Reason != policyv1.SyncFailedReason || !p.reached(last.Add(evaluationRetry)) {
+		return
+	}
+	touched := found.DeepCopy()
+	metav1.SetMetaDataAnnotation(&touched.ObjectMeta, annotationRetried, p.Now.UTC().Format(time.RFC3339))
+	p.do(Step{Verb: Patch, Base: found, Object: touched})
 }
 
 func (p *planner) openBudget() {

@@ -8,6 +8,7 @@ import (
 
 	appsv1 "k8s.io/api/apps/v1"
 	corev1 "k8s.io/api/core/v1"
+	policyv1 "k8s.io/api/policy/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
 	"github.com/podstead/podstead/api/v1alpha1"
@@ -254,5 +255,20 @@ func TestAFailedAdoptionSparesAnOldPodThatFalters(t *testing.T) {
 	w.crash("w-0", "db")
 	if w.run(time.Minute); w.pod("w-0").UID != old {
 		t.Errorf("it was replaced: %s", w)
+	}
+}
+
+func TestABudgetThatCouldNotBeEvaluatedIsTouchedNowAndThen(t *testing.T) {
+	w := newWorld(t, `{replicas: 1, pod: {disruptionBudget: {maxUnavailable: 1}}}`)
+	failed := w.budget()
+	failed.Status.Conditions = []metav1.Condition{{Type: policyv1.DisruptionAllowedCondition, Reason: policyv1.SyncFailedReason}}
+	w.store(failed)
+	writes := w.writes
+	for range 12 {
+		w.operate()
+		w.now = w.now.Add(time.Second)
+	}
+	if touched := w.writes - writes; touched != 3 {
+		t.Errorf("it was touched %d times in 12 s", touched)
 	}
 }
