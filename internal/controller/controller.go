@@ -14,10 +14,8 @@ import (
 	utilruntime "k8s.io/apimachinery/pkg/util/runtime"
 	clientgoscheme "k8s.io/client-go/kubernetes/scheme"
 	"k8s.io/client-go/rest"
-	"k8s.io/klog/v2"
 	"sigs.k8s.io/controller-runtime/pkg/cache"
 	"sigs.k8s.io/controller-runtime/pkg/client"
-	"sigs.k8s.io/controller-runtime/pkg/log"
 	"sigs.k8s.io/controller-runtime/pkg/manager"
 	metricsserver "sigs.k8s.io/controller-runtime/pkg/metrics/server"
 
@@ -39,6 +37,8 @@ type Options struct {
 	ClusterDomain string
 	// MetricsAddress, if set, is where Prometheus metrics are served, over plain HTTP.
 	MetricsAddress string
+	// HealthAddress, if set, is where /healthz and /readyz are served.
+	HealthAddress string
 	// LeaderElection lets several replicas run, of which one acts.
 	LeaderElection bool
 	// Ready, if set, is called once the operator is at work.
@@ -51,7 +51,6 @@ type Options struct {
 
 // Run runs the operator until the context ends.
 func Run(ctx context.Context, config *rest.Config, options Options) error {
-	log.SetLogger(klog.Background())
 	scheme := runtime.NewScheme()
 	utilruntime.Must(clientgoscheme.AddToScheme(scheme))
 	utilruntime.Must(v1alpha1.AddToScheme(scheme))
@@ -64,6 +63,7 @@ func Run(ctx context.Context, config *rest.Config, options Options) error {
 		Scheme:                        scheme,
 		Cache:                         cacheOptions(),
 		Metrics:                       metricsserver.Options{BindAddress: cmp.Or(options.MetricsAddress, "0")},
+		HealthProbeBindAddress:        options.HealthAddress,
 		LeaderElection:                options.LeaderElection,
 		LeaderElectionID:              "podstead-operator",
 		LeaderElectionNamespace:       options.Namespace,
@@ -84,6 +84,9 @@ func Run(ctx context.Context, config *rest.Config, options Options) error {
 	}
 	if err := expiry.Register(ctx, mgr, names, options.Namespace); err != nil {
 		return fmt.Errorf("watching pods for expiry: %w", err)
+	}
+	if err := addHealthChecks(mgr, mgr.GetCache(), names); err != nil {
+		return err
 	}
 	if options.Ready != nil {
 		if err := mgr.Add(manager.RunnableFunc(func(context.Context) error { options.Ready(); return nil })); err != nil {
