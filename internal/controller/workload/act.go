@@ -14,7 +14,6 @@ import (
 	policyv1 "k8s.io/api/policy/v1"
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	"k8s.io/apimachinery/pkg/runtime"
-	"k8s.io/client-go/util/workqueue"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"github.com/podstead/podstead/api/v1alpha1"
@@ -76,7 +75,7 @@ func (r *Reconciler) act(ctx context.Context, workload *v1alpha1.Workload, plan 
 	}
 	errs := make([]error, len(plan.Tasks))
 	var refusals atomic.Int32
-	workqueue.ParallelizeUntil(ctx, parallelTasks, len(plan.Tasks), func(i int) {
+	r.together(ctx, len(plan.Tasks), func(i int) {
 		task := plan.Tasks[i]
 		if refusals.Load() >= maxRefusals && task.Steps[0].Verb == rollout.Create {
 			return

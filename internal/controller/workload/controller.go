@@ -57,15 +57,16 @@ const (
 // Reconciler brings one Workload at a time a step nearer to its spec.
 type Reconciler struct {
 	// client reads from the cache, and live from the API server.
-	client  client.Client
-	live    client.Reader
-	sources *source.Store
-	classes secretclass.Resolver
-	exec    executor
-	domain  string
-	events  events.EventRecorder
-	clock   clock.PassiveClock
-	written writeLog
+	client   client.Client
+	live     client.Reader
+	sources  *source.Store
+	classes  secretclass.Resolver
+	pods     Pods
+	domain   string
+	events   events.EventRecorder
+	clock    clock.PassiveClock
+	together func(ctx context.Context, tasks int, run func(task int))
+	written  writeLog
 }
 
 // Register adds the controller to a manager. namespace is the operator's own, and domain the cluster's.
@@ -77,17 +78,12 @@ func Register(ctx context.Context, mgr manager.Manager, names source.Names, name
 	if err := metrics.Registry.Register(statusCollector{mgr.GetClient()}); err != nil {
 		return err
 	}
-	sources := source.NewStore(names, mgr.GetAPIReader())
-	r := &Reconciler{
-		classes: secretclass.Resolver{Classes: mgr.GetClient(), Namespace: namespace},
-		exec:    executor{mgr.GetConfig(), kube},
-		domain:  domain,
-		client:  mgr.GetClient(),
-		live:    mgr.GetAPIReader(),
-		sources: sources,
-		events:  mgr.GetEventRecorder("podstead-operator"),
-		clock:   clock.RealClock{},
-	}
+	r := New(Cluster{
+		Client: mgr.GetClient(), Live: mgr.GetAPIReader(), Names: names, Pods: apiPods{mgr.GetConfig(), kube},
+		Events: mgr.GetEventRecorder("podstead-operator"), Clock: clock.RealClock{}, Together: inParallel,
+		Namespace: namespace, Domain: domain,
+	})
+	sources := r.sources
 	build := builder.ControllerManagedBy(mgr).
 		For(&v1alpha1.Workload{}).
 		Watches(&policyv1.PodDisruptionBudget{}, handler.EnqueueRequestsFromMapFunc(r.underBudget)).

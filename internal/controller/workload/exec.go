@@ -4,15 +4,9 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"io"
-	"net/http"
 	"time"
 
 	corev1 "k8s.io/api/core/v1"
-	"k8s.io/client-go/kubernetes"
-	"k8s.io/client-go/kubernetes/scheme"
-	"k8s.io/client-go/rest"
-	"k8s.io/client-go/tools/remotecommand"
 	"k8s.io/client-go/util/exec"
 
 	"github.com/podstead/podstead/internal/rollout"
@@ -30,23 +24,12 @@ var (
 	errCommandFailed = errors.New("failed")
 )
 
-// executor runs commands in containers. No error of its quotes their output, which may be secret.
-type executor struct {
-	config *rest.Config
-	kube   kubernetes.Interface
-}
-
-func (e executor) run(ctx context.Context, pod rollout.Object, command *rollout.Command) error {
+// exec runs a command in a container. No error of its quotes the output, which may be secret.
+func (r *Reconciler) exec(ctx context.Context, pod rollout.Object, command *rollout.Command) error {
 	ctx, cancel := context.WithTimeout(ctx, commandTimeout)
 	defer cancel()
-	request := e.kube.CoreV1().RESTClient().Get().Namespace(pod.GetNamespace()).Resource("pods").Name(pod.GetName()).SubResource("exec").
-		VersionedParams(&corev1.PodExecOptions{Container: command.Container, Command: command.Argv, Stdout: true, Stderr: true}, scheme.ParameterCodec)
-	stream, err := remotecommand.NewWebSocketExecutor(e.config, http.MethodGet, request.URL().String())
-	if err != nil {
-		return err
-	}
 	var output capped
-	err = stream.StreamWithContext(ctx, remotecommand.StreamOptions{Stdout: &output, Stderr: io.Discard})
+	err := r.pods.Exec(ctx, pod, command.Container, command.Argv, &output)
 
 	exit, exited := errors.AsType[exec.CodeExitError](err)
 	switch {

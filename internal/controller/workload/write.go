@@ -8,7 +8,6 @@ import (
 	"k8s.io/apimachinery/pkg/types"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
-	"github.com/podstead/podstead/internal/controller/evict"
 	"github.com/podstead/podstead/internal/rollout"
 )
 
@@ -17,7 +16,7 @@ func (r *Reconciler) write(ctx context.Context, step rollout.Step) (client.Objec
 	writer := r.client
 	switch {
 	case step.Verb == rollout.Exec:
-		return nil, r.exec.run(ctx, step.Object, step.Command)
+		return nil, r.exec(ctx, step.Object, step.Command)
 	case step.Rehearsal:
 		writer = client.NewDryRunClient(writer)
 	case step.Issue != nil:
@@ -36,7 +35,7 @@ func (r *Reconciler) write(ctx context.Context, step rollout.Step) (client.Objec
 	case rollout.Delete:
 		return nil, writer.Delete(ctx, object, client.Preconditions{UID: &uid, ResourceVersion: &version})
 	case rollout.Evict:
-		return nil, evict.Pod(ctx, r.exec.kube, object, step.Rehearsal)
+		return nil, r.pods.Evict(ctx, object, step.Rehearsal)
 	}
 
 	patch, err := patchFor(step)

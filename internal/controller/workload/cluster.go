@@ -1,0 +1,82 @@
+package workload
+
+import (
+	"context"
+	"io"
+	"net/http"
+
+	corev1 "k8s.io/api/core/v1"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/client-go/kubernetes"
+	"k8s.io/client-go/kubernetes/scheme"
+	"k8s.io/client-go/rest"
+	"k8s.io/client-go/tools/events"
+	"k8s.io/client-go/tools/remotecommand"
+	"k8s.io/client-go/util/workqueue"
+	"k8s.io/utils/clock"
+	"sigs.k8s.io/controller-runtime/pkg/client"
+
+	"github.com/podstead/podstead/internal/controller/evict"
+	"github.com/podstead/podstead/internal/controller/secretclass"
+	"github.com/podstead/podstead/internal/controller/source"
+)
+
+// Cluster is all that a Reconciler reaches outside itself, so that a simulation can stand in for it.
+type Cluster struct {
+	// Client reads from the cache, and Live from the API server.
+	Client client.Client
+	Live   client.Reader
+	Names  source.Names
+	Pods   Pods
+	Events events.EventRecorder
+	Clock  clock.PassiveClock
+	// Together runs tasks that may overlap in any way, and returns once all have ended.
+	Together func(ctx context.Context, tasks int, run func(task int))
+	// Namespace is the operator's own, and Domain the cluster's.
+	Namespace, Domain string
+}
+
+// New returns a Reconciler that remembers nothing yet.
+func New(cluster Cluster) *Reconciler {
+	return &Reconciler{
+		client:   cluster.Client,
+		live:     cluster.Live,
+		sources:  source.NewStore(cluster.Names, cluster.Live),
+		classes:  secretclass.Resolver{Classes: cluster.Client, Namespace: cluster.Namespace},
+		pods:     cluster.Pods,
+		domain:   cluster.Domain,
+		events:   cluster.Events,
+		clock:    cluster.Clock,
+		together: cluster.Together,
+	}
+}
+
+// Pods makes the requests that a client.Client cannot.
+type Pods interface {
+	Evict(ctx context.Context, pod metav1.Object, dryRun bool) error
+	// Exec returns an exec.CodeExitError if the command ran and failed.
+	Exec(ctx context.Context, pod metav1.Object, container string, argv []string, stdout io.Writer) error
+}
+
+type apiPods struct {
+	config *rest.Config
+	kube   kubernetes.Interface
+}
+
+func (p apiPods) Evict(ctx context.Context, pod metav1.Object, dryRun bool) error {
+	return evict.Pod(ctx, p.kube, pod, dryRun)
+}
+
+func (p apiPods) Exec(ctx context.Context, pod metav1.Object, container string, argv []string, stdout io.Writer) error {
+	request := p.kube.CoreV1().RESTClient().Get().Namespace(pod.GetNamespace()).Resource("pods").Name(pod.GetName()).SubResource("exec").
+		VersionedParams(&corev1.PodExecOptions{Container: container, Command: argv, Stdout: true, Stderr: true}, scheme.ParameterCodec)
+	stream, err := remotecommand.NewWebSocketExecutor(p.config, http.MethodGet, request.URL().String())
+	if err != nil {
+		return err
+	}
+	return stream.StreamWithContext(ctx, remotecommand.StreamOptions{Stdout: stdout, Stderr: io.Discard})
+}
+
+func inParallel(ctx context.Context, tasks int, run func(task int)) {
+	workqueue.ParallelizeUntil(ctx, parallelTasks, tasks, run)
+}
