@@ -3,6 +3,7 @@ package workload
 import (
 	"context"
 	"fmt"
+	"strings"
 	"testing"
 	"time"
 
@@ -101,9 +102,16 @@ func TestASidecarThatWasNeverPulledNeitherStopsServiceNorWeakensTheBudget(t *tes
 	f.run(budgetOfOne, sidecar("MISSING"), `{replicas: 2}`)
 	f.awaitCondition("w", v1alpha1.ConditionDegraded, v1alpha1.ReasonSidecarFailing)
 	f.AwaitService("w", 8080, "/version")
-	// Kubernetes lets any pod that is Pending be evicted.
+	// Kubernetes lets any pod that is Pending be evicted. The stand-in that ends that phase makes
+	// the pod ready for a moment, and the budget's figures are in motion until it has gone.
 	for _, pod := range []string{"w-0", "w-1"} {
-		f.AwaitPod(pod, cluster.InPhase(corev1.PodRunning))
+		f.AwaitPod(pod, func(pod *corev1.Pod) error {
+			side := cluster.ContainerStatus(pod, "side").State
+			if pod.Status.Phase != corev1.PodRunning || side.Waiting == nil || !strings.Contains(side.Waiting.Reason, "ImagePull") {
+				return fmt.Errorf("it is %s, and its sidecar is %v", pod.Status.Phase, side.String())
+			}
+			return nil
+		})
 	}
 	f.awaitBudget(0, 0)
 	if f.evict("w-0") && f.evict("w-1") {
