@@ -3,12 +3,12 @@ version: "2"
 run:
   tests: true
 
+# go vet runs by itself.
 linters:
   default: none
   enable:
     - errcheck
     - forbidigo
-    - govet
     - ineffassign
     - staticcheck
     - unused
