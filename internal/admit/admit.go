@@ -13,6 +13,8 @@ import (
 // Runtime describes a container runtime on one host.
 type Runtime struct {
 	OS corev1.OSName
+	// Zone is set if each pod is one zone, whose containers share a root, mounts, processes and limits.
+	Zone bool
 	// Lacks gives the reason for each field that the node knows and this runtime cannot
 	// honour. A key is a struct of k8s.io/api/core/v1 and a JSON name: "PodSpec.hostPID".
 	Lacks map[string]string
@@ -32,9 +34,15 @@ func Unsupported(pod *corev1.Pod, runtime Runtime) field.ErrorList {
 	spec.EphemeralContainers = nil
 	r.walk(reflect.ValueOf(spec), field.NewPath("spec"))
 	r.checkAppArmorAnnotations()
+	if runtime.Zone {
+		r.checkOneZone()
+	}
 	// Adding up is safe only once each term is known to be in range.
-	if len(r.refused) == 0 {
+	if !r.outOfRange {
 		r.checkTotals()
+	}
+	if runtime.Zone && !r.outOfRange {
+		r.checkZoneTotals()
 	}
 	return r.refused
 }
@@ -44,15 +52,24 @@ func Unsupported(pod *corev1.Pod, runtime Runtime) field.ErrorList {
 func Ephemeral(pod *corev1.Pod, name string, runtime Runtime) field.ErrorList {
 	r := review{pod: pod, runtime: runtime}
 	for i, c := range pod.Spec.EphemeralContainers {
-		if c.Name == name {
-			r.walk(reflect.ValueOf(c), field.NewPath("spec", "ephemeralContainers").Index(i))
+		if c.Name != name {
+			continue
+		}
+		path := field.NewPath("spec", "ephemeralContainers").Index(i)
+		if why := runtime.Lacks["PodSpec.ephemeralContainers"]; why != "" {
+			r.refuse(path, why)
+		} else {
+			r.walk(reflect.ValueOf(c), path)
 		}
 	}
 	return r.refused
 }
 
 // Amounts is the part of Unsupported that a resize can change.
-func Amounts(pod *corev1.Pod) field.ErrorList {
+func Amounts(pod *corev1.Pod, runtime Runtime) field.ErrorList {
+	if runtime.Zone {
+		return field.ErrorList{field.Forbidden(field.NewPath("spec", "containers").Key("*").Child("resources"), "a zone keeps the controls that it booted with: replace the pod")}
+	}
 	resourcesOf := func(containers []corev1.Container) (bare []corev1.Container) {
 		for _, c := range containers {
 			bare = append(bare, corev1.Container{RestartPolicy: c.RestartPolicy, Resources: c.Resources})
@@ -70,6 +87,8 @@ type review struct {
 	pod     *corev1.Pod
 	runtime Runtime
 	refused field.ErrorList
+	// outOfRange is set once an amount of some resource is too large to work with.
+	outOfRange bool
 }
 
 func (r *review) refuse(path *field.Path, why string) {
@@ -87,6 +106,9 @@ func (r *review) walk(v reflect.Value, path *field.Path) {
 		}
 	case reflect.Struct:
 		r.checkValue(v.Interface(), path)
+		if r.runtime.Zone {
+			r.checkZoneValue(v.Interface(), path)
+		}
 		if isCoreType(v.Type()) {
 			r.walkFields(v, path)
 		}

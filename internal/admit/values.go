@@ -46,10 +46,13 @@ func (r *review) checkValue(value any, path *field.Path) {
 			r.refuse(path.Child("mode"), "this node probes gRPC without TLS only: use an exec or tcpSocket probe")
 		}
 	case corev1.AppArmorProfile:
-		if v.Type == corev1.AppArmorProfileTypeRuntimeDefault {
+		if v.Type == corev1.AppArmorProfileTypeRuntimeDefault && !r.runtime.Zone {
 			r.refuse(path.Child("type"), "this node has no default AppArmor profile: name a Localhost one, or remove it")
 		}
 	case corev1.Capabilities:
+		if r.runtime.Lacks["Capabilities.add"] != "" {
+			break
+		}
 		for i, name := range v.Add {
 			if name := "CAP_" + strings.TrimPrefix(strings.ToUpper(string(name)), "CAP_"); name != "CAP_ALL" && !slices.Contains(r.runtime.Capabilities, name) {
 				r.refuse(path.Child("add").Index(i), "this node has no "+name+" to give")
@@ -76,9 +79,11 @@ func (r *review) checkPod(spec corev1.PodSpec, path *field.Path) {
 func (r *review) checkResources(list corev1.ResourceList, path *field.Path) {
 	for _, name := range slices.Sorted(maps.Keys(list)) {
 		amount := list[name]
+		err := inRange(name, amount)
+		r.outOfRange = r.outOfRange || err != nil
 		if strings.HasPrefix(string(name), corev1.ResourceHugePagesPrefix) && !amount.IsZero() {
 			r.refuse(path.Key(string(name)), "this node has no huge pages for pods: remove it")
-		} else if err := inRange(name, amount); err != nil {
+		} else if err != nil {
 			r.refuse(path.Key(string(name)), "the amount "+err.Error())
 		}
 	}
@@ -91,6 +96,7 @@ func (r *review) checkTotals() {
 	}{{"requests", quantity.PodRequests(r.pod)}, {"limits", quantity.PodLimits(r.pod)}} {
 		for _, name := range slices.Sorted(maps.Keys(total.list)) {
 			if err := inRange(name, total.list[name]); err != nil {
+				r.outOfRange = true
 				r.refuse(field.NewPath("spec", "containers").Key("*").Child("resources", total.kind).Key(string(name)), "the pod's total "+err.Error())
 			}
 		}

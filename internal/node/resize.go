@@ -48,7 +48,7 @@ func (w *worker) allocate(ctx context.Context) {
 }
 
 func (w *worker) askForResize() *admit.Refusal {
-	if refused := admit.Amounts(w.asked); len(refused) > 0 {
+	if refused := admit.Amounts(w.asked, w.runtime.Abilities()); len(refused) > 0 {
 		w.withdrawResize()
 		return &admit.Refusal{Reason: corev1.PodReasonInfeasible, Message: refused.ToAggregate().Error()}
 	}
