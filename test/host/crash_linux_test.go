@@ -2,13 +2,10 @@ package host
 
 import (
 	"context"
-	"errors"
 	"fmt"
-	"io/fs"
 	"math/rand/v2"
 	"os"
 	"path/filepath"
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
@@ -16,7 +13,6 @@ import (
 	"testing"
 	"time"
 
-	"github.com/google/go-cmp/cmp"
 	"github.com/moby/sys/mountinfo"
 	corev1 "k8s.io/api/core/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
@@ -75,28 +71,8 @@ func (r *rig) expectRuns(name, want string) {
 	}
 }
 
-// kube-proxy leaves a deleted Service's empty chains until some later change.
-var proxyTable = regexp.MustCompile(`(?ms)^table ip kube-proxy \{.*?^\}`)
-
-// traces adds the node's files, apart from images, to the host's footprint.
-func (r *rig) traces() footprint {
-	traces, node := takeFootprint(r.t), filepath.Join(r.DataDir, "node")
-	check(r.t, filepath.WalkDir(node, func(path string, _ fs.DirEntry, _ error) error {
-		if path == filepath.Join(node, "images") {
-			return fs.SkipDir
-		}
-		traces["files"] = append(traces["files"], path)
-		return nil
-	}))
-	traces["rules"] = strings.FieldsFunc(proxyTable.ReplaceAllString(strings.Join(traces["rules"], "\n"), ""), func(r rune) bool { return r == '\n' })
-	for _, found := range traces {
-		slices.Sort(found) // A restart changes their order.
-	}
-	return traces
-}
-
 // idleTraces runs a pod through its life, and returns what the node then has, and how long the start and stop took.
-func (r *rig) idleTraces() (idle footprint, start, stop time.Duration) {
+func (r *rig) idleTraces() (idle cluster.Footprint, start, stop time.Duration) {
 	var pod corev1.Pod
 	// The first pod also pays for the pull.
 	for _, name := range []string{"first", "timed"} {
@@ -108,25 +84,20 @@ func (r *rig) idleTraces() (idle footprint, start, stop time.Duration) {
 		stop = time.Since(began) - start
 	}
 	r.ns.Eventually("the pod's files to go", func(context.Context) error {
-		idle = r.traces()
+		idle = r.Traces(r.t)
 		if entries, err := os.ReadDir(filepath.Join(r.DataDir, "node", "pods")); err != nil || len(entries) > 0 || strings.Contains(fmt.Sprint(idle), string(pod.UID)) {
 			return fmt.Errorf("the node has %v and %v (%v)", entries, idle, err)
 		}
 		return nil
 	})
-	return r.traces(), start, stop
+	return r.Traces(r.t), start, stop
 }
 
-func (r *rig) expectNoLeak(idle footprint) {
+func (r *rig) expectNoLeak(idle cluster.Footprint) {
 	r.t.Helper()
 	check(r.t, r.ns.Client().DeleteAllOf(r.t.Context(), &corev1.Pod{}))
 	r.ns.AwaitPods()
-	r.ns.Eventually("the node to be as it was", func(context.Context) error {
-		if diff := cmp.Diff(idle, r.traces()); diff != "" {
-			return errors.New("(-before +after):\n" + diff)
-		}
-		return nil
-	})
+	r.AwaitTraces(r.t, idle)
 }
 
 func TestKillsWhilePodsStartAndStopRunNothingTwiceAndLeakNothing(t *testing.T) {
@@ -186,7 +157,7 @@ func TestKillsWhilePodsStartAndStopRunNothingTwiceAndLeakNothing(t *testing.T) {
 func TestAfterARebootPodsFollowTheirPoliciesAndNothingLeaks(t *testing.T) {
 	t.Parallel()
 	cluster.Private(t, func(t *testing.T, s *cluster.Standalone) {
-		clean, bystanders := takeFootprint(t), processIDs(t)
+		clean, bystanders := cluster.TakeFootprint(t), processIDs(t)
 		r := newRig(t, s)
 		idle, _, _ := r.idleTraces()
 		r.create("always", corev1.RestartPolicyAlways)
@@ -197,7 +168,7 @@ func TestAfterARebootPodsFollowTheirPoliciesAndNothingLeaks(t *testing.T) {
 		r.ns.AwaitPod("never", cluster.Ready)
 
 		r.cutPower(clean, bystanders)
-		expectFootprint(t, clean)
+		cluster.ExpectFootprint(t, clean)
 		s.Up(t)
 
 		r.ns.AwaitPod("always", readyAfter(1))
@@ -225,7 +196,7 @@ func processIDs(t *testing.T) (ids []int) {
 }
 
 // cutPower takes from the private host all that a reboot would, and lets no process record another's end.
-func (r *rig) cutPower(clean footprint, bystanders []int) {
+func (r *rig) cutPower(clean cluster.Footprint, bystanders []int) {
 	t := r.t
 	r.Kill(t)
 	victims := func() []int {
@@ -244,7 +215,7 @@ func (r *rig) cutPower(clean footprint, bystanders []int) {
 		}
 		return nil
 	})
-	for _, link := range takeFootprint(t)["links"] {
+	for _, link := range cluster.TakeFootprint(t)["links"] {
 		if !slices.Contains(clean["links"], link) {
 			r.Run(t, "ip", "link", "delete", filepath.Base(link))
 		}
@@ -256,7 +227,7 @@ func (r *rig) cutPower(clean footprint, bystanders []int) {
 	for _, mount := range mounts {
 		check(t, syscall.Unmount(mount.Mountpoint, syscall.MNT_DETACH))
 	}
-	for _, dir := range slices.Backward(cgroups(t)) {
+	for _, dir := range slices.Backward(cluster.Cgroups(t)) {
 		if !slices.Contains(clean["cgroups"], dir) {
 			r.ns.Eventually("the cgroup "+dir+" to go", func(context.Context) error { return os.Remove(dir) })
 		}

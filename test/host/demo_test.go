@@ -24,7 +24,7 @@ var demoImage = cluster.Artifact{
 func TestTheDemoWorksAsItSaysAndCleansUp(t *testing.T) {
 	t.Parallel()
 	cluster.Private(t, func(t *testing.T, s *cluster.Standalone) {
-		clean, scratch := takeFootprint(t), t.TempDir()
+		clean, scratch := cluster.TakeFootprint(t), t.TempDir()
 		cmd := exec.Command(filepath.Join(cluster.SourceDir(t), "examples/demo/run"), cluster.Binary(t), demoImage.Path(t))
 		cmd.Env = append(os.Environ(), "TMPDIR="+scratch)
 		demo := s.Start(t, cmd)
@@ -61,7 +61,7 @@ func TestTheDemoWorksAsItSaysAndCleansUp(t *testing.T) {
 		if code := demo.Signal(t, syscall.SIGINT); code != 0 {
 			t.Errorf("the demo exited with %d on Ctrl-C", code)
 		}
-		expectFootprint(t, clean)
+		cluster.ExpectFootprint(t, clean)
 		if left, err := os.ReadDir(scratch); err != nil || len(left) > 0 {
 			t.Errorf("the demo left %v behind (error: %v)", left, err)
 		}

@@ -10,7 +10,7 @@ import (
 func TestDownLeavesOnlyTheData(t *testing.T) {
 	t.Parallel()
 	cluster.Private(t, func(t *testing.T, s *cluster.Standalone) {
-		clean := takeFootprint(t)
+		clean := cluster.TakeFootprint(t)
 		s.Up(t)
 		ns := s.Namespace(t)
 		ns.ApplyStore("store", 2)
@@ -21,13 +21,13 @@ func TestDownLeavesOnlyTheData(t *testing.T) {
 		if _, err := cluster.Fetch(t.Context(), address, 8080, "/value"); err != nil {
 			t.Errorf("stopping up stopped a pod: %v", err)
 		}
-		for kind, found := range takeFootprint(t) {
+		for kind, found := range cluster.TakeFootprint(t) {
 			if slices.Equal(found, clean[kind]) {
 				t.Errorf("running pods add no %s, so this test cannot tell whether down removes them", kind)
 			}
 		}
 		s.Down(t)
-		expectFootprint(t, clean)
+		cluster.ExpectFootprint(t, clean)
 
 		s.Up(t)
 		if got := ns.Stored("store-1"); got != "outlives down" {
@@ -36,8 +36,8 @@ func TestDownLeavesOnlyTheData(t *testing.T) {
 
 		s.Kill(t)
 		s.Down(t)
-		expectFootprint(t, clean)
+		cluster.ExpectFootprint(t, clean)
 		s.Down(t)
-		expectFootprint(t, clean)
+		cluster.ExpectFootprint(t, clean)
 	})
 }

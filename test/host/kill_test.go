@@ -60,7 +60,7 @@ func TestKillingUpLosesNothing(t *testing.T) {
 			return connection.Close()
 		})
 		ns.Eventually("the quitter to end while nothing watches it", func(context.Context) error {
-			if running := strings.Join(processes(t), "\n"); strings.Contains(running, "last words") {
+			if running := strings.Join(cluster.Processes(t), "\n"); strings.Contains(running, "last words") {
 				return errors.New("it is among:\n" + running)
 			}
 			return nil

@@ -63,6 +63,19 @@ func (p *Process) Signal(t testing.TB, signal syscall.Signal) int {
 	return p.cmd.ProcessState.ExitCode()
 }
 
+// MayEnd lets the process end by itself without failing any wait.
+func (p *Process) MayEnd() { p.asked.Store(true) }
+
+// Ended reports whether the process has ended, and with what exit code.
+func (p *Process) Ended() (code int, ended bool) {
+	select {
+	case <-p.ended:
+		return p.cmd.ProcessState.ExitCode(), true
+	default:
+		return 0, false
+	}
+}
+
 // Log returns all that the process has printed.
 func (p *Process) Log() string { return readLog(p.logs[0]) }
 

@@ -51,13 +51,22 @@ func NewStandalone(t testing.TB) *Standalone {
 	return &Standalone{Cluster: c, DataDir: filepath.Join(c.dir, "data, as of 12:00")}
 }
 
-// Up starts `podstead up` with further flags, and returns once it says that it is ready.
-func (s *Standalone) Up(t testing.TB, flags ...string) {
+// Launch starts `podstead up` with further flags, and does not wait for it.
+func (s *Standalone) Launch(t testing.TB, flags ...string) {
 	t.Helper()
 	up := exec.Command(cmp.Or(s.Program, Binary(t)), append([]string{"up", "--data-dir", s.DataDir}, flags...)...)
 	s.Process = s.Start(t, up, filepath.Join(s.DataDir, "logs", "podstead.log"))
+}
+
+// IsReady reports whether the latest `up` has said that it is ready.
+func (s *Standalone) IsReady() bool { return strings.Contains(s.Process.Log(), readyLine) }
+
+// Up is Launch, and returns once `up` says that it is ready.
+func (s *Standalone) Up(t testing.TB, flags ...string) {
+	t.Helper()
+	s.Launch(t, flags...)
 	s.awaitStart(t, "podstead up", func(context.Context) error {
-		if !strings.Contains(s.Process.Log(), readyLine) {
+		if !s.IsReady() {
 			return errors.New("it has not printed " + readyLine)
 		}
 		return nil
