@@ -16,7 +16,7 @@ func TestAPodWithNoGateLeavesItsServiceBeforeItIsEvicted(t *testing.T) {
 		foreign := each.DeepCopy()
 		foreign.OwnerReferences, foreign.Spec.ReadinessGates = nil, nil
 		delete(foreign.Labels, v1alpha1.LabelRevision)
-		w.store(foreign)
+		w.Put(foreign)
 	}
 	lastListed := map[string]time.Time{}
 	var evicted []string
@@ -30,11 +30,11 @@ func TestAPodWithNoGateLeavesItsServiceBeforeItIsEvicted(t *testing.T) {
 		return true
 	}
 	for range 100 {
-		for _, name := range w.inService() {
+		for _, name := range w.InService() {
 			lastListed[name] = w.now
 		}
-		if w.run(time.Millisecond); len(w.inService()) < 2 {
-			t.Fatalf("only %v are in service: %s", w.inService(), w)
+		if w.run(time.Millisecond); len(w.InService()) < 2 {
+			t.Fatalf("only %v are in service: %s", w.InService(), w)
 		}
 	}
 	if w.settle(); !slices.Equal(evicted, []string{"w-2", "w-1", "w-0"}) {
@@ -55,8 +55,8 @@ func TestAServiceThatListsUnreadyPodsLosesADrainedOne(t *testing.T) {
 	}
 	for _, change := range []string{`{image: "app:2"}`, `{args: [new]}`} {
 		w.edit(change)
-		if w.settle(); len(w.inService()) != 3 {
-			t.Errorf("after %s, %v are in service", change, w.inService())
+		if w.settle(); len(w.InService()) != 3 {
+			t.Errorf("after %s, %v are in service", change, w.InService())
 		}
 	}
 	if evictions != 3 {

@@ -23,7 +23,7 @@ func TestTheSoakIsWaitedOutOnATimer(t *testing.T) {
 			t.Fatalf("%d are available: %s", available, w)
 		}
 		// Once every container runs, only the plan's own timer moves the clock.
-		if w.syncCluster(); len(plan.Tasks) == 0 && w.workload.Status.ReadyReplicas == 5 {
+		if w.Sync(); len(plan.Tasks) == 0 && w.workload.Status.ReadyReplicas == 5 {
 			if plan.Recheck == 0 {
 				t.Fatalf("nothing would wake the operator: %s", w)
 			}
@@ -77,7 +77,7 @@ func TestEveryStepThatDisturbsOrDestroysIsRisky(t *testing.T) {
 		if deleted += lost; (len(w.up()) < up || lost > 0) && !plan.Risky() {
 			t.Fatalf("this plan is not marked risky: %+v", plan.Tasks)
 		}
-		w.syncCluster()
+		w.Sync()
 		w.now = w.now.Add(time.Second)
 	}
 	if deleted != 1 {
@@ -88,18 +88,18 @@ func TestEveryStepThatDisturbsOrDestroysIsRisky(t *testing.T) {
 func TestAPinnedPodOnALostNodeLeavesTheService(t *testing.T) {
 	w := newWorld(t, `{replicas: 1}`)
 	w.edit(`{sidecars: [{image: "side:missing"}]}`)
-	if w.run(time.Minute); len(w.inService()) != 1 || !NodesInDoubt(w.snapshot().Pods).Has("node") {
+	if w.run(time.Minute); len(w.InService()) != 1 || !NodesInDoubt(w.snapshot().Pods).Has("node") {
 		t.Fatalf("it is not pinned: %s", w)
 	}
 	w.nodes = map[string]*corev1.Node{"node": {Status: corev1.NodeStatus{Conditions: []corev1.NodeCondition{{Type: corev1.NodeReady, Status: corev1.ConditionUnknown}}}}}
-	if w.operate(); len(w.inService()) != 0 {
+	if w.operate(); len(w.InService()) != 0 {
 		t.Errorf("it is still in service: %s", w)
 	}
 }
 
 func TestAStandInNeverRunsMainsImageBesideItsData(t *testing.T) {
 	for name, c := range map[string]struct{ sidecar, nodeImage, want string }{
-		"a plain sidecar":           {``, "", "repository@sha256:0"},
+		"a plain sidecar":           {``, "", "app:1"},
 		"one that mounts the data":  {`volumeMounts: [{name: data, mountPath: /d}]`, "", ""},
 		"a node with a pause image": {`volumeMounts: [{name: data, mountPath: /d}]`, "registry.example/pause:3.10", "registry.example/pause:3.10"},
 	} {
@@ -109,7 +109,11 @@ func TestAStandInNeverRunsMainsImageBesideItsData(t *testing.T) {
 			w.edit(`{replicas: 1, sidecars: [{image: "side:missing", ` + c.sidecar + `}]}`)
 			w.run(2 * time.Minute)
 			pod := w.pod("w-0")
-			if ran := w.images[pod.Status.ContainerStatuses[1].ContainerID]; ran != c.want || pod.Spec.Containers[1].Image != "side:missing" {
+			var ran string
+			if started := w.Started[pod.Status.ContainerStatuses[1].ContainerID]; started != nil {
+				ran = started.Image
+			}
+			if ran != c.want || pod.Spec.Containers[1].Image != "side:missing" {
 				t.Errorf("it ran %q and now has %q", ran, pod.Spec.Containers[1].Image)
 			}
 			if warned := strings.Contains(w.condition(v1alpha1.ConditionDegraded).Message, "regardless of the disruption budget"); warned != (c.want == "") {
@@ -125,10 +129,10 @@ func TestAPodThatTheNodeRefusesIsRetriedEverMoreSlowly(t *testing.T) {
 	made := 0
 	for range 600 {
 		w.operate()
-		if pod := w.pod("w-0").DeepCopy(); pod != nil && pod.Status.Phase == "" {
+		if pod := w.pod("w-0").DeepCopy(); pod != nil && pod.Status.Phase == corev1.PodPending {
 			made++
 			pod.Status = corev1.PodStatus{Phase: corev1.PodFailed, Reason: v1alpha1.ReasonUnsupportedPodSpec, Message: "spec.hostUsers"}
-			w.store(pod)
+			w.Put(pod)
 		}
 		w.now = w.now.Add(time.Second)
 	}
@@ -173,7 +177,7 @@ func TestRetainHoldsWhileTheSpecIsInvalid(t *testing.T) {
 
 func TestARenamedPortStillReachesOldPods(t *testing.T) {
 	w := newWorld(t)
-	target := func() string { return w.objects["Service/w"].(*corev1.Service).Spec.Ports[0].TargetPort.String() }
+	target := func() string { return w.Get("Service", "ns", "w").(*corev1.Service).Spec.Ports[0].TargetPort.String() }
 	w.edit(`{provides: null}`, `{provides: {pg: 5432}}`)
 	if w.operate(); target() != "5432" {
 		t.Errorf("during the rollout the target is %s", target())
@@ -187,7 +191,7 @@ func TestAPodServesAgainIfItsEvictionFailsAfterTheDrain(t *testing.T) {
 	w := newWorld(t, `{replicas: 1}`)
 	w.refuses = func(step Step) bool { return step.Verb == Evict && !step.Rehearsal }
 	w.edit(`{args: [new]}`)
-	if w.run(30 * time.Second); len(w.inService()) != 1 {
+	if w.run(30 * time.Second); len(w.InService()) != 1 {
 		t.Errorf("it is out of service: %s", w)
 	}
 	w.refuses = nil
@@ -210,10 +214,10 @@ func TestARolloutThatWaitedPastItsDeadlineReplacesEachPodOnce(t *testing.T) {
 	w.refuses = func(step Step) bool { return step.Verb == Evict }
 	w.edit(`{args: [new]}`)
 	w.run(20 * time.Second)
-	starts := len(w.images)
+	starts := len(w.Started)
 	w.refuses = nil
-	if w.settle(); len(w.images) != starts+4 {
-		t.Errorf("%d containers started for two pods of two", len(w.images)-starts)
+	if w.settle(); len(w.Started) != starts+4 {
+		t.Errorf("%d containers started for two pods of two", len(w.Started)-starts)
 	}
 }
 
@@ -262,7 +266,7 @@ func TestABudgetThatCouldNotBeEvaluatedIsTouchedNowAndThen(t *testing.T) {
 	w := newWorld(t, `{replicas: 1, pod: {disruptionBudget: {maxUnavailable: 1}}}`)
 	failed := w.budget()
 	failed.Status.Conditions = []metav1.Condition{{Type: policyv1.DisruptionAllowedCondition, Reason: policyv1.SyncFailedReason}}
-	w.store(failed)
+	w.Put(failed)
 	writes := w.writes
 	for range 12 {
 		w.operate()

@@ -53,12 +53,12 @@ func (w *world) wantAllValid() {
 
 func TestARestartReadsTheNewFileFromANodeThatLags(t *testing.T) {
 	w := worldWithSecret(t, `{replicas: 1}`)
-	starts := len(w.images)
+	starts := len(w.Started)
 	w.setSource("s", "second")
 	w.run(2 * time.Second)
 	w.setSource("s", "third")
-	if w.settle(); w.read("w-0") != "third" || len(w.images) != starts+1 {
-		t.Errorf("it read %q, in %d restarts", w.read("w-0"), len(w.images)-starts)
+	if w.settle(); w.read("w-0") != "third" || len(w.Started) != starts+1 {
+		t.Errorf("it read %q, in %d restarts", w.read("w-0"), len(w.Started)-starts)
 	}
 }
 
@@ -68,7 +68,7 @@ func TestContentWaitsWithItsRestart(t *testing.T) {
 	before := w.mains()
 	w.setSource("s", "second")
 	w.run(time.Minute)
-	if got := string(w.onNode["w-0.main.g"]["key"]); got != "first" || w.condition(v1alpha1.ConditionReconciling).Reason != v1alpha1.ReasonWaitingForManualRestart {
+	if got := string(w.Files(w.pod("w-0"), "main")["/g/key"]); got != "first" || w.condition(v1alpha1.ConditionReconciling).Reason != v1alpha1.ReasonWaitingForManualRestart {
 		t.Errorf("the file holds %q: %s", got, w)
 	}
 	w.setSource("s", "first")
@@ -126,11 +126,11 @@ func TestUnreadyInstancesDoNotWaitOnEachOtherForCertificates(t *testing.T) {
 		// None is ever ready, as when each needs a quorum of the others.
 		for _, pod := range all[corev1.Pod](w) {
 			pod.Status.ContainerStatuses[0].Ready = false
-			w.setReady(pod, false)
+			w.SetReady(pod, false)
 		}
-		w.syncBudget()
+		w.SyncBudgets()
 		w.operate()
-		w.syncCluster()
+		w.Sync()
 		w.now = w.now.Add(time.Second)
 	}
 	w.wantAllValid()

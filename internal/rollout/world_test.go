@@ -2,10 +2,6 @@ package rollout
 
 import (
 	"fmt"
-	"maps"
-	"reflect"
-	"slices"
-	"strconv"
 	"strings"
 	"testing"
 	"time"
@@ -16,31 +12,23 @@ import (
 	policyv1 "k8s.io/api/policy/v1"
 	"k8s.io/apimachinery/pkg/api/meta"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
-	"k8s.io/apimachinery/pkg/types"
 	"sigs.k8s.io/yaml"
 
 	"github.com/podstead/podstead/api/v1alpha1"
+	"github.com/podstead/podstead/internal/testenv/model"
 )
 
-// world is a model of a cluster with a clock that the test turns. The tests in test/workload hold
-// the operator to real clusters; this one is for the many orders of events that they cannot reach.
+// world is a model of a cluster with a clock that the test turns, in which a plan is carried out as soon as it is made.
+// test/simulation runs the whole reconciler in the same model, with faults.
 type world struct {
+	*model.Cluster
 	t        *testing.T
 	now      time.Time
 	workload *v1alpha1.Workload
-	objects  map[string]Object
 	sources  map[SourceRef]Source
 	classes  map[string]Class
 	nodes    map[string]*corev1.Node
-	counter  int
 
-	// images holds, by container ID, the image that a container was started from.
-	images map[string]string
-	// onNode holds the Secrets as the node last synced them, and loaded as each container found them when it started.
-	onNode map[string]map[string][]byte
-	loaded map[string]map[string]map[string][]byte
-	// synced holds the version of each pod that the node last saw.
-	synced map[string]string
 	// refuses, if set, has the cluster turn a write down.
 	refuses func(Step) bool
 	// before is called ahead of each write. If it returns false, the operator crashes there.
@@ -57,9 +45,9 @@ func newWorld(t *testing.T, fragments ...string) *world {
 	w := &world{
 		t: t, now: time.Date(2030, 1, 1, 0, 0, 0, 0, time.UTC),
 		workload: &v1alpha1.Workload{ObjectMeta: metav1.ObjectMeta{Name: "w", Namespace: "ns", UID: "workload"}},
-		objects:  map[string]Object{}, sources: map[SourceRef]Source{}, images: map[string]string{},
-		onNode: map[string]map[string][]byte{}, loaded: map[string]map[string]map[string][]byte{}, synced: map[string]string{},
+		sources:  map[SourceRef]Source{},
 	}
+	w.Cluster = model.New(func() time.Time { return w.now })
 	w.edit(append([]string{baseSpec}, fragments...)...)
 	w.settle()
 	return w
@@ -73,22 +61,14 @@ func (w *world) edit(fragments ...string) {
 		}
 	}
 	w.workload.Generation++
-}
-
-func keyOf(object Object) string {
-	return reflect.TypeOf(object).Elem().Name() + "/" + object.GetName()
+	w.Put(w.workload.DeepCopy())
 }
 
 func all[T any, P interface {
 	*T
-	Object
-}](w *world) (found []P) {
-	for _, key := range slices.Sorted(maps.Keys(w.objects)) {
-		if object, ok := w.objects[key].(P); ok {
-			found = append(found, object)
-		}
-	}
-	return found
+	model.Object
+}](w *world) []P {
+	return model.All[T, P](w.Objects)
 }
 
 func values[T any](pointers []*T) (copies []T) {
@@ -99,23 +79,38 @@ func values[T any](pointers []*T) (copies []T) {
 }
 
 func (w *world) pod(name string) *corev1.Pod {
-	pod, _ := w.objects["Pod/"+name].(*corev1.Pod)
-	return pod
+	return model.Find[corev1.Pod](w.Objects, "ns", name)
 }
 
-// store takes an object that nothing else refers to.
-func (w *world) store(object Object) {
-	w.counter++
-	object.SetResourceVersion(strconv.Itoa(w.counter))
-	if object.GetUID() == "" {
-		object.SetUID(types.UID(strconv.Itoa(w.counter)))
-		object.SetCreationTimestamp(w.stamp())
+func (w *world) budget() *policyv1.PodDisruptionBudget {
+	return model.Find[policyv1.PodDisruptionBudget](w.Objects, "ns", "w").DeepCopy()
+}
+
+func (w *world) crash(name, container string) {
+	w.Crash(w.pod(name), container)
+}
+
+func (w *world) evict(name string) bool {
+	return w.Evict("ns", name, "", model.Options{}) == nil
+}
+
+// up lists the pods that serve. It does not ask the code under test.
+func (w *world) up() (names []string) {
+	for _, pod := range all[corev1.Pod](w) {
+		if model.Serving(pod) {
+			names = append(names, pod.Name)
+		}
 	}
-	w.objects[keyOf(object)] = object
+	return names
 }
 
-func (w *world) stamp() metav1.Time {
-	return metav1.NewTime(w.now.Truncate(time.Second))
+func (w *world) setSource(name, value string) {
+	w.sources[SourceRef{SourceSecret, name}] = Source{Data: map[string][]byte{"key": []byte(value)}, Changed: map[string]time.Time{"key": w.now}}
+}
+
+// read is what a pod's main container found in grant g when it started.
+func (w *world) read(name string) string {
+	return string(w.Started[w.pod(name).Status.ContainerStatuses[0].ContainerID].Files["/g/key"])
 }
 
 func (w *world) snapshot() *Snapshot {
@@ -157,8 +152,9 @@ func (w *world) apply(step Step) bool {
 	if step.Rehearsal {
 		return true
 	}
-	if step.Verb == Exec {
-		succeeded := w.exec(step)
+	if command := step.Command; step.Verb == Exec {
+		output, err := w.Exec("ns", step.Object.GetName(), command.Container, command.Argv)
+		succeeded := err == nil && (command.Expect == nil || command.Expect(output))
 		if !succeeded {
 			w.apply(*step.IfFailed)
 		}
@@ -169,35 +165,25 @@ func (w *world) apply(step Step) bool {
 	if step.Issue != nil {
 		object.(*corev1.Secret).Data = map[string][]byte{"tls.crt": fmt.Append(nil, w.writes)}
 	}
-	live, exists := w.objects[keyOf(object)]
-	switch {
-	case step.Verb == Create && !exists:
-		if claim, ok := object.(*corev1.PersistentVolumeClaim); ok {
-			claim.Status.Phase = corev1.ClaimBound
-		}
-		w.store(object)
-	case step.Verb == Create || !exists || live.GetUID() != object.GetUID():
-		return false
-	case step.Verb == Evict:
-		return w.evict(object.GetName())
-	case live.GetResourceVersion() != object.GetResourceVersion():
-		return false
-	case step.Verb == Delete:
-		delete(w.objects, keyOf(object))
+	var err error
+	switch step.Verb {
+	case Create:
+		_, err = w.Create(object, model.Options{})
+	case Evict:
+		err = w.Evict("ns", object.GetName(), object.GetUID(), model.Options{})
+	case Delete:
+		err = w.Delete(object, metav1.Preconditions{ResourceVersion: new(object.GetResourceVersion())}, model.Options{})
 	default:
-		if budget, ok := object.(*policyv1.PodDisruptionBudget); ok && step.Verb == Patch {
-			budget.Generation++
-		}
-		w.store(object)
+		_, err = w.Update(object, model.Options{Subresource: map[Verb]string{PatchStatus: "status", Resize: "resize"}[step.Verb]})
 	}
-	return true
+	return err == nil
 }
 
 // run lets time pass, with the operator and the cluster taking turns.
 func (w *world) run(period time.Duration) {
 	for end := w.now.Add(period); w.now.Before(end); w.now = w.now.Add(700 * time.Millisecond) {
 		w.operate()
-		w.syncCluster()
+		w.Sync()
 	}
 }
 
@@ -209,7 +195,7 @@ func (w *world) settle() {
 		if len(plan.Tasks) == 0 && (plan.Recheck == 0 || plan.Recheck > 2*time.Minute) && w.condition(v1alpha1.ConditionReady).Status == metav1.ConditionTrue {
 			return
 		}
-		w.syncCluster()
+		w.Sync()
 		if w.now = w.now.Add(700 * time.Millisecond); len(plan.Tasks) == 0 && w.condition(v1alpha1.ConditionReady).Status == metav1.ConditionTrue {
 			w.now = w.now.Add(min(plan.Recheck, time.Minute))
 		}

@@ -1,0 +1,199 @@
+package model
+
+import (
+	"encoding/hex"
+	"fmt"
+	"reflect"
+	"slices"
+	"strings"
+
+	corev1 "k8s.io/api/core/v1"
+)
+
+// NodeName is that of the only node.
+const NodeName = "node"
+
+// SyncPod binds a pod, and moves each container one step: it is stopped if its image changed, else started, else
+// made ready. An image with "missing" in its name cannot be pulled, and one with "unready" never passes its probe.
+func (c *Cluster) SyncPod(live *corev1.Pod) {
+	if live.DeletionTimestamp != nil {
+		c.remove(live)
+		return
+	}
+	if ended(live) {
+		return
+	}
+	// Files lag: they are refreshed after a change to the pod has been acted on, and never otherwise.
+	if mounted := c.volumes[live.UID]; mounted == nil {
+		c.mount(live)
+	} else if mounted.version != live.ResourceVersion {
+		defer c.mount(live)
+	}
+
+	synced := *live
+	synced.Spec.NodeName = NodeName
+	status := &synced.Status
+	status.PodIPs, status.Phase = []corev1.PodIP{{IP: "192.0.2.1"}}, corev1.PodRunning
+	if !c.OldKubelet {
+		status.ObservedGeneration = live.Generation
+	}
+	status.InitContainerStatuses, status.ContainerStatuses = nil, nil
+	mayStart, ready := c.volumes[live.UID] != nil, true
+	for i := range live.Spec.InitContainers {
+		next := c.syncContainer(live, &live.Spec.InitContainers[i], mayStart, live.Spec.InitContainers[i].RestartPolicy == nil)
+		status.InitContainerStatuses = append(status.InitContainerStatuses, next)
+		mayStart, ready = mayStart && next.ContainerID != "", ready && next.Ready
+	}
+	for i := range live.Spec.Containers {
+		next := c.syncContainer(live, &live.Spec.Containers[i], mayStart, false)
+		status.ContainerStatuses = append(status.ContainerStatuses, next)
+		if ready = ready && next.Ready; next.ContainerID == "" {
+			status.Phase = corev1.PodPending
+		}
+	}
+	c.SetReady(&synced, ready && gatesOpen(live))
+	if live.Spec.NodeName == "" || !reflect.DeepEqual(status, &live.Status) {
+		c.Put(&synced)
+	}
+}
+
+func (c *Cluster) syncContainer(pod *corev1.Pod, container *corev1.Container, mayStart, runsOnce bool) corev1.ContainerStatus {
+	status := StatusOf(pod, container.Name)
+	status.Name, status.Resources = container.Name, &container.Resources
+	wait := func(reason, message string) corev1.ContainerStatus {
+		status.State = corev1.ContainerState{Waiting: &corev1.ContainerStateWaiting{Reason: reason, Message: message}}
+		return status
+	}
+	switch running := status.State.Running != nil; {
+	case running && status.Image != container.Image:
+		stop(&status, 0)
+		return status
+	case running:
+		status.Ready = !strings.Contains(c.Started[status.ContainerID].Image, "unready")
+		return status
+	case runsOnce && status.State.Terminated != nil:
+		return status
+	case status.State.Terminated != nil:
+		status.LastTerminationState = status.State
+	}
+
+	if !mayStart {
+		return wait("ContainerCreating", "")
+	}
+	if strings.Contains(container.Image, "missing") {
+		return wait("ImagePullBackOff", fmt.Sprintf("Back-off pulling image %q", container.Image))
+	}
+	started, complete := c.start(pod, container, container.Image)
+	if !complete {
+		return wait("CreateContainerConfigError", "")
+	}
+	if status.ContainerID != "" {
+		status.RestartCount++
+	}
+	status.ContainerID, status.Image, status.ImageID = "container-"+c.next(), container.Image, imageID(started.Image)
+	status.State = corev1.ContainerState{Running: &corev1.ContainerStateRunning{StartedAt: c.stamp()}}
+	if c.Started[status.ContainerID] = started; runsOnce {
+		stop(&status, 0)
+		status.Ready = true
+	}
+	return status
+}
+
+func stop(status *corev1.ContainerStatus, code int32) {
+	status.Ready = false
+	status.State = corev1.ContainerState{Terminated: &corev1.ContainerStateTerminated{ContainerID: status.ContainerID, ExitCode: code}}
+}
+
+// imageID spells out the image's name as its digest, so that resolve can tell which image a digest is.
+func imageID(image string) string {
+	return "repository@sha256:" + hex.EncodeToString([]byte(image))
+}
+
+func resolve(image string) string {
+	_, digest, pinned := strings.Cut(image, "@sha256:")
+	if name, err := hex.DecodeString(digest); pinned && err == nil {
+		return string(name)
+	}
+	return image
+}
+
+// SetReady changes the condition of a copy of a pod.
+func (c *Cluster) SetReady(pod *corev1.Pod, ready bool) {
+	if ready == Ready(pod) {
+		return
+	}
+	condition := corev1.PodCondition{Type: corev1.PodReady, Status: corev1.ConditionFalse, LastTransitionTime: c.stamp()}
+	if ready {
+		condition.Status = corev1.ConditionTrue
+	}
+	others := slices.DeleteFunc(slices.Clone(pod.Status.Conditions), func(c corev1.PodCondition) bool { return c.Type == corev1.PodReady })
+	pod.Status.Conditions = append(others, condition)
+}
+
+// Crash ends a container, if it runs. The next sync starts it again.
+func (c *Cluster) Crash(pod *corev1.Pod, container string) {
+	crashed := pod.DeepCopy()
+	for _, statuses := range [][]corev1.ContainerStatus{crashed.Status.ContainerStatuses, crashed.Status.InitContainerStatuses} {
+		for i := range statuses {
+			if statuses[i].Name == container && statuses[i].State.Running != nil {
+				stop(&statuses[i], 1)
+				c.SetReady(crashed, false)
+				c.Put(crashed)
+			}
+		}
+	}
+}
+
+// Fail ends a pod for good, as a node under pressure does.
+func (c *Cluster) Fail(pod *corev1.Pod) {
+	failed := pod.DeepCopy()
+	failed.Status.Phase, failed.Status.Reason = corev1.PodFailed, "Evicted"
+	for i := range failed.Status.ContainerStatuses {
+		stop(&failed.Status.ContainerStatuses[i], 137)
+	}
+	c.SetReady(failed, false)
+	c.Put(failed)
+}
+
+// StatusOf is empty for a container that the node has not seen.
+func StatusOf(pod *corev1.Pod, container string) corev1.ContainerStatus {
+	for _, statuses := range [][]corev1.ContainerStatus{pod.Status.ContainerStatuses, pod.Status.InitContainerStatuses} {
+		for i := range statuses {
+			if statuses[i].Name == container {
+				return statuses[i]
+			}
+		}
+	}
+	return corev1.ContainerStatus{}
+}
+
+// Ready is Kubernetes' view, which lags behind Serving.
+func Ready(pod *corev1.Pod) bool {
+	return holds(pod, corev1.PodReady)
+}
+
+// Serving is true of a pod whose first container and native sidecars answer, and are not on their way down.
+func Serving(pod *corev1.Pod) bool {
+	answers := func(container *corev1.Container) bool {
+		status := StatusOf(pod, container.Name)
+		return status.Ready && status.Image == container.Image
+	}
+	for i := range pod.Spec.InitContainers {
+		if sidecar := &pod.Spec.InitContainers[i]; sidecar.RestartPolicy != nil && !answers(sidecar) {
+			return false
+		}
+	}
+	return pod.DeletionTimestamp == nil && !ended(pod) && gatesOpen(pod) && answers(&pod.Spec.Containers[0])
+}
+
+func gatesOpen(pod *corev1.Pod) bool {
+	return !slices.ContainsFunc(pod.Spec.ReadinessGates, func(gate corev1.PodReadinessGate) bool { return !holds(pod, gate.ConditionType) })
+}
+
+func holds(pod *corev1.Pod, kind corev1.PodConditionType) bool {
+	return slices.ContainsFunc(pod.Status.Conditions, func(c corev1.PodCondition) bool { return c.Type == kind && c.Status == corev1.ConditionTrue })
+}
+
+func ended(pod *corev1.Pod) bool {
+	return pod.Status.Phase == corev1.PodFailed || pod.Status.Phase == corev1.PodSucceeded
+}
