@@ -1,4 +1,4 @@
-// Command podstead is the CLI and the standalone cluster.
+// Command podstead is the CLI and, on Linux, the standalone cluster.
 package main
 
 import (
@@ -6,7 +6,6 @@ import (
 	"os"
 
 	"github.com/podstead/podstead/internal/cli"
-	"github.com/podstead/podstead/internal/standalone"
 	"github.com/podstead/podstead/internal/version"
 )
 
@@ -15,12 +14,5 @@ func main() {
 		fmt.Fprintln(os.Stderr, "Error: this binary does not record its version of Kubernetes:", err)
 		os.Exit(1)
 	}
-	options := standalone.NewOptions()
-	root := cli.New(cli.Standalone{
-		AddUpFlags:   options.AddFlags,
-		Up:           options.Up,
-		Down:         standalone.Down,
-		ImportImages: standalone.ImportImages,
-	})
-	os.Exit(cli.Execute(cli.Invoke(root, os.Args)))
+	os.Exit(cli.Execute(cli.Invoke(cli.New(embedded()), os.Args)))
 }

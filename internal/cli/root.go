@@ -4,6 +4,7 @@ package cli
 import (
 	"cmp"
 	"context"
+	"fmt"
 	"io"
 	"os"
 	"os/signal"
@@ -27,6 +28,29 @@ type Standalone struct {
 	Up           func(ctx context.Context, dataDir string, out, errOut io.Writer) error
 	Down         func(ctx context.Context, dataDir string) error
 	ImportImages func(ctx context.Context, dataDir, archive string) (names []string, err error)
+
+	SaveSnapshot, RestoreSnapshot func(ctx context.Context, dataDir, file string, out io.Writer) error
+
+	absent bool
+}
+
+// NoStandalone is for systems that cannot run one. Its commands remain there, to say so.
+func NoStandalone() Standalone { return Standalone{AddUpFlags: func(*pflag.FlagSet) {}, absent: true} }
+
+func standaloneCommands(standalone Standalone) []*cobra.Command {
+	commands := []*cobra.Command{newUp(standalone), newDown(standalone), newImage(standalone), newSnapshot(standalone)}
+	if !standalone.absent {
+		return commands
+	}
+	for i, command := range commands {
+		commands[i] = &cobra.Command{
+			Use: command.Name(), Short: command.Short + " (Linux only)", DisableFlagParsing: true,
+			RunE: func(*cobra.Command, []string) error {
+				return fmt.Errorf("`podstead %s` needs Linux: run it on a Linux machine, and use that cluster's kubeconfig from here", command.Name())
+			},
+		}
+	}
+	return commands
 }
 
 // New returns the root command.
@@ -45,7 +69,7 @@ func New(standalone Standalone) *cobra.Command {
 	addGroup(root, "Operating", newStatus(), newDiff(), newRestart(), newRollout(), newScale(), newOffline(), newOnline())
 
 	addGroup(root, "Moving in", newConvert(), newAdopt(), newDrift())
-	addGroup(root, "The standalone cluster", newUp(standalone), newDown(standalone), newImage(standalone))
+	addGroup(root, "The standalone cluster", standaloneCommands(standalone)...)
 	root.AddCommand(newKubectl(), newManifests(), newVersion())
 	return root
 }

@@ -26,7 +26,17 @@ const (
 
 	formatFile   = "format"
 	formatPrefix = "podstead "
+	lockFile     = "lock"
+	pkiDir       = "pki"
+	settingsFile = "settings.json"
 	lockPatience = 2 * time.Second
+)
+
+var (
+	// ErrInUse means that another process has the directory's lock.
+	ErrInUse = errors.New("is in use")
+
+	errForeign = errors.New("is not empty and is not a Podstead data directory")
 )
 
 // A Dir is the path of a data directory.
@@ -36,7 +46,7 @@ type Dir string
 func (d Dir) Kubeconfig() string { return d.join("kubeconfig") }
 
 // PKI holds keys and certificates.
-func (d Dir) PKI() string { return d.join("pki") }
+func (d Dir) PKI() string { return d.join(pkiDir) }
 
 // Etcd holds the API objects.
 func (d Dir) Etcd() string { return d.join("etcd") }
@@ -64,18 +74,27 @@ func Create(path string) (Dir, error) {
 		return "", err
 	}
 	if !ours {
-		if err := os.MkdirAll(filepath.Dir(filepath.Clean(path)), 0o755); err != nil {
-			return "", advise(err)
+		if err := makeDir(path); err != nil {
+			return "", err
 		}
-		if err := os.MkdirAll(path, 0o700); err != nil {
-			return "", advise(err)
-		}
-		if err := WriteFile(filepath.Join(path, formatFile), fmt.Appendln(nil, formatPrefix+strconv.Itoa(Format))); err != nil {
+		if err := WriteFile(filepath.Join(path, formatFile), formatLine()); err != nil {
 			return "", advise(err)
 		}
 	}
 	return resolve(path)
 }
+
+func makeDir(path string) error {
+	if err := os.MkdirAll(filepath.Dir(filepath.Clean(path)), 0o755); err != nil {
+		return advise(err)
+	}
+	if err := os.MkdirAll(path, 0o700); err != nil {
+		return advise(err)
+	}
+	return nil
+}
+
+func formatLine() []byte { return fmt.Appendln(nil, formatPrefix+strconv.Itoa(Format)) }
 
 // Open returns the data directory at path, which must exist.
 func Open(path string) (Dir, error) {
@@ -105,6 +124,9 @@ func inspect(path string) (ours bool, err error) {
 	if len(entries) == 0 {
 		return false, nil
 	}
+	if slices.ContainsFunc(entries, func(e fs.DirEntry) bool { return e.Name() == restoringFile }) {
+		return false, fmt.Errorf("%s holds a restore that has not finished: if none is running, empty it and restore again", path)
+	}
 	content, err := os.ReadFile(filepath.Join(path, formatFile))
 	if errors.Is(err, fs.ErrPermission) {
 		return false, advise(err)
@@ -112,7 +134,7 @@ func inspect(path string) (ours bool, err error) {
 	number, marked := strings.CutPrefix(strings.TrimSpace(string(content)), formatPrefix)
 	format, err := strconv.Atoi(number)
 	if !marked || err != nil || format < 1 {
-		return false, fmt.Errorf("%s is not empty and is not a Podstead data directory: give --data-dir a new or empty one", path)
+		return false, fmt.Errorf("%s %w: give --data-dir a new or empty one", path, errForeign)
 	}
 	if format > Format {
 		return false, fmt.Errorf("%s has format %d and this release reads up to format %d: use the newer Podstead that wrote it", path, format, Format)
@@ -139,13 +161,13 @@ func advise(err error) error {
 
 // Lock claims the directory until release is called or the process ends, however it ends.
 func (d Dir) Lock() (release func(), err error) {
-	lock := flock.New(d.join("lock"))
+	lock := flock.New(d.join(lockFile))
 	// A child that a killed process had just forked shares its lock until it execs.
 	ctx, cancel := context.WithTimeout(context.Background(), lockPatience)
 	defer cancel()
 	switch _, err := lock.TryLockContext(ctx, 10*time.Millisecond); {
 	case errors.Is(err, context.DeadlineExceeded):
-		return nil, fmt.Errorf("%s is in use: `podstead up`, `down` or podstead-node is already running there; stop it first", d)
+		return nil, fmt.Errorf("%s %w: `podstead up`, `down`, `snapshot` or podstead-node is already running there; stop it first", d, ErrInUse)
 	case err != nil:
 		return nil, advise(err)
 	}

@@ -18,7 +18,7 @@ type Settings struct {
 	NodeName string `json:"nodeName,omitzero"`
 }
 
-func (d Dir) settingsFile() string { return d.join("settings.json") }
+func (d Dir) settingsFile() string { return d.join(settingsFile) }
 
 // Settings returns what earlier starts have fixed. It is an error if the user has asked for something else.
 func (d Dir) Settings(asked Settings) (Settings, error) {

@@ -99,6 +99,10 @@ func (o *Options) Up(ctx context.Context, dataDir string, out, errOut io.Writer)
 }
 
 func (c *cluster) run(asked context.Context, listener net.Listener, etcdLogger *zap.Logger, objects []apply.Object) error {
+	announce, err := holdBackReadiness()
+	if err != nil {
+		return err
+	}
 	var ctx context.Context
 	c.parts, ctx = supervise.New(asked)
 	// outcome prefers what ended ctx to the error of whichever step it interrupted.
@@ -130,6 +134,9 @@ func (c *cluster) run(asked context.Context, listener net.Listener, etcdLogger *
 		time.Since(c.began).Seconds(), c.server, c.dir.Kubeconfig()); err != nil {
 		return err
 	}
+	if err := announce(); err != nil {
+		klog.ErrorS(err, "Could not tell systemd that Podstead is ready")
+	}
 	<-ctx.Done()
 	klog.InfoS("Stopping", "cause", context.Cause(ctx))
 	return outcome(nil)
@@ -139,7 +146,7 @@ func (c *cluster) startAPI(ctx context.Context, listener net.Listener, etcdLogge
 	if err := c.startCredentials(ctx); err != nil {
 		return err
 	}
-	etcd, err := store.Open(ctx, store.Config{Dir: c.dir.Etcd(), SocketDir: c.dir.Run(), QuotaBytes: storeQuota, Logger: etcdLogger})
+	etcd, err := store.Open(ctx, storeConfig(c.dir, etcdLogger))
 	if err != nil {
 		return fmt.Errorf("starting etcd in %s: %w", c.dir.Etcd(), err)
 	}

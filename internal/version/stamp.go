@@ -28,13 +28,13 @@ var (
 // StampKubernetes makes the embedded Kubernetes components report their true version.
 // Call it before starting any of them.
 func StampKubernetes() error {
-	release := Kubernetes()
-	parsed, err := utilversion.ParseSemantic(release)
+	kubernetes := Kubernetes()
+	parsed, err := utilversion.ParseSemantic(kubernetes)
 	if err != nil {
 		return err
 	}
-	baseVersion, clientVersion = release, release
+	baseVersion, clientVersion = kubernetes, kubernetes
 	baseMajor, baseMinor = strconv.Itoa(int(parsed.Major())), strconv.Itoa(int(parsed.Minor()))
 	baseCommit, clientCommit = "", "" // a module does not record its commit
-	return baseversion.SetDynamicVersion(release)
+	return baseversion.SetDynamicVersion(kubernetes)
 }

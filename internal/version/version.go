@@ -1,5 +1,5 @@
 // Package version reads the versions of Podstead and Kubernetes from the binary's build information,
-// which, unlike linker flags, `go install` supplies.
+// which, unlike linker flags, `go install` supplies. Only `make dist` names the release itself.
 package version
 
 import (
@@ -9,8 +9,14 @@ import (
 
 const unknown = "(devel)"
 
-// Podstead returns the version of the main module.
+// release is set by the linker, since a checkout may have no tag yet, or no history at all.
+var release string
+
+// Podstead returns the release, or else the version of the main module.
 func Podstead() string {
+	if release != "" {
+		return release
+	}
 	if info, ok := debug.ReadBuildInfo(); ok && info.Main.Version != "" {
 		return info.Main.Version
 	}

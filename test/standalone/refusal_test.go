@@ -8,6 +8,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/podstead/podstead/internal/snapshot"
 	"github.com/podstead/podstead/internal/testenv/isolate"
 )
 
@@ -32,6 +33,11 @@ func TestBadInputIsRefusedBeforeAnythingIsCreated(t *testing.T) {
 		"up --api-address 127.0.0.1":                {"--api-address", "--no-node"},
 		"down":                                      {"no Podstead data directory"},
 		"image import missing.tar":                  {"missing.tar"},
+		"snapshot save saved":                       {"no Podstead data directory"},
+		"snapshot save -":                           {"name of a file"},
+		"snapshot restore missing":                  {"missing"},
+		"snapshot restore broken.yaml":              {"broken.yaml", "not a Podstead snapshot"},
+		"snapshot restroe broken.yaml":              {"restroe"},
 		"image improt missing.tar":                  {"improt"},
 	} {
 		u.start(t, strings.Fields(args)...).fails(t, words...)
@@ -61,15 +67,18 @@ func TestMissingProgramIsNamedWithTheFix(t *testing.T) {
 
 func TestDirectoryThatIsNotOursIsLeftUntouched(t *testing.T) {
 	t.Parallel()
-	for _, c := range []struct{ file, content, refusal string }{
-		{"thesis.tex", "chapter one", "not a Podstead data directory"},
-		{"format", "podstead 99\n", "newer Podstead"},
+	for _, c := range []struct{ file, content, refusal, restoreRefusal string }{
+		{"thesis.tex", "chapter one", "not a Podstead data directory", "not empty"},
+		{"format", "podstead 99\n", "newer Podstead", "newer Podstead"},
 	} {
 		u := newUser(t, 0)
 		u.write(t, filepath.Join(u.dir, c.file), c.content)
 		u.startAlone(t).fails(t, c.refusal)
 		u.start(t, "down").fails(t, c.refusal)
 		u.start(t, "image", "import", u.write(t, "image.tar", "")).fails(t, c.refusal)
+		u.start(t, "snapshot", "save", "saved").fails(t, c.refusal)
+		check(t, (&snapshot.Snapshot{Release: snapshot.Release{DataDirFormat: 1}}).Write(filepath.Join(u.home, "empty")))
+		u.start(t, "snapshot", "restore", "empty").fails(t, c.restoreRefusal)
 		if entries, _ := os.ReadDir(u.dir); len(entries) != 1 {
 			t.Errorf("beside %s there is now %v", c.file, entries)
 		}

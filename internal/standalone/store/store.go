@@ -54,8 +54,7 @@ func Open(ctx context.Context, c Config) (*Store, error) {
 	if err != nil {
 		return nil, err
 	}
-	// A socket's path is limited to 107 bytes and here has to pass for a URL, whatever the directory is called.
-	endpoint := url.URL{Scheme: "unix", Path: fmt.Sprintf("/proc/self/fd/%d/etcd.sock", socketDir.Fd())}
+	endpoint := endpointIn(socketDir)
 	etcd, err := embed.StartEtcd(etcdConfig(c, endpoint))
 	if err != nil {
 		return nil, errors.Join(err, socketDir.Close())
@@ -74,6 +73,12 @@ func Open(ctx context.Context, c Config) (*Store, error) {
 		return nil, errors.Join(err, s.close())
 	}
 	return s, nil
+}
+
+// endpointIn goes through a descriptor because a socket's path is limited to 107 bytes and here has
+// to pass for a URL, whatever the directory is called.
+func endpointIn(socketDir *os.File) url.URL {
+	return url.URL{Scheme: "unix", Path: fmt.Sprintf("/proc/self/fd/%d/etcd.sock", socketDir.Fd())}
 }
 
 func etcdConfig(c Config, endpoint url.URL) *embed.Config {

@@ -1,0 +1,53 @@
+package cli
+
+import (
+	"context"
+	"errors"
+	"io"
+
+	"github.com/spf13/cobra"
+)
+
+func newSnapshot(standalone Standalone) *cobra.Command {
+	command := &cobra.Command{
+		Use:   "snapshot",
+		Short: "Back up or restore the standalone's objects and keys, but not its volumes' data",
+		// Without these two, cobra answers an unknown subcommand with help and success.
+		Args: cobra.NoArgs,
+		RunE: func(command *cobra.Command, _ []string) error { return command.Help() },
+	}
+	command.AddCommand(
+		onSnapshotFile(standalone.SaveSnapshot, &cobra.Command{
+			Use:   "save FILE",
+			Short: `Write the objects and keys to a file, whether or not "podstead up" is running`,
+			Long: `Writes the API objects, as they are at one moment, and the cluster's keys to FILE, with mode 0600.
+Whoever has the file has every Secret and can administer the cluster.
+
+The data in volumes is NOT in the file, and neither are images. Back those up separately.`,
+			Example: "  sudo podstead snapshot save /backup/podstead.snapshot",
+		}),
+		onSnapshotFile(standalone.RestoreSnapshot, &cobra.Command{
+			Use:   "restore FILE",
+			Short: "Make a new data directory from a snapshot",
+			Long: `Restores the objects and keys into a data directory that is empty or absent, and lists the volumes that
+it expects. Their data is not in a snapshot: put it back before "podstead up".
+
+If the old standalone is on this host, stop it and run "podstead down" first.`,
+			Example: "  sudo podstead snapshot restore /backup/podstead.snapshot\n  sudo cp -a /backup/volumes /var/lib/podstead/\n  sudo podstead up",
+		}))
+	return command
+}
+
+func onSnapshotFile(run func(ctx context.Context, dataDir, file string, out io.Writer) error, command *cobra.Command) *cobra.Command {
+	dataDir := dataDirFlag(command)
+	command.Args = cobra.ExactArgs(1)
+	command.RunE = func(_ *cobra.Command, args []string) error {
+		if args[0] == "-" || args[0] == "" {
+			return errors.New("give the name of a file: a snapshot does not go through standard input or output")
+		}
+		ctx, stop := interruptible(command)
+		defer stop()
+		return run(ctx, *dataDir, args[0], command.OutOrStdout())
+	}
+	return command
+}
