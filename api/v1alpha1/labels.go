@@ -63,5 +63,8 @@ const (
 	NodeLabelCapabilityPrefix = "capability.podstead.dev/"
 )
 
+// NodeTaintOS keeps pods off a node that does not run Linux. Its value is the node's OS, and its effect NoSchedule.
+const NodeTaintOS = Prefix + "os"
+
 // ReadinessGate is closed to take a pod out of its Services before it is restarted in place.
 const ReadinessGate corev1.PodConditionType = Prefix + "serving"

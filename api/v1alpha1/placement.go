@@ -10,15 +10,21 @@ type LabelWord string
 
 // OS is a node's operating system.
 //
-// +kubebuilder:validation:Enum=linux
+// +kubebuilder:validation:Enum=linux;illumos
 type OS string
 
-// Linux is the default operating system.
-const Linux OS = "linux"
+// The operating systems.
+const (
+	// Linux is the default.
+	Linux OS = "linux"
+	// Illumos makes each pod a zone.
+	Illumos OS = "illumos"
+)
 
 // Placement is what a node must have. Every term is a hard requirement.
 type Placement struct {
-	// OS is linux if absent.
+	// OS is linux if absent. On illumos each pod is one zone: of the hardening only the user, the group
+	// and non-root hold, and a change of image or size, or a restart, replaces the pod.
 	// +optional
 	OS OS `json:"os,omitempty"`
 

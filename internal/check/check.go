@@ -106,7 +106,11 @@ func Run(ctx context.Context, request Request) (Report, error) {
 			s.checkChange(neighbours.workloads[s.key()])
 			pod, containers := s.basePod()
 			s.checkHardening(pod, containers)
-			s.checkPorts(pod, containers)
+			if s.allInZones() {
+				s.checkZonePorts(pod, containers)
+			} else {
+				s.checkPorts(pod, containers)
+			}
 			s.checkSizes(containers)
 			s.checkBudget()
 			s.checkNodePorts()
@@ -114,7 +118,10 @@ func Run(ctx context.Context, request Request) (Report, error) {
 			// The scheduler is never shown a pod that the API server refuses.
 			if accepted := s.checkObjects(); !accepted {
 				s.workload = nil
-			} else if request.Inventory != nil {
+				return s
+			}
+			s.checkZones()
+			if request.Inventory != nil {
 				s.checkPlacement(request.Inventory)
 			}
 		}

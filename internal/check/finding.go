@@ -41,6 +41,7 @@ const (
 	CodeNameConflict           Code = "E_NAME_CONFLICT"
 	CodeRunsAsRoot             Code = "E_RUNS_AS_ROOT"
 	CodeUnknownCapability      Code = "E_UNKNOWN_CAPABILITY"
+	CodeZoneRefused            Code = "E_ZONE_REFUSED"
 	CodePlacementUnsatisfiable Code = "E_PLACEMENT_UNSATISFIABLE"
 	CodePlacementTogether      Code = "E_PLACEMENT_TOGETHER"
 	CodeNoRoomNow              Code = "W_NO_ROOM_NOW"
@@ -50,8 +51,10 @@ const (
 	CodeForeignService         Code = "W_FOREIGN_SERVICE"
 	CodeNodePortRange          Code = "W_NODE_PORT_RANGE"
 	CodeTinySize               Code = "W_TINY_SIZE"
+	CodeWrongOS                Code = "W_WRONG_OS"
 	CodePlacementTight         Code = "I_PLACEMENT_TIGHT"
 	CodeHardeningException     Code = "I_HARDENING_EXCEPTION"
+	CodeZoneHardening          Code = "I_ZONE_HARDENING"
 )
 
 // Severity is that of every finding with this code.

@@ -47,9 +47,10 @@ func containersOf(template *render.Template, pod *corev1.Pod) []container {
 	return all
 }
 
-// basePod stands for every template in what none of them can override.
+// basePod stands for every template in what none of them can override. It is for Linux, where all hardening shows.
 func (s *subject) basePod() (*corev1.Pod, []container) {
-	template := s.workload.Templates[""]
+	template := new(*s.workload.Templates[""])
+	template.Placement.OS = v1alpha1.Linux
 	pod := render.Pod(s.workload.Workload, template, instance.New(s.workload.Workload, "", 0))
 	return pod, containersOf(template, pod)
 }
@@ -70,7 +71,12 @@ func (s *subject) checkHardening(pod *corev1.Pod, containers []container) {
 		}
 		s.checkRoot(c, pod.Spec.SecurityContext)
 	}
-	for path, effect := range loosenings(s.workload.Templates[""].Pod) {
+	settings := s.workload.Templates[""].Pod
+	if s.allInZones() {
+		// A zone with several containers must set it, so there is nothing to mend.
+		settings.ShareProcessNamespace = nil
+	}
+	for path, effect := range loosenings(settings) {
 		s.report(CodeHardeningOverride, path, "%s; remove it unless the service cannot run without", effect)
 	}
 }

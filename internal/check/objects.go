@@ -23,6 +23,8 @@ import (
 	"github.com/podstead/podstead/internal/render"
 )
 
+const serviceAccountPath = "spec.pod.serviceAccountName"
+
 // checkObjects runs Kubernetes' own validation on what the operator would create, and reports whether the pods pass.
 func (s *subject) checkObjects() bool {
 	refuse := func(kind, path string, fault *field.Error) {
@@ -145,6 +147,10 @@ func (s *subject) writtenInContainer(template *render.Template, c container, pat
 		return mainContextPath + rest
 	case name == "securityContext":
 		return c.path + ".hardening"
+	case name == "resources" && rest == ".limits[memory]" && !has(orZero(c.Resources).Limits, corev1.ResourceMemory):
+		return overridable(template, c, "memory", s.overrides(template.Name).Memory != nil)
+	case name == "resources" && rest == ".requests[cpu]" && !has(orZero(c.Resources).Requests, corev1.ResourceCPU):
+		return overridable(template, c, "cpu", s.overrides(template.Name).CPU != nil)
 	case name == "resources" && isMain:
 		return "spec.pod" + path
 	case index < 0:
@@ -162,14 +168,39 @@ func (s *subject) writtenInContainer(template *render.Template, c container, pat
 			itemPath(true, c.path+".env", c.Env, named, rest),
 			c.path+".grants")
 	case name == "volumeMounts":
-		target := c.rendered.VolumeMounts[index].MountPath
-		there := func(m corev1.VolumeMount) bool { return m.MountPath == target }
-		return cmp.Or(
-			itemPath(isMain, "spec.pod.extraVolumeMounts", template.Pod.ExtraVolumeMounts, there, rest),
-			itemPath(true, c.path+".volumeMounts", c.VolumeMounts, there, rest),
-			c.path+".grants")
+		return s.mountWrittenAt(template, c, c.rendered.VolumeMounts[index].MountPath, rest)
 	}
 	return c.path + path
+}
+
+func (s *subject) mountWrittenAt(template *render.Template, c container, target, rest string) string {
+	isMain := c.Role == render.RoleMain
+	there := func(m corev1.VolumeMount) bool { return m.MountPath == target }
+	for _, volume := range template.Volumes {
+		if isMain && string(volume.MountPath) == target {
+			return s.volumePath(template.Name, volume.Name) + ".mountPath"
+		}
+	}
+	written := cmp.Or(
+		itemPath(isMain, "spec.pod.extraVolumeMounts", template.Pod.ExtraVolumeMounts, there, rest),
+		itemPath(true, c.path+".volumeMounts", c.VolumeMounts, there, rest),
+		itemPath(true, c.path+".hardening.writablePaths", orZero(c.Hardening).WritablePaths, func(p v1alpha1.AbsolutePath) bool { return string(p) == target }, ""),
+		itemPath(true, c.path+".grants", c.Grants, func(g v1alpha1.Grant) bool { return string(g.MountPath) == target }, rest))
+	// What is left is the service account's token.
+	return cmp.Or(written, serviceAccountPath)
+}
+
+// overridable is where a field that a template may set for main was written.
+func overridable(template *render.Template, c container, name string, overridden bool) string {
+	if c.Role == render.RoleMain && overridden {
+		return templatePath(template.Name) + "." + name
+	}
+	return c.path + "." + name
+}
+
+func has(list corev1.ResourceList, name corev1.ResourceName) bool {
+	_, found := list[name]
+	return found
 }
 
 // itemPath is empty unless the list applies and has a matching item.

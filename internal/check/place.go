@@ -14,6 +14,7 @@ func (s *subject) checkPlacement(inventory *placement.Inventory) {
 			Workload: s.workload.Name, Template: verdict.Template, Memory: verdict.Memory, CPU: verdict.CPU,
 			EligibleNodes: verdict.Eligible, FreeNodes: verdict.Free, namespace: s.workload.Namespace, verdict: verdict,
 		})
+		s.checkSystem(inventory, verdict)
 		switch {
 		case len(verdict.Eligible) == 0:
 			s.report(CodePlacementUnsatisfiable, templatePath(verdict.Template), "%s", verdict.Summary())

@@ -85,7 +85,15 @@ func TestCheckKeepsTheShapeOfItsJSON(t *testing.T) {
 }
 
 func TestEveryExamplePassesCheck(t *testing.T) {
-	if code, out, errOut := withoutCluster(t, "", "check", "-f", examplesDir, "--nodes", nodesFile); code != 0 {
+	var inventory string
+	for _, name := range []string{nodesFile, examplesDir + "zones-nodes.yaml"} {
+		text, err := os.ReadFile(name)
+		if err != nil {
+			t.Fatal(err)
+		}
+		inventory += "---\n" + string(text)
+	}
+	if code, out, errOut := withoutCluster(t, inventory, "check", "-f", examplesDir, "--nodes", "-"); code != 0 {
 		t.Errorf("exit %d:\n%s%s", code, out, errOut)
 	}
 }

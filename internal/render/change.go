@@ -50,7 +50,7 @@ func Compare(workload *v1alpha1.Workload, from, to *Template) Change {
 		}
 		change.Resize = Resize(current, wanted) || change.Resize
 	}
-	if !equality.Semantic.DeepEqual(before.Spec, after.Spec) {
+	if !equality.Semantic.DeepEqual(before.Spec, after.Spec) || to.InZone() && (change.Resize || len(change.Images) > 0) {
 		return Change{Fields: change.Fields, Replace: true}
 	}
 	return change

@@ -64,6 +64,9 @@ func securityContext(template *Template, member Member) *corev1.SecurityContext 
 		}
 	}
 	slices.Sort(context.Capabilities.Add)
+	if template.InZone() {
+		context = inZone(context)
+	}
 
 	if member.Role != RoleMain {
 		return context

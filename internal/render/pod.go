@@ -39,7 +39,7 @@ func Pod(workload *v1alpha1.Workload, template *Template, of instance.Instance) 
 			SchedulerName:                 string(settings.SchedulerName),
 			ServiceAccountName:            string(settings.ServiceAccountName),
 			NodeSelector:                  settings.NodeSelector,
-			Tolerations:                   settings.Tolerations,
+			Tolerations:                   tolerations(template),
 			TopologySpreadConstraints:     settings.TopologySpreadConstraints,
 			HostNetwork:                   settings.HostNetwork,
 			HostAliases:                   settings.HostAliases,

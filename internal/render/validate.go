@@ -93,7 +93,7 @@ func validateTemplate(template *Template, root *field.Path) field.ErrorList {
 			problems = append(problems, field.Forbidden(at.Child("lifecycle"), "an init container has no hooks; remove them, or make it an essential sidecar"))
 		}
 	}
-	return append(problems, validateIsolation(template, root)...)
+	return slices.Concat(problems, validateIsolation(template, root), validateZone(template))
 }
 
 func validateMetadata(metadata v1alpha1.Metadata, at *field.Path) field.ErrorList {

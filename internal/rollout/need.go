@@ -152,6 +152,11 @@ func (n *need) restart(pod *pod, container string) {
 	if _, already := n.images[container]; already || n.replace {
 		return
 	}
+	if pod.template.InZone() {
+		n.replace = true
+		n.because("no container of a zone restarts alone")
+		return
+	}
 	status, spec := pod.status(container), render.FindContainer(&pod.Spec, container)
 	repository, digest, ok := strings.Cut(imageByDigest(status), "@")
 	if !ok || spec == nil {

@@ -54,6 +54,9 @@ type node struct {
 	index int
 }
 
+// Labels are those of a node in the inventory.
+func (inv *Inventory) Labels(node string) map[string]string { return inv.byName[node].Labels }
+
 // emptied is a new account of the node, with no pods.
 func (n *node) emptied() *framework.NodeInfo {
 	info := framework.NewNodeInfo()

@@ -1448,9 +1448,12 @@ spec:
                               x-kubernetes-int-or-string: true
                           type: object
                         os:
-                          description: OS is linux if absent.
+                          description: |-
+                            OS is linux if absent. On illumos each pod is one zone: of the hardening only the user, the group
+                            and non-root hold, and a change of image or size, or a restart, replaces the pod.
                           enum:
                           - linux
+                          - illumos
                           type: string
                         site:
                           description: Site is the node's topology.kubernetes.io/zone.
@@ -1828,9 +1831,12 @@ spec:
                         x-kubernetes-int-or-string: true
                     type: object
                   os:
-                    description: OS is linux if absent.
+                    description: |-
+                      OS is linux if absent. On illumos each pod is one zone: of the hardening only the user, the group
+                      and non-root hold, and a change of image or size, or a restart, replaces the pod.
                     enum:
                     - linux
+                    - illumos
                     type: string
                   site:
                     description: Site is the node's topology.kubernetes.io/zone.
