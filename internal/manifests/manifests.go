@@ -1,29 +1,22 @@
-// Package manifests holds what a cluster needs before the operator can run: the CRDs and its role.
+// Package manifests holds what a cluster needs for the operator: the CRDs, its role and the rest of the install.
 package manifests
 
-//go:generate go run sigs.k8s.io/controller-tools/cmd/controller-gen@v0.23.0 object crd rbac:roleName=podstead-operator paths=../../api/... paths=../controller/... output:crd:dir=generated output:rbac:dir=generated
-//go:generate go run ./tighten generated/podstead.dev_workloads.yaml generated/podstead.dev_secretclasses.yaml
+//go:generate go run sigs.k8s.io/controller-tools/cmd/controller-gen@v0.23.0 object crd rbac:roleName=podstead-operator paths=../../api/... paths=../controller/... output:crd:dir=../../charts/podstead/generated output:rbac:dir=../../charts/podstead/generated
+//go:generate go run ./tighten ../../charts/podstead/generated/podstead.dev_workloads.yaml ../../charts/podstead/generated/podstead.dev_secretclasses.yaml
+//go:generate go run ./chartgen ../../bin/stock/bin/helm ../../charts
 
 import (
 	"bytes"
-	_ "embed"
 
 	rbacv1 "k8s.io/api/rbac/v1"
 	apiextensionsv1 "k8s.io/apiextensions-apiserver/pkg/apis/apiextensions/v1"
 	utilruntime "k8s.io/apimachinery/pkg/util/runtime"
 	"sigs.k8s.io/yaml"
+
+	"github.com/podstead/podstead/charts"
 )
 
-var (
-	//go:embed generated/podstead.dev_workloads.yaml
-	workloads []byte
-	//go:embed generated/podstead.dev_secretclasses.yaml
-	secretClasses []byte
-	//go:embed generated/role.yaml
-	role []byte
-
-	crds = [][]byte{workloads, secretClasses}
-)
+var crds = [][]byte{charts.WorkloadCRD, charts.SecretClassCRD}
 
 // CRDYAML is every CRD, as one YAML stream.
 func CRDYAML() []byte {
@@ -41,7 +34,7 @@ func CRDs() []*apiextensionsv1.CustomResourceDefinition {
 
 // OperatorRole is all that the operator may do.
 func OperatorRole() *rbacv1.ClusterRole {
-	return decode[rbacv1.ClusterRole](role)
+	return decode[rbacv1.ClusterRole](charts.OperatorRole)
 }
 
 func decode[T any](embedded []byte) *T {

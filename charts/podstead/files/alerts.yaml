@@ -1,0 +1,68 @@
+# Prometheus can also load this file as it is. Each expression drops the labels of the
+# replica that was scraped, so that a change of leader does not make a second alert.
+groups:
+  - name: podstead
+    rules:
+      - alert: PodsteadOperatorDown
+        expr: absent(leader_election_master_status{name="podstead-operator"} == 1)
+        for: 5m
+        labels: {severity: critical}
+        annotations:
+          summary: No replica of Podstead's operator leads.
+          description: Running pods go on, but none is replaced and no credential is renewed.
+      - alert: PodsteadGrantExpired
+        expr: min by (namespace, workload, container, grant) (podstead_grant_expiry_timestamp_seconds) < time()
+        for: 1m
+        labels: {severity: critical}
+        annotations:
+          summary: A container holds a credential that has expired.
+          description: The grant {{ $labels.grant }} of {{ $labels.container }} in {{ $labels.namespace }}/{{ $labels.workload }} has expired.
+      # A grant that lasts over six hours is renewed before its last one. Shorter grants are left to the other alerts.
+      - alert: PodsteadGrantExpiring
+        expr: |
+          min by (namespace, workload, container, grant) (podstead_grant_expiry_timestamp_seconds) - time() < 3600
+          and min by (namespace, workload, container, grant) (podstead_grant_expiry_timestamp_seconds)
+          == min by (namespace, workload, container, grant) (podstead_grant_expiry_timestamp_seconds offset 6h)
+        for: 5m
+        labels: {severity: warning}
+        annotations:
+          summary: A credential has less than an hour left, and has not been renewed for six.
+          description: The grant {{ $labels.grant }} of {{ $labels.container }} in {{ $labels.namespace }}/{{ $labels.workload }} is about to expire.
+      - alert: PodsteadRotationsFailing
+        expr: sum by (namespace, workload) (increase(podstead_rotations_total{result="failure"}[10m])) > 0
+        for: 15m
+        labels: {severity: warning}
+        annotations:
+          summary: New credentials keep failing to reach a container.
+          description: The events of {{ $labels.namespace }}/{{ $labels.workload }} say why.
+      - alert: PodsteadEvictionBlocked
+        expr: max by (namespace, workload) (podstead_evictions_waiting) > 0
+        for: 30m
+        labels: {severity: warning}
+        annotations:
+          summary: A disruption budget keeps a pod from being replaced.
+          description: A pod in {{ $labels.namespace }} has waited for 30 minutes. Its events name the budget.
+      - alert: PodsteadWorkloadStalled
+        expr: max by (namespace, workload) (podstead_workload_condition{condition="Stalled"}) == 1
+        for: 5m
+        labels: {severity: warning}
+        annotations:
+          summary: A Workload cannot go on without help.
+          description: "`podstead status -n {{ $labels.namespace }} {{ $labels.workload }}` says why."
+      - alert: PodsteadWorkloadDegraded
+        expr: max by (namespace, workload) (podstead_workload_condition{condition="Degraded"}) == 1
+        for: 15m
+        labels: {severity: warning}
+        annotations:
+          summary: A Workload serves, but part of it fails.
+          description: "`podstead status -n {{ $labels.namespace }} {{ $labels.workload }}` says which."
+      - alert: PodsteadInstancesNotReady
+        expr: |
+          max by (namespace, workload) (podstead_workload_instances{state="ready"})
+          < max by (namespace, workload) (podstead_workload_instances{state="wanted"})
+          unless max by (namespace, workload) (changes(podstead_workload_instances{state="updated"}[10m])) > 0
+        for: 15m
+        labels: {severity: warning}
+        annotations:
+          summary: A Workload lacks ready instances, and no rollout is moving.
+          description: "{{ $labels.namespace }}/{{ $labels.workload }} has {{ $value }} ready."

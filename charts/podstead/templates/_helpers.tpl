@@ -1,0 +1,49 @@
+{{- /*
+Names do not depend on the release: a cluster has room for one operator, and a second release
+must fail instead of running beside it.
+
+What users wrote is printed with toJson. Helm edits rendered text, and would alter some strings in YAML.
+*/}}
+
+{{- define "podstead.selector" -}}
+app.kubernetes.io/name: podstead-operator
+{{- end }}
+
+{{- define "podstead.clusterMetadata" -}}
+name: podstead-operator
+labels:
+  {{- include "podstead.selector" . | nindent 2 }}
+{{- end }}
+
+{{- define "podstead.metadata" -}}
+namespace: {{ toJson .Release.Namespace }}
+{{ include "podstead.clusterMetadata" . }}
+{{- end }}
+
+{{- /* Takes the user's labels, and adds ours. */}}
+{{- define "podstead.labels" -}}
+{{ merge (include "podstead.selector" . | fromYaml) (. | default dict) | toJson }}
+{{- end }}
+
+{{- define "podstead.serviceAccount" -}}
+{{ .Values.pod.serviceAccountName | default "podstead-operator" | toJson }}
+{{- end }}
+
+{{- define "podstead.image" -}}
+{{- $image := .Values.image }}
+{{- if $image.digest }}
+{{- printf "%s@%s" $image.repository $image.digest | toJson }}
+{{- else }}
+{{- printf "%s:%s" $image.repository ($image.tag | default .Chart.AppVersion) | toJson }}
+{{- end }}
+{{- end }}
+
+{{- /* Takes a map, and the names of the keys to print if it has them. */}}
+{{- define "podstead.pass" -}}
+{{- $from := first . }}
+{{- range $key := rest . }}
+{{- if hasKey $from $key }}
+{{ $key }}: {{ get $from $key | toJson }}
+{{- end }}
+{{- end }}
+{{- end }}
