@@ -30,7 +30,7 @@ type Network struct {
 	nft    knftables.Interface
 
 	mu   sync.Mutex
-	pool *pool
+	pool *Pool
 
 	rulesMu   sync.Mutex
 	published map[string]Attachment // the pods that have host ports
@@ -42,9 +42,6 @@ type Attachment struct {
 	IP        netip.Addr `json:"ip,omitzero"`
 	HostPorts []HostPort `json:"hostPorts,omitempty"`
 }
-
-// Gateway returns the host's address on the pod network.
-func Gateway(cidr netip.Prefix) netip.Addr { return cidr.Masked().Addr().Next() }
 
 // Check reports a range that pods cannot use. It lets Podstead's own bridges pass,
 // which Open alone can tell apart.
@@ -85,12 +82,12 @@ func Open(ctx context.Context, id string, cidr netip.Prefix, attached map[string
 	if err := checkRange(cidr, func(link string) bool { return link == n.name }); err != nil {
 		return nil, err
 	}
-	n.pool = newPool(n.cidr)
+	n.pool = NewPool(n.cidr)
 	for pod, a := range attached {
 		if len(a.HostPorts) > 0 {
 			n.published[pod] = a
 		}
-		n.pool.hold(pod, a.IP)
+		n.pool.Hold(pod, a.IP)
 	}
 	var err error
 	if n.nft, err = knftables.New(knftables.IPv4Family, n.name, knftables.UseNetlink); err != nil {
@@ -116,7 +113,7 @@ func Open(ctx context.Context, id string, cidr netip.Prefix, attached map[string
 // host ports. After an error, the caller detaches the pod.
 func (n *Network) Attach(ctx context.Context, pod, nsPath string, ports []HostPort) (Attachment, error) {
 	n.mu.Lock()
-	ip, ok := n.pool.take(pod)
+	ip, ok := n.pool.Take(pod)
 	n.mu.Unlock()
 	if !ok {
 		return Attachment{}, fmt.Errorf("every address in %s is in use", n.cidr)
@@ -135,7 +132,7 @@ func (n *Network) Detach(ctx context.Context, pod string) error {
 	}
 	n.mu.Lock()
 	defer n.mu.Unlock()
-	n.pool.release(pod)
+	n.pool.Release(pod)
 	return nil
 }
 

@@ -1,30 +1,34 @@
-//go:build linux
-
 package network
 
 import "net/netip"
 
-// pool hands out addresses in rotation, so that traffic still aimed at a pod that has
+// Gateway returns the host's address on the pod network.
+func Gateway(cidr netip.Prefix) netip.Addr { return cidr.Masked().Addr().Next() }
+
+// Pool hands out addresses in rotation, so that traffic still aimed at a pod that has
 // gone is slow to reach a new one.
-type pool struct {
+type Pool struct {
 	cidr  netip.Prefix
 	last  netip.Addr
 	byPod map[string]netip.Addr
 	used  map[netip.Addr]bool
 }
 
-func newPool(cidr netip.Prefix) *pool {
-	return &pool{cidr: cidr, last: Gateway(cidr), byPod: map[string]netip.Addr{}, used: map[netip.Addr]bool{}}
+// NewPool returns a pool of an IPv4 range, all of it free.
+func NewPool(cidr netip.Prefix) *Pool {
+	return &Pool{cidr: cidr, last: Gateway(cidr), byPod: map[string]netip.Addr{}, used: map[netip.Addr]bool{}}
 }
 
-func (p *pool) hold(pod string, ip netip.Addr) {
+// Hold notes an address that a pod already has.
+func (p *Pool) Hold(pod string, ip netip.Addr) {
 	p.byPod[pod], p.used[ip] = ip, true
 	if p.last.Less(ip) {
 		p.last = ip
 	}
 }
 
-func (p *pool) take(pod string) (netip.Addr, bool) {
+// Take returns the pod's address, or false if it has none and none is free.
+func (p *Pool) Take(pod string) (netip.Addr, bool) {
 	if ip, ok := p.byPod[pod]; ok {
 		return ip, true
 	}
@@ -35,14 +39,15 @@ func (p *pool) take(pod string) (netip.Addr, bool) {
 			p.last = Gateway(p.cidr).Next()
 		}
 		if !p.used[p.last] {
-			p.hold(pod, p.last)
+			p.Hold(pod, p.last)
 			return p.last, true
 		}
 	}
 	return netip.Addr{}, false
 }
 
-func (p *pool) release(pod string) {
+// Release frees the pod's address, if it has one.
+func (p *Pool) Release(pod string) {
 	delete(p.used, p.byPod[pod])
 	delete(p.byPod, pod)
 }

@@ -1,5 +1,3 @@
-//go:build linux
-
 package network
 
 import (
@@ -8,22 +6,22 @@ import (
 )
 
 func TestAddressesRotateAndRunOut(t *testing.T) {
-	p := newPool(netip.MustParsePrefix("10.0.0.0/29"))
+	p := NewPool(netip.MustParsePrefix("10.0.0.0/29"))
 	take := func(pod, want string) {
 		t.Helper()
-		if got, ok := p.take(pod); ok != (want != "") || ok && got.String() != want {
+		if got, ok := p.Take(pod); ok != (want != "") || ok && got.String() != want {
 			t.Fatalf("take(%s) = %s, %t; want %q", pod, got, ok, want)
 		}
 	}
-	p.hold("old", netip.MustParseAddr("10.0.0.3"))
+	p.Hold("old", netip.MustParseAddr("10.0.0.3"))
 	take("a", "10.0.0.4")
 	take("a", "10.0.0.4")
-	p.release("a")
+	p.Release("a")
 	take("b", "10.0.0.5")
 	take("c", "10.0.0.6")
 	take("d", "10.0.0.2")
 	take("e", "10.0.0.4")
 	take("f", "")
-	p.release("old")
+	p.Release("old")
 	take("f", "10.0.0.3")
 }

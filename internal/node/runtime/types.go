@@ -1,6 +1,7 @@
 package runtime
 
 import (
+	"io"
 	"net/netip"
 	"time"
 
@@ -17,6 +18,20 @@ type SandboxSpec struct {
 	Hostname string
 	// Metadata is kept for the caller, on disk: it must hold no secret.
 	Metadata map[string]string
+	// Root is for a runtime whose containers share one root filesystem, which needs it
+	// unless the sandbox is ready. Other runtimes ignore it.
+	Root *Root
+}
+
+// Root is a root filesystem and mount table that are fixed when the sandbox is made.
+// A container with another image, or with a mount that is neither here nor its
+// termination log, is refused with ErrConfig.
+type Root struct {
+	ImageID string
+	// Archive writes the flattened image as one uncompressed tar.
+	Archive func(io.Writer) error
+	// Mounts are those of all containers, and may repeat. Their host paths must exist.
+	Mounts []Mount
 }
 
 // Sandbox is a snapshot of a pod. Its maps are shared and must not be changed.
@@ -31,6 +46,8 @@ type Sandbox struct {
 	IP        netip.Addr
 	CreatedAt time.Time
 	Metadata  map[string]string
+	// ImageID is that of the Root that the sandbox was last made from, if it has one.
+	ImageID string
 	// Containers holds all that were started and not removed, by Attempt and then by age.
 	Containers []Container
 }
@@ -90,7 +107,8 @@ type Container struct {
 	Attempt int32
 	ImageID string
 	LogPath string
-	// WritableDir holds what a running container has written outside its volumes.
+	// WritableDir holds what a running container has written outside its volumes. It is
+	// empty if the containers share a Root.
 	WritableDir string
 	// Resources are those in force: as started, or as last resized.
 	Resources corev1.ResourceRequirements

@@ -5,7 +5,6 @@ package runc
 import (
 	"cmp"
 	"errors"
-	"fmt"
 	"os"
 	"path"
 	"slices"
@@ -17,9 +16,8 @@ import (
 	"k8s.io/utils/ptr"
 
 	"github.com/podstead/podstead/internal/node/runtime"
+	"github.com/podstead/podstead/internal/node/runtime/launch"
 )
-
-const defaultPath = "/usr/local/sbin:/usr/local/bin:/usr/sbin:/usr/bin:/sbin:/bin"
 
 // bundleSpec is all that goes into a container's config.json.
 type bundleSpec struct {
@@ -27,7 +25,7 @@ type bundleSpec struct {
 	host       host
 	dir        layout
 	seccompDir string
-	user       identity
+	user       launch.User
 	limits     limits
 	cgroup     cgroup
 	// pins is dir by another path, for naming namespaces.
@@ -79,25 +77,7 @@ func (b bundleSpec) environment() ([]string, error) {
 	if err != nil {
 		return nil, err
 	}
-	defaults := []string{"PATH=" + defaultPath, "HOSTNAME=" + strings.TrimSpace(string(hostname)), "HOME=" + cmp.Or(b.user.home, "/")}
-	if b.Container.TTY {
-		defaults = append(defaults, "TERM=xterm")
-	}
-	var env []string
-	position := map[string]int{}
-	for _, entry := range append(defaults, b.Env...) {
-		name, _, hasValue := strings.Cut(entry, "=")
-		// runc's own complaint could quote the value.
-		if name == "" || !hasValue || strings.ContainsRune(entry, 0) {
-			return nil, fmt.Errorf("environment variable %q needs a name and a value, without NUL bytes", name)
-		}
-		if i, seen := position[name]; seen {
-			env[i] = entry
-		} else {
-			position[name], env = len(env), append(env, entry)
-		}
-	}
-	return env, nil
+	return launch.Environment(b.ContainerSpec, b.user, strings.TrimSpace(string(hostname)))
 }
 
 func (b bundleSpec) namespaces(privileged bool) []specs.LinuxNamespace {

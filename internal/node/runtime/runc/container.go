@@ -21,6 +21,7 @@ import (
 	"k8s.io/klog/v2"
 
 	"github.com/podstead/podstead/internal/node/runtime"
+	"github.com/podstead/podstead/internal/node/runtime/launch"
 )
 
 // containerRecord is container.json.
@@ -34,9 +35,7 @@ type containerRecord struct {
 	User       corev1.LinuxContainerUser   `json:"user"`
 	Metadata   map[string]string           `json:"metadata,omitempty"`
 	StopSignal syscall.Signal              `json:"stopSignal"`
-	// GraceSeconds and Sidecar are for Down, which has no Pod to look at.
-	GraceSeconds int64 `json:"graceSeconds"`
-	Sidecar      bool  `json:"sidecar,omitempty"`
+	launch.Grace
 	// Reaper marks the sandbox's own container, which callers never see.
 	Reaper    bool          `json:"reaper,omitempty"`
 	StartedAt time.Time     `json:"startedAt"`

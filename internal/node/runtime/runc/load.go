@@ -6,7 +6,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"math"
 	"os"
 	"path/filepath"
 	"sync"
@@ -17,6 +16,7 @@ import (
 	"k8s.io/klog/v2"
 
 	"github.com/podstead/podstead/internal/node/network"
+	"github.com/podstead/podstead/internal/node/runtime/launch"
 )
 
 // load reads what an earlier process left, at whatever point it ended.
@@ -158,21 +158,12 @@ func Down(ctx context.Context, dir string) (err error) {
 	return errors.Join(unmount(r.dir.run()), ignoreMissing(os.Remove(r.dir.cgroupRecord())))
 }
 
-// stopGracefully stops a pod's containers, and then its sidecars, in one grace period.
 func (r *Runtime) stopGracefully(ctx context.Context, s *sandbox) error {
-	const minimumGrace = 2 * time.Second
-	began := time.Now()
-	containers := r.containersOf(s)
-	errs := make([]error, len(containers))
-	for _, sidecars := range []bool{false, true} {
-		var stopping sync.WaitGroup
-		for i, c := range containers {
-			if c.Sidecar == sidecars && !c.Reaper {
-				left := time.Duration(min(c.GraceSeconds, math.MaxInt32))*time.Second - time.Since(began)
-				stopping.Go(func() { errs[i] = r.StopContainer(ctx, c.id, max(left, minimumGrace)) })
-			}
+	graces := map[string]launch.Grace{}
+	for _, c := range r.containersOf(s) {
+		if !c.Reaper {
+			graces[c.id] = c.Grace
 		}
-		stopping.Wait()
 	}
-	return errors.Join(errs...)
+	return launch.StopAll(ctx, r, graces)
 }

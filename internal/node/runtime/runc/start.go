@@ -12,14 +12,12 @@ import (
 	"os"
 	"path/filepath"
 	"strings"
-	"syscall"
 	"time"
 
 	"github.com/moby/sys/signal"
-	corev1 "k8s.io/api/core/v1"
-	"k8s.io/utils/ptr"
 
 	"github.com/podstead/podstead/internal/node/runtime"
+	"github.com/podstead/podstead/internal/node/runtime/launch"
 )
 
 // startError is runc's refusal to start a command. It is recorded as an exit.
@@ -81,29 +79,16 @@ func newContainerRecord(spec runtime.ContainerSpec) (containerRecord, error) {
 	record := containerRecord{
 		Name: spec.Container.Name, Attempt: spec.Attempt, ImageID: spec.Image.ID, LogPath: spec.LogPath,
 		Resources: *spec.Container.Resources.DeepCopy(), Metadata: maps.Clone(spec.Metadata),
-		GraceSeconds: ptr.Deref(spec.Pod.Spec.TerminationGracePeriodSeconds, corev1.DefaultTerminationGracePeriodSeconds),
-	}
-	for _, init := range spec.Pod.Spec.InitContainers {
-		record.Sidecar = record.Sidecar || init.Name == record.Name && ptr.Deref(init.RestartPolicy, "") == corev1.ContainerRestartPolicyAlways
+		Grace: launch.GraceOf(spec),
 	}
 	var err error
-	if record.StopSignal, err = stopSignal(spec); err != nil {
+	if record.StopSignal, err = signal.ParseSignal(launch.StopSignal(spec)); err != nil {
 		return record, configError("stop signal: %w", err)
 	}
 	if record.Limits, err = containerLimits(spec.Pod, spec.Container); err != nil {
 		return record, configError("%w", err)
 	}
 	return record, nil
-}
-
-func stopSignal(spec runtime.ContainerSpec) (syscall.Signal, error) {
-	if hooks := spec.Container.Lifecycle; hooks != nil && hooks.StopSignal != nil {
-		return signal.ParseSignal(string(*hooks.StopSignal))
-	}
-	if spec.Image.StopSignal != "" {
-		return signal.ParseSignal(spec.Image.StopSignal)
-	}
-	return syscall.SIGTERM, nil
 }
 
 // create takes a container to where only its command is left to run.
@@ -125,7 +110,7 @@ func (r *Runtime) create(ctx context.Context, c *container, spec runtime.Contain
 			return err
 		}
 	}
-	if bundle.user, err = resolveUser(c.rootfs(), spec); err != nil {
+	if bundle.user, err = launch.ResolveUser(c.rootfs(), spec); err != nil {
 		return configError("%w", err)
 	}
 	c.User = bundle.user.LinuxContainerUser

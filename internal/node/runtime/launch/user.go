@@ -1,11 +1,12 @@
-//go:build linux
-
-package runc
+// Package launch settles what every runtime must about a container's process: its user,
+// its environment and how it is stopped.
+package launch
 
 import (
 	"bytes"
 	"errors"
 	"fmt"
+	"io/fs"
 	"os"
 	"slices"
 	"strconv"
@@ -14,27 +15,30 @@ import (
 	securejoin "github.com/cyphar/filepath-securejoin"
 	"github.com/moby/sys/user"
 	corev1 "k8s.io/api/core/v1"
+	"k8s.io/kubernetes/pkg/securitycontext"
 	"k8s.io/utils/ptr"
 
 	"github.com/podstead/podstead/internal/node/runtime"
 )
 
-const maxAccountFile = 8 << 20
+// MaxAccountFile bounds an image's /etc/passwd and /etc/group, in bytes.
+const MaxAccountFile = 8 << 20
 
-// identity is who a container runs as.
-type identity struct {
+// User is who a container runs as.
+type User struct {
 	corev1.LinuxContainerUser
-	home string
+	Home string
 }
 
-func resolveUser(rootfs string, spec runtime.ContainerSpec) (identity, error) {
+// ResolveUser finds the container's user with the account files below rootfs.
+func ResolveUser(rootfs string, spec runtime.ContainerSpec) (User, error) {
 	passwd, err := readAccountFile(rootfs, "/etc/passwd")
 	if err != nil {
-		return identity{}, err
+		return User{}, err
 	}
 	group, err := readAccountFile(rootfs, "/etc/group")
 	if err != nil {
-		return identity{}, err
+		return User{}, err
 	}
 	return chooseUser(spec, passwd, group)
 }
@@ -47,17 +51,20 @@ func readAccountFile(rootfs, name string) ([]byte, error) {
 		return nil, fmt.Errorf("the image's %s: %w", name, err)
 	}
 	info, err := os.Lstat(path)
-	if err != nil {
-		return nil, ignoreMissing(err)
+	if errors.Is(err, fs.ErrNotExist) {
+		return nil, nil
 	}
-	if !info.Mode().IsRegular() || info.Size() > maxAccountFile {
-		return nil, fmt.Errorf("the image's %s must be a regular file of at most %d MiB", name, maxAccountFile>>20)
+	if err != nil {
+		return nil, err
+	}
+	if !info.Mode().IsRegular() || info.Size() > MaxAccountFile {
+		return nil, fmt.Errorf("the image's %s must be a regular file of at most %d MiB", name, MaxAccountFile>>20)
 	}
 	return os.ReadFile(path)
 }
 
-func chooseUser(spec runtime.ContainerSpec, passwd, group []byte) (identity, error) {
-	security := effectiveSecurity(spec.Pod, spec.Container)
+func chooseUser(spec runtime.ContainerSpec, passwd, group []byte) (User, error) {
+	security := securitycontext.DetermineEffectiveSecurityContext(spec.Pod, spec.Container)
 	userName, groupName, _ := strings.Cut(spec.Image.User, ":")
 	if security.RunAsUser != nil {
 		userName, groupName = strconv.FormatInt(*security.RunAsUser, 10), ""
@@ -69,11 +76,11 @@ func chooseUser(spec runtime.ContainerSpec, passwd, group []byte) (identity, err
 	}
 	if ptr.Deref(security.RunAsNonRoot, false) {
 		if uid, err := strconv.ParseInt(userName, 10, 64); err != nil {
-			return identity{}, fmt.Errorf("container has runAsNonRoot and image has non-numeric user (%s): set runAsUser", userName)
+			return User{}, fmt.Errorf("container has runAsNonRoot and image has non-numeric user (%s): set runAsUser", userName)
 		} else if uid == 0 && security.RunAsUser != nil {
-			return identity{}, errors.New("container's runAsUser breaks non-root policy: set a user other than 0")
+			return User{}, errors.New("container's runAsUser breaks non-root policy: set a user other than 0")
 		} else if uid == 0 {
-			return identity{}, errors.New("container has runAsNonRoot and image will run as root: set runAsUser")
+			return User{}, errors.New("container has runAsNonRoot and image will run as root: set runAsUser")
 		}
 	}
 
@@ -87,12 +94,12 @@ func chooseUser(spec runtime.ContainerSpec, passwd, group []byte) (identity, err
 	// Only a look-up without a group reports the user's memberships.
 	account, err := lookUp(userName)
 	if err != nil {
-		return identity{}, err
+		return User{}, err
 	}
 	if groupName != "" {
 		withGroup, err := lookUp(userName + ":" + groupName)
 		if err != nil {
-			return identity{}, err
+			return User{}, err
 		}
 		account.Gid = withGroup.Gid
 	}
@@ -111,12 +118,12 @@ func chooseUser(spec runtime.ContainerSpec, passwd, group []byte) (identity, err
 	// An ID that wraps at 32 bits could come out as root.
 	for _, id := range append([]int64{int64(account.Uid)}, groups...) {
 		if id < 0 || id >= 1<<31 {
-			return identity{}, fmt.Errorf("user or group ID %d is out of range", id)
+			return User{}, fmt.Errorf("user or group ID %d is out of range", id)
 		}
 	}
 	slices.Sort(groups)
-	return identity{
+	return User{
 		LinuxContainerUser: corev1.LinuxContainerUser{UID: int64(account.Uid), GID: int64(account.Gid), SupplementalGroups: slices.Compact(groups)},
-		home:               account.Home,
+		Home:               account.Home,
 	}, nil
 }

@@ -1,6 +1,4 @@
-//go:build linux
-
-package runc
+package launch
 
 import (
 	"fmt"
@@ -42,7 +40,7 @@ func TestTheUserComesFromThePodThenTheImage(t *testing.T) {
 	} {
 		spec := runtime.ContainerSpec{Pod: &corev1.Pod{Spec: corev1.PodSpec{SecurityContext: &c.pod}}, Container: &corev1.Container{}, Image: runtime.Image{User: c.image}}
 		id, err := chooseUser(spec, passwd, group)
-		got := fmt.Sprint(id.UID, " ", id.GID, " ", id.SupplementalGroups, " ", id.home)
+		got := fmt.Sprint(id.UID, " ", id.GID, " ", id.SupplementalGroups, " ", id.Home)
 		if err == nil && got != c.want || err != nil && !strings.Contains(err.Error(), c.want) {
 			t.Errorf("USER %q: got %s, %v; want %s", c.image, got, err, c.want)
 		}
@@ -50,8 +48,10 @@ func TestTheUserComesFromThePodThenTheImage(t *testing.T) {
 }
 
 func TestAccountFilesAreReadInsideTheImage(t *testing.T) {
-	outside := writeLayer(t, t.TempDir(), map[string]string{"passwd": "outside"})
-	root := writeLayer(t, t.TempDir(), map[string]string{filepath.Join(outside, "passwd"): "inside"})
+	outside, root := t.TempDir(), t.TempDir()
+	rt.Must(t, os.WriteFile(filepath.Join(outside, "passwd"), []byte("outside"), 0o644))
+	rt.Must(t, os.MkdirAll(filepath.Join(root, outside), 0o755))
+	rt.Must(t, os.WriteFile(filepath.Join(root, outside, "passwd"), []byte("inside"), 0o644))
 	rt.Must(t, os.Symlink(outside, filepath.Join(root, "etc")))
 	content, err := readAccountFile(root, "/etc/passwd")
 	rt.Must(t, err)
@@ -60,26 +60,5 @@ func TestAccountFilesAreReadInsideTheImage(t *testing.T) {
 	rt.Must(t, unix.Mkfifo(filepath.Join(root, outside, "group"), 0o600))
 	if _, err := readAccountFile(root, "/etc/group"); err == nil {
 		t.Error("a pipe was taken for a file")
-	}
-}
-
-func TestCapabilitiesAreAddedThenDropped(t *testing.T) {
-	type list = []corev1.Capability
-	for _, c := range []struct {
-		add, drop list
-		want      string
-	}{
-		{nil, nil, "[CAP_CHOWN CAP_KILL]"},
-		{list{"net_admin"}, list{"CAP_KILL"}, "[CAP_CHOWN CAP_NET_ADMIN]"},
-		{list{"ALL"}, list{"CHOWN"}, "[CAP_KILL CAP_NET_ADMIN]"},
-		{list{"KILL"}, list{"all"}, "[CAP_KILL]"},
-		{list{"ALL"}, list{"ALL"}, "[]"},
-		{list{"FLY"}, nil, "no capability CAP_FLY"},
-		{list{"SYS_TIME"}, nil, "runs without CAP_SYS_TIME"},
-	} {
-		got, err := capabilities(corev1.Capabilities{Add: c.add, Drop: c.drop}, []string{"CAP_CHOWN", "CAP_KILL", "CAP_NET_ADMIN"})
-		if err == nil && fmt.Sprint(got) != c.want || err != nil && !strings.Contains(err.Error(), c.want) {
-			t.Errorf("add %s, drop %s: got %s, %v; want %s", c.add, c.drop, got, err, c.want)
-		}
 	}
 }
