@@ -191,13 +191,13 @@ func (p *planner) inPlaceFailure(m *member, n *need) string {
 		if pending := pod.condition(corev1.PodResizePending); pending.Reason == corev1.PodReasonInfeasible && pending.ObservedGeneration == pod.Generation {
 			return "the node cannot resize the pod: " + pending.Message
 		}
-		if p.reached(pod.record.ResizingSince.Add(resizePatience)) {
+		if p.waited(pod.record.ResizingSince.Time, resizePatience) {
 			return "the node has not resized the pod"
 		}
 	}
 	grace := time.Duration(min(ptr.Deref(pod.Spec.TerminationGracePeriodSeconds, 0), 1<<31)) * time.Second
 	for _, container := range render.LongRunning(&pod.Spec) {
-		if pod.stopping(container.Name) && p.reached(pod.record.Restarts[container.Name].At.Add(grace+restartPatience)) {
+		if pod.stopping(container.Name) && p.waited(pod.record.Restarts[container.Name].At.Time, grace+restartPatience) {
 			return "the node has not restarted " + container.Name
 		}
 	}

@@ -113,3 +113,9 @@ func (p *planner) reached(moment time.Time) bool {
 	}
 	return left <= 0
 }
+
+// waited is reached for a period that others get to act in. It starts again with the operator:
+// the node and the Services may have been down for as long, as they are in the standalone.
+func (p *planner) waited(from time.Time, period time.Duration) bool {
+	return p.reached(later(from, p.Since).Add(period))
+}

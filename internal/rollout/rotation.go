@@ -107,7 +107,7 @@ func (p *planner) needRotations(m *member, n *need, holdings []holding) {
 		switch {
 		case h.method(pod) == v1alpha1.ToleratesReplace:
 			n.replace = true
-		case !h.stale && h.stage() != stageArrived && h.held.Delivery != nil && p.reached(h.stored.Written.Add(deliveryPatience)):
+		case !h.stale && h.stage() != stageArrived && h.held.Delivery != nil && p.waited(h.stored.Written.Time, deliveryPatience):
 			n.replace = true
 			n.because("the node has not delivered it")
 		default:
@@ -145,7 +145,7 @@ func (p *planner) beyondRotation(pod *pod, h *holding) bool {
 	if h.stage() != stageArrived {
 		grace = maxRotationGrace
 	}
-	return !h.stale && h.stage() != stageRestarted && p.reached(h.stored.Written.Add(grace))
+	return !h.stale && h.stage() != stageRestarted && p.waited(h.stored.Written.Time, grace)
 }
 
 // prepareRestart gets new content to the node before the restart that is to read it. It is

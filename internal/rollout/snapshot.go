@@ -18,7 +18,9 @@ import (
 
 // Snapshot is a Workload and what surrounds it. Deciding changes none of it.
 type Snapshot struct {
-	Now      time.Time
+	Now time.Time
+	// Since is when this run of the operator began.
+	Since    time.Time
 	Workload *v1alpha1.Workload
 
 	// These carry the Workload's label. They are not necessarily its own.

@@ -36,7 +36,7 @@ func (p *planner) standIn(pod *pod) []Step {
 		status, last := pod.status(member.Name), pod.record.Restarts[member.Name]
 		var image string
 		switch {
-		case last.StandIn && (status.ContainerID != "" || p.reached(last.At.Add(standInPatience))):
+		case last.StandIn && (status.ContainerID != "" || p.waited(last.At.Time, standInPatience)):
 			image = string(member.Image)
 		case !last.StandIn && member.Role == render.RoleOptional && p.unprotected(pod) && status.ContainerID == "" &&
 			stuck(status) && slices.Contains(imageFaults, status.State.Waiting.Reason) && !p.retrying(pod, member.Name):

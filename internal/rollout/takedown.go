@@ -80,21 +80,21 @@ func (p *planner) drained(pod *pod, covered bool) bool {
 		return true
 	}
 	if p.drainsByLabel(pod) {
-		gone := pod.unrouted() && p.reached(pod.record.UnroutedAt.Add(timestampGrain+p.policy.drain))
+		gone := pod.unrouted() && p.waited(pod.record.UnroutedAt.Time, timestampGrain+p.policy.drain)
 		if !gone || !pod.gated() {
 			return gone
 		}
 	}
 	closed := pod.condition(v1alpha1.ReadinessGate).LastTransitionTime.Time
 	if pod.ready() {
-		return p.reached(closed.Add(unreadyPatience + p.policy.drain))
+		return p.waited(closed, unreadyPatience+p.policy.drain)
 	}
 	// The node's clock is believed only as far as our own makes plausible.
 	unready := later(closed, pod.condition(corev1.PodReady).LastTransitionTime.Time)
 	if latest := closed.Add(unreadyPatience); unready.After(latest) {
 		unready = latest
 	}
-	return p.policy.drain == 0 || p.reached(unready.Add(timestampGrain+p.policy.drain))
+	return p.policy.drain == 0 || p.waited(unready, timestampGrain+p.policy.drain)
 }
 
 func (p *planner) setGate(pod *pod, status corev1.ConditionStatus, reason, message string) Step {

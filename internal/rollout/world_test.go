@@ -22,8 +22,9 @@ import (
 // test/simulation runs the whole reconciler in the same model, with faults.
 type world struct {
 	*model.Cluster
-	t        *testing.T
+	t        testing.TB
 	now      time.Time
+	since    time.Time
 	workload *v1alpha1.Workload
 	sources  map[SourceRef]Source
 	classes  map[string]Class
@@ -40,7 +41,7 @@ const baseSpec = `{replicas: 3, image: "app:1", memory: 1Gi, cpu: 1, provides: {
 	volumes: [{name: data, size: 1Gi}], sidecars: [{name: side, image: "side:1", memory: 1Mi, cpu: 1m}]}`
 
 // newWorld returns once the Workload is ready.
-func newWorld(t *testing.T, fragments ...string) *world {
+func newWorld(t testing.TB, fragments ...string) *world {
 	t.Helper()
 	w := &world{
 		t: t, now: time.Date(2030, 1, 1, 0, 0, 0, 0, time.UTC),
@@ -115,7 +116,7 @@ func (w *world) read(name string) string {
 
 func (w *world) snapshot() *Snapshot {
 	s := &Snapshot{
-		Now: w.now, Workload: w.workload, Sources: w.sources, Classes: w.classes, Nodes: w.nodes,
+		Now: w.now, Since: w.since, Workload: w.workload, Sources: w.sources, Classes: w.classes, Nodes: w.nodes,
 		Pods: values(all[corev1.Pod](w)), Claims: values(all[corev1.PersistentVolumeClaim](w)),
 		Services: values(all[corev1.Service](w)), Slices: values(all[discoveryv1.EndpointSlice](w)),
 		Secrets: values(all[corev1.Secret](w)), History: values(all[appsv1.ControllerRevision](w)),

@@ -47,6 +47,7 @@ func New(cluster Cluster) *Reconciler {
 		domain:   cluster.Domain,
 		events:   cluster.Events,
 		clock:    cluster.Clock,
+		since:    cluster.Clock.Now(),
 		together: cluster.Together,
 	}
 }

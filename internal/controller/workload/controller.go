@@ -66,6 +66,7 @@ type Reconciler struct {
 	events   events.EventRecorder
 	clock    clock.PassiveClock
 	together func(ctx context.Context, tasks int, run func(task int))
+	since    time.Time
 	written  writeLog
 }
 

@@ -60,7 +60,7 @@ func (r *Reconciler) observe(ctx context.Context, name types.NamespacedName, rea
 	if snapshot.Nodes, err = r.nodes(ctx, rollout.NodesInDoubt(pods.Items)); err != nil {
 		return nil, err
 	}
-	snapshot.Now = r.clock.Now()
+	snapshot.Since, snapshot.Now = r.since, r.clock.Now()
 	return snapshot, nil
 }
 
