@@ -177,6 +177,10 @@ func (r *Runtime) ReopenLog(ctx context.Context, id string) error {
 	if err != nil || exists(c.LogPath) {
 		return err
 	}
+	// conmon opens the new log under this name. If it cannot, as on a full disk, it ends, and the container with it.
+	if err := os.WriteFile(c.LogPath+".tmp", nil, 0o600); err != nil {
+		return err
+	}
 	if err := c.tellConmon(reopenLog, 0, 0); err != nil {
 		return err
 	}

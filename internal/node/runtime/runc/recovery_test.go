@@ -239,6 +239,28 @@ func TestAFullDiskLosesNoExitCode(t *testing.T) {
 	})
 }
 
+func TestALogThatCannotBeReopenedEndsNoContainer(t *testing.T) {
+	onNode(t, func(t *testing.T, n *testNode) {
+		disk := t.TempDir()
+		rt.Must(t, mount("small", disk, "tmpfs", 0, "nr_inodes=8"))
+		t.Cleanup(func() { rt.Must(t, unmount(disk)) })
+		p := n.NewPod(t, corev1.PodSpec{})
+		spec := p.Script("while :; do echo alive; sleep 0.1; done")
+		spec.LogPath = filepath.Join(disk, "log")
+		c := p.Start(spec)
+		p.AwaitLog(c, "alive")
+		for i := 0; os.Mkdir(filepath.Join(disk, fmt.Sprint(i)), 0o700) == nil; i++ {
+		}
+
+		rt.Must(t, os.Rename(c.LogPath, c.LogPath+".1"))
+		if err := p.ReopenLog(t.Context(), c.ID); !errors.Is(err, unix.ENOSPC) {
+			t.Fatalf("reopening the log gave %v", err)
+		}
+		rt.Must(t, errors.Join(os.Remove(filepath.Join(disk, "0")), p.ReopenLog(t.Context(), c.ID)))
+		p.AwaitLog(c, "alive")
+	})
+}
+
 func TestPodsStayBelowTheCgroupOfTheFirstStart(t *testing.T) {
 	onNode(t, func(t *testing.T, n *testNode) {
 		own := n.Runtime.(*Runtime).cgroups.Parents
