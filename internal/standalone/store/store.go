@@ -12,6 +12,7 @@ import (
 
 	pb "go.etcd.io/etcd/api/v3/etcdserverpb"
 	"go.etcd.io/etcd/server/v3/embed"
+	"go.etcd.io/etcd/server/v3/storage/datadir"
 	"go.etcd.io/etcd/server/v3/storage/mvcc"
 	"go.uber.org/zap"
 )
@@ -40,6 +41,7 @@ type Store struct {
 
 	etcd      *embed.Etcd
 	socketDir *os.File
+	reserve   reserve
 }
 
 // Open starts etcd and waits until it takes writes. The caller must then call Run.
@@ -59,7 +61,7 @@ func Open(ctx context.Context, c Config) (*Store, error) {
 	if err != nil {
 		return nil, errors.Join(err, socketDir.Close())
 	}
-	s := &Store{Endpoint: endpoint.String(), etcd: etcd, socketDir: socketDir}
+	s := &Store{Endpoint: endpoint.String(), etcd: etcd, socketDir: socketDir, reserve: reserve{path: datadir.ToBackendFileName(c.Dir)}}
 	select {
 	case <-etcd.Server.ReadyNotify():
 		err = s.reclaim(ctx)
@@ -72,6 +74,7 @@ func Open(ctx context.Context, c Config) (*Store, error) {
 		etcd.Server.HardStop() // Close would wait for a server that never became ready
 		return nil, errors.Join(err, s.close())
 	}
+	s.reserve.keep()
 	return s, nil
 }
 
@@ -135,7 +138,7 @@ func (s *Store) Run(ctx context.Context) error {
 }
 
 func (s *Store) tend(ctx context.Context) error {
-	for pause := alarmInterval; ; {
+	for pause := alarmInterval; ; s.reserve.keep() {
 		select {
 		case <-ctx.Done():
 			return nil
