@@ -176,5 +176,15 @@ func (d Dir) Lock() (release func(), err error) {
 
 // WriteFile replaces a file in one step. A new file is for its owner alone.
 func WriteFile(path string, content []byte) error {
+	// A writer that was killed left its temporary file, perhaps with a key in it.
+	// Only the format file is written without the lock, and so by two at once.
+	if dir, name := filepath.Split(path); name != formatFile {
+		entries, _ := os.ReadDir(dir) // The write reports what is wrong.
+		for _, entry := range entries {
+			if digits, ok := strings.CutPrefix(entry.Name(), "."+name); ok && len(digits) > 8 && strings.Trim(digits, "0123456789") == "" {
+				_ = os.Remove(filepath.Join(dir, entry.Name()))
+			}
+		}
+	}
 	return renameio.WriteFile(path, content, 0o600, renameio.WithTempDir(filepath.Dir(path)))
 }

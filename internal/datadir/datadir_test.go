@@ -1,13 +1,17 @@
 package datadir_test
 
 import (
+	"errors"
 	"net/netip"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
 	"testing/synctest"
 	"time"
+
+	"github.com/google/renameio/v2"
 
 	"github.com/podstead/podstead/internal/datadir"
 )
@@ -124,4 +128,19 @@ func TestLockOutwaitsAHolderThatIsAboutToLetGo(t *testing.T) {
 		check(t, err)
 		next()
 	})
+}
+
+func TestAWriteClearsAwayWhatAKilledOneLeft(t *testing.T) {
+	dir := t.TempDir()
+	path, bystander := filepath.Join(dir, "admin.pem"), filepath.Join(dir, ".admin.pem.swp")
+	killed, err := renameio.NewPendingFile(path, renameio.WithTempDir(dir))
+	if err != nil {
+		t.Fatal(err)
+	}
+	if err := errors.Join(killed.Close(), os.WriteFile(bystander, nil, 0o600), datadir.WriteFile(path, nil)); err != nil {
+		t.Fatal(err)
+	}
+	if left, _ := filepath.Glob(filepath.Join(dir, "*")); !slices.Equal(left, []string{bystander, path}) {
+		t.Errorf("the directory has %v", left)
+	}
 }
