@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"io"
 	"regexp"
+	"slices"
 	"strconv"
 	"strings"
 	"sync"
@@ -133,17 +134,22 @@ func (s *source) parse() ([]Document, error) {
 // blockAtMargin starts a document that can only end where the text does.
 var blockAtMargin = regexp.MustCompile(`\A(?:[ \t]*(?:#.*)?\n)*(?:\w+:|-)\s`)
 
+// unicodeBreaks end a line for YAML, but not for what cuts a file into documents.
+var unicodeBreaks = []rune{'\u0085', '\u2028', '\u2029'}
+
 // checkNothingFollows refuses text after the end of the document, which parsing alone passes over.
 func (s *source) checkNothingFollows() error {
-	if blockAtMargin.Match(s.text) {
+	if blockAtMargin.Match(s.text) && !slices.ContainsFunc(unicodeBreaks, func(r rune) bool { return bytes.ContainsRune(s.text, r) }) {
 		return nil
 	}
 	decoder := yamlv3.NewDecoder(bytes.NewReader(s.text))
-	for {
+	for first := true; ; first = false {
 		if err := decoder.Decode(&yamlv3.Node{}); errors.Is(err, io.EOF) {
 			return nil
 		} else if err != nil {
 			return err
+		} else if !first {
+			return errors.New("kubectl would miss the next document; put its --- on a line of its own, between plain line breaks")
 		}
 	}
 }

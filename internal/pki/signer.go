@@ -54,6 +54,9 @@ func ParseSigner(data map[string][]byte) (*Signer, error) {
 	if signer.Chain, err = certutil.ParseCertsPEM(data[CertificateKey]); err != nil {
 		return nil, fmt.Errorf("%s: %w", CertificateKey, err)
 	}
+	if !signer.Chain[0].Equal(authority.Certificate) {
+		return nil, errors.New(CertificateKey + ": its first certificate has header lines; remove them")
+	}
 	top := signer.Chain[len(signer.Chain)-1]
 	if signer.Roots = []*x509.Certificate{top}; len(data[RootsKey]) == 0 {
 		return signer, nil

@@ -92,7 +92,7 @@ func (p *planner) at(h *holding, next stage) heldGrant {
 }
 
 func (p *planner) dueAgain(d delivery) bool {
-	return p.reached(d.At.Add(min(firstRetry<<min(d.Failures, 10), lastRetry)))
+	return p.reached(d.At.Add(min(firstRetry<<min(uint(d.Failures), 10), lastRetry)))
 }
 
 // deliver plans the next step toward the stored content being on the pod's node.

@@ -14,7 +14,7 @@ import (
 	"github.com/podstead/podstead/internal/pki"
 )
 
-func worldWithSecret(t *testing.T, fragments ...string) *world {
+func worldWithSecret(t testing.TB, fragments ...string) *world {
 	t.Helper()
 	w := newWorld(t, fragments...)
 	w.setSource("s", "first")

@@ -19,7 +19,7 @@ import (
 	"sigs.k8s.io/yaml"
 )
 
-func check(t *testing.T, err error) {
+func check(t testing.TB, err error) {
 	t.Helper()
 	if err != nil {
 		t.Fatal(err)
@@ -27,7 +27,7 @@ func check(t *testing.T, err error) {
 }
 
 // newHandler serves the zone "c." with Services in the namespace "n". Its upstream gives every name an address.
-func newHandler(t *testing.T) *handler {
+func newHandler(t testing.TB) *handler {
 	t.Helper()
 	c := catalog{cache.NewIndexer(cache.MetaNamespaceKeyFunc, maps.Clone(serviceIndexes)), cache.NewIndexer(cache.MetaNamespaceKeyFunc, sliceIndexes)}
 	check(t, c.services.AddIndexers(cache.Indexers{cache.NamespaceIndex: cache.MetaNamespaceIndexFunc}))
