@@ -41,6 +41,7 @@ type Container struct {
 	// +optional
 	Args []string `json:"args,omitempty"`
 
+	// WorkingDir is the image's if absent.
 	// +optional
 	WorkingDir AbsolutePath `json:"workingDir,omitempty"`
 
@@ -97,6 +98,7 @@ type Container struct {
 
 // NamedContainer is a container other than the main one.
 type NamedContainer struct {
+	// Name is unique in the Workload, and is not main.
 	// +kubebuilder:validation:MaxLength=63
 	// +kubebuilder:validation:Pattern=`^[a-z0-9]([-a-z0-9]*[a-z0-9])?$`
 	// +kubebuilder:validation:XValidation:rule="self != 'main'",message="main is the name of the main container; choose another"
@@ -156,6 +158,7 @@ type Hardening struct {
 	// +optional
 	WritablePaths []AbsolutePath `json:"writablePaths,omitempty"`
 
+	// Exceptions each loosen one restriction.
 	// +listType=map
 	// +listMapKey=allow
 	// +kubebuilder:validation:MaxItems=48
@@ -185,8 +188,11 @@ const (
 
 // Exception loosens the hardening, on the record.
 type Exception struct {
+	// Allow is runAsRoot, writableRootFilesystem, privilegeEscalation, seccompUnconfined,
+	// unlimitedMemory, sharedUser or capability:NAME.
 	Allow Allowance `json:"allow"`
 
+	// Reason says why the container needs it.
 	// +kubebuilder:validation:MaxLength=512
 	// +kubebuilder:validation:XValidation:rule="self.matches('[^[:space:]]')",message="say why the container needs this exception"
 	Reason string `json:"reason"`

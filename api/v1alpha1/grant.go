@@ -26,6 +26,7 @@ type Key string
 // +kubebuilder:validation:XValidation:rule="!has(self.subPath) || !has(self.keys)",message="subPath already names the one key to mount; remove keys"
 // +kubebuilder:validation:XValidation:rule="!has(self.rotation) || !has(self.rotation.tolerates) || self.rotation.tolerates != 'reload' || !(has(self.subPath) || has(self.env))",message="variables and subPath files cannot change under a running process; use tolerates: restart, or mount a directory",fieldPath=".rotation.tolerates"
 type Grant struct {
+	// Name is unique among the container's grants.
 	// +kubebuilder:validation:MaxLength=63
 	// +kubebuilder:validation:Pattern=`^[a-z0-9]([-a-z0-9]*[a-z0-9])?$`
 	Name string `json:"name"`

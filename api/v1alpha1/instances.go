@@ -22,6 +22,7 @@ const (
 //
 // +kubebuilder:validation:XValidation:rule="!has(self.ordinals) || !(has(self.ordinals.ranges) || has(self.ordinals.discrete)) || (has(self.ordinals.discrete) ? self.ordinals.discrete.size() : 0) + (has(self.ordinals.ranges) ? self.ordinals.ranges.map(r, r.end - r.start + 1).sum() : 0) >= self.replicas",message="there are fewer ordinals than replicas; add ordinals or lower replicas",fieldPath=".ordinals"
 type InstanceTemplate struct {
+	// Name identifies the template and, under the naming rule Separated, is part of its instances' names.
 	// +kubebuilder:validation:MaxLength=63
 	// +kubebuilder:validation:Pattern=`^[a-z0-9]([-a-z0-9]*[a-z0-9])?$`
 	Name string `json:"name"`
@@ -37,13 +38,16 @@ type InstanceTemplate struct {
 	// +optional
 	Ordinals *Ordinals `json:"ordinals,omitempty"`
 
+	// Image replaces spec.image.
 	// +optional
 	Image Image `json:"image,omitempty"`
 
+	// Memory replaces spec.memory.
 	// +kubebuilder:validation:XValidation:rule="type(self) != string || !(self.endsWith('m') || self.endsWith('B') || self.endsWith('b'))",message="write memory with a unit such as Mi or Gi; 'm' means thousandths of a byte, and there is no 'B'"
 	// +optional
 	Memory *resource.Quantity `json:"memory,omitempty"`
 
+	// CPU replaces spec.cpu.
 	// +optional
 	CPU *resource.Quantity `json:"cpu,omitempty"`
 
@@ -81,11 +85,13 @@ type VolumeOverride struct {
 
 // Ordinals is a set of instance numbers. Naming one twice is harmless.
 type Ordinals struct {
+	// Ranges are runs of numbers.
 	// +kubebuilder:validation:MinItems=1
 	// +kubebuilder:validation:MaxItems=64
 	// +optional
 	Ranges []OrdinalRange `json:"ranges,omitempty"`
 
+	// Discrete are single numbers.
 	// +kubebuilder:validation:MinItems=1
 	// +kubebuilder:validation:MaxItems=10000
 	// +kubebuilder:validation:items:Minimum=0
@@ -97,8 +103,10 @@ type Ordinals struct {
 //
 // +kubebuilder:validation:XValidation:rule="self.start <= self.end",message="start is above end; swap them"
 type OrdinalRange struct {
+	// Start is the first number.
 	// +kubebuilder:validation:Minimum=0
 	Start int32 `json:"start"`
+	// End is the last number, and is included.
 	// +kubebuilder:validation:Minimum=0
 	End int32 `json:"end"`
 }

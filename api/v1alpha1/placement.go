@@ -62,6 +62,7 @@ type DiskPlacement struct {
 
 // GPUPlacement asks for a GPU.
 type GPUPlacement struct {
+	// Class is the node's gpu.podstead.dev/class.
 	// +optional
 	Class LabelWord `json:"class,omitempty"`
 

@@ -15,13 +15,17 @@ type Pod struct {
 	// +optional
 	StatefulSetLabels bool `json:"statefulSetLabels,omitempty"`
 
+	// PriorityClassName names a PriorityClass.
 	// +optional
 	PriorityClassName ObjectName `json:"priorityClassName,omitempty"`
+	// SchedulerName is the cluster's default scheduler if absent.
 	// +optional
 	SchedulerName ObjectName `json:"schedulerName,omitempty"`
+	// RuntimeClassName names a RuntimeClass.
 	// +optional
 	RuntimeClassName ObjectName `json:"runtimeClassName,omitempty"`
 
+	// NodeSelector lists labels that the node must have.
 	// +kubebuilder:validation:MaxProperties=64
 	// +optional
 	NodeSelector map[string]string `json:"nodeSelector,omitempty"`
@@ -35,6 +39,7 @@ type Pod struct {
 	// +optional
 	TopologySpreadConstraints []corev1.TopologySpreadConstraint `json:"topologySpreadConstraints,omitempty"`
 
+	// HostNetwork puts the pod on the node's network.
 	// +optional
 	HostNetwork bool `json:"hostNetwork,omitempty"`
 	// +kubebuilder:validation:MaxItems=128
@@ -66,6 +71,7 @@ type Pod struct {
 	// +optional
 	ImagePullSecrets []corev1.LocalObjectReference `json:"imagePullSecrets,omitempty"`
 
+	// TerminationGracePeriodSeconds is how long the pod has to stop before it is killed.
 	// +kubebuilder:validation:Minimum=0
 	// +optional
 	TerminationGracePeriodSeconds *int64 `json:"terminationGracePeriodSeconds,omitempty"`
@@ -103,9 +109,11 @@ type Pod struct {
 //
 // +kubebuilder:validation:XValidation:rule="has(self.minAvailable) != has(self.maxUnavailable)",message="set exactly one of minAvailable and maxUnavailable, or remove disruptionBudget"
 type DisruptionBudget struct {
+	// MinAvailable is a count or a percentage. Set it or maxUnavailable.
 	// +kubebuilder:validation:XValidation:rule="type(self) == int ? int(self) >= 0 : self.matches('^(100|[1-9]?[0-9])%$')",message="must be a count from 0, or a percentage such as 50%"
 	// +optional
 	MinAvailable *intstr.IntOrString `json:"minAvailable,omitempty"`
+	// MaxUnavailable is a count or a percentage. Set it or minAvailable.
 	// +kubebuilder:validation:XValidation:rule="type(self) == int ? int(self) >= 0 : self.matches('^(100|[1-9]?[0-9])%$')",message="must be a count from 0, or a percentage such as 50%"
 	// +optional
 	MaxUnavailable *intstr.IntOrString `json:"maxUnavailable,omitempty"`

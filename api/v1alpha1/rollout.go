@@ -68,6 +68,7 @@ type Rollout struct {
 
 // Restart restarts, once, whatever matches and started before At.
 type Restart struct {
+	// At spares whatever started after it.
 	At metav1.Time `json:"at"`
 
 	// Instance is every instance if absent.

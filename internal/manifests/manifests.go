@@ -4,6 +4,7 @@ package manifests
 //go:generate go run sigs.k8s.io/controller-tools/cmd/controller-gen@v0.23.0 object crd rbac:roleName=podstead-operator paths=../../api/... paths=../controller/... output:crd:dir=../../charts/podstead/generated output:rbac:dir=../../charts/podstead/generated
 //go:generate go run ./tighten ../../charts/podstead/generated/podstead.dev_workloads.yaml ../../charts/podstead/generated/podstead.dev_secretclasses.yaml
 //go:generate go run ./chartgen ../../bin/stock/bin/helm ../../charts
+//go:generate go run ./reference ../../schema/podstead.schema.json ../../docs/api.md
 
 import (
 	"bytes"

@@ -275,6 +275,7 @@ spec:
                       - message: must be an absolute path; start it with '/'
                         rule: self.startsWith('/')
                     name:
+                      description: Name is unique among the container's grants.
                       maxLength: 63
                       pattern: ^[a-z0-9]([-a-z0-9]*[a-z0-9])?$
                       type: string
@@ -392,12 +393,14 @@ spec:
                   profile with a read-only root.
                 properties:
                   exceptions:
+                    description: Exceptions each loosen one restriction.
                     items:
                       description: Exception loosens the hardening, on the record.
                       properties:
                         allow:
-                          description: Allowance is one departure from the restricted
-                            default.
+                          description: |-
+                            Allow is runAsRoot, writableRootFilesystem, privilegeEscalation, seccompUnconfined,
+                            unlimitedMemory, sharedUser or capability:NAME.
                           maxLength: 48
                           type: string
                           x-kubernetes-validations:
@@ -407,6 +410,7 @@ spec:
                             rule: self.matches('^(runAsRoot|writableRootFilesystem|privilegeEscalation|seccompUnconfined|unlimitedMemory|sharedUser|capability:[A-Z][A-Z_]*)$')
                               && !self.startsWith('capability:CAP_')
                         reason:
+                          description: Reason says why the container needs it.
                           maxLength: 512
                           type: string
                           x-kubernetes-validations:
@@ -698,6 +702,7 @@ spec:
                             - message: must be an absolute path; start it with '/'
                               rule: self.startsWith('/')
                           name:
+                            description: Name is unique among the container's grants.
                             maxLength: 63
                             pattern: ^[a-z0-9]([-a-z0-9]*[a-z0-9])?$
                             type: string
@@ -820,12 +825,14 @@ spec:
                         restricted profile with a read-only root.
                       properties:
                         exceptions:
+                          description: Exceptions each loosen one restriction.
                           items:
                             description: Exception loosens the hardening, on the record.
                             properties:
                               allow:
-                                description: Allowance is one departure from the restricted
-                                  default.
+                                description: |-
+                                  Allow is runAsRoot, writableRootFilesystem, privilegeEscalation, seccompUnconfined,
+                                  unlimitedMemory, sharedUser or capability:NAME.
                                 maxLength: 48
                                 type: string
                                 x-kubernetes-validations:
@@ -835,6 +842,7 @@ spec:
                                   rule: self.matches('^(runAsRoot|writableRootFilesystem|privilegeEscalation|seccompUnconfined|unlimitedMemory|sharedUser|capability:[A-Z][A-Z_]*)$')
                                     && !self.startsWith('capability:CAP_')
                               reason:
+                                description: Reason says why the container needs it.
                                 maxLength: 512
                                 type: string
                                 x-kubernetes-validations:
@@ -1078,6 +1086,7 @@ spec:
                         rule: type(self) != string || !(self.endsWith('m') || self.endsWith('B')
                           || self.endsWith('b'))
                     name:
+                      description: Name is unique in the Workload, and is not main.
                       maxLength: 63
                       pattern: ^[a-z0-9]([-a-z0-9]*[a-z0-9])?$
                       type: string
@@ -1175,7 +1184,7 @@ spec:
                       maxItems: 64
                       type: array
                     workingDir:
-                      description: AbsolutePath is a path inside a container.
+                      description: WorkingDir is the image's if absent.
                       maxLength: 1024
                       type: string
                       x-kubernetes-validations:
@@ -1218,6 +1227,7 @@ spec:
                       anyOf:
                       - type: integer
                       - type: string
+                      description: CPU replaces spec.cpu.
                       maxLength: 32
                       minimum: 0
                       pattern: ^([0-9]+(\.[0-9]*)?|\.[0-9]+)([KMGTPE]i|[numkMGTPE]|[eE][-+]?[0-9]{1,2})?$
@@ -1313,7 +1323,7 @@ spec:
                       - name
                       x-kubernetes-list-type: map
                     image:
-                      description: Image is a reference to a container image.
+                      description: Image replaces spec.image.
                       maxLength: 512
                       minLength: 1
                       type: string
@@ -1335,6 +1345,7 @@ spec:
                       anyOf:
                       - type: integer
                       - type: string
+                      description: Memory replaces spec.memory.
                       maxLength: 32
                       minimum: 0
                       pattern: ^([0-9]+(\.[0-9]*)?|\.[0-9]+)([KMGTPE]i|[numkMGTPE]|[eE][-+]?[0-9]{1,2})?$
@@ -1345,6 +1356,8 @@ spec:
                         rule: type(self) != string || !(self.endsWith('m') || self.endsWith('B')
                           || self.endsWith('b'))
                     name:
+                      description: Name identifies the template and, under the naming
+                        rule Separated, is part of its instances' names.
                       maxLength: 63
                       pattern: ^[a-z0-9]([-a-z0-9]*[a-z0-9])?$
                       type: string
@@ -1353,6 +1366,7 @@ spec:
                         use.
                       properties:
                         discrete:
+                          description: Discrete are single numbers.
                           items:
                             format: int32
                             maximum: 2147483647
@@ -1362,15 +1376,18 @@ spec:
                           minItems: 1
                           type: array
                         ranges:
+                          description: Ranges are runs of numbers.
                           items:
                             description: OrdinalRange includes both its ends.
                             properties:
                               end:
+                                description: End is the last number, and is included.
                                 format: int32
                                 maximum: 2147483647
                                 minimum: 0
                                 type: integer
                               start:
+                                description: Start is the first number.
                                 format: int32
                                 maximum: 2147483647
                                 minimum: 0
@@ -1432,8 +1449,7 @@ spec:
                           description: GPUPlacement asks for a GPU.
                           properties:
                             class:
-                              description: LabelWord can stand in a node label, as
-                                its value or as the name after a prefix.
+                              description: Class is the node's gpu.podstead.dev/class.
                               maxLength: 63
                               pattern: ^[A-Za-z0-9]([-A-Za-z0-9_.]*[A-Za-z0-9])?$
                               type: string
@@ -1735,6 +1751,7 @@ spec:
                   use.
                 properties:
                   discrete:
+                    description: Discrete are single numbers.
                     items:
                       format: int32
                       maximum: 2147483647
@@ -1744,15 +1761,18 @@ spec:
                     minItems: 1
                     type: array
                   ranges:
+                    description: Ranges are runs of numbers.
                     items:
                       description: OrdinalRange includes both its ends.
                       properties:
                         end:
+                          description: End is the last number, and is included.
                           format: int32
                           maximum: 2147483647
                           minimum: 0
                           type: integer
                         start:
+                          description: Start is the first number.
                           format: int32
                           maximum: 2147483647
                           minimum: 0
@@ -1815,8 +1835,7 @@ spec:
                     description: GPUPlacement asks for a GPU.
                     properties:
                       class:
-                        description: LabelWord can stand in a node label, as its value
-                          or as the name after a prefix.
+                        description: Class is the node's gpu.podstead.dev/class.
                         maxLength: 63
                         pattern: ^[A-Za-z0-9]([-A-Za-z0-9_.]*[A-Za-z0-9])?$
                         type: string
@@ -2393,6 +2412,8 @@ spec:
                         anyOf:
                         - type: integer
                         - type: string
+                        description: MaxUnavailable is a count or a percentage. Set
+                          it or minAvailable.
                         maxLength: 32
                         maximum: 2147483647
                         minimum: 0
@@ -2405,6 +2426,8 @@ spec:
                         anyOf:
                         - type: integer
                         - type: string
+                        description: MinAvailable is a count or a percentage. Set
+                          it or maxUnavailable.
                         maxLength: 32
                         maximum: 2147483647
                         minimum: 0
@@ -3531,6 +3554,7 @@ spec:
                     maxItems: 128
                     type: array
                   hostNetwork:
+                    description: HostNetwork puts the pod on the node's network.
                     type: boolean
                   imagePullSecrets:
                     items:
@@ -3559,10 +3583,11 @@ spec:
                   nodeSelector:
                     additionalProperties:
                       type: string
+                    description: NodeSelector lists labels that the node must have.
                     maxProperties: 64
                     type: object
                   priorityClassName:
-                    description: ObjectName names another object.
+                    description: PriorityClassName names a PriorityClass.
                     maxLength: 253
                     pattern: ^[a-z0-9]([-a-z0-9.]*[a-z0-9])?$
                     type: string
@@ -3606,12 +3631,13 @@ spec:
                         type: object
                     type: object
                   runtimeClassName:
-                    description: ObjectName names another object.
+                    description: RuntimeClassName names a RuntimeClass.
                     maxLength: 253
                     pattern: ^[a-z0-9]([-a-z0-9.]*[a-z0-9])?$
                     type: string
                   schedulerName:
-                    description: ObjectName names another object.
+                    description: SchedulerName is the cluster's default scheduler
+                      if absent.
                     maxLength: 253
                     pattern: ^[a-z0-9]([-a-z0-9.]*[a-z0-9])?$
                     type: string
@@ -3723,6 +3749,8 @@ spec:
                       for Services and programs that were written for a StatefulSet.
                     type: boolean
                   terminationGracePeriodSeconds:
+                    description: TerminationGracePeriodSeconds is how long the pod
+                      has to stop before it is killed.
                     format: int64
                     maximum: 9007199254740992
                     minimum: 0
@@ -4183,6 +4211,7 @@ spec:
                     before At.
                   properties:
                     at:
+                      description: At spares whatever started after it.
                       format: date-time
                       pattern: ^[0-9]{4}-[0-9]{2}-[0-9]{2}T[0-9]{2}:[0-9]{2}:[0-5][0-9](\.[0-9]{1,9})?(Z|[-+]([01][0-9]|2[0-3]):[0-5][0-9])$
                       type: string
@@ -4630,6 +4659,7 @@ spec:
                             - message: must be an absolute path; start it with '/'
                               rule: self.startsWith('/')
                           name:
+                            description: Name is unique among the container's grants.
                             maxLength: 63
                             pattern: ^[a-z0-9]([-a-z0-9]*[a-z0-9])?$
                             type: string
@@ -4752,12 +4782,14 @@ spec:
                         restricted profile with a read-only root.
                       properties:
                         exceptions:
+                          description: Exceptions each loosen one restriction.
                           items:
                             description: Exception loosens the hardening, on the record.
                             properties:
                               allow:
-                                description: Allowance is one departure from the restricted
-                                  default.
+                                description: |-
+                                  Allow is runAsRoot, writableRootFilesystem, privilegeEscalation, seccompUnconfined,
+                                  unlimitedMemory, sharedUser or capability:NAME.
                                 maxLength: 48
                                 type: string
                                 x-kubernetes-validations:
@@ -4767,6 +4799,7 @@ spec:
                                   rule: self.matches('^(runAsRoot|writableRootFilesystem|privilegeEscalation|seccompUnconfined|unlimitedMemory|sharedUser|capability:[A-Z][A-Z_]*)$')
                                     && !self.startsWith('capability:CAP_')
                               reason:
+                                description: Reason says why the container needs it.
                                 maxLength: 512
                                 type: string
                                 x-kubernetes-validations:
@@ -5010,6 +5043,7 @@ spec:
                         rule: type(self) != string || !(self.endsWith('m') || self.endsWith('B')
                           || self.endsWith('b'))
                     name:
+                      description: Name is unique in the Workload, and is not main.
                       maxLength: 63
                       pattern: ^[a-z0-9]([-a-z0-9]*[a-z0-9])?$
                       type: string
@@ -5435,7 +5469,7 @@ spec:
                       maxItems: 64
                       type: array
                     workingDir:
-                      description: AbsolutePath is a path inside a container.
+                      description: WorkingDir is the image's if absent.
                       maxLength: 1024
                       type: string
                       x-kubernetes-validations:
@@ -5597,7 +5631,7 @@ spec:
                 - name
                 x-kubernetes-list-type: map
               workingDir:
-                description: AbsolutePath is a path inside a container.
+                description: WorkingDir is the image's if absent.
                 maxLength: 1024
                 type: string
                 x-kubernetes-validations:
@@ -5655,11 +5689,13 @@ spec:
                         description: OrdinalRange includes both its ends.
                         properties:
                           end:
+                            description: End is the last number, and is included.
                             format: int32
                             maximum: 2147483647
                             minimum: 0
                             type: integer
                           start:
+                            description: Start is the first number.
                             format: int32
                             maximum: 2147483647
                             minimum: 0
