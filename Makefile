@@ -11,7 +11,7 @@ export PODSTEAD_PEER_BIN := $(CURDIR)/bin/peer
 PACKAGES := ./...
 GO_TEST = go test -exec '"$(CURDIR)/hack/as-root"' -count=1 -vet=off -parallel=8 -timeout=20m $(TESTFLAGS)
 
-.PHONY: build demo test test-stock test-install test-cgroup2 bench generate lint demo-image peer node-tools test-tools notice
+.PHONY: build demo test test-stock test-install test-cgroup2 bench generate lint demo-image operator peer node-tools test-tools notice
 .NOTPARALLEL:
 
 build: notice
@@ -20,13 +20,12 @@ build: notice
 demo: node-tools build demo-image
 	hack/as-root examples/demo/run "$(PODSTEAD_BIN)" "$(PODSTEAD_DEMO_IMAGE)"
 
-test: test-tools build demo-image peer
+test: test-tools build operator demo-image peer
 	$(GO_TEST) $(PACKAGES)
 
 # The conformance, end-to-end and operator tests again, on stock Kubernetes. Two of those at once starve its kubelet.
-test-stock: build peer
+test-stock: build operator peer
 	hack/install test stock
-	go build -o bin/podstead-operator ./cmd/podstead-operator
 	go build -o bin/etcd go.etcd.io/etcd/server/v3
 	PODSTEAD_CLUSTER=stock $(GO_TEST) -p=1 ./test/conformance ./test/e2e ./test/workload ./test/adopt
 
@@ -57,6 +56,9 @@ lint:
 
 demo-image:
 	go run ./examples/demo/image bin/demo.tar
+
+operator:
+	go build -o bin/podstead-operator ./cmd/podstead-operator
 
 peer:
 	go build -o bin/peer ./test/e2e/testdata/peer

@@ -105,7 +105,7 @@ type K8sSearch struct {
 }
 
 // ConditionRotating is true while a SecretClass is between two authorities. A class also has
-// the conditions Ready and Degraded.
+// the conditions Ready, Stalled and Degraded.
 const ConditionRotating = "Rotating"
 
 // The reasons of a SecretClass's conditions.

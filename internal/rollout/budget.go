@@ -40,7 +40,8 @@ func (p *planner) keepBudget() {
 	i := slices.IndexFunc(p.Budgets, func(b policyv1.PodDisruptionBudget) bool { return b.Name == p.Workload.Name && p.mayUse(&b) })
 	switch {
 	case wanted == nil && i >= 0 && p.owns(&p.Budgets[i]):
-		p.add(Task{Steps: []Step{{Verb: Delete, Object: &p.Budgets[i]}}, Risky: true})
+		event := &Note{"DeletedBudget", "Deleted PodDisruptionBudget " + p.Workload.Name + ": the spec has no pod.disruptionBudget"}
+		p.add(Task{Steps: []Step{{Verb: Delete, Object: &p.Budgets[i]}}, Risky: true, Event: event})
 	case wanted != nil && i < 0:
 		p.budget.awaited = true
 		p.do(Step{Verb: Create, Object: wanted})
@@ -134,6 +135,7 @@ func (p *planner) reserve(pod *pod, covering []*coveringBudget, why string) (ste
 		return nil, true
 	case len(covering) > 1:
 		p.wait(v1alpha1.ReasonOverlappingBudgets, "%s", overlapMessage(pod, covering))
+		pod.barred = true
 		return nil, false
 	}
 	found := covering[0]
@@ -150,6 +152,7 @@ func (p *planner) reserve(pod *pod, covering []*coveringBudget, why string) (ste
 	default:
 		p.wait(v1alpha1.ReasonWaitingForBudget, "PodDisruptionBudget %s allows no disruption of %s now: it needs %d healthy and has %d (%s)",
 			found.Name, pod.Name, found.Status.DesiredHealthy, found.Status.CurrentHealthy, why)
+		pod.barred = true
 		return nil, false
 	}
 

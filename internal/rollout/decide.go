@@ -80,6 +80,7 @@ func Decide(s *Snapshot) *Plan {
 	p.removeSurplus()
 	p.keepPods()
 
+	p.listEvictions()
 	p.summarise()
 	return &p.plan
 }

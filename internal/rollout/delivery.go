@@ -76,7 +76,7 @@ func (h *holding) stage() stage {
 func (h *holding) recording(pod *pod, held heldGrant) *Step {
 	changed := pod.DeepCopy()
 	hold(changed, h.ID(), held)
-	return &Step{Verb: Patch, Base: pod.Pod, Object: changed}
+	return &Step{Verb: Patch, Base: pod.Pod, Object: changed, Rotations: h.failure(held)}
 }
 
 // at is the grant's record once its delivery enters a stage, or has failed in it once more.
@@ -210,10 +210,13 @@ func (p *planner) finish(pod *pod, h *holding, confirmed bool) *Task {
 	if h.stored.Signer != h.held.Has.Signer || h.stored.Bundle != h.held.Has.Bundle {
 		done.TrustsSince = metav1.NewTime(p.Now.Add(timestampGrain))
 	}
-	return &Task{
-		Steps: []Step{*h.recording(pod, done)},
-		Event: &Note{"Rotated", fmt.Sprintf("Rotated grant %s of %s in %s", h.Name, h.Container, pod.Name)},
+	step := h.recording(pod, done)
+	step.Event = &Note{"Rotated", fmt.Sprintf("Rotated grant %s of %s in %s", h.Name, h.Container, pod.Name)}
+	step.Rotations = []RotationResult{{Kind: v1alpha1.ToleratesReload}}
+	if h.stage() == stageRestarted {
+		step.Rotations[0].Kind = v1alpha1.ToleratesRestart
 	}
+	return &Task{Steps: []Step{*step}}
 }
 
 // files are the keys that the container has as files, sorted.

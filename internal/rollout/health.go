@@ -52,6 +52,8 @@ type pod struct {
 	acting bool
 	// leaving is set while the pod may stay out of its Services.
 	leaving bool
+	// barred is set if a disruption budget keeps it in them.
+	barred bool
 }
 
 func (p *planner) observe(live *corev1.Pod, of instance.Instance) *pod {

@@ -47,6 +47,9 @@ type Step struct {
 	IfFailed *Step
 	// Warning, if set, is recorded together with the error when either of those takes over.
 	Warning *Note
+	// Event is recorded, and Rotations are counted, once this step is done. It cannot succeed twice.
+	Event     *Note
+	Rotations []RotationResult
 }
 
 // Command is run in a container, with no shell.
@@ -64,6 +67,8 @@ type Task struct {
 	Risky bool
 	// Event is recorded once all the steps are done.
 	Event *Note
+	// Starts names the instance whose pod this makes. One event tells of all of a plan's, as one each would be a write each.
+	Starts string
 	// Undo, if set, runs when a step fails for any reason but a lost race.
 	Undo *Task
 }
@@ -81,8 +86,16 @@ type Plan struct {
 	Tasks   []Task
 	// Recheck is how soon the mere passing of time calls for a new plan, or zero for never.
 	Recheck time.Duration
+	// Evictions are, by pod, those that are due, whether or not their turn has come.
+	Evictions map[string]Eviction
 
 	report report
+}
+
+// Eviction is one that is due.
+type Eviction struct {
+	// Blocked is set if its turn has come, and a disruption budget does not allow it.
+	Blocked bool
 }
 
 // Risky reports whether any task is.

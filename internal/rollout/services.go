@@ -34,7 +34,7 @@ func (p *planner) keepServices() {
 	}
 	for _, name := range slices.Sorted(maps.Keys(p.services)) {
 		if live := p.services[name]; !kept.Has(name) && p.owns(live) && live.DeletionTimestamp == nil {
-			p.add(Task{Steps: []Step{{Verb: Delete, Object: live}}, Risky: true})
+			p.deleteService(live, "the spec no longer calls for it")
 		}
 	}
 }
@@ -60,14 +60,17 @@ func (p *planner) renamedPorts() map[string]int32 {
 	return renamed
 }
 
+func (p *planner) deleteService(live *corev1.Service, why string) {
+	p.add(Task{Steps: []Step{{Verb: Delete, Object: live}}, Risky: true, Event: &Note{"DeletedService", "Deleted Service " + live.Name + ": " + why}})
+}
+
 func (p *planner) keepService(live, wanted *corev1.Service) {
 	switch {
 	case live == nil:
 		p.do(Step{Verb: Create, Object: wanted})
 	case live.DeletionTimestamp != nil:
 	case p.owns(live) && (live.Spec.ClusterIP == corev1.ClusterIPNone) != (wanted.Spec.ClusterIP == corev1.ClusterIPNone):
-		// A Service cannot become headless, or stop being so.
-		p.add(Task{Steps: []Step{{Verb: Delete, Object: live}}, Risky: true})
+		p.deleteService(live, "it must be made again to become headless, or to stop being so")
 	default:
 		updated := live.DeepCopy()
 		render.MergeService(updated, wanted)

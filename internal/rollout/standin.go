@@ -1,6 +1,7 @@
 package rollout
 
 import (
+	"fmt"
 	"regexp"
 	"slices"
 	"strings"
@@ -34,13 +35,13 @@ func (p *planner) standIn(pod *pod) []Step {
 	}
 	for _, member := range pod.template.Members() {
 		status, last := pod.status(member.Name), pod.record.Restarts[member.Name]
-		var image string
+		var image, why string
 		switch {
 		case last.StandIn && (status.ContainerID != "" || p.waited(last.At.Time, standInPatience)):
-			image = string(member.Image)
+			image, why = string(member.Image), "it gets its own image back"
 		case !last.StandIn && member.Role == render.RoleOptional && p.unprotected(pod) && status.ContainerID == "" &&
 			stuck(status) && slices.Contains(imageFaults, status.State.Waiting.Reason) && !p.retrying(pod, member.Name):
-			image = p.harmlessImage(pod, member)
+			image, why = p.harmlessImage(pod, member), "its image cannot be pulled, so another runs once to bring the pod under its disruption budget"
 		}
 		// The last image is the stand-in itself once that has been tried in vain.
 		if image == "" || !last.StandIn && image == last.Image {
@@ -48,7 +49,8 @@ func (p *planner) standIn(pod *pod) []Step {
 		}
 		changed := pod.DeepCopy()
 		restartWith(changed, pod, member.Name, image, plannedRestart{At: metav1.NewTime(p.Now), StandIn: !last.StandIn})
-		return []Step{{Verb: Patch, Base: pod.Pod, Object: changed}}
+		event := &Note{"Restarting", fmt.Sprintf("Restarting %s in %s: %s", member.Name, pod.Name, why)}
+		return []Step{{Verb: Patch, Base: pod.Pod, Object: changed, Event: event}}
 	}
 	return nil
 }

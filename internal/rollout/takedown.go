@@ -116,8 +116,10 @@ func (p *planner) evict(pod *pod) []Step {
 }
 
 func (p *planner) replace(m *member) *Task {
+	steps := append(p.rehearseCreation(m), p.evict(m.pod)...)
+	steps[len(steps)-1].Rotations = m.pod.rotationsByEviction()
 	return &Task{
-		Steps: append(p.rehearseCreation(m), p.evict(m.pod)...),
+		Steps: steps,
 		Risky: true,
 		Event: &Note{"Replacing", fmt.Sprintf("Evicted %s: %s", m.Name, m.pod.need.why())},
 	}
@@ -150,7 +152,7 @@ func (p *planner) removeSurplus() {
 		if !pod.live() || !p.claimsRetired(pod.instance) {
 			continue
 		}
-		why, offline := "it is no longer wanted", slices.Contains(p.Workload.Spec.OfflineInstances, pod.Name)
+		why, offline := fmt.Sprintf("it is no longer wanted, with replicas at %d", len(p.members)), slices.Contains(p.Workload.Spec.OfflineInstances, pod.Name)
 		if offline {
 			why = "it is offline"
 		}

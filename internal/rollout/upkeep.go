@@ -44,7 +44,7 @@ func (p *planner) start(m *member) {
 	pod := render.Pod(p.Workload, m.target, m.identity())
 	task := p.provision(m, pod)
 	task.Steps = append(append(claims, task.Steps...), Step{Verb: Create, Object: pod})
-	task.Event = &Note{"Created", "Created " + m.Name}
+	task.Starts = m.Name
 	p.add(task)
 }
 

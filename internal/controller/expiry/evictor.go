@@ -16,16 +16,17 @@ import (
 	"k8s.io/client-go/tools/events"
 	"k8s.io/utils/clock"
 	"sigs.k8s.io/controller-runtime/pkg/client"
+	"sigs.k8s.io/controller-runtime/pkg/log"
 	"sigs.k8s.io/controller-runtime/pkg/reconcile"
 
 	"github.com/podstead/podstead/api/v1alpha1"
 	"github.com/podstead/podstead/internal/controller/evict"
+	"github.com/podstead/podstead/internal/controller/metrics"
+	"github.com/podstead/podstead/internal/controller/pace"
 	marks "github.com/podstead/podstead/internal/expiry"
 )
 
 const (
-	// maxWait bounds every timer, because timers stand still while a machine sleeps.
-	maxWait = time.Minute
 	// blockedRetry is how soon an eviction that had to wait is tried again.
 	blockedRetry = 2 * time.Second
 	// infancy is how long an owner's new pod gets to become ready.
@@ -39,6 +40,7 @@ type evictor struct {
 	pods   client.Reader
 	kube   kubernetes.Interface
 	events events.EventRecorder
+	tally  *metrics.Tally
 	clock  clock.PassiveClock
 	last   map[types.UID]eviction
 }
@@ -52,6 +54,12 @@ type eviction struct {
 }
 
 func (e *evictor) Reconcile(ctx context.Context, request reconcile.Request) (reconcile.Result, error) {
+	subject, waiting := metrics.PlainPods(request.Namespace), false
+	defer func() {
+		if !waiting {
+			e.tally.Release(subject, func(pod string) bool { return pod == request.Name })
+		}
+	}()
 	pod := &corev1.Pod{}
 	if err := e.pods.Get(ctx, request.NamespacedName, pod); err != nil || pod.DeletionTimestamp != nil || ended(pod) {
 		return reconcile.Result{}, client.IgnoreNotFound(err)
@@ -72,9 +80,10 @@ func (e *evictor) Reconcile(ctx context.Context, request reconcile.Request) (rec
 		due = grown
 	}
 	if now.Before(due) {
-		return reconcile.Result{RequeueAfter: min(due.Sub(now), maxWait)}, nil
+		return reconcile.Result{RequeueAfter: min(due.Sub(now), pace.MaxWait)}, nil
 	}
 
+	waiting = true
 	var family corev1.PodList
 	if owner != nil && serving(pod) {
 		if err := e.pods.List(ctx, &family, client.InNamespace(pod.Namespace), client.MatchingFields{ownerIndex: string(owner.UID)}); err != nil {
@@ -88,13 +97,21 @@ func (e *evictor) Reconcile(ctx context.Context, request reconcile.Request) (rec
 	}
 
 	err := evict.Pod(ctx, e.kube, pod, false)
+	if apierrors.IsTooManyRequests(err) {
+		e.tally.Blocked(subject, pod.Name)
+	}
 	// Unless it was plainly refused, it may have happened.
 	if len(family.Items) > 0 && !apierrors.IsTooManyRequests(err) && !apierrors.IsForbidden(err) && !apierrors.IsInternalError(err) {
 		e.last[owner.UID] = eviction{pod.UID, len(slices.DeleteFunc(family.Items, func(p corev1.Pod) bool { return !serving(&p) })), now}
 	}
 	switch {
 	case err == nil:
-		e.events.Eventf(pod, nil, corev1.EventTypeNormal, "Expired", "Evict", "Evicted, as its mark %s passed at %s", valid[0].Key, expired)
+		why := fmt.Sprintf("Evicted, as its mark %s passed at %s", valid[0].Key, expired)
+		if valid[0].Key == changeMark {
+			why = "Evicted, as a Secret or ConfigMap that it uses has changed"
+		}
+		log.FromContext(ctx).Info(why, "reason", "Expired")
+		e.events.Eventf(pod, nil, corev1.EventTypeNormal, "Expired", "Evict", "%s", why)
 	case !apierrors.IsNotFound(err):
 		e.warn(pod, "EvictionWaiting", "Expired at %s, but cannot be evicted yet: %v", expired, err)
 		return reconcile.Result{RequeueAfter: blockedRetry}, nil

@@ -15,12 +15,14 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/builder"
 	"sigs.k8s.io/controller-runtime/pkg/cache"
 	"sigs.k8s.io/controller-runtime/pkg/client"
+	"sigs.k8s.io/controller-runtime/pkg/event"
 	"sigs.k8s.io/controller-runtime/pkg/handler"
 	"sigs.k8s.io/controller-runtime/pkg/manager"
 	"sigs.k8s.io/controller-runtime/pkg/predicate"
 	watch "sigs.k8s.io/controller-runtime/pkg/source"
 
 	"github.com/podstead/podstead/api/v1alpha1"
+	"github.com/podstead/podstead/internal/controller/metrics"
 	"github.com/podstead/podstead/internal/controller/source"
 	marks "github.com/podstead/podstead/internal/expiry"
 	"github.com/podstead/podstead/internal/rollout"
@@ -31,7 +33,7 @@ import (
 const ownerIndex = "owner"
 
 // Register adds both controllers to a manager, with a cache of every pod. namespace is the operator's own.
-func Register(ctx context.Context, mgr manager.Manager, names source.Names, namespace string) error {
+func Register(ctx context.Context, mgr manager.Manager, names source.Names, tally *metrics.Tally, namespace string) error {
 	pods, err := cache.New(mgr.GetConfig(), cache.Options{
 		HTTPClient: mgr.GetHTTPClient(), Scheme: mgr.GetScheme(), Mapper: mgr.GetRESTMapper(), DefaultTransform: keepEssentials,
 	})
@@ -55,12 +57,14 @@ func Register(ctx context.Context, mgr manager.Manager, names source.Names, name
 		return err
 	}
 	those := func(wanted func(client.Object) bool) watch.Source {
-		return watch.Kind[client.Object](pods, &corev1.Pod{}, &handler.EnqueueRequestForObject{}, predicate.NewPredicateFuncs(wanted))
+		filter := predicate.NewPredicateFuncs(wanted)
+		filter.UpdateFunc = func(change event.UpdateEvent) bool { return wanted(change.ObjectOld) || wanted(change.ObjectNew) }
+		return watch.Kind[client.Object](pods, &corev1.Pod{}, &handler.EnqueueRequestForObject{}, filter)
 	}
 
 	err = builder.ControllerManagedBy(mgr).Named("expiry").
-		WatchesRawSource(those(func(pod client.Object) bool { return len(pod.GetAnnotations()) > 0 })).
-		Complete(&evictor{pods: pods, kube: kube, events: mgr.GetEventRecorder("podstead-operator"), clock: clock.RealClock{}, last: map[types.UID]eviction{}})
+		WatchesRawSource(those(marked)).
+		Complete(&evictor{pods: pods, kube: kube, events: mgr.GetEventRecorder("podstead-operator"), tally: tally, clock: clock.RealClock{}, last: map[types.UID]eviction{}})
 	if err != nil {
 		return err
 	}
@@ -95,6 +99,15 @@ func keepEssentials(object any) (any, error) {
 	}
 	maps.DeleteFunc(pod.Annotations, func(key, _ string) bool { return !marks.IsMark(key) && key != annotationConsumed })
 	return pod, nil
+}
+
+func marked(pod client.Object) bool {
+	for key := range pod.GetAnnotations() {
+		if marks.IsMark(key) {
+			return true
+		}
+	}
+	return false
 }
 
 func restartsOnChange(pod client.Object) bool {

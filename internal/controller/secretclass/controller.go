@@ -39,8 +39,6 @@ const (
 	LabelBundleOf = v1alpha1.Prefix + "trust-bundle"
 
 	holderIndex = "holder"
-	// maxWait bounds every timer, because timers stand still while a machine sleeps.
-	maxWait = time.Minute
 	// holderRecheck is how often pods are looked at during a rotation, which saves following them between rotations.
 	holderRecheck = time.Second
 )

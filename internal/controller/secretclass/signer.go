@@ -56,10 +56,12 @@ func (r *reconciler) readSigner(ctx context.Context, view *source.View, class *v
 		seen.wanted = signer
 	case signer == nil:
 		seen.unusable = where + " does not exist; create it, or set autoTls.ca.autoGenerate"
+		seen.awaited = true
 	case !seen.now.Before(signer.Expiry()):
 		seen.unusable = fmt.Sprintf("the authority in %s expired at %s; replace it", where, expiry.Format(signer.Expiry()))
 	case seen.now.Before(signer.Certificate.NotBefore):
 		seen.unusable = fmt.Sprintf("the authority in %s is not valid before %s", where, expiry.Format(signer.Certificate.NotBefore))
+		seen.awaited = true
 	default:
 		seen.wanted = signer
 	}

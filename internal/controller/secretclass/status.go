@@ -10,6 +10,7 @@ import (
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
 	"github.com/podstead/podstead/api/v1alpha1"
+	"github.com/podstead/podstead/internal/controller/pace"
 	"github.com/podstead/podstead/internal/expiry"
 	"github.com/podstead/podstead/internal/pki"
 )
@@ -22,6 +23,8 @@ type findings struct {
 	// wanted is the signer in the authority's Secret. If there is none, unusable says why.
 	wanted   *pki.Signer
 	unusable string
+	// awaited is set if that may well pass, as when something else is about to make the Secret.
+	awaited bool
 	// renews is set if the operator replaces that signer in time.
 	renews    bool
 	published bool
@@ -42,7 +45,7 @@ func (f *findings) recheck(settings *v1alpha1.AutoTLS) time.Duration {
 	if current := f.trust.Current; current != nil {
 		moments = append(moments, current.HalfLife(), current.Expiry().Add(-maxLifetime(settings)), current.Expiry())
 	}
-	wait := maxWait
+	wait := pace.MaxWait
 	for _, moment := range moments {
 		if moment.After(f.now) {
 			wait = min(wait, moment.Sub(f.now))
@@ -99,8 +102,15 @@ func statusOf(class *v1alpha1.SecretClass, f findings) v1alpha1.SecretClassStatu
 		rotating = because(metav1.ConditionTrue, v1alpha1.ReasonReissuing, "the old root goes once %s has a certificate from the new one", awaited)
 	}
 
+	// Tools that follow kstatus give up at once on Stalled, and otherwise wait for Ready.
+	stalled := calm
+	if ready.Reason == v1alpha1.ReasonAuthorityExpired && f.wanted == nil || ready.Reason == v1alpha1.ReasonAuthorityUnusable && !f.awaited {
+		stalled = because(metav1.ConditionTrue, ready.Reason, "%s", ready.Message)
+	}
+
+	stalled.Type = v1alpha1.ConditionStalled
 	ready.Type, degraded.Type, rotating.Type = v1alpha1.ConditionReady, v1alpha1.ConditionDegraded, v1alpha1.ConditionRotating
-	for _, condition := range []metav1.Condition{ready, degraded, rotating} {
+	for _, condition := range []metav1.Condition{ready, stalled, degraded, rotating} {
 		condition.ObservedGeneration, condition.LastTransitionTime = class.Generation, metav1.NewTime(f.now)
 		meta.SetStatusCondition(&status.Conditions, condition)
 	}

@@ -13,10 +13,11 @@ import (
 	corev1 "k8s.io/api/core/v1"
 	policyv1 "k8s.io/api/policy/v1"
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
-	"k8s.io/apimachinery/pkg/runtime"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"github.com/podstead/podstead/api/v1alpha1"
+	"github.com/podstead/podstead/internal/controller/metrics"
+	"github.com/podstead/podstead/internal/controller/pace"
 	"github.com/podstead/podstead/internal/rollout"
 )
 
@@ -25,8 +26,6 @@ const (
 	parallelTasks = 16
 	// maxRefusals ends a pass early: what refuses one instance usually refuses thousands.
 	maxRefusals = 32
-	// maxEventBytes is the API server's limit.
-	maxEventBytes = 1024
 )
 
 // outcome is how a plan went.
@@ -52,14 +51,14 @@ func (o *outcome) note(err error) {
 }
 
 func (o *outcome) recheck(planned time.Duration) time.Duration {
-	wait := cmp.Or(planned, maxWait)
+	wait := cmp.Or(planned, pace.MaxWait)
 	switch {
 	case o.raced:
 		return min(wait, raceRetry)
 	case len(o.setbacks) > 0:
 		return min(wait, setbackRetry)
 	default:
-		return min(planned, maxWait)
+		return min(planned, pace.MaxWait)
 	}
 }
 
@@ -73,22 +72,24 @@ func (r *Reconciler) act(ctx context.Context, workload *v1alpha1.Workload, plan 
 		result.note(err)
 		return result
 	}
-	errs := make([]error, len(plan.Tasks))
+	errs, done := make([]error, len(plan.Tasks)), make([]bool, len(plan.Tasks))
 	var refusals atomic.Int32
 	r.together(ctx, len(plan.Tasks), func(i int) {
 		task := plan.Tasks[i]
 		if refusals.Load() >= maxRefusals && task.Steps[0].Verb == rollout.Create {
 			return
 		}
-		if errs[i] = r.run(ctx, workload, task); errs[i] != nil && !lostRace(errs[i]) {
+		errs[i] = r.run(ctx, workload, task)
+		if done[i] = errs[i] == nil; !done[i] && !lostRace(errs[i]) && ctx.Err() == nil {
 			refusals.Add(1)
 			if task.Undo != nil {
 				// If this fails too, the next pass runs into the same error and tries again.
 				_ = r.run(ctx, workload, *task.Undo)
-				r.record(workload, task.Steps[0].Object, corev1.EventTypeWarning, rollout.Note{Reason: "DrainCalledOff", Message: errs[i].Error()})
+				r.record(ctx, workload, task.Steps[0].Object, corev1.EventTypeWarning, rollout.Note{Reason: "DrainCalledOff", Message: errs[i].Error()})
 			}
 		}
 	})
+	r.recordStarts(ctx, workload, plan.Tasks, done)
 	for _, err := range errs {
 		result.note(err)
 	}
@@ -99,9 +100,10 @@ func (r *Reconciler) run(ctx context.Context, workload *v1alpha1.Workload, task 
 	var last client.Object
 	for _, step := range task.Steps {
 		written, err := r.write(ctx, step)
-		if instead := alternative(step, err); instead != nil {
+		logStep(ctx, step, err)
+		if instead := alternative(step, err); instead != nil && ctx.Err() == nil {
 			if step.Warning != nil {
-				r.record(workload, step.Object, corev1.EventTypeWarning, rollout.Note{Reason: step.Warning.Reason, Message: fmt.Sprint(step.Warning.Message, ": ", err)})
+				r.record(ctx, workload, step.Object, corev1.EventTypeWarning, rollout.Note{Reason: step.Warning.Reason, Message: fmt.Sprint(step.Warning.Message, ": ", err)})
 			}
 			return r.run(ctx, workload, rollout.Task{Steps: []rollout.Step{*instead}})
 		}
@@ -115,9 +117,15 @@ func (r *Reconciler) run(ctx context.Context, workload *v1alpha1.Workload, task 
 			last = written
 			r.written.add(workload, written, r.clock.Now())
 		}
+		if step.Event != nil {
+			r.record(ctx, workload, last, corev1.EventTypeNormal, *step.Event)
+		}
+		for _, rotation := range step.Rotations {
+			r.tally.Rotated(metrics.Of(workload), rotation)
+		}
 	}
 	if task.Event != nil {
-		r.record(workload, last, corev1.EventTypeNormal, *task.Event)
+		r.record(ctx, workload, last, corev1.EventTypeNormal, *task.Event)
 	}
 	return nil
 }
@@ -150,7 +158,7 @@ func expectedInRehearsal(step rollout.Step, err error) bool {
 
 // explain turns an error into a setback for the status, if it is one that a user should see.
 func (r *Reconciler) explain(ctx context.Context, workload *v1alpha1.Workload, step rollout.Step, err error) error {
-	subject := reflect.TypeOf(step.Object).Elem().Name() + " " + step.Object.GetName()
+	subject := subjectOf(step)
 	setback := func(reason string, final bool, message string) error {
 		return &setbackError{rollout.Setback{Note: rollout.Note{Reason: reason, Message: message}, Final: final}}
 	}
@@ -168,6 +176,7 @@ func (r *Reconciler) explain(ctx context.Context, workload *v1alpha1.Workload, s
 			return setback(v1alpha1.ReasonNameConflict, true, subject+" exists and belongs to something else; remove it, or choose another name")
 		}
 	case step.Verb == rollout.Evict && apierrors.IsTooManyRequests(err):
+		r.tally.Blocked(metrics.Of(workload), step.Object.GetName())
 		return setback(v1alpha1.ReasonWaitingForBudget, false, fmt.Sprintf("cannot evict %s yet: %v", subject, err))
 	case refused(step, err):
 		// A new namespace has no service account for a moment.
@@ -184,10 +193,4 @@ func sameInstance(a, b client.Object) bool {
 		}
 	}
 	return true
-}
-
-// record names the related object, without which events of one reason would be merged into the first.
-func (r *Reconciler) record(workload *v1alpha1.Workload, related runtime.Object, severity string, note rollout.Note) {
-	message := strings.ToValidUTF8(note.Message[:min(len(note.Message), maxEventBytes)], "")
-	r.events.Eventf(workload, related, severity, note.Reason, note.Reason, "%s", message)
 }

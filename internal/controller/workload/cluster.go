@@ -1,6 +1,7 @@
 package workload
 
 import (
+	"cmp"
 	"context"
 	"io"
 	"net/http"
@@ -17,6 +18,7 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"github.com/podstead/podstead/internal/controller/evict"
+	"github.com/podstead/podstead/internal/controller/metrics"
 	"github.com/podstead/podstead/internal/controller/secretclass"
 	"github.com/podstead/podstead/internal/controller/source"
 )
@@ -30,6 +32,8 @@ type Cluster struct {
 	Pods   Pods
 	Events events.EventRecorder
 	Clock  clock.PassiveClock
+	// Tally may be nil.
+	Tally *metrics.Tally
 	// Together runs tasks that may overlap in any way, and returns once all have ended.
 	Together func(ctx context.Context, tasks int, run func(task int))
 	// Namespace is the operator's own, and Domain the cluster's.
@@ -46,6 +50,7 @@ func New(cluster Cluster) *Reconciler {
 		pods:     cluster.Pods,
 		domain:   cluster.Domain,
 		events:   cluster.Events,
+		tally:    cmp.Or(cluster.Tally, &metrics.Tally{}),
 		clock:    cluster.Clock,
 		since:    cluster.Clock.Now(),
 		together: cluster.Together,

@@ -24,10 +24,11 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/controller"
 	"sigs.k8s.io/controller-runtime/pkg/handler"
 	"sigs.k8s.io/controller-runtime/pkg/manager"
-	"sigs.k8s.io/controller-runtime/pkg/metrics"
 	"sigs.k8s.io/controller-runtime/pkg/reconcile"
 
 	"github.com/podstead/podstead/api/v1alpha1"
+	"github.com/podstead/podstead/internal/controller/metrics"
+	"github.com/podstead/podstead/internal/controller/pace"
 	"github.com/podstead/podstead/internal/controller/secretclass"
 	"github.com/podstead/podstead/internal/controller/source"
 	"github.com/podstead/podstead/internal/rollout"
@@ -46,8 +47,6 @@ import (
 const (
 	// workers mostly wait, on the API server or on a rotation's command.
 	workers = 32
-	// maxWait bounds every timer, because timers stand still while a machine sleeps.
-	maxWait = time.Minute
 	// setbackRetry is for causes that nothing here watches, such as a quota or another owner's object.
 	setbackRetry = 5 * time.Second
 	// raceRetry backs up the watch event that a lost race is sure to cause.
@@ -64,6 +63,7 @@ type Reconciler struct {
 	pods     Pods
 	domain   string
 	events   events.EventRecorder
+	tally    *metrics.Tally
 	clock    clock.PassiveClock
 	together func(ctx context.Context, tasks int, run func(task int))
 	since    time.Time
@@ -71,18 +71,15 @@ type Reconciler struct {
 }
 
 // Register adds the controller to a manager. namespace is the operator's own, and domain the cluster's.
-func Register(ctx context.Context, mgr manager.Manager, names source.Names, namespace, domain string) error {
+func Register(ctx context.Context, mgr manager.Manager, names source.Names, tally *metrics.Tally, namespace, domain string) error {
 	kube, err := kubernetes.NewForConfigAndClient(mgr.GetConfig(), mgr.GetHTTPClient())
 	if err != nil {
-		return err
-	}
-	if err := metrics.Registry.Register(statusCollector{mgr.GetClient()}); err != nil {
 		return err
 	}
 	r := New(Cluster{
 		Client: mgr.GetClient(), Live: mgr.GetAPIReader(), Names: names, Pods: apiPods{mgr.GetConfig(), kube},
 		Events: mgr.GetEventRecorder("podstead-operator"), Clock: clock.RealClock{}, Together: inParallel,
-		Namespace: namespace, Domain: domain,
+		Tally: tally, Namespace: namespace, Domain: domain,
 	})
 	sources := r.sources
 	build := builder.ControllerManagedBy(mgr).
@@ -95,7 +92,7 @@ func Register(ctx context.Context, mgr manager.Manager, names source.Names, name
 		Watches(&v1alpha1.SecretClass{}, sources.Waker(rollout.SourceClass)).
 		WithOptions(controller.Options{
 			MaxConcurrentReconciles: workers,
-			RateLimiter:             workqueue.NewTypedItemExponentialFailureRateLimiter[reconcile.Request](20*time.Millisecond, maxWait),
+			RateLimiter:             workqueue.NewTypedItemExponentialFailureRateLimiter[reconcile.Request](20*time.Millisecond, pace.MaxWait),
 		})
 	// Retained claims have no owner, so everything is followed by its label.
 	for _, kind := range []client.Object{
@@ -141,6 +138,7 @@ func (r *Reconciler) Reconcile(ctx context.Context, request reconcile.Request) (
 	case errors.Is(err, errGone):
 		r.sources.Forget(request.NamespacedName)
 		r.written.forget(request.NamespacedName)
+		r.tally.Forget(request.NamespacedName)
 		return reconcile.Result{}, nil
 	case errors.Is(err, errCacheBehind):
 		return reconcile.Result{RequeueAfter: raceRetry}, nil
@@ -148,7 +146,12 @@ func (r *Reconciler) Reconcile(ctx context.Context, request reconcile.Request) (
 		return reconcile.Result{}, err
 	}
 
+	r.countEvictions(snapshot.Workload, plan)
 	outcome := r.act(ctx, snapshot.Workload, plan)
+	// What failed because the operator is stopping is no news, and the next leader takes it up.
+	if ctx.Err() != nil {
+		return reconcile.Result{}, nil
+	}
 	// A lost race hides whatever the step would have run into, so the last report stands.
 	if !outcome.raced || !meta.IsStatusConditionTrue(snapshot.Workload.Status.Conditions, v1alpha1.ConditionStalled) {
 		outcome.note(r.report(ctx, snapshot.Workload, plan.Status(outcome.setbacks)))
@@ -193,7 +196,7 @@ func (r *Reconciler) report(ctx context.Context, workload *v1alpha1.Workload, st
 	for _, kind := range []string{v1alpha1.ConditionStalled, v1alpha1.ConditionDegraded} {
 		if !meta.IsStatusConditionTrue(workload.Status.Conditions, kind) && meta.IsStatusConditionTrue(status.Conditions, kind) {
 			condition := meta.FindStatusCondition(status.Conditions, kind)
-			r.record(reported, nil, corev1.EventTypeWarning, rollout.Note{Reason: condition.Reason, Message: condition.Message})
+			r.record(ctx, reported, nil, corev1.EventTypeWarning, rollout.Note{Reason: condition.Reason, Message: condition.Message})
 		}
 	}
 	return nil

@@ -39,6 +39,9 @@ var (
 // CLI is for Main, in a package that runs the podstead command against a stock cluster too.
 var CLI = podsteadProgram
 
+// Operator is for Main, in a package that runs cmd/podstead-operator itself.
+var Operator = operatorProgram
+
 // Main builds what the chosen kind of cluster needs and any further artifacts,
 // runs the package's tests in a private host, and exits. Call it from TestMain.
 func Main(m *testing.M, artifacts ...Artifact) {
