@@ -8,14 +8,21 @@ export PODSTEAD_ETCD_BIN := $(CURDIR)/bin/etcd
 export PODSTEAD_DEMO_IMAGE := $(CURDIR)/bin/demo.tar
 export PODSTEAD_PEER_BIN := $(CURDIR)/bin/peer
 
+VERSION := $(shell sed -n 's/^appVersion: //p' charts/podstead/Chart.yaml)
+PLATFORMS := linux/amd64 linux/arm64 darwin/arm64 illumos/amd64
+
 PACKAGES := ./...
 GO_TEST = go test -exec '"$(CURDIR)/hack/as-root"' -count=1 -vet=off -parallel=8 -timeout=20m $(TESTFLAGS)
 
-.PHONY: build demo test test-stock test-install test-cgroup2 bench generate lint demo-image operator peer node-tools test-tools notice
+.PHONY: build dist test-package demo test test-stock test-install test-cgroup2 bench generate lint demo-image operator peer node-tools test-tools notice
 .NOTPARALLEL:
 
 build: notice
 	go build -o bin/podstead ./cmd/podstead
+
+dist:
+	hack/install clients
+	hack/dist "$(VERSION)" $(PLATFORMS)
 
 demo: node-tools build demo-image
 	hack/as-root examples/demo/run "$(PODSTEAD_BIN)" "$(PODSTEAD_DEMO_IMAGE)"
@@ -34,6 +41,12 @@ test-install: test-tools demo-image peer
 	hack/install git
 	hack/go-install "$(CURDIR)/bin/installed"
 	PODSTEAD_BIN="$(CURDIR)/bin/installed/podstead" $(GO_TEST) ./test/e2e ./test/host
+
+# The Debian package, from install to purge, under a systemd of its own.
+test-package: node-tools build
+	hack/install package
+	hack/deb bin/podstead "$(VERSION)" bin/podstead.deb
+	PODSTEAD_DEB="$(CURDIR)/bin/podstead.deb" $(GO_TEST) ./test/package
 
 # The runtime and the resource tests again, on cgroup v2 in an emulated guest.
 test-cgroup2: test-tools build

@@ -59,13 +59,9 @@ func having(properties map[string]props) props {
 	return props{Type: "object", Properties: properties, Required: slices.Sorted(maps.Keys(properties))}
 }
 
-// convert turns Kubernetes' dialect into plain JSON Schema, in which unknown fields have to be forbidden.
+// convert moves each struct into a definition, which most of them share.
 func (d definitions) convert(n node) props {
 	s := *n.schema.DeepCopy()
-	s.XIntOrString, s.XListType, s.XListMapKeys, s.XMapType, s.XValidations = false, nil, nil, nil, nil
-	if s.Format != "date-time" {
-		s.Format = ""
-	}
 	if element, ok := n.element(); ok && s.Items != nil {
 		s.Items.Schema = new(d.convert(element))
 	} else if ok {
@@ -82,8 +78,6 @@ func (d definitions) convert(n node) props {
 		return s
 	}
 	d.convertFields(n, s.Properties)
-	s.AdditionalProperties = &apiextensionsv1.JSONSchemaPropsOrBool{Allows: false}
-	s.Required = slices.DeleteFunc(s.Required, func(name string) bool { return s.Properties[name].Default != nil })
 	return d.share(n.goType.Name(), s)
 }
 

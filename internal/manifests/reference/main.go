@@ -16,6 +16,7 @@ import (
 
 	"github.com/podstead/podstead/api/v1alpha1"
 	"github.com/podstead/podstead/internal/manifests"
+	"github.com/podstead/podstead/internal/manifests/jsonschema"
 )
 
 type props = apiextensionsv1.JSONSchemaProps
@@ -38,7 +39,7 @@ func (n node) element() (node, bool) {
 	switch {
 	case n.schema.Items != nil:
 		return newNode(n.goType.Elem(), *n.schema.Items.Schema), true
-	case n.schema.AdditionalProperties != nil:
+	case n.schema.AdditionalProperties != nil && n.schema.AdditionalProperties.Schema != nil:
 		return newNode(n.goType.Elem(), *n.schema.AdditionalProperties.Schema), true
 	}
 	return node{}, false
@@ -82,7 +83,8 @@ func run(paths []string) error {
 	}
 	var kinds []node
 	for _, crd := range manifests.CRDs() {
-		kinds = append(kinds, node{scheme.KnownTypes(v1alpha1.GroupVersion)[crd.Spec.Names.Kind], *crd.Spec.Versions[0].Schema.OpenAPIV3Schema})
+		goType := scheme.KnownTypes(v1alpha1.GroupVersion)[crd.Spec.Names.Kind]
+		kinds = append(kinds, node{goType, jsonschema.Strict(*crd.Spec.Versions[0].Schema.OpenAPIV3Schema)})
 	}
 	schema, err := jsonSchema(kinds)
 	if err != nil {

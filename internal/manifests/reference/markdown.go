@@ -81,7 +81,7 @@ func (p *page) section(level string, n node, introduction string) {
 		case f.name == "" && isOurStruct(f.goType):
 			fmt.Fprintf(p, "| | | Every field of [%s](#%s). |\n", f.goType.Name(), strings.ToLower(f.goType.Name()))
 		case f.name == "":
-		case slices.Contains(n.schema.Required, f.name) && f.schema.Default == nil:
+		case slices.Contains(n.schema.Required, f.name):
 			fmt.Fprintf(p, "| **`%s`** | %s | %s |\n", f.name, typeOf(f.node), meaning(f.node))
 		default:
 			fmt.Fprintf(p, "| `%s` | %s | %s |\n", f.name, typeOf(f.node), meaning(f.node))
