@@ -35,7 +35,6 @@ func Contract(t *testing.T, s Subject) {
 		},
 		"output and exit code are kept":                 outputAndExitCode,
 		"environment, directory and mounts are as told": processSettings,
-		"each run has a fresh root":                     freshRoot,
 		"runs are in order whatever the clock says":     runOrder,
 		"a missing command is a start error":            missingCommand,
 		"a refused container leaves no record":          refusedContainer,
@@ -50,6 +49,11 @@ func Contract(t *testing.T, s Subject) {
 		"attach carries streams":                        attachStreams,
 		"attach resizes the terminal":                   attachTerminal,
 		"dial reaches the pod's loopback":               dialLoopback,
+	}
+	if s.Archive == nil {
+		cases["each run has a fresh root"] = freshRoot
+	} else {
+		cases["runs share the root that the sandbox was made with"] = sharedRoot
 	}
 	for name, check := range cases {
 		t.Run(name, func(t *testing.T) {
@@ -94,6 +98,7 @@ func processSettings(t *testing.T, p *Pod) {
 	spec.Env = []string{"A=first", "B=a 'b' $c=\"d\"", "A=last"}
 	spec.Image.WorkingDir, spec.Container.WorkingDir = "/tmp", "/not/yet"
 	spec.Mounts = []runtime.Mount{{HostPath: inner, ContainerPath: "/data/in", ReadOnly: true}, {HostPath: outer, ContainerPath: "/data"}}
+	p.Provide(spec.Mounts...)
 	Equal(t, "output", p.Output(spec), "last|a 'b' $c=\"d\"|web|web|/not/yet\ninner\nrefused")
 	written, err := os.ReadFile(filepath.Join(outer, "out"))
 	Must(t, err)
@@ -104,6 +109,21 @@ func freshRoot(t *testing.T, p *Pod) {
 	for range 2 {
 		Equal(t, "output", p.Output(p.Script("test -e /mark || echo fresh; touch /mark")), "fresh")
 	}
+}
+
+func sharedRoot(t *testing.T, p *Pod) {
+	const mark = "test -e /mark && echo marked || echo fresh; touch /mark"
+	Equal(t, "outputs", p.Output(p.Script(mark))+" "+p.Output(p.Script(mark)), "fresh marked")
+	Equal(t, "image", p.State().ImageID, p.Image.ID)
+	otherImage, otherMount := p.Script("true"), p.Script("true")
+	otherImage.Image.ID, otherMount.Mounts = "sha256:other", []runtime.Mount{{HostPath: t.TempDir(), ContainerPath: "/late"}}
+	for _, spec := range []runtime.ContainerSpec{otherImage, otherMount} {
+		if _, err := p.StartContainer(t.Context(), spec); !errors.Is(err, runtime.ErrConfig) {
+			t.Errorf("got %v, want ErrConfig", err)
+		}
+	}
+	p.Provide()
+	Equal(t, "output in a new sandbox", p.Output(p.Script(mark)), "fresh")
 }
 
 func missingCommand(t *testing.T, p *Pod) {
@@ -211,6 +231,7 @@ func Takeover(t *testing.T, s Subject, reopen func() runtime.Runtime) {
 	signals := t.TempDir()
 	spec := p.Script("echo before; until test -e /signals/go; do sleep 0.05; done; echo meanwhile; exit 7")
 	spec.Mounts = []runtime.Mount{{HostPath: signals, ContainerPath: "/signals"}}
+	p.Provide(spec.Mounts...)
 	done := p.Start(p.Script("exit 5"))
 	p.AwaitExit(done)
 	staying, leaving := p.StartIdle(), p.Start(spec)

@@ -4,6 +4,7 @@ package runtimetest
 import (
 	"bytes"
 	"context"
+	"io"
 	"os"
 	"path/filepath"
 	"strings"
@@ -27,8 +28,12 @@ const Idle = `trap 'exit 0' TERM; echo idle; while :; do sleep 1000 & wait; done
 // Subject is a runtime under test.
 type Subject struct {
 	runtime.Runtime
-	// Image has a shell, the POSIX tools, and busybox's nc.
+	// Image has a shell, the POSIX tools, and nc.
 	Image runtime.Image
+	// Archive is set for a runtime whose containers share a Root, and writes Image for it.
+	Archive func(io.Writer) error
+	// Greeter is a script that says hello to a client of port 7000, if nc is not busybox's.
+	Greeter string
 }
 
 // Pod is a sandbox that is removed when the test ends.
@@ -37,6 +42,8 @@ type Pod struct {
 	*corev1.Pod
 	t    testing.TB
 	logs string
+	// Mounts go into the pod's Root.
+	Mounts []runtime.Mount
 }
 
 // NewPod makes a sandbox. Unless spec has containers, it gets one called main.
@@ -61,9 +68,27 @@ func (s Subject) DescribePod(t testing.TB, spec corev1.PodSpec) *Pod {
 // Ensure makes the sandbox ready.
 func (p *Pod) Ensure() runtime.Sandbox {
 	p.t.Helper()
-	sandbox, err := p.EnsureSandbox(p.t.Context(), runtime.SandboxSpec{Pod: p.Pod, Hostname: p.Name, Metadata: map[string]string{"of": "pod"}})
+	sandbox, err := p.EnsureSandbox(p.t.Context(), p.SandboxSpec())
 	Must(p.t, err)
 	return sandbox
+}
+
+// SandboxSpec describes the sandbox.
+func (p *Pod) SandboxSpec() runtime.SandboxSpec {
+	spec := runtime.SandboxSpec{Pod: p.Pod, Hostname: p.Name, Metadata: map[string]string{"of": "pod"}}
+	if p.Archive != nil {
+		spec.Root = &runtime.Root{ImageID: p.Image.ID, Archive: p.Archive, Mounts: p.Mounts}
+	}
+	return spec
+}
+
+// Provide lets containers have these mounts, for which a sandbox with a Root is made again.
+func (p *Pod) Provide(mounts ...runtime.Mount) {
+	p.t.Helper()
+	if p.Mounts = mounts; p.Archive != nil {
+		Must(p.t, p.StopSandbox(p.t.Context(), p.UID))
+		p.Ensure()
+	}
 }
 
 // State returns the sandbox.

@@ -1,6 +1,7 @@
 package runtimetest
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"io"
@@ -47,7 +48,7 @@ func execTimeout(t *testing.T, p *Pod) {
 	Eventually(t, "the command runs", func() bool { return out.String() != "" })
 	timeUp()
 	Equal(t, "cancelled", errors.Is(<-result, context.Canceled), true)
-	if left := p.Shell(c, "ps"); strings.Contains(left, "777") || !strings.Contains(left, "sleep 1000") {
+	if left := p.Shell(c, "ps -A -o args"); strings.Contains(left, "777") || !strings.Contains(left, "sleep 1000") {
 		t.Errorf("exactly the command's processes should be gone:\n%s", left)
 	}
 }
@@ -103,7 +104,7 @@ func dialLoopback(t *testing.T, p *Pod) {
 	if conn, err := p.Dial(t.Context(), p.UID, 7000); err == nil {
 		t.Errorf("connected to %s, where nothing listens", conn.RemoteAddr())
 	}
-	p.Start(p.Script("nc -l -p 7000 -e echo hello"))
+	p.Start(p.Script(cmp.Or(p.Greeter, "nc -l -p 7000 -e echo hello")))
 	var conn net.Conn
 	Eventually(t, "the port answers", func() bool {
 		var err error
