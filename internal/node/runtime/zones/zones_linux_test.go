@@ -128,3 +128,10 @@ func TestPreflightNamesWhatIsMissing(t *testing.T) {
 		}
 	})
 }
+
+func wantError(t *testing.T, err error, about string) {
+	t.Helper()
+	if err == nil || !strings.Contains(err.Error(), about) {
+		t.Errorf("got %v; want an error about %q", err, about)
+	}
+}

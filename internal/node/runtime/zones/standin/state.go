@@ -44,8 +44,6 @@ const (
 	After
 	// Killed ends the call by a signal, before its work. For zlogin, the signal is its child's.
 	Killed
-	// KillsCaller does the work, and then kills the process that asked for it.
-	KillsCaller
 )
 
 var errInjected = errors.New("injected fault")
@@ -74,8 +72,6 @@ func run(dir, name string, args []string) error {
 	switch {
 	case fault == None:
 		return err
-	case fault == KillsCaller:
-		return syscall.Kill(os.Getppid(), syscall.SIGKILL)
 	case fault == Killed && name == "zlogin":
 		return nil
 	case fault == Killed:
