@@ -14,7 +14,7 @@ PLATFORMS := linux/amd64 linux/arm64 darwin/arm64 illumos/amd64
 PACKAGES := ./...
 GO_TEST = go test -exec '"$(CURDIR)/hack/as-root"' -count=1 -vet=off -parallel=8 -timeout=20m $(TESTFLAGS)
 
-.PHONY: build dist test-package demo test test-stock test-install test-cgroup2 bench generate lint demo-image operator peer node-tools test-tools notice
+.PHONY: build dist test-package demo test test-stock test-install test-cgroup2 test-zones bench generate lint demo-image operator peer node-tools test-tools notice
 .NOTPARALLEL:
 
 build: notice
@@ -53,6 +53,11 @@ test-cgroup2: test-tools build
 	hack/install guest
 	hack/test-cgroup2
 
+# Real zones, on an illumos host that is prepared as docs/zones.md says.
+test-zones:
+	@test "$$(go env GOHOSTOS)" = illumos || { echo "make test-zones needs an illumos host: see docs/zones.md" >&2; exit 1; }
+	$(GO_TEST) -parallel=4 -timeout=2h ./test/zones
+
 bench: node-tools build demo-image
 	$(GO_TEST) -p=1 -run='^$$' -bench=. -benchtime=5x ./test/...
 
@@ -65,7 +70,7 @@ lint:
 	promtool test rules charts/testdata/alerts_test.yaml
 	bin/lint/bin/golangci-lint run
 	go vet ./...
-	GOOS=illumos GOARCH=amd64 go vet ./cmd/podstead-node ./internal/node/...
+	GOOS=illumos GOARCH=amd64 go vet ./cmd/podstead-node ./internal/node/... ./test/zones
 
 demo-image:
 	go run ./examples/demo/image bin/demo.tar

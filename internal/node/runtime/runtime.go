@@ -52,7 +52,8 @@ type Runtime interface {
 	// SetSandboxMetadata replaces the sandbox's metadata.
 	SetSandboxMetadata(pod types.UID, metadata map[string]string) error
 	// Resize applies the pod's resources to its sandbox and running containers, in an
-	// order that never leaves a container's limit above the pod's.
+	// order that never leaves a container's limit above the pod's. A runtime that cannot
+	// returns errors.ErrUnsupported, unless there is nothing to change.
 	Resize(ctx context.Context, pod *corev1.Pod) error
 	// StopSandbox kills what still runs and releases all but the records, so that
 	// exits can still be read. It succeeds if the sandbox is stopped or unknown.

@@ -39,7 +39,7 @@ type Sandbox struct {
 	UID             types.UID
 	Namespace, Name string
 	// Ready is false after StopSandbox or a reboot, and if the pod's shared process
-	// namespace has died. No container runs then.
+	// namespace or its zone has died. No container runs then.
 	Ready bool
 	// IP is the zero value on the host's network. A sandbox that is not ready shows
 	// the address that it last had.

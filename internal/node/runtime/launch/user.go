@@ -4,6 +4,7 @@ package launch
 
 import (
 	"bytes"
+	"cmp"
 	"errors"
 	"fmt"
 	"io/fs"
@@ -15,7 +16,6 @@ import (
 	securejoin "github.com/cyphar/filepath-securejoin"
 	"github.com/moby/sys/user"
 	corev1 "k8s.io/api/core/v1"
-	"k8s.io/kubernetes/pkg/securitycontext"
 	"k8s.io/utils/ptr"
 
 	"github.com/podstead/podstead/internal/node/runtime"
@@ -64,7 +64,11 @@ func readAccountFile(rootfs, name string) ([]byte, error) {
 }
 
 func chooseUser(spec runtime.ContainerSpec, passwd, group []byte) (User, error) {
-	security := securitycontext.DetermineEffectiveSecurityContext(spec.Pod, spec.Container)
+	// Kubernetes' own merging of the two does not compile for illumos.
+	pod := ptr.Deref(spec.Pod.Spec.SecurityContext, corev1.PodSecurityContext{})
+	security := ptr.Deref(spec.Container.SecurityContext, corev1.SecurityContext{})
+	security.RunAsUser, security.RunAsGroup = cmp.Or(security.RunAsUser, pod.RunAsUser), cmp.Or(security.RunAsGroup, pod.RunAsGroup)
+	security.RunAsNonRoot = cmp.Or(security.RunAsNonRoot, pod.RunAsNonRoot)
 	userName, groupName, _ := strings.Cut(spec.Image.User, ":")
 	if security.RunAsUser != nil {
 		userName, groupName = strconv.FormatInt(*security.RunAsUser, 10), ""
@@ -104,7 +108,6 @@ func chooseUser(spec runtime.ContainerSpec, passwd, group []byte) (User, error) 
 		account.Gid = withGroup.Gid
 	}
 
-	pod := ptr.Deref(spec.Pod.Spec.SecurityContext, corev1.PodSecurityContext{})
 	// With the primary group among them, a setgid program cannot shed it.
 	groups := append([]int64{int64(account.Gid)}, pod.SupplementalGroups...)
 	if pod.FSGroup != nil {

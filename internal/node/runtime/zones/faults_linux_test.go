@@ -49,6 +49,20 @@ func TestAFailureAtAnyStepUndoesThoseBefore(t *testing.T) {
 	}
 }
 
+func TestAZoneWhoseNetworkDoesNotComeUpIsUndone(t *testing.T) {
+	onNode(t, func(t *testing.T, n *testNode) {
+		for _, program := range []string{ipmgmtd, ifconfig, route} {
+			broken := filepath.Join(t.TempDir(), "broken")
+			rt.Must(t, os.WriteFile(broken, []byte("#!/bin/sh\necho out of order >&2; kill -9 $$\n"), 0o755))
+			p := n.DescribePod(t, corev1.PodSpec{})
+			p.Mounts = []runtime.Mount{{HostPath: broken, ContainerPath: program}}
+			_, err := p.EnsureSandbox(t.Context(), p.SandboxSpec())
+			wantError(t, err, "out of order")
+			n.checkEmpty(t, "after "+program+" failed")
+		}
+	})
+}
+
 func TestATeardownThatFailedCanBeRepeated(t *testing.T) {
 	onNode(t, func(t *testing.T, n *testNode) {
 		p := n.NewPod(t, corev1.PodSpec{})
@@ -116,7 +130,7 @@ func TestZonesOfOthersAreLeftAlone(t *testing.T) {
 		stranger := n.DescribePod(t, corev1.PodSpec{})
 		r := n.Runtime.(*Runtime)
 		taken := placeFor(stranger.Pod, string(r.dir), n.config.Dataset, r.mountpoint)
-		rt.Must(t, r.host.do(t.Context(), "zfs", "create", taken.Dataset))
+		rt.Must(t, r.host.do(t.Context(), "zfs", "create", "-o", "sharenfs=off", "-o", "sharesmb=off", taken.Dataset))
 		_, err = stranger.EnsureSandbox(t.Context(), stranger.SandboxSpec())
 		wantError(t, err, "no record of it")
 		rt.Must(t, r.host.do(t.Context(), "zfs", "destroy", "-r", taken.Dataset))

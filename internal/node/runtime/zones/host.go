@@ -6,8 +6,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"net"
-	"net/netip"
 	"os"
 	"os/exec"
 	"path"
@@ -16,7 +14,6 @@ import (
 	"strings"
 	"time"
 
-	"github.com/podstead/podstead/internal/node/network"
 	"github.com/podstead/podstead/internal/node/runtime/zones/helper"
 )
 
@@ -111,7 +108,7 @@ func (h host) checkFree(ctx context.Context, p place) error {
 func (h host) create(ctx context.Context, z zoneConfig, link, scriptFile, seedFile, hostname string) (string, error) {
 	for _, step := range []func() error{
 		func() error { return h.do(ctx, "dladm", "create-vnic", "-t", "-l", link, z.VNIC) },
-		func() error { return h.do(ctx, "zfs", "create", z.Dataset) },
+		func() error { return h.do(ctx, "zfs", "create", "-o", "sharenfs=off", "-o", "sharesmb=off", z.Dataset) },
 		func() error { return os.Chmod(z.Path, 0o700) },
 		// From a file, and only so, zonecfg stops at the first error.
 		func() error { return h.do(ctx, "zonecfg", "-z", z.Zone, "-f", scriptFile) },
@@ -131,48 +128,6 @@ func (h host) create(ctx context.Context, z zoneConfig, link, scriptFile, seedFi
 		err = fmt.Errorf("zone %s is %s after booting", z.Zone, cmp.Or(status.state, "gone"))
 	}
 	return zones[z.Zone].id, err
-}
-
-// The programs that an image must have.
-const (
-	shell           = "/sbin/sh"
-	ipmgmtd         = "/lib/inet/ipmgmtd"
-	ifconfig        = "/sbin/ifconfig"
-	route           = "/usr/sbin/route"
-	hostnameProgram = "/usr/bin/hostname"
-)
-
-// startupCommands do the little of SMF's work that a pod needs.
-func startupCommands(vnic string, address netip.Prefix, hostname string) [][]string {
-	mask := net.IP(net.CIDRMask(address.Bits(), 32)).String()
-	return [][]string{
-		{hostnameProgram, hostname},
-		// ifconfig needs this daemon, which starts only as a service.
-		{"export", "SMF_FMRI=svc:/network/ip-interface-management:default"},
-		{ipmgmtd},
-		{ifconfig, "lo0", "plumb", "127.0.0.1", "netmask", "255.0.0.0", "up"},
-		{ifconfig, vnic, "plumb", address.Addr().String(), "netmask", mask, "up"},
-		{route, "-n", "add", "default", network.Gateway(address).String()},
-	}
-}
-
-// runInside runs commands in a zone until one fails. zlogin exits with 0 when its shell is
-// killed, so success is a word that the shell prints last.
-func (h host) runInside(ctx context.Context, zone string, commands [][]string) error {
-	const done = "podstead-done"
-	var script []string
-	for _, argv := range append(slices.Clip(commands), []string{"echo", done}) {
-		command, err := helper.ShellQuote(argv...)
-		if err != nil {
-			return err
-		}
-		script = append(script, command)
-	}
-	out, err := h.run(ctx, "zlogin", h.enter(zone).Shell(strings.Join(script, " && "))...)
-	if err == nil && !strings.HasSuffix(out, done) {
-		return fmt.Errorf("the shell that was setting up zone %s was killed", zone)
-	}
-	return err
 }
 
 // halt ends all of a zone's processes, and returns the state that it found the zone in.

@@ -129,7 +129,7 @@ func TestAContainersProcessesEndWithIt(t *testing.T) {
 		neighbour := p.StartIdle()
 		p.Output(p.Script("setsid sh -c 'touch /tmp/left; sleep 777' & until test -e /tmp/left; do sleep 0.05; done"))
 		rt.Equal(t, "an exec that leaves a daemon", p.Shell(neighbour, "sleep 888 & echo returned"), "returned")
-		if left := p.Shell(neighbour, "ps"); strings.Contains(left, "777") || !strings.Contains(left, "888") {
+		if left := p.Shell(neighbour, "ps -o args"); strings.Contains(left, "777") || !strings.Contains(left, "888") {
 			t.Errorf("exactly the container's processes should be gone:\n%s", left)
 		}
 

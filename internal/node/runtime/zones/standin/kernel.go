@@ -74,7 +74,7 @@ func (z *Zone) halt() error {
 	if z.State != "running" {
 		return nil
 	}
-	// The link goes with its namespace, and so may be gone.
+	// The link goes with its namespace, but only some time later.
 	if link, err := netlink.LinkByName(z.hostLink()); err == nil {
 		_ = netlink.LinkSetDown(link)
 	}
@@ -118,6 +118,7 @@ func startZone() error {
 		unix.Mount("proc", "/proc", "proc", 0, ""), unix.Mount("swap", volatile, "tmpfs", 0, ""),
 		os.WriteFile(volatile+"/physical", []byte(z.Net.Physical), 0o444),
 		os.WriteFile(volatile+"/allowed-address", []byte(z.Net.AllowedAddress), 0o444),
+		os.WriteFile(volatile+"/defrouter", []byte(z.Net.Router), 0o444),
 	); err != nil {
 		return err
 	}

@@ -150,18 +150,28 @@ func Userland() map[string]string {
 		"usr/bin/hostname": "#!/bin/sh\nexec /bin/hostname \"$@\"\n",
 		"lib/inet/ipmgmtd": header + `test "$SMF_FMRI" = svc:/network/ip-interface-management:default || fail not started as a service
 touch ipmgmt_door
+# Some releases apply the zone's configuration here, and some do not. The address picks one.
+case $(cat allowed-address) in *[13579]/*)
+	/sbin/ifconfig "$(cat physical)" plumb
+	ip address add "$(cat allowed-address)" dev ` + zoneLink + `
+	ip link set ` + zoneLink + ` up
+	ip route add default via "$(cat defrouter)"
+esac
 `,
 		"sbin/ifconfig": header + `test -e ipmgmt_door || fail could not reach ipmgmtd
-test "$# $2 $4 $6" = "6 plumb netmask up" || fail usage
-case $1 in
-lo0) link=lo ;;
-"$(cat physical)") link=` + zoneLink + `; grep -q "^$3/" allowed-address || fail "$3 is not allowed" ;;
-*) fail "no link $1" ;;
-esac
-exec /bin/ifconfig $link "$3" netmask "$5" up
+test "$1" = lo0 || test "$1" = "$(cat physical)" || fail "no link $1"
+test "$# $2" != "2 plumb" || exec mkdir "plumbed-$1"
+test "$# $3 $5" = "5 netmask up" || fail usage
+test -e "plumbed-$1" || fail "no interface $1"
+test "$1" != lo0 || exec /bin/ifconfig lo "$2" netmask "$4" up
+grep -q "^$2/" allowed-address || fail "$2 is not allowed"
+exec /bin/ifconfig ` + zoneLink + ` "$2" netmask "$4" up
 `,
-		"usr/sbin/route": header + `test "$# $1 $2 $3" = "4 -n add default" || fail usage
-exec ip route add default via "$4"
+		"usr/sbin/route": header + `case "$# $1 $2 $3" in
+"4 -n add default") exec ip route add default via "$4" ;;
+"3 -n get default") ip route | grep ^default ;;
+*) fail usage ;;
+esac
 `,
 	}
 }

@@ -15,7 +15,7 @@ func zfs(s *State, args []string) error {
 	}
 	name := args[len(args)-1]
 	mountpoint, exists := s.Datasets[name]
-	if _, ok := match(args, "create", ""); ok {
+	if _, ok := match(args, "create", "-o", "sharenfs=off", "-o", "sharesmb=off", ""); ok {
 		parent, found := s.Datasets[path.Dir(name)]
 		if exists || !found {
 			return fmt.Errorf("cannot create '%s': it exists, or its parent does not", name)

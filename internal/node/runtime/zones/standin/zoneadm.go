@@ -3,7 +3,6 @@
 package standin
 
 import (
-	"cmp"
 	"errors"
 	"fmt"
 	"os"
@@ -109,5 +108,5 @@ func (z *Zone) initPath() string {
 	if named, ok := match(strings.Fields(z.BootArgs), "-i", ""); ok {
 		return named[0]
 	}
-	return cmp.Or(z.BootArgs, "/sbin/init")
+	return "/sbin/init"
 }
