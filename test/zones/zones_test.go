@@ -70,7 +70,9 @@ func newNode(t *testing.T) *node {
 	cidr, err := netip.ParsePrefix(setting(t, "CIDR"))
 	rt.Must(t, err)
 	image := setting(t, "IMAGE")
-	n := &node{config: zones.Config{Dir: t.TempDir(), Dataset: setting(t, "DATASET"), Link: setting(t, "LINK"), PodCIDR: cidr, PodPidsLimit: 1000}}
+	n := &node{config: zones.Config{
+		Dir: t.TempDir(), Dataset: setting(t, "DATASET"), Link: setting(t, "LINK"), Programs: "/usr/sbin", PodCIDR: cidr, PodPidsLimit: 1000,
+	}}
 	n.Image, n.Greeter = runtime.Image{ID: filepath.Base(image)}, greeter
 	n.Archive = func(w io.Writer) error {
 		file, err := os.Open(image)
@@ -98,12 +100,12 @@ func (n *node) reopen(t *testing.T) runtime.Runtime {
 }
 
 func (n *node) inventory(t *testing.T) string {
-	return run(t, "zoneadm", "list", "-cp") + run(t, "dladm", "show-vnic", "-p", "-o", "link") + run(t, "zfs", "list", "-H", "-o", "name", "-d", "1", n.config.Dataset)
+	return n.run(t, "zoneadm", "list", "-cp") + n.run(t, "dladm", "show-vnic", "-p", "-o", "link") + n.run(t, "zfs", "list", "-H", "-o", "name", "-d", "1", n.config.Dataset)
 }
 
-func run(t *testing.T, argv ...string) string {
+func (n *node) run(t *testing.T, argv ...string) string {
 	t.Helper()
-	out, err := exec.Command(argv[0], argv[1:]...).CombinedOutput()
+	out, err := exec.Command(filepath.Join(n.config.Programs, argv[0]), argv[1:]...).CombinedOutput()
 	if err != nil {
 		t.Fatalf("%s: %v\n%s", argv, err, out)
 	}
