@@ -276,3 +276,20 @@ func TestABudgetThatCouldNotBeEvaluatedIsTouchedNowAndThen(t *testing.T) {
 		t.Errorf("it was touched %d times in 12 s", touched)
 	}
 }
+
+func TestASecondPlannedRestartIsNoCrash(t *testing.T) {
+	w := newWorld(t, `{replicas: 1}`)
+	for _, image := range []string{"side:2", "side:3"} {
+		w.edit(`{sidecars: [{image: "` + image + `"}]}`)
+		for pass := range 24 {
+			if w.operate(); w.condition(v1alpha1.ConditionDegraded).Status == metav1.ConditionTrue {
+				t.Fatalf("on the way to %s: %s", image, w)
+			}
+			// The node is slower than the operator.
+			if pass%4 == 3 {
+				w.Sync()
+				w.now = w.now.Add(time.Second)
+			}
+		}
+	}
+}

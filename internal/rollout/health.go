@@ -211,8 +211,12 @@ func (p *pod) restartUndone(container string) bool {
 	return p.outlived(container) && (spec == nil || spec.Image == p.record.Restarts[container].Image)
 }
 
-// crashed reports whether the container's last end was not one that was asked for.
+// crashed reports whether the container's last end was not one that was asked for. While
+// a restart is on its way the record no longer says, as it is about the next end.
 func (p *pod) crashed(container string) bool {
+	if p.stopping(container) {
+		return false
+	}
 	status := p.status(container)
 	end := status.State.Terminated
 	if end == nil {
