@@ -4,11 +4,9 @@ import (
 	"maps"
 	"slices"
 	"strings"
-	"time"
 
 	policyv1 "k8s.io/api/policy/v1"
 	"k8s.io/apimachinery/pkg/api/equality"
-	"k8s.io/apimachinery/pkg/api/meta"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/labels"
 
@@ -32,6 +30,8 @@ type coveringBudget struct {
 	ours     bool
 	// spent is set once this plan draws on it. A second write would conflict with the first.
 	spent bool
+	// striking are the pods that this plan takes out of its count without asking.
+	striking []string
 }
 
 // keepBudget makes, updates or deletes the Workload's PodDisruptionBudget.
@@ -52,27 +52,9 @@ func (p *planner) keepBudget() {
 			p.budget.awaited = true
 			p.add(Task{Steps: []Step{{Verb: Patch, Base: &p.Budgets[i], Object: updated}}, Risky: adopted})
 		} else {
-			p.retryEvaluation(&p.Budgets[i])
+			p.recount(&p.Budgets[i])
 		}
 	}
-}
-
-const (
-	annotationRetried = v1alpha1.Prefix + "retried-at"
-	evaluationRetry   = 5 * time.Second
-)
-
-// retryEvaluation touches a budget that Kubernetes failed to evaluate, as it does for half a minute after
-// the CRD is installed. It then allows no disruption, and is not tried again until something changes.
-func (p *planner) retryEvaluation(found *policyv1.PodDisruptionBudget) {
-	allowed := meta.FindStatusCondition(found.Status.Conditions, policyv1.DisruptionAllowedCondition)
-	last, _ := time.Parse(time.RFC3339, found.Annotations[annotationRetried]) // absent is long ago
-	if allowed == nil || allowed.Reason != policyv1.SyncFailedReason || !p.reached(last.Add(evaluationRetry)) {
-		return
-	}
-	touched := found.DeepCopy()
-	metav1.SetMetaDataAnnotation(&touched.ObjectMeta, annotationRetried, p.Now.UTC().Format(time.RFC3339))
-	p.do(Step{Verb: Patch, Base: found, Object: touched})
 }
 
 func (p *planner) openBudget() {
@@ -158,7 +140,8 @@ func (p *planner) reserve(pod *pod, covering []*coveringBudget, why string) (ste
 
 	found.spent = true
 	reserved := found.DeepCopy()
-	if pod.ready() && !held {
+	// A pod that is unready may not be so in the status yet. If it is, Kubernetes soon gives the disruption back.
+	if !held {
 		reserved.Status.DisruptionsAllowed = max(reserved.Status.DisruptionsAllowed-1, 0)
 	}
 	reserved.Status.DisruptedPods = map[string]metav1.Time{pod.Name: metav1.NewTime(p.Now)}

@@ -78,6 +78,7 @@ func Decide(s *Snapshot) *Plan {
 	p.startMissing()
 	p.updateRunning()
 	p.removeSurplus()
+	p.strikeOff()
 	p.keepPods()
 
 	p.listEvictions()

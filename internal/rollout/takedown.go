@@ -59,6 +59,8 @@ func (p *planner) takeDown(pod *pod, how departure) bool {
 		if reservation, allowed = p.reserve(pod, covering, how.why); !allowed {
 			return false
 		}
+	} else if !p.struckOff(pod, covering) {
+		return false
 	}
 	p.budget.spend(pod)
 
