@@ -14,7 +14,7 @@ PLATFORMS := linux/amd64 linux/arm64 darwin/arm64 illumos/amd64
 PACKAGES := ./...
 GO_TEST = go test -exec '"$(CURDIR)/hack/as-root"' -count=1 -vet=off -parallel=8 -timeout=20m $(TESTFLAGS)
 
-.PHONY: build dist test-package demo test test-stock test-install test-cgroup2 test-zones bench generate lint demo-image operator peer node-tools test-tools notice
+.PHONY: build dist test-package demo test test-stock test-install test-cgroup2 test-mutants test-zones bench generate lint demo-image operator peer node-tools test-tools notice
 .NOTPARALLEL:
 
 build: notice
@@ -52,6 +52,10 @@ test-package: node-tools build
 test-cgroup2: test-tools build
 	hack/install guest
 	hack/test-cgroup2
+
+# The simulation again, with each of the operator's guards broken in turn.
+test-mutants:
+	go run ./hack/mutants $(MUTANTS)
 
 # Real zones, on an illumos host that is prepared as docs/zones.md says.
 test-zones:

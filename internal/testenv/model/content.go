@@ -10,7 +10,7 @@ import (
 	"k8s.io/client-go/util/exec"
 )
 
-// Container is what one was started with. Only what came from Secrets is in it.
+// Container is what one has loaded. Only what came from Secrets is in it.
 type Container struct {
 	// Image is by the name that was pulled, even if the spec now has it by digest.
 	Image string
@@ -150,7 +150,7 @@ func (c *Cluster) files(pod *corev1.Pod, container *corev1.Container, running *C
 	return files
 }
 
-// Exec knows cat and false. Any other command succeeds.
+// Exec knows cat and false. Any other command has the container load its files again.
 func (c *Cluster) Exec(namespace, name, container string, argv []string) (output []byte, err error) {
 	exit := func(code int) ([]byte, error) {
 		return nil, exec.CodeExitError{Err: errors.New("the command failed"), Code: code}
@@ -162,6 +162,7 @@ func (c *Cluster) Exec(namespace, name, container string, argv []string) (output
 	case argv[0] == "false":
 		return exit(1)
 	case argv[0] != "cat":
+		c.Running(pod, container).Files = c.Files(pod, container)
 		return nil, nil
 	case c.Distroless:
 		return exit(127)

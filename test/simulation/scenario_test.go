@@ -1,0 +1,237 @@
+package simulation
+
+import (
+	"fmt"
+	"sync"
+	"time"
+
+	corev1 "k8s.io/api/core/v1"
+	policyv1 "k8s.io/api/policy/v1"
+	"k8s.io/apimachinery/pkg/api/resource"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/types"
+	"k8s.io/apimachinery/pkg/util/intstr"
+	"sigs.k8s.io/yaml"
+
+	"github.com/podstead/podstead/api/v1alpha1"
+	"github.com/podstead/podstead/internal/pki"
+	"github.com/podstead/podstead/internal/testenv/model"
+)
+
+const (
+	maxReplicas = 4
+	// sourceKey is the one key of every source. Its value is the container that it is for, the instance or "any", and a number.
+	sourceKey = "key"
+)
+
+// scenario is one seed: a Workload, its neighbours, and what befalls them.
+type scenario struct {
+	*world
+	judge *judge
+	// theirs holds what belongs to another owner, and squatters those of them that have a name which the Workload may want.
+	theirs    map[types.UID]bool
+	squatters []model.Object
+	// latest holds the value of each source, by name.
+	latest  map[string]string
+	changes int
+	// expiring is set if some grant is of a certificate or token.
+	expiring bool
+}
+
+var baseSpec = sync.OnceValue(func() *v1alpha1.WorkloadSpec {
+	spec := &v1alpha1.WorkloadSpec{}
+	return must(spec, yaml.UnmarshalStrict([]byte(`{image: "app:1", memory: 1Gi, cpu: 1, provides: {db: 5432}, probes: {readiness: {tcpSocket: {port: db}}},
+		volumes: [{name: data, size: 1Gi}], sidecars: [{name: side, image: "side:1", memory: 8Mi, cpu: 1m}],
+		pod: {labels: {app: w}}, rollout: {}, service: {}, volumeRetention: {}}`), spec))
+})
+
+// newScenario gives each seed only some of the features, which finds more than giving all to each.
+func newScenario(seed uint64, told bool) *scenario {
+	s := &scenario{world: newWorld(seed, epoch), theirs: map[types.UID]bool{}, latest: map[string]string{}}
+	s.told, s.judge = told, newJudge(s)
+	s.OldKubelet, s.Distroless = s.chance(15), s.chance(20)
+	s.operator.mishaps, s.operator.interfere = pick(s.world, 3, 10, 20), s.interfere
+	s.neighbour(&corev1.Namespace{ObjectMeta: metav1.ObjectMeta{Name: namespace}})
+	s.neighbour(&corev1.Node{ObjectMeta: metav1.ObjectMeta{Name: model.NodeName}})
+	s.neighbour(&corev1.ConfigMap{ObjectMeta: named("landlord")})
+
+	spec := baseSpec().DeepCopy()
+	spec.Replicas = new(pick[int32](s.world, 2, 3, 3))
+	spec.Rollout = &v1alpha1.Rollout{
+		MaxUnavailable:          new(intstr.FromInt32(pick[int32](s.world, 1, 1, 2))),
+		MinReadySeconds:         pick[int32](s.world, 0, 0, 3),
+		DrainSeconds:            new(pick[int32](s.world, 0, 2)),
+		ProgressDeadlineSeconds: new(pick[int32](s.world, 10, 600)),
+		InPlace:                 new(s.chance(85)),
+		StartOrder:              pick(s.world, v1alpha1.Parallel, v1alpha1.Parallel, v1alpha1.Parallel, v1alpha1.Ordered),
+	}
+	spec.VolumeRetention = &v1alpha1.VolumeRetention{WhenScaled: s.retention(), WhenDeleted: s.retention()}
+	spec.Service = &v1alpha1.Service{PerInstance: s.chance(10), PublishNotReadyAddresses: s.chance(10)}
+	spec.Sidecars[0].Essential = s.chance(20)
+	if s.chance(10) {
+		spec.Instances = []v1alpha1.InstanceTemplate{{Name: "big", CPU: new(resource.MustParse("2"))}}
+	}
+	if s.chance(55) {
+		spec.Pod.DisruptionBudget = s.someBudget()
+	} else if s.chance(30) {
+		s.neighbour(&policyv1.PodDisruptionBudget{ObjectMeta: named("theirs"), Spec: policyv1.PodDisruptionBudgetSpec{
+			MaxUnavailable: new(intstr.FromInt32(1)), Selector: &metav1.LabelSelector{MatchLabels: map[string]string{"app": "w"}},
+		}})
+	}
+	// The grants have one name and one path, so that only their containers tell them apart.
+	if s.chance(55) {
+		spec.Grants = s.someGrant(v1alpha1.MainContainer)
+		if s.chance(50) {
+			spec.Sidecars[0].Grants = s.someGrant("side")
+		}
+	}
+	if s.chance(40) {
+		s.watchers = append(s.watchers, s.raceForBudget)
+	}
+	if s.chance(30) {
+		s.squat()
+	}
+	s.say("the spec is %s", lazyJSON{spec})
+	must(s.Create(&v1alpha1.Workload{ObjectMeta: named(name), Spec: *spec}, model.Options{}))
+	return s
+}
+
+func named(name string) metav1.ObjectMeta {
+	return metav1.ObjectMeta{Namespace: namespace, Name: name}
+}
+
+func (s *scenario) neighbour(object model.Object) {
+	s.as(byNeighbour, func() { s.theirs[must(s.Create(object, model.Options{})).GetUID()] = true })
+}
+
+func (s *scenario) retention() v1alpha1.Retention {
+	return pick(s.world, v1alpha1.Retain, v1alpha1.Delete)
+}
+
+func (s *scenario) someBudget() *v1alpha1.DisruptionBudget {
+	return pick(s.world,
+		&v1alpha1.DisruptionBudget{MaxUnavailable: new(intstr.FromInt32(1))},
+		&v1alpha1.DisruptionBudget{MaxUnavailable: new(intstr.FromInt32(1))},
+		&v1alpha1.DisruptionBudget{MaxUnavailable: new(intstr.FromString("50%"))},
+		&v1alpha1.DisruptionBudget{MinAvailable: new(intstr.FromInt32(2))})
+}
+
+func (s *scenario) someGrant(container string) []v1alpha1.Grant {
+	grant := v1alpha1.Grant{Name: "g", MountPath: "/g", Rotation: pick(s.world,
+		nil, nil, &v1alpha1.Rotation{Tolerates: v1alpha1.ToleratesReplace},
+		&v1alpha1.Rotation{Tolerates: v1alpha1.ToleratesReload, Command: []string{"reload"}})}
+	switch roll := s.random.IntN(10); roll {
+	case 0:
+		grant.SecretClass, grant.Lifetime = "tls", &metav1.Duration{Duration: 40 * time.Minute}
+		s.expiring = true
+		s.addAuthority()
+	case 1:
+		grant.ServiceAccount = v1alpha1.ObjectName(container)
+		s.expiring = true
+		s.neighbour(&corev1.ServiceAccount{ObjectMeta: named(container)})
+		if roots := (&corev1.ConfigMap{ObjectMeta: named("kube-root-ca.crt"), Data: map[string]string{pki.RootsKey: "roots"}}); s.Current(roots) == nil {
+			s.neighbour(roots)
+		}
+	case 2:
+		grant.SecretClass = v1alpha1.ObjectName(container)
+		s.addSearch(container)
+	default:
+		grant.Secret = v1alpha1.ObjectName(container)
+		s.setSource(container, "")
+		s.setConfigMap(container)
+		if roll == 3 {
+			grant.SubPath, grant.Rotation = sourceKey, nil
+		} else if roll < 6 {
+			grant.MountPath, grant.Env, grant.Rotation = "", map[string]v1alpha1.Key{"G": sourceKey}, nil
+		}
+	}
+	return []v1alpha1.Grant{grant}
+}
+
+var authority = sync.OnceValue(func() map[string][]byte {
+	return must(pki.Trust{Current: must(pki.GenerateSigner("tls", 0, 8760*time.Hour, epoch)), Since: epoch}.Data())
+})
+
+func (s *scenario) addAuthority() {
+	class := &v1alpha1.SecretClass{ObjectMeta: metav1.ObjectMeta{Name: "tls"}, Spec: v1alpha1.SecretClassSpec{AllowedNamespaces: &metav1.LabelSelector{}, AutoTLS: &v1alpha1.AutoTLS{}}}
+	if s.Current(class) == nil {
+		s.neighbour(class)
+		s.neighbour(&corev1.Secret{ObjectMeta: metav1.ObjectMeta{Namespace: operatorNamespace, Name: "podstead-trust.tls"}, Data: authority()})
+	}
+}
+
+// addSearch makes a class that has one Secret for w-0, and one for all others.
+func (s *scenario) addSearch(container string) {
+	s.neighbour(&v1alpha1.SecretClass{
+		ObjectMeta: metav1.ObjectMeta{Name: container},
+		Spec:       v1alpha1.SecretClassSpec{AllowedNamespaces: &metav1.LabelSelector{}, K8sSearch: &v1alpha1.K8sSearch{}},
+	})
+	s.setSource(container, "")
+	s.setSource(container, "w-0")
+}
+
+// setSource gives new content to the Secret for a container of one instance or, with none, of any.
+func (s *scenario) setSource(container, instance string) {
+	secret := &corev1.Secret{ObjectMeta: named(container + instance)}
+	secret.Labels = map[string]string{v1alpha1.LabelClass: container}
+	if instance == "" {
+		instance = anyInstance
+	} else {
+		secret.Labels[v1alpha1.LabelScopePod] = instance
+	}
+	secret.Data = map[string][]byte{sourceKey: []byte(s.nextValue(secret.Name, container, instance))}
+	s.save(secret)
+}
+
+func (s *scenario) setConfigMap(container string) {
+	configMap := &corev1.ConfigMap{ObjectMeta: named(container + "-config")}
+	configMap.Data = map[string]string{sourceKey: s.nextValue(configMap.Name, container, anyInstance)}
+	s.save(configMap)
+}
+
+func (s *scenario) nextValue(source, container, instance string) string {
+	s.changes++
+	s.latest[source] = fmt.Sprint(container, " ", instance, " ", s.changes)
+	return s.latest[source]
+}
+
+func (s *scenario) save(source model.Object) {
+	if s.Current(source) == nil {
+		s.neighbour(source)
+	} else {
+		must(s.Update(source, model.Options{}))
+	}
+}
+
+// squat takes a name that the Workload may want, with an object that has either no labels, or the Workload's and another controller.
+func (s *scenario) squat() {
+	ordinal := s.random.IntN(maxReplicas)
+	instance := fmt.Sprint("w-", ordinal)
+	squatter := pick[model.Object](s.world,
+		&corev1.Pod{ObjectMeta: named(instance), Spec: corev1.PodSpec{Containers: []corev1.Container{{Name: "theirs", Image: "theirs"}}}},
+		&corev1.PersistentVolumeClaim{ObjectMeta: named("data-" + instance), Spec: corev1.PersistentVolumeClaimSpec{
+			Resources: corev1.VolumeResourceRequirements{Requests: corev1.ResourceList{corev1.ResourceStorage: resource.MustParse("1Gi")}},
+		}},
+		&corev1.Secret{ObjectMeta: named(instance + ".main.g"), Data: map[string][]byte{sourceKey: []byte("theirs any 0")}},
+		&corev1.Service{ObjectMeta: named(pick(s.world, name, instance))})
+	if s.chance(70) {
+		squatter.SetLabels(map[string]string{v1alpha1.LabelWorkload: name, v1alpha1.LabelInstance: instance, v1alpha1.LabelOrdinal: fmt.Sprint(ordinal)})
+		squatter.SetOwnerReferences(s.landlord())
+	}
+	s.neighbour(squatter)
+	s.squatters = append(s.squatters, squatter)
+}
+
+func (s *scenario) landlord() []metav1.OwnerReference {
+	return []metav1.OwnerReference{*metav1.NewControllerRef(s.Get("ConfigMap", namespace, "landlord"), corev1.SchemeGroupVersion.WithKind("ConfigMap"))}
+}
+
+// pods are the Workload's.
+func (s *scenario) pods() (pods []*corev1.Pod) {
+	for _, pod := range model.All[corev1.Pod](s.Objects) {
+		if !s.theirs[pod.UID] {
+			pods = append(pods, pod)
+		}
+	}
+	return pods
+}

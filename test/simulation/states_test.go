@@ -1,0 +1,80 @@
+package simulation
+
+import (
+	corev1 "k8s.io/api/core/v1"
+	discoveryv1 "k8s.io/api/discovery/v1"
+	"k8s.io/apimachinery/pkg/api/meta"
+
+	"github.com/podstead/podstead/api/v1alpha1"
+	"github.com/podstead/podstead/internal/testenv/model"
+)
+
+// state is something that the seeds must keep reaching, or their passing would prove little.
+type state string
+
+const (
+	staleCache       state = "a pass on a stale cache"
+	conflict         state = "a conflict"
+	crashBeforeWrite state = "a crash before a write"
+	crashAfterWrite  state = "a crash after a write"
+	lostRequest      state = "a lost request"
+	lostReply        state = "a lost reply"
+	interference     state = "a change just before a write"
+	longOutage       state = "a long outage"
+	atRolloutLimit   state = "maxUnavailable is used up"
+	atBudgetLimit    state = "the disruption budget is used up"
+	drainRefused     state = "a drain is refused"
+	drainCalledOff   state = "a drained pod serves again untouched"
+	restartedInPlace state = "a restart in place"
+	resizedInPlace   state = "a resize"
+	evicted          state = "an eviction by the operator"
+	pinned           state = "a pod is pinned in its Service"
+	rotated          state = "a copy of a source is rewritten"
+	renewed          state = "a certificate or token is renewed"
+	claimRetained    state = "a claim is retained"
+	claimDeleted     state = "a claim is rightly deleted"
+	claimTaken       state = "a claim is taken over"
+	nameConflict     state = "a name is another's"
+	recreated        state = "the Workload is made again"
+	adopted          state = "a pod is adopted"
+	pastDeadline     state = "a rollout is past its deadline"
+	refusedSpec      state = "a spec is refused"
+)
+
+var states = []state{
+	staleCache, conflict, crashBeforeWrite, crashAfterWrite, lostRequest, lostReply, interference, longOutage,
+	atRolloutLimit, atBudgetLimit, drainRefused, drainCalledOff, restartedInPlace, resizedInPlace, evicted, pinned, rotated, renewed,
+	claimRetained, claimDeleted, claimTaken, nameConflict, recreated, adopted, pastDeadline, refusedSpec,
+}
+
+var stalls = map[string]state{
+	v1alpha1.ReasonNameConflict: nameConflict, v1alpha1.ReasonProgressDeadlineExceeded: pastDeadline, v1alpha1.ReasonInvalidSpec: refusedSpec,
+}
+
+// noteStates notes those that show in what the operator writes.
+func (j *judge) noteStates(change model.Change) {
+	note := func(reached state, is bool) { j.reached[reached] = j.reached[reached] || is }
+	if j.actor != byOperator {
+		return
+	}
+	switch after := change.After.(type) {
+	case *discoveryv1.EndpointSlice:
+		note(pinned, true)
+	case *corev1.Secret:
+		if before, ok := change.Before.(*corev1.Secret); ok && len(before.Data) > 0 {
+			note(rotated, string(before.Data[sourceKey]) != string(after.Data[sourceKey]))
+			note(renewed, after.Data[sourceKey] == nil && len(before.OwnerReferences) > 0)
+		}
+	case *v1alpha1.Workload:
+		note(stalls[meta.FindStatusCondition(after.Status.Conditions, v1alpha1.ConditionStalled).Reason], true)
+	case *corev1.Pod:
+		if before, ok := change.Before.(*corev1.Pod); ok {
+			was, is := &before.Spec.Containers[0], &after.Spec.Containers[0]
+			note(restartedInPlace, was.Image != is.Image)
+			note(resizedInPlace, !was.Resources.Limits.Memory().Equal(*is.Resources.Limits.Memory()))
+			note(evicted, after.DeletionTimestamp != nil)
+			note(adopted, len(before.OwnerReferences) < len(after.OwnerReferences))
+			note(drainCalledOff, !model.Serving(before) && model.Serving(after) && before.Generation == 1 && len(before.Status.Conditions) > 1)
+		}
+	}
+}
