@@ -52,12 +52,18 @@ type reconciler struct {
 	clock     clock.PassiveClock
 }
 
+// New returns a reconciler that no manager runs, for a simulation.
+func New(cached client.Client, live client.Reader, names source.Names, namespace string, now clock.PassiveClock) reconcile.Reconciler {
+	return newReconciler(cached, live, names, namespace, now)
+}
+
+func newReconciler(cached client.Client, live client.Reader, names source.Names, namespace string, now clock.PassiveClock) *reconciler {
+	return &reconciler{client: cached, live: live, names: names, namespace: namespace, sources: source.NewStore(names, live), clock: now}
+}
+
 // Register adds the controller to a manager. namespace is the operator's own.
 func Register(ctx context.Context, mgr manager.Manager, names source.Names, namespace string) error {
-	r := &reconciler{
-		client: mgr.GetClient(), live: mgr.GetAPIReader(), names: names, namespace: namespace,
-		sources: source.NewStore(names, mgr.GetAPIReader()), clock: clock.RealClock{},
-	}
+	r := newReconciler(mgr.GetClient(), mgr.GetAPIReader(), names, namespace, clock.RealClock{})
 	err := mgr.GetFieldIndexer().IndexField(ctx, &corev1.Pod{}, holderIndex, func(pod client.Object) []string {
 		return slices.Collect(maps.Keys(rollout.Holders(pod.(*corev1.Pod))))
 	})
