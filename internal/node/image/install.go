@@ -102,7 +102,7 @@ func (s *Store) installLayer(ctx context.Context, l layer, open opener, below []
 	if err != nil {
 		return "", err
 	}
-	err = unpack(ctx, work, l.diffID, open, below)
+	err = s.unpack(ctx, work, l.diffID, open, below)
 	if err == nil {
 		err = os.Rename(work, dir)
 	}
@@ -113,7 +113,7 @@ func (s *Store) installLayer(ctx context.Context, l layer, open opener, below []
 }
 
 // unpack fills dir, and succeeds only when all of it is verified and on the disk.
-func unpack(ctx context.Context, dir string, diffID digest.Digest, open opener, below []string) error {
+func (s *Store) unpack(ctx context.Context, dir string, diffID digest.Digest, open opener, below []string) error {
 	if err := os.Chmod(dir, 0o755); err != nil {
 		return err
 	}
@@ -129,7 +129,12 @@ func unpack(ctx context.Context, dir string, diffID digest.Digest, open opener, 
 	defer func() { _ = plain.Close() }()
 
 	hash := diffID.Verifier()
-	if err := applyLayer(ctx, dir, io.TeeReader(plain, hash), below); err != nil {
+	if s.packed {
+		err = keepLayer(dir, io.TeeReader(plain, hash))
+	} else {
+		err = applyLayer(ctx, dir, io.TeeReader(plain, hash), below)
+	}
+	if err != nil {
 		return err
 	}
 	// The digests cover the padding after the archive's last entry.
@@ -138,6 +143,9 @@ func unpack(ctx context.Context, dir string, diffID digest.Digest, open opener, 
 	}
 	if !hash.Verified() {
 		return fmt.Errorf("content does not match its diff ID %s", diffID)
+	}
+	if s.packed {
+		return nil
 	}
 	return syncFilesystem(dir)
 }

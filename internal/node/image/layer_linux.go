@@ -7,8 +7,6 @@ import (
 	"fmt"
 	"io"
 	"os"
-	"path/filepath"
-	"strings"
 
 	"github.com/containerd/containerd/v2/pkg/archive"
 	"golang.org/x/sys/unix"
@@ -29,10 +27,8 @@ func applyLayer(ctx context.Context, dir string, layer io.Reader, below []string
 
 // refuseOutsiders fails on an entry that Apply would silently move into the layer.
 func refuseOutsiders(header *tar.Header) (bool, error) {
-	if !filepath.IsLocal("./" + strings.TrimLeft(header.Name, "/")) {
-		return false, fmt.Errorf("entry %q lies outside the layer", header.Name)
-	}
-	return true, nil
+	err := checkName(header.Name)
+	return err == nil, err
 }
 
 // syncFilesystem is one flush for a layer, where a flush for each file would take minutes on slow disks.

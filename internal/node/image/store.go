@@ -1,4 +1,4 @@
-// Package image keeps the node's container images, unpacked for overlayfs.
+// Package image keeps the node's container images, unpacked for overlayfs or packed for zones.
 //
 // Several processes may use one store at once. Everything is synced before it
 // gets its final name, and is named before anything refers to it, so whatever
@@ -7,7 +7,7 @@
 //	lock            shared while reading or adding, exclusive while collecting
 //	repositories/   one JSON file a repository: its tags, digests and who may use them
 //	configs/        image configurations by ID; the modification time is the last use
-//	layers/         unpacked layers by chain ID
+//	layers/         layers by chain ID
 //	locks/          one writer for each layer and repository
 //	work/, trash/   what is not whole yet, and what no longer is
 package image
@@ -59,6 +59,7 @@ type Image struct {
 	RepoDigest string
 	Config     v1.Config
 	// Layers are overlayfs lower directories, bottom first: at least one, and no two the same.
+	// Those of a packed store are for WriteRoot alone.
 	Layers []string
 }
 
@@ -66,6 +67,7 @@ type Image struct {
 type Store struct {
 	dir       string
 	transport guardedTransport
+	packed    bool
 }
 
 // Open opens the store in dir, and creates it if need be.
