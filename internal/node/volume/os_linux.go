@@ -9,12 +9,13 @@ import (
 
 	"github.com/moby/sys/mountinfo"
 	"golang.org/x/sys/unix"
-	corev1 "k8s.io/api/core/v1"
-	kubevolume "k8s.io/kubernetes/pkg/volume"
 )
 
 // maxStackedMounts bounds how many mounts on top of each other are taken off.
 const maxStackedMounts = 100
+
+// mountPrivate mounts a tmpfs that only root can enter.
+func mountPrivate(dir string) error { return mountMemory(dir, "mode=0700") }
 
 // mountMemory makes sure that a tmpfs is mounted at dir.
 func mountMemory(dir, options string) error {
@@ -76,19 +77,4 @@ func detach(point string) error {
 		return fmt.Errorf("unmounting %s: %w", point, err)
 	}
 	return nil
-}
-
-// giveToGroup applies a pod's fsGroup, if it has one.
-func giveToGroup(dir string, fsGroup *int64, policy *corev1.PodFSGroupChangePolicy, readOnly bool) error {
-	return kubevolume.NewVolumeOwnership(attributes{readOnly: readOnly}, dir, fsGroup, policy, nil).ChangePermissions()
-}
-
-// attributes is as much of a volume plugin as NewVolumeOwnership uses.
-type attributes struct {
-	kubevolume.Mounter
-	readOnly bool
-}
-
-func (a attributes) GetAttributes() kubevolume.Attributes {
-	return kubevolume.Attributes{ReadOnly: a.readOnly}
 }

@@ -2,7 +2,6 @@ package volume
 
 import (
 	"context"
-	"fmt"
 	"os"
 	"path/filepath"
 	"reflect"
@@ -12,7 +11,6 @@ import (
 
 	corev1 "k8s.io/api/core/v1"
 	"k8s.io/apimachinery/pkg/util/sets"
-	volumeutil "k8s.io/kubernetes/pkg/volume/util"
 )
 
 const (
@@ -61,7 +59,7 @@ func (m *Manager) setUpProjection(ctx context.Context, p *podVolumes, pod *corev
 
 func (m *Manager) newProjection(p *podVolumes, pod *corev1.Pod, v *corev1.Volume) (*projection, error) {
 	memory := filepath.Join(p.dir, memoryDir)
-	if err := mountMemory(memory, "mode=0700"); err != nil {
+	if err := mountPrivate(memory); err != nil {
 		return nil, err
 	}
 	files := &projection{
@@ -82,7 +80,7 @@ func (m *Manager) newProjection(p *podVolumes, pod *corev1.Pod, v *corev1.Volume
 		return nil, err
 	}
 	// Containers get the volume read-only, too late to make mount points in it.
-	return files, volumeutil.MakeNestedMountpoints(v.Name, files.dir, *pod)
+	return files, makeMountPoints(files.dir, v.Name, pod)
 }
 
 // filledMark cannot be another volume's directory: their names have no dots.
@@ -170,11 +168,7 @@ func (f *projection) refresh(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	writer, err := volumeutil.NewAtomicWriter(f.dir, fmt.Sprintf("pod %s/%s volume %s", pod.Namespace, pod.Name, f.name))
-	if err != nil {
-		return err
-	}
-	if err := writer.Write(files, func(string) error { return giveToGroup(f.dir, fsGroupOf(pod), nil, true) }); err != nil {
+	if err := writePayload(f.dir, files, func() error { return giveToGroup(f.dir, fsGroupOf(pod), nil, true) }); err != nil {
 		return err
 	}
 	if !f.filled.Load() {

@@ -8,16 +8,11 @@ import (
 
 	corev1 "k8s.io/api/core/v1"
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
-	kubevolume "k8s.io/kubernetes/pkg/volume"
-	"k8s.io/kubernetes/pkg/volume/configmap"
-	"k8s.io/kubernetes/pkg/volume/downwardapi"
-	"k8s.io/kubernetes/pkg/volume/secret"
-	volumeutil "k8s.io/kubernetes/pkg/volume/util"
 	"k8s.io/utils/ptr"
 )
 
 // payload is a volume's files by path.
-type payload = map[string]volumeutil.FileProjection
+type payload = map[string]projectedFile
 
 func (f *projection) objects() []objectRef {
 	var refs []objectRef
@@ -68,7 +63,7 @@ func (f *projection) secretFiles(ctx context.Context, source *corev1.SecretProje
 	if err != nil {
 		return nil, err
 	}
-	files, err := secret.MakePayload(source.Items, object, f.source.DefaultMode, nil, optional)
+	files, err := secretPayload(object, source.Items, f.mode(), optional)
 	if err != nil {
 		return nil, fmt.Errorf("secret %q: %w", source.Name, err)
 	}
@@ -84,7 +79,7 @@ func (f *projection) configMapFiles(ctx context.Context, source *corev1.ConfigMa
 	if err != nil {
 		return nil, err
 	}
-	files, err := configmap.MakePayload(source.Items, object, f.source.DefaultMode, nil, optional)
+	files, err := configMapPayload(object, source.Items, f.mode(), optional)
 	if err != nil {
 		return nil, fmt.Errorf("configmap %q: %w", source.Name, err)
 	}
@@ -92,14 +87,9 @@ func (f *projection) configMapFiles(ctx context.Context, source *corev1.ConfigMa
 }
 
 func (f *projection) downwardFiles(source *corev1.DownwardAPIProjection, pod *corev1.Pod) (payload, error) {
-	host := allocatableHost{allocatable: f.manager.config.Allocatable}
-	return downwardapi.CollectData(source.Items, pod, host, f.source.DefaultMode, nil)
+	return downwardPayload(pod, source.Items, f.mode(), f.manager.config.Allocatable)
 }
 
-// allocatableHost is as much of a kubelet as CollectData uses.
-type allocatableHost struct {
-	kubevolume.VolumeHost
-	allocatable corev1.ResourceList
+func (f *projection) mode() int32 {
+	return ptr.Deref(f.source.DefaultMode, corev1.ProjectedVolumeSourceDefaultMode)
 }
-
-func (h allocatableHost) GetNodeAllocatable() (corev1.ResourceList, error) { return h.allocatable, nil }

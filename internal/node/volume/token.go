@@ -9,7 +9,6 @@ import (
 	authenticationv1 "k8s.io/api/authentication/v1"
 	corev1 "k8s.io/api/core/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
-	volumeutil "k8s.io/kubernetes/pkg/volume/util"
 	"k8s.io/utils/ptr"
 )
 
@@ -31,10 +30,10 @@ func (f *projection) tokenFile(ctx context.Context, source *corev1.ServiceAccoun
 		}
 		f.tokens[source.Path] = current
 	}
-	file := volumeutil.FileProjection{
+	file := projectedFile{
 		Data:   []byte(current.value),
-		Mode:   ptr.Deref(f.source.DefaultMode, corev1.ProjectedVolumeSourceDefaultMode),
-		FsUser: volumeutil.FsUserFrom(pod),
+		Mode:   f.mode(),
+		FsUser: soleUser(pod),
 	}
 	if file.FsUser != nil || fsGroupOf(pod) != nil {
 		file.Mode = 0o600 // The readers are known. An fsGroup then adds its own read bit.
