@@ -56,9 +56,11 @@ func newCommand() *cobra.Command {
 		RunE:  func(cmd *cobra.Command, _ []string) error { return o.down(cmd.Context()) },
 	})
 	root.PersistentFlags().StringVar(&o.dataDir, "data-dir", datadir.Default, "`directory` for images and the state of pods")
+	root.PersistentFlags().StringVar(&o.node.ZonePrograms, "zone-programs", "", "`directory` of zonecfg, zoneadm, zlogin, dladm and zfs (default: /usr/sbin)")
 
 	flags := root.Flags()
 	o.node.AddFlags(flags)
+	o.node.AddRuntimeFlags(flags)
 	flags.StringVar(&o.kubeconfig, "kubeconfig", "", "kubeconfig `file` of the user system:node:NAME (default: $KUBECONFIG, else ~/.kube/config)")
 	flags.StringVar(&o.node.ClientCAFile, "client-ca-file", "", "`file` of the authority behind the API server's kubelet client certificate (required)")
 	flags.StringVar(&o.node.CertFile, "tls-cert-file", "", "`file` of the certificate for the node's API (default: a self-signed one)")
@@ -129,5 +131,8 @@ func (o *options) down(ctx context.Context) error {
 		return err
 	}
 	defer release()
+	if err := node.DownZones(ctx, dir.Node(), o.node.ZonePrograms); err != nil {
+		return err
+	}
 	return node.Down(ctx, dir.Node())
 }

@@ -7,6 +7,7 @@ import (
 	"path"
 	"slices"
 	"strings"
+	"unicode"
 
 	corev1 "k8s.io/api/core/v1"
 	"k8s.io/apimachinery/pkg/api/resource"
@@ -67,8 +68,8 @@ func (r *review) checkZoneValue(value any, at *field.Path) {
 }
 
 func (r *review) checkZonePath(name string, at *field.Path) {
-	if strings.ContainsAny(name, "\"\n\x00") {
-		r.refuse(at, "zonecfg cannot take a double quote, a line break or NUL: choose another path")
+	if strings.Contains(name, `"`) || strings.ContainsFunc(name, unicode.IsControl) {
+		r.refuse(at, "zonecfg cannot take a double quote or a control character: choose another path")
 	} else if len(name) > maxZonePath {
 		r.refuse(at, fmt.Sprintf("a zone takes paths of at most %d bytes: choose a shorter path", maxZonePath))
 	}

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"maps"
 	goruntime "runtime"
+	"slices"
 
 	"golang.org/x/sys/unix"
 	corev1 "k8s.io/api/core/v1"
@@ -11,11 +12,13 @@ import (
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/kubernetes/pkg/features"
 
+	"github.com/podstead/podstead/api/v1alpha1"
+	"github.com/podstead/podstead/internal/admit"
 	"github.com/podstead/podstead/internal/version"
 )
 
 // describe returns the Node that this host should be.
-func describe(config Config, runtimeVersion string) (*corev1.Node, error) {
+func describe(config Config, runtimeVersion string, abilities admit.Runtime) (*corev1.Node, error) {
 	memory, err := memorySize()
 	if err != nil {
 		return nil, fmt.Errorf("measuring memory: %w", err)
@@ -40,11 +43,11 @@ func describe(config Config, runtimeVersion string) (*corev1.Node, error) {
 	}
 	labels := map[string]string{
 		corev1.LabelHostname:   config.Name,
-		corev1.LabelOSStable:   goruntime.GOOS,
+		corev1.LabelOSStable:   string(abilities.OS),
 		corev1.LabelArchStable: goruntime.GOARCH,
 	}
 	maps.Copy(labels, config.Labels)
-	return &corev1.Node{
+	node := &corev1.Node{
 		ObjectMeta: metav1.ObjectMeta{Name: config.Name, Labels: labels},
 		Spec:       corev1.NodeSpec{Taints: config.Taints},
 		Status: corev1.NodeStatus{
@@ -61,7 +64,7 @@ func describe(config Config, runtimeVersion string) (*corev1.Node, error) {
 				string(features.RestartAllContainersOnContainerExits),
 			},
 			NodeInfo: corev1.NodeSystemInfo{
-				OperatingSystem:         goruntime.GOOS,
+				OperatingSystem:         string(abilities.OS),
 				Architecture:            goruntime.GOARCH,
 				OSImage:                 unix.ByteSliceToString(uname.Sysname[:]),
 				KernelVersion:           unix.ByteSliceToString(uname.Release[:]),
@@ -69,7 +72,14 @@ func describe(config Config, runtimeVersion string) (*corev1.Node, error) {
 				KubeletVersion:          version.Kubernetes(),
 			},
 		},
-	}, nil
+	}
+	if abilities.Zone {
+		// A zone is not resized, and a pod lands in one only by choice.
+		node.Status.DeclaredFeatures = []string{string(features.RestartAllContainersOnContainerExits)}
+		own := corev1.Taint{Key: v1alpha1.NodeTaintOS, Value: string(abilities.OS), Effect: corev1.TaintEffectNoSchedule}
+		node.Spec.Taints = append(slices.DeleteFunc(slices.Clone(config.Taints), func(t corev1.Taint) bool { return t.MatchTaint(&own) }), own)
+	}
+	return node, nil
 }
 
 func allocatable(capacity, reserved corev1.ResourceList) (corev1.ResourceList, error) {

@@ -34,6 +34,7 @@ func filesOf(nodeDir string, uid types.UID) podFiles {
 
 func (f podFiles) hosts() string      { return filepath.Join(f.dir, "hosts") }
 func (f podFiles) resolvConf() string { return filepath.Join(f.dir, "resolv.conf") }
+func (f podFiles) rootImage() string  { return filepath.Join(f.dir, "root-image.json") }
 
 func (f podFiles) runDir(container string, attempt int32) string {
 	return filepath.Join(f.dir, "containers", container, strconv.Itoa(int(attempt)))

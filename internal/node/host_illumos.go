@@ -10,14 +10,15 @@ import (
 	"github.com/podstead/podstead/internal/node/runtime"
 )
 
-var errNoRuntime = errors.New("this release has no container runtime for illumos")
+const defaultRuntime = RuntimeZones
 
-// Preflight reports what this host lacks to run pods, and changes nothing.
-func Preflight(Options) error { return errNoRuntime }
+var errNoRunc = errors.New("runc needs Linux: use --runtime zones")
 
-func openRuntime(context.Context, Config) (runtime.Runtime, error) { return nil, errNoRuntime }
+func preflightRunc(Options) error { return errNoRunc }
 
-func stopRuntime(context.Context, string) error { return errNoRuntime }
+func openRunc(context.Context, Config) (runtime.Runtime, error) { return nil, errNoRunc }
+
+func stopRunc(context.Context, string) error { return nil }
 
 func memorySize() (int64, error) {
 	const scPhysPages = 500 // _SC_PHYS_PAGES in <sys/unistd.h>

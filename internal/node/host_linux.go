@@ -10,10 +10,11 @@ import (
 	"github.com/podstead/podstead/internal/node/runtime/runc"
 )
 
-// Preflight reports what this host lacks to run pods, and changes nothing.
-func Preflight(o Options) error { return runc.Preflight(o.PodCIDR) }
+const defaultRuntime = RuntimeRunc
 
-func openRuntime(ctx context.Context, config Config) (runtime.Runtime, error) {
+func preflightRunc(o Options) error { return runc.Preflight(o.PodCIDR) }
+
+func openRunc(ctx context.Context, config Config) (runtime.Runtime, error) {
 	return runc.New(ctx, runc.Config{
 		Dir:          runtimeDir(config.Dir),
 		PodCIDR:      config.PodCIDR,
@@ -23,7 +24,7 @@ func openRuntime(ctx context.Context, config Config) (runtime.Runtime, error) {
 	})
 }
 
-func stopRuntime(ctx context.Context, dir string) error { return runc.Down(ctx, dir) }
+func stopRunc(ctx context.Context, dir string) error { return runc.Down(ctx, dir) }
 
 func memorySize() (int64, error) {
 	var info unix.Sysinfo_t

@@ -80,6 +80,7 @@ func (w *worker) retryImported(pod *corev1.Pod) {
 func (a *agent) collectImages(ctx context.Context) {
 	var inUse []string
 	for _, sandbox := range a.runtime.Sandboxes() {
+		inUse = append(inUse, sandbox.ImageID)
 		for _, run := range sandbox.Containers {
 			inUse = append(inUse, run.ImageID)
 		}

@@ -21,7 +21,6 @@ import (
 	"k8s.io/client-go/rest"
 	"k8s.io/client-go/tools/record"
 
-	"github.com/podstead/podstead/internal/node/image"
 	"github.com/podstead/podstead/internal/node/plan"
 	"github.com/podstead/podstead/internal/node/server"
 	"github.com/podstead/podstead/internal/node/volume"
@@ -55,7 +54,7 @@ func Down(ctx context.Context, dir string) error {
 	if err != nil {
 		return err
 	}
-	if err := stopRuntime(ctx, runtimeDir(dir)); err != nil {
+	if err := stopRunc(ctx, runtimeDir(dir)); err != nil {
 		return err
 	}
 	return volume.UnmountAll(volumesDir(dir))
@@ -86,7 +85,7 @@ func Run(ctx context.Context, config Config) (err error) {
 	recorder := events.NewRecorder(scheme.Scheme, corev1.EventSource{Component: "podstead-node", Host: config.Name})
 
 	a := &agent{config: config, client: client, recorder: recorder}
-	if a.images, err = image.Open(ImageDir(config.Dir)); err != nil {
+	if a.images, err = openImages(config); err != nil {
 		return err
 	}
 	if a.runtime, err = openRuntime(ctx, config); err != nil {
@@ -96,7 +95,7 @@ func Run(ctx context.Context, config Config) (err error) {
 	runtimeName, _, _ := strings.Cut(a.runtime.Version(), "://")
 	a.host = plan.Host{IP: netip.AddrFrom4([4]byte(config.IP.To4())), Runtime: runtimeName}
 
-	self, err := describe(config, a.runtime.Version())
+	self, err := describe(config, a.runtime.Version(), a.runtime.Abilities())
 	if err != nil {
 		return err
 	}

@@ -51,11 +51,17 @@ type Options struct {
 	PodMaxPids int64
 	// UnsafeSysctls are names, or prefixes with a final *.
 	UnsafeSysctls []string
+
+	// Runtime is RuntimeRunc or RuntimeZones.
+	Runtime string
+	// ZoneDataset, ZoneLink and ZonePrograms are as in zones.Config.
+	ZoneDataset, ZoneLink, ZonePrograms string
 }
 
 // NewOptions returns the defaults.
 func NewOptions() Options {
 	return Options{
+		Runtime:       defaultRuntime,
 		Port:          10250,
 		PodCIDR:       netip.MustParsePrefix("10.244.0.0/22"),
 		ClusterDomain: "cluster.local",
@@ -81,6 +87,13 @@ func (o *Options) AddFlags(flags *pflag.FlagSet) {
 	flags.Int64Var(&o.PodMaxPids, "pod-max-pids", o.PodMaxPids, "most processes and threads in one pod; 0 means no limit")
 	flags.StringSliceVar(&o.UnsafeSysctls, "allowed-unsafe-sysctls", o.UnsafeSysctls, "`name,prefix*,...` of sysctls that pods may set, beyond the safe ones")
 	flags.StringVar(&o.CgroupParent, "cgroup-parent", o.CgroupParent, "cgroup under which those of pods are made")
+}
+
+// AddRuntimeFlags is AddFlags for the options that only a node that runs alone offers.
+func (o *Options) AddRuntimeFlags(flags *pflag.FlagSet) {
+	flags.StringVar(&o.Runtime, "runtime", o.Runtime, "what runs the pods: runc on Linux, or zones on illumos")
+	flags.StringVar(&o.ZoneDataset, "zone-dataset", o.ZoneDataset, "mounted ZFS `filesystem` below which each zone gets its own (required for zones)")
+	flags.StringVar(&o.ZoneLink, "zone-link", o.ZoneLink, "etherstub or `interface` on which the first address of --pod-cidr is the router (required for zones)")
 }
 
 func (o *Options) addTaints(list string) error {
@@ -182,5 +195,30 @@ func (o *Options) validate() error {
 			check("--node-labels", key, "Kubernetes does not let a node give itself this label; use kubectl label")
 		}
 	}
-	return errs.ToAggregate()
+	return append(errs, o.validateRuntime()...).ToAggregate()
+}
+
+// validateRuntime refuses the flags that the chosen runtime would ignore.
+func (o *Options) validateRuntime() (errs field.ErrorList) {
+	if o.Runtime != RuntimeRunc && o.Runtime != RuntimeZones {
+		return field.ErrorList{field.NotSupported(field.NewPath("--runtime"), o.Runtime, []string{RuntimeRunc, RuntimeZones})}
+	}
+	for _, flag := range []struct {
+		name, runtime string
+		set           bool
+		// missing is the advice for a flag that its runtime requires.
+		missing string
+	}{
+		{"--zone-dataset", RuntimeZones, o.ZoneDataset != "", "name a ZFS filesystem for the zones, such as rpool/podstead"},
+		{"--zone-link", RuntimeZones, o.ZoneLink != "", "name the etherstub or interface of the pods' network, such as podstead0"},
+		{"--cgroup-parent", RuntimeRunc, o.CgroupParent != "", ""},
+		{"--allowed-unsafe-sysctls", RuntimeRunc, len(o.UnsafeSysctls) > 0, ""},
+	} {
+		if flag.set && flag.runtime != o.Runtime {
+			errs = append(errs, field.Forbidden(field.NewPath(flag.name), "it is for --runtime "+flag.runtime+" only"))
+		} else if !flag.set && flag.runtime == o.Runtime && flag.missing != "" {
+			errs = append(errs, field.Required(field.NewPath(flag.name), flag.missing))
+		}
+	}
+	return errs
 }

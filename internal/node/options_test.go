@@ -10,7 +10,11 @@ import (
 	"github.com/spf13/pflag"
 	corev1 "k8s.io/api/core/v1"
 	"k8s.io/apimachinery/pkg/api/resource"
+
+	"github.com/podstead/podstead/internal/admit"
 )
+
+const onZones = "--runtime=zones --zone-link=a0 --zone-dataset=pool/zones"
 
 // describeFlags returns the Node that a command line would register.
 func describeFlags(t *testing.T, line string) (*corev1.Node, error) {
@@ -18,13 +22,17 @@ func describeFlags(t *testing.T, line string) (*corev1.Node, error) {
 	flags := pflag.NewFlagSet("", pflag.ContinueOnError)
 	flags.SetOutput(io.Discard)
 	config.AddFlags(flags)
+	config.AddRuntimeFlags(flags)
 	if err := flags.Parse(strings.Fields("--node-name=n " + line)); err != nil {
 		return nil, err
 	}
 	if err := config.Complete(); err != nil {
 		return nil, err
 	}
-	return describe(config, "runc://1")
+	if config.Runtime == RuntimeZones {
+		return describe(config, "zones://1", admit.Zones())
+	}
+	return describe(config, "runc://1", admit.Runtime{OS: corev1.Linux})
 }
 
 func TestBadFlagsAreNamed(t *testing.T) {
@@ -32,6 +40,7 @@ func TestBadFlagsAreNamed(t *testing.T) {
 		"--node-name=a_b", "--node-ip=0.0.0.0", "--node-port=70000", "--pod-cidr=10.244.0.1/22", "--pod-cidr=fd00::/64", "--max-pods=0",
 		"--node-labels=a=b/c", "--node-labels=node-role.kubernetes.io/db=", "--node-taints=a=b", "--node-taints=a-",
 		"--reserved=gpu=1", "--reserved=cpu=-1", "--reserved=memory=10E", "--resolv-conf=/no/such/file",
+		"--runtime=jails", "--zone-link=a0", "--zone-dataset= --runtime=zones --zone-link=a0", "--cgroup-parent=a " + onZones,
 	} {
 		flag, _, _ := strings.Cut(line, "=")
 		if _, err := describeFlags(t, line); err == nil || !strings.Contains(err.Error(), flag) {
@@ -56,6 +65,20 @@ func TestFlagsDescribeTheNode(t *testing.T) {
 		if reserve.Sub(node.Status.Allocatable[name]); !reserve.Equal(resource.MustParse(want)) {
 			t.Errorf("%s of %s is reserved, want %s", &reserve, name, want)
 		}
+	}
+}
+
+func TestAZonesNodeHasItsLabelAndItsTaintOnce(t *testing.T) {
+	node, err := describeFlags(t, onZones+" --node-taints=podstead.dev/os=other:NoSchedule,db=yes:NoExecute")
+	if err != nil {
+		t.Fatal(err)
+	}
+	if node.Labels[corev1.LabelOSStable] != "illumos" || node.Status.NodeInfo.OperatingSystem != "illumos" {
+		t.Errorf("labels are %v, and the system is %s", node.Labels, node.Status.NodeInfo.OperatingSystem)
+	}
+	want := []corev1.Taint{{Key: "db", Value: "yes", Effect: corev1.TaintEffectNoExecute}, {Key: "podstead.dev/os", Value: "illumos", Effect: corev1.TaintEffectNoSchedule}}
+	if diff := cmp.Diff(want, node.Spec.Taints); diff != "" {
+		t.Error(diff)
 	}
 }
 

@@ -29,9 +29,9 @@ func (w *worker) gather(ctx context.Context, pod *corev1.Pod, podIP string, cont
 	if again && isOutage(err) {
 		next.pullSecrets = last.pullSecrets
 	} else if err != nil {
-		w.event(pod, nil, corev1.EventTypeWarning, "FailedToRetrieveImagePullSecret", "Going on without a pull secret: "+err.Error())
+		w.warnOfPullSecret(pod, err)
 	}
-	if next.image, err = w.fetchImage(ctx, pod, container, next.pullSecrets); err != nil {
+	if next.image, err = w.imageFor(ctx, pod, container, next.pullSecrets); err != nil {
 		return next, err
 	}
 	next.env, err = w.environment(ctx, pod, podIP, container)
@@ -41,6 +41,10 @@ func (w *worker) gather(ctx context.Context, pod *corev1.Pod, podIP string, cont
 		return next, stepError{plan.ReasonConfigError, err}
 	}
 	return next, nil
+}
+
+func (w *worker) warnOfPullSecret(pod *corev1.Pod, err error) {
+	w.event(pod, nil, corev1.EventTypeWarning, "FailedToRetrieveImagePullSecret", "Going on without a pull secret: "+err.Error())
 }
 
 // isOutage tells an API server that cannot answer from one that says no.

@@ -2,6 +2,7 @@ package node
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"os"
 
@@ -26,9 +27,11 @@ func (w *worker) prepareStep(ctx context.Context) step {
 		}
 	}
 	s.Stale = false
-	pod, prepared, metadata := s.Pod, s.Prepared, memoMetadata(s.Memo)
+	pod, prepared := s.Pod, s.Prepared
+	spec := runtime.SandboxSpec{Pod: pod, Metadata: memoMetadata(s.Memo)}
+	needsRoot := !s.Sandbox.Ready && w.runtime.Abilities().Zone
 	return step{
-		work: func(ctx context.Context) error {
+		work: func(ctx context.Context) (err error) {
 			if err := w.awaitNamesakes(ctx); err != nil {
 				return err
 			}
@@ -38,10 +41,17 @@ func (w *worker) prepareStep(ctx context.Context) step {
 			if prepared {
 				return nil
 			}
-			if err := w.makeSandbox(ctx, pod, metadata); err != nil {
+			if needsRoot {
+				spec.Root, err = w.makeRoot(ctx, pod)
+			}
+			if err == nil {
+				err = w.makeSandbox(ctx, spec)
+			}
+			// A failed pull keeps its own reason, and with it its back-off.
+			if _, explained := errors.AsType[stepError](err); !explained && err != nil {
 				return stepError{events.FailedCreatePodSandBox, err}
 			}
-			return nil
+			return err
 		},
 		done: func() { s.Prepared = true },
 	}
@@ -60,9 +70,9 @@ func (w *worker) awaitNamesakes(ctx context.Context) error {
 	return nil
 }
 
-func (w *worker) makeSandbox(ctx context.Context, pod *corev1.Pod, metadata map[string]string) error {
-	hostname, err := podenv.Hostname(pod, w.config.ClusterDomain)
-	if err != nil {
+func (w *worker) makeSandbox(ctx context.Context, spec runtime.SandboxSpec) (err error) {
+	pod := spec.Pod
+	if spec.Hostname, err = podenv.Hostname(pod, w.config.ClusterDomain); err != nil {
 		return err
 	}
 	var nodeResolvConf, nodeHosts []byte
@@ -76,7 +86,7 @@ func (w *worker) makeSandbox(ctx context.Context, pod *corev1.Pod, metadata map[
 			return err
 		}
 	}
-	sandbox, err := w.runtime.EnsureSandbox(context.WithoutCancel(ctx), runtime.SandboxSpec{Pod: pod, Hostname: hostname, Metadata: metadata})
+	sandbox, err := w.runtime.EnsureSandbox(context.WithoutCancel(ctx), spec)
 	if err != nil {
 		return err
 	}

@@ -148,9 +148,22 @@ func (w *worker) fileValue(ctx context.Context, pod *corev1.Pod, ref *corev1.Fil
 	return value, nil
 }
 
-// mounts returns the container's volumes, and the node's own files where no volume
-// takes their place.
+// mounts adds this run's termination log to sharedMounts.
 func (w *worker) mounts(ctx context.Context, pod *corev1.Pod, container *corev1.Container, attempt int32, env map[string]string) ([]runtime.Mount, error) {
+	mounts, err := w.sharedMounts(ctx, pod, container, env)
+	if err != nil || container.TerminationMessagePath == "" {
+		return mounts, err
+	}
+	message := w.files.message(container.Name, attempt)
+	if err := w.files.write(message, "", 0o666); err != nil {
+		return nil, err
+	}
+	return addUnlessTaken(mounts, runtime.Mount{HostPath: message, ContainerPath: path.Join("/", container.TerminationMessagePath)}), nil
+}
+
+// sharedMounts returns the container's volumes, and the pod's own files where no volume
+// takes their place.
+func (w *worker) sharedMounts(ctx context.Context, pod *corev1.Pod, container *corev1.Container, env map[string]string) ([]runtime.Mount, error) {
 	volumes, err := w.volumes.Mounts(ctx, pod, container, env)
 	if err != nil {
 		return nil, err
@@ -160,21 +173,13 @@ func (w *worker) mounts(ctx context.Context, pod *corev1.Pod, container *corev1.
 		mounts = append(mounts, runtime.Mount(m))
 	}
 	readOnly := container.SecurityContext != nil && ptr.Deref(container.SecurityContext.ReadOnlyRootFilesystem, false)
-	own := []runtime.Mount{
-		{HostPath: w.files.hosts(), ContainerPath: etcHosts},
-		{HostPath: w.files.resolvConf(), ContainerPath: "/etc/resolv.conf", ReadOnly: readOnly},
+	mounts = addUnlessTaken(mounts, runtime.Mount{HostPath: w.files.hosts(), ContainerPath: etcHosts})
+	return addUnlessTaken(mounts, runtime.Mount{HostPath: w.files.resolvConf(), ContainerPath: "/etc/resolv.conf", ReadOnly: readOnly}), nil
+}
+
+func addUnlessTaken(mounts []runtime.Mount, own runtime.Mount) []runtime.Mount {
+	if slices.ContainsFunc(mounts, func(m runtime.Mount) bool { return path.Join("/", m.ContainerPath) == own.ContainerPath }) {
+		return mounts
 	}
-	if container.TerminationMessagePath != "" {
-		message := w.files.message(container.Name, attempt)
-		if err := w.files.write(message, "", 0o666); err != nil {
-			return nil, err
-		}
-		own = append(own, runtime.Mount{HostPath: message, ContainerPath: path.Join("/", container.TerminationMessagePath)})
-	}
-	for _, m := range own {
-		if !slices.ContainsFunc(mounts, func(v runtime.Mount) bool { return path.Join("/", v.ContainerPath) == m.ContainerPath }) {
-			mounts = append(mounts, m)
-		}
-	}
-	return mounts, nil
+	return append(mounts, own)
 }

@@ -40,13 +40,18 @@ func nodeCredentials(t *testing.T, admin string) (kubeconfig, authority string) 
 	return kubeconfig, authority
 }
 
+// servingCertificate returns a file with a certificate for the node's API, and its key.
+func servingCertificate(t *testing.T, s *cluster.Standalone) string {
+	return s.Issue(t, pki.Request{CommonName: "node", IPs: []net.IP{net.ParseIP(isolate.Address)}, Usages: []x509.ExtKeyUsage{x509.ExtKeyUsageServerAuth}})
+}
+
 func TestTheNodeAloneTakesOverItsPodsAndRemovesOrphans(t *testing.T) {
 	t.Parallel()
 	cluster.Private(t, func(t *testing.T, s *cluster.Standalone) {
 		s.Up(t, "--no-node")
 		kubeconfig, authority := nodeCredentials(t, s.Kubeconfig)
 		program, dir, journal := nodeProgram.Path(t), t.TempDir(), t.TempDir()
-		serving := s.Issue(t, pki.Request{CommonName: "node", IPs: []net.IP{net.ParseIP(isolate.Address)}, Usages: []x509.ExtKeyUsage{x509.ExtKeyUsageServerAuth}})
+		serving := servingCertificate(t, s)
 		start := func(flags ...string) *cluster.Process {
 			return s.Start(t, s.Command(context.Background(), program, append(flags, "--kubeconfig", kubeconfig, "--client-ca-file", authority, "--data-dir", dir)...))
 		}

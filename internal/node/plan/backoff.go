@@ -16,6 +16,8 @@ const (
 	ReasonCreateError      = "CreateContainerError"
 )
 
+var imageReasons = []string{ReasonErrImagePull, ReasonNeverPull, ReasonInvalidImageName, ReasonImageInspect}
+
 const (
 	firstBackOff = 10 * time.Second
 	maxBackOff   = 5 * time.Minute

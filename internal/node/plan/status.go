@@ -221,7 +221,13 @@ func (r *report) waiting(c *container) *corev1.ContainerStateWaiting {
 
 // heldBack returns the setback or back-off that keeps a container from starting, if any.
 func (r *report) heldBack(c *container) *corev1.ContainerStateWaiting {
-	if setback, ok := r.Setbacks[c.Name]; ok && setback.Image == c.Image {
+	setback, ok := r.Setbacks[c.Name]
+	ok = ok && setback.Image == c.Image
+	// A sandbox that is made from an image fails in the words of its containers.
+	if whole := r.Setbacks[WholePod]; slices.Contains(imageReasons, whole.Reason) {
+		setback, ok = whole, true
+	}
+	if ok {
 		if setback.Reason == ReasonErrImagePull && !r.now.Before(setback.At.Add(pullErrorShown)) {
 			return &corev1.ContainerStateWaiting{
 				Reason:  ReasonImagePullBackOff,

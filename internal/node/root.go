@@ -1,0 +1,58 @@
+package node
+
+import (
+	"context"
+	"encoding/json"
+	"os"
+
+	"github.com/google/renameio/v2"
+	corev1 "k8s.io/api/core/v1"
+
+	"github.com/podstead/podstead/internal/node/image"
+	"github.com/podstead/podstead/internal/node/runtime"
+)
+
+// rootImage is what a zone was installed from. Its containers keep to it, wherever the tag has moved since.
+type rootImage struct {
+	Ref        string `json:"ref"`
+	RepoDigest string `json:"repoDigest"`
+}
+
+// makeRoot gets what a zone needs before it boots. Admission has seen to it that all containers have main's image and mounts.
+func (w *worker) makeRoot(ctx context.Context, pod *corev1.Pod) (*runtime.Root, error) {
+	container := &pod.Spec.Containers[0]
+	secrets, err := w.volumes.PullSecrets(ctx, pod)
+	if err != nil {
+		w.warnOfPullSecret(pod, err)
+	}
+	img, err := w.imageFor(ctx, pod, container, secrets)
+	if err != nil {
+		return nil, err
+	}
+	// These two are filled once the zone has its address.
+	for _, path := range []string{w.files.hosts(), w.files.resolvConf()} {
+		if err := w.files.write(path, "", 0o644); err != nil {
+			return nil, err
+		}
+	}
+	record, err := json.Marshal(rootImage{Ref: container.Image, RepoDigest: img.RepoDigest})
+	if err == nil {
+		err = renameio.WriteFile(w.files.rootImage(), record, 0o600)
+	}
+	if err != nil {
+		return nil, err
+	}
+	mounts, err := w.sharedMounts(ctx, pod, container, nil)
+	return &runtime.Root{ImageID: img.ID, Archive: img.WriteRoot, Mounts: mounts}, err
+}
+
+// imageFor is fetchImage, unless the container names the image of its zone's root.
+func (w *worker) imageFor(ctx context.Context, pod *corev1.Pod, container *corev1.Container, secrets []corev1.Secret) (image.Image, error) {
+	var root rootImage
+	if record, err := os.ReadFile(w.files.rootImage()); err == nil && json.Unmarshal(record, &root) == nil && root.Ref == container.Image {
+		if img, err := w.images.Get(root.RepoDigest, secrets); err == nil {
+			return img, nil
+		}
+	}
+	return w.fetchImage(ctx, pod, container, secrets)
+}
