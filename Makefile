@@ -14,7 +14,7 @@ PLATFORMS := linux/amd64 linux/arm64 darwin/arm64 illumos/amd64
 PACKAGES := ./...
 GO_TEST = go test -exec '"$(CURDIR)/hack/as-root"' -count=1 -vet=off -parallel=8 -timeout=20m $(TESTFLAGS)
 
-.PHONY: build dist test-package demo test test-stock test-install test-cgroup2 test-mutants test-zones bench generate lint demo-image operator peer node-tools test-tools notice
+.PHONY: build dist test-package demo test test-stock test-install test-cgroup2 test-mutants test-zones test-faults test-race fuzz bench generate lint demo-image operator peer node-tools test-tools notice
 .NOTPARALLEL:
 
 build: notice
@@ -64,6 +64,24 @@ test-zones:
 
 bench: node-tools build demo-image
 	$(GO_TEST) -p=1 -run='^$$' -bench=. -benchtime=5x ./test/...
+
+# Kills and a full disk, on the real standalone. The seed is printed; give it again to repeat the choices.
+SEED = $(shell date +%s)
+ROUNDS := 30
+test-faults: test-tools build
+	hack/install disk
+	go build -o bin/ledger ./test/faults/testdata/ledger
+	PODSTEAD_LEDGER_BIN="$(CURDIR)/bin/ledger" PODSTEAD_FAULTS_SEED=$(SEED) PODSTEAD_FAULTS_ROUNDS=$(ROUNDS) $(GO_TEST) -v -timeout=2h ./test/faults
+
+# The race detector: in the concurrent packages' own tests, and in the node and operator through the cluster tests.
+test-race: test-tools build peer
+	hack/install race stock
+	go build -o bin/etcd go.etcd.io/etcd/server/v3
+	hack/test-race $(TESTFLAGS)
+
+FUZZTIME := 10s
+fuzz:
+	hack/fuzz $(FUZZTIME) '$(FUZZ)'
 
 generate:
 	hack/install clients

@@ -21,7 +21,7 @@ func FuzzASignerThatIsAcceptedSurvivesStorage(f *testing.F) {
 	f.Fuzz(func(t *testing.T, certificate, key, roots []byte) {
 		signer, err := pki.ParseSigner(map[string][]byte{pki.CertificateKey: certificate, pki.PrivateKeyKey: key, pki.RootsKey: roots})
 		if err != nil {
-			if bytes.Contains([]byte(err.Error()), own[pki.PrivateKeyKey][40:70]) {
+			if len(key) > 200 && bytes.Contains([]byte(err.Error()), key[40:70]) {
 				t.Errorf("the error quotes the key: %v", err)
 			}
 			return

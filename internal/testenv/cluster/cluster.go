@@ -67,6 +67,10 @@ func Shared(t testing.TB) *Cluster {
 	t.Helper()
 	shared.once.Do(func() {
 		shared.starter = t.Name()
+		if node := os.Getenv("PODSTEAD_STOCK_NODE_BIN"); IsStock() && node != "" {
+			shared.cluster = startMixed(t, node)
+			return
+		}
 		if IsStock() {
 			c := StartStock(t)
 			c.StartOperator(t)

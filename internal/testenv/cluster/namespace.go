@@ -105,3 +105,8 @@ func (ns *Namespace) Delete(name string, object client.Object) {
 		return fmt.Errorf("it is still there, with finalizers %v", object.GetFinalizers())
 	})
 }
+
+// ExistingNamespace is Namespace for one that the test did not make, and so does not delete.
+func (c *Cluster) ExistingNamespace(t testing.TB, name string) *Namespace {
+	return &Namespace{Name: name, Cluster: c, t: t}
+}

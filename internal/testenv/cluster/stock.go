@@ -41,7 +41,7 @@ func StartStock(t testing.TB) *Cluster {
 	return c
 }
 
-func (c *Cluster) startControlPlane(t testing.TB) {
+func (c *Cluster) startControlPlane(t testing.TB, apiFlags ...string) {
 	t.Helper()
 	certificate, key, err := cert.GenerateSelfSignedCertKey(isolate.Address, nil, []string{"kubernetes.default.svc"})
 	check(t, err)
@@ -51,7 +51,7 @@ func (c *Cluster) startControlPlane(t testing.TB) {
 	certFile, signingKeyFile := c.write(t, "api.crt", string(certificate)), c.write(t, "accounts.key", string(signingKey))
 
 	c.Start(t, exec.Command(etcdProgram.Path(t), "--data-dir="+filepath.Join(c.dir, "etcd")))
-	c.Start(t, exec.Command(Stock(t, "kube-apiserver"),
+	c.Start(t, exec.Command(Stock(t, "kube-apiserver"), append(apiFlags,
 		"--etcd-servers=http://127.0.0.1:2379",
 		"--advertise-address="+isolate.Address,
 		"--service-cluster-ip-range=10.96.0.0/16",
@@ -65,7 +65,7 @@ func (c *Cluster) startControlPlane(t testing.TB) {
 		"--service-account-key-file="+signingKeyFile,
 		"--service-account-signing-key-file="+signingKeyFile,
 		"--kubelet-preferred-address-types=InternalIP",
-		"--allow-privileged"))
+		"--allow-privileged")...))
 	c.Kubeconfig = c.stockKubeconfig(t, "admin", token)
 	check(t, c.connect())
 	c.awaitStart(t, "the API server", func(ctx context.Context) error {
@@ -144,6 +144,12 @@ func (c *Cluster) startKubelet(t testing.TB) {
 	})
 	c.Start(t, exec.Command(Stock(t, "kubelet"), "--kubeconfig="+c.Kubeconfig, "--node-ip="+isolate.Address,
 		"--root-dir="+filepath.Join(c.dir, "kubelet"), "--config="+c.write(t, "kubelet.yaml", kubeletConfig)))
+	c.finishNode(t)
+}
+
+// finishNode gives the node its Services, and waits until it takes pods.
+func (c *Cluster) finishNode(t testing.TB) {
+	t.Helper()
 	c.Start(t, exec.Command(Stock(t, "kube-proxy"), "--kubeconfig="+c.Kubeconfig, "--cluster-cidr="+stockPodCIDR,
 		"--oom-score-adj=0", "--conntrack-max-per-core=0"))
 	c.awaitStart(t, "the node", func(ctx context.Context) error {
