@@ -1,0 +1,141 @@
+package faults
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"path/filepath"
+	"strings"
+	"testing"
+	"time"
+
+	"golang.org/x/sys/unix"
+	corev1 "k8s.io/api/core/v1"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/util/wait"
+
+	"github.com/podstead/podstead/internal/testenv/cluster"
+	"github.com/podstead/podstead/internal/testenv/isolate"
+)
+
+func TestAFullDiskDuringRolloutsAndRotations(t *testing.T) {
+	cluster.Private(t, func(t *testing.T, s *cluster.Standalone) {
+		random := seeded(t)
+		disk := mountSmallDisk(t, s)
+		s.DataDir = filepath.Join(disk, "data")
+		r := newRig(t, s)
+		r.startsMayFail = true
+		for round, c := range []change{newImage, newPassword, newPods, newKey, newPods, newImage} {
+			r.plan(c)
+			if !r.interrupt(1 + random.IntN(3)) {
+				t.Fatalf("%s was done before the disk filled", c.name)
+			}
+			// etcd may need a new file at any time.
+			s.Process.MayEnd()
+			refused := r.traffic.refused.Load()
+			free := fill(t, disk, round >= 3)
+			r.ns.Eventually("a write to a volume to be refused", func(context.Context) error {
+				if r.traffic.refused.Load() == refused {
+					return errors.New("none was")
+				}
+				return nil
+			})
+			// The change goes as far as it can. In some rounds the store then runs out too.
+			r.Consistently(t, "service on a full disk", 15*time.Second, r.mostlyServing)
+			if round%3 == 1 {
+				r.exhaustStore()
+				r.expectNoSpace()
+				s.Launch(t)
+				s.Process.MayEnd()
+				r.exhaustStore()
+			}
+			check(t, r.mostlyServing(t.Context()))
+
+			free()
+			if _, ended := s.Process.Ended(); ended {
+				r.expectNoSpace()
+				s.Up(t)
+			}
+			r.ns.Eventually("convergence", r.converged)
+		}
+		r.finish()
+	})
+}
+
+// mountSmallDisk makes an ext4 filesystem in a file. Its loop device goes with the private host's mounts.
+func mountSmallDisk(t *testing.T, s *cluster.Standalone) (dir string) {
+	dir = filepath.Dir(s.DataDir) + "-disk"
+	check(t, os.Mkdir(dir, 0o755))
+	// By default some blocks are kept for root, and so for `up`.
+	s.Run(t, isolate.Need(t, "mke2fs"), "-q", "-t", "ext4", "-b", "4096", "-m", "0", "-N", "4096", dir+".img", "512M")
+	s.Run(t, "mount", "-o", "loop", dir+".img", dir)
+	return dir
+}
+
+// fill takes all the free space, and goes on taking what others free, until it is told to give it back.
+func fill(t *testing.T, disk string, inodesToo bool) (free func()) {
+	dir := filepath.Join(disk, "filler")
+	check(t, os.Mkdir(dir, 0o700))
+	filler, err := os.Create(filepath.Join(dir, "blocks"))
+	check(t, err)
+	ctx, cancel := context.WithCancel(t.Context())
+	stopped := make(chan struct{})
+	go func() {
+		defer close(stopped)
+		var size, files int64
+		wait.Until(func() {
+			for inodesToo && os.WriteFile(filepath.Join(dir, fmt.Sprint(files)), nil, 0o600) == nil {
+				files++
+			}
+			for step := int64(16 << 20); step >= 4096; step /= 16 {
+				for unix.Fallocate(int(filler.Fd()), 0, size, step) == nil {
+					size += step
+				}
+			}
+		}, 20*time.Millisecond, ctx.Done())
+	}()
+	return func() {
+		cancel()
+		<-stopped
+		check(t, errors.Join(filler.Close(), os.RemoveAll(dir)))
+		unix.Sync()
+	}
+}
+
+// mostlyServing asks the processes, since the API may be gone.
+func (r *rig) mostlyServing(context.Context) error {
+	_ = r.witness.audit(r.t) // Starts may be due.
+	running := 0
+	for _, command := range cluster.Processes(r.t) {
+		if strings.HasPrefix(command, "/ledger main") {
+			running++
+		}
+	}
+	if running < r.design.replicas-1 {
+		return fmt.Errorf("%d of %d instances run, and the budget spares one", running, r.design.replicas)
+	}
+	return nil
+}
+
+// exhaustStore writes until `up` ends. The store's files have room of their own for a while.
+func (r *rig) exhaustStore() {
+	r.t.Helper()
+	r.ns.Eventually("`up` to end", func(ctx context.Context) error {
+		if _, ended := r.Process.Ended(); ended {
+			return nil
+		}
+		bulk := &corev1.ConfigMap{ObjectMeta: metav1.ObjectMeta{GenerateName: "bulk-"}, BinaryData: map[string][]byte{"bulk": make([]byte, 256<<10)}}
+		return fmt.Errorf("it still runs, and answered a write with %v", r.ns.Client().Create(ctx, bulk))
+	})
+}
+
+func (r *rig) expectNoSpace() {
+	r.t.Helper()
+	code, _ := r.Process.Ended()
+	said := r.Process.Log()
+	r.logf("`up` ended with status %d: %s", code, said)
+	if code <= 0 || !strings.Contains(said, "no space left on device") {
+		r.t.Error("it must fail, and say that there is no space")
+	}
+}
