@@ -20,7 +20,7 @@ func TestKillsDuringRolloutsAndRotations(t *testing.T) {
 			}
 			r.plan(changes[turns[0]])
 			// With three kills at most for each, 30 reach every change. Small counts are likelier, or short changes would meet none.
-			for last := min(kills+3, rounds); kills < last && r.interrupt(1+random.IntN(1+random.IntN(24))) {
+			for last := min(kills+3, rounds); kills < last && r.interrupt(1+random.IntN(1+random.IntN(24))); {
 				pause(100 * time.Millisecond)
 				s.Kill(t)
 				kills++
