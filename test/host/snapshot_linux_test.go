@@ -45,15 +45,35 @@ func TestSnapshotRestoresElsewhereAndWaitsForItsVolumes(t *testing.T) {
 				t.Errorf("the snapshot %q has the last write: %v", file, got)
 			}
 		}
-		s.Down(t)
+
+		t.Log("A disk that is too small is left empty.")
+		s.DataDir = oldDir + ", restored"
+		check(t, os.Mkdir(s.DataDir, 0o700))
+		refused := func(why string, args ...string) {
+			t.Helper()
+			ctx, cancel := context.WithTimeout(ctx, cluster.Patience)
+			defer cancel()
+			_, err := cluster.Output(s.Command(ctx, cluster.Binary(t), append(args, "--data-dir", s.DataDir)...))
+			if err == nil || !strings.Contains(err.Error(), why) {
+				t.Fatalf("podstead %s: got %v, want %q", args, err, why)
+			}
+		}
+		check(t, syscall.Mount("tmpfs", s.DataDir, "tmpfs", 0, "size=100m"))
+		refused("make room", "snapshot", "restore", filepath.Join(backups, "running"))
+		if left, err := os.ReadDir(s.DataDir); err != nil || len(left) > 0 {
+			t.Errorf("it holds %v (%v)", left, err)
+		}
+		check(t, syscall.Unmount(s.DataDir, 0))
+
+		t.Log("The restored cluster does not start beside the original's pods.")
+		said := snapshot("restore", "running", s.DataDir)
+		refused("podstead down", "up")
+		s.Run(t, cluster.Binary(t), "down", "--data-dir", oldDir)
 
 		t.Log("On another host name and path, the pod gets neither an empty volume nor the old directory's.")
 		check(t, syscall.Sethostname([]byte("replacement")))
-		s.DataDir = oldDir + ", restored"
-		check(t, os.Mkdir(s.DataDir, 0o700))
-		var claim corev1.PersistentVolumeClaim
-		said := snapshot("restore", "running", s.DataDir)
 		s.Up(t)
+		var claim corev1.PersistentVolumeClaim
 		check(t, ns.Get(ctx, "data-store-0", &claim))
 		volume := filepath.Join(s.DataDir, "volumes", claim.Spec.VolumeName)
 		if !strings.Contains(said, ns.Name+"/data-store-0  "+volume) {

@@ -7,6 +7,7 @@ import (
 	"maps"
 	"net"
 	"os"
+	"path/filepath"
 	"slices"
 	"time"
 
@@ -16,6 +17,8 @@ import (
 	"go.etcd.io/etcd/server/v3/storage/backend"
 	"go.etcd.io/etcd/server/v3/storage/datadir"
 	"go.etcd.io/etcd/server/v3/storage/mvcc"
+	"go.etcd.io/etcd/server/v3/storage/wal"
+	"golang.org/x/sys/unix"
 )
 
 const (
@@ -90,6 +93,9 @@ func ReadStopped(ctx context.Context, c Config) (Contents, error) {
 // Create makes a new store that holds the objects, each at a revision after contents.Revision.
 // All before that counts as compacted, so a client that resumes a watch is told to list again.
 func Create(ctx context.Context, c Config, contents Contents) error {
+	if err := checkRoom(filepath.Dir(c.Dir), contents); err != nil {
+		return err
+	}
 	s, err := Open(ctx, c)
 	if err != nil {
 		return err
@@ -111,6 +117,23 @@ func Create(ctx context.Context, c Config, contents Contents) error {
 		return err
 	}
 	return errors.Join(s.put(ctx, contents.Objects), s.close())
+}
+
+// checkRoom comes first because etcd answers a full disk by ending the process.
+func checkRoom(dir string, contents Contents) error {
+	// etcd sets aside files for its log. An object is then in the log, and in pages that may be half empty.
+	need := 3 * uint64(wal.SegmentSizeBytes)
+	for key, value := range contents.Objects {
+		need += 3 * uint64(len(key)+len(value))
+	}
+	var disk unix.Statfs_t
+	if err := unix.Statfs(dir, &disk); err != nil {
+		return fmt.Errorf("reading the free space of %s: %w", dir, err)
+	}
+	if free := disk.Bavail * uint64(disk.Bsize); free < need {
+		return fmt.Errorf("%s has %d MiB free and the store needs %d MiB: make room, or use another disk", dir, free>>20, need>>20+1)
+	}
+	return nil
 }
 
 func (s *Store) put(ctx context.Context, objects map[string][]byte) error {
