@@ -7,7 +7,7 @@ metadata:
 spec:
   image: registry.example/illumos/store:1
   placement: {os: illumos}
-  memory: 256Mi
+  memory: 512Mi
   cpu: 250m
   provides: {http: 8080}
   hardening: {user: 1000, group: 1000}

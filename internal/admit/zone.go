@@ -23,8 +23,9 @@ const (
 	zoneCapStep = 10
 	// maxZoneRequest is the most millicores that fit in 65535 shares, at 1024 to a CPU.
 	maxZoneRequest = 63_999
-	// minZoneMemory is the lowest cap that zonecfg takes for swap.
-	minZoneMemory = 50 << 20
+	// ZoneHelperMemory bounds the swap that each of the node's processes in a zone reserves
+	// against the pod's limit. Nearly all of it is tables that any Go program maps and leaves untouched.
+	ZoneHelperMemory = 96 << 20
 	// maxZonePath leaves room for the zone's own path in the 1024 bytes that illumos allows.
 	maxZonePath = 700
 )
@@ -111,21 +112,28 @@ func (r *review) containers() iter.Seq2[*corev1.Container, *field.Path] {
 	}
 }
 
+// runningTogether counts the containers and the sidecars.
+func (r *review) runningTogether() int {
+	together := len(r.pod.Spec.Containers)
+	for i := range r.pod.Spec.InitContainers {
+		if podutil.IsRestartableInitContainer(&r.pod.Spec.InitContainers[i]) {
+			together++
+		}
+	}
+	return together
+}
+
 // checkOneZone refuses what would set the containers apart: they share a root, a mount table and their processes.
 func (r *review) checkOneZone() {
 	var first *corev1.Container
-	together := len(r.pod.Spec.Containers)
 	for c, at := range r.containers() {
-		if podutil.IsRestartableInitContainer(c) {
-			together++
-		}
 		if first == nil {
 			first = c
 		} else if c.Image != first.Image {
 			r.refuse(at.Child("image"), fmt.Sprintf("a zone has one root: use %s, the image of %s", first.Image, first.Name))
 		}
 	}
-	if !ptr.Deref(r.pod.Spec.ShareProcessNamespace, false) && together > 1 {
+	if !ptr.Deref(r.pod.Spec.ShareProcessNamespace, false) && r.runningTogether() > 1 {
 		r.refuse(field.NewPath("spec", "shareProcessNamespace"), "the containers of a zone see each other's processes: set it to true, or run one container")
 	}
 	r.checkOneMountTable()
@@ -164,8 +172,10 @@ func (r *review) checkZoneTotals() {
 	if requests.Cpu().MilliValue() > maxZoneRequest {
 		r.refuse(r.sourceOf("requests", corev1.ResourceCPU), fmt.Sprintf("the pod requests %s in all, more than a zone has shares for: ask for at most %dm", requests.Cpu(), maxZoneRequest))
 	}
-	if memory := limits.Memory(); !memory.IsZero() && memory.Value() < minZoneMemory {
-		r.refuse(r.sourceOf("limits", corev1.ResourceMemory), fmt.Sprintf("the pod's limit is %s in all, too little for a zone: give it at least %dMi", memory, minZoneMemory>>20))
+	// Beside each container's launcher there are the zone's init, and an exec's launcher with its fork.
+	least := int64(r.runningTogether()+3) * ZoneHelperMemory
+	if memory := limits.Memory(); !memory.IsZero() && memory.Value() < least {
+		r.refuse(r.sourceOf("limits", corev1.ResourceMemory), fmt.Sprintf("the pod's limit is %s in all, too little for what a zone's own processes reserve: give it at least %dMi", memory, least>>20))
 	}
 	if !limits.Cpu().IsZero() {
 		r.checkZoneCap(*r.pod.Spec.Overhead.Cpu(), field.NewPath("spec", "overhead").Key("cpu"))

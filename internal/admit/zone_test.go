@@ -104,7 +104,7 @@ func TestWhatAZoneCannotHonourIsRefused(t *testing.T) {
 
 		{"containers kept apart", `containers: [{}, {}]`, "spec.shareProcessNamespace", "set it to true"},
 		{"a sidecar kept apart", `containers: [{}], initContainers: [{restartPolicy: Always}]`, "spec.shareProcessNamespace", "set it to true"},
-		{"limits that add up", shared + `containers: [{resources: {limits: {cpu: 530m, memory: 25Mi}}}, {resources: {limits: {cpu: 10m, memory: 25Mi}}}]`, "", ""},
+		{"limits that add up", shared + `containers: [{resources: {limits: {cpu: 530m, memory: 240Mi}}}, {resources: {limits: {cpu: 10m, memory: 240Mi}}}]`, "", ""},
 		{"a limit for one container alone", shared + `containers: [{}, {resources: {limits: {cpu: 1, memory: 1Gi}}}]`, second + "resources.limits[cpu] " + second + "resources.limits[memory]", "each of them"},
 		{"a limit for the pod", shared + `resources: {limits: {cpu: 2}}, containers: [{}, {}]`, "", ""},
 
@@ -114,7 +114,9 @@ func TestWhatAZoneCannotHonourIsRefused(t *testing.T) {
 		{"overhead between steps", `overhead: {cpu: 5m}, ` + limiting(`cpu: 1`), "spec.overhead[cpu]", "10m"},
 		{"the most shares", `containers: [{resources: {requests: {cpu: 63999m}}}]`, "", ""},
 		{"too many shares", shared + `containers: [{resources: {requests: {cpu: 1}}}, {resources: {requests: {cpu: 63}}}]`, second + "resources.requests[cpu]", "63999m"},
-		{"too little memory", limiting(`memory: 50M`), first + "resources.limits[memory]", "50Mi"},
+		{"too little memory", limiting(`memory: 384M`), first + "resources.limits[memory]", "384Mi"},
+		{"the least memory", limiting(`memory: 384Mi`), "", ""},
+		{"too little for two launchers", shared + `resources: {limits: {memory: 384Mi}}, containers: [{}], initContainers: [{restartPolicy: Always}]`, "spec.resources.limits[memory]", "480Mi"},
 		{"too much to add up", limiting(`memory: 10E, cpu: "1e999999999"`), first + "resources.limits[cpu] " + first + "resources.limits[memory]", "too large"},
 
 		{"huge pages", limiting(`hugepages-2Mi: 2Mi`), first + "resources.limits[hugepages-2Mi]", "remove it"},

@@ -60,7 +60,7 @@ func TestWhatAZoneRefusesIsReportedWhereItWasWritten(t *testing.T) {
 	} {
 		t.Run(spec, func(t *testing.T) {
 			t.Parallel()
-			report := run(t, workload("w", "placement: {os: illumos}", "memory: 64Mi", spec), check.Request{})
+			report := run(t, workload("w", "placement: {os: illumos}", "memory: 512Mi", spec), check.Request{})
 			expect(t, report, append([]string{"5 I_ZONE_HARDENING spec.placement.os: "}, want...)...)
 		})
 	}
@@ -68,5 +68,5 @@ func TestWhatAZoneRefusesIsReportedWhereItWasWritten(t *testing.T) {
 
 func TestOneTemplateCanBeForAZone(t *testing.T) {
 	expect(t, run(t, workload("w", "instances:", "- name: a", "  placement: {os: illumos}", "memory: 32Mi"), check.Request{}),
-		"7 I_ZONE_HARDENING spec.instances[a].placement.os: ", "8 E_ZONE_REFUSED at least 50Mi")
+		"7 I_ZONE_HARDENING spec.instances[a].placement.os: ", "8 E_ZONE_REFUSED at least 384Mi")
 }
