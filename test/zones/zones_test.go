@@ -152,12 +152,12 @@ func TestACapThrottles(t *testing.T) {
 }
 
 func TestAMemoryLimitRefusesAllocations(t *testing.T) {
-	p := newNode(t).limitedPod(t, corev1.ResourceMemory, "256Mi")
+	p := newNode(t).limitedPod(t, corev1.ResourceMemory, "512Mi")
 	allocate := func(mebibytes int) string {
 		return fmt.Sprintf("dd if=/dev/zero of=/dev/null count=1 bs=%d 2>/dev/null && echo granted || echo refused", mebibytes<<20)
 	}
 	rt.Equal(t, "16Mi", p.Output(p.Script(allocate(16))), "granted")
-	rt.Equal(t, "512Mi", p.Output(p.Script(allocate(512))), "refused")
+	rt.Equal(t, "1Gi", p.Output(p.Script(allocate(1024))), "refused")
 }
 
 func TestThePodsAddressAnswers(t *testing.T) {
@@ -180,7 +180,7 @@ func TestAContainerHasItsUserAndFiles(t *testing.T) {
 	rt.Must(t, os.WriteFile(hosts, []byte("127.0.0.1 localhost ours\n"), 0o644))
 	p.Mounts = []runtime.Mount{{HostPath: hosts, ContainerPath: "/etc/hosts"}}
 	p.Ensure()
-	spec := p.Script(`id -u; id -g; cat /etc/hosts; echo goodbye >"$` + helper.MessageVariable + `"`)
+	spec := p.Script(`id -u; id -g; cat /etc/hosts >/dev/stdout; echo goodbye >"$` + helper.MessageVariable + `"`)
 	spec.Container.TerminationMessagePath = corev1.TerminationMessagePathDefault
 	spec.Mounts = []runtime.Mount{{HostPath: message, ContainerPath: corev1.TerminationMessagePathDefault}}
 	rt.Equal(t, "output", p.Output(spec), "7007\n8008\n127.0.0.1 localhost ours")

@@ -58,10 +58,13 @@ func (r *Runtime) create(ctx context.Context, s *sandbox, spec runtime.SandboxSp
 	if err != nil {
 		return err
 	}
+	seedFile, scriptFile := filepath.Join(s.installDir(), "root.tar"), filepath.Join(s.installDir(), "zonecfg")
+	if err := checkBrandPath("the zone's tar", seedFile); err != nil {
+		return err
+	}
 	if err := os.MkdirAll(s.installDir(), 0o700); err != nil {
 		return err
 	}
-	seedFile, scriptFile := filepath.Join(s.installDir(), "root.tar"), filepath.Join(s.installDir(), "zonecfg")
 	if z.mounts, err = r.writeSeed(s, seedFile, spec.Root, table); err != nil {
 		return fmt.Errorf("preparing the zone's root: %w", err)
 	}
@@ -118,7 +121,7 @@ func (r *Runtime) writeSeed(s *sandbox, name string, root *runtime.Root, table [
 		err = seed.addImage(root.Archive)
 	}
 	if err == nil {
-		err = errors.Join(seed.require(shell, ipmgmtd, ifconfig, route, hostnameProgram), os.MkdirAll(filepath.Join(s.dir, "etc"), 0o700))
+		err = errors.Join(seed.require(shell, ipmgmtd, ifconfig, route, hostnameProgram, mountFD), os.MkdirAll(filepath.Join(s.dir, "etc"), 0o700))
 	}
 	if err != nil {
 		return nil, err

@@ -10,6 +10,7 @@ import (
 	"os/exec"
 	"path"
 	"path/filepath"
+	"regexp"
 	"slices"
 	"strings"
 	"time"
@@ -88,6 +89,17 @@ func parseZones(list string) (map[string]zoneStatus, error) {
 		zones[fields[1]] = zoneStatus{id: fields[0], state: fields[2], path: strings.ReplaceAll(fields[3], "\x00", ":")}
 	}
 	return zones, nil
+}
+
+var plainPath = regexp.MustCompile(`^[\w/.,:@+=-]+$`)
+
+// checkBrandPath is for the paths that zoneadm hands to the brand's scripts: through a shell
+// of the global zone, and without quotes.
+func checkBrandPath(what, name string) error {
+	if !plainPath.MatchString(name) {
+		return fmt.Errorf("%s is at %q, which zoneadm would give to a shell: use a path of ASCII letters, digits and /._,:@+=-", what, name)
+	}
+	return nil
 }
 
 // checkFree makes sure that whatever is later found under a pod's names is the pod's.

@@ -16,8 +16,10 @@ import (
 	"github.com/google/go-cmp/cmp"
 	corev1 "k8s.io/api/core/v1"
 
+	"github.com/podstead/podstead/internal/admit"
 	"github.com/podstead/podstead/internal/node/runtime"
 	rt "github.com/podstead/podstead/internal/node/runtime/runtimetest"
+	"github.com/podstead/podstead/internal/node/runtime/zones/helper"
 	"github.com/podstead/podstead/internal/node/runtime/zones/standin"
 )
 
@@ -30,6 +32,8 @@ func TestAPodIsAZoneWithItsControlsAndAddress(t *testing.T) {
 			"zone.cpu-cap": 53, "zone.cpu-shares": 256, "zone.max-lwps": 200, "zone.max-swap": 64 << 20, "zone.max-physical-memory": 64 << 20,
 		}, zone.Controls), "")
 		rt.Equal(t, "net", *zone.Net, standin.Net{Physical: n.host.State().VNICs[0], AllowedAddress: "10.244.0.2/24", Router: "10.244.0.1"})
+
+		rt.Equal(t, "what is written to /dev/stdout", p.Output(p.Script("echo logged >/dev/stdout")), "logged")
 
 		rt.Must(t, p.Resize(t.Context(), p.Pod))
 		larger := p.DeepCopy()
@@ -52,6 +56,23 @@ func TestAPodIsAZoneWithItsControlsAndAddress(t *testing.T) {
 			reply, err := io.ReadAll(conn)
 			rt.Must(t, errors.Join(err, conn.Close()))
 			rt.Equal(t, "reply", string(reply), "300000\n")
+		}
+	})
+}
+
+// illumos reserves swap for every private mapping that can be written, which Linux adds up as VmData.
+func TestAdmissionAllowsForWhatAHelperReserves(t *testing.T) {
+	onNode(t, func(t *testing.T, n *testNode) {
+		n.NewPod(t, corev1.PodSpec{}).StartIdle()
+		status, err := os.ReadFile(fmt.Sprintf("/proc/%d/status", findProcess(t, helper.Path+"\x00launch")))
+		rt.Must(t, err)
+		_, field, _ := strings.Cut(string(status), "VmData:")
+		var kibibytes int64
+		_, err = fmt.Sscan(field, &kibibytes)
+		rt.Must(t, err)
+		t.Logf("a launcher has %d KiB", kibibytes)
+		if kibibytes<<10 > admit.ZoneHelperMemory {
+			t.Errorf("that is more than admit.ZoneHelperMemory")
 		}
 	})
 }

@@ -18,6 +18,7 @@ const (
 	ifconfig        = "/sbin/ifconfig"
 	route           = "/usr/sbin/route"
 	hostnameProgram = "/usr/bin/hostname"
+	mountFD         = "/usr/lib/fs/fd/mount"
 )
 
 type command struct {
@@ -32,6 +33,8 @@ func startupCommands(vnic string, address netip.Prefix, hostname string) []comma
 	try := func(argv ...string) command { return command{argv: argv, mayFail: true} }
 	return []command{
 		must(hostnameProgram, hostname),
+		// The brand makes /dev/stdout and the like as links into this, but does not mount it.
+		must(mountFD, "fd", "/dev/fd"),
 		// ifconfig needs this daemon, which starts only as a service. Depending on the brand
 		// that the kernel reports, it applies allowed-address and defrouter by itself.
 		must("export", "SMF_FMRI=svc:/network/ip-interface-management:default"),

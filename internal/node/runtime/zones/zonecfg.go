@@ -51,10 +51,11 @@ func (z zoneConfig) script() (string, error) {
 	// The alias capped-cpu goes through a float, and turns 0.53 into 52.
 	s.deny("zone.cpu-cap", z.controls.CPUCap)
 	s.deny("zone.max-lwps", z.controls.Threads)
-	s.deny("zone.max-swap", z.controls.Memory)
+	// In this order: zonecfg adds no capped-memory to a zone that has zone.max-swap.
 	if z.controls.Memory != 0 {
 		s.add("capped-memory", func() { s.line("set physical=%d", z.controls.Memory) })
 	}
+	s.deny("zone.max-swap", z.controls.Memory)
 	s.add("net", func() {
 		s.set("physical", z.VNIC)
 		s.set("allowed-address", z.address.String())

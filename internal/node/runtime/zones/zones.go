@@ -94,6 +94,8 @@ func inspect(ctx context.Context, config Config) (mountpoint string, err error) 
 		err = errors.Join(err, fmt.Errorf("there is no dataset %q for the zones: make one with zfs create (%w)", config.Dataset, failed))
 	} else if !filepath.IsAbs(mountpoint) {
 		err = errors.Join(err, fmt.Errorf("dataset %s has the mountpoint %s: give it a directory with zfs set", config.Dataset, mountpoint))
+	} else {
+		err = errors.Join(err, checkBrandPath("dataset "+config.Dataset, mountpoint))
 	}
 	return mountpoint, err
 }
@@ -112,7 +114,7 @@ func New(ctx context.Context, config Config) (*Runtime, error) {
 		return nil, err
 	}
 	r.mountpoint = mountpoint
-	if err := errors.Join(r.checkAddresses(), r.dir.installProgram()); err != nil {
+	if err := errors.Join(checkBrandPath("the data directory", string(r.dir)), r.checkAddresses(), r.dir.installProgram()); err != nil {
 		return nil, errors.Join(err, r.Close())
 	}
 	return r, nil

@@ -10,6 +10,8 @@ import (
 	"strings"
 	"testing"
 
+	corev1 "k8s.io/api/core/v1"
+
 	"github.com/podstead/podstead/internal/node/runtime"
 	rt "github.com/podstead/podstead/internal/node/runtime/runtimetest"
 	"github.com/podstead/podstead/internal/node/runtime/zones/standin"
@@ -31,7 +33,7 @@ func onNode(t *testing.T, body func(*testing.T, *testNode)) {
 	isolate.Test(t, func(t *testing.T) {
 		n := &testNode{host: standin.Install(t, testCIDR)}
 		n.config = Config{
-			Dir:     filepath.Join(t.TempDir(), `a b,c:d\e;'#`, strings.Repeat("long", 40)),
+			Dir:     filepath.Join(t.TempDir(), "a,b:c", strings.Repeat("long", 40)),
 			Dataset: n.host.Dataset, Link: n.host.Link, Programs: n.host.Programs, PodCIDR: testCIDR, PodPidsLimit: 200,
 		}
 		n.Image, n.Archive = runtime.Image{ID: "sha256:busybox"}, testImage(t)
@@ -126,6 +128,29 @@ func TestPreflightNamesWhatIsMissing(t *testing.T) {
 			spoil(&config)
 			wantError(t, Preflight(t.Context(), config), want)
 		}
+	})
+}
+
+func TestNoPathIsLeftToTheBrandsShell(t *testing.T) {
+	onNode(t, func(t *testing.T, n *testNode) {
+		const want = "would give to a shell"
+		config := n.config
+		config.Dir = filepath.Join(t.TempDir(), "my pods")
+		_, err := New(t.Context(), config)
+		wantError(t, err, want)
+
+		p := n.DescribePod(t, corev1.PodSpec{})
+		spec := p.SandboxSpec()
+		spec.Pod = spec.Pod.DeepCopy()
+		spec.Pod.UID = "a;b"
+		_, err = p.EnsureSandbox(t.Context(), spec)
+		wantError(t, err, want)
+
+		config, host := n.config, hostAt(n.config.Programs)
+		config.Dataset += "/my zones"
+		rt.Must(t, host.do(t.Context(), "zfs", "create", "-o", "sharenfs=off", "-o", "sharesmb=off", config.Dataset))
+		wantError(t, Preflight(t.Context(), config), want)
+		rt.Must(t, host.do(t.Context(), "zfs", "destroy", "-r", config.Dataset))
 	})
 }
 

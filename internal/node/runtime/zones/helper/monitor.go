@@ -71,7 +71,7 @@ func runMonitor() error {
 	if m.Container, err = decode[Container](f); err != nil {
 		return err
 	}
-	if err := os.WriteFile(filepath.Join(m.Dir, begunFile), nil, 0o600); err != nil {
+	if err := markBegun(m.Dir); err != nil {
 		return err
 	}
 	var exit Exit
@@ -93,6 +93,15 @@ func runMonitor() error {
 		return err
 	}
 	return renameio.WriteFile(filepath.Join(m.Dir, exitFile), record, 0o600, renameio.WithTempDir(m.Dir))
+}
+
+// markBegun reaches the disk before the command can, or a power cut would let it run twice.
+func markBegun(dir string) error {
+	file, err := os.Create(filepath.Join(dir, begunFile))
+	if err != nil {
+		return err
+	}
+	return errors.Join(file.Sync(), file.Close())
 }
 
 func (m *monitor) run(listener net.Listener) (_ Result, err error) {

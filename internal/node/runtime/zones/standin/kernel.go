@@ -137,6 +137,8 @@ func (z *Zone) mountDevices() error {
 	}
 	errs := []error{
 		os.Mkdir(dev+"/pts", 0o755), unix.Mount("pts", dev+"/pts", "devpts", 0, "newinstance,ptmxmode=0666"), os.Symlink("pts/ptmx", dev+"/ptmx"),
+		// These lead nowhere until the zone has mounted /dev/fd itself.
+		os.Symlink(volatile+"/fd", dev+"/fd"), os.Symlink("fd/1", dev+"/stdout"), os.Symlink("fd/2", dev+"/stderr"),
 	}
 	for _, name := range []string{"/null", "/zero", "/urandom", "/tty"} {
 		errs = append(errs, os.WriteFile(dev+name, nil, 0o666), unix.Mount("/dev"+name, dev+name, "", unix.MS_BIND, ""))

@@ -148,6 +148,9 @@ func Userland() map[string]string {
 	return map[string]string{
 		"sbin/sh":          "#!/bin/sh\nPATH=$PATH:/bin exec /bin/sh \"$@\"\n",
 		"usr/bin/hostname": "#!/bin/sh\nexec /bin/hostname \"$@\"\n",
+		"usr/lib/fs/fd/mount": header + `test "$*" = "fd /dev/fd" || fail usage
+ln -s /proc/self/fd fd
+`,
 		"lib/inet/ipmgmtd": header + `test "$SMF_FMRI" = svc:/network/ip-interface-management:default || fail not started as a service
 touch ipmgmt_door
 # Some releases apply the zone's configuration here, and some do not. The address picks one.

@@ -21,6 +21,7 @@ func TestZonecfgHasItsTraps(t *testing.T) {
 	for _, mistake := range []string{
 		"set bootargs=default", "set bootargs=a b", `set bootargs="a\"b"`, `set bootargs="a`, "set cpu-shares=65536", "add fs; end", "add fs",
 		"add capped-memory; set swap=49M; end", "add capped-memory; set physical=64Mi; end", "set autoboot=false # why",
+		"add rctl; set name=zone.max-swap; add value (priv=privileged,limit=1,action=deny); end; add capped-memory; set physical=64M; end",
 		"add net; set physical=pod-1; set allowed-address=10.0.0.2/24; set defrouter=10.0.0.1; end",
 	} {
 		if config, err := Configure(minimal + mistake + "\nset autoboot=true"); err == nil || config == nil || config.AutoBoot {

@@ -83,6 +83,10 @@ func (s *State) install(z *Zone, seed string) error {
 		return err
 	}
 	z.State = "incomplete"
+	// The real one gives both to the brand through a shell, without quotes.
+	if strings.ContainsAny(z.Path+seed, " \t\n;&|<>()$`\\\"'*?[") {
+		return fmt.Errorf("a shell has taken %s or %s apart", z.Path, seed)
+	}
 	if !filepath.IsAbs(seed) {
 		return fmt.Errorf("could not find ZFS filesystem %s", seed)
 	}

@@ -119,6 +119,8 @@ func (e *editor) apply(command []Token) error {
 		return e.verify()
 	case e.scope == "" && isSet:
 		return e.setGlobal(words[1], values[0])
+	case e.scope == "" && form == "add capped-memory" && e.hasMemoryControl():
+		return errors.New("capped-memory or a related control exists")
 	case e.scope == "" && len(words) == 2 && words[0] == "add" && scopes[words[1]] != nil:
 		e.scope, e.properties, e.options = words[1], map[string]string{}, nil
 	case isSet && slices.Contains(scopes[e.scope], words[1]):
@@ -137,6 +139,13 @@ func (e *editor) apply(command []Token) error {
 		return syntaxError(command)
 	}
 	return nil
+}
+
+func (e *editor) hasMemoryControl() bool {
+	return slices.ContainsFunc([]string{"zone.max-swap", "zone.max-physical-memory", "zone.max-locked-memory"}, func(name string) bool {
+		_, set := e.config.Controls[name]
+		return set
+	})
 }
 
 func (e *editor) setGlobal(property, value string) error {
