@@ -77,8 +77,8 @@ func (g groupGrant) apply(dir *os.Root, name string) error {
 	if err == nil {
 		err = dir.Lchown(name, -1, g.group)
 	}
-	if err != nil || info.Mode().Type() == fs.ModeSymlink {
+	if err != nil || !info.IsDir() && !info.Mode().IsRegular() {
 		return err
 	}
-	return dir.Chmod(name, g.mode(info))
+	return chmod(dir, name, g.mode(info))
 }

@@ -8,6 +8,7 @@ import (
 	"os"
 	"path"
 	"strings"
+	"syscall"
 
 	corev1 "k8s.io/api/core/v1"
 	podutil "k8s.io/kubernetes/pkg/api/v1/pod"
@@ -85,7 +86,17 @@ func writeFile(root *os.Root, name string, file File) error {
 			return err
 		}
 	}
-	return root.Chmod(name, fs.FileMode(file.Mode).Perm())
+	return chmod(root, name, fs.FileMode(file.Mode).Perm())
+}
+
+// chmod is for files and directories. Root.Chmod passes AT_SYMLINK_NOFOLLOW, which not every illumos takes.
+func chmod(root *os.Root, name string, mode fs.FileMode) error {
+	// Should a pod have put a pipe there meanwhile, this does not wait for its writer.
+	file, err := root.OpenFile(name, os.O_RDONLY|syscall.O_NONBLOCK, 0)
+	if err != nil {
+		return err
+	}
+	return errors.Join(file.Chmod(mode), file.Close())
 }
 
 // makeDirs leaves what it makes open to the pod's users, whatever the umask.
@@ -99,7 +110,7 @@ func makeDirs(root *os.Root, dir string) error {
 	if err := root.Mkdir(dir, 0o700); err != nil {
 		return err
 	}
-	return root.Chmod(dir, 0o755)
+	return chmod(root, dir, 0o755)
 }
 
 // relink gives each of the set's top names a link, and removes older links and versions. Mount points stay.
