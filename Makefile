@@ -30,11 +30,11 @@ demo: node-tools build demo-image
 test: test-tools build operator demo-image peer
 	$(GO_TEST) $(PACKAGES)
 
-# The conformance, end-to-end and operator tests again, on stock Kubernetes. Two of those at once starve its kubelet.
+# The conformance, end-to-end and operator tests again, on stock Kubernetes with the chart. Two of those at once starve its kubelet.
 test-stock: build operator peer
 	hack/install test stock
 	go build -o bin/etcd go.etcd.io/etcd/server/v3
-	PODSTEAD_CLUSTER=stock $(GO_TEST) -p=1 ./test/conformance ./test/e2e ./test/workload ./test/adopt
+	PODSTEAD_CLUSTER=stock $(GO_TEST) -p=1 ./test/conformance ./test/e2e ./test/workload ./test/adopt ./test/chart
 
 # The end-to-end tests again, with the last commit as `go install` delivers it.
 test-install: test-tools demo-image peer

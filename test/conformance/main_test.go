@@ -28,6 +28,7 @@ func TestMain(m *testing.M) {
 	if err := flag.Set("test.parallel", "24"); err != nil {
 		panic(err)
 	}
+	cluster.WithoutWorkloads()
 	cluster.Main(m)
 }
 

@@ -1,5 +1,5 @@
 // Package cluster gives tests a real one-node cluster in a private host: the built
-// `podstead up` or, with PODSTEAD_CLUSTER=stock, stock Kubernetes with our operator.
+// `podstead up` or, with PODSTEAD_CLUSTER=stock, stock Kubernetes with our chart.
 //
 // A package calls Main from TestMain. Its tests run in parallel, each in a Namespace
 // of the Shared cluster. A test that stops or kills the cluster uses Private instead.
@@ -59,7 +59,11 @@ var shared struct {
 	once    sync.Once
 	cluster *Cluster
 	starter string
+	plain   bool
 }
+
+// WithoutWorkloads spares Shared the install of the operator on stock Kubernetes. Call it before Main.
+func WithoutWorkloads() { shared.plain = true }
 
 // Shared returns the package's cluster, starting it for the first test that asks.
 // It ends with the private host.
@@ -73,7 +77,10 @@ func Shared(t testing.TB) *Cluster {
 		}
 		if IsStock() {
 			c := StartStock(t)
-			c.StartOperator(t)
+			if !shared.plain {
+				// The request is the operator's share of a machine that the tests keep busy.
+				c.InstallChart(t, "--set=replicas=1", "--set=pod.resources.requests.cpu=500m")
+			}
 			shared.cluster = c
 			return
 		}

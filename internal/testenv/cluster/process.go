@@ -118,12 +118,12 @@ func (c *Cluster) crashed() error {
 		default:
 		}
 	}
-	return nil
+	return operatorCrash()
 }
 
 func (c *Cluster) logTails(word string) string {
 	var tails strings.Builder
-	for _, p := range c.parts() {
+	for _, p := range append(c.parts(), operatorLogs()) {
 		tails.WriteString(p.tail(word))
 	}
 	return tails.String()

@@ -5,6 +5,7 @@ import (
 	"crypto/rand"
 	"errors"
 	"fmt"
+	"net"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -22,7 +23,11 @@ import (
 	"github.com/podstead/podstead/internal/testenv/isolate"
 )
 
-const stockPodCIDR = "10.244.0.0/22"
+const (
+	stockPodCIDR = "10.244.0.0/22"
+	// stockAPIService is where pods reach the API server.
+	stockAPIService = "10.96.0.1"
+)
 
 // Stock returns the path of an unmodified Kubernetes program, such as kubectl, helm or kubelet.
 func Stock(t testing.TB, name string) string {
@@ -43,7 +48,7 @@ func StartStock(t testing.TB) *Cluster {
 
 func (c *Cluster) startControlPlane(t testing.TB, apiFlags ...string) {
 	t.Helper()
-	certificate, key, err := cert.GenerateSelfSignedCertKey(isolate.Address, nil, []string{"kubernetes.default.svc"})
+	certificate, key, err := cert.GenerateSelfSignedCertKey(isolate.Address, []net.IP{net.ParseIP(stockAPIService)}, []string{"kubernetes.default.svc"})
 	check(t, err)
 	signingKey, err := keyutil.MakeEllipticPrivateKeyPEM()
 	check(t, err)
