@@ -30,8 +30,8 @@ const (
 	maxZonePath = 700
 )
 
-// zonesOwnDirs are mounted by the zone's brand or by the runtime.
-var zonesOwnDirs = []string{"/dev", "/proc", "/system", "/.podstead"}
+// zonesOwnMounts are those of the zone's brand and of the runtime.
+var zonesOwnMounts = []string{"/dev", "/proc", "/system", "/etc/dfs/sharetab", "/etc/mnttab", "/etc/svc/volatile", "/.podstead"}
 
 // checkZoneValue is checkValue for what only a zone cannot honour.
 func (r *review) checkZoneValue(value any, at *field.Path) {
@@ -60,13 +60,16 @@ func (r *review) checkZoneValue(value any, at *field.Path) {
 		refuseIf(ptr.Deref(v.MountPropagation, corev1.MountPropagationNone) != corev1.MountPropagationNone, "mountPropagation", "a zone's mounts are fixed when it boots: remove it")
 		refuseIf(ptr.Deref(v.RecursiveReadOnly, "") == corev1.RecursiveReadOnlyEnabled, "recursiveReadOnly", "this node cannot promise it of a zone: use IfPossible")
 		target := path.Join("/", v.MountPath)
-		taken := target == "/" || slices.ContainsFunc(zonesOwnDirs, func(dir string) bool { return strings.HasPrefix(target+"/", dir+"/") })
-		refuseIf(taken, "mountPath", "a zone keeps /, and all in "+strings.Join(zonesOwnDirs, ", ")+", to itself: choose another path")
+		if i := slices.IndexFunc(zonesOwnMounts, func(own string) bool { return within(target, own) || within(own, target) }); i >= 0 {
+			r.refuse(at.Child("mountPath"), "a zone has its own mount at "+zonesOwnMounts[i]+": choose another path, neither above nor below it")
+		}
 		r.checkZonePath(target, at.Child("mountPath"))
 	case corev1.ResourceRequirements:
 		r.checkZoneResources(v, at)
 	}
 }
+
+func within(name, dir string) bool { return dir == "/" || strings.HasPrefix(name+"/", dir+"/") }
 
 func (r *review) checkZonePath(name string, at *field.Path) {
 	if strings.Contains(name, `"`) || strings.ContainsFunc(name, unicode.IsControl) {
@@ -179,13 +182,6 @@ func (r *review) checkZoneTotals() {
 	}
 	if !limits.Cpu().IsZero() {
 		r.checkZoneCap(*r.pod.Spec.Overhead.Cpu(), field.NewPath("spec", "overhead").Key("cpu"))
-	}
-	for c, at := range r.containers() {
-		for _, name := range []corev1.ResourceName{corev1.ResourceCPU, corev1.ResourceMemory} {
-			if own, total := c.Resources.Limits[name], limits[name]; !own.IsZero() && total.IsZero() {
-				r.refuse(at.Child("resources", "limits").Key(string(name)), fmt.Sprintf("a zone has one %s limit, the sum of its containers', and one of them has none: limit each of them, or none", name))
-			}
-		}
 	}
 }
 

@@ -98,6 +98,9 @@ func TestWhatAZoneCannotHonourIsRefused(t *testing.T) {
 		{"a longer path", mounting(`mountPath: ` + strings.Repeat("a", 700)), first + "volumeMounts[0].mountPath", "shorter"},
 		{"a mount in the zone's own directories", mounting(`mountPath: /a/../dev/shm`), first + "volumeMounts[0].mountPath", "another path"},
 		{"a mount beside them", mounting(`mountPath: /devices`), "", ""},
+		{"a mount that would hide one of the brand's", mounting(`mountPath: /etc`), first + "volumeMounts[0].mountPath", "/etc/dfs/sharetab"},
+		{"a mount that one of the brand's would hide", mounting(`mountPath: /etc/svc/volatile/a`), first + "volumeMounts[0].mountPath", "/etc/svc/volatile"},
+		{"a mount elsewhere in /etc", mounting(`mountPath: /etc/svc/a`), "", ""},
 		{"a mount over the root", mounting(`mountPath: /`), first + "volumeMounts[0].mountPath", "another path"},
 		{"a device", `volumes: [{hostPath: {path: /dev/a, type: BlockDevice}}]`, "spec.volumes[0].hostPath.type", "a directory"},
 		{"a volume in memory", `volumes: [{emptyDir: {medium: Memory}}]`, "spec.volumes[0].emptyDir.medium", "remove it"},
@@ -105,7 +108,7 @@ func TestWhatAZoneCannotHonourIsRefused(t *testing.T) {
 		{"containers kept apart", `containers: [{}, {}]`, "spec.shareProcessNamespace", "set it to true"},
 		{"a sidecar kept apart", `containers: [{}], initContainers: [{restartPolicy: Always}]`, "spec.shareProcessNamespace", "set it to true"},
 		{"limits that add up", shared + `containers: [{resources: {limits: {cpu: 530m, memory: 240Mi}}}, {resources: {limits: {cpu: 10m, memory: 240Mi}}}]`, "", ""},
-		{"a limit for one container alone", shared + `containers: [{}, {resources: {limits: {cpu: 1, memory: 1Gi}}}]`, second + "resources.limits[cpu] " + second + "resources.limits[memory]", "each of them"},
+		{"a limit for one container alone, which gives no cap", shared + `containers: [{}, {resources: {limits: {cpu: 1, memory: 1Gi}}}]`, "", ""},
 		{"a limit for the pod", shared + `resources: {limits: {cpu: 2}}, containers: [{}, {}]`, "", ""},
 
 		{"cpu between steps", limiting(`cpu: 535m`), first + "resources.limits[cpu]", "540m"},

@@ -52,6 +52,7 @@ const (
 	CodeNodePortRange          Code = "W_NODE_PORT_RANGE"
 	CodeTinySize               Code = "W_TINY_SIZE"
 	CodeWrongOS                Code = "W_WRONG_OS"
+	CodeZoneUncapped           Code = "W_ZONE_UNCAPPED"
 	CodePlacementTight         Code = "I_PLACEMENT_TIGHT"
 	CodeHardeningException     Code = "I_HARDENING_EXCEPTION"
 	CodeZoneHardening          Code = "I_ZONE_HARDENING"

@@ -13,6 +13,7 @@ import (
 	"github.com/podstead/podstead/internal/admit"
 	"github.com/podstead/podstead/internal/check/placement"
 	"github.com/podstead/podstead/internal/instance"
+	"github.com/podstead/podstead/internal/quantity"
 	"github.com/podstead/podstead/internal/render"
 )
 
@@ -42,6 +43,20 @@ func (s *subject) checkZones() {
 			missing += "; its containers share their files, and one limit that is the sum of theirs"
 		}
 		s.report(CodeZoneHardening, osPath, "%s", missing)
+		s.checkZoneCaps(template, pod)
+	}
+}
+
+// checkZoneCaps finds the limits that do not hold, because another container has none.
+func (s *subject) checkZoneCaps(template *render.Template, pod *corev1.Pod) {
+	caps := quantity.PodLimits(pod)
+	for _, c := range containersOf(template, pod) {
+		for _, name := range []corev1.ResourceName{corev1.ResourceCPU, corev1.ResourceMemory} {
+			if own := c.rendered.Resources.Limits[name]; !own.IsZero() && !has(caps, name) {
+				s.report(CodeZoneUncapped, s.writtenInContainer(template, c, ".resources.limits["+string(name)+"]"),
+					"this limit will not hold, as a zone has no %s cap while any container is unlimited; limit each of them", name)
+			}
+		}
 	}
 }
 

@@ -55,6 +55,7 @@ func TestWhatAZoneRefusesIsReportedWhereItWasWritten(t *testing.T) {
 		"hardening: {writablePaths: [/tmp]}" + withInit:                      {"7" + refused + "remove it, as a zone's root is writable"},
 		"pod: {serviceAccountName: a}" + withInit:                            {"7" + refused + "automountServiceAccountToken"},
 		"pod: {labels: {a: b}}\n  sidecars: [{name: s, SMALL}]":              {"7" + refused + "spec.pod.shareProcessNamespace: "},
+		"pod: {resources: {limits: {cpu: 1}}}" + withInit:                    {"7 W_ZONE_UNCAPPED spec.pod.resources.limits[cpu]: "},
 		"provides: {web: 80}": {"7 W_PRIVILEGED_PORT only root"},
 		"hardening: {user: 1}\n  pod: {shareProcessNamespace: true}\n  sidecars: [{name: s, SMALL, hardening: {user: 2}}]": nil,
 	} {
