@@ -14,7 +14,7 @@ PLATFORMS := linux/amd64 linux/arm64 darwin/arm64 illumos/amd64
 PACKAGES := ./...
 GO_TEST = go test -exec '"$(CURDIR)/hack/as-root"' -count=1 -vet=off -parallel=8 -timeout=20m $(TESTFLAGS)
 
-.PHONY: build dist test-package demo test test-stock test-install test-cgroup2 test-mutants test-zones test-faults test-race fuzz bench generate lint demo-image operator peer node-tools test-tools notice
+.PHONY: build dist test-package demo test test-stock test-install test-cgroup2 test-mutants test-zones test-faults test-race fuzz bench bench-scale generate lint demo-image operator peer node-tools test-tools notice
 .NOTPARALLEL:
 
 build: notice
@@ -64,6 +64,14 @@ test-zones:
 
 bench: node-tools build demo-image
 	$(GO_TEST) -p=1 -run='^$$' -bench=. -benchtime=5x ./test/...
+
+# The operator with 1,000 Workloads, 1,000 instances and 10,000 Secrets. TESTFLAGS=-size=100 is quicker.
+bench-scale: operator
+	hack/install stock
+	go build -o bin/etcd go.etcd.io/etcd/server/v3
+	for name in AtRest UnrelatedSecrets ManyInstances ManyWorkloads; do \
+		PODSTEAD_CLUSTER=stock go test -exec '"$(CURDIR)/hack/as-root"' -vet=off ./test/scale -run='^$$' -bench=$$name -benchtime=1x $(TESTFLAGS) || exit; \
+	done
 
 # Kills and a full disk, on the real standalone. The seed is printed; give it again to repeat the choices.
 SEED = $(shell date +%s)

@@ -5,6 +5,7 @@ import (
 	"flag"
 	"fmt"
 	"os"
+	"runtime/debug"
 
 	"k8s.io/klog/v2"
 	"sigs.k8s.io/controller-runtime/pkg/client/config"
@@ -13,7 +14,13 @@ import (
 	"github.com/podstead/podstead/internal/controller"
 )
 
+// gcPercent trades a little CPU for memory, since most of the heap is the cache, which stays.
+const gcPercent = 30
+
 func main() {
+	if os.Getenv("GOGC") == "" {
+		debug.SetGCPercent(gcPercent)
+	}
 	// Package config adds --kubeconfig, and honours KUBECONFIG.
 	var options controller.Options
 	flag.StringVar(&options.Namespace, "namespace", controller.DefaultNamespace, "the operator's own `namespace`")

@@ -6,16 +6,10 @@ import (
 	"context"
 	"fmt"
 
-	appsv1 "k8s.io/api/apps/v1"
-	corev1 "k8s.io/api/core/v1"
-	discoveryv1 "k8s.io/api/discovery/v1"
-	"k8s.io/apimachinery/pkg/labels"
 	"k8s.io/apimachinery/pkg/runtime"
 	utilruntime "k8s.io/apimachinery/pkg/util/runtime"
 	clientgoscheme "k8s.io/client-go/kubernetes/scheme"
 	"k8s.io/client-go/rest"
-	"sigs.k8s.io/controller-runtime/pkg/cache"
-	"sigs.k8s.io/controller-runtime/pkg/client"
 	"sigs.k8s.io/controller-runtime/pkg/manager"
 	metricsserver "sigs.k8s.io/controller-runtime/pkg/metrics/server"
 
@@ -99,26 +93,4 @@ func Run(ctx context.Context, config *rest.Config, options Options) error {
 		}
 	}
 	return mgr.Start(ctx)
-}
-
-// cacheOptions keep what has nothing to do with any Workload out of memory.
-func cacheOptions() cache.Options {
-	with := func(label string) cache.ByObject {
-		selector, err := labels.Parse(label)
-		utilruntime.Must(err)
-		return cache.ByObject{Label: selector}
-	}
-	ours := with(v1alpha1.LabelWorkload)
-	return cache.Options{
-		DefaultTransform: cache.TransformStripManagedFields(),
-		ByObject: map[client.Object]cache.ByObject{
-			&corev1.Pod{}:                   ours,
-			&corev1.PersistentVolumeClaim{}: ours,
-			&corev1.Service{}:               ours,
-			&corev1.ConfigMap{}:             with(secretclass.LabelBundleOf),
-			&corev1.Secret{}:                ours,
-			&discoveryv1.EndpointSlice{}:    ours,
-			&appsv1.ControllerRevision{}:    ours,
-		},
-	}
 }

@@ -25,7 +25,7 @@ type Granted struct {
 // Grants lists the grants of every container.
 func (t *Template) Grants() []Granted {
 	var all []Granted
-	for _, member := range t.Members() {
+	for member := range t.eachMember {
 		for _, grant := range member.Grants {
 			all = append(all, Granted{grant, member.Name, member.Role})
 		}

@@ -59,6 +59,24 @@ func MergeMetadata(live, wanted metav1.Object) {
 	live.SetAnnotations(union(without(noted, ownAnnotations), wanted.GetAnnotations()))
 }
 
+// HasMetadataOf reports whether MergeMetadata would change nothing. model may be another instance's: the labels that tell those apart are not compared.
+func HasMetadataOf(live, model metav1.Object) bool {
+	labels, annotations := live.GetLabels(), live.GetAnnotations()
+	for key, wanted := range model.GetLabels() {
+		if value, has := labels[key]; !has || value != wanted && key != v1alpha1.LabelInstance && key != v1alpha1.LabelOrdinal {
+			return false
+		}
+	}
+	for key, wanted := range model.GetAnnotations() {
+		if value, has := annotations[key]; !has || value != wanted {
+			return false
+		}
+	}
+	return labels[v1alpha1.LabelTemplate] == model.GetLabels()[v1alpha1.LabelTemplate] &&
+		annotations[annotationOwnLabels] == model.GetAnnotations()[annotationOwnLabels] &&
+		annotations[annotationOwnAnnotations] == model.GetAnnotations()[annotationOwnAnnotations]
+}
+
 func without(entries map[string]string, keys []string) map[string]string {
 	rest := maps.Clone(entries)
 	maps.DeleteFunc(rest, func(key, _ string) bool { return slices.Contains(keys, key) })

@@ -97,6 +97,15 @@ func servicePorts(spec *v1alpha1.WorkloadSpec, only []v1alpha1.ServicePort) []co
 	return ports
 }
 
+// IsInstanceServiceLike is true only if MergeService would leave an instance's Service alone. model may be another instance's.
+func IsInstanceServiceLike(live, model *corev1.Service) bool {
+	spec, selector := &live.Spec, live.Spec.Selector
+	return HasMetadataOf(live, model) && live.Labels[v1alpha1.LabelInstance] == live.Name &&
+		len(selector) == 2 && selector[v1alpha1.LabelInstance] == live.Name && selector[v1alpha1.LabelWorkload] == model.Spec.Selector[v1alpha1.LabelWorkload] &&
+		spec.Type == model.Spec.Type && spec.ClusterIP != corev1.ClusterIPNone && slices.Equal(spec.Ports, model.Spec.Ports) &&
+		spec.PublishNotReadyAddresses == model.Spec.PublishNotReadyAddresses && spec.ExternalTrafficPolicy == model.Spec.ExternalTrafficPolicy
+}
+
 // MergeService brings live to what is wanted, and keeps what the cluster allocated or others set.
 func MergeService(live, wanted *corev1.Service) {
 	MergeMetadata(live, wanted)

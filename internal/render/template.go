@@ -113,21 +113,28 @@ type Member struct {
 
 // Members lists the main container, the sidecars and the init containers, in that order.
 func (t *Template) Members() []Member {
-	members := []Member{{
-		NamedContainer: v1alpha1.NamedContainer{Name: v1alpha1.MainContainer, Container: t.Container, Resources: t.Pod.Resources},
-		Probes:         t.Probes,
-	}}
+	return slices.AppendSeq(make([]Member, 0, 1+len(t.Sidecars)+len(t.InitContainers)), t.eachMember)
+}
+
+// eachMember spares making the list for each instance in each pass.
+func (t *Template) eachMember(yield func(Member) bool) {
+	if !yield(Member{NamedContainer: v1alpha1.NamedContainer{Name: v1alpha1.MainContainer, Container: t.Container, Resources: t.Pod.Resources}, Probes: t.Probes}) {
+		return
+	}
 	for _, sidecar := range t.Sidecars {
 		role := RoleOptional
 		if sidecar.Essential {
 			role = RoleEssential
 		}
-		members = append(members, Member{sidecar.NamedContainer, role, orZero(sidecar.Probes)})
+		if !yield(Member{sidecar.NamedContainer, role, orZero(sidecar.Probes)}) {
+			return
+		}
 	}
 	for _, container := range t.InitContainers {
-		members = append(members, Member{NamedContainer: container, Role: RoleInit})
+		if !yield(Member{NamedContainer: container, Role: RoleInit}) {
+			return
+		}
 	}
-	return members
 }
 
 // Volume finds a volume by name.

@@ -57,6 +57,14 @@ func (p *planner) keepBudget() {
 	}
 }
 
+// WorkloadOfBudget names the Workload whose pods alone a budget selects. It is empty for one that could select any.
+func WorkloadOfBudget(budget metav1.Object) string {
+	if budget.GetLabels()[v1alpha1.LabelWorkload] == budget.GetName() {
+		return budget.GetName()
+	}
+	return ""
+}
+
 func (p *planner) openBudget() {
 	p.budget.limit = p.policy.maxUnavailable
 	for _, m := range p.members {
@@ -66,7 +74,7 @@ func (p *planner) openBudget() {
 	}
 	for i := range p.Budgets {
 		found := &p.Budgets[i]
-		if other, labelled := found.Labels[v1alpha1.LabelWorkload]; labelled && other != p.Workload.Name && other == found.Name {
+		if other := WorkloadOfBudget(found); other != "" && other != p.Workload.Name {
 			continue
 		}
 		if selector, err := metav1.LabelSelectorAsSelector(found.Spec.Selector); err == nil {

@@ -88,10 +88,13 @@ func (p *planner) keepClaims() {
 		members[m.Name] = m
 	}
 	offline := sets.New(p.Workload.Spec.OfflineInstances...)
+	p.modelClaims = map[templateVolume]*corev1.PersistentVolumeClaim{}
 	for _, name := range slices.Sorted(maps.Keys(p.claims)) {
 		for _, found := range p.claims[name] {
 			switch {
 			case found.DeletionTimestamp != nil:
+			case !p.frozen && p.inStep(found, members[name]):
+				p.grow(found, p.modelClaim(members[name], found.volume))
 			case !p.frozen:
 				p.keepClaim(found, members[name], offline.Has(name))
 			case p.owns(found) && p.retention().WhenDeleted != v1alpha1.Delete:
@@ -102,6 +105,30 @@ func (p *planner) keepClaims() {
 			}
 		}
 	}
+}
+
+// inStep tells without rendering, as is true of nearly all in any pass, that keepClaim would leave a claim's metadata alone.
+func (p *planner) inStep(found claim, m *member) bool {
+	if _, idle := found.Annotations[annotationIdle]; idle || m == nil || found.instance != m.identity() {
+		return false
+	}
+	referred := slices.ContainsFunc(found.OwnerReferences, func(owner metav1.OwnerReference) bool { return owner.UID == p.Workload.UID })
+	deleting, model := p.retention().WhenDeleted == v1alpha1.Delete, p.modelClaim(m, found.volume)
+	return (deleting && p.owns(found.PersistentVolumeClaim) || !deleting && !referred) && model != nil && render.HasMetadataOf(found.PersistentVolumeClaim, model)
+}
+
+type templateVolume struct {
+	template *render.Template
+	volume   v1alpha1.VolumeName
+}
+
+// modelClaim is that of some instance with the member's target. It is nil if that has no such volume.
+func (p *planner) modelClaim(m *member, name v1alpha1.VolumeName) *corev1.PersistentVolumeClaim {
+	key := templateVolume{m.target, name}
+	if volume, used := m.target.Volume(name); used && p.modelClaims[key] == nil {
+		p.modelClaims[key] = render.Claim(p.Workload, volume, m.identity())
+	}
+	return p.modelClaims[key]
 }
 
 // keepClaim is given no member for the claim of an instance that is not wanted.

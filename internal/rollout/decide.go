@@ -42,6 +42,8 @@ type planner struct {
 
 	budget  budget
 	changes map[[2]string]render.Change
+	// modelClaims are rendered once for all instances of a template.
+	modelClaims map[templateVolume]*corev1.PersistentVolumeClaim
 }
 
 // member is a wanted instance.

@@ -14,17 +14,21 @@ import (
 )
 
 func (p *planner) keepServices() {
-	instances := make([]instance.Instance, len(p.members))
-	for i, m := range p.members {
-		instances[i] = m.Instance
-	}
 	kept, renamed := sets.New[string](), p.renamedPorts()
-	for _, wanted := range render.Services(p.Workload, instances) {
-		for i, port := range wanted.Spec.Ports {
-			if number, ok := renamed[port.TargetPort.StrVal]; ok {
-				wanted.Spec.Ports[i].TargetPort = intstr.FromInt32(number)
+	// Only the instances' Services that differ from a model are rendered.
+	var differing []instance.Instance
+	if render.HasInstanceServices(p.Workload) && len(p.members) > 0 {
+		all := p.wantedServices([]instance.Instance{p.members[0].Instance}, renamed)
+		model := all[len(all)-1]
+		for _, m := range p.members {
+			if live := p.services[m.Name]; live != nil && p.owns(live) && render.IsInstanceServiceLike(live, model) {
+				kept.Insert(m.Name)
+			} else {
+				differing = append(differing, m.Instance)
 			}
 		}
+	}
+	for _, wanted := range p.wantedServices(differing, renamed) {
 		kept.Insert(wanted.Name)
 		p.keepService(p.services[wanted.Name], wanted)
 	}
@@ -37,6 +41,18 @@ func (p *planner) keepServices() {
 			p.deleteService(live, "the spec no longer calls for it")
 		}
 	}
+}
+
+func (p *planner) wantedServices(instances []instance.Instance, renamed map[string]int32) []*corev1.Service {
+	services := render.Services(p.Workload, instances)
+	for _, wanted := range services {
+		for i, port := range wanted.Spec.Ports {
+			if number, ok := renamed[port.TargetPort.StrVal]; ok {
+				wanted.Spec.Ports[i].TargetPort = intstr.FromInt32(number)
+			}
+		}
+	}
+	return services
 }
 
 // renamedPorts are those that some pod serves under an older name. Until it is replaced, only the number finds them all.

@@ -31,7 +31,7 @@ type Snapshot struct {
 	Secrets  []corev1.Secret
 	History  []appsv1.ControllerRevision
 
-	// Budgets are all those of the namespace.
+	// Budgets are all those of the namespace. Other Workloads' may be left out.
 	Budgets []policyv1.PodDisruptionBudget
 
 	// Catalog comes from NewCatalog.

@@ -30,7 +30,7 @@ func (p *planner) unprotected(pod *pod) bool {
 // standIn ends that phase by running the sidecar once from an image that the node has, and then
 // giving it its own image back. A pod whose every container has run is not Pending again.
 func (p *planner) standIn(pod *pod) []Step {
-	if pod.template == nil || pod.template.InZone() {
+	if pod.template == nil || pod.template.InZone() || len(pod.record.Restarts) == 0 && !p.unprotected(pod) {
 		return nil
 	}
 	for _, member := range pod.template.Members() {

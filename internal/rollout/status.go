@@ -177,6 +177,7 @@ func (p *planner) findUnfinished() {
 	for _, m := range p.members {
 		if m.pod == nil || !m.pod.available {
 			note(&r.unfinished, reason, "%s %s", m.Name, p.trouble(m.pod))
+			break
 		}
 	}
 	for _, m := range slices.Backward(p.members) {

@@ -10,10 +10,13 @@ import (
 	policyv1 "k8s.io/api/policy/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/labels"
+	utilruntime "k8s.io/apimachinery/pkg/util/runtime"
+	toolscache "k8s.io/client-go/tools/cache"
 	informers "sigs.k8s.io/controller-runtime/pkg/cache"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"github.com/podstead/podstead/api/v1alpha1"
+	"github.com/podstead/podstead/internal/controller"
 	"github.com/podstead/podstead/internal/rollout"
 	"github.com/podstead/podstead/internal/testenv/model"
 )
@@ -27,14 +30,20 @@ type cache struct {
 	// caughtUp is when each watch will have delivered all that it has now.
 	caughtUp map[string]time.Time
 	behind   int
+	shrink   toolscache.TransformFunc
 }
 
 func newCache(w *world, wake func()) *cache {
-	return &cache{w: w, wake: wake, objects: model.Objects{}, names: model.Objects{}, caughtUp: map[string]time.Time{}}
+	return &cache{w: w, wake: wake, shrink: controller.Shrink(), objects: model.Objects{}, names: model.Objects{}, caughtUp: map[string]time.Time{}}
 }
 
 func (c *cache) watch(change model.Change) {
 	kind, labelled := model.KindOf(change.Object()), change.Object().GetLabels()[v1alpha1.LabelWorkload] != ""
+	if pod, isPod := change.After.(*corev1.Pod); isPod && labelled {
+		shrunk, err := c.shrink(pod.DeepCopy())
+		utilruntime.Must(err)
+		change.After = shrunk.(*corev1.Pod)
+	}
 	switch change.Object().(type) {
 	case *v1alpha1.Workload, *v1alpha1.SecretClass, *policyv1.PodDisruptionBudget:
 		c.deliver(kind, c.objects, change)

@@ -10,7 +10,6 @@ import (
 
 	corev1 "k8s.io/api/core/v1"
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
-	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/types"
 	"k8s.io/client-go/kubernetes"
 	"k8s.io/client-go/tools/events"
@@ -19,7 +18,6 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/log"
 	"sigs.k8s.io/controller-runtime/pkg/reconcile"
 
-	"github.com/podstead/podstead/api/v1alpha1"
 	"github.com/podstead/podstead/internal/controller/evict"
 	"github.com/podstead/podstead/internal/controller/metrics"
 	"github.com/podstead/podstead/internal/controller/pace"
@@ -69,8 +67,8 @@ func (e *evictor) Reconcile(ctx context.Context, request reconcile.Request) (rec
 		e.warn(pod, "MalformedExpiry", "Ignoring %s: write the time as in 2030-01-31T12:00:00Z", strings.Join(malformed, ", "))
 	}
 	// A Workload evicts its own expired pods, within its budget.
-	owner := metav1.GetControllerOfNoCopy(pod)
-	if len(valid) == 0 || owner != nil && owner.Kind == v1alpha1.WorkloadKind.Kind && owner.APIVersion == v1alpha1.GroupVersion.String() {
+	owner, ours := foreignOwner(pod)
+	if len(valid) == 0 || ours {
 		return reconcile.Result{}, nil
 	}
 	now, expired := e.clock.Now(), marks.Format(valid[0].At)

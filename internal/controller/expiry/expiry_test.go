@@ -68,8 +68,9 @@ func TestAServingPodWaitsForTheRestOfItsOwnersPods(t *testing.T) {
 }
 
 func TestOfAStrangersPodLittleIsCached(t *testing.T) {
-	kept, _ := keepEssentials(podOf(t, `{metadata: {name: p, labels: {a: b}, annotations: {big: text, podstead.dev/expires-at.x: soon}},
-		spec: {containers: [{name: c}]}, status: {phase: Running, podIP: 192.0.2.1, conditions: [{type: PodScheduled}, {type: Ready}]}}`))
+	kept := podOf(t, `{metadata: {name: p, labels: {a: b}, annotations: {big: text, podstead.dev/expires-at.x: soon}},
+		spec: {containers: [{name: c}]}, status: {phase: Running, podIP: 192.0.2.1, conditions: [{type: PodScheduled}, {type: Ready}]}}`)
+	KeepEssentials(kept)
 	want := podOf(t, `{metadata: {name: p, annotations: {podstead.dev/expires-at.x: soon}}, status: {phase: Running, conditions: [{type: Ready}]}}`)
 	if diff := cmp.Diff(want, kept); diff != "" {
 		t.Error(diff)

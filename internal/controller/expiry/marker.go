@@ -63,7 +63,7 @@ func (m *marker) Reconcile(ctx context.Context, request reconcile.Request) (reco
 	defer view.Done()
 
 	marked := pod.DeepCopy()
-	if restartsOnChange(pod) {
+	if RestartsOnChange(pod) {
 		current, err := m.observe(ctx, view, pod)
 		if err != nil {
 			return reconcile.Result{}, err
@@ -78,7 +78,7 @@ func (m *marker) Reconcile(ctx context.Context, request reconcile.Request) (reco
 	if maps.Equal(marked.Annotations, pod.Annotations) {
 		return reconcile.Result{}, nil
 	}
-	// The cache holds only our annotations. With none left, the patch must not read as clearing them all.
+	// The cache may hold only our annotations. With none left, the patch must not read as clearing them all.
 	for _, each := range []*corev1.Pod{pod, marked} {
 		metav1.SetMetaDataAnnotation(&each.ObjectMeta, "unchanged", "")
 	}

@@ -4,8 +4,6 @@ package expiry
 
 import (
 	"context"
-	"maps"
-	"slices"
 
 	corev1 "k8s.io/api/core/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
@@ -13,7 +11,6 @@ import (
 	"k8s.io/client-go/kubernetes"
 	"k8s.io/utils/clock"
 	"sigs.k8s.io/controller-runtime/pkg/builder"
-	"sigs.k8s.io/controller-runtime/pkg/cache"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 	"sigs.k8s.io/controller-runtime/pkg/event"
 	"sigs.k8s.io/controller-runtime/pkg/handler"
@@ -32,24 +29,16 @@ import (
 
 const ownerIndex = "owner"
 
-// Register adds both controllers to a manager, with a cache of every pod. namespace is the operator's own.
+// Register adds both controllers to a manager whose cache has every pod. namespace is the operator's own.
 func Register(ctx context.Context, mgr manager.Manager, names source.Names, tally *metrics.Tally, namespace string) error {
-	pods, err := cache.New(mgr.GetConfig(), cache.Options{
-		HTTPClient: mgr.GetHTTPClient(), Scheme: mgr.GetScheme(), Mapper: mgr.GetRESTMapper(), DefaultTransform: keepEssentials,
-	})
-	if err != nil {
-		return err
-	}
-	err = pods.IndexField(ctx, &corev1.Pod{}, ownerIndex, func(pod client.Object) []string {
-		if owner := metav1.GetControllerOfNoCopy(pod); owner != nil {
+	pods := mgr.GetCache()
+	err := pods.IndexField(ctx, &corev1.Pod{}, ownerIndex, func(pod client.Object) []string {
+		if owner, _ := foreignOwner(pod); owner != nil {
 			return []string{string(owner.UID)}
 		}
 		return nil
 	})
 	if err != nil {
-		return err
-	}
-	if err := mgr.Add(pods); err != nil {
 		return err
 	}
 	kube, err := kubernetes.NewForConfigAndClient(mgr.GetConfig(), mgr.GetHTTPClient())
@@ -71,34 +60,42 @@ func Register(ctx context.Context, mgr manager.Manager, names source.Names, tall
 	sources := source.NewStore(names, mgr.GetAPIReader())
 	return builder.ControllerManagedBy(mgr).Named("restart-on-change").
 		WatchesRawSource(those(func(pod client.Object) bool {
-			return restartsOnChange(pod) || pod.GetAnnotations()[annotationConsumed] != ""
+			return RestartsOnChange(pod) || pod.GetAnnotations()[annotationConsumed] != ""
 		})).
 		WatchesRawSource(sources.Watch(rollout.SourceSecret)).
 		WatchesRawSource(sources.Watch(rollout.SourceConfigMap)).
 		Complete(&marker{pods: pods, client: mgr.GetClient(), sources: sources, namespace: namespace, clock: clock.RealClock{}})
 }
 
-// keepEssentials makes a cache of all the cluster's pods affordable.
-func keepEssentials(object any) (any, error) {
-	pod, ok := object.(*corev1.Pod)
-	if !ok {
-		return object, nil
+// KeepEssentials leaves what the evictor reads, which makes a cache of all the cluster's pods affordable.
+func KeepEssentials(pod *corev1.Pod) {
+	kept := corev1.Pod{
+		ObjectMeta: metav1.ObjectMeta{
+			Namespace: pod.Namespace, Name: pod.Name, UID: pod.UID, ResourceVersion: pod.ResourceVersion,
+			CreationTimestamp: pod.CreationTimestamp, DeletionTimestamp: pod.DeletionTimestamp, OwnerReferences: pod.OwnerReferences,
+		},
+		Status: corev1.PodStatus{Phase: pod.Status.Phase},
 	}
-	if restartsOnChange(pod) {
-		pod.ManagedFields = nil
-	} else {
-		*pod = corev1.Pod{
-			ObjectMeta: metav1.ObjectMeta{
-				Namespace: pod.Namespace, Name: pod.Name, UID: pod.UID, ResourceVersion: pod.ResourceVersion,
-				CreationTimestamp: pod.CreationTimestamp, DeletionTimestamp: pod.DeletionTimestamp, OwnerReferences: pod.OwnerReferences, Annotations: pod.Annotations,
-			},
-			Status: corev1.PodStatus{Phase: pod.Status.Phase, Conditions: slices.Clone(slices.DeleteFunc(pod.Status.Conditions, func(c corev1.PodCondition) bool {
-				return c.Type != corev1.PodReady
-			}))},
+	for _, condition := range pod.Status.Conditions {
+		if condition.Type == corev1.PodReady {
+			kept.Status.Conditions = []corev1.PodCondition{{Type: condition.Type, Status: condition.Status}}
 		}
 	}
-	maps.DeleteFunc(pod.Annotations, func(key, _ string) bool { return !marks.IsMark(key) && key != annotationConsumed })
-	return pod, nil
+	for key, value := range pod.Annotations {
+		if marks.IsMark(key) || key == annotationConsumed {
+			metav1.SetMetaDataAnnotation(&kept.ObjectMeta, key, value)
+		}
+	}
+	*pod = kept
+}
+
+// foreignOwner is nil for a pod with no controller, and ours is set if that is a Workload.
+func foreignOwner(pod client.Object) (owner *metav1.OwnerReference, ours bool) {
+	owner = metav1.GetControllerOfNoCopy(pod)
+	if owner != nil && owner.Kind == v1alpha1.WorkloadKind.Kind && owner.APIVersion == v1alpha1.GroupVersion.String() {
+		return nil, true
+	}
+	return owner, false
 }
 
 func marked(pod client.Object) bool {
@@ -110,7 +107,8 @@ func marked(pod client.Object) bool {
 	return false
 }
 
-func restartsOnChange(pod client.Object) bool {
+// RestartsOnChange reports whether the pod asks to be marked, for which all of it must be cached.
+func RestartsOnChange(pod client.Object) bool {
 	return pod.GetLabels()[v1alpha1.LabelRestartOnChange] == "true"
 }
 

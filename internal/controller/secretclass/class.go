@@ -1,9 +1,12 @@
 package secretclass
 
 import (
+	"bytes"
 	"cmp"
 	"context"
 	"fmt"
+	"maps"
+	"sync"
 	"time"
 
 	"k8s.io/apimachinery/pkg/api/meta"
@@ -41,13 +44,46 @@ type Resolver struct {
 	Classes client.Reader
 	// Namespace is the operator's own.
 	Namespace string
+
+	mu sync.Mutex
+	// parsed holds each class's trust as it was last read, since checking its keys would be most of a pass.
+	parsed map[string]parsedTrust
+}
+
+type parsedTrust struct {
+	data  map[string][]byte
+	trust *pki.Trust
+}
+
+func (r *Resolver) parse(class string, data map[string][]byte) (*pki.Trust, error) {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	if last, known := r.parsed[class]; known && maps.EqualFunc(last.data, data, bytes.Equal) {
+		return last.trust, nil
+	}
+	trust, err := pki.ParseTrust(data)
+	if err != nil {
+		return nil, err
+	}
+	if r.parsed == nil {
+		r.parsed = map[string]parsedTrust{}
+	}
+	r.parsed[class] = parsedTrust{data, &trust}
+	return &trust, nil
+}
+
+func (r *Resolver) forget(class string) {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	delete(r.parsed, class)
 }
 
 // Resolve returns a class as it stands for one namespace, or nil if there is no such class.
-func (r Resolver) Resolve(ctx context.Context, view *source.View, name, namespace string) (*rollout.Class, error) {
+func (r *Resolver) Resolve(ctx context.Context, view *source.View, name, namespace string) (*rollout.Class, error) {
 	class := &v1alpha1.SecretClass{}
 	view.Follow(rollout.SourceClass, types.NamespacedName{Name: name})
 	if err := r.Classes.Get(ctx, types.NamespacedName{Name: name}, class); err != nil {
+		r.forget(name)
 		return nil, client.IgnoreNotFound(err)
 	}
 	asking, err := view.Metadata(ctx, source.Namespace, types.NamespacedName{Name: namespace})
@@ -75,10 +111,10 @@ func (r Resolver) Resolve(ctx context.Context, view *source.View, name, namespac
 		}
 		return &rollout.Class{Unusable: why}, nil
 	}
-	trust, err := pki.ParseTrust(stored.Data)
+	trust, err := r.parse(name, stored.Data)
 	if err != nil {
 		return &rollout.Class{Unusable: fmt.Sprintf("Secret %s is damaged: %v", trustName(name), err)}, nil
 	}
 	settings := class.Spec.AutoTLS
-	return &rollout.Class{Trust: &trust, RSABits: rsaBits[settings.KeyAlgorithm], MaxLifetime: maxLifetime(settings)}, nil
+	return &rollout.Class{Trust: trust, RSABits: rsaBits[settings.KeyAlgorithm], MaxLifetime: maxLifetime(settings)}, nil
 }

@@ -22,8 +22,6 @@ import (
 )
 
 const (
-	// parallelTasks is how many of one Workload's tasks run at once.
-	parallelTasks = 16
 	// maxRefusals ends a pass early: what refuses one instance usually refuses thousands.
 	maxRefusals = 32
 )
@@ -101,6 +99,9 @@ func (r *Reconciler) run(ctx context.Context, workload *v1alpha1.Workload, task 
 	for _, step := range task.Steps {
 		written, err := r.write(ctx, step)
 		logStep(ctx, step, err)
+		if !step.Rehearsal {
+			r.written.add(workload, step.Verb, written, err, r.clock.Now())
+		}
 		if instead := alternative(step, err); instead != nil && ctx.Err() == nil {
 			if step.Warning != nil {
 				r.record(ctx, workload, step.Object, corev1.EventTypeWarning, rollout.Note{Reason: step.Warning.Reason, Message: fmt.Sprint(step.Warning.Message, ": ", err)})
@@ -115,7 +116,6 @@ func (r *Reconciler) run(ctx context.Context, workload *v1alpha1.Workload, task 
 		}
 		if last = step.Object; written != nil {
 			last = written
-			r.written.add(workload, written, r.clock.Now())
 		}
 		if step.Event != nil {
 			r.record(ctx, workload, last, corev1.EventTypeNormal, *step.Event)

@@ -5,6 +5,7 @@ import (
 	"context"
 	"io"
 	"net/http"
+	"sync"
 
 	corev1 "k8s.io/api/core/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
@@ -13,7 +14,6 @@ import (
 	"k8s.io/client-go/rest"
 	"k8s.io/client-go/tools/events"
 	"k8s.io/client-go/tools/remotecommand"
-	"k8s.io/client-go/util/workqueue"
 	"k8s.io/utils/clock"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
@@ -83,6 +83,26 @@ func (p apiPods) Exec(ctx context.Context, pod metav1.Object, container string, 
 	return stream.StreamWithContext(ctx, remotecommand.StreamOptions{Stdout: stdout, Stderr: io.Discard})
 }
 
-func inParallel(ctx context.Context, tasks int, run func(task int)) {
-	workqueue.ParallelizeUntil(ctx, parallelTasks, tasks, run)
+// helpers is how many tasks, of all Workloads together, run beside those of the workers themselves.
+// More would only queue in the API server, until they timed out.
+const helpers = 32
+
+// withHelpers hands each task to a helper if one is free. Otherwise the pass runs it, and so never waits for another Workload.
+func withHelpers() func(ctx context.Context, tasks int, run func(task int)) {
+	busy := make(chan struct{}, helpers)
+	return func(ctx context.Context, tasks int, run func(task int)) {
+		var helped sync.WaitGroup
+		defer helped.Wait()
+		for task := 0; task < tasks && ctx.Err() == nil; task++ {
+			select {
+			case busy <- struct{}{}:
+				helped.Go(func() {
+					defer func() { <-busy }()
+					run(task)
+				})
+			default:
+				run(task)
+			}
+		}
+	}
 }

@@ -78,7 +78,7 @@ func Register(ctx context.Context, mgr manager.Manager, names source.Names, tall
 	}
 	r := New(Cluster{
 		Client: mgr.GetClient(), Live: mgr.GetAPIReader(), Names: names, Pods: apiPods{mgr.GetConfig(), kube},
-		Events: mgr.GetEventRecorder("podstead-operator"), Clock: clock.RealClock{}, Together: inParallel,
+		Events: mgr.GetEventRecorder("podstead-operator"), Clock: clock.RealClock{}, Together: withHelpers(),
 		Tally: tally, Namespace: namespace, Domain: domain,
 	})
 	sources := r.sources
@@ -99,23 +99,35 @@ func Register(ctx context.Context, mgr manager.Manager, names source.Names, tall
 		&corev1.Pod{}, &corev1.PersistentVolumeClaim{}, &corev1.Service{}, &corev1.Secret{}, &discoveryv1.EndpointSlice{}, &appsv1.ControllerRevision{},
 	} {
 		err := mgr.GetFieldIndexer().IndexField(ctx, kind, workloadIndex, func(object client.Object) []string {
-			return []string{object.GetLabels()[v1alpha1.LabelWorkload]}
+			if name := object.GetLabels()[v1alpha1.LabelWorkload]; name != "" {
+				return []string{name}
+			}
+			return nil
 		})
 		if err != nil {
 			return err
 		}
 		build = build.Watches(kind, handler.EnqueueRequestsFromMapFunc(labelled))
 	}
+	err = mgr.GetFieldIndexer().IndexField(ctx, &policyv1.PodDisruptionBudget{}, workloadIndex, func(budget client.Object) []string {
+		return []string{rollout.WorkloadOfBudget(budget)}
+	})
+	if err != nil {
+		return err
+	}
 	return build.Complete(r)
 }
 
 func labelled(_ context.Context, object client.Object) []reconcile.Request {
-	return []reconcile.Request{{NamespacedName: types.NamespacedName{Namespace: object.GetNamespace(), Name: object.GetLabels()[v1alpha1.LabelWorkload]}}}
+	if name := object.GetLabels()[v1alpha1.LabelWorkload]; name != "" {
+		return []reconcile.Request{{NamespacedName: types.NamespacedName{Namespace: object.GetNamespace(), Name: name}}}
+	}
+	return nil
 }
 
 // underBudget wakes the whole namespace for a budget that is not ours, since it could select any pod.
 func (r *Reconciler) underBudget(ctx context.Context, budget client.Object) []reconcile.Request {
-	if budget.GetLabels()[v1alpha1.LabelWorkload] == budget.GetName() {
+	if rollout.WorkloadOfBudget(budget) != "" {
 		return labelled(ctx, budget)
 	}
 	var workloads v1alpha1.WorkloadList
@@ -165,7 +177,7 @@ func (r *Reconciler) Reconcile(ctx context.Context, request reconcile.Request) (
 // decide plans from the cache. If that plan would disturb or destroy anything, it is dropped for
 // one made from a fresh read, as the cache may not yet show what has already been done.
 func (r *Reconciler) decide(ctx context.Context, name types.NamespacedName) (*rollout.Snapshot, *rollout.Plan, error) {
-	snapshot, err := r.observe(ctx, name, r.client, client.MatchingFields{workloadIndex: name.Name})
+	snapshot, err := r.observe(ctx, name, r.cached(name.Name))
 	if err != nil {
 		return nil, nil, err
 	}
@@ -176,7 +188,7 @@ func (r *Reconciler) decide(ctx context.Context, name types.NamespacedName) (*ro
 	if !plan.Risky() {
 		return snapshot, plan, nil
 	}
-	if snapshot, err = r.observe(ctx, name, r.live, client.MatchingLabels{v1alpha1.LabelWorkload: name.Name}); err != nil {
+	if snapshot, err = r.observe(ctx, name, r.fresh(name.Name)); err != nil {
 		return nil, nil, err
 	}
 	return snapshot, rollout.Decide(snapshot), nil
@@ -188,10 +200,11 @@ func (r *Reconciler) report(ctx context.Context, workload *v1alpha1.Workload, st
 	}
 	reported := workload.DeepCopy()
 	reported.Status = status
-	if err := r.client.Status().Update(ctx, reported); err != nil {
+	err := r.client.Status().Update(ctx, reported)
+	r.written.add(workload, rollout.PatchStatus, reported, err, r.clock.Now())
+	if err != nil {
 		return fmt.Errorf("reporting status: %w", err)
 	}
-	r.written.add(workload, reported, r.clock.Now())
 
 	for _, kind := range []string{v1alpha1.ConditionStalled, v1alpha1.ConditionDegraded} {
 		if !meta.IsStatusConditionTrue(workload.Status.Conditions, kind) && meta.IsStatusConditionTrue(status.Conditions, kind) {

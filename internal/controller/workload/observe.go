@@ -20,8 +20,26 @@ import (
 // workloadIndex finds cached objects by their Workload label without a scan of the namespace.
 const workloadIndex = "workload"
 
+// vantage is where a snapshot is taken from.
+type vantage struct {
+	client.Reader
+	// labelled selects the Workload's objects. The budgets that matter are what all of budgets select.
+	labelled client.ListOption
+	budgets  []client.ListOption
+}
+
+// cached leaves out other Workloads' budgets, or a pass would cost more with each Workload in the namespace.
+func (r *Reconciler) cached(workload string) vantage {
+	labelled := client.MatchingFields{workloadIndex: workload}
+	return vantage{r.client, labelled, []client.ListOption{labelled, client.MatchingFields{workloadIndex: ""}}}
+}
+
+func (r *Reconciler) fresh(workload string) vantage {
+	return vantage{r.live, client.MatchingLabels{v1alpha1.LabelWorkload: workload}, []client.ListOption{&client.ListOptions{}}}
+}
+
 // observe takes a snapshot that shares memory with the cache.
-func (r *Reconciler) observe(ctx context.Context, name types.NamespacedName, reader client.Reader, labelled client.ListOption) (*rollout.Snapshot, error) {
+func (r *Reconciler) observe(ctx context.Context, name types.NamespacedName, reader vantage) (*rollout.Snapshot, error) {
 	workload := &v1alpha1.Workload{}
 	if err := reader.Get(ctx, name, workload); apierrors.IsNotFound(err) || err == nil && workload.DeletionTimestamp != nil {
 		return nil, errGone
@@ -36,21 +54,25 @@ func (r *Reconciler) observe(ctx context.Context, name types.NamespacedName, rea
 		slices   discoveryv1.EndpointSliceList
 		secrets  corev1.SecretList
 		history  appsv1.ControllerRevisionList
-		budgets  policyv1.PodDisruptionBudgetList
+		budgets  []policyv1.PodDisruptionBudget
 	)
 	// Budgets come before pods: a disruption that the pods do not show yet then fails our write to the budget.
-	if err := reader.List(ctx, &budgets, client.InNamespace(name.Namespace), client.UnsafeDisableDeepCopy); err != nil {
-		return nil, fmt.Errorf("listing disruption budgets: %w", err)
+	for _, selected := range reader.budgets {
+		var found policyv1.PodDisruptionBudgetList
+		if err := reader.List(ctx, &found, client.InNamespace(name.Namespace), selected, client.UnsafeDisableDeepCopy); err != nil {
+			return nil, fmt.Errorf("listing disruption budgets: %w", err)
+		}
+		budgets = append(budgets, found.Items...)
 	}
 	for _, list := range []client.ObjectList{&history, &services, &slices, &secrets, &claims, &pods} {
-		if err := reader.List(ctx, list, client.InNamespace(name.Namespace), labelled, client.UnsafeDisableDeepCopy); err != nil {
+		if err := reader.List(ctx, list, client.InNamespace(name.Namespace), reader.labelled, client.UnsafeDisableDeepCopy); err != nil {
 			return nil, fmt.Errorf("listing the Workload's objects: %w", err)
 		}
 	}
 
 	snapshot := &rollout.Snapshot{
 		Workload: workload, Pods: pods.Items, Claims: claims.Items, Services: services.Items,
-		Slices: slices.Items, Secrets: secrets.Items, History: history.Items, Budgets: budgets.Items, ClusterDomain: r.domain,
+		Slices: slices.Items, Secrets: secrets.Items, History: history.Items, Budgets: budgets, ClusterDomain: r.domain,
 	}
 	snapshot.Catalog = rollout.NewCatalog(snapshot)
 	err := r.readSources(ctx, snapshot)

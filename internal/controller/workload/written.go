@@ -6,6 +6,7 @@ import (
 	"sync"
 	"time"
 
+	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	"k8s.io/apimachinery/pkg/types"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
@@ -14,8 +15,9 @@ import (
 	"github.com/podstead/podstead/internal/rollout"
 )
 
-// cachePatience bounds the wait for a write whose object was deleted before the cache showed it.
-const cachePatience = 2 * time.Second
+// cachePatience bounds the wait for a new object that was deleted before the cache showed it.
+// It is long, because to repeat writes adds to the load that has the cache behind.
+const cachePatience = 10 * time.Second
 
 var errCacheBehind = errors.New("the cache does not show the last writes yet")
 
@@ -30,9 +32,21 @@ type writeLog struct {
 type write struct {
 	version string
 	at      time.Time
+	// changed names the object, unless it is new. If that has left the cache, there is nothing to wait for.
+	changed string
+	// conflicted is set if the write failed, as the object is newer than version.
+	conflicted bool
 }
 
-func (l *writeLog) add(workload *v1alpha1.Workload, written client.Object, now time.Time) {
+// add is given the object that a write returned, and its error.
+func (l *writeLog) add(workload *v1alpha1.Workload, verb rollout.Verb, written client.Object, err error, now time.Time) {
+	if written == nil || err != nil && (verb == rollout.Create || !apierrors.IsConflict(err)) {
+		return
+	}
+	next := write{version: written.GetResourceVersion(), at: now, conflicted: err != nil}
+	if verb != rollout.Create {
+		next.changed = written.GetName()
+	}
 	l.mu.Lock()
 	defer l.mu.Unlock()
 	name, kind := client.ObjectKeyFromObject(workload), reflect.TypeOf(written)
@@ -42,8 +56,8 @@ func (l *writeLog) add(workload *v1alpha1.Workload, written client.Object, now t
 	if l.latest[name] == nil {
 		l.latest[name] = map[reflect.Type]write{}
 	}
-	if !source.AtLeast(l.latest[name][kind].version, written.GetResourceVersion()) {
-		l.latest[name][kind] = write{written.GetResourceVersion(), now}
+	if !source.AtLeast(l.latest[name][kind].version, next.version) {
+		l.latest[name][kind] = next
 	}
 }
 
@@ -81,10 +95,21 @@ func see[T any, P interface {
 }](awaited map[reflect.Type]write, objects []T) {
 	kind := reflect.TypeFor[P]()
 	pending, ok := awaited[kind]
-	for i := 0; ok && i < len(objects); i++ {
-		if source.AtLeast(P(&objects[i]).GetResourceVersion(), pending.version) {
-			delete(awaited, kind)
-			return
+	if !ok {
+		return
+	}
+	shown := pending.changed != ""
+	for i := range objects {
+		object := P(&objects[i])
+		if !pending.conflicted && source.AtLeast(object.GetResourceVersion(), pending.version) {
+			shown = true
+			break
 		}
+		if object.GetName() == pending.changed {
+			shown = !source.AtLeast(pending.version, object.GetResourceVersion())
+		}
+	}
+	if shown {
+		delete(awaited, kind)
 	}
 }

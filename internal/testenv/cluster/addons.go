@@ -33,7 +33,7 @@ func (c *Cluster) startProvisioner(t testing.TB) {
 
 // StartOperator installs the CRDs on stock Kubernetes, and runs cmd/podstead-operator
 // on the host, under a service account that has the generated role and nothing more.
-func (c *Cluster) StartOperator(t testing.TB) *Process {
+func (c *Cluster) StartOperator(t testing.TB, flags ...string) *Process {
 	t.Helper()
 	for _, crd := range manifests.CRDs() {
 		check(t, c.Client.Create(t.Context(), crd))
@@ -61,5 +61,5 @@ func (c *Cluster) StartOperator(t testing.TB) *Process {
 	}
 	token := &authenticationv1.TokenRequest{Spec: authenticationv1.TokenRequestSpec{ExpirationSeconds: new(int64(24 * 60 * 60))}}
 	check(t, c.Client.SubResource("token").Create(t.Context(), account, token))
-	return c.Start(t, exec.Command(operatorProgram.Path(t), "--kubeconfig="+c.stockKubeconfig(t, "operator", token.Status.Token)))
+	return c.Start(t, exec.Command(operatorProgram.Path(t), append(flags, "--kubeconfig="+c.stockKubeconfig(t, "operator", token.Status.Token))...))
 }

@@ -46,14 +46,22 @@ func StartStock(t testing.TB) *Cluster {
 	return c
 }
 
-func (c *Cluster) startControlPlane(t testing.TB, apiFlags ...string) {
+// StartAPIServer starts stock Kubernetes' API server and etcd, with no controller, scheduler or node.
+func StartAPIServer(t testing.TB) *Cluster {
+	t.Helper()
+	c := newCluster(t)
+	c.startAPIServer(t)
+	return c
+}
+
+func (c *Cluster) startAPIServer(t testing.TB, apiFlags ...string) (certFile, signingKeyFile string) {
 	t.Helper()
 	certificate, key, err := cert.GenerateSelfSignedCertKey(isolate.Address, []net.IP{net.ParseIP(stockAPIService)}, []string{"kubernetes.default.svc"})
 	check(t, err)
 	signingKey, err := keyutil.MakeEllipticPrivateKeyPEM()
 	check(t, err)
 	token := rand.Text()
-	certFile, signingKeyFile := c.write(t, "api.crt", string(certificate)), c.write(t, "accounts.key", string(signingKey))
+	certFile, signingKeyFile = c.write(t, "api.crt", string(certificate)), c.write(t, "accounts.key", string(signingKey))
 
 	c.Start(t, exec.Command(etcdProgram.Path(t), "--data-dir="+filepath.Join(c.dir, "etcd")))
 	c.Start(t, exec.Command(Stock(t, "kube-apiserver"), append(apiFlags,
@@ -76,7 +84,12 @@ func (c *Cluster) startControlPlane(t testing.TB, apiFlags ...string) {
 	c.awaitStart(t, "the API server", func(ctx context.Context) error {
 		return c.Kube.Discovery().RESTClient().Get().AbsPath("/readyz").Do(ctx).Error()
 	})
+	return certFile, signingKeyFile
+}
 
+func (c *Cluster) startControlPlane(t testing.TB, apiFlags ...string) {
+	t.Helper()
+	certFile, signingKeyFile := c.startAPIServer(t, apiFlags...)
 	// With their rate limits left on, a comparison would measure the limits.
 	common := []string{"--kubeconfig=" + c.Kubeconfig, "--leader-elect=false", "--secure-port=0", "--kube-api-qps=5000", "--kube-api-burst=5000"}
 	c.Start(t, exec.Command(Stock(t, "kube-scheduler"), common...))

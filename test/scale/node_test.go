@@ -1,0 +1,82 @@
+package scale
+
+import (
+	"context"
+	"crypto/sha256"
+	"fmt"
+	"slices"
+
+	corev1 "k8s.io/api/core/v1"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/client-go/informers"
+	"k8s.io/client-go/tools/cache"
+	"k8s.io/client-go/util/workqueue"
+
+	"github.com/podstead/podstead/api/v1alpha1"
+)
+
+// playNode binds each pod and, once its gate is open, gives it the status that a kubelet would. It runs nothing.
+func (r *rig) playNode() (stop func()) {
+	ctx, stop := context.WithCancel(r.b.Context())
+	factory := informers.NewSharedInformerFactory(r.Kube, 0)
+	pods, queue := factory.Core().V1().Pods(), workqueue.NewTypedRateLimitingQueue(workqueue.DefaultTypedItemBasedRateLimiter[cache.ObjectName]())
+	add := func(pod any) { queue.Add(cache.MetaObjectToName(pod.(*corev1.Pod))) }
+	_, err := pods.Informer().AddEventHandler(cache.ResourceEventHandlerFuncs{AddFunc: add, UpdateFunc: func(_, pod any) { add(pod) }})
+	r.check(err)
+	factory.Start(ctx.Done())
+	context.AfterFunc(ctx, queue.ShutDown)
+	for range 32 {
+		go func() {
+			for name, over := queue.Get(); !over; name, over = queue.Get() {
+				if pod, err := pods.Lister().Pods(name.Namespace).Get(name.Name); err == nil && r.advance(ctx, pod) != nil {
+					queue.AddRateLimited(name)
+				}
+				queue.Done(name)
+			}
+		}()
+	}
+	return stop
+}
+
+func (r *rig) advance(ctx context.Context, pod *corev1.Pod) (err error) {
+	pods := r.Kube.CoreV1().Pods(pod.Namespace)
+	gateOpen := slices.ContainsFunc(pod.Status.Conditions, func(c corev1.PodCondition) bool {
+		return c.Type == v1alpha1.ReadinessGate && c.Status == corev1.ConditionTrue
+	})
+	switch {
+	case pod.DeletionTimestamp != nil:
+		err = pods.Delete(ctx, pod.Name, metav1.DeleteOptions{GracePeriodSeconds: new(int64(0)), Preconditions: metav1.NewUIDPreconditions(string(pod.UID))})
+	case pod.Spec.NodeName == "":
+		err = pods.Bind(ctx, &corev1.Binding{ObjectMeta: metav1.ObjectMeta{Name: pod.Name}, Target: corev1.ObjectReference{Name: "made-up"}}, metav1.CreateOptions{})
+	case gateOpen && pod.Status.Phase == corev1.PodPending:
+		_, err = pods.UpdateStatus(ctx, running(pod), metav1.UpdateOptions{})
+	}
+	return err
+}
+
+// running fills in all that a kubelet does, since it is what the operator has to hold.
+func running(pod *corev1.Pod) *corev1.Pod {
+	pod, now := pod.DeepCopy(), metav1.Now()
+	status := &pod.Status
+	status.Phase, status.StartTime, status.ObservedGeneration = corev1.PodRunning, &now, pod.Generation
+	status.HostIP, status.HostIPs = "192.0.2.1", []corev1.HostIP{{IP: "192.0.2.1"}}
+	status.PodIP, status.PodIPs = "192.0.2.2", []corev1.PodIP{{IP: "192.0.2.2"}}
+	status.Resources, status.AllocatedResources = &pod.Spec.Containers[0].Resources, pod.Spec.Containers[0].Resources.Requests
+	for _, kind := range []corev1.PodConditionType{corev1.PodReadyToStartContainers, corev1.PodInitialized, corev1.PodReady, corev1.ContainersReady} {
+		status.Conditions = append(status.Conditions, corev1.PodCondition{Type: kind, Status: corev1.ConditionTrue, LastTransitionTime: now, ObservedGeneration: pod.Generation})
+	}
+	for _, container := range pod.Spec.Containers {
+		reported := corev1.ContainerStatus{
+			Name: container.Name, Ready: true, Started: new(true), State: corev1.ContainerState{Running: &corev1.ContainerStateRunning{StartedAt: now}},
+			Image: container.Image, ImageID: fmt.Sprintf("%s@sha256:%x", container.Image, sha256.Sum256([]byte(container.Image))),
+			ContainerID: fmt.Sprintf("containerd://%x", sha256.Sum256([]byte(string(pod.UID)+container.Name))),
+			Resources:   &container.Resources, AllocatedResources: container.Resources.Requests,
+			User: &corev1.ContainerUser{Linux: &corev1.LinuxContainerUser{UID: 1000, SupplementalGroups: []int64{0, 65532}}},
+		}
+		for _, mount := range container.VolumeMounts {
+			reported.VolumeMounts = append(reported.VolumeMounts, corev1.VolumeMountStatus{Name: mount.Name, MountPath: mount.MountPath})
+		}
+		status.ContainerStatuses = append(status.ContainerStatuses, reported)
+	}
+	return pod
+}

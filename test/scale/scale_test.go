@@ -1,0 +1,138 @@
+package scale
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"testing"
+	"time"
+
+	corev1 "k8s.io/api/core/v1"
+	"k8s.io/apimachinery/pkg/api/meta"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/types"
+	"k8s.io/apimachinery/pkg/util/sets"
+	"k8s.io/apimachinery/pkg/watch"
+	"k8s.io/client-go/tools/cache"
+	watchtools "k8s.io/client-go/tools/watch"
+	"k8s.io/client-go/util/workqueue"
+	"sigs.k8s.io/controller-runtime/pkg/client"
+	"sigs.k8s.io/yaml"
+
+	"github.com/podstead/podstead/api/v1alpha1"
+)
+
+// database is a usual Workload: each instance has two containers, a claim and a grant.
+const database = `
+image: registry.example/postgres:18
+memory: 1Gi
+cpu: 500m
+hardening: {user: 999, writablePaths: [/tmp]}
+provides: {sql: 5432}
+env: [{name: PGDATA, value: /data/pg}]
+probes: {readiness: {tcpSocket: {port: sql}}}
+volumes: [{name: data, size: 10Gi, mountPath: /data}]
+grants: [{name: password, secret: s, mountPath: /run/password}]
+sidecars: [{name: exporter, image: "registry.example/exporter:1", memory: 32Mi, cpu: 10m, hardening: {user: 1000}}]
+pod: {disruptionBudget: {maxUnavailable: 1}}
+rollout: {drainSeconds: 0}
+`
+
+// cost is in seconds: on the clock, and of the operator's own CPU.
+type cost struct{ wall, cpu float64 }
+
+func (r *rig) measure(work func()) cost {
+	began, cpu := time.Now(), r.cpu()
+	work()
+	return cost{time.Since(began).Seconds(), r.cpu() - cpu}
+}
+
+func (r *rig) inParallel(count int, do func(i int) error) {
+	errs := make([]error, count)
+	workqueue.ParallelizeUntil(r.b.Context(), 16, count, func(i int) { errs[i] = do(i) })
+	r.check(errors.Join(errs...))
+}
+
+// untilReady does something, and waits until this many of a namespace's Workloads have since reported that they are Ready.
+func (r *rig) untilReady(namespace string, workloads int, do func()) {
+	var list v1alpha1.WorkloadList
+	r.check(r.Client.List(r.b.Context(), &list, client.InNamespace(namespace)))
+	ctx, cancel := context.WithTimeout(r.b.Context(), patience)
+	defer cancel()
+	changes := &cache.ListWatch{WatchFuncWithContext: func(ctx context.Context, options metav1.ListOptions) (watch.Interface, error) {
+		return r.Client.Watch(ctx, &v1alpha1.WorkloadList{}, &client.ListOptions{Namespace: namespace, Raw: &options})
+	}}
+	ready, done := sets.New[string](), make(chan error, 1)
+	go func() {
+		_, err := watchtools.Until(ctx, list.ResourceVersion, changes, func(event watch.Event) (bool, error) {
+			w, ok := event.Object.(*v1alpha1.Workload)
+			if ok && w.Status.ObservedGeneration == w.Generation && w.Status.Replicas == *w.Spec.Replicas && meta.IsStatusConditionTrue(w.Status.Conditions, v1alpha1.ConditionReady) {
+				ready.Insert(w.Name)
+			}
+			return len(ready) == workloads, nil
+		})
+		done <- err
+	}()
+	do()
+	r.check(<-done)
+}
+
+// deploy makes Workloads in a new namespace, and measures until all are Ready.
+func (r *rig) deploy(namespace string, workloads, replicas int) cost {
+	spec := v1alpha1.WorkloadSpec{Replicas: new(int32(replicas))}
+	r.check(yaml.UnmarshalStrict([]byte(database), &spec))
+	r.namespace(namespace)
+	defer r.awaitIdle()
+	return r.measure(func() {
+		r.untilReady(namespace, workloads, func() {
+			r.inParallel(workloads, func(i int) error {
+				return r.Client.Create(r.b.Context(), &v1alpha1.Workload{ObjectMeta: metav1.ObjectMeta{Namespace: namespace, Name: fmt.Sprint("db", i)}, Spec: *spec.DeepCopy()})
+			})
+		})
+	})
+}
+
+func reportGrowth(b *testing.B, tenth, whole cost) {
+	b.ReportMetric(0, "ns/op")
+	b.ReportMetric(whole.wall, "s-to-ready")
+	b.ReportMetric(whole.cpu, "s-of-cpu")
+	b.ReportMetric(whole.wall/tenth.wall, "x-time-of-a-tenth")
+	b.ReportMetric(whole.cpu/tenth.cpu, "x-cpu-of-a-tenth")
+}
+
+// The tenth stays, so memory and writes are those of a tenth more than the size.
+func BenchmarkManyWorkloads(b *testing.B) {
+	r := newRig(b)
+	tenth := r.deploy("tenth", *size/10, 10)
+	reportGrowth(b, tenth, r.deploy("whole", *size, 10))
+	_, peak := r.memory()
+	b.ReportMetric(peak, "MiB-at-peak")
+	b.ReportMetric(r.writes()/float64(*size*11), "writes/instance")
+}
+
+func BenchmarkManyInstances(b *testing.B) {
+	const trials = 10
+	r := newRig(b)
+	tenth := r.deploy("tenth", 1, *size/10)
+	reportGrowth(b, tenth, r.deploy("whole", 1, *size))
+	edit := func(object client.Object, name, patch string) {
+		object.SetNamespace("whole")
+		object.SetName(name)
+		r.check(r.Client.Patch(b.Context(), object, client.RawPatch(types.MergePatchType, []byte(patch))))
+	}
+
+	touching := r.measure(func() {
+		for i := range trials {
+			edit(&corev1.Pod{}, "db0-0", fmt.Sprintf(`{"metadata": {"annotations": {"trial": "%d"}}}`, i))
+			time.Sleep(500 * time.Millisecond) // Changes that come together share a pass.
+		}
+	})
+	b.ReportMetric(touching.cpu/trials*1000, "ms-of-cpu/pod-change")
+
+	// Each of its steps is decided from a fresh read of the whole Workload.
+	removing := r.measure(func() {
+		r.untilReady("whole", 1, func() { edit(&v1alpha1.Workload{}, "db0", fmt.Sprintf(`{"spec": {"replicas": %d}}`, *size-1)) })
+	})
+	b.ReportMetric(removing.wall, "s/removal")
+	b.ReportMetric(removing.cpu, "s-of-cpu/removal")
+}
