@@ -252,11 +252,13 @@ func stuck(status *corev1.ContainerStatus) bool {
 	return waiting != nil && !slices.Contains([]string{"", "ContainerCreating", "PodInitializing"}, waiting.Reason)
 }
 
-// settled is true of a container that gives a rollout no reason to wait.
+// steady is true of a container that runs, with no end in sight and no crash behind it.
+func (p *planner) steady(pod *pod, container string) bool {
+	return pod.running(container) && !pod.stopping(container) && !p.failing(pod, container)
+}
+
+// settled is true of a steady container that gives a rollout no reason to wait.
 func (p *planner) settled(pod *pod, container *corev1.Container) bool {
-	if !pod.running(container.Name) || pod.stopping(container.Name) || p.failing(pod, container.Name) {
-		return false
-	}
 	if container.ReadinessProbe != nil || container.StartupProbe != nil {
 		return true
 	}
