@@ -19,6 +19,7 @@ import (
 
 	"github.com/podstead/podstead/internal/datadir"
 	"github.com/podstead/podstead/internal/node"
+	"github.com/podstead/podstead/internal/trim"
 	"github.com/podstead/podstead/internal/version"
 )
 
@@ -104,6 +105,7 @@ func (o *options) run(ctx context.Context, out io.Writer) (err error) {
 	}
 	config.Dir = dir.Node()
 	config.Ready = func() { _, _ = fmt.Fprintf(out, "Node %s is ready\n", config.Name) }
+	go trim.WhenIdle(ctx)
 	return node.Run(ctx, config)
 }
 

@@ -23,6 +23,7 @@ import (
 	"github.com/podstead/podstead/internal/standalone/serviceproxy"
 	"github.com/podstead/podstead/internal/standalone/store"
 	"github.com/podstead/podstead/internal/standalone/supervise"
+	"github.com/podstead/podstead/internal/trim"
 	"github.com/podstead/podstead/internal/version"
 )
 
@@ -112,6 +113,7 @@ func (c *cluster) run(asked context.Context, listener net.Listener, etcdLogger *
 		}
 		return cmp.Or(context.Cause(ctx), err)
 	}
+	started := trim.WhileStarting()
 	if err := c.startAPI(ctx, listener, etcdLogger); err != nil {
 		// An API server that is stopped while it starts treats that as fatal, so it is left to end with the process.
 		return outcome(err)
@@ -137,6 +139,8 @@ func (c *cluster) run(asked context.Context, listener net.Listener, etcdLogger *
 	if err := announce(); err != nil {
 		klog.ErrorS(err, "Could not tell systemd that Podstead is ready")
 	}
+	started()
+	go trim.WhenIdle(ctx)
 	<-ctx.Done()
 	klog.InfoS("Stopping", "cause", context.Cause(ctx))
 	return outcome(nil)
