@@ -62,8 +62,13 @@ test-zones:
 	@test "$$(go env GOHOSTOS)" = illumos || { echo "make test-zones needs an illumos host: see docs/zones.md" >&2; exit 1; }
 	$(GO_TEST) -parallel=4 -timeout=2h ./test/zones
 
-bench: node-tools build demo-image
-	$(GO_TEST) -p=1 -run='^$$' -bench=. -benchtime=5x ./test/...
+# Podstead against stock Kubernetes. Unless MEASURES names only some, it rewrites the figures in docs/performance.md.
+bench: node-tools build operator
+	hack/install test stock
+	go build -o bin/etcd go.etcd.io/etcd/server/v3
+	go build -o bin/podstead-node ./cmd/podstead-node
+	PODSTEAD_NODE_BIN="$(CURDIR)/bin/podstead-node" go test -exec '"$(CURDIR)/hack/as-root"' -vet=off -timeout=30m \
+		./test/bench -run='^$$' -bench=. -benchtime=1x -measures="$(MEASURES)" $(TESTFLAGS)
 
 # The operator with 1,000 Workloads, 1,000 instances and 10,000 Secrets. TESTFLAGS=-size=100 is quicker.
 bench-scale: operator

@@ -133,6 +133,9 @@ apiVersion: kubelet.config.k8s.io/v1beta1
 oomScoreAdj: 0
 failSwapOn: false
 clusterDomain: cluster.local
+# As for the control plane: a comparison must not measure the rate limit.
+kubeAPIQPS: 5000
+kubeAPIBurst: 5000
 volumePluginDir: /var/lib/kubelet/volume-plugins
 # A developer's full disk must not evict pods or collect images.
 evictionHard: {memory.available: 50Mi}
