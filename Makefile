@@ -105,6 +105,7 @@ lint:
 	promtool test rules charts/testdata/alerts_test.yaml
 	bin/lint/bin/golangci-lint run
 	go vet ./...
+	GOOS=illumos GOARCH=amd64 go build -o bin/illumos/ ./cmd/podstead-node
 	GOOS=illumos GOARCH=amd64 go vet ./cmd/podstead-node ./internal/node/... ./test/zones
 
 demo-image:
