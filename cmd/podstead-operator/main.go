@@ -15,7 +15,7 @@ import (
 )
 
 // gcPercent trades a little CPU for memory, since most of the heap is the cache, which stays.
-const gcPercent = 30
+const gcPercent = 20
 
 func main() {
 	if os.Getenv("GOGC") == "" {

@@ -55,6 +55,8 @@ func Shrink() toolscache.TransformFunc {
 			pool.Claim(object)
 		case *corev1.Secret:
 			pool.Secret(object)
+		case *discoveryv1.EndpointSlice:
+			pool.Slice(object)
 		case client.Object:
 			object.SetManagedFields(nil)
 		}

@@ -6,6 +6,7 @@ import (
 
 	"github.com/google/go-cmp/cmp"
 	corev1 "k8s.io/api/core/v1"
+	discoveryv1 "k8s.io/api/discovery/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"sigs.k8s.io/yaml"
 
@@ -81,6 +82,22 @@ func TestOfAnyOtherPodOnlyWhatExpiryNeedsIsCached(t *testing.T) {
 		status: {conditions: [{type: Ready, status: "True"}]}}`)
 	if diff := cmp.Diff(want, shrunk(t, Shrink(), pod)); diff != "" {
 		t.Error(diff)
+	}
+}
+
+func TestOnlyOurOwnEndpointSlicesAreCachedWhole(t *testing.T) {
+	const whole = `[{addresses: [192.0.2.1], conditions: {ready: false, serving: true}, targetRef: {name: w-0, uid: u}}]`
+	for labels, want := range map[string]string{
+		`kubernetes.io/service-name: w, endpointslice.kubernetes.io/managed-by: operator.podstead.dev`: whole,
+		`kubernetes.io/service-name: w`:          `[{conditions: {ready: false}, targetRef: {uid: u}}]`,
+		`kubernetes.io/service-name: w-headless`: `null`,
+	} {
+		slice := func(endpoints string) *discoveryv1.EndpointSlice {
+			return parse[discoveryv1.EndpointSlice](t, `{metadata: {labels: {podstead.dev/workload: w, %s}}, endpoints: %s}`, labels, endpoints)
+		}
+		if diff := cmp.Diff(slice(want), shrunk(t, Shrink(), slice(whole))); diff != "" {
+			t.Errorf("%s: %s", labels, diff)
+		}
 	}
 }
 

@@ -94,7 +94,7 @@ func (p *planner) index() {
 	for i := range p.Slices {
 		slice := &p.Slices[i]
 		pod, owner := p.pods[slice.Labels[v1alpha1.LabelInstance]], metav1.GetControllerOfNoCopy(slice)
-		if pod != nil && owner != nil && owner.UID == pod.UID && slice.Labels[discoveryv1.LabelManagedBy] == pinManager {
+		if pod != nil && owner != nil && owner.UID == pod.UID && slice.Labels[discoveryv1.LabelManagedBy] == PinManager {
 			p.pins[pod.Name] = slice
 		}
 	}

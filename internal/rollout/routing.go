@@ -21,7 +21,8 @@ import (
 // the Service's selector so that no other slice contradicts ours. It is unpinned as soon as that is
 // safe, because only then do its endpoints follow it without the operator.
 const (
-	pinManager = "operator.podstead.dev"
+	// PinManager marks our slices.
+	PinManager = "operator.podstead.dev"
 	// pinAfterRestart and pinAfterCrash are how long a sidecar must run before its pod is unpinned.
 	pinAfterRestart = 5 * time.Second
 	pinAfterCrash   = time.Minute
@@ -94,7 +95,7 @@ func (p *planner) mainService() *corev1.Service {
 func (p *planner) listedByKubernetes(pod *pod) bool {
 	for i := range p.Slices {
 		slice := &p.Slices[i]
-		if slice.Labels[discoveryv1.LabelServiceName] != p.Workload.Name || slice.Labels[discoveryv1.LabelManagedBy] == pinManager {
+		if slice.Labels[discoveryv1.LabelServiceName] != p.Workload.Name || slice.Labels[discoveryv1.LabelManagedBy] == PinManager {
 			continue
 		}
 		for _, endpoint := range slice.Endpoints {
@@ -121,7 +122,7 @@ func (p *planner) pin(pod *pod, restarting []string) []Step {
 				v1alpha1.LabelWorkload:       p.Workload.Name,
 				v1alpha1.LabelInstance:       pod.Name,
 				discoveryv1.LabelServiceName: service.Name,
-				discoveryv1.LabelManagedBy:   pinManager,
+				discoveryv1.LabelManagedBy:   PinManager,
 			},
 			// The address goes with the pod even if the operator is down.
 			OwnerReferences: []metav1.OwnerReference{{APIVersion: "v1", Kind: "Pod", Name: pod.Name, UID: pod.UID, Controller: new(true)}},

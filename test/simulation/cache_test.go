@@ -39,10 +39,10 @@ func newCache(w *world, wake func()) *cache {
 
 func (c *cache) watch(change model.Change) {
 	kind, labelled := model.KindOf(change.Object()), change.Object().GetLabels()[v1alpha1.LabelWorkload] != ""
-	if pod, isPod := change.After.(*corev1.Pod); isPod && labelled {
-		shrunk, err := c.shrink(pod.DeepCopy())
+	if change.After != nil && labelled {
+		shrunk, err := c.shrink(change.After.DeepCopyObject())
 		utilruntime.Must(err)
-		change.After = shrunk.(*corev1.Pod)
+		change.After = shrunk.(model.Object)
 	}
 	switch change.Object().(type) {
 	case *v1alpha1.Workload, *v1alpha1.SecretClass, *policyv1.PodDisruptionBudget:

@@ -9,8 +9,12 @@ import (
 	"unique"
 
 	corev1 "k8s.io/api/core/v1"
+	discoveryv1 "k8s.io/api/discovery/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/utils/lru"
+
+	"github.com/podstead/podstead/api/v1alpha1"
+	"github.com/podstead/podstead/internal/rollout"
 )
 
 // poolSize can be small, as siblings come together, both in a list and in time.
@@ -77,6 +81,26 @@ func (p Pool) Claim(claim *corev1.PersistentVolumeClaim) {
 func (p Pool) Secret(secret *corev1.Secret) {
 	p.Meta(&secret.ObjectMeta)
 	secret.Annotations = internAll(secret.Annotations)
+}
+
+// Slice keeps, of one that Kubernetes manages, only which pods the main Service lists and whether they are ready.
+func (p Pool) Slice(slice *discoveryv1.EndpointSlice) {
+	p.Meta(&slice.ObjectMeta)
+	if slice.Labels[discoveryv1.LabelManagedBy] == rollout.PinManager {
+		return
+	}
+	endpoints := slice.Endpoints
+	if slice.Endpoints = nil; slice.Labels[discoveryv1.LabelServiceName] != slice.Labels[v1alpha1.LabelWorkload] {
+		return
+	}
+	slice.Endpoints = slices.Grow(slice.Endpoints, len(endpoints))
+	for _, endpoint := range endpoints {
+		if endpoint.TargetRef != nil {
+			slice.Endpoints = append(slice.Endpoints, discoveryv1.Endpoint{
+				TargetRef: &corev1.ObjectReference{UID: endpoint.TargetRef.UID}, Conditions: discoveryv1.EndpointConditions{Ready: endpoint.Conditions.Ready},
+			})
+		}
+	}
 }
 
 // Meta loses nothing but its managed fields.
