@@ -14,6 +14,17 @@ tests:
         exp_samples:
           - {labels: '{alertname="PodsteadOperatorDown"}', value: 1}
 
+  - name: the standalone needs no election
+    interval: 1m
+    input_series:
+      - {series: 'podstead_pod_start_duration_seconds_bucket{le="+Inf"}', values: 0+0x10 stale}
+    promql_expr_test:
+      - {expr: ALERTS, eval_time: 10m, exp_samples: []}
+      - expr: *firing
+        eval_time: 20m
+        exp_samples:
+          - {labels: '{alertname="PodsteadOperatorDown"}', value: 1}
+
   - name: grants
     interval: 1m
     input_series:
@@ -37,9 +48,10 @@ tests:
     interval: 1m
     input_series:
       - *leader
-      - {series: 'podstead_rotations_total{workload="failing",result="failure"}', values: 0+1x40}
-      - {series: 'podstead_rotations_total{workload="once",result="failure"}', values: 0+0x20 1+0x20}
-      - {series: 'podstead_rotations_total{workload="once",result="success"}', values: 0+1x40}
+      # Retries add no failures.
+      - {series: 'podstead_rotations_total{workload="failing",result="failure"}', values: 0+0x20 1+0x20}
+      - {series: 'podstead_rotations_total{workload="mended",result="failure"}', values: 0+0x5 1+0x35}
+      - {series: 'podstead_rotations_total{workload="mended",result="success"}', values: 0+1x40}
       - {series: 'podstead_evictions_waiting{workload="blocked"}', values: 1+0x40}
       - {series: 'podstead_evictions_waiting{workload="briefly"}', values: 0+0x20 1+0x20}
       # The leader changes half way.
@@ -57,7 +69,7 @@ tests:
       - expr: *firing
         eval_time: 35m
         exp_samples:
-          - {labels: '{alertname="PodsteadRotationsFailing",workload="failing"}', value: 1}
+          - {labels: '{alertname="PodsteadRotationFailed",workload="failing"}', value: 1}
           - {labels: '{alertname="PodsteadEvictionBlocked",workload="blocked"}', value: 1}
           - {labels: '{alertname="PodsteadWorkloadStalled",workload="stalled"}', value: 1}
           - {labels: '{alertname="PodsteadWorkloadDegraded",workload="degraded"}', value: 1}

@@ -3,8 +3,9 @@
 groups:
   - name: podstead
     rules:
+      # The standalone holds no election. There, as in a leader, the histogram shows that the operator is at work.
       - alert: PodsteadOperatorDown
-        expr: absent(leader_election_master_status{name="podstead-operator"} == 1)
+        expr: absent(leader_election_master_status{name="podstead-operator"} == 1 or podstead_pod_start_duration_seconds_bucket{le="+Inf"})
         for: 5m
         labels: {severity: critical}
         annotations:
@@ -28,12 +29,12 @@ groups:
         annotations:
           summary: A credential has less than an hour left, and has not been renewed for six.
           description: The grant {{ $labels.grant }} of {{ $labels.container }} in {{ $labels.namespace }}/{{ $labels.workload }} is about to expire.
-      - alert: PodsteadRotationsFailing
-        expr: sum by (namespace, workload) (increase(podstead_rotations_total{result="failure"}[10m])) > 0
-        for: 15m
+      # A rotation counts as one failure however often it is retried. One that goes on failing makes its Workload Degraded.
+      - alert: PodsteadRotationFailed
+        expr: sum by (namespace, workload) (increase(podstead_rotations_total{result="failure"}[20m])) > 0
         labels: {severity: warning}
         annotations:
-          summary: New credentials keep failing to reach a container.
+          summary: New credentials failed to reach a container.
           description: The events of {{ $labels.namespace }}/{{ $labels.workload }} say why.
       - alert: PodsteadEvictionBlocked
         expr: max by (namespace, workload) (podstead_evictions_waiting) > 0
