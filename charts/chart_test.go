@@ -167,6 +167,17 @@ func TestWorkloadsPassThroughUnchanged(t *testing.T) {
 	}
 }
 
+func TestControlCharactersStayText(t *testing.T) {
+	t.Parallel()
+	rendered := render(t, strings.ReplaceAll(`{pod: {annotations: {a: TEXT}, extraEnv: [{name: A, value: TEXT}]},
+		workloads: [{name: a, annotations: {a: TEXT}, spec: {image: a, memory: 1Mi, cpu: 1m, args: [TEXT]}}]}`, "TEXT", `"a\u0085b\u007f\u009f"`))
+	workload, pod := typed[v1alpha1.Workload](t, rendered, "Workload/a"), typed[appsv1.Deployment](t, rendered, "Deployment/podstead-operator").Spec.Template
+	got := []string{workload.Annotations["a"], workload.Spec.Args[0], pod.Annotations["a"], pod.Spec.Containers[0].Env[1].Value}
+	if diff := cmp.Diff(slices.Repeat([]string{"a\u0085b\u007f\u009f"}, len(got)), got); diff != "" {
+		t.Error(diff)
+	}
+}
+
 func TestBadValuesAreRefusedByName(t *testing.T) {
 	t.Parallel()
 	for values, want := range map[string]string{

@@ -2,8 +2,17 @@
 Names do not depend on the release: a cluster has room for one operator, and a second release
 must fail instead of running beside it.
 
-What users wrote is printed with toJson. Helm edits rendered text, and would alter some strings in YAML.
+What users wrote is printed as JSON. Helm edits rendered text, and would alter some strings in YAML.
 */}}
+
+{{- /* JSON leaves DEL and the C1 controls bare. YAML would refuse them, or take one for a space. */}}
+{{- define "podstead.json" -}}
+{{- $text := toJson . }}
+{{- range untilStep 0x7f 0xa0 1 }}
+{{- $text = replace (printf "%c" .) (printf "\\u%04x" .) $text }}
+{{- end }}
+{{- $text }}
+{{- end }}
 
 {{- define "podstead.selector" -}}
 app.kubernetes.io/name: podstead-operator
@@ -43,7 +52,7 @@ namespace: {{ toJson .Release.Namespace }}
 {{- $from := first . }}
 {{- range $key := rest . }}
 {{- if hasKey $from $key }}
-{{ $key }}: {{ get $from $key | toJson }}
+{{ $key }}: {{ get $from $key | include "podstead.json" }}
 {{- end }}
 {{- end }}
 {{- end }}

@@ -27,7 +27,7 @@ spec:
         "hostNetwork" "hostAliases" "dnsPolicy" "dnsConfig" "shareProcessNamespace" "securityContext" "imagePullSecrets"
         "terminationGracePeriodSeconds") | indent 6 }}
       {{- with $pod.extraVolumes }}
-      volumes: {{ toJson . }}
+      volumes: {{ include "podstead.json" . }}
       {{- end }}
       containers:
         - name: operator
@@ -45,11 +45,11 @@ spec:
             - name: PODSTEAD_NAMESPACE
               valueFrom: {fieldRef: {fieldPath: metadata.namespace}}
             {{- range $pod.extraEnv }}
-            - {{ toJson . }}
+            - {{ include "podstead.json" . }}
             {{- end }}
           {{- range $field, $key := dict "envFrom" "extraEnvFrom" "volumeMounts" "extraVolumeMounts" "resources" "resources" "securityContext" "containerSecurityContext" }}
           {{- with get $pod $key }}
-          {{ $field }}: {{ toJson . }}
+          {{ $field }}: {{ include "podstead.json" . }}
           {{- end }}
           {{- end }}
           ports:

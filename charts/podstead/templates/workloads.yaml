@@ -44,6 +44,6 @@ metadata:
   name: {{ toJson .name }}
   namespace: {{ toJson $namespace }}
   labels: {{ merge $labels (.labels | default dict) | toJson }}
-  annotations: {{ merge $annotations (.annotations | default dict) | toJson }}
-spec: {{ toJson .spec }}
+  annotations: {{ merge $annotations (.annotations | default dict) | include "podstead.json" }}
+spec: {{ include "podstead.json" .spec }}
 {{- end }}
