@@ -20,6 +20,7 @@ import (
 	"github.com/podstead/podstead/internal/datadir"
 	"github.com/podstead/podstead/internal/node"
 	"github.com/podstead/podstead/internal/trim"
+	"github.com/podstead/podstead/internal/verbosity"
 	"github.com/podstead/podstead/internal/version"
 )
 
@@ -75,6 +76,9 @@ func newCommand() *cobra.Command {
 }
 
 func (o *options) run(ctx context.Context, out io.Writer) (err error) {
+	if klog.V(verbosity.Max + 1).Enabled() {
+		return verbosity.ErrTooHigh
+	}
 	// Probes name the release in their User-Agent.
 	if err := version.StampKubernetes(); err != nil {
 		return fmt.Errorf("this binary does not record its version of Kubernetes: %w", err)

@@ -8,17 +8,16 @@ import (
 
 	"k8s.io/klog/v2"
 	"sigs.k8s.io/controller-runtime/pkg/log"
+
+	"github.com/podstead/podstead/internal/verbosity"
 )
 
-// maxVerbosity stops short of the level at which client-go logs the bodies of requests, and with them Secrets.
-const maxVerbosity = 7
-
 // startLog sends every library's log to out, one record a line.
-func startLog(out io.Writer, format string, verbosity uint) error {
-	if verbosity > maxVerbosity {
-		return fmt.Errorf("-v: give %d at most, as higher levels would log the content of Secrets", maxVerbosity)
+func startLog(out io.Writer, format string, level uint) error {
+	if level > verbosity.Max {
+		return verbosity.ErrTooHigh
 	}
-	options := &slog.HandlerOptions{Level: -slog.Level(verbosity)}
+	options := &slog.HandlerOptions{Level: -slog.Level(level)}
 	switch format {
 	case "text":
 		slog.SetDefault(slog.New(slog.NewTextHandler(out, options)))
@@ -33,5 +32,5 @@ func startLog(out io.Writer, format string, verbosity uint) error {
 	// Calls that do not go through a logger check klog's own level.
 	var flags flag.FlagSet
 	klog.InitFlags(&flags)
-	return flags.Set("v", fmt.Sprint(verbosity))
+	return flags.Set("v", fmt.Sprint(level))
 }

@@ -14,6 +14,7 @@ import (
 	"github.com/podstead/podstead/internal/datadir"
 	"github.com/podstead/podstead/internal/node"
 	"github.com/podstead/podstead/internal/standalone/credentials"
+	"github.com/podstead/podstead/internal/verbosity"
 )
 
 // Options are the flags of `podstead up`, but for the data directory.
@@ -70,6 +71,9 @@ func (o *Options) complete() error {
 	}
 	if o.CertificateLifetime < minCertificateLifetime || o.CertificateLifetime > credentials.MaxLeafLifetime {
 		return fmt.Errorf("--certificate-lifetime: give from %s to %s, not %s", minCertificateLifetime, credentials.MaxLeafLifetime, o.CertificateLifetime)
+	}
+	if o.Verbosity > verbosity.Max {
+		return verbosity.ErrTooHigh
 	}
 	if o.CompactionInterval < time.Second {
 		return fmt.Errorf("--etcd-compaction-interval: give 1s or more, not %s", o.CompactionInterval)

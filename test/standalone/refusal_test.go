@@ -22,6 +22,7 @@ func TestBadInputIsRefusedBeforeAnythingIsCreated(t *testing.T) {
 		"up --no-node -f broken.yaml":  {"broken.yaml", "line 1"},
 		"up --no-node --service-cidr 10.96.0.0/8":   {"--service-cidr", "/12"},
 		"up --no-node --service-cidr 10.96.0.1/16":  {"--service-cidr", "10.96.0.0/16"},
+		"up --no-node -v 8":                         {"-v", "Secrets"},
 		"up --no-node --api-port 70000":             {"--api-port"},
 		"up --no-node --certificate-lifetime 1s":    {"--certificate-lifetime", "15s"},
 		"up --no-node --etcd-compaction-interval 0": {"--etcd-compaction-interval"},
