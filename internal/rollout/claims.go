@@ -42,6 +42,11 @@ func (c claim) idleness() idleness {
 	return idleness(c.Annotations[annotationIdle])
 }
 
+// Doomed reports whether a claim's instance was scaled away, and the claim is to be deleted after it.
+func Doomed(found *corev1.PersistentVolumeClaim) bool {
+	return claim{PersistentVolumeClaim: found}.idleness() == idleDoomed
+}
+
 func (p *planner) recognise(found *corev1.PersistentVolumeClaim) (claim, bool) {
 	of, labelled := instance.FromLabels(p.Workload, found.Labels)
 	volume, named := strings.CutSuffix(found.Name, "-"+of.Name)

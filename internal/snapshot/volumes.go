@@ -17,10 +17,7 @@ import (
 	"github.com/podstead/podstead/internal/node/storage"
 )
 
-const (
-	volumeKeys = "/registry/persistentvolumes/"
-	claimKeys  = "/registry/persistentvolumeclaims/"
-)
+const volumeKeys = "/registry/persistentvolumes/"
 
 // stored is how the API server writes Kubernetes' own kinds to etcd.
 var stored = protobuf.NewSerializer(scheme.Scheme, scheme.Scheme)
@@ -89,16 +86,6 @@ func pathOf(pv *corev1.PersistentVolume) *string {
 		return &pv.Spec.HostPath.Path
 	}
 	return nil
-}
-
-func (s *Snapshot) claimStays(ref *corev1.ObjectReference) (bool, error) {
-	key := claimKeys + ref.Namespace + "/" + ref.Name
-	if s.Objects[key] == nil {
-		return false, nil
-	}
-	var claim corev1.PersistentVolumeClaim
-	err := s.decode(key, &claim)
-	return claim.DeletionTimestamp == nil && (ref.UID == "" || ref.UID == claim.UID), err
 }
 
 func (s *Snapshot) decode(key string, into runtime.Object) error {
