@@ -28,6 +28,8 @@ const (
 	formatPrefix = "podstead "
 	lockFile     = "lock"
 	pkiDir       = "pki"
+	volumesDir   = "volumes"
+	lostAndFound = "lost+found"
 	settingsFile = "settings.json"
 	lockPatience = 2 * time.Second
 )
@@ -52,7 +54,7 @@ func (d Dir) PKI() string { return d.join(pkiDir) }
 func (d Dir) Etcd() string { return d.join("etcd") }
 
 // Volumes holds the claims' data.
-func (d Dir) Volumes() string { return d.join("volumes") }
+func (d Dir) Volumes() string { return d.join(volumesDir) }
 
 // Node holds images, and the state of pods.
 func (d Dir) Node() string { return d.join("node") }
@@ -80,6 +82,10 @@ func Create(path string) (Dir, error) {
 		if err := WriteFile(filepath.Join(path, formatFile), formatLine()); err != nil {
 			return "", advise(err)
 		}
+	}
+	// Each volume is open to any user, and the root of a disk that is mounted here would let the host's users in.
+	if err := os.Chmod(Dir(path).Volumes(), 0o700); err != nil && !errors.Is(err, fs.ErrNotExist) {
+		return "", advise(err)
 	}
 	return resolve(path)
 }
@@ -119,7 +125,7 @@ func inspect(path string) (ours bool, err error) {
 	}
 	// A new file system has lost+found, and an interrupted first start may have left half a format file.
 	entries = slices.DeleteFunc(entries, func(e fs.DirEntry) bool {
-		return e.Name() == "lost+found" || strings.HasPrefix(e.Name(), "."+formatFile)
+		return e.Name() == lostAndFound || strings.HasPrefix(e.Name(), "."+formatFile) || e.Name() == volumesDir && isBlank(Dir(path).Volumes())
 	})
 	if len(entries) == 0 {
 		return false, nil
@@ -140,6 +146,12 @@ func inspect(path string) (ours bool, err error) {
 		return false, fmt.Errorf("%s has format %d and this release reads up to format %d: use the newer Podstead that wrote it", path, format, Format)
 	}
 	return true, nil
+}
+
+// isBlank reports whether a directory holds no more than a new file system does.
+func isBlank(path string) bool {
+	entries, err := os.ReadDir(path)
+	return err == nil && !slices.ContainsFunc(entries, func(e fs.DirEntry) bool { return e.Name() != lostAndFound })
 }
 
 // resolve gives a directory one spelling, the one that the kernel's mount table uses.

@@ -64,6 +64,26 @@ func TestNewDirectoryIsPrivateEvenWithATrailingSlash(t *testing.T) {
 	}
 }
 
+func TestNewDiskMayBeMountedForVolumesBeforehand(t *testing.T) {
+	holding := func(name string) string {
+		path := t.TempDir()
+		check(t, os.MkdirAll(filepath.Join(path, "volumes", name), 0o755))
+		check(t, os.Chmod(filepath.Join(path, "volumes"), 0o755))
+		return path
+	}
+	dir, err := datadir.Create(holding("lost+found"))
+	check(t, err)
+	info, err := os.Stat(dir.Volumes())
+	check(t, err)
+	if info.Mode().Perm() != 0o700 {
+		t.Errorf("the volumes are behind the mode %s", info.Mode())
+	}
+	check(t, datadir.Restore(holding("lost+found"), nil, func(d datadir.Dir) error { return os.Mkdir(d.Etcd(), 0o700) }))
+	if _, err := datadir.Create(holding("pvc-1")); err == nil {
+		t.Error("a directory with someone's volumes was taken for a new one")
+	}
+}
+
 func TestOpenCreatesNothing(t *testing.T) {
 	path := filepath.Join(t.TempDir(), "typo")
 	if _, err := datadir.Open(path); err == nil {
