@@ -1,0 +1,146 @@
+package cli_test
+
+import (
+	"bytes"
+	"encoding/json"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"regexp"
+	"slices"
+	"strings"
+	"testing"
+
+	"k8s.io/apimachinery/pkg/runtime/serializer"
+	"k8s.io/client-go/kubernetes/scheme"
+	"sigs.k8s.io/yaml"
+
+	"github.com/podstead/podstead/api/v1alpha1"
+	"github.com/podstead/podstead/internal/drift"
+	"github.com/podstead/podstead/internal/testenv/isolate"
+)
+
+const rootDir = "../../"
+
+var (
+	yamlBlock = regexp.MustCompile("(?ms)^```ya?ml ?(\\w*)\n(.*?)^```$")
+	anyBlock  = regexp.MustCompile("(?ms)^```.*?^```$")
+	heading   = regexp.MustCompile(`(?m)^#+ (.*)$`)
+	link      = regexp.MustCompile(`\]\(([^):#]*)(?:#([^)]+))?\)`)
+	notInSlug = regexp.MustCompile(`[^\w -]`)
+)
+
+func manual(t *testing.T) []string {
+	pages, err := filepath.Glob(rootDir + "docs/*.md")
+	if err != nil || len(pages) == 0 {
+		t.Fatalf("found no pages: %v", err)
+	}
+	return append(pages, rootDir+"README.md", rootDir+"CONTRIBUTING.md")
+}
+
+func readPage(t *testing.T, path string) string {
+	t.Helper()
+	text, err := os.ReadFile(path)
+	if err != nil {
+		t.Fatal(err)
+	}
+	return string(text)
+}
+
+// A block is objects or fields of a Workload's spec, unless its fence says values (the chart's) or ledger.
+func TestEveryYAMLInTheManualPassesCheck(t *testing.T) {
+	blocks := 0
+	for _, page := range manual(t) {
+		for _, block := range yamlBlock.FindAllStringSubmatch(readPage(t, page), -1) {
+			blocks++
+			t.Run(filepath.Base(page), func(t *testing.T) {
+				switch kind, text := block[1], block[2]; kind {
+				case "":
+					checkObjects(t, text)
+				case "values":
+					checkValues(t, text)
+				case "ledger":
+					if _, err := drift.ReadLedger(page, strings.NewReader(text)); err != nil {
+						t.Error(err)
+					}
+				default:
+					t.Errorf("no check is known for a block of %q", kind)
+				}
+			})
+		}
+	}
+	if blocks == 0 {
+		t.Error("found no YAML")
+	}
+}
+
+func checkObjects(t *testing.T, text string) {
+	switch {
+	case !strings.Contains(text, "apiVersion: "):
+		wantClean(t, workloadWith(t, text))
+	case strings.Contains(text, "apiVersion: "+v1alpha1.Prefix):
+		wantClean(t, text)
+	default:
+		strict := serializer.NewCodecFactory(scheme.Scheme, serializer.EnableStrict).UniversalDeserializer()
+		if _, _, err := strict.Decode([]byte(text), nil, nil); err != nil {
+			t.Error(err)
+		}
+	}
+}
+
+// workloadWith completes a fragment of a spec.
+func workloadWith(t *testing.T, fragment string) string {
+	spec := map[string]json.RawMessage{}
+	for _, text := range []string{"{image: app, memory: 64Mi, cpu: 10m}", strings.TrimPrefix(fragment, "spec:\n")} {
+		if err := yaml.UnmarshalStrict([]byte(text), &spec); err != nil {
+			t.Fatal(err)
+		}
+	}
+	text, err := json.Marshal(spec)
+	if err != nil {
+		t.Fatal(err)
+	}
+	return "apiVersion: podstead.dev/v1alpha1\nkind: Workload\nmetadata: {name: app}\nspec: " + string(text)
+}
+
+func checkValues(t *testing.T, values string) {
+	helm, err := exec.LookPath(rootDir + "bin/stock/bin/helm")
+	if err != nil {
+		isolate.Skip(t, "helm is missing: run hack/install test")
+	}
+	var complaint bytes.Buffer
+	template := exec.CommandContext(t.Context(), helm, "template", "podstead", rootDir+"charts/podstead", "--values", "-")
+	template.Stdin, template.Stderr = strings.NewReader(values), &complaint
+	rendered, err := template.Output()
+	if err != nil {
+		t.Fatalf("%v: %s", err, &complaint)
+	}
+	if strings.Contains(values, "workloads:") {
+		wantClean(t, string(rendered))
+	}
+}
+
+func wantClean(t *testing.T, objects string) {
+	if code, out, errOut := withoutCluster(t, objects, "check", "-f", "-"); code != 0 {
+		t.Errorf("exit %d:\n%s%s", code, out, errOut)
+	}
+}
+
+func TestEveryLinkInTheManualLeadsSomewhere(t *testing.T) {
+	prose := func(path string) string { return anyBlock.ReplaceAllString(readPage(t, path), "") }
+	for _, page := range manual(t) {
+		for _, found := range link.FindAllStringSubmatch(prose(page), -1) {
+			target, anchor := page, found[2]
+			if found[1] != "" {
+				target = filepath.Join(filepath.Dir(page), found[1])
+			}
+			if _, err := os.Stat(target); err != nil {
+				t.Errorf("%s: %v", page, err)
+			} else if anchor != "" && !slices.ContainsFunc(heading.FindAllStringSubmatch(prose(target), -1), func(h []string) bool {
+				return strings.ReplaceAll(notInSlug.ReplaceAllString(strings.ToLower(h[1]), ""), " ", "-") == anchor
+			}) {
+				t.Errorf("%s: %s has no heading for #%s", page, target, anchor)
+			}
+		}
+	}
+}
