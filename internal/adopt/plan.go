@@ -220,8 +220,7 @@ func (p *planner) obstacle(object metav1.Object) string {
 func (p *planner) stranger(selector labels.Selector) string {
 	for i := range p.Observed.Pods {
 		pod := &p.Observed.Pods[i]
-		ended := pod.Status.Phase == corev1.PodSucceeded || pod.Status.Phase == corev1.PodFailed
-		if !ended && !metav1.IsControlledBy(pod, p.Set) && selector.Matches(labels.Set(pod.Labels)) {
+		if !render.Ended(pod) && !metav1.IsControlledBy(pod, p.Set) && selector.Matches(labels.Set(pod.Labels)) {
 			return pod.Name
 		}
 	}

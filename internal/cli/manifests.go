@@ -21,6 +21,7 @@ func newManifests() *cobra.Command {
 	crds := command.Flags().Bool("crds", false, "print only the CustomResourceDefinitions")
 	namespace := command.Flags().StringP("namespace", "n", manifests.DefaultNamespace, "the operator's `namespace`")
 	image := command.Flags().String("image", manifests.Image(version.Podstead()), "the operator's `image`")
+	command.MarkFlagsMutuallyExclusive("crds", "image")
 	command.RunE = func(*cobra.Command, []string) (err error) {
 		text := manifests.CRDYAML()
 		if !*crds {

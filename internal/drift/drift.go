@@ -12,6 +12,7 @@ import (
 
 	"github.com/podstead/podstead/api/v1alpha1"
 	"github.com/podstead/podstead/internal/check"
+	"github.com/podstead/podstead/internal/render"
 )
 
 // The codes of drift's findings.
@@ -94,7 +95,7 @@ func undeclared(live Live) (found []container) {
 	}
 	for i := range live.Pods {
 		pod := &live.Pods[i]
-		if pod.Status.Phase == corev1.PodSucceeded || pod.Status.Phase == corev1.PodFailed {
+		if render.Ended(pod) {
 			continue
 		}
 		var workload *v1alpha1.Workload

@@ -75,30 +75,6 @@ func resizable(resources corev1.ResourceList) corev1.ResourceList {
 	return kept
 }
 
-// LongRunning points to a pod's containers and native sidecars.
-func LongRunning(spec *corev1.PodSpec) []*corev1.Container {
-	var containers []*corev1.Container
-	for i := range spec.Containers {
-		containers = append(containers, &spec.Containers[i])
-	}
-	for i := range spec.InitContainers {
-		if orZero(spec.InitContainers[i].RestartPolicy) == corev1.ContainerRestartPolicyAlways {
-			containers = append(containers, &spec.InitContainers[i])
-		}
-	}
-	return containers
-}
-
-// FindContainer points to a long-running container, or is nil.
-func FindContainer(spec *corev1.PodSpec, name string) *corev1.Container {
-	for _, container := range LongRunning(spec) {
-		if container.Name == name {
-			return container
-		}
-	}
-	return nil
-}
-
 // changedFields leaves out a path if it lists one above it.
 func changedFields(from, to *Template) []string {
 	before, after := flatten(from), flatten(to)

@@ -120,7 +120,7 @@ func (p *pod) live() bool {
 }
 
 func (p *pod) ended() bool {
-	return p.Status.Phase == corev1.PodFailed || p.Status.Phase == corev1.PodSucceeded
+	return render.Ended(p.Pod)
 }
 
 // started does not go by the name main, which an adopted pod does not have.

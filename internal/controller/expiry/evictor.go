@@ -22,6 +22,7 @@ import (
 	"github.com/podstead/podstead/internal/controller/metrics"
 	"github.com/podstead/podstead/internal/controller/pace"
 	marks "github.com/podstead/podstead/internal/expiry"
+	"github.com/podstead/podstead/internal/render"
 )
 
 const (
@@ -59,7 +60,7 @@ func (e *evictor) Reconcile(ctx context.Context, request reconcile.Request) (rec
 		}
 	}()
 	pod := &corev1.Pod{}
-	if err := e.pods.Get(ctx, request.NamespacedName, pod); err != nil || pod.DeletionTimestamp != nil || ended(pod) {
+	if err := e.pods.Get(ctx, request.NamespacedName, pod); err != nil || pod.DeletionTimestamp != nil || render.Ended(pod) {
 		return reconcile.Result{}, client.IgnoreNotFound(err)
 	}
 	valid, malformed := marks.Marks(pod.Annotations)
@@ -123,7 +124,7 @@ func awaited(family []corev1.Pod, last eviction) string {
 	var down []string
 	for i := range family {
 		switch pod := &family[i]; {
-		case ended(pod):
+		case render.Ended(pod):
 		case serving(pod) && pod.UID != last.pod:
 			up++
 		default:

@@ -23,6 +23,7 @@ import (
 	"github.com/podstead/podstead/api/v1alpha1"
 	"github.com/podstead/podstead/internal/controller/source"
 	marks "github.com/podstead/podstead/internal/expiry"
+	"github.com/podstead/podstead/internal/render"
 	"github.com/podstead/podstead/internal/rollout"
 )
 
@@ -54,7 +55,7 @@ type marker struct {
 
 func (m *marker) Reconcile(ctx context.Context, request reconcile.Request) (reconcile.Result, error) {
 	pod := &corev1.Pod{}
-	if err := m.pods.Get(ctx, request.NamespacedName, pod); err != nil || pod.DeletionTimestamp != nil || ended(pod) {
+	if err := m.pods.Get(ctx, request.NamespacedName, pod); err != nil || pod.DeletionTimestamp != nil || render.Ended(pod) {
 		m.sources.Forget(request.NamespacedName)
 		return reconcile.Result{}, client.IgnoreNotFound(err)
 	}

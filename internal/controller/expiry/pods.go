@@ -111,7 +111,3 @@ func marked(pod client.Object) bool {
 func RestartsOnChange(pod client.Object) bool {
 	return pod.GetLabels()[v1alpha1.LabelRestartOnChange] == "true"
 }
-
-func ended(pod *corev1.Pod) bool {
-	return pod.Status.Phase == corev1.PodSucceeded || pod.Status.Phase == corev1.PodFailed
-}

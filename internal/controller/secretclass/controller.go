@@ -26,6 +26,7 @@ import (
 	"github.com/podstead/podstead/api/v1alpha1"
 	"github.com/podstead/podstead/internal/controller/source"
 	"github.com/podstead/podstead/internal/pki"
+	"github.com/podstead/podstead/internal/render"
 	"github.com/podstead/podstead/internal/rollout"
 )
 
@@ -185,9 +186,8 @@ func (r *reconciler) holders(ctx context.Context, class *v1alpha1.SecretClass, s
 	var holders []pki.Holder
 	for i := range pods.Items {
 		pod := &pods.Items[i]
-		ended := pod.Status.Phase == corev1.PodFailed || pod.Status.Phase == corev1.PodSucceeded
 		// A pod's deletion time is the end of its grace period.
-		if served.Has(pod.Namespace) && !ended && (pod.DeletionTimestamp == nil || pod.DeletionTimestamp.After(seen.now)) {
+		if served.Has(pod.Namespace) && !render.Ended(pod) && (pod.DeletionTimestamp == nil || pod.DeletionTimestamp.After(seen.now)) {
 			holders = append(holders, rollout.Holders(pod)[class.Name]...)
 		}
 	}
