@@ -8,7 +8,7 @@ import (
 	corev1 "k8s.io/api/core/v1"
 )
 
-const unprobed = `{replicas: 4, probes: null, rollout: {drainSeconds: 0}, grants: [{name: g, secret: s, mountPath: /g}]}`
+const unprobed = `{replicas: 4, probes: null, volumes: null, rollout: {drainSeconds: 0}, grants: [{name: g, secret: s, mountPath: /g}]}`
 
 // waits gives the cluster every turn that it can use before the clock moves by a second, until
 // every main container is new. It tells of each restart after the first whether it had to wait.
@@ -44,19 +44,21 @@ func (w *world) waits() (waited []bool) {
 func TestWithoutAProbeOnlyARevisionsFirstInstanceIsWaitedFor(t *testing.T) {
 	each := []bool{true, true, true}
 	for name, c := range map[string]struct {
-		edit, content string
-		want          []bool
+		start, edit, content string
+		want                 []bool
 	}{
-		"a new image":                  {`{image: "app:2"}`, "old", []bool{true, false, false}},
-		"a new image with a soak":      {`{sidecars: [{name: side, image: "side:2", memory: 1Mi, cpu: 1m}], image: "app:2", rollout: {minReadySeconds: 1}}`, "old", each},
-		"a new image with new content": {`{image: "app:2"}`, "new", each},
-		"new content":                  {`{}`, "new", each},
-		"a restart":                    {`{restarts: [{at: "2030-01-01T01:00:00Z"}]}`, "old", each},
+		"a new image":                  {`{}`, `{image: "app:2"}`, "old", []bool{true, false, false}},
+		"a new image on volumes":       {`{volumes: [{name: data, size: 1Gi, mountPath: /data}]}`, `{image: "app:2"}`, "old", each},
+		"a new image with a soak":      {`{}`, `{sidecars: [{name: side, image: "side:2", memory: 1Mi, cpu: 1m}], image: "app:2", rollout: {minReadySeconds: 1}}`, "old", each},
+		"a new image with new content": {`{}`, `{image: "app:2"}`, "new", each},
+		"new content":                  {`{}`, `{}`, "new", each},
+		"a restart":                    {`{}`, `{restarts: [{at: "2030-01-01T01:00:00Z"}]}`, "old", each},
 	} {
 		t.Run(name, func(t *testing.T) {
 			w := newWorld(t)
 			w.setSource("s", "old")
 			w.edit(unprobed)
+			w.edit(c.start)
 			w.settle()
 			w.now = time.Date(2030, 1, 1, 2, 0, 0, 0, time.UTC)
 			w.setSource("s", c.content)

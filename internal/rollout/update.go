@@ -189,7 +189,8 @@ func (p *planner) openTrial() *trial {
 		}
 	}
 	for template, instances := range settling {
-		if works[template] && p.policy.minReady == 0 {
+		// A revision can work on one instance's data and crash on another's.
+		if works[template] && p.policy.minReady == 0 && len(template.Volumes) == 0 {
 			t.vouchedFor += instances
 		} else {
 			t.unproven += instances
