@@ -179,6 +179,7 @@ func TestAfterARebootPodsFollowTheirPoliciesAndNothingLeaks(t *testing.T) {
 			t.Errorf("the volume holds %q", got)
 		}
 		r.ns.Delete("store", &v1alpha1.Workload{})
+		r.ns.Delete("data-store-0", &corev1.PersistentVolumeClaim{})
 		r.expectNoLeak(idle)
 	})
 }

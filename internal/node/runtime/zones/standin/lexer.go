@@ -49,9 +49,10 @@ func Lex(input string) (commands [][]Token, err error) {
 			}
 			command = append(command, Token{'v', input[1 : width-1]})
 		case strings.IndexByte("=[]()", c) >= 0 || c == ',' && nested > 0:
-			if c == '(' || c == '[' {
+			switch c {
+			case '(', '[':
 				nested++
-			} else if c == ')' || c == ']' {
+			case ')', ']':
 				nested--
 			}
 			command = append(command, Token{c, string(c)})
