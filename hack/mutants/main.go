@@ -64,7 +64,8 @@ func (m mutant) source() ([]byte, error) {
 	return []byte(strings.Replace(string(text), m.guard, m.broken, 1)), nil
 }
 
-// try returns the simulation's word on the lowest seed that fails. A build that fails, or a panic, does not count.
+// try returns the simulation's word on the lowest seed that fails. Some guards matter in under one seed
+// in a thousand. A build that fails, or a panic, does not count.
 func (m mutant) try(dir string) (string, error) {
 	source, err := m.source()
 	if err != nil {
@@ -75,7 +76,7 @@ func (m mutant) try(dir string) (string, error) {
 	if err := errors.Join(err, os.WriteFile(mutated, source, 0o600), os.WriteFile(overlay, replace, 0o600)); err != nil {
 		return "", err
 	}
-	output, err := exec.Command("go", "test", "-vet=off", "-count=1", "-timeout=30m", "-overlay="+overlay, "./test/simulation", "-run=Storm", "-invariant="+m.invariant).CombinedOutput()
+	output, err := exec.Command("go", "test", "-vet=off", "-count=1", "-timeout=30m", "-overlay="+overlay, "./test/simulation", "-run=Storm", "-seeds=10000", "-invariant="+m.invariant).CombinedOutput()
 	if verdict := regexp.MustCompile(`seed \d+ breaks ` + m.invariant + `: .*`).Find(output); verdict != nil {
 		return string(verdict), nil
 	}
