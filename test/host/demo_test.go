@@ -29,12 +29,14 @@ func TestTheDemoWorksAsItSaysAndCleansUp(t *testing.T) {
 		cmd.Env = append(os.Environ(), "TMPDIR="+scratch)
 		demo := s.Start(t, cmd)
 		defer func() { t.Log(demo.Log()) }()
-		s.Eventually(t, "the demo's instructions", func(context.Context) error {
-			if !strings.Contains(demo.Log(), "Press Ctrl-C") {
-				return errors.New("they have not been printed")
-			}
-			return nil
-		})
+		for _, stage := range []string{"Imported", "Changing the sidecars' token", "Press Ctrl-C"} {
+			s.Eventually(t, "the demo to say "+stage, func(context.Context) error {
+				if !strings.Contains(demo.Log(), stage) {
+					return errors.New("it has not")
+				}
+				return nil
+			})
+		}
 
 		rotated := regexp.MustCompile(`MAIN RESTARTS +EXPORTER RESTARTS\ncounter-0 +0 +1\ncounter-1 +0 +1\ncounter-2 +0 +1\n`)
 		if !rotated.MatchString(demo.Log()) {
