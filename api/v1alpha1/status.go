@@ -37,6 +37,11 @@ const (
 	ReasonGrantUnavailable         = "GrantUnavailable"
 	ReasonRotationFailing          = "RotationFailing"
 	ReasonOverlappingBudgets       = "OverlappingBudgets"
+	ReasonClaimBeingDeleted        = "ClaimBeingDeleted"
+	ReasonRenewalOverdue           = "RenewalOverdue"
+	ReasonUnschedulable            = "Unschedulable"
+	ReasonNodeLost                 = "NodeLost"
+	ReasonVolumeUnavailable        = "VolumeUnavailable"
 )
 
 // WorkloadStatus is what the operator last saw.

@@ -101,11 +101,8 @@ func (p *planner) restartSidecarsMeanwhile(m *member) {
 
 // admitted reports whether all but the budget allows the pod's need to be met.
 func (p *planner) admitted(m *member, trial *trial) bool {
-	if need := &m.pod.need; need.replace || need.revise && need.restarts() {
-		if missing := p.missingContent(m, false); missing != "" {
-			p.wait(v1alpha1.ReasonWaitingForGrant, "%s", missing)
-			return false
-		}
+	if !p.successorCanRun(m) {
+		return false
 	}
 	// A pod that was broken before this revision is what it is meant to cure. One that has failed since
 	// may well recover as it is, and a revision that has not shown that it works would end that hope.

@@ -28,7 +28,7 @@ func (f fixture) kubectl(stdin, arguments string) {
 	f.check(err)
 }
 
-// The commands are those of docs/moving.md.
+// The commands are those of docs/adopt.md.
 func TestAStalledAdoptionCanBeTakenBack(t *testing.T) {
 	f := start(t, "db", "maxUnavailable: 1")
 	before, untouched := f.identity(), f.AwaitPod("db-0", cluster.Ready)

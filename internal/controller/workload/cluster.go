@@ -47,6 +47,7 @@ func New(cluster Cluster) *Reconciler {
 		live:     cluster.Live,
 		sources:  source.NewStore(cluster.Names, cluster.Live),
 		classes:  secretclass.Resolver{Classes: cluster.Client, Namespace: cluster.Namespace},
+		nodes:    newNodeReader(cluster),
 		pods:     cluster.Pods,
 		domain:   cluster.Domain,
 		events:   cluster.Events,

@@ -7,10 +7,7 @@ import (
 	"fmt"
 	"time"
 
-	appsv1 "k8s.io/api/apps/v1"
 	corev1 "k8s.io/api/core/v1"
-	discoveryv1 "k8s.io/api/discovery/v1"
-	policyv1 "k8s.io/api/policy/v1"
 	"k8s.io/apimachinery/pkg/api/equality"
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	"k8s.io/apimachinery/pkg/api/meta"
@@ -22,7 +19,6 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/builder"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 	"sigs.k8s.io/controller-runtime/pkg/controller"
-	"sigs.k8s.io/controller-runtime/pkg/handler"
 	"sigs.k8s.io/controller-runtime/pkg/manager"
 	"sigs.k8s.io/controller-runtime/pkg/reconcile"
 
@@ -38,7 +34,6 @@ import (
 // +kubebuilder:rbac:groups=podstead.dev,resources=workloads/status;workloads/finalizers,verbs=update
 // +kubebuilder:rbac:groups="",resources=pods;persistentvolumeclaims;services;secrets,verbs=get;list;watch;create;patch;delete
 // +kubebuilder:rbac:groups="",resources=pods/status;pods/resize,verbs=patch
-// +kubebuilder:rbac:groups="",resources=nodes,verbs=get
 // +kubebuilder:rbac:groups=apps,resources=controllerrevisions,verbs=get;list;watch;create;patch;delete
 // +kubebuilder:rbac:groups=discovery.k8s.io,resources=endpointslices,verbs=get;list;watch;create;patch;delete
 // +kubebuilder:rbac:groups=policy,resources=poddisruptionbudgets,verbs=get;list;watch;create;patch;delete
@@ -60,6 +55,7 @@ type Reconciler struct {
 	live     client.Reader
 	sources  *source.Store
 	classes  secretclass.Resolver
+	nodes    *nodeReader
 	pods     Pods
 	domain   string
 	events   events.EventRecorder
@@ -84,7 +80,6 @@ func Register(ctx context.Context, mgr manager.Manager, names source.Names, tall
 	sources := r.sources
 	build := builder.ControllerManagedBy(mgr).
 		For(&v1alpha1.Workload{}).
-		Watches(&policyv1.PodDisruptionBudget{}, handler.EnqueueRequestsFromMapFunc(r.underBudget)).
 		WatchesRawSource(sources.Watch(rollout.SourceSecret)).
 		WatchesRawSource(sources.Watch(rollout.SourceConfigMap)).
 		WatchesRawSource(sources.Watch(rollout.SourceServiceAccount)).
@@ -94,51 +89,10 @@ func Register(ctx context.Context, mgr manager.Manager, names source.Names, tall
 			MaxConcurrentReconciles: workers,
 			RateLimiter:             workqueue.NewTypedItemExponentialFailureRateLimiter[reconcile.Request](20*time.Millisecond, pace.MaxWait),
 		})
-	// Retained claims have no owner, so everything is followed by its label.
-	for _, kind := range []client.Object{
-		&corev1.Pod{}, &corev1.PersistentVolumeClaim{}, &corev1.Service{}, &corev1.Secret{}, &discoveryv1.EndpointSlice{}, &appsv1.ControllerRevision{},
-	} {
-		err := mgr.GetFieldIndexer().IndexField(ctx, kind, workloadIndex, func(object client.Object) []string {
-			if name := object.GetLabels()[v1alpha1.LabelWorkload]; name != "" {
-				return []string{name}
-			}
-			return nil
-		})
-		if err != nil {
-			return err
-		}
-		build = build.Watches(kind, handler.EnqueueRequestsFromMapFunc(labelled))
-	}
-	err = mgr.GetFieldIndexer().IndexField(ctx, &policyv1.PodDisruptionBudget{}, workloadIndex, func(budget client.Object) []string {
-		return []string{rollout.WorkloadOfBudget(budget)}
-	})
-	if err != nil {
+	if err := r.watch(ctx, mgr, build); err != nil {
 		return err
 	}
 	return build.Complete(r)
-}
-
-func labelled(_ context.Context, object client.Object) []reconcile.Request {
-	if name := object.GetLabels()[v1alpha1.LabelWorkload]; name != "" {
-		return []reconcile.Request{{NamespacedName: types.NamespacedName{Namespace: object.GetNamespace(), Name: name}}}
-	}
-	return nil
-}
-
-// underBudget wakes the whole namespace for a budget that is not ours, since it could select any pod.
-func (r *Reconciler) underBudget(ctx context.Context, budget client.Object) []reconcile.Request {
-	if rollout.WorkloadOfBudget(budget) != "" {
-		return labelled(ctx, budget)
-	}
-	var workloads v1alpha1.WorkloadList
-	if err := r.client.List(ctx, &workloads, client.InNamespace(budget.GetNamespace()), client.UnsafeDisableDeepCopy); err != nil {
-		return nil
-	}
-	var requests []reconcile.Request
-	for i := range workloads.Items {
-		requests = append(requests, reconcile.Request{NamespacedName: client.ObjectKeyFromObject(&workloads.Items[i])})
-	}
-	return requests
 }
 
 var errGone = errors.New("the Workload is deleted")

@@ -10,7 +10,6 @@ import (
 	policyv1 "k8s.io/api/policy/v1"
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	"k8s.io/apimachinery/pkg/types"
-	"k8s.io/apimachinery/pkg/util/sets"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"github.com/podstead/podstead/api/v1alpha1"
@@ -79,7 +78,7 @@ func (r *Reconciler) observe(ctx context.Context, name types.NamespacedName, rea
 	if err != nil {
 		return nil, err
 	}
-	if snapshot.Nodes, err = r.nodes(ctx, rollout.NodesInDoubt(pods.Items)); err != nil {
+	if snapshot.Nodes, err = r.nodes.read(ctx, rollout.NodesInDoubt(pods.Items)); err != nil {
 		return nil, err
 	}
 	snapshot.Since, snapshot.Now = r.since, r.clock.Now()
@@ -104,18 +103,4 @@ func (r *Reconciler) readSources(ctx context.Context, s *rollout.Snapshot) error
 	}
 	view.Done()
 	return nil
-}
-
-// nodes asks the API server, as few nodes are ever in doubt and watching all would cost more.
-func (r *Reconciler) nodes(ctx context.Context, names sets.Set[string]) (map[string]*corev1.Node, error) {
-	nodes := map[string]*corev1.Node{}
-	for name := range names {
-		node := &corev1.Node{}
-		if err := r.live.Get(ctx, types.NamespacedName{Name: name}, node); err == nil {
-			nodes[name] = node
-		} else if !apierrors.IsNotFound(err) {
-			return nil, fmt.Errorf("reading node %s: %w", name, err)
-		}
-	}
-	return nodes, nil
 }
