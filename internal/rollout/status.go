@@ -32,6 +32,8 @@ type report struct {
 	// unfinished is the first instance that is not yet as it should be.
 	unfinished *Note
 	degraded   *Note
+	// stale is something out of date in a running container. It takes Ready away, even once that is reached.
+	stale *Note
 	// ready is true if every wanted instance is serving at this generation.
 	ready   bool
 	overdue bool
@@ -77,7 +79,7 @@ func (p *planner) summarise() {
 	if !reached && len(p.plan.Tasks) > 0 {
 		note(&r.unfinished, v1alpha1.ReasonStarting, "the Workload's objects are being brought up to date")
 	}
-	r.ready = int(r.status.AvailableReplicas) == len(p.members) && (reached || r.unfinished == nil && r.held == nil)
+	r.ready = int(r.status.AvailableReplicas) == len(p.members) && r.stale == nil && (reached || r.unfinished == nil && r.held == nil)
 
 	if r.unfinished != nil {
 		r.status.LastProgressTime = old.LastProgressTime
@@ -264,7 +266,7 @@ func (p *Plan) Status(setbacks []Setback) v1alpha1.WorkloadStatus {
 	if r.ready && r.stalled == nil {
 		set(v1alpha1.ConditionReady, true, &Note{v1alpha1.ReasonServing, fmt.Sprintf("%d of %[1]d instances are serving", status.ReadyReplicas)})
 	} else {
-		set(v1alpha1.ConditionReady, false, cmp.Or(r.stalled, working, r.held))
+		set(v1alpha1.ConditionReady, false, cmp.Or(r.stalled, working, r.held, r.stale))
 	}
 	set(v1alpha1.ConditionReconciling, working != nil, cmp.Or(working, r.held))
 	set(v1alpha1.ConditionStalled, r.stalled != nil, r.stalled)
