@@ -139,8 +139,6 @@ type Volume struct {
 	Name VolumeName `json:"name"`
 
 	// Size can grow, if the storage class allows it, but not shrink.
-	// +kubebuilder:validation:XValidation:rule="type(self) != string || type(oldSelf) != string || quantity(self).compareTo(quantity(oldSelf)) >= 0",message="a volume cannot shrink; keep its size, or add a volume with another name and move the data"
-	// +kubebuilder:validation:XValidation:rule="type(self) != int || type(oldSelf) != int || int(self) >= int(oldSelf)",message="a volume cannot shrink; keep its size, or add a volume with another name and move the data"
 	// +kubebuilder:validation:XValidation:rule="type(self) != string || !(self.endsWith('m') || self.endsWith('B') || self.endsWith('b'))",message="write the size with a unit such as Mi or Gi; 'm' means thousandths of a byte, and there is no 'B'"
 	Size resource.Quantity `json:"size"`
 

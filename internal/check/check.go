@@ -104,6 +104,7 @@ func Run(ctx context.Context, request Request) (Report, error) {
 		s.reportProblems(verdict.Problems)
 		if s.workload != nil {
 			s.checkChange(neighbours.workloads[s.key()])
+			s.checkShrinking(neighbours.workloads[s.key()], neighbours.claims)
 			pod, containers := s.basePod()
 			s.checkHardening(pod, containers)
 			if s.allInZones() {

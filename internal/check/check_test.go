@@ -7,6 +7,7 @@ import (
 	"testing"
 
 	"github.com/google/go-cmp/cmp"
+	corev1 "k8s.io/api/core/v1"
 
 	"github.com/podstead/podstead/api/v1alpha1"
 	"github.com/podstead/podstead/internal/check"
@@ -173,9 +174,29 @@ func TestAnEditIsHeldToWhatTheClusterHas(t *testing.T) {
 	}
 	request := check.Request{Existing: check.Existing{Workloads: []v1alpha1.Workload{*live[0].Workload}}}
 	expect(t, run(t, workload("w", "volumes: [{name: d, size: 3Gi}]"), request))
-	expect(t, run(t, workload("w", "volumes: [{name: d, size: 1Gi}]"), request), "5 E_IMMUTABLE cannot shrink")
 	expect(t, run(t, workload("w", "podNamingRule: Combined"), request), "5 E_IMMUTABLE cannot change")
 	expect(t, run(t, workload("v", "service: {headlessName: w-headless}"), request), "5 E_NAME_CONFLICT Workload w in the cluster")
+}
+
+func TestASizeCanBeLoweredToWhatItsClaimHas(t *testing.T) {
+	sized := func(size string) string { return workload("w", "volumes: [{name: d, size: "+size+"}]") }
+	live, err := input.Workloads(read(t, sized("2Gi")), "default")
+	if err != nil {
+		t.Fatal(err)
+	}
+	having := func(request, capacity string) check.Request {
+		claims, err := input.DecodeAll[corev1.PersistentVolumeClaim](read(t, fmt.Sprintf(`{apiVersion: v1, kind: PersistentVolumeClaim,
+			metadata: {name: d-w-0, namespace: default, labels: {podstead.dev/workload: w}},
+			spec: {resources: {requests: {storage: %s}}}, status: {capacity: {storage: %s}}}`, request, capacity)), "", "PersistentVolumeClaim")
+		if err != nil {
+			t.Fatal(err)
+		}
+		return check.Request{Existing: check.Existing{Workloads: []v1alpha1.Workload{*live[0].Workload}, Claims: claims}}
+	}
+	expect(t, run(t, sized("1Gi"), having("2Gi", "2Gi")), "5 E_IMMUTABLE claim d-w-0 has 2Gi, and cannot shrink")
+	expect(t, run(t, sized("1Gi"), having("2Gi", "1Gi")))
+	expect(t, run(t, sized("1Gi"), having("1Gi", "4Gi")))
+	expect(t, run(t, sized("2Gi"), having("3Gi", "3Gi")))
 }
 
 func TestPlacementIsReportedAtItsTemplate(t *testing.T) {

@@ -19,13 +19,18 @@ import (
 // neighbours are what the Workloads have to live beside: the cluster's objects, and other kinds in the input.
 type neighbours struct {
 	workloads map[types.NamespacedName]*v1alpha1.Workload
+	claims    map[types.NamespacedName]*corev1.PersistentVolumeClaim
 	// taken holds the names of the objects.
 	taken     map[name]holder
 	selectors selectorIndex
 }
 
 func newNeighbours(request Request) (neighbours, error) {
-	n := neighbours{workloads: map[types.NamespacedName]*v1alpha1.Workload{}, taken: map[name]holder{}}
+	n := neighbours{
+		workloads: map[types.NamespacedName]*v1alpha1.Workload{},
+		claims:    map[types.NamespacedName]*corev1.PersistentVolumeClaim{},
+		taken:     map[name]holder{},
+	}
 	for i, workload := range request.Existing.Workloads {
 		n.workloads[types.NamespacedName{Namespace: workload.Namespace, Name: workload.Name}] = &request.Existing.Workloads[i]
 	}
@@ -59,7 +64,9 @@ func newNeighbours(request Request) (neighbours, error) {
 		exists(kindPod, &request.Existing.Pods[i])
 	}
 	for i := range request.Existing.Claims {
-		exists(kindClaim, &request.Existing.Claims[i])
+		claim := &request.Existing.Claims[i]
+		exists(kindClaim, claim)
+		n.claims[types.NamespacedName{Namespace: claim.Namespace, Name: claim.Name}] = claim
 	}
 	for i := range request.Existing.Budgets {
 		exists(kindBudget, &request.Existing.Budgets[i])

@@ -194,7 +194,7 @@ status: {allocatable: {cpu: "4", memory: 4Gi, pods: "9"}, conditions: [{type: Re
 	const base = "{SMALL, pod: {labels: {app: a}, tolerations: [{operator: Exists}]}}"
 	command := ns.Cluster.Command(t.Context(), cluster.Binary(t), "check", "-f", "-", "-n", ns.Name, "-o", "json")
 	command.Stdin = strings.NewReader(manifestOf(t, "Workload", "big", base, "{memory: 2Gi}") +
-		manifestOf(t, "Workload", "old", base, "{volumes: [{name: d, size: 1Gi}]}") +
+		manifestOf(t, "Workload", "old", base, "{podNamingRule: Combined}") +
 		manifestOf(t, "Workload", "sided", base, "{sidecars: [{name: s, SMALL}]}") +
 		manifestOf(t, "Workload", "taken", base))
 	out, err := command.Output()

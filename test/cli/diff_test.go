@@ -78,7 +78,7 @@ subjects: [{kind: User, name: reviewer}]`)
 	f.wantWith(f.manifest(spec), 1, "diff -f - --as reviewer", "w-0 replace workingDir")
 	f.wantWith(f.manifest(spec), 0, "diff -f - --server-side=false", "w-0 nothing")
 
-	f.wantWith(f.manifest(`{volumes: [{name: data, size: 8Mi}]}`), 2, "diff -f -", "pw/w refused", "a volume cannot shrink")
+	f.wantWith(f.manifest(`{volumes: [{name: data, size: 8Mi}]}`), 2, "diff -f -", "pw/w refused", "cannot shrink")
 	f.wantWith(f.manifest(`{ordinals: {discrete: [0]}}`), 2, "diff -f -", "pw/w refused", "spec.ordinals")
 	f.wantWith(f.manifest(`{replica: 2}`), 2, "diff -f -", "pw/w refused", "<stdin>:4", "replicas")
 	f.wantWith(f.manifest(`{replica: 2}`), 2, "diff -f - --server-side=false", "pw/w refused", "<stdin>:4", "replicas")

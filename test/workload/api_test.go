@@ -75,13 +75,14 @@ func TestTheAPIServerRefusesWhatItCanSee(t *testing.T) {
 func TestTheAPIServerRefusesEditsThatWouldStrandData(t *testing.T) {
 	f := newFixture(t)
 	f.create(`{replicas: 0, volumes: [{name: data, size: 1Gi}]}`)
-	for fragment, want := range map[string]string{
-		`{podNamingRule: Combined}`:               "podNamingRule cannot change",
-		`{volumes: [{name: data, size: 1023Mi}]}`: "cannot shrink",
-	} {
-		if err := f.tryEdit(fragment); err == nil || !strings.Contains(err.Error(), want) {
-			t.Errorf("%s: got %v, want an error with %q", fragment, err, want)
-		}
+	if err := f.tryEdit(`{podNamingRule: Combined}`); err == nil || !strings.Contains(err.Error(), "podNamingRule cannot change") {
+		t.Errorf("got %v", err)
 	}
-	f.edit(`{volumes: [{name: data, size: 1024Mi}]}`)
+}
+
+// Only the claims know whether a size was ever granted.
+func TestTheAPIServerLetsASizeBeTakenBack(t *testing.T) {
+	f := newFixture(t)
+	f.create(`{replicas: 0, volumes: [{name: data, size: 2Gi}, {name: log, size: 2000000}]}`)
+	f.edit(`{volumes: [{name: data, size: 1Gi}, {name: log, size: 1000000}]}`)
 }

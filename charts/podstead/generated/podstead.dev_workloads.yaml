@@ -5604,14 +5604,6 @@ spec:
                       pattern: ^([0-9]+(\.[0-9]*)?|\.[0-9]+)([KMGTPE]i|[numkMGTPE]|[eE][-+]?[0-9]{1,2})?$
                       x-kubernetes-int-or-string: true
                       x-kubernetes-validations:
-                      - message: a volume cannot shrink; keep its size, or add a volume
-                          with another name and move the data
-                        rule: type(self) != string || type(oldSelf) != string || quantity(self).compareTo(quantity(oldSelf))
-                          >= 0
-                      - message: a volume cannot shrink; keep its size, or add a volume
-                          with another name and move the data
-                        rule: type(self) != int || type(oldSelf) != int || int(self)
-                          >= int(oldSelf)
                       - message: write the size with a unit such as Mi or Gi; 'm'
                           means thousandths of a byte, and there is no 'B'
                         rule: type(self) != string || !(self.endsWith('m') || self.endsWith('B')
