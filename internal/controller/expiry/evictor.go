@@ -10,6 +10,7 @@ import (
 
 	corev1 "k8s.io/api/core/v1"
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/types"
 	"k8s.io/client-go/kubernetes"
 	"k8s.io/client-go/tools/events"
@@ -69,7 +70,7 @@ func (e *evictor) Reconcile(ctx context.Context, request reconcile.Request) (rec
 	}
 	// A Workload evicts its own expired pods, within its budget.
 	owner, ours := foreignOwner(pod)
-	if len(valid) == 0 || ours {
+	if len(valid) == 0 || ours || marks.BeingRestored(pod) {
 		return reconcile.Result{}, nil
 	}
 	now, expired := e.clock.Now(), marks.Format(valid[0].At)
@@ -95,6 +96,14 @@ func (e *evictor) Reconcile(ctx context.Context, request reconcile.Request) (rec
 		}
 	}
 
+	switch claim, err := e.deletedClaim(ctx, pod); {
+	case err != nil:
+		return reconcile.Result{}, err
+	case claim != "":
+		e.warn(pod, "EvictionWaiting", "Expired at %s, but claim %s is being deleted and lasts only as long as the pod; save its data, and then delete the pod", expired, claim)
+		return reconcile.Result{RequeueAfter: pace.MaxWait}, nil
+	}
+
 	err := evict.Pod(ctx, e.kube, pod, false)
 	if apierrors.IsTooManyRequests(err) {
 		e.tally.Blocked(subject, pod.Name)
@@ -116,6 +125,27 @@ func (e *evictor) Reconcile(ctx context.Context, request reconcile.Request) (rec
 		return reconcile.Result{RequeueAfter: blockedRetry}, nil
 	}
 	return reconcile.Result{}, nil
+}
+
+// deletedClaim names one whose data would go with the pod, or is empty. It reads afresh, as the cached pod has no volumes.
+func (e *evictor) deletedClaim(ctx context.Context, cached *corev1.Pod) (string, error) {
+	pod, err := e.kube.CoreV1().Pods(cached.Namespace).Get(ctx, cached.Name, metav1.GetOptions{})
+	if err != nil {
+		return "", client.IgnoreNotFound(err)
+	}
+	for _, volume := range pod.Spec.Volumes {
+		if volume.PersistentVolumeClaim == nil {
+			continue
+		}
+		claim, err := e.kube.CoreV1().PersistentVolumeClaims(pod.Namespace).Get(ctx, volume.PersistentVolumeClaim.ClaimName, metav1.GetOptions{})
+		if client.IgnoreNotFound(err) != nil {
+			return "", err
+		}
+		if err == nil && claim.DeletionTimestamp != nil {
+			return claim.Name, nil
+		}
+	}
+	return "", nil
 }
 
 // awaited says what must recover before another serving pod of an owner goes, or is empty.

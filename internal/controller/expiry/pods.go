@@ -25,7 +25,8 @@ import (
 	"github.com/podstead/podstead/internal/rollout"
 )
 
-// +kubebuilder:rbac:groups="",resources=pods,verbs=list;watch;patch
+// +kubebuilder:rbac:groups="",resources=pods,verbs=get;list;watch;patch
+// +kubebuilder:rbac:groups="",resources=persistentvolumeclaims,verbs=get
 
 const ownerIndex = "owner"
 
@@ -76,6 +77,12 @@ func KeepEssentials(pod *corev1.Pod) {
 		},
 		Status: corev1.PodStatus{Phase: pod.Status.Phase},
 	}
+	if marks.BeingRestored(pod) {
+		kept.Labels = pod.Labels
+		for _, container := range pod.Spec.InitContainers {
+			kept.Spec.InitContainers = append(kept.Spec.InitContainers, corev1.Container{Name: container.Name})
+		}
+	}
 	for _, condition := range pod.Status.Conditions {
 		if condition.Type == corev1.PodReady {
 			kept.Status.Conditions = []corev1.PodCondition{{Type: condition.Type, Status: condition.Status}}
@@ -89,13 +96,13 @@ func KeepEssentials(pod *corev1.Pod) {
 	*pod = kept
 }
 
-// foreignOwner is nil for a pod with no controller, and ours is set if that is a Workload.
+// foreignOwner is nil for a pod with no controller, and ours is set if that is a Workload or, as after a restore, is going to be.
 func foreignOwner(pod client.Object) (owner *metav1.OwnerReference, ours bool) {
 	owner = metav1.GetControllerOfNoCopy(pod)
 	if owner != nil && owner.Kind == v1alpha1.WorkloadKind.Kind && owner.APIVersion == v1alpha1.GroupVersion.String() {
 		return nil, true
 	}
-	return owner, false
+	return owner, owner == nil && pod.GetLabels()[v1alpha1.LabelWorkload] != ""
 }
 
 func marked(pod client.Object) bool {
