@@ -31,6 +31,12 @@ type Rollout struct {
 	// +optional
 	MinReadySeconds int32 `json:"minReadySeconds,omitempty"`
 
+	// CanarySeconds is how long the first instance must serve without a crash, on a new revision or on new
+	// content that restarted main, before a second gets it. If absent, 30 where there are volumes, else 0.
+	// +kubebuilder:validation:Minimum=0
+	// +optional
+	CanarySeconds *int32 `json:"canarySeconds,omitempty"`
+
 	// ProgressDeadlineSeconds is how long without progress makes the Workload Stalled. 600 if absent.
 	// +kubebuilder:validation:Minimum=1
 	// +optional

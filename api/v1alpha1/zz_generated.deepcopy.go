@@ -735,6 +735,11 @@ func (in *Rollout) DeepCopyInto(out *Rollout) {
 		*out = new(intstr.IntOrString)
 		**out = **in
 	}
+	if in.CanarySeconds != nil {
+		in, out := &in.CanarySeconds, &out.CanarySeconds
+		*out = new(int32)
+		**out = **in
+	}
 	if in.ProgressDeadlineSeconds != nil {
 		in, out := &in.ProgressDeadlineSeconds, &out.ProgressDeadlineSeconds
 		*out = new(int32)

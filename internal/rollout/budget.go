@@ -1,6 +1,7 @@
 package rollout
 
 import (
+	"cmp"
 	"maps"
 	"slices"
 	"strings"
@@ -21,6 +22,11 @@ type budget struct {
 	budgets     []*coveringBudget
 	// awaited is set while the spec's disruption budget does not yet stand as written.
 	awaited bool
+	// firstDown is the lowest instance that is not available, or nil.
+	firstDown *member
+	// taken is set once this plan takes a healthy pod out of service, and returning says whether one is on its way back.
+	taken     bool
+	returning *bool
 }
 
 // coveringBudget is a PodDisruptionBudget that may select the Workload's pods.
@@ -69,7 +75,7 @@ func (p *planner) openBudget() {
 	p.budget.limit = p.policy.maxUnavailable
 	for _, m := range p.members {
 		if m.pod == nil || !m.pod.available {
-			p.budget.down++
+			p.budget.down, p.budget.firstDown = p.budget.down+1, cmp.Or(p.budget.firstDown, m)
 		}
 	}
 	for i := range p.Budgets {

@@ -10,7 +10,6 @@ import (
 	"k8s.io/apimachinery/pkg/api/equality"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/util/sets"
-	"k8s.io/apimachinery/pkg/util/validation/field"
 	"k8s.io/utils/ptr"
 
 	"github.com/podstead/podstead/api/v1alpha1"
@@ -97,7 +96,9 @@ func (p *planner) keepClaims() {
 	for _, name := range slices.Sorted(maps.Keys(p.claims)) {
 		for _, found := range p.claims[name] {
 			switch {
-			case found.DeletionTimestamp != nil:
+			case found.DeletionTimestamp != nil, p.restore.underWay && members[name] == nil:
+			case !p.frozen && p.refusedAtBirth(found, members[name]):
+				p.takeBack(found)
 			case !p.frozen && p.inStep(found, members[name]):
 				p.grow(found, p.modelClaim(members[name], found.volume))
 			case !p.frozen:
@@ -190,73 +191,4 @@ func (p *planner) keepClaim(found claim, m *member, offline bool) {
 	} else if wanted != nil {
 		p.grow(found, wanted)
 	}
-}
-
-// grow waits for the claim to be bound, before which its size cannot change.
-func (p *planner) grow(found claim, wanted *corev1.PersistentVolumeClaim) {
-	size := wanted.Spec.Resources.Requests.Storage()
-	if found.Status.Phase != corev1.ClaimBound || size.Cmp(*found.Spec.Resources.Requests.Storage()) <= 0 {
-		return
-	}
-	grown := found.DeepCopy()
-	grown.Spec.Resources.Requests[corev1.ResourceStorage] = *size
-	p.add(Task{
-		Steps: []Step{{Verb: Patch, Base: found.PersistentVolumeClaim, Object: grown}},
-		// It cannot be undone.
-		Risky: true,
-		Event: &Note{"GrowingClaim", fmt.Sprintf("Asked for claim %s to grow to %s", found.Name, size)},
-	})
-}
-
-// checkVolumes refuses a spec under which an instance could not keep the claims that it has.
-func (p *planner) checkVolumes(wanted []instance.Instance) field.ErrorList {
-	for _, each := range wanted {
-		template, previous := p.Catalog.Current[each.Template], p.previousTemplate(each.Name)
-		if template == previous {
-			continue
-		}
-		for _, found := range p.claims[each.Name] {
-			if problem := misfit(found, previous, template); problem != "" && found.DeletionTimestamp == nil {
-				at := field.NewPath("spec")
-				if i := slices.IndexFunc(p.Workload.Spec.Instances, func(t v1alpha1.InstanceTemplate) bool { return t.Name == each.Template }); i >= 0 {
-					at = at.Child("instances").Index(i)
-				}
-				return field.ErrorList{field.Forbidden(at.Child("volumes").Key(string(found.volume)), problem)}
-			}
-		}
-	}
-	return nil
-}
-
-// misfit says why a claim cannot serve a template, or is empty. previous may be nil.
-func misfit(found claim, previous, template *render.Template) string {
-	volume, kept := template.Volume(found.volume)
-	var before v1alpha1.Volume
-	mounted := false
-	if previous != nil {
-		before, mounted = previous.Volume(found.volume)
-	}
-	size := found.Spec.Resources.Requests.Storage()
-	moves := found.instance.Template != template.Name
-	cannotMove := func(why string) string {
-		return fmt.Sprintf("%s cannot move to this template with its claim %s: %s; give both templates the same volume, or use another ordinal",
-			found.instance.Name, found.Name, why)
-	}
-
-	switch {
-	case !kept && moves && mounted:
-		return cannotMove("the template has no such volume")
-	case !kept:
-		return ""
-	case moves && volume.Size.Cmp(*size) < 0:
-		return cannotMove("the claim has " + size.String() + ", and cannot shrink")
-	case mounted && volume.Size.Cmp(before.Size) < 0 && volume.Size.Cmp(*size) < 0:
-		return fmt.Sprintf("claim %s has %s, and cannot shrink; restore the size", found.Name, size)
-	case moves && (volume.StorageClassName != nil && !ptr.Equal(volume.StorageClassName, found.Spec.StorageClassName) ||
-		volume.StorageClassName == nil && before.StorageClassName != nil):
-		return cannotMove("the storage class differs")
-	case moves && !sets.New(found.Spec.AccessModes...).HasAll(render.AccessModes(volume)...):
-		return cannotMove("the access modes differ")
-	}
-	return ""
 }

@@ -3,14 +3,10 @@ package rollout
 import (
 	"cmp"
 	"slices"
-	"time"
 
 	corev1 "k8s.io/api/core/v1"
 	discoveryv1 "k8s.io/api/discovery/v1"
-	"k8s.io/apimachinery/pkg/api/meta"
-	"k8s.io/apimachinery/pkg/util/intstr"
 	"k8s.io/apimachinery/pkg/util/validation/field"
-	"k8s.io/utils/ptr"
 
 	"github.com/podstead/podstead/api/v1alpha1"
 	"github.com/podstead/podstead/internal/instance"
@@ -40,7 +36,15 @@ type planner struct {
 	// frozen is set while the spec is unusable. Instances are then kept going as they were recorded.
 	frozen bool
 
-	budget  budget
+	restore restore
+
+	budget budget
+	trial  *trial
+	turns  turns
+	// canaries and working are filled in when they are first asked for.
+	canaries map[change]*canary
+	working  map[*render.Template]bool
+
 	changes map[[2]string]render.Change
 	// modelClaims are rendered once for all instances of a template.
 	modelClaims map[templateVolume]*corev1.PersistentVolumeClaim
@@ -55,13 +59,21 @@ type member struct {
 	partitioned bool
 	// pod is nil if there is none.
 	pod *pod
+	// starting is set if this plan makes one.
+	starting bool
+}
+
+func (m *member) after(other *member) bool {
+	return instance.Compare(m.Instance, other.Instance) > 0
 }
 
 func newPlanner(s *Snapshot) *planner {
 	p := &planner{Snapshot: s, policy: policyOf(s.Workload), recorded: instance.FromStatus(s.Workload), changes: map[[2]string]render.Change{}}
 	p.revision = render.HistoryName(s.Workload, s.Catalog.Current)
 	p.index()
+	p.restore = p.findRestore()
 	p.chooseMembers()
+	p.findDeletedClaims()
 	return p
 }
 
@@ -75,8 +87,11 @@ func Decide(s *Snapshot) *Plan {
 	}
 	p.keepClaims()
 	p.dropUnusedSecrets()
+	p.dropStrayPins()
+	p.reportDeletedClaims()
 
 	p.openBudget()
+	p.findNeeds()
 	p.startMissing()
 	p.updateRunning()
 	p.removeSurplus()
@@ -84,6 +99,7 @@ func Decide(s *Snapshot) *Plan {
 	p.keepPods()
 
 	p.listEvictions()
+	p.reportRefusals()
 	p.summarise()
 	return &p.plan
 }
@@ -99,8 +115,6 @@ func (p *planner) chooseMembers() {
 	wanted := make(map[string]bool, len(set.Wanted))
 	// An instance that is new and held back takes the revision of the lowest one of its template.
 	lowest := map[string]*render.Template{}
-	stalled := meta.FindStatusCondition(p.Workload.Status.Conditions, v1alpha1.ConditionStalled)
-	halted := stalled != nil && stalled.Reason == v1alpha1.ReasonProgressDeadlineExceeded && stalled.ObservedGeneration == p.Workload.Generation
 	for i, each := range set.Wanted {
 		m := &member{Instance: each, target: p.Catalog.Current[each.Template], pod: p.pods[each.Name]}
 		previous := p.previousTemplate(each.Name)
@@ -109,9 +123,8 @@ func (p *planner) chooseMembers() {
 			m.target = previous
 		} else if m.partitioned || p.policy.paused {
 			m.target = cmp.Or(previous, lowest[each.Template], m.target)
-		} else if halted && !m.pod.live() && !p.policy.manual {
-			// A drain or an expiry must not spread a revision that has stalled.
-			m.target = cmp.Or(previous, m.target)
+		} else if !m.pod.live() {
+			m.target = p.returnsTo(m, previous)
 		}
 		lowest[each.Template] = cmp.Or(lowest[each.Template], m.target)
 		p.members = append(p.members, m)
@@ -129,7 +142,12 @@ func (p *planner) assign() (instance.Set, field.ErrorList) {
 	if problems := render.Validate(p.Workload, p.Catalog.Current); len(problems) > 0 {
 		return instance.Set{}, problems
 	}
-	set, problem := instance.Assign(p.Workload, p.past())
+	past := p.past()
+	if p.restore.underWay {
+		// What was chosen before the pods and claims were all back was a guess.
+		past.Assigned = nil
+	}
+	set, problem := instance.Assign(p.Workload, past)
 	if problem != nil {
 		return instance.Set{}, field.ErrorList{problem}
 	}
@@ -147,37 +165,4 @@ func (p *planner) previousTemplate(name string) *render.Template {
 // identity is the instance as its target has it. One that is held back has not changed template yet.
 func (m *member) identity() instance.Instance {
 	return instance.Instance{Name: m.Name, Template: m.target.Name, Ordinal: m.Ordinal}
-}
-
-// policy is spec.rollout with its defaults.
-type policy struct {
-	maxUnavailable, partition        int
-	minReady, deadline, drain        time.Duration
-	paused, manual, inPlace, ordered bool
-}
-
-const (
-	defaultDrainSeconds    = 2
-	defaultDeadlineSeconds = 600
-)
-
-func policyOf(workload *v1alpha1.Workload) policy {
-	rollout := ptr.Deref(workload.Spec.Rollout, v1alpha1.Rollout{})
-	// The schema has checked the percentage.
-	maxUnavailable, _ := intstr.GetScaledValueFromIntOrPercent(rollout.MaxUnavailable, int(ptr.Deref(workload.Spec.Replicas, 1)), false)
-	var drain int32
-	if render.HasMainService(workload) {
-		drain = defaultDrainSeconds
-	}
-	return policy{
-		maxUnavailable: max(maxUnavailable, 1),
-		partition:      int(rollout.Partition),
-		minReady:       time.Duration(rollout.MinReadySeconds) * time.Second,
-		deadline:       time.Duration(ptr.Deref(rollout.ProgressDeadlineSeconds, defaultDeadlineSeconds)) * time.Second,
-		drain:          time.Duration(ptr.Deref(rollout.DrainSeconds, drain)) * time.Second,
-		paused:         rollout.Paused,
-		manual:         rollout.Manual,
-		inPlace:        ptr.Deref(rollout.InPlace, true),
-		ordered:        rollout.StartOrder == v1alpha1.Ordered,
-	}
 }

@@ -56,7 +56,10 @@ func (p *planner) provision(m *member, pod *corev1.Pod) Task {
 			// It is for another node, or from another source. Without it, the container waits until it has its own.
 			task.Steps, task.Risky = append(task.Steps, Step{Verb: Delete, Object: stored}), true
 		case !o.exists():
-		case stored == nil || p.supersedes(&o, stored):
+		case stored == nil || p.supersedes(&o, stored) && !p.keepsCopy(grant, &o, stored):
+			if stored != nil && provenanceOf(stored).expires() && p.reached(provenanceOf(stored).markAt()) {
+				p.noteRenewal(pod)
+			}
 			// Were the pod there after all, a patch would change its content under it.
 			task.Steps, task.Risky = append(task.Steps, p.store(grant, m.Instance, stored, o, has.Written)), task.Risky || stored != nil
 		default:
@@ -75,7 +78,15 @@ func (p *planner) restoreDependencies(m *member) []Step {
 		return nil
 	}
 	for _, volume := range pod.template.Volumes {
-		if _, exists := p.claimOf(m.Name, volume.Name); !exists && pod.Spec.NodeName == "" {
+		if _, exists := p.claimOf(m.Name, volume.Name); exists || pod.Spec.NodeName != "" {
+			continue
+		}
+		if wanted, kept := m.target.Volume(volume.Name); kept {
+			volume = wanted
+		}
+		if p.restore.underWay {
+			p.awaitRestore(m.Name)
+		} else {
 			p.do(Step{Verb: Create, Object: render.Claim(p.Workload, volume, pod.instance)})
 		}
 	}

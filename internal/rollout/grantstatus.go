@@ -34,6 +34,7 @@ func (p *planner) summariseGrants() {
 			}
 			sums[h.ID()] = sum
 			p.findGrantTrouble(m, h)
+			p.findOverdue(m, h)
 		}
 	}
 	for _, id := range slices.Sorted(maps.Keys(sums)) {

@@ -42,6 +42,10 @@ type pod struct {
 	// available: has served for minReadySeconds.
 	available bool
 
+	// deletedClaims last only as long as the pod, and restoring is an init container that may be filling its claims.
+	deletedClaims []string
+	restoring     string
+
 	// holdings are the grants of its template.
 	holdings []holding
 
@@ -64,7 +68,7 @@ func (p *planner) observe(live *corev1.Pod, of instance.Instance) *pod {
 		record:   recordOf(live),
 		optional: optionalContainers(live),
 	}
-	seen.healthy = seen.isHealthy()
+	seen.healthy, seen.restoring = seen.isHealthy(), p.restoringIn(seen)
 	seen.serving = seen.healthy && seen.gatesOpen() && (seen.ready() || seen.sidecarUnready() && !lost(p.Nodes[live.Spec.NodeName]))
 	seen.available = seen.serving && (p.policy.minReady == 0 ||
 		seen.record.AvailableAs == seen.status(v1alpha1.MainContainer).ContainerID ||
@@ -158,6 +162,19 @@ func (p *pod) servingSince() time.Time {
 		return p.condition(corev1.PodReady).LastTransitionTime.Time
 	}
 	return later(p.condition(v1alpha1.ReadinessGate).LastTransitionTime.Time, p.runningSince(v1alpha1.MainContainer))
+}
+
+// unreadySince is when a pod that is not ready last was, or was made.
+func (p *pod) unreadySince() time.Time {
+	if !p.started() {
+		return p.CreationTimestamp.Time
+	}
+	return later(p.CreationTimestamp.Time, p.condition(corev1.PodReady).LastTransitionTime.Time)
+}
+
+// outOfReach is true of a pod whose node is lost, or has let the time to stop it go by. Nothing that waits for it would go on.
+func (p *planner) outOfReach(pod *pod) bool {
+	return pod != nil && (lost(p.Nodes[pod.Spec.NodeName]) || pod.DeletionTimestamp != nil && p.waited(pod.DeletionTimestamp.Time, restartPatience))
 }
 
 func (p *pod) condition(kind corev1.PodConditionType) corev1.PodCondition {

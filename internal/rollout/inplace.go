@@ -28,7 +28,7 @@ func (p *planner) changeInPlace(m *member) *Task {
 		if len(p.budget.covering(pod)) > 0 {
 			changed.Labels[v1alpha1.LabelBudgeted] = "false"
 		}
-	} else if len(need.images) > 0 && pod.serving && p.mainService() != nil {
+	} else if len(need.images) > 0 && pod.serving && p.mainService() != nil && !pod.refused(stepPin) {
 		steps = append(steps, p.pin(pod, slices.Collect(maps.Keys(need.images)))...)
 		changed.Labels[v1alpha1.LabelRouted] = "false"
 	}
@@ -67,8 +67,13 @@ func (p *planner) changedPod(m *member) *corev1.Pod {
 	if need.resize {
 		editRecord(changed, func(r *record) { r.ResizingSince = &now })
 	}
+	if need.revise {
+		editRecord(changed, func(r *record) { r.RevisedAt = now })
+	}
 	if !pod.interrupts() {
 		keepSoak(changed, pod)
+	} else if pod.healthy && slices.ContainsFunc(need.rotations, func(h holding) bool { return h.held.Has.expires() }) {
+		p.noteRenewal(changed)
 	}
 	return changed
 }
@@ -84,7 +89,9 @@ func orReplace(m *member, step Step) Step {
 
 // rehearse tries out the steps that come after a drain.
 func (p *planner) rehearse(m *member) []Step {
-	if m.pod.need.replace {
+	if m.pod.need.replace && p.beyondEviction(m.pod) {
+		return p.rehearseCreation(m)
+	} else if m.pod.need.replace {
 		return append(p.rehearseCreation(m), Step{Verb: Evict, Object: m.pod.Pod, Rehearsal: true})
 	}
 	steps := p.rewrite(m.pod, m.pod.need.rotations)
@@ -154,9 +161,7 @@ func (p *planner) continueResize(m *member) []Step {
 	if !pod.resized() {
 		return nil
 	}
-	done := pod.DeepCopy()
-	editRecord(done, func(r *record) { r.ResizingSince = nil })
-	return []Step{{Verb: Patch, Base: pod.Pod, Object: done}}
+	return []Step{recording(pod, func(r *record) { r.ResizingSince = nil })}
 }
 
 // resized reports whether the running containers have the memory that the spec gives them, and

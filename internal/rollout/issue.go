@@ -54,10 +54,11 @@ type TokenIssue struct {
 	Beside map[string][]byte
 }
 
-// SetLifetime corrects a Secret's provenance, since an API server may cut a token's life short.
+// SetLifetime completes the provenance of a Secret that has been given a token. An API server may cut its life short.
 func SetLifetime(secret *corev1.Secret, seconds int64) {
 	corrected := provenanceOf(secret)
 	corrected.ExpiresAt = metav1.NewTime(corrected.IssuedAt.Add(time.Duration(seconds) * time.Second))
+	corrected.BoundTo = secret.UID
 	corrected.stamp(secret)
 }
 

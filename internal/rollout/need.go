@@ -32,9 +32,16 @@ type need struct {
 	replace bool
 	// rotations are the grants whose new content must be on the node before the restart.
 	rotations []holding
-	// expired is set if the replacement is one that nothing but the budget may put off.
+	// contents are the grants whose new content is more than a renewal.
+	contents []change
+	// askedAt is the time of the latest request for a restart.
+	askedAt time.Time
+	// expired is set if the replacement is for a mark, and so is not held by rollout.manual.
 	expired bool
-	causes  []string
+	// overdueSince is the earliest mark that has passed, and lapsed is set once what it warned of has.
+	overdueSince time.Time
+	lapsed       bool
+	causes       []string
 }
 
 func (n *need) because(format string, args ...any) {
@@ -55,10 +62,14 @@ func (n *need) restarts() bool {
 	return n.replace || len(n.images) > 0
 }
 
+func (n *need) overdue() bool {
+	return !n.overdueSince.IsZero()
+}
+
 // interrupts reports whether meeting the need takes the instance out of service.
 func (p *pod) interrupts() bool {
 	for container := range p.need.images {
-		if !p.isOptional(container) {
+		if !p.isOptional(container) || p.refused(stepPin) && !p.sidecarUnready() {
 			return true
 		}
 	}
@@ -142,41 +153,9 @@ func (p *planner) needRequestedRestart(m *member, request v1alpha1.Restart, n *n
 		if pod.running(member.Name) && !pod.record.Restarts[member.Name].StandIn && pod.runningSince(member.Name).Before(request.At.Time) {
 			n.because("a restart was asked for at %s", request.At.UTC().Format(time.RFC3339))
 			n.restart(pod, member.Name)
+			n.askedAt = later(n.askedAt, request.At.Time)
 		}
 	}
-}
-
-// restart adds a container that must start again with the image that it has. A kubelet restarts
-// a container whose image reads differently, so it gets a new tag on the digest that it runs.
-func (n *need) restart(pod *pod, container string) {
-	if _, already := n.images[container]; already || n.replace {
-		return
-	}
-	if pod.template.InZone() {
-		n.replace = true
-		n.because("no container of a zone restarts alone")
-		return
-	}
-	status, spec := pod.status(container), render.FindContainer(&pod.Spec, container)
-	repository, digest, ok := strings.Cut(imageByDigest(status), "@")
-	if !ok || spec == nil {
-		n.replace = true
-		n.because("the node reports no repository digest for %s, so it cannot restart alone", container)
-		return
-	}
-	image := spec.Image
-	for count := status.RestartCount + 1; image == spec.Image; count++ {
-		image = fmt.Sprintf("%s:restart-%d@%s", repository, count, digest)
-	}
-	if n.images == nil {
-		n.images = map[string]string{}
-	}
-	n.images[container] = image
-}
-
-// imageByDigest is the image that a container last ran. It holds no "@" if the node does not know its repository.
-func imageByDigest(status *corev1.ContainerStatus) string {
-	return strings.TrimPrefix(status.ImageID, "docker-pullable://")
 }
 
 // inPlaceFailure says why a step in place has not worked or will not, or is empty.
@@ -184,7 +163,7 @@ func (p *planner) inPlaceFailure(m *member, n *need) string {
 	pod := m.pod
 	// A newer revision supersedes a resize that is under way.
 	resizing := pod.record.ResizingSince != nil && !n.resize
-	if pod.record.Refused == m.target.Revision && (n.any() || resizing) {
+	if pod.record.Refused == m.target.Revision && (n.any() || resizing) || pod.refused(stepDrain) && n.restarts() {
 		return "the cluster refused to change the pod in place"
 	}
 	if resizing && (!pod.resized() || p.awaitsResize(pod)) {

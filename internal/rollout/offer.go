@@ -140,6 +140,9 @@ func (p *planner) supersedes(o *offer, stored *corev1.Secret) bool {
 	if o.issue == nil {
 		return has.expires() || has.Bundle != o.provenance.Bundle || !maps.EqualFunc(o.data, stored.Data, bytes.Equal)
 	}
+	if has.BoundTo != "" && has.BoundTo != stored.UID {
+		return true
+	}
 	// Near the end of its authority a new certificate would last no longer, and ever faster renewals would not help.
 	return has.Request != o.provenance.Request || len(stored.Data) == 0 || p.reached(has.renewAt()) && o.provenance.ExpiresAt.After(has.ExpiresAt.Time)
 }

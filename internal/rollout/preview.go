@@ -38,7 +38,7 @@ type Effect struct {
 	Fields []string
 	// Causes are those that are not a change of template.
 	Causes []string
-	// HeldBy is the field that puts it off, if any does.
+	// HeldBy is what puts it off, if anything does: usually a field.
 	HeldBy string
 }
 
@@ -68,7 +68,9 @@ type ObjectForecast struct {
 // Forecast is what the operator will do about a spec, at whatever pace the budget allows.
 type Forecast struct {
 	// Refusal is set if the operator will leave everything as it is, and report this.
-	Refusal   string
+	Refusal string
+	// Warnings are whole sentences about what needs a person, whatever the spec.
+	Warnings  []string
 	Instances []InstanceForecast
 	Objects   []ObjectForecast
 }
@@ -82,6 +84,9 @@ func Preview(s *Snapshot, live *v1alpha1.Workload, rewritten sets.Set[SourceRef]
 	}
 	v := previewer{planner: p, live: cmp.Or(live, s.Workload), rewritten: rewritten, replacing: map[[2]string][]string{}}
 	forecast := Forecast{Objects: v.objects()}
+	if warning := p.deletedClaimsWarning(); warning != "" {
+		forecast.Warnings = []string{warning}
+	}
 	for _, m := range p.members {
 		forecast.Instances = append(forecast.Instances, v.member(m))
 	}
@@ -92,7 +97,11 @@ func Preview(s *Snapshot, live *v1alpha1.Workload, rewritten sets.Set[SourceRef]
 		} else if fields := v.membershipFields(); len(fields) > 0 {
 			removal = Effect{Action: ActionRemove, Fields: fields}
 		}
-		forecast.Instances = append(forecast.Instances, InstanceForecast{Name: pod.Name, Effect: removal})
+		next := InstanceForecast{Name: pod.Name, Effect: removal}
+		if removal.HeldBy = pod.keptBy(); removal.HeldBy != "" {
+			next.Effect, next.Held = Effect{Action: ActionNothing}, []Effect{removal}
+		}
+		forecast.Instances = append(forecast.Instances, next)
 	}
 	return forecast
 }
@@ -114,6 +123,10 @@ func (v *previewer) member(m *member) InstanceForecast {
 		} else {
 			forecast.Fields = v.membershipFields()
 		}
+		if m.pod != nil && m.pod.keptBy() != "" {
+			forecast.HeldBy = m.pod.keptBy()
+			forecast.Effect, forecast.Held = Effect{Action: ActionNothing}, []Effect{forecast.Effect}
+		}
 		return forecast
 	}
 
@@ -124,7 +137,10 @@ func (v *previewer) member(m *member) InstanceForecast {
 		effect.HeldBy = by
 		forecast.Held = append(forecast.Held, effect)
 	}
-	if v.policy.manual && now.any() && !now.expired {
+	if by := m.pod.keptBy(); by != "" && (now.restarts() || now.resize) {
+		hold(by, forecast.Effect)
+		forecast.Effect = Effect{Action: ActionNothing}
+	} else if v.policy.manual && now.any() && !now.expired {
 		hold("rollout.manual", forecast.Effect)
 		forecast.Effect = Effect{Action: ActionNothing}
 	}
@@ -145,6 +161,17 @@ func (v *previewer) member(m *member) InstanceForecast {
 		forecast.Rotations = v.rotations(m, forecast.Action != ActionNothing)
 	}
 	return forecast
+}
+
+// keptBy names what keeps the pod from being disturbed, or is empty.
+func (p *pod) keptBy() string {
+	switch {
+	case len(p.deletedClaims) > 0:
+		return "the deletion of claim " + p.deletedClaims[0]
+	case p.restoring != "":
+		return "init container " + p.restoring
+	}
+	return ""
 }
 
 func (v *previewer) effect(m *member, n need) Effect {

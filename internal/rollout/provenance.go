@@ -6,6 +6,7 @@ import (
 
 	corev1 "k8s.io/api/core/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/types"
 	utilruntime "k8s.io/apimachinery/pkg/util/runtime"
 
 	"github.com/podstead/podstead/api/v1alpha1"
@@ -28,6 +29,9 @@ type provenance struct {
 	Request   string      `json:"request,omitempty"`
 	IssuedAt  metav1.Time `json:"issuedAt,omitzero"`
 	ExpiresAt metav1.Time `json:"expiresAt,omitzero"`
+
+	// BoundTo is the Secret that a token dies with. A restored copy of that has another UID.
+	BoundTo types.UID `json:"boundTo,omitempty"`
 
 	// These say who signed the certificate and which roots came with it, if the container uses them.
 	Class  string `json:"class,omitempty"`

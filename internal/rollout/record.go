@@ -27,6 +27,14 @@ type record struct {
 	AvailableAs string `json:"availableAs,omitempty"`
 	// UnroutedAt is when the pod was last labelled out of the main Service to drain it.
 	UnroutedAt *metav1.Time `json:"unroutedAt,omitempty"`
+	// RevisedAt is when a revision last restarted or resized something in place.
+	RevisedAt metav1.Time `json:"revisedAt,omitzero"`
+	// RenewingSince is set until a pod that was taken out of service for a renewal is available again.
+	RenewingSince metav1.Time `json:"renewingSince,omitzero"`
+	// Restored is set if the pod was adopted with an init container that somebody else added.
+	Restored bool `json:"restored,omitempty"`
+	// RefusedSteps holds when the cluster last turned each down.
+	RefusedSteps map[optionalStep]metav1.Time `json:"refusedSteps,omitempty"`
 	// Grants are keyed by container and name.
 	Grants map[string]heldGrant `json:"grants,omitempty"`
 }
@@ -70,6 +78,13 @@ func keepSoak(changed *corev1.Pod, seen *pod) {
 	if seen.available {
 		editRecord(changed, func(r *record) { r.AvailableAs = seen.status(v1alpha1.MainContainer).ContainerID })
 	}
+}
+
+// recording is a step that changes nothing but the record.
+func recording(pod *pod, edit func(*record)) Step {
+	changed := pod.DeepCopy()
+	editRecord(changed, edit)
+	return Step{Verb: Patch, Base: pod.Pod, Object: changed}
 }
 
 // editRecord changes the record of a pod that is not shared with the snapshot.

@@ -2,7 +2,6 @@ package rollout
 
 import (
 	"fmt"
-	"slices"
 	"time"
 
 	corev1 "k8s.io/api/core/v1"
@@ -60,7 +59,7 @@ func (h *holding) pending() bool {
 }
 
 func (h *holding) cause() string {
-	if h.held.Has.expires() && h.held.Has.Request == h.offer.provenance.Request {
+	if h.renewal() {
 		return fmt.Sprintf("grant %s of %s expires at %s", h.Name, h.Container, expiry.Format(h.held.Has.ExpiresAt.Time))
 	}
 	return fmt.Sprintf("grant %s of %s changed", h.Name, h.Container)
@@ -103,7 +102,9 @@ func (p *planner) needRotations(m *member, n *need, holdings []holding) {
 		if _, restarting := n.images[h.Container]; !restarting && !pod.draining() && !p.reached(changed[h.Container].Add(QuietPeriod)) {
 			continue
 		}
-		n.because("%s", h.cause())
+		if n.because("%s", h.cause()); !h.renewal() {
+			n.contents = append(n.contents, contentOf(h.Granted))
+		}
 		switch {
 		case h.method(pod) == v1alpha1.ToleratesReplace:
 			n.replace = true
@@ -115,37 +116,6 @@ func (p *planner) needRotations(m *member, n *need, holdings []holding) {
 			n.restart(pod, h.Container)
 		}
 	}
-}
-
-// needExpiry is the backstop. The expiry controller leaves a Workload's pods to this, so that
-// their eviction is drained, draws on the one budget, and is spared where it could not help.
-func (p *planner) needExpiry(m *member, n *need) {
-	marks, _ := expiry.Marks(m.pod.Annotations)
-	for _, mark := range marks {
-		if !p.reached(mark.At) {
-			return
-		}
-		i := slices.IndexFunc(m.pod.holdings, func(h holding) bool { return expiry.Key(h.ID()) == mark.Key })
-		if i < 0 {
-			n.replace, n.expired = true, true
-			n.because("its mark %s passed at %s", mark.Key, expiry.Format(mark.At))
-		} else if h := &m.pod.holdings[i]; h.pending() && (n.replace || p.beyondRotation(m.pod, h)) {
-			n.replace, n.expired = true, true
-			n.because("%s", h.cause())
-		}
-	}
-}
-
-func (p *planner) beyondRotation(pod *pod, h *holding) bool {
-	if p.policy.manual && h.method(pod) != v1alpha1.ToleratesReload {
-		return true
-	}
-	grace := min(maxRotationGrace, h.held.Has.ExpiresAt.Sub(h.held.Has.markAt()))
-	// A node that is merely slow would be no quicker to start a new pod.
-	if h.stage() != stageArrived {
-		grace = maxRotationGrace
-	}
-	return !h.stale && h.stage() != stageRestarted && p.waited(h.stored.Written.Time, grace)
 }
 
 // prepareRestart gets new content to the node before the restart that is to read it. It is
@@ -184,6 +154,7 @@ func (p *planner) rotateQuietly(pod *pod) *Task {
 		var task *Task
 		switch {
 		case !h.pending() || h.method(pod) != v1alpha1.ToleratesReload:
+		case p.spared(pod, h):
 		case pod.next != nil && pod.need.expired && p.beyondRotation(pod, h):
 			// Trying it again must not put off the eviction that it has earned.
 		case h.stage() == stageRestarted:

@@ -33,7 +33,7 @@ const (
 // route plans the next step of pinning or unpinning a pod.
 func (p *planner) route(pod *pod) []Step {
 	pin, routed := p.pins[pod.Name], pod.Labels[v1alpha1.LabelRouted] == "true"
-	serving := pod.serving && p.mainService() != nil
+	serving := pod.serving && p.mainService() != nil && !pod.refused(stepPin)
 	if pod.healthy && pod.sidecarUnready() {
 		p.reached(p.Now.Add(nodeRecheck))
 	}
@@ -59,6 +59,15 @@ func (p *planner) route(pod *pod) []Step {
 		return []Step{relabel(pod, v1alpha1.LabelRouted, true)}
 	}
 	return nil
+}
+
+// dropStrayPins deletes those that a restore brought back without their owners. Their addresses are of pods that are gone.
+func (p *planner) dropStrayPins() {
+	for i := range p.Slices {
+		if slice := &p.Slices[i]; slice.Labels[discoveryv1.LabelManagedBy] == PinManager && OwnershipOf(p.Workload, slice) == Unowned && slice.DeletionTimestamp == nil {
+			p.do(Step{Verb: Delete, Object: slice})
+		}
+	}
 }
 
 // drainsByLabel reports whether closing the pod's gate would leave it in the main Service.
@@ -158,12 +167,12 @@ func (p *planner) pin(pod *pod, restarting []string) []Step {
 
 	pin := p.pins[pod.Name]
 	if pin == nil {
-		return []Step{{Verb: Create, Object: wanted}}
+		return p.orWithout(pod, stepPin, Step{Verb: Create, Object: wanted})
 	}
 	updated := pin.DeepCopy()
 	updated.Endpoints, updated.Ports = wanted.Endpoints, wanted.Ports
 	if equality.Semantic.DeepEqual(updated, pin) {
 		return nil
 	}
-	return []Step{{Verb: Patch, Base: pin, Object: updated}}
+	return p.orWithout(pod, stepPin, Step{Verb: Patch, Base: pin, Object: updated})
 }

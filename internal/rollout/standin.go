@@ -17,10 +17,7 @@ import (
 // standInPatience is how long a node gets to start a stand-in.
 const standInPatience = time.Minute
 
-var (
-	imageFaults = []string{"ErrImagePull", "ImagePullBackOff", "InvalidImageName", "ErrImageNeverPull"}
-	pauseImage  = regexp.MustCompile(`[/-]pause:[^/]+$`)
-)
+var pauseImage = regexp.MustCompile(`[/-]pause:[^/]+$`)
 
 // unprotected is true of a serving pod that a sidecar keeps Pending. The Eviction API asks no budget about those.
 func (p *planner) unprotected(pod *pod) bool {
@@ -40,7 +37,7 @@ func (p *planner) standIn(pod *pod) []Step {
 		case last.StandIn && (status.ContainerID != "" || p.waited(last.At.Time, standInPatience)):
 			image, why = string(member.Image), "it gets its own image back"
 		case !last.StandIn && member.Role == render.RoleOptional && p.unprotected(pod) && status.ContainerID == "" &&
-			stuck(status) && slices.Contains(imageFaults, status.State.Waiting.Reason) && !p.retrying(pod, member.Name):
+			unpullable(status) && !p.retrying(pod, member.Name) && !pod.refused(stepStandIn):
 			image, why = p.harmlessImage(pod, member), "its image cannot be pulled, so another runs once to bring the pod under its disruption budget"
 		}
 		// The last image is the stand-in itself once that has been tried in vain.
@@ -50,7 +47,11 @@ func (p *planner) standIn(pod *pod) []Step {
 		changed := pod.DeepCopy()
 		restartWith(changed, pod, member.Name, image, plannedRestart{At: metav1.NewTime(p.Now), StandIn: !last.StandIn})
 		event := &Note{"Restarting", fmt.Sprintf("Restarting %s in %s: %s", member.Name, pod.Name, why)}
-		return []Step{{Verb: Patch, Base: pod.Pod, Object: changed, Event: event}}
+		step := Step{Verb: Patch, Base: pod.Pod, Object: changed, Event: event}
+		if last.StandIn {
+			return []Step{step}
+		}
+		return p.orWithout(pod, stepStandIn, step)
 	}
 	return nil
 }

@@ -26,6 +26,8 @@ type departure struct {
 	evicts bool
 	// budgeted is set if the Workload's own disruption budget has a say.
 	budgeted bool
+	// forced is set if no disruption budget has.
+	forced bool
 	// rehearsal tries out what will follow, while the pod still serves.
 	rehearsal func() []Step
 	finish    func() *Task
@@ -52,9 +54,9 @@ func (p *planner) takeDown(pod *pod, how departure) bool {
 
 	// Another's budget would judge a drained pod as broken, and might never let it be evicted.
 	theirs := slices.ContainsFunc(covering, func(b *coveringBudget) bool { return !b.ours })
-	direct := theirs && how.evicts || len(covering) == 0 && p.policy.drain == 0
+	direct := theirs && how.evicts && !how.forced || len(covering) == 0 && p.policy.drain == 0 || how.evicts && pod.refused(stepDrain)
 	var reservation []Step
-	if how.budgeted || theirs {
+	if (how.budgeted || theirs) && !how.forced {
 		var allowed bool
 		if reservation, allowed = p.reserve(pod, covering, how.why); !allowed {
 			return false
@@ -63,13 +65,14 @@ func (p *planner) takeDown(pod *pod, how departure) bool {
 		return false
 	}
 	p.budget.spend(pod)
+	pod.barred = false
 
 	if direct {
 		pod.next = how.finish()
 		return true
 	}
 	pod.next = &Task{
-		Steps: slices.Concat(how.rehearsal(), reservation, []Step{p.setGate(pod, corev1.ConditionFalse, "Draining", how.why)}),
+		Steps: slices.Concat(how.rehearsal(), p.orWithout(pod, stepDrain, append(reservation, p.setGate(pod, corev1.ConditionFalse, "Draining", how.why))...)),
 		Risky: true,
 		Event: &Note{"Draining", fmt.Sprintf("Taking %s out of its Services: %s", pod.Name, how.why)},
 	}
@@ -111,10 +114,18 @@ func (p *planner) setGate(pod *pod, status corev1.ConditionStatus, reason, messa
 // evict first takes a pod that is out of service out of our budget, which would otherwise protect it as unhealthy.
 func (p *planner) evict(pod *pod) []Step {
 	evict := Step{Verb: Evict, Object: pod.Pod}
+	if p.beyondEviction(pod) && !pod.serving {
+		return []Step{{Verb: Delete, Object: pod.Pod}}
+	}
 	if pod.serving || !pod.budgeted() || len(p.budget.covering(pod)) == 0 {
 		return []Step{evict}
 	}
 	return []Step{relabel(pod, v1alpha1.LabelBudgeted, false), evict}
+}
+
+// beyondEviction is true of a pod whose credential has expired under a budget that it cannot be labelled out of.
+func (p *planner) beyondEviction(pod *pod) bool {
+	return pod.need.lapsed && slices.ContainsFunc(p.budget.covering(pod), func(b *coveringBudget) bool { return !b.ours })
 }
 
 func (p *planner) replace(m *member) *Task {
@@ -129,7 +140,7 @@ func (p *planner) replace(m *member) *Task {
 
 // removeSurplus takes away the pods of instances that are no longer wanted.
 func (p *planner) removeSurplus() {
-	if p.frozen {
+	if p.frozen || p.restore.underWay {
 		return
 	}
 	var available, failed, standingIn int
@@ -151,7 +162,7 @@ func (p *planner) removeSurplus() {
 			return
 		}
 		// What becomes of the claims is recorded first, so that a quick return cannot outrun it.
-		if !pod.live() || !p.claimsRetired(pod.instance) {
+		if !pod.live() || !p.claimsRetired(pod.instance) || len(pod.deletedClaims) > 0 || p.keptForRestore(pod) {
 			continue
 		}
 		why, offline := fmt.Sprintf("it is no longer wanted, with replicas at %d", len(p.members)), slices.Contains(p.Workload.Spec.OfflineInstances, pod.Name)

@@ -1,23 +1,18 @@
 package rollout
 
 import (
+	"cmp"
 	"slices"
 
-	corev1 "k8s.io/api/core/v1"
-
 	"github.com/podstead/podstead/api/v1alpha1"
-	"github.com/podstead/podstead/internal/render"
 )
 
-// updateRunning gives each live pod the next step toward what it needs, as far as the pace allows.
-func (p *planner) updateRunning() {
-	var needy []*member
-	for _, m := range slices.Backward(p.members) {
+// findNeeds works out what each live pod holds, and what it lacks.
+func (p *planner) findNeeds() {
+	for _, m := range p.members {
 		if m.pod.live() && m.target != nil {
 			m.pod.holdings = p.holdings(m.pod, m.pod.template)
-			if m.pod.need = p.needOf(m); m.pod.need.any() {
-				needy = append(needy, m)
-			}
+			m.pod.need = p.needOf(m)
 		}
 	}
 	for _, pod := range p.surplus {
@@ -25,99 +20,119 @@ func (p *planner) updateRunning() {
 			pod.holdings = p.holdings(pod, pod.template)
 		}
 	}
+}
+
+// updateRunning gives each live pod the next step toward what it needs, as far as the pace allows.
+func (p *planner) updateRunning() {
+	var needy []*member
+	for _, m := range slices.Backward(p.members) {
+		if m.pod.live() && m.pod.need.any() {
+			needy = append(needy, m)
+		}
+	}
 	if len(needy) == 0 {
 		return
 	}
-	// Those already on their way go first, then those with least to lose, then the highest ordinal.
-	urgency := func(m *member) int {
-		switch {
-		case m.pod.draining():
-			return 0
-		case !m.pod.healthy || m.pod.sidecarUnready():
-			return 1
-		default:
-			return 2
-		}
-	}
-	slices.SortStableFunc(needy, func(a, b *member) int { return urgency(a) - urgency(b) })
+	slices.SortStableFunc(needy, func(a, b *member) int {
+		return cmp.Or(a.pod.urgency()-b.pod.urgency(), a.pod.need.overdueSince.Compare(b.pod.need.overdueSince))
+	})
 
-	trial := p.openTrial()
+	p.trial, p.turns = p.openTrial(), p.openTurns()
 	for _, m := range needy {
-		p.update(m, trial)
+		p.update(m)
 	}
 }
 
-func (p *planner) update(m *member, trial *trial) {
-	pod := m.pod
+// urgency puts first those already on their way and those with least to lose, and then those that cannot wait.
+func (p *pod) urgency() int {
 	switch {
-	case p.policy.manual && !pod.need.expired:
-		p.hold(v1alpha1.ReasonWaitingForManualRestart, "%s waits to be deleted, as rollout.manual is set: %s", m.Name, pod.need.why())
-		return
-	case pod.busy() && !pod.need.replace:
-		return
-	}
-	if !p.admitted(m, trial) {
-		if !pod.need.revise || pod.template == nil {
-			p.restartSidecarsMeanwhile(m)
-			return
-		}
-		// The revision has to wait, but credentials cannot wait with it.
-		blocked, stay := pod.need, &member{Instance: m.Instance, target: pod.template, pod: pod}
-		if pod.need = p.needOf(stay); !pod.need.any() || pod.need.replace || !p.admitted(stay, trial) {
-			pod.need = blocked
-			p.restartSidecarsMeanwhile(m)
-			return
-		}
-		m = stay
-	}
-
-	if pod.interrupts() {
-		if pod.acting = p.interrupt(m); !pod.acting {
-			p.restartSidecarsMeanwhile(m)
-		}
-	} else {
-		pod.acting, pod.next = true, p.changeInPlace(m)
-	}
-	if pod.acting && pod.onTrial() {
-		trial.unproven++
+	case p.draining():
+		return 0
+	case !p.healthy || p.sidecarUnready():
+		return 1
+	case slices.ContainsFunc(p.need.rotations, func(h holding) bool { return !h.stale }):
+		return 2
+	case p.need.overdue():
+		return 3
+	default:
+		return 4
 	}
 }
 
-// restartSidecarsMeanwhile keeps a sidecar's credentials from waiting with main, which may be for a long time.
-func (p *planner) restartSidecarsMeanwhile(m *member) {
-	pod, waiting := m.pod, m.pod.need
-	if pod.template == nil || pod.busy() {
+// update tries all that the pod needs, and then ever less of it: credentials cannot wait with a revision, nor a sidecar's with main.
+func (p *planner) update(m *member) {
+	pod, wanted := m.pod, m.pod.need
+	switch {
+	case p.mustKeep(m):
+		return
+	case p.policy.manual && !wanted.expired:
+		p.hold(v1alpha1.ReasonWaitingForManualRestart, "%s waits to be deleted, as rollout.manual is set: %s", m.Name, wanted.why())
+		return
+	case pod.busy() && !wanted.replace, p.admitted(m) && p.begin(m, false), pod.template == nil:
 		return
 	}
+
 	stay := &member{Instance: m.Instance, target: pod.template, pod: pod}
-	var sidecars need
-	p.needRotations(stay, &sidecars, slices.DeleteFunc(slices.Clone(pod.holdings), func(h holding) bool { return h.Role != render.RoleOptional }))
-	if !sidecars.replace && len(sidecars.rotations) > 0 {
-		pod.need = sidecars
-		pod.next = p.changeInPlace(stay)
-		pod.need = waiting
+	if wanted.revise && !pod.busy() {
+		if pod.need = p.needOf(stay); pod.need.any() && (!pod.need.replace || pod.need.expired) && p.admitted(stay) && p.begin(stay, false) {
+			return
+		}
 	}
+	if wanted.overdue() {
+		if pod.need = p.overdueNeed(stay); pod.need.any() && p.mayRenew(stay) && p.begin(stay, true) {
+			return
+		}
+	}
+	p.restartSidecarsMeanwhile(stay)
+	pod.need = wanted
+}
+
+// mustKeep reports whether disturbing the pod could cost data.
+func (p *planner) mustKeep(m *member) bool {
+	need := &m.pod.need
+	switch {
+	case p.takingBack(m):
+		return true
+	case !need.restarts() && !need.resize:
+		return false
+	case need.replace && p.restore.underWay && (p.restore.ofWorkload || m.pod.template == nil):
+		p.awaitRestore(m.Name)
+		return true
+	}
+	return len(m.pod.deletedClaims) > 0 || p.keptForRestore(m.pod)
 }
 
 // admitted reports whether all but the budget allows the pod's need to be met.
-func (p *planner) admitted(m *member, trial *trial) bool {
-	if !p.successorCanRun(m) {
+func (p *planner) admitted(m *member) bool {
+	pod := m.pod
+	if !p.successorCanRun(m) || !p.contentMaySpread(m) || !p.hasTurn(pod) {
 		return false
 	}
-	// A pod that was broken before this revision is what it is meant to cure. One that has failed since
-	// may well recover as it is, and a revision that has not shown that it works would end that hope.
-	failedSince := !m.pod.healthy && m.pod.need.revise && m.pod.need.restarts() && !m.pod.need.expired && m.pod.started() &&
-		m.pod.condition(corev1.PodReady).LastTransitionTime.After(p.revisionTime())
-	return !m.pod.onTrial() && !failedSince || trial.admits(m.pod)
+	// A pod that was broken before this revision is what it is meant to cure. One that has failed since, or has been
+	// made again, may well recover as it is, and a revision that has not shown that it works would end that hope.
+	failedSince := !pod.healthy && pod.need.revise && pod.need.restarts() && pod.unreadySince().After(p.revisionTime())
+	return !pod.onTrial() && !failedSince || p.trial.admits(pod) && p.canaryAllows(m)
 }
 
-// onTrial is true of a change that could spoil a healthy pod. New content can, as well as a new revision.
-func (p *pod) onTrial() bool {
-	return p.healthy && !p.need.expired && (p.interrupts() || p.need.revise && (p.need.restarts() || p.need.resize))
+// begin plans the next step toward the pod's need, and reports whether the budget allowed one.
+func (p *planner) begin(m *member, overdue bool) bool {
+	pod := m.pod
+	if !pod.interrupts() {
+		pod.next = p.changeInPlace(m)
+	} else if !p.interrupt(m, overdue) {
+		return false
+	}
+	pod.acting = true
+	if pod.onTrial() || !pod.healthy && pod.need.revise && pod.need.restarts() {
+		p.trial.unproven++
+	}
+	p.becomeCanary(m)
+	p.takeTurn(pod)
+	return true
 }
 
 // interrupt moves a pod along the way out of service, and reports whether it may go on.
-func (p *planner) interrupt(m *member) bool {
+func (p *planner) interrupt(m *member, overdue bool) bool {
 	pod := m.pod
 	finish := p.changeInPlace
 	if pod.need.replace {
@@ -128,85 +143,17 @@ func (p *planner) interrupt(m *member) bool {
 		return true
 	}
 	// This is asked again after the drain. If another instance has failed meanwhile, the gate reopens.
-	if !p.budget.hasRoomFor(pod) {
+	if !overdue && !p.budget.hasRoomFor(pod) {
 		return false
 	}
-	return p.takeDown(pod, departure{
+	goes := p.takeDown(pod, departure{
 		why:       pod.need.why(),
 		evicts:    pod.need.replace,
 		budgeted:  true,
+		forced:    overdue && pod.need.lapsed,
 		finish:    func() *Task { return finish(m) },
 		rehearsal: func() []Step { return p.rehearse(m) },
 	})
-}
-
-// trial keeps a revision from spreading before it has shown that it works. It is apart from the
-// budget because a bad sidecar, or a bad resize, takes no instance out of service.
-type trial struct {
-	limit    int
-	unproven int
-	// vouchedFor counts the instances that have yet to settle, with a revision that has settled in another.
-	vouchedFor int
-	// failing holds, for each instance that is fine but for its sidecars, the ones that fail.
-	failing [][]string
-	planner *planner
-}
-
-func (p *planner) openTrial() *trial {
-	t := &trial{limit: p.policy.maxUnavailable, planner: p}
-	settling, works := map[*render.Template]int{}, map[*render.Template]bool{}
-	for _, m := range p.members {
-		if m.target == nil || m.target != p.Catalog.Current[m.Template] || m.pod.live() && (m.pod.need.revise || m.pod.onTrial()) {
-			continue
-		}
-		if !m.pod.live() || !m.pod.available || m.pod.record.ResizingSince != nil {
-			t.unproven++
-			continue
-		}
-		var failing []string
-		steady, settled := true, true
-		for _, container := range render.LongRunning(&m.pod.Spec) {
-			if m.pod.isOptional(container.Name) && p.failing(m.pod, container.Name) {
-				failing = append(failing, container.Name)
-			} else if !p.steady(m.pod, container.Name) {
-				steady = false
-			} else if !p.settled(m.pod, container) {
-				settled = false
-			}
-		}
-		switch {
-		case !steady, !settled && len(failing) > 0:
-			t.unproven++
-		case !settled:
-			settling[m.target]++
-		case len(failing) > 0:
-			t.failing = append(t.failing, failing)
-		default:
-			works[m.target] = true
-		}
-	}
-	for template, instances := range settling {
-		// A revision can work on one instance's data and crash on another's.
-		if works[template] && p.policy.minReady == 0 && len(template.Volumes) == 0 {
-			t.vouchedFor += instances
-		} else {
-			t.unproven += instances
-		}
-	}
-	return t
-}
-
-// admits does not hold a sidecar against the revision if it fails in this pod already.
-func (t *trial) admits(pod *pod) bool {
-	suspect := t.unproven
-	// An instance that works vouches for its revision, but for no other reason to restart, and not for new content.
-	if !pod.need.revise || slices.ContainsFunc(pod.holdings, func(h holding) bool { return h.pending() }) {
-		suspect += t.vouchedFor
-	}
-	for _, failing := range t.failing {
-		if pod.need.revise && slices.ContainsFunc(failing, func(name string) bool { return !t.planner.failing(pod, name) }) {
-			suspect++
-		}
-	}
-	return suspect < t.limit
+	p.budget.taken = p.budget.taken || goes
+	return goes
 }

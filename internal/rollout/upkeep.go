@@ -37,14 +37,24 @@ func (p *planner) start(m *member) {
 	if !ok {
 		return
 	}
+	if p.restore.underWay && (len(claims) > 0 || p.restore.ofWorkload) {
+		p.awaitRestore(m.Name)
+		return
+	}
 	if missing := p.missingContent(m, true); missing != "" {
 		p.wait(v1alpha1.ReasonWaitingForGrant, "%s", missing)
 		return
 	}
 	pod := render.Pod(p.Workload, m.target, m.identity())
 	task := p.provision(m, pod)
-	task.Steps = append(append(claims, task.Steps...), Step{Verb: Create, Object: pod})
-	task.Starts = m.Name
+	create := Step{Verb: Create, Object: pod}
+	if current := p.Catalog.Current[m.Template]; m.target != current && !m.partitioned && !p.policy.paused && !p.frozen {
+		// The new revision may be the cure for a refusal of the old. Its claims and Secrets follow the pod.
+		create.IfRefused = &Step{Verb: Create, Object: render.Pod(p.Workload, current, m.Instance)}
+		create.Warning = &Note{v1alpha1.ReasonRefused, m.Name + " cannot return to the revision that it had"}
+	}
+	task.Steps = append(append(claims, task.Steps...), create)
+	task.Starts, m.starting = m.Name, true
 	p.add(task)
 }
 
@@ -65,7 +75,9 @@ func (p *planner) keepPods() {
 func (p *planner) keepPod(pod *pod, m *member) {
 	if !p.owns(pod) && pod.DeletionTimestamp == nil {
 		adopted := pod.DeepCopy()
-		p.adopt(adopted)
+		if p.adopt(adopted); pod.restoring != "" {
+			editRecord(adopted, func(r *record) { r.Restored = true })
+		}
 		p.add(Task{Steps: []Step{{Verb: Patch, Base: pod.Pod, Object: adopted}}, Risky: true, Event: &Note{"Adopted", "Adopted " + pod.Name}})
 		return
 	}
@@ -79,7 +91,7 @@ func (p *planner) keepPod(pod *pod, m *member) {
 			steps = p.continueResize(m)
 		}
 		if len(steps) == 0 && pod.next == nil {
-			steps = p.standIn(pod)
+			steps = p.tidy(pod)
 		}
 	}
 	// An eviction can be refused for ever, and must not keep certificates from being renewed.
@@ -96,10 +108,22 @@ func (p *planner) keepPod(pod *pod, m *member) {
 	}
 }
 
+// tidy is the first of the repairs that give way to any change.
+func (p *planner) tidy(seen *pod) []Step {
+	for _, repair := range []func(*pod) []Step{p.restoreImage, p.standIn, p.closeRenewal, p.forgetRefusals} {
+		if steps := repair(seen); len(steps) > 0 {
+			return steps
+		}
+	}
+	return nil
+}
+
 func (p *planner) keepGateAndLabel(pod *pod) []Step {
 	// Opening waits for a node, so that it does not slow the making of many pods.
 	gate := pod.condition(v1alpha1.ReadinessGate).Status
-	if gate != corev1.ConditionTrue && pod.Spec.NodeName != "" && !pod.leaving && (!pod.busy() || pod.healthy) {
+	// A new pod that could serve does so until it is drained, since its eviction may be refused for as long as it does not.
+	staying := !pod.leaving || gate == "" && pod.healthy
+	if gate != corev1.ConditionTrue && pod.Spec.NodeName != "" && staying && (!pod.busy() || pod.healthy && !pod.refused(stepPin)) {
 		var steps []Step
 		// A new pod inherits its predecessor's entry, which nothing else would clear.
 		if pod.budgeted() {
@@ -126,7 +150,7 @@ func relabel(pod *pod, label string, value bool) Step {
 
 // clearAway deletes a pod that has ended, which frees its name for the next one.
 func (p *planner) clearAway(pod *pod, m *member) {
-	if m == nil && !p.frozen && !p.claimsRetired(pod.instance) {
+	if m == nil && !p.frozen && !p.claimsRetired(pod.instance) || len(pod.deletedClaims) > 0 || p.keptForRestore(pod) {
 		return
 	}
 	ready := meta.FindStatusCondition(p.Workload.Status.Conditions, v1alpha1.ConditionReady)
@@ -138,6 +162,8 @@ func (p *planner) clearAway(pod *pod, m *member) {
 	}
 	p.add(Task{
 		Steps: []Step{{Verb: Delete, Object: pod.Pod}},
+		// The cache may not show yet that one of them is being deleted.
+		Risky: len(p.claimsOf(pod)) > 0,
 		Event: &Note{"Replacing", fmt.Sprintf("Deleted %s, which %s", pod.Name, p.trouble(pod))},
 	})
 }

@@ -38,7 +38,7 @@ type world struct {
 }
 
 const baseSpec = `{replicas: 3, image: "app:1", memory: 1Gi, cpu: 1, provides: {db: 5432}, probes: {readiness: {}},
-	volumes: [{name: data, size: 1Gi}], sidecars: [{name: side, image: "side:1", memory: 1Mi, cpu: 1m}]}`
+	volumes: [{name: data, size: 1Gi}], sidecars: [{name: side, image: "side:1", memory: 1Mi, cpu: 1m}], rollout: {canarySeconds: 0}}`
 
 // newWorld returns once the Workload is ready.
 func newWorld(t testing.TB, fragments ...string) *world {
@@ -135,7 +135,9 @@ func (w *world) operate() *Plan {
 				return plan
 			}
 			if w.refuses != nil && w.refuses(step) {
-				if task.Undo != nil {
+				if step.IfRefused != nil && !w.refuses(*step.IfRefused) {
+					w.apply(*step.IfRefused)
+				} else if task.Undo != nil {
 					w.apply(task.Undo.Steps[0])
 				}
 				break

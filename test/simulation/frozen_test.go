@@ -36,6 +36,7 @@ import (
 // generated again. So when a test of them fails, the operator is what must change. Only ever add a line here.
 var sealed = map[string]string{
 	"0.1.0": "0c81311ff997679b80bc5ea644a6ba7184c468b5c556b7346bfab45f5653c681",
+	"0.2.0": "d3ec77a641317e588c48acea0d7f6439baf51caad3dfe88cab76ddcf181e2251",
 }
 
 const frozenDir = "testdata/frozen"

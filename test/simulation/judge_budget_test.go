@@ -2,6 +2,8 @@ package simulation
 
 import (
 	"slices"
+	"strings"
+	"time"
 
 	corev1 "k8s.io/api/core/v1"
 	policyv1 "k8s.io/api/policy/v1"
@@ -19,6 +21,10 @@ type serviceLedger struct {
 	lostInPass    int
 	// uncounted is what Kubernetes has yet to count in the budgets, and uncountedInPass what it had not at some time in the pass.
 	uncounted, uncountedInPass backlog
+	// renewing is the instance that was last taken past rollout.maxUnavailable, until it serves again.
+	renewing      string
+	renewingSince time.Time
+	renewingUnder int
 }
 
 type backlog struct {
@@ -48,6 +54,9 @@ func (j *judge) budgetsCounted() {
 func (j *judge) watchService(change model.Change) {
 	before, _ := change.Before.(*corev1.Pod)
 	after, _ := change.After.(*corev1.Pod)
+	if after != nil && after.Name == j.service.renewing && model.Serving(after) {
+		j.service.renewing = ""
+	}
 	if before == nil || !model.Serving(before) || after != nil && model.Serving(after) {
 		return
 	}
@@ -71,17 +80,43 @@ func (j *judge) watchService(change model.Change) {
 }
 
 func (j *judge) judgeTaking(pod *corev1.Pod, left int) {
-	ledger := &j.service
-	if least := j.lowest(j.passBegan, leftByRollout); left+ledger.lostInPass < least {
+	ledger, overdue := &j.service, j.pastMark(pod)
+	if least := j.lowest(j.passBegan, leftByRollout); left+ledger.lostInPass < least && overdue >= 0 {
+		j.judgeRenewal(pod)
+	} else if left+ledger.lostInPass < least {
 		j.fail(keepsToBudget, "the operator took %s and left %d serving; rollout.maxUnavailable asks for %d", pod.Name, left, least)
 	} else if left == least && least > 0 {
 		j.reached[atRolloutLimit] = true
 	}
-	if least := j.lowest(ledger.uncountedInPass.spec, j.leftByBudget); left+ledger.uncountedInPass.losses < least {
+	if least := j.lowest(ledger.uncountedInPass.spec, j.leftByBudget); left+ledger.uncountedInPass.losses < least && overdue < markToExpiry {
 		j.fail(keepsToBudget, "the operator took %s and left %d serving; the disruption budget asks for %d", pod.Name, left, least)
 	} else if left == least && least > 0 {
 		j.reached[atBudgetLimit] = true
 	}
+}
+
+// markToExpiry is the least time that any scenario's credential has left at its mark.
+const markToExpiry = 5 * time.Minute
+
+// pastMark is how long ago the pod's earliest mark passed. It is negative if none has.
+func (j *judge) pastMark(pod *corev1.Pod) time.Duration {
+	longest := -time.Second
+	for key, value := range pod.Annotations {
+		if strings.HasPrefix(key, v1alpha1.AnnotationExpiresAtPrefix) {
+			longest = max(longest, j.Since(must(time.Parse(time.RFC3339, value))))
+		}
+	}
+	return longest
+}
+
+// judgeRenewal lets overdue instances go one at a time. One that stays down is waited for until the shortest deadline.
+func (j *judge) judgeRenewal(pod *corev1.Pod) {
+	ledger := &j.service
+	last := model.Find[corev1.Pod](j.Objects, namespace, ledger.renewing)
+	if last != nil && last.Name != pod.Name && j.Since(ledger.renewingSince) < 10*time.Second && j.specs[j.passBegan] == j.specs[ledger.renewingUnder] {
+		j.fail(keepsToBudget, "the operator took %s for a renewal while %s was still out for its own", pod.Name, last.Name)
+	}
+	ledger.renewing, ledger.renewingSince, ledger.renewingUnder = pod.Name, j.now, j.passBegan
 }
 
 // lowest is the least that any spec since this one asks for. Under one that is refused, an older one's instances are kept.

@@ -4232,6 +4232,14 @@ spec:
               rollout:
                 description: Rollout paces changes.
                 properties:
+                  canarySeconds:
+                    description: |-
+                      CanarySeconds is how long the first instance must serve without a crash, on a new revision or on new
+                      content that restarted main, before a second gets it. If absent, 30 where there are volumes, else 0.
+                    format: int32
+                    maximum: 2147483647
+                    minimum: 0
+                    type: integer
                   drainSeconds:
                     description: |-
                       DrainSeconds is how long an instance is out of its Services before it is stopped.

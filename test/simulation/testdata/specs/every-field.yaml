@@ -89,7 +89,7 @@
         labels: {size: large}
         annotations: {note: large}
     restarts: [{at: "2029-12-31T00:00:00Z", instance: w-1, container: backup}]
-    rollout: {maxUnavailable: 50%, minReadySeconds: 2, progressDeadlineSeconds: 900, drainSeconds: 3, partition: 1, inPlace: true, startOrder: Ordered}
+    rollout: {maxUnavailable: 50%, minReadySeconds: 2, canarySeconds: 5, progressDeadlineSeconds: 900, drainSeconds: 3, partition: 1, inPlace: true, startOrder: Ordered}
     service:
       type: NodePort
       clusterIP: 198.51.100.7
