@@ -1,6 +1,7 @@
 package render
 
 import (
+	"maps"
 	"reflect"
 	"slices"
 
@@ -39,6 +40,18 @@ func eachDifference(value, other reflect.Value, try func()) {
 		value.Set(reflect.AppendSlice(reflect.Zero(value.Type()), original))
 		for i := range value.Len() {
 			eachDifference(value.Index(i), other.Index(i), try)
+		}
+	case value.Type() == reflect.TypeFor[map[string]string]():
+		from, to := original.Interface().(map[string]string), other.Interface().(map[string]string)
+		for key := range union(from, to) {
+			trial := without(from, []string{key})
+			if entry, has := to[key]; has {
+				trial = union(trial, map[string]string{key: entry})
+			}
+			if !maps.Equal(from, trial) {
+				value.Set(reflect.ValueOf(trial))
+				try()
+			}
 		}
 	case kind == reflect.Pointer && !value.IsNil() && !other.IsNil():
 		value.Set(reflect.New(value.Type().Elem()))

@@ -17,7 +17,7 @@ import (
 type Change struct {
 	// Fields are the paths, below spec, of what differs.
 	Fields []string
-	// Replace is set if the pod cannot be changed in place.
+	// Replace is set if the pod cannot be changed in place, or if that would leave a container with something stale.
 	Replace bool
 	// Images are the new images, by container.
 	Images map[string]string
@@ -38,7 +38,8 @@ func Compare(workload *v1alpha1.Workload, from, to *Template) Change {
 			grown.Volumes[i].Size = volume.Size
 		}
 	}
-	before, after := Pod(workload, &grown, instance.Instance{}), Pod(workload, to, instance.Instance{})
+	before, after := Pod(workload, &grown, instance.Instance{Template: from.Name}), Pod(workload, to, instance.Instance{Template: to.Name})
+	started := startupInputsOf(before)
 
 	for _, wanted := range LongRunning(&after.Spec) {
 		current := FindContainer(&before.Spec, wanted.Name)
@@ -50,7 +51,9 @@ func Compare(workload *v1alpha1.Workload, from, to *Template) Change {
 		}
 		change.Resize = Resize(current, wanted) || change.Resize
 	}
-	if !equality.Semantic.DeepEqual(before.Spec, after.Spec) || to.InZone() && (change.Resize || len(change.Images) > 0) {
+	if !equality.Semantic.DeepEqual(before.Spec, after.Spec) || to.InZone() && (change.Resize || len(change.Images) > 0) ||
+		!patchable(from.Pod.Labels, to.Pod.Labels) || !patchable(from.Pod.Annotations, to.Pod.Annotations) ||
+		started.stale(startupInputsOf(after), change.Images) {
 		return Change{Fields: change.Fields, Replace: true}
 	}
 	return change

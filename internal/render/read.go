@@ -1,6 +1,10 @@
 package render
 
-import corev1 "k8s.io/api/core/v1"
+import (
+	"slices"
+
+	corev1 "k8s.io/api/core/v1"
+)
 
 // LongRunning points to a pod's containers and native sidecars.
 func LongRunning(spec *corev1.PodSpec) []*corev1.Container {
@@ -24,6 +28,15 @@ func FindContainer(spec *corev1.PodSpec, name string) *corev1.Container {
 		}
 	}
 	return nil
+}
+
+// DownwardFiles are the files that a volume makes from the pod's own fields.
+func DownwardFiles(volume corev1.Volume) []corev1.DownwardAPIVolumeFile {
+	files := orZero(volume.DownwardAPI).Items
+	for _, source := range orZero(volume.Projected).Sources {
+		files = slices.Concat(files, orZero(source.DownwardAPI).Items)
+	}
+	return files
 }
 
 // Ended reports whether a pod's containers will never run again.
