@@ -21,6 +21,8 @@ import (
 
 const (
 	keep       = "helm.sh/resource-policy"
+	argoSync   = "argocd.argoproj.io/sync-options"
+	fluxPrune  = "kustomize.toolkit.fluxcd.io/prune"
 	monitoring = "metrics: {serviceMonitor: {enabled: true, labels: {release: a}}, alerts: {enabled: true, disabled: [PodsteadWorkloadDegraded]}}\n"
 	small      = "{image: a, memory: 1Mi, cpu: 1m}"
 )
@@ -47,7 +49,9 @@ func TestManifestsAreTheChartsDefaults(t *testing.T) {
 			if rendered.GetAnnotations()[keep] != "keep" {
 				t.Errorf("Helm would delete %s", crd.Name)
 			}
-			unstructured.RemoveNestedField(rendered.Object, "metadata", "annotations", keep)
+			for _, key := range []string{keep, argoSync, fluxPrune} {
+				unstructured.RemoveNestedField(rendered.Object, "metadata", "annotations", key)
+			}
 		}
 		printed, err := manifests.Install(c.namespace, c.image)
 		check(t, err)
@@ -161,8 +165,28 @@ func TestWorkloadsPassThroughUnchanged(t *testing.T) {
 		workload := want[name]
 		// It is no hook either, which a tool that applies `helm template` might delete.
 		workload.Namespace, workload.Annotations[keep] = namespace, "keep"
+		workload.Annotations[argoSync], workload.Annotations[fluxPrune] = "Prune=false,Delete=false", "disabled"
 		if diff := cmp.Diff(&workload, typed[v1alpha1.Workload](t, rendered, "Workload/"+name), cmpopts.EquateEmpty()); diff != "" {
 			t.Error(diff)
+		}
+	}
+}
+
+func TestWhatHoldsDataIsNotPruned(t *testing.T) {
+	t.Parallel()
+	rendered := render(t, strings.NewReplacer("SMALL", small, "ARGO", argoSync, "FLUX", fluxPrune).Replace(`workloads: [{name: plain, spec: SMALL},
+		{name: other, annotations: {ARGO: "PruneLast=true, Prune=False", FLUX: "false"}, spec: SMALL},
+		{name: asked, annotations: {ARGO: "Validate=false, Prune=confirm", FLUX: enabled}, spec: SMALL}]`), "--set=crds.install=true")
+	protected := [2]string{"Prune=false,Delete=false", "disabled"}
+	for name, want := range map[string][2]string{
+		"CustomResourceDefinition/workloads.podstead.dev":     protected,
+		"CustomResourceDefinition/secretclasses.podstead.dev": protected,
+		"Workload/plain": protected,
+		"Workload/other": {"Prune=false,Delete=false,PruneLast=true, Prune=False", "disabled"},
+		"Workload/asked": {"Delete=false,Validate=false, Prune=confirm", "enabled"},
+	} {
+		if got := rendered[name].GetAnnotations(); [2]string{got[argoSync], got[fluxPrune]} != want {
+			t.Errorf("%s has %v, want %q", name, got, want)
 		}
 	}
 }

@@ -66,5 +66,5 @@ metrics:
     disabled: []
 
 # Workloads to make, each with a name and a spec, and optionally a namespace, labels and annotations.
-# Helm never deletes one, even when it leaves this list.
+# Neither Helm, Argo CD nor Flux deletes one, even when it leaves this list.
 workloads: []

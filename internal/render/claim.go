@@ -30,6 +30,8 @@ func Claim(workload *v1alpha1.Workload, volume v1alpha1.Volume, of instance.Inst
 			Resources:        corev1.VolumeResourceRequirements{Requests: corev1.ResourceList{corev1.ResourceStorage: wholeBytes(volume.Size)}},
 		},
 	}
+	// An owned claim needs it too, since a restore or an orphaning deletion takes the owner away.
+	ProtectFromPruning(claim)
 	return claim.DeepCopy()
 }
 

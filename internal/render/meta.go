@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	corev1 "k8s.io/api/core/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
 	"github.com/podstead/podstead/api/v1alpha1"
@@ -56,7 +57,12 @@ func MergeMetadata(live, wanted metav1.Object) {
 	ownLabels := append(strings.Split(noted[annotationOwnLabels], ","), v1alpha1.LabelTemplate)
 	ownAnnotations := append(strings.Split(noted[annotationOwnAnnotations], ","), annotationOwnLabels, annotationOwnAnnotations)
 	live.SetLabels(union(without(live.GetLabels(), ownLabels), wanted.GetLabels()))
-	live.SetAnnotations(union(without(noted, ownAnnotations), wanted.GetAnnotations()))
+	annotations := maps.Clone(wanted.GetAnnotations())
+	maps.DeleteFunc(annotations, func(key, _ string) bool { return onlyProtects(wanted, key) })
+	live.SetAnnotations(union(without(noted, ownAnnotations), annotations))
+	if isClaim(live) {
+		ProtectFromPruning(live)
+	}
 }
 
 // HasMetadataOf reports whether MergeMetadata would change nothing. model may be another instance's: the labels that tell those apart are not compared.
@@ -68,13 +74,24 @@ func HasMetadataOf(live, model metav1.Object) bool {
 		}
 	}
 	for key, wanted := range model.GetAnnotations() {
-		if value, has := annotations[key]; !has || value != wanted {
+		if value, has := annotations[key]; !has || value != wanted && (!onlyProtects(model, key) || value != protecting(key, value)) {
 			return false
 		}
 	}
 	return labels[v1alpha1.LabelTemplate] == model.GetLabels()[v1alpha1.LabelTemplate] &&
 		annotations[annotationOwnLabels] == model.GetAnnotations()[annotationOwnLabels] &&
 		annotations[annotationOwnAnnotations] == model.GetAnnotations()[annotationOwnAnnotations]
+}
+
+// onlyProtects reports whether an annotation is there against pruning, and not from the spec. Others may then add options to it.
+func onlyProtects(rendered metav1.Object, key string) bool {
+	return isClaim(rendered) && slices.Contains(pruningAnnotations, key) &&
+		!slices.Contains(strings.Split(rendered.GetAnnotations()[annotationOwnAnnotations], ","), key)
+}
+
+func isClaim(object metav1.Object) bool {
+	_, is := object.(*corev1.PersistentVolumeClaim)
+	return is
 }
 
 func without(entries map[string]string, keys []string) map[string]string {

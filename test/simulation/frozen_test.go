@@ -17,6 +17,7 @@ import (
 	corev1 "k8s.io/api/core/v1"
 	"k8s.io/apimachinery/pkg/api/meta"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/labels"
 	"k8s.io/apimachinery/pkg/runtime"
 	"k8s.io/apimachinery/pkg/runtime/serializer"
 	utilruntime "k8s.io/apimachinery/pkg/util/runtime"
@@ -194,6 +195,34 @@ func TestAnUpgradeRestartsAndStrandsNothing(t *testing.T) {
 				}
 			}
 		})
+	}
+}
+
+func TestAnUpgradeMakesClaimsSafeFromPruning(t *testing.T) {
+	claims := 0
+	for _, name := range []string{"plain", "every-field"} {
+		w := thaw(t, readYAML[fixture](t, filepath.Join(frozenDir, "0.1.0", name+".yaml")))
+		var stored []*corev1.PersistentVolumeClaim
+		for _, claim := range model.All[corev1.PersistentVolumeClaim](w.Objects) {
+			stored = append(stored, claim.DeepCopy())
+		}
+		w.comeToRest(t)
+		for _, want := range stored {
+			got := model.Find[corev1.PersistentVolumeClaim](w.Objects, want.Namespace, want.Name)
+			want.TypeMeta, want.ResourceVersion = got.TypeMeta, got.ResourceVersion
+			want.Annotations = labels.Merge(want.Annotations, labels.Set{
+				"argocd.argoproj.io/sync-options":    "Prune=false,Delete=false",
+				"argocd.argoproj.io/compare-options": "IgnoreExtraneous",
+				"kustomize.toolkit.fluxcd.io/prune":  "disabled",
+			})
+			if diff := cmp.Diff(want, got); diff != "" {
+				t.Errorf("%s (-want +got)\n%s", name, diff)
+			}
+			claims++
+		}
+	}
+	if claims == 0 {
+		t.Error("no claim was stored")
 	}
 }
 

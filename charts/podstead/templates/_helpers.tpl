@@ -56,3 +56,21 @@ namespace: {{ toJson .Release.Namespace }}
 {{- end }}
 {{- end }}
 {{- end }}
+
+{{- /*
+Takes an object's annotations, and changes them so that neither Helm, Argo CD nor Flux deletes it. Options
+that it has are kept, and only one that plainly asks for pruning stands in the way.
+*/}}
+{{- define "podstead.keep" -}}
+{{- $_ := set . "helm.sh/resource-policy" "keep" }}
+{{- $options := get . "argocd.argoproj.io/sync-options" }}
+{{- range list "Delete" "Prune" }}
+{{- if not (regexMatch (printf "(^|,)\\s*%s=(false|true|confirm)\\s*(,|$)" .) $options) }}
+{{- $options = printf "%s=false,%s" . $options | trimSuffix "," }}
+{{- end }}
+{{- end }}
+{{- $_ := set . "argocd.argoproj.io/sync-options" $options }}
+{{- if ne (get . "kustomize.toolkit.fluxcd.io/prune") "enabled" }}
+{{- $_ := set . "kustomize.toolkit.fluxcd.io/prune" "disabled" }}
+{{- end }}
+{{- end }}

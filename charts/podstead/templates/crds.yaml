@@ -2,7 +2,7 @@
 {{- if .Values.crds.install }}
 {{- range $file := .Files.Glob "generated/podstead.dev_*.yaml" }}
 {{- $crd := toString $file | fromYaml }}
-{{- $_ := set $crd.metadata.annotations "helm.sh/resource-policy" "keep" }}
+{{- include "podstead.keep" $crd.metadata.annotations }}
 ---
 {{ toYaml $crd }}
 {{- end }}

@@ -29,7 +29,8 @@ because other tools would delete a hook and make it again.
 {{- end }}
 
 {{- $labels := dict }}
-{{- $annotations := dict "helm.sh/resource-policy" "keep" }}
+{{- $annotations := .annotations | default dict | deepCopy }}
+{{- include "podstead.keep" $annotations }}
 {{- if $asHooks }}
 {{- $labels = dict "app.kubernetes.io/managed-by" "Helm" }}
 {{- /* A hook with no policy is deleted before it is made. Helm takes any other word as "never". */}}
@@ -44,6 +45,6 @@ metadata:
   name: {{ toJson .name }}
   namespace: {{ toJson $namespace }}
   labels: {{ merge $labels (.labels | default dict) | toJson }}
-  annotations: {{ merge $annotations (.annotations | default dict) | include "podstead.json" }}
+  annotations: {{ include "podstead.json" $annotations }}
 spec: {{ include "podstead.json" .spec }}
 {{- end }}
