@@ -9,7 +9,11 @@ import (
 	"github.com/podstead/podstead/internal/instance"
 )
 
-const serviceAccountPath = "/var/run/secrets/kubernetes.io/serviceaccount"
+const (
+	// ServiceAccountPath is where in-cluster clients look for their token.
+	ServiceAccountPath    = "/var/run/secrets/kubernetes.io/serviceaccount"
+	defaultServiceAccount = "default"
+)
 
 // privateMount is a volume that is made for one container, and mounted in no other.
 type privateMount struct {
@@ -56,7 +60,7 @@ func sharedMounts(template *Template, member Member) []corev1.VolumeMount {
 func serviceAccountMount() privateMount {
 	return privateMount{
 		purpose: "account",
-		mount:   corev1.VolumeMount{MountPath: serviceAccountPath, ReadOnly: true},
+		mount:   corev1.VolumeMount{MountPath: ServiceAccountPath, ReadOnly: true},
 		source: corev1.VolumeSource{Projected: &corev1.ProjectedVolumeSource{Sources: []corev1.VolumeProjection{
 			{ServiceAccountToken: &corev1.ServiceAccountTokenProjection{Path: corev1.ServiceAccountTokenKey}},
 			{ConfigMap: &corev1.ConfigMapProjection{
@@ -69,4 +73,8 @@ func serviceAccountMount() privateMount {
 			}}}},
 		}}},
 	}
+}
+
+func projectsToken(volume corev1.Volume) bool {
+	return slices.ContainsFunc(orZero(volume.Projected).Sources, func(source corev1.VolumeProjection) bool { return source.ServiceAccountToken != nil })
 }

@@ -79,6 +79,11 @@ func Pod(workload *v1alpha1.Workload, template *Template, of instance.Instance) 
 		}
 	}
 
+	// Admission would fill this in. A pod that projects a token is not valid until it has.
+	if slices.ContainsFunc(pod.Spec.Volumes, projectsToken) {
+		pod.Spec.ServiceAccountName = cmp.Or(pod.Spec.ServiceAccountName, defaultServiceAccount)
+	}
+
 	pod.Labels = PodLabels(workload, template, of)
 	pod.ObjectMeta = withUserMetadata(pod.ObjectMeta, settings.Metadata)
 	if len(optional) > 0 {

@@ -66,7 +66,7 @@ pod:
 	wantYAML(t, main.Resources, `{requests: {memory: 1Gi, cpu: 100m}, limits: {memory: 1Gi, cpu: 2}}`)
 	wantYAML(t, main.SecurityContext, `{runAsUser: 6, runAsNonRoot: true, readOnlyRootFilesystem: true, allowPrivilegeEscalation: false, capabilities: {drop: [ALL], add: [KILL]}}`)
 	wantYAML(t, main.Env, `[{name: PASSWORD, valueFrom: {secretKeyRef: {name: db-0.main.g, key: key}}}, {name: A, value: "1"}, {name: A, value: "2"}]`)
-	if len(main.VolumeMounts) != 2 || main.VolumeMounts[1].MountPath != serviceAccountPath {
+	if len(main.VolumeMounts) != 2 || main.VolumeMounts[1].MountPath != ServiceAccountPath {
 		t.Errorf("main mounts %v, want /v and the account", main.VolumeMounts)
 	}
 	for _, other := range []corev1.Container{pod.Spec.Containers[1], pod.Spec.InitContainers[0]} {
