@@ -1,8 +1,6 @@
 package cli
 
 import (
-	"errors"
-
 	"github.com/spf13/cobra"
 
 	"github.com/podstead/podstead/internal/convert"
@@ -27,7 +25,6 @@ It needs no cluster. It exits with 1 if a Workload needs mending before it can b
 		if err != nil {
 			return err
 		}
-		var refusals error
 		for _, result := range conversion.Results {
 			manifest, err := result.Manifest()
 			if err != nil {
@@ -40,12 +37,11 @@ It needs no cluster. It exits with 1 if a Workload needs mending before it can b
 			for _, note := range result.Notes {
 				command.PrintErrln(" ", note)
 			}
-			refusals = errors.Join(refusals, result.Validate())
 		}
 		if len(conversion.Untouched) > 0 {
 			command.PrintErrf("Not converted, and still needed: %v\n", conversion.Untouched)
 		}
-		if refusals != nil {
+		if refusals := conversion.Validate(command.Context()); refusals != nil {
 			return exitError{1, refusals}
 		}
 		return nil

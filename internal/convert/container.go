@@ -7,6 +7,7 @@ import (
 
 	corev1 "k8s.io/api/core/v1"
 	"k8s.io/apimachinery/pkg/api/resource"
+	coredefaults "k8s.io/kubernetes/pkg/apis/core/v1"
 
 	"github.com/podstead/podstead/api/v1alpha1"
 )
@@ -16,12 +17,14 @@ var placeholderMemory = resource.MustParse("64Mi")
 
 // container takes all but the probes, and what hardening cannot express of the security context.
 func (c *converter) container(from *corev1.Container, at string, sharesProcesses bool) v1alpha1.NamedContainer {
+	coredefaults.SetDefaults_Container(from)
 	takeIf(&from.TerminationMessagePath, corev1.TerminationMessagePathDefault)
 	takeIf(&from.TerminationMessagePolicy, corev1.TerminationMessageReadFile)
-	if last := from.Image[strings.LastIndex(from.Image, "/")+1:]; from.ImagePullPolicy == "" && (!strings.Contains(last, ":") || strings.HasSuffix(last, ":latest")) {
-		from.ImagePullPolicy = corev1.PullAlways
-	}
 	takeIf(&from.ImagePullPolicy, corev1.PullIfNotPresent)
+	if slices.ContainsFunc(take(&from.ResizePolicy), func(p corev1.ContainerResizePolicy) bool { return !resizesAsItRuns(p) }) {
+		c.spec.Rollout.InPlace = new(false)
+		c.lose(c.source, at+".resizePolicy", "rollout.inPlace is false, so a change of the Workload still restarts %s; a resize of the pod by others will not", from.Name)
+	}
 
 	to := v1alpha1.NamedContainer{Name: take(&from.Name), Container: v1alpha1.Container{
 		Image:           v1alpha1.Image(take(&from.Image)),
@@ -44,6 +47,10 @@ func (c *converter) container(from *corev1.Container, at string, sharesProcesses
 	to.Hardening = unlessEmpty(hardening)
 	c.ports(&to.Container, from, at)
 	return to
+}
+
+func resizesAsItRuns(policy corev1.ContainerResizePolicy) bool {
+	return policy.RestartPolicy == corev1.NotRequired
 }
 
 func probes(from *corev1.Container) *v1alpha1.Probes {
@@ -80,7 +87,8 @@ func (c *converter) resources(to *v1alpha1.NamedContainer, from corev1.ResourceR
 		to.Memory = request
 	default:
 		to.Memory = placeholderMemory
-		c.note(c.source, at+".resources", "%s asks for no memory; it now requests %s, with no limit. Set memory to what it uses", to.Name, &placeholderMemory)
+		c.remark(c.source, at+".resources", "%s asks for no memory; it now requests %s, with no limit. Set memory to what it uses", to.Name, &placeholderMemory)
+		c.explain(c.source, at+".resources.requests[memory]")
 	}
 	delete(from.Limits, corev1.ResourceMemory)
 	if request.Equal(to.Memory) {
@@ -89,7 +97,9 @@ func (c *converter) resources(to *v1alpha1.NamedContainer, from corev1.ResourceR
 
 	// Kubernetes takes the limit for a missing request.
 	if to.CPU, requested = from.Requests[corev1.ResourceCPU]; !requested {
-		to.CPU = *from.Limits.Cpu()
+		if to.CPU = *from.Limits.Cpu(); to.CPU.IsZero() {
+			c.note(c.source, at+".resources.requests[cpu]", "%s asks for no cpu; it now requests 0, so a LimitRange gives it no default", to.Name)
+		}
 	}
 	delete(from.Requests, corev1.ResourceCPU)
 	if len(from.Requests)+len(from.Limits)+len(from.Claims) > 0 {

@@ -1,11 +1,13 @@
 // Package convert turns a StatefulSet or Deployment, with its Services and budget, into a Workload. It does no I/O.
 //
 // It works on copies, and clears each field as it carries it over. Whatever is left at the end is
-// reported, so a field that this package has never heard of cannot go missing unnoticed.
+// reported, so a field that this package has never heard of cannot go missing unnoticed. It then renders
+// the Workload, and reports whatever else differs from the objects that the original gives.
 package convert
 
 import (
 	"fmt"
+	"strings"
 
 	appsv1 "k8s.io/api/apps/v1"
 	corev1 "k8s.io/api/core/v1"
@@ -71,6 +73,15 @@ type converter struct {
 	spec   *v1alpha1.WorkloadSpec
 	source Source
 	around Surroundings
+	// mainName is what the main container was called.
+	mainName string
+	// explained holds the fields that a note accounts for, with all below them.
+	explained map[sourceField]bool
+}
+
+type sourceField struct {
+	Source
+	field string
 }
 
 // StatefulSet converts a StatefulSet. The pods and claims keep their names.
@@ -83,8 +94,9 @@ func StatefulSet(original *appsv1.StatefulSet, around Surroundings) Result {
 	c.claims(&set.Spec)
 	c.statefulSetRollout(&set.Spec)
 	headless := take(&set.Spec.ServiceName)
+	c.revisionLabel(&set.Spec.Template.Spec, appsv1.StatefulSetRevisionLabel)
 	c.podAndNeighbours(&set.Spec.Template, headless)
-	return c.finish(set)
+	return c.finish(set, controller{original.Spec.Selector, &original.Spec.Template, &original.Spec})
 }
 
 // Deployment converts a Deployment. Its pods get stable names.
@@ -94,8 +106,10 @@ func Deployment(original *appsv1.Deployment, around Surroundings) Result {
 	c := begin(KindDeployment, &deployment.ObjectMeta, around)
 	c.spec.Replicas = take(&deployment.Spec.Replicas)
 	c.deploymentRollout(&deployment.Spec)
+	c.note(c.source, podPath+".hostname", "the pods are named %s-0 and so on, and keep their names", c.Workload.Name)
+	c.revisionLabel(&deployment.Spec.Template.Spec, appsv1.DefaultDeploymentUniqueLabelKey)
 	c.podAndNeighbours(&deployment.Spec.Template, "")
-	return c.finish(deployment)
+	return c.finish(deployment, controller{selector: original.Spec.Selector, template: &original.Spec.Template})
 }
 
 func begin(kind string, meta *metav1.ObjectMeta, around Surroundings) *converter {
@@ -119,9 +133,10 @@ func (c *converter) podAndNeighbours(template *corev1.PodTemplateSpec, headless 
 	c.budget()
 }
 
-func (c *converter) finish(rest metav1.Object) Result {
+func (c *converter) finish(rest metav1.Object, original controller) Result {
 	c.reportRest(c.source, rest)
 	c.spec.Pod, c.spec.Rollout, c.spec.Service = unlessEmpty(c.spec.Pod), unlessEmpty(c.spec.Rollout), unlessEmpty(c.spec.Service)
+	c.compare(original)
 	return c.Result
 }
 
@@ -133,10 +148,33 @@ func clearBookkeeping(meta *metav1.ObjectMeta) {
 	delete(meta.Annotations, "deployment.kubernetes.io/revision")
 }
 
-func (c *converter) note(source Source, field, format string, args ...any) {
+// remark is a note that accounts for no difference in the objects.
+func (c *converter) remark(source Source, field, format string, args ...any) {
 	c.Notes = append(c.Notes, Note{source, field, false, fmt.Sprintf(format, args...)})
+}
+
+func (c *converter) note(source Source, field, format string, args ...any) {
+	c.remark(source, field, format, args...)
+	c.explain(source, field)
 }
 
 func (c *converter) lose(source Source, field, format string, args ...any) {
 	c.Notes = append(c.Notes, Note{source, field, true, fmt.Sprintf(format, args...)})
+	c.explain(source, field)
+}
+
+func (c *converter) explain(source Source, field string) {
+	if c.explained == nil {
+		c.explained = map[sourceField]bool{}
+	}
+	c.explained[sourceField{source, field}] = true
+}
+
+func (c *converter) explains(source Source, field string) bool {
+	for ; field != ""; field = field[:max(0, strings.LastIndexAny(field, ".["))] {
+		if c.explained[sourceField{source, field}] {
+			return true
+		}
+	}
+	return false
 }

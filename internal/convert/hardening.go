@@ -41,42 +41,49 @@ func (c *converter) hardening(from *corev1.Container, at string) *v1alpha1.Harde
 	}
 
 	var tightened []string
+	tighten := func(field, how string) {
+		if own.Privileged == nil {
+			tightened = append(tightened, how)
+			c.explain(c.source, at+".securityContext."+field)
+		}
+	}
 	if !capabilities(hardening, ptr.Deref(take(&own.Capabilities), corev1.Capabilities{}), root, from.Ports) {
-		tightened = append(tightened, "no capability beyond its exceptions")
+		tighten("capabilities", "no capability beyond its exceptions")
 	}
 	// The API server refuses SYS_ADMIN without it.
 	admin := slices.ContainsFunc(hardening.Exceptions, func(e v1alpha1.Exception) bool { return e.Allow == v1alpha1.AllowCapabilityPrefix+"SYS_ADMIN" })
 	if escalates := take(&own.AllowPrivilegeEscalation); ptr.Deref(escalates, admin) {
 		allow(hardening, v1alpha1.AllowPrivilegeEscalation, "the original allows it")
 	} else if escalates == nil {
-		tightened = append(tightened, "no privilege escalation")
+		tighten("allowPrivilegeEscalation", "no privilege escalation")
 	}
 	switch profile := cmp.Or(own.SeccompProfile, shared.SeccompProfile); {
 	case profile == nil:
-		tightened = append(tightened, "the runtime's seccomp profile")
+		tighten("seccompProfile", "the runtime's seccomp profile")
 	case profile.Type == corev1.SeccompProfileTypeUnconfined:
 		allow(hardening, v1alpha1.AllowSeccompUnconfined, "the original runs unconfined")
 		own.SeccompProfile = nil
 	case profile.Type == corev1.SeccompProfileTypeRuntimeDefault && (shared.SeccompProfile == nil || shared.SeccompProfile.Type == profile.Type):
 		own.SeccompProfile = nil
 	}
-	if len(tightened) > 0 && own.Privileged == nil {
-		c.note(c.source, at+".securityContext", "the container now has %s; add an exception if it needs more", strings.Join(tightened, ", "))
+	if len(tightened) > 0 {
+		c.remark(c.source, at+".securityContext", "the container now has %s; add an exception if it needs more", strings.Join(tightened, ", "))
 	}
 	return hardening
 }
 
 // capabilities reports whether the container has no others than it is now allowed.
 func capabilities(hardening *v1alpha1.Hardening, asked corev1.Capabilities, root bool, ports []corev1.ContainerPort) (exact bool) {
-	plain := func(name corev1.Capability) string { return strings.TrimPrefix(strings.ToUpper(string(name)), "CAP_") }
 	dropped := func(name string) bool {
-		return slices.ContainsFunc(asked.Drop, func(each corev1.Capability) bool { return plain(each) == name || plain(each) == "ALL" })
+		return slices.ContainsFunc(asked.Drop, func(each corev1.Capability) bool {
+			return plainCapability(each) == name || plainCapability(each) == "ALL"
+		})
 	}
 	grant := func(name, reason string) {
 		allow(hardening, v1alpha1.AllowCapabilityPrefix+v1alpha1.Allowance(name), reason)
 	}
 	for _, name := range asked.Add {
-		grant(plain(name), "the original adds it")
+		grant(plainCapability(name), "the original adds it")
 	}
 	if !dropped("NET_BIND_SERVICE") && slices.ContainsFunc(ports, func(p corev1.ContainerPort) bool { return p.ContainerPort < 1024 }) {
 		grant("NET_BIND_SERVICE", "it listens on a port below 1024")
@@ -87,4 +94,8 @@ func capabilities(hardening *v1alpha1.Hardening, asked corev1.Capabilities, root
 		}
 	}
 	return dropped("ALL")
+}
+
+func plainCapability(name corev1.Capability) string {
+	return strings.TrimPrefix(strings.ToUpper(string(name)), "CAP_")
 }

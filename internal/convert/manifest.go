@@ -2,12 +2,14 @@ package convert
 
 import (
 	"bytes"
+	"context"
 	"errors"
 	"fmt"
 
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"sigs.k8s.io/yaml"
 
+	"github.com/podstead/podstead/internal/check"
 	"github.com/podstead/podstead/internal/input"
 )
 
@@ -27,17 +29,46 @@ func (r Result) Manifest() ([]byte, error) {
 
 // Validate says why the API server or the operator would refuse the Workload.
 func (r Result) Validate() error {
-	text, err := r.Manifest()
-	if err != nil {
-		return err
-	}
-	documents, err := input.Read([]string{"-"}, bytes.NewReader(text))
+	document, err := r.document()
 	if err != nil {
 		return err
 	}
 	var problems []error
-	for _, problem := range input.Judge(documents[0], metav1.NamespaceDefault).Problems {
+	for _, problem := range input.Judge(document, metav1.NamespaceDefault).Problems {
 		problems = append(problems, fmt.Errorf("the Workload %s would be refused: %s", r.Workload.Name, problem))
 	}
 	return errors.Join(problems...)
+}
+
+// Validate has the errors that `podstead check` finds in all the Workloads together.
+func (c Conversion) Validate(ctx context.Context) error {
+	request := check.Request{Namespace: metav1.NamespaceDefault}
+	for _, result := range c.Results {
+		document, err := result.document()
+		if err != nil {
+			return err
+		}
+		request.Documents = append(request.Documents, document)
+	}
+	report, err := check.Run(ctx, request)
+	problems := []error{err}
+	for _, finding := range report.Findings {
+		if finding.Severity == check.Error {
+			problems = append(problems, fmt.Errorf("the Workload %s would be refused: %s", finding.Workload, finding.Message))
+		}
+	}
+	return errors.Join(problems...)
+}
+
+func (r Result) document() (input.Document, error) {
+	text, err := r.Manifest()
+	if err != nil {
+		return input.Document{}, err
+	}
+	documents, err := input.Read([]string{"-"}, bytes.NewReader(text))
+	if err != nil {
+		return input.Document{}, err
+	}
+	documents[0].File = "Workload/" + r.Workload.Name
+	return documents[0], nil
 }

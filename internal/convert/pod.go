@@ -3,7 +3,9 @@ package convert
 import (
 	"cmp"
 	"fmt"
+	"reflect"
 	"slices"
+	"strings"
 
 	corev1 "k8s.io/api/core/v1"
 	"k8s.io/apimachinery/pkg/util/sets"
@@ -45,30 +47,12 @@ func (c *converter) pod(spec *corev1.PodSpec) {
 	pod.ImagePullSecrets, pod.ExtraVolumes = take(&spec.ImagePullSecrets), take(&spec.Volumes)
 	pod.TerminationGracePeriodSeconds = take(&spec.TerminationGracePeriodSeconds)
 	// An fsGroup changes the modes of every file in a volume, and some servers refuse to start after that.
-	pod.KeepVolumeOwnership = (pod.SecurityContext == nil || pod.SecurityContext.FSGroup == nil) && len(c.spec.Volumes)+len(pod.ExtraVolumes) > 0
+	if pod.KeepVolumeOwnership = pod.SecurityContext == nil || pod.SecurityContext.FSGroup == nil; !pod.KeepVolumeOwnership {
+		pod.SecurityContext.FSGroupChangePolicy = cmp.Or(pod.SecurityContext.FSGroupChangePolicy, new(corev1.FSGroupChangeAlways))
+	}
 
 	c.account(spec)
 	c.containers(spec)
-}
-
-func (c *converter) account(spec *corev1.PodSpec) {
-	name := cmp.Or(take(&spec.ServiceAccountName), take(&spec.DeprecatedServiceAccount))
-	wanted := take(&spec.AutomountServiceAccountToken)
-	if i := slices.IndexFunc(c.around.Accounts, func(a corev1.ServiceAccount) bool { return a.Name == cmp.Or(name, "default") }); i >= 0 {
-		wanted = cmp.Or(wanted, c.around.Accounts[i].AutomountServiceAccountToken)
-	}
-	mounted := ptr.Deref(wanted, name != "")
-	c.spec.Pod.ServiceAccountName = v1alpha1.ObjectName(name)
-	if mounted != (name != "") {
-		c.spec.Pod.AutomountServiceAccountToken = &mounted
-	}
-	const field = podPath + ".automountServiceAccountToken"
-	switch {
-	case wanted == nil && name == "":
-		c.note(c.source, field, "no container gets the default account's token; set pod.automountServiceAccountToken if it is used")
-	case mounted && len(spec.Containers)+len(spec.InitContainers) > 1:
-		c.lose(c.source, field, "only main gets the API token; give any other container that uses it a serviceAccount grant")
-	}
 }
 
 // mainIndex chooses the container that is called main, else kubectl's default one, else the one that keeps the data.
@@ -97,6 +81,7 @@ func (c *converter) containers(spec *corev1.PodSpec) {
 		return
 	}
 	main := c.mainIndex(spec)
+	c.mainName = spec.Containers[main].Name
 	c.renameMain(spec, main)
 	shared := ptr.Deref(c.spec.Pod.ShareProcessNamespace, false) && c.mayShareAUser(spec)
 
@@ -115,7 +100,8 @@ func (c *converter) containers(spec *corev1.PodSpec) {
 		}
 		container.RestartPolicy = nil
 		if len(c.spec.InitContainers) > 0 {
-			c.lose(c.source, at, "%s will start before the init container %s, not after it", container.Name, c.spec.InitContainers[0].Name)
+			c.Notes = append(c.Notes, Note{c.source, at, true, fmt.Sprintf("%s will start before the init container %s, not after it", container.Name, c.spec.InitContainers[0].Name)})
+			c.explain(c.source, podPath+".initContainers"+orderSuffix)
 		}
 		c.spec.Sidecars = append(c.spec.Sidecars, v1alpha1.Sidecar{NamedContainer: c.container(container, at, shared), Essential: true, Probes: probes(container)})
 	}
@@ -132,7 +118,7 @@ func (c *converter) containers(spec *corev1.PodSpec) {
 		if take(&container.StartupProbe) != nil {
 			c.lose(c.source, at+".startupProbe", advice, container.Name)
 		}
-		c.note(c.source, at, "the instance stays in service when %s fails; set essential: true if it must not", container.Name)
+		c.remark(c.source, at, "the instance stays in service when %s fails; set essential: true if it must not", container.Name)
 		c.spec.Sidecars = append(c.spec.Sidecars, v1alpha1.Sidecar{NamedContainer: c.container(container, at, shared), Probes: probes(container)})
 	}
 }
@@ -156,32 +142,45 @@ func (c *converter) renameMain(spec *corev1.PodSpec, main int) {
 		return
 	}
 	c.note(c.source, fmt.Sprintf("%s.containers[%d].name", podPath, main), "%s is now called main; change what selects its logs or metrics by that name", old)
+	explain := func(key string) { c.explain(c.source, "spec.template.metadata.annotations["+key+"]") }
 	for key, value := range c.spec.Pod.Annotations {
 		if key == annotationDefaultContainer && value == old {
 			c.spec.Pod.Annotations[key] = v1alpha1.MainContainer
+			explain(key)
 		} else if key == corev1.DeprecatedAppArmorBetaContainerAnnotationKeyPrefix+old {
+			renamed := corev1.DeprecatedAppArmorBetaContainerAnnotationKeyPrefix + v1alpha1.MainContainer
 			delete(c.spec.Pod.Annotations, key)
-			c.spec.Pod.Annotations[corev1.DeprecatedAppArmorBetaContainerAnnotationKeyPrefix+v1alpha1.MainContainer] = value
+			c.spec.Pod.Annotations[renamed] = value
+			explain(key)
+			explain(renamed)
 		}
 	}
 
-	follow := func(reference *corev1.ResourceFieldSelector) {
-		if reference != nil && reference.ContainerName == old {
+	for _, reference := range resourceReferences(&corev1.PodSpec{Containers: spec.Containers, InitContainers: spec.InitContainers, Volumes: c.spec.Pod.ExtraVolumes}) {
+		if reference.ContainerName == old {
 			reference.ContainerName = v1alpha1.MainContainer
 		}
 	}
+}
+
+// resourceReferences point to each place where a variable or a file is made from a container's resources.
+func resourceReferences(spec *corev1.PodSpec) (references []*corev1.ResourceFieldSelector) {
 	for _, container := range slices.Concat(spec.Containers, spec.InitContainers) {
 		for _, variable := range container.Env {
-			follow(ptr.Deref(variable.ValueFrom, corev1.EnvVarSource{}).ResourceFieldRef)
+			references = append(references, ptr.Deref(variable.ValueFrom, corev1.EnvVarSource{}).ResourceFieldRef)
 		}
 	}
-	for _, volume := range c.spec.Pod.ExtraVolumes {
-		files := ptr.Deref(volume.DownwardAPI, corev1.DownwardAPIVolumeSource{}).Items
-		for _, source := range ptr.Deref(volume.Projected, corev1.ProjectedVolumeSource{}).Sources {
-			files = slices.Concat(files, ptr.Deref(source.DownwardAPI, corev1.DownwardAPIProjection{}).Items)
+	for _, volume := range spec.Volumes {
+		for _, file := range render.DownwardFiles(volume) {
+			references = append(references, file.ResourceFieldRef)
 		}
-		for _, file := range files {
-			follow(file.ResourceFieldRef)
-		}
+	}
+	return slices.DeleteFunc(references, func(reference *corev1.ResourceFieldSelector) bool { return reference == nil })
+}
+
+// revisionLabel reports a use of the label by which the original tells its revisions apart, as in matchLabelKeys or a fieldRef.
+func (c *converter) revisionLabel(spec *corev1.PodSpec, label string) {
+	if strings.Contains(encode(reflect.ValueOf(spec)), label) {
+		c.lose(c.source, "spec.template.metadata.labels["+label+"]", "the pod refers to this label, which it will not have; refer to %s", v1alpha1.LabelRevision)
 	}
 }

@@ -54,8 +54,7 @@ func walkSet(path string, value reflect.Value, visit func(string)) {
 	switch kind := value.Kind(); {
 	case kind == reflect.Struct && !scalar:
 		for field, member := range value.Fields() {
-			name, _, _ := strings.Cut(field.Tag.Get("json"), ",")
-			walkSet(strings.Trim(path+"."+name, "."), member, visit)
+			walkSet(fieldPath(path, field), member, visit)
 		}
 	case kind == reflect.Slice && value.Type().Elem().Kind() == reflect.Struct:
 		for i := range value.Len() {
@@ -64,4 +63,9 @@ func walkSet(path string, value reflect.Value, visit func(string)) {
 	case kind != reflect.Slice && kind != reflect.Map || value.Len() > 0:
 		visit(path)
 	}
+}
+
+func fieldPath(parent string, field reflect.StructField) string {
+	name, _, _ := strings.Cut(field.Tag.Get("json"), ",")
+	return strings.Trim(parent+"."+name, ".")
 }

@@ -13,8 +13,11 @@ import (
 	"github.com/podstead/podstead/internal/render"
 )
 
-// drainSeconds is what a Workload with a main Service has by default.
-const drainSeconds = 2
+const (
+	// drainSeconds is what a Workload with a main Service has by default.
+	drainSeconds              = 2
+	annotationTolerateUnready = "service.alpha.kubernetes.io/tolerate-unready-endpoints"
+)
 
 // selectingServices are copies of the Services that select every pod.
 func (c *converter) selectingServices() (found []*corev1.Service) {
@@ -44,7 +47,7 @@ func (c *converter) services(selecting []*corev1.Service, headless string) {
 		switch {
 		case service.Name != headless && (service.Name != name || isHeadless):
 			c.Kept = append(c.Kept, service.Name)
-			c.note(source, "", "keep it: a Workload makes no Service of this name, and the pods keep the labels that it selects")
+			c.remark(source, "", "keep it: a Workload makes no Service of this name, and the pods keep the labels that it selects")
 			continue
 		case service.Name == headless:
 			c.headless(source, service)
@@ -63,7 +66,7 @@ func (c *converter) services(selecting []*corev1.Service, headless string) {
 		case slices.ContainsFunc(c.around.Services, func(s corev1.Service) bool { return s.Name == derived.Name }):
 			c.lose(source, "metadata.name", "the Workload needs this name for a Service that is not like this one; rename one of them")
 		default:
-			c.note(source, "", "the Workload adds this Service")
+			c.remark(source, "", "the Workload adds this Service")
 		}
 	}
 	if len(c.Kept) > 0 && !render.HasMainService(c.Workload) {
@@ -90,8 +93,10 @@ func (c *converter) headless(source Source, service *corev1.Service) {
 		c.lose(source, "spec.clusterIP", "the Service that names the pods becomes headless, and has no address of its own; give its clients another Service first")
 	}
 	clearBookkeeping(&service.ObjectMeta)
-	// This is the old spelling of publishNotReadyAddresses, which Kubernetes now ignores.
-	delete(service.Annotations, "service.alpha.kubernetes.io/tolerate-unready-endpoints")
+	if _, set := service.Annotations[annotationTolerateUnready]; set {
+		delete(service.Annotations, annotationTolerateUnready)
+		c.note(source, "metadata.annotations["+annotationTolerateUnready+"]", "it is left out, since Kubernetes ignores it; publishNotReadyAddresses does its job")
+	}
 	to := &v1alpha1.HeadlessService{Metadata: v1alpha1.Metadata{Labels: take(&service.Labels), Annotations: take(&service.Annotations)}, PortNames: map[string]string{}}
 	if !take(&service.Spec.PublishNotReadyAddresses) {
 		to.PublishNotReadyAddresses = new(false)
@@ -122,6 +127,8 @@ func (c *converter) mainService(source Source, service *corev1.Service) {
 	// The address of an object that was read from a cluster is most likely the cluster's choice.
 	if address := take(&spec.ClusterIP); service.UID == "" {
 		to.ClusterIP = address
+	} else if address != "" {
+		c.note(source, "spec.clusterIP", "if the Service is made again, it gets another address; set service.clusterIP to keep %s", address)
 	}
 	clearBookkeeping(&service.ObjectMeta)
 	takeIf(&spec.Type, corev1.ServiceTypeClusterIP)
