@@ -117,3 +117,19 @@ func TestADifferenceThatNoRuleKnowsOfIsReported(t *testing.T) {
 		}
 	}
 }
+
+func TestAQuantityThatWouldTakeHoursIsRefused(t *testing.T) {
+	for text, want := range map[string]string{
+		set("", `resources: {requests: {memory: "1e999999999"}, limits: {memory: 1Gi}}`):                 "containers[0].resources.requests.memory",
+		set(`volumes: [{name: v, emptyDir: {sizeLimit: "1e-999999999"}}],`, ""):                          "volumes[0].emptyDir.sizeLimit",
+		annotated(`checksum.limits.a: "1e999999999"`, set("", `env: [{name: A, value: "1e999999999"}]`)): "",
+	} {
+		documents, err := input.Read([]string{"-"}, strings.NewReader(text))
+		if err != nil {
+			t.Fatal(err)
+		}
+		if _, err := Documents(documents); (err == nil) != (want == "") || err != nil && !strings.Contains(err.Error(), want) {
+			t.Errorf("got %v, want %q", err, want)
+		}
+	}
+}

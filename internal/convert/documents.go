@@ -113,6 +113,9 @@ func decode[T any](l *library, document input.Document, into *[]T) error {
 	if _, twice := l.unknown[at]; twice {
 		return document.Errorf("metadata.name", "%s is in the input twice; remove one", at.Source)
 	}
+	if field := unreadableQuantity("", document.Object.Object); field != "" {
+		return document.Errorf(field, "%s %s has too long an exponent; write an amount such as 500m or 2Gi", at.Source, field)
+	}
 	text, err := json.Marshal(document.Object.Object)
 	if err != nil {
 		return err
