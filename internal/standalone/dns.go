@@ -38,7 +38,7 @@ func (c *cluster) startDNS(ctx context.Context) (started func(context.Context) e
 	ready, started := readySignal()
 	if c.Node.ClusterDNS != nil {
 		ready()
-		return started, despiteRenewal(func() error { return clusterdns.Withdraw(ctx, c.admin) })
+		return started, clusterdns.Withdraw(ctx, c.admin)
 	}
 	c.Node.ClusterDNS = c.dnsAddress().AsSlice()
 	c.parts.Start("DNS server", func(ctx context.Context) error { return c.runDNS(ctx, ready) })
@@ -56,7 +56,7 @@ func (c *cluster) startDNS(ctx context.Context) (started func(context.Context) e
 }
 
 func (c *cluster) publishDNS(ctx context.Context) error {
-	return despiteRenewal(func() error { return clusterdns.Publish(ctx, c.admin, c.dnsAddress(), c.dnsListener()) })
+	return clusterdns.Publish(ctx, c.admin, c.dnsAddress(), c.dnsListener())
 }
 
 func (c *cluster) keepDNSPublished(ctx context.Context) error {

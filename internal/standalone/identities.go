@@ -106,10 +106,9 @@ func (c *cluster) clientConfig(leaf string) clientcmd.ClientConfig {
 // restConfig has no rate limit: the API server's priority and fairness does that job.
 func (c *cluster) restConfig(leaf string) *rest.Config {
 	return &rest.Config{
-		Host: c.server,
-		TLSClientConfig: rest.TLSClientConfig{
-			CAFile: c.keeper.AuthorityFile(credentials.Cluster), CertFile: c.keeper.LeafFile(leaf), KeyFile: c.keeper.LeafFile(leaf),
-		},
+		Host:               c.server,
+		TLSClientConfig:    rest.TLSClientConfig{CAFile: c.keeper.AuthorityFile(credentials.Cluster)},
+		AuthProvider:       c.keeper.AuthProvider(leaf),
 		QPS:                -1,
 		DisableCompression: true,
 	}

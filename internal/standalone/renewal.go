@@ -6,10 +6,8 @@ import (
 	"sync"
 	"time"
 
-	utilnet "k8s.io/apimachinery/pkg/util/net"
 	"k8s.io/apimachinery/pkg/util/wait"
 	"k8s.io/client-go/transport"
-	"k8s.io/client-go/util/retry"
 	"k8s.io/klog/v2"
 
 	"github.com/podstead/podstead/internal/pki"
@@ -35,7 +33,7 @@ func (c *cluster) startCredentials(ctx context.Context) error {
 		return err
 	}
 	// A certificate is due with a third of its life left. One interval may pass before it is
-	// renewed, and another before the open connections that presented it are replaced.
+	// renewed, and another before the API server replaces its connections to the node.
 	interval := min(maxRenewalInterval, c.CertificateLifetime/20)
 	transport.CertCallbackRefreshDuration = interval
 	c.parts.Start("certificate renewer", func(ctx context.Context) error {
@@ -91,9 +89,4 @@ func (c *cluster) refreshCredentials() error {
 		return err
 	}
 	return c.keeper.Export(c.dir.Kubeconfig(), c.server, adminLeaf)
-}
-
-// despiteRenewal repeats an idempotent step of the start if a renewal closed its connection.
-func despiteRenewal(step func() error) error {
-	return retry.OnError(retry.DefaultRetry, utilnet.IsProbableEOF, step)
 }

@@ -126,7 +126,7 @@ func (c *cluster) run(asked context.Context, listener net.Listener, etcdLogger *
 	if err := c.startClients(ctx); err != nil {
 		return outcome(err)
 	}
-	if err := despiteRenewal(func() error { return apply.Send(ctx, c.clientConfig(adminLeaf), objects, c.errOut) }); err != nil {
+	if err := apply.Send(ctx, c.clientConfig(adminLeaf), objects, c.errOut); err != nil {
 		return outcome(err)
 	}
 	if err := c.exportKubeconfig(); err != nil {
@@ -165,7 +165,7 @@ func (c *cluster) startAPI(ctx context.Context, listener net.Listener, etcdLogge
 // startClients starts all that stands on the API server, and waits until a pod or Workload would be acted on.
 func (c *cluster) startClients(ctx context.Context) error {
 	c.parts.Start("scheduler", c.runScheduler)
-	if err := despiteRenewal(func() error { return c.install(ctx) }); err != nil {
+	if err := c.install(ctx); err != nil {
 		return err
 	}
 	// The garbage collector looks for new kinds only twice a minute, so it must find ours when it starts.

@@ -13,12 +13,12 @@ import (
 
 const entry = "podstead"
 
-// Kubeconfig returns a configuration that refers to a leaf's file, so that its clients follow renewals.
+// Kubeconfig returns a configuration for a client in this process, which follows the renewals of a leaf.
 func (k *Keeper) Kubeconfig(server, leaf string) *clientcmdapi.Config {
 	config := clientcmdapi.NewConfig()
 	setEntries(config,
 		&clientcmdapi.Cluster{Server: server, CertificateAuthority: k.AuthorityFile(Cluster)},
-		&clientcmdapi.AuthInfo{ClientCertificate: k.LeafFile(leaf), ClientKey: k.LeafFile(leaf)})
+		&clientcmdapi.AuthInfo{AuthProvider: k.AuthProvider(leaf)})
 	return config
 }
 
