@@ -40,16 +40,17 @@ func (r *reconciler) publish(ctx context.Context, class *v1alpha1.SecretClass, b
 			wanted.Delete(live.Namespace)
 		}
 	}
-	for namespace := range wanted {
+	var failure error
+	for _, namespace := range sets.List(wanted) {
 		// One namespace's quota or policy must not hold up the rotation for all.
 		err := r.publishIn(ctx, namespace, class, bundle)
 		if errors.Is(err, errForeign) || apierrors.IsForbidden(err) || apierrors.IsInvalid(err) {
 			seen.unpublished = append(seen.unpublished, namespace)
-		} else if err != nil {
-			return fmt.Errorf("publishing ConfigMap %s/%s: %w", namespace, bundleName(class.Name), err)
+		} else if err != nil && failure == nil {
+			failure = fmt.Errorf("publishing ConfigMap %s/%s: %w", namespace, bundleName(class.Name), err)
 		}
 	}
-	return nil
+	return failure
 }
 
 var errForeign = errors.New("it is something else's")

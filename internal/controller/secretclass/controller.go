@@ -162,12 +162,19 @@ func (r *reconciler) keepAuthority(ctx context.Context, view *source.View, class
 	if err != nil {
 		return err
 	}
+	// Workloads get certificates as soon as the Secret exists, so the first root goes out before it.
+	// A namespace that fails to take it does not keep certificates from the others.
+	var unpublished error
+	if stored == nil {
+		unpublished = r.publish(ctx, class, advanced.BundlePEM(), seen)
+		seen.published = unpublished == nil
+	}
 	fresh := metav1.ObjectMeta{Name: trustName(class.Name), OwnerReferences: []metav1.OwnerReference{*metav1.NewControllerRef(class, v1alpha1.SecretClassKind)}}
 	if err := r.save(ctx, stored, fresh, data); err != nil {
 		return err
 	}
 	seen.trust = advanced
-	return nil
+	return unpublished
 }
 
 func (r *reconciler) holders(ctx context.Context, class *v1alpha1.SecretClass, seen *findings) ([]pki.Holder, error) {
