@@ -25,8 +25,7 @@ type Image string
 type Container struct {
 	Image Image `json:"image"`
 
-	// ImagePullPolicy is IfNotPresent if absent, whatever the tag. Under Always, a restart in
-	// place needs the registry to still serve the digest that the container runs.
+	// ImagePullPolicy is IfNotPresent if absent, whatever the tag.
 	// +kubebuilder:validation:Enum=Always;IfNotPresent;Never
 	// +optional
 	ImagePullPolicy corev1.PullPolicy `json:"imagePullPolicy,omitempty"`
@@ -60,7 +59,6 @@ type Container struct {
 	Lifecycle *corev1.Lifecycle `json:"lifecycle,omitempty"`
 
 	// Memory is both the request and the limit, unless an exception allows unlimitedMemory.
-	// +kubebuilder:validation:XValidation:rule="type(self) != string || !(self.endsWith('m') || self.endsWith('B') || self.endsWith('b'))",message="write memory with a unit such as Mi or Gi; 'm' means thousandths of a byte, and there is no 'B'"
 	Memory resource.Quantity `json:"memory"`
 
 	// CPU is a request; there is no limit.

@@ -43,7 +43,6 @@ type InstanceTemplate struct {
 	Image Image `json:"image,omitempty"`
 
 	// Memory replaces spec.memory.
-	// +kubebuilder:validation:XValidation:rule="type(self) != string || !(self.endsWith('m') || self.endsWith('B') || self.endsWith('b'))",message="write memory with a unit such as Mi or Gi; 'm' means thousandths of a byte, and there is no 'B'"
 	// +optional
 	Memory *resource.Quantity `json:"memory,omitempty"`
 

@@ -42,12 +42,16 @@ type WorkloadList struct {
 	Items []Workload `json:"items"`
 }
 
+// Kubernetes 1.34 takes a number that is very nearly whole for an integer. Go cannot decode it, and one such
+// object would stop the operator's watch. The last rule below reads every field, which CEL does strictly.
+
 // WorkloadSpec describes the main container inline, and everything around it.
 //
 // +kubebuilder:validation:XValidation:rule="!has(self.instances) || self.instances.map(t, t.replicas).sum() <= self.replicas",message="the replicas of spec.instances add up to more than spec.replicas, which is the total; raise it",fieldPath=".replicas"
 // +kubebuilder:validation:XValidation:rule="!has(self.sidecars) || !has(self.initContainers) || self.sidecars.all(s, self.initContainers.all(i, i.name != s.name))",message="a sidecar and an init container have the same name; rename one",fieldPath=".initContainers"
 // +kubebuilder:validation:XValidation:rule="!has(self.sidecars) || !has(self.provides) || self.sidecars.all(s, !has(s.provides) || s.provides.all(name, !(name in self.provides)))",message="a name in a sidecar's provides is also in spec.provides; port names are unique in a Workload, so rename one",fieldPath=".sidecars"
 // +kubebuilder:validation:XValidation:rule="!has(self.restarts) || self.restarts.all(r, !has(r.container) || r.container == 'main' || (has(self.sidecars) && self.sidecars.exists(s, s.name == r.container)))",message="container must be main or the name of a sidecar; correct or remove the request",fieldPath=".restarts"
+// +kubebuilder:validation:XValidation:rule="type(self == self) == bool",message="a field that takes a whole number has one such as 30.000000000000004; round it"
 type WorkloadSpec struct {
 	Container `json:",inline"`
 
@@ -138,8 +142,7 @@ type WorkloadSpec struct {
 type Volume struct {
 	Name VolumeName `json:"name"`
 
-	// Size can grow, if the storage class allows it, but not shrink.
-	// +kubebuilder:validation:XValidation:rule="type(self) != string || !(self.endsWith('m') || self.endsWith('B') || self.endsWith('b'))",message="write the size with a unit such as Mi or Gi; 'm' means thousandths of a byte, and there is no 'B'"
+	// Size can grow, if the storage class allows it. It cannot be lowered below what a claim has.
 	Size resource.Quantity `json:"size"`
 
 	VolumeOptions `json:",inline"`

@@ -10,6 +10,7 @@ import (
 	policyv1 "k8s.io/api/policy/v1"
 	"k8s.io/apimachinery/pkg/api/resource"
 	"k8s.io/apimachinery/pkg/types"
+	"k8s.io/apimachinery/pkg/util/sets"
 
 	"github.com/podstead/podstead/api/v1alpha1"
 	"github.com/podstead/podstead/internal/check/placement"
@@ -20,6 +21,12 @@ import (
 
 // GCPercent suits a process that checks, as validation makes much garbage and keeps little.
 const GCPercent = 400
+
+// SoftMemoryLimit is where GCPercent gives way, as an input near its limits keeps much.
+const SoftMemoryLimit = 1 << 30
+
+// MaxErrors is the count at which a check goes on to no further object.
+const MaxErrors = 1000
 
 // A Request is the documents to check, and what is known of where they are going.
 type Request struct {
@@ -77,8 +84,13 @@ type subject struct {
 	document input.Document
 	ours     bool
 	// workload is nil unless the document is a Workload that can be rendered.
-	workload   *input.Workload
-	findings   []Finding
+	workload *input.Workload
+	findings []Finding
+	// counts has the findings of each severity, and said their messages.
+	counts map[Severity]int
+	said   sets.Set[string]
+	// nameLine is 0 until it is needed.
+	nameLine   int
 	placements []Placement
 }
 
@@ -98,57 +110,82 @@ func Run(ctx context.Context, request Request) (Report, error) {
 	if err != nil {
 		return Report{}, err
 	}
-	subjects := parallel.Map(request.Documents, func(document input.Document) *subject {
-		verdict := input.Judge(document, request.Namespace)
-		s := &subject{document: document, ours: verdict.Ours, workload: verdict.Workload}
-		s.reportProblems(verdict.Problems)
-		if s.workload != nil {
-			s.checkChange(neighbours.workloads[s.key()])
-			s.checkShrinking(neighbours.workloads[s.key()], neighbours.claims)
-			pod, containers := s.basePod()
-			s.checkHardening(pod, containers)
-			if s.allInZones() {
-				s.checkZonePorts(pod, containers)
-			} else {
-				s.checkPorts(pod, containers)
-			}
-			s.checkSizes(containers)
-			s.checkBudget()
-			s.checkNodePorts()
-			s.checkServices(neighbours.selectors)
-			// The scheduler is never shown a pod that the API server refuses.
-			if accepted := s.checkObjects(); !accepted {
-				s.workload = nil
-				return s
-			}
-			s.checkZones()
-			if request.Inventory != nil {
-				s.checkPlacement(request.Inventory)
-			}
+	var subjects []*subject
+	found := 0
+	for batch := range slices.Chunk(request.Documents, input.Batch) {
+		for _, s := range parallel.Map(batch, func(document input.Document) *subject { return checkAlone(document, request, neighbours) }) {
+			subjects, found = append(subjects, s), found+min(s.counts[Error], input.MaxProblems)
 		}
-		return s
-	})
+		if found >= MaxErrors {
+			break
+		}
+	}
 	checkDuplicates(subjects, request.Namespace)
 	checkNames(subjects, neighbours)
 
 	report := Report{Findings: []Finding{}, Placements: []Placement{}}
-	if request.Together {
+	if request.Together && len(subjects) == len(request.Documents) {
 		if report.Together, err = checkTogether(ctx, subjects, request.Inventory); err != nil {
 			return Report{}, err
 		}
 	}
-	for _, s := range subjects {
+	listed := 0
+	for i, s := range subjects {
 		slices.SortFunc(s.findings, func(a, b Finding) int {
 			return cmp.Or(cmp.Compare(a.Line, b.Line), cmp.Compare(a.Code, b.Code), cmp.Compare(a.Message, b.Message))
 		})
-		// Each template repeats the faults that it inherits.
-		report.Findings = append(report.Findings, slices.Compact(s.findings)...)
+		for _, severity := range []Severity{Error, Warning, Info} {
+			if s.counts[severity] > input.MaxProblems {
+				s.add(CodeTruncated, "", fmt.Sprintf("only %d of its findings of severity %s are listed", input.MaxProblems, severity))
+			}
+		}
+		listed += min(s.counts[Error], input.MaxProblems)
+		left := len(request.Documents) - i - 1
+		if listed >= MaxErrors && left > 0 {
+			s.add(CodeTruncated, "", fmt.Sprintf("stopped after %d errors, with %s still to check; mend these first", listed, plural(left, "object")))
+		}
+		report.Findings = append(report.Findings, s.findings...)
 		report.Placements = append(report.Placements, s.placements...)
 		if s.ours {
 			report.Checked++
 		}
+		if listed >= MaxErrors {
+			break
+		}
 	}
 	return report, nil
+}
+
+func checkAlone(document input.Document, request Request, neighbours neighbours) *subject {
+	verdict := input.Judge(document, request.Namespace)
+	s := &subject{document: document, ours: verdict.Ours, workload: verdict.Workload, counts: map[Severity]int{}, said: sets.New[string]()}
+	s.reportProblems(verdict.Problems)
+	if s.workload == nil {
+		return s
+	}
+	s.checkChange(neighbours.workloads[s.key()])
+	s.checkShrinking(neighbours.workloads[s.key()], neighbours.claims)
+	pod, containers := s.basePod()
+	s.checkHardening(pod, containers)
+	if s.allInZones() {
+		s.checkZonePorts(pod, containers)
+	} else {
+		s.checkPorts(pod, containers)
+	}
+	s.checkSizes(containers)
+	s.checkBudget()
+	s.checkNodePorts()
+	s.checkServices(neighbours.selectors)
+	// The scheduler is never shown a pod that the API server refuses.
+	if accepted := s.checkObjects(); !accepted {
+		s.workload = nil
+		return s
+	}
+	s.checkZones()
+	if request.Inventory != nil {
+		s.checkPlacement(request.Inventory)
+	}
+	return s
 }
 
 func (s *subject) key() types.NamespacedName {
@@ -157,11 +194,24 @@ func (s *subject) key() types.NamespacedName {
 
 // report adds a finding about a field, or about the whole document if the path is empty.
 func (s *subject) report(code Code, path, format string, args ...any) {
+	message := input.Problem{Field: path, Message: fmt.Sprintf(format, args...)}.String()
+	// Each template repeats the faults that it inherits.
+	if s.said.Has(message) {
+		return
+	}
+	if s.counts[code.Severity()]++; s.counts[code.Severity()] <= input.MaxProblems {
+		s.said.Insert(message)
+		s.add(code, path, message)
+	}
+}
+
+func (s *subject) add(code Code, path, message string) {
 	finding := Finding{
 		Code:     code,
 		Severity: code.Severity(),
-		Workload: s.document.Object.GetName(),
-		Message:  input.Problem{Field: path, Message: fmt.Sprintf(format, args...)}.String(),
+		// No longer name is valid.
+		Workload: fmt.Sprintf("%.253s", s.document.Object.GetName()),
+		Message:  message,
 		File:     s.document.File,
 		Line:     s.document.LineOf(path),
 	}

@@ -55,6 +55,7 @@ const (
 	CodeZoneUncapped           Code = "W_ZONE_UNCAPPED"
 	CodePlacementTight         Code = "I_PLACEMENT_TIGHT"
 	CodeHardeningException     Code = "I_HARDENING_EXCEPTION"
+	CodeTruncated              Code = "I_TRUNCATED"
 	CodeZoneHardening          Code = "I_ZONE_HARDENING"
 )
 

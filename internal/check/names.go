@@ -60,7 +60,10 @@ func checkDuplicates(subjects []*subject, namespace string) {
 }
 
 func (s *subject) position() string {
-	return fmt.Sprintf("%s:%d", s.document.File, s.document.LineOf("metadata.name"))
+	if s.nameLine == 0 {
+		s.nameLine = s.document.LineOf("metadata.name")
+	}
+	return fmt.Sprintf("%s:%d", s.document.File, s.nameLine)
 }
 
 // checkNames reports one name for each pair of holders, as Workloads that share one usually share many.

@@ -34,6 +34,7 @@ Exits with 0 if all is well, 1 if there are errors or warnings, and 2 if the inp
 			return errors.New("only one of -f and --nodes can be standard input")
 		}
 		defer debug.SetGCPercent(debug.SetGCPercent(check.GCPercent))
+		defer debug.SetMemoryLimit(debug.SetMemoryLimit(min(debug.SetMemoryLimit(-1), check.SoftMemoryLimit)))
 		go input.Prepare()
 		request := check.Request{Together: *together}
 		if request.Documents, err = input.Read(paths, command.InOrStdin()); err != nil {

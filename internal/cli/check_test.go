@@ -18,7 +18,7 @@ const (
 	examplesDir  = "../../examples/"
 	postgresFile = examplesDir + "postgres.yaml"
 	nodesFile    = examplesDir + "nodes.yaml"
-	halfACore    = "{apiVersion: podstead.dev/v1alpha1, kind: Workload, metadata: {name: w},\n spec: {image: i, memory: 1Gi, cpu: 0.5}}"
+	twoCores     = "{apiVersion: podstead.dev/v1alpha1, kind: Workload, metadata: {name: w},\n spec: {image: i, memory: 1Gi, cpu: 2 cores}}"
 )
 
 // withoutCluster runs a command where there is no kubeconfig.
@@ -50,16 +50,16 @@ func TestCheckAndRenderExitWithWhatTheyFound(t *testing.T) {
 		{"check -f " + postgresFile + " --together --nodes " + nodesFile, "", 0, "postgres-0 on pi\n"},
 		{"check -f " + postgresFile, "", 0, "Placement was not checked"},
 		{"check -f " + postgresFile + " " + examplesDir + "secretclass.yaml", "", 0, "Checked 3 objects"},
-		{"check -f -", halfACore, 1, "<stdin>:2: error E_QUANTITY: w: spec.cpu"},
+		{"check -f -", twoCores, 1, "<stdin>:2: error E_QUANTITY: w: spec.cpu"},
 		{"check -f -", "a: [", 2, "not valid YAML"},
 		{"check -f -", "", 2, "no Workload"},
 		{"check -f absent.yaml", "", 2, "absent.yaml"},
-		{"check -f - --together", halfACore, 2, "needs nodes"},
-		{"check -f - --nodes -", halfACore, 2, "only one"},
-		{"check -f - --nodes " + postgresFile, halfACore, 2, "no Node"},
-		{"check -f - -o xml", halfACore, 2, "text or json"},
+		{"check -f - --together", twoCores, 2, "needs nodes"},
+		{"check -f - --nodes -", twoCores, 2, "only one"},
+		{"check -f - --nodes " + postgresFile, twoCores, 2, "no Node"},
+		{"check -f - -o xml", twoCores, 2, "text or json"},
 		{"check", "", 2, "filename"},
-		{"render -f -", halfACore, 1, "<stdin>:2: spec.cpu"},
+		{"render -f -", twoCores, 1, "<stdin>:2: spec.cpu"},
 		{"render -f " + nodesFile, "", 2, "no Workload"},
 	} {
 		if code, out, errOut := withoutCluster(t, c.stdin, strings.Fields(c.args)...); code != c.code || !strings.Contains(out+errOut, c.want) {
@@ -69,11 +69,11 @@ func TestCheckAndRenderExitWithWhatTheyFound(t *testing.T) {
 }
 
 func TestCheckKeepsTheShapeOfItsJSON(t *testing.T) {
-	_, out, _ := withoutCluster(t, halfACore, "check", "-f", "-", "-f", postgresFile, "--nodes", nodesFile, "-o", "json")
+	_, out, _ := withoutCluster(t, twoCores, "check", "-f", "-", "-f", postgresFile, "--nodes", nodesFile, "-o", "json")
 	var got, want map[string][]map[string]any
 	for text, into := range map[string]any{out: &got, `{
 		"findings": [{"code": "E_QUANTITY", "severity": "error", "workload": "w", "file": "<stdin>", "line": 2,
-			"message": "spec.cpu: a bare fraction is refused by the API server; write 500m, or \"0.5\" in quotes"}],
+			"message": "spec.cpu: \"2 cores\" is not an amount of cpu; write cores, such as 2 or 0.5, or thousandths of one, such as 500m"}],
 		"placements": [{"workload": "postgres", "template": "", "memory": "2112Mi", "cpu": "510m", "eligibleNodes": ["pi"]}]}`: &want} {
 		if err := json.Unmarshal([]byte(text), into); err != nil {
 			t.Fatal(err)

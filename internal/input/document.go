@@ -5,9 +5,11 @@ import (
 	"fmt"
 	"strconv"
 	"strings"
+	"sync"
 
 	yamlv3 "go.yaml.in/yaml/v3"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
+	"k8s.io/apimachinery/pkg/util/validation/field"
 	kubejson "sigs.k8s.io/json"
 )
 
@@ -16,9 +18,7 @@ type Document struct {
 	File   string
 	Object *unstructured.Unstructured
 
-	source *source
-	// path leads from the source to an item of a list.
-	path string
+	at *place
 }
 
 // Is reports whether the object is of this kind and API group. The core group is "".
@@ -69,25 +69,52 @@ func (d Document) Line() int { return d.LineOf("") }
 // LineOf is the line of a field such as spec.sidecars[0].provides[db] or spec.volumes[data].size.
 // For a field that was not written, it is that of the nearest one above it.
 func (d Document) LineOf(path string) int {
-	_, line := d.find(path)
+	_, line := d.at.down(strings.TrimSuffix("."+path, ".")).find()
 	return line
 }
 
-func (d Document) find(path string) (*yamlv3.Node, int) {
-	node, err := d.source.tree()
-	if err != nil {
-		return &yamlv3.Node{}, d.source.line
-	}
-	line := node.Line
-	for rest := strings.TrimSuffix(d.path+"."+path, "."); rest != ""; {
-		label, child, after := descend(node, rest)
-		if child == nil {
-			break
-		}
-		node, line, rest = child, label.Line, after
-	}
-	return node, d.source.line + max(line, 1) - 1
+// textOf is a value as it was written.
+func (d Document) textOf(path string) string {
+	node, _ := d.at.down("." + path).find()
+	return node.Value
 }
+
+// A place is a value in a source. It is looked for once, however many places are within it.
+type place struct {
+	source *source
+	// within is nil for the whole source. Otherwise path leads from there to here.
+	within *place
+	path   string
+
+	once sync.Once
+	node *yamlv3.Node
+	line int
+}
+
+func (p *place) down(path string) *place { return &place{source: p.source, within: p, path: path} }
+
+// find gives the nearest node that was written, and its line in the file.
+func (p *place) find() (*yamlv3.Node, int) {
+	p.once.Do(func() {
+		if p.within != nil {
+			p.node, p.line = p.within.find()
+		} else if root, err := p.source.tree(); err == nil {
+			p.node, p.line = root, p.source.lineOf(root)
+		} else {
+			p.node, p.line = &yamlv3.Node{}, p.source.line
+		}
+		for rest := p.path; rest != ""; {
+			label, child, after := descend(p.node, rest)
+			if child == nil {
+				break
+			}
+			p.node, p.line, rest = child, p.source.lineOf(label), after
+		}
+	})
+	return p.node, p.line
+}
+
+func (s *source) lineOf(node *yamlv3.Node) int { return s.line + max(node.Line, 1) - 1 }
 
 // descend takes one step along a path. The label is a key, or the item itself in a list.
 func descend(node *yamlv3.Node, path string) (label, child *yamlv3.Node, rest string) {
@@ -142,29 +169,34 @@ func cutIndex(path string, length int) (index int, rest string, ok bool) {
 
 // repeatedKeys finds keys that are written twice, of which kubectl would silently keep the last.
 func (d Document) repeatedKeys() []Problem {
-	if !d.source.mayRepeatKeys {
+	source := d.at.source
+	if !source.mayRepeatKeys {
 		return nil
 	}
 	var problems []Problem
-	var visit func(node *yamlv3.Node, path string)
-	visit = func(node *yamlv3.Node, path string) {
-		first := map[string]int{}
+	// A value that is overwritten has not been held to the limits, so the paths into it are.
+	var visit func(node *yamlv3.Node, path *field.Path, depth int)
+	visit = func(node *yamlv3.Node, path *field.Path, depth int) {
+		first := map[string]*yamlv3.Node{}
 		for i, child := range node.Content {
+			if len(problems) > MaxProblems || depth > MaxDepth {
+				return
+			}
 			if node.Kind == yamlv3.SequenceNode {
-				visit(child, fmt.Sprintf("%s[%d]", path, i))
+				visit(child, path.Index(i), depth+1)
 			} else if i%2 == 1 {
 				key := node.Content[i-1]
-				at := strings.TrimPrefix(path+"."+key.Value, ".")
-				if line, seen := first[key.Value]; seen && key.Value != "<<" {
-					problems = append(problems, Problem{RepeatedField, at, fmt.Sprintf(
-						"is also set on line %d, which would be lost; keep one, or put --- between two objects", d.source.line+line-1)})
+				at := path.Child(key.Value[:min(len(key.Value), MaxKeyBytes)])
+				if earlier := first[key.Value]; earlier != nil && key.Value != "<<" {
+					problems = append(problems, Problem{RepeatedField, at.String(), fmt.Sprintf(
+						"is also set on line %d, which would be lost; keep one, or put --- between two objects", source.lineOf(earlier))})
 				}
-				first[key.Value] = key.Line
-				visit(child, at)
+				first[key.Value] = key
+				visit(child, at, depth+1)
 			}
 		}
 	}
-	root, _ := d.find("")
-	visit(root, "")
+	root, _ := d.at.find()
+	visit(root, nil, 0)
 	return problems
 }

@@ -5,6 +5,7 @@ import (
 	"encoding/json"
 	"fmt"
 	"maps"
+	"math"
 	"regexp"
 	"slices"
 	"strings"
@@ -73,11 +74,14 @@ func cutKeyOf(fields map[string]any, path string) (key, rest string, ok bool) {
 	return "", "", false
 }
 
+// notWhole is said of a number that is very nearly whole, with its field in the text alone.
+var notWhole = regexp.MustCompile(`^Checked value must be of type integer .*? in (.+)$`)
+
 // explain gives one problem for each field, though a value often breaks several rules.
 func (e explainer) explain(unknown []string, refusals field.ErrorList) []Problem {
 	var problems []Problem
 	explained := sets.New[string]()
-	for _, path := range unknown {
+	for _, path := range unknown[:min(len(unknown), MaxProblems+1)] {
 		at := e.locate(path)
 		if strings.HasPrefix(path, "metadata.") {
 			at.parent = metadataFields()
@@ -90,6 +94,14 @@ func (e explainer) explain(unknown []string, refusals field.ErrorList) []Problem
 		// That the field which was meant is missing goes without saying.
 		if meant := strings.TrimSuffix(path, at.key) + sibling; sibling != "" && e.locate(meant).value == nil {
 			explained.Insert(meant)
+		}
+	}
+
+	for _, refusal := range refusals {
+		if match := notWhole.FindStringSubmatch(refusal.Detail); match != nil && refusal.Field == "<nil>" {
+			if number, _ := e.locate(match[1]).value.(float64); number != math.Trunc(number) {
+				refusal.Field, refusal.Type = match[1], field.ErrorTypeTypeInvalid
+			}
 		}
 	}
 
@@ -109,6 +121,9 @@ func (e explainer) explain(unknown []string, refusals field.ErrorList) []Problem
 		return cmp.Or(cmp.Compare(rank(a), rank(b)), cmp.Compare(a.Field, b.Field), cmp.Compare(a.Detail, b.Detail))
 	})
 	for _, refusal := range refusals {
+		if len(problems) > MaxProblems {
+			break
+		}
 		path := strings.TrimPrefix(refusal.Field, "<nil>")
 		if strings.HasPrefix(refusal.Detail, "metadata.name") && path == "" {
 			path = "metadata.name"

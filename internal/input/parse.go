@@ -10,7 +10,6 @@ import (
 	"strconv"
 	"strings"
 	"sync"
-	"sync/atomic"
 
 	yamlv3 "go.yaml.in/yaml/v3"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
@@ -47,21 +46,7 @@ func (s *source) tree() (*yamlv3.Node, error) {
 	return s.root.Content[0], s.rootErr
 }
 
-// parseAll lets aliases add room bytes to the sources.
-func parseAll(sources []*source, room int) ([]Document, error) {
-	var added atomic.Int64
-	for _, err := range parallel.Map(sources, func(s *source) error {
-		growth, err := s.aliasGrowth()
-		if err == nil && added.Add(int64(growth)) > int64(room) && growth > 0 {
-			return fmt.Errorf("%s:%d: with its aliases written out, %w", s.file, s.line, errTooLarge)
-		}
-		return err
-	}) {
-		if err != nil {
-			return nil, err
-		}
-	}
-
+func parseAll(sources []*source) ([]Document, error) {
 	type parsed struct {
 		documents []Document
 		err       error
@@ -77,35 +62,6 @@ func parseAll(sources []*source, room int) ([]Document, error) {
 		documents = append(documents, result.documents...)
 	}
 	return documents, nil
-}
-
-// aliasGrowth is about how many bytes the aliases stand for. It takes no longer than parsing.
-func (s *source) aliasGrowth() (int, error) {
-	if s.isJSON || !bytes.ContainsRune(s.text, '&') || !bytes.ContainsRune(s.text, '*') {
-		return 0, nil
-	}
-	root, err := s.tree()
-	if err != nil {
-		return 0, s.syntaxError(err)
-	}
-	growth, anchored := 0, map[*yamlv3.Node]int{}
-	var measure func(*yamlv3.Node) int
-	measure = func(node *yamlv3.Node) int {
-		if node.Alias != nil {
-			growth = min(growth+anchored[node.Alias], MaxBytes)
-			return anchored[node.Alias]
-		}
-		size := len(node.Value) + len(", ")
-		for _, child := range node.Content {
-			size = min(size+measure(child), MaxBytes)
-		}
-		if node.Anchor != "" {
-			anchored[node] = size
-		}
-		return size
-	}
-	measure(root)
-	return growth, nil
 }
 
 func (s *source) parse() ([]Document, error) {
@@ -128,7 +84,12 @@ func (s *source) parse() ([]Document, error) {
 		return nil, s.syntaxError(err)
 	}
 	s.mayRepeatKeys = s.mayRepeatKeys || len(repeated) > 0
-	return s.documents(value, "")
+	whole := &place{source: s}
+	if path, err := checkShape(value, 0); err != nil {
+		_, line := whole.down(path).find()
+		return nil, fmt.Errorf("%s:%d: %w", s.file, line, err)
+	}
+	return s.documents(value, whole)
 }
 
 // blockAtMargin starts a document that can only end where the text does.
@@ -154,9 +115,9 @@ func (s *source) checkNothingFollows() error {
 	}
 }
 
-// documents finds the objects in the value that is at this path.
-func (s *source) documents(value any, path string) ([]Document, error) {
-	document := Document{File: s.file, source: s, path: path}
+// documents finds the objects in the value that is at this place.
+func (s *source) documents(value any, at *place) ([]Document, error) {
+	document := Document{File: s.file, at: at}
 	fields, _ := value.(map[string]any)
 	document.Object = &unstructured.Unstructured{Object: fields}
 	kind := document.Object.GetKind()
@@ -164,9 +125,11 @@ func (s *source) documents(value any, path string) ([]Document, error) {
 	items, isList := value.([]any)
 	if inner, has := fields["items"]; has && strings.HasSuffix(kind, "List") {
 		items, isList = inner.([]any)
-		isList, path = isList || inner == nil, path+".items"
+		isList, at = isList || inner == nil, at.down(".items")
 	}
 	switch {
+	case len(items) > MaxDocuments:
+		return nil, fmt.Errorf("%s: %w", s.file, errTooManyDocuments)
 	case isList:
 		var all []Document
 		for i, item := range items {
@@ -174,7 +137,7 @@ func (s *source) documents(value any, path string) ([]Document, error) {
 			if item, ok := item.(map[string]any); ok && item["kind"] == nil && kind != "" {
 				item["apiVersion"], item["kind"] = fields["apiVersion"], strings.TrimSuffix(kind, "List")
 			}
-			found, err := s.documents(item, fmt.Sprintf("%s[%d]", path, i))
+			found, err := s.documents(item, at.down(fmt.Sprintf("[%d]", i)))
 			if err != nil {
 				return nil, err
 			}
@@ -209,7 +172,7 @@ func (s *source) syntaxError(err error) error {
 		}
 		message = message[len(match[0]):]
 	}
-	causes := []string{message}
+	causes := []string{fmt.Sprintf("%.300s", message)}
 	lineAt := func(offset int) int { return s.line + countLines(s.text[:offset]) }
 	if at := tabIndent.FindIndex(s.text); at != nil && !bytes.HasPrefix(bytes.TrimSpace(s.text), []byte("{")) {
 		causes = append(causes, fmt.Sprintf("line %d is indented with a tab, so use spaces", lineAt(at[0])))

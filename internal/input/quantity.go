@@ -2,7 +2,6 @@ package input
 
 import (
 	"fmt"
-	"math"
 	"regexp"
 	"strings"
 )
@@ -15,11 +14,8 @@ var (
 
 // quantityAdvice says what to write in place of a value that is refused as a quantity of this resource.
 func quantityAdvice(resource string, value any) string {
-	if fraction, ok := value.(float64); ok && fraction > 0 && fraction < 1e6 && resource == "cpu" {
-		return fmt.Sprintf(`a bare fraction is refused by the API server; write %.0fm, or "%v" in quotes`, math.Ceil(fraction*1000-1e-6), fraction)
-	}
 	if resource == "cpu" {
-		return show(value) + " is not an amount of cpu; write cores, such as 2, or thousandths of one, such as 500m"
+		return show(value) + " is not an amount of cpu; write cores, such as 2 or 0.5, or thousandths of one, such as 500m"
 	}
 	text, _ := value.(string)
 	parts := sizeWithUnit.FindStringSubmatch(text)

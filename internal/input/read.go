@@ -18,19 +18,13 @@ import (
 	"k8s.io/apimachinery/pkg/util/sets"
 )
 
-const (
-	// MaxBytes is the most that one Read takes, with YAML aliases written out.
-	MaxBytes = 64 << 20
-	// Stdin is the File of what came from standard input.
-	Stdin = "<stdin>"
-)
-
-var errTooLarge = fmt.Errorf("the input is over the limit of %d MiB; give it in parts", MaxBytes>>20)
+// Stdin is the File of what came from standard input.
+const Stdin = "<stdin>"
 
 // Read returns the objects in YAML and JSON files, in order, with lists replaced by their items.
 // A path is a file, a directory to search at every depth, or "-" for stdin.
 func Read(paths []string, stdin io.Reader) ([]Document, error) {
-	r := reader{room: MaxBytes, seen: sets.New[string]()}
+	r := reader{seen: sets.New[string]()}
 	for _, path := range paths {
 		var err error
 		if path == "-" {
@@ -42,11 +36,34 @@ func Read(paths []string, stdin io.Reader) ([]Document, error) {
 			return nil, err
 		}
 	}
-	return parseAll(r.sources, r.room)
+	return r.parse()
+}
+
+// ReadStream is Read for one stream, which errors call by this name.
+func ReadStream(name string, from io.Reader) ([]Document, error) {
+	var r reader
+	if err := r.stream(name, from, false); err != nil {
+		return nil, err
+	}
+	return r.parse()
+}
+
+func (r *reader) parse() ([]Document, error) {
+	if err := checkAliases(r.sources, r.read); err != nil {
+		return nil, err
+	}
+	documents, err := parseAll(r.sources)
+	if err != nil {
+		return nil, err
+	}
+	if err := checkCounts(documents); err != nil {
+		return nil, err
+	}
+	return documents, nil
 }
 
 type reader struct {
-	room    int
+	read    size
 	seen    sets.Set[string]
 	sources []*source
 }
@@ -87,11 +104,11 @@ func (r *reader) file(path string, unasked bool) error {
 }
 
 func (r *reader) stream(name string, from io.Reader, unasked bool) error {
-	raw, err := io.ReadAll(io.LimitReader(from, int64(r.room)+1))
+	raw, err := io.ReadAll(io.LimitReader(from, int64(MaxBytes-r.read.bytes)+1))
 	if err != nil {
 		return fmt.Errorf("%s: %w", name, err)
 	}
-	if r.room -= len(raw); r.room < 0 {
+	if r.read.bytes += len(raw); r.read.bytes > MaxBytes {
 		return fmt.Errorf("%s: %w", name, errTooLarge)
 	}
 	text, _, err := transform.Bytes(textunicode.BOMOverride(transform.Nop), raw)
@@ -102,7 +119,15 @@ func (r *reader) stream(name string, from io.Reader, unasked bool) error {
 		before := text[:bytes.IndexFunc(text, func(r rune) bool { return r == utf8.RuneError || r == 0 })]
 		return fmt.Errorf("%s:%d: this is not UTF-8 text; save the file as UTF-8", name, 1+countLines(before))
 	}
-	for _, part := range split(text) {
+	if r.read.entries += countEntries(text); r.read.entries > MaxEntries {
+		return fmt.Errorf("%s: %w", name, errTooManyEntries)
+	}
+	room := MaxDocuments - len(r.sources)
+	parts := split(text, room)
+	if len(parts) > room {
+		return fmt.Errorf("%s: %w", name, errTooManyDocuments)
+	}
+	for _, part := range parts {
 		part.file, part.unasked = name, unasked
 		r.sources = append(r.sources, part)
 	}

@@ -2,6 +2,8 @@ package input
 
 import (
 	"context"
+	"encoding/json"
+	"fmt"
 	"slices"
 	"sync"
 
@@ -27,7 +29,7 @@ import (
 type definition struct {
 	namespaced bool
 	structure  *structural.Structural
-	schema     validation.SchemaValidator
+	schema     validation.SchemaCreateValidator
 	rules      *cel.Validator
 	// proven has each part that has passed as a key.
 	proven sync.Map
@@ -47,14 +49,14 @@ func compile(crd *apiextensionsv1.CustomResourceDefinition) *definition {
 	utilruntime.Must(apiextensionsv1.Convert_v1_JSONSchemaProps_To_apiextensions_JSONSchemaProps(crd.Spec.Versions[0].Schema.OpenAPIV3Schema, &properties, nil))
 	structure, err := structural.NewStructural(&properties)
 	utilruntime.Must(err)
-	schema, _, err := validation.NewSchemaValidator(&properties)
+	_, schema, err := validation.NewSchemaValidator(&properties)
 	utilruntime.Must(err)
 	rules := cel.NewValidator(structure, true, celconfig.PerCallLimit)
 	narrow(rules)
 	return &definition{
 		namespaced: crd.Spec.Scope == apiextensionsv1.NamespaceScoped,
 		structure:  structure,
-		schema:     schema,
+		schema:     boundedValidator{schema},
 		rules:      rules,
 	}
 }
@@ -62,6 +64,11 @@ func compile(crd *apiextensionsv1.CustomResourceDefinition) *definition {
 // admit takes the steps of a create with strict field validation. It returns the object as it
 // would be stored, or nil if its values are refused. Fields that are unknown are left out.
 func (d *definition) admit(document Document, namespace string) (map[string]any, []Problem) {
+	encoded, err := json.Marshal(document.Object.Object)
+	utilruntime.Must(err)
+	if len(encoded) > MaxObjectBytes {
+		return nil, []Problem{{BreaksSchema, "", fmt.Sprintf("it is over the %d MiB that the API server takes; move large values to a ConfigMap or a volume", MaxObjectBytes>>20)}}
+	}
 	object := document.Object.DeepCopy()
 	delete(object.Object, "status")
 	explainer := explainer{written: document.Object.Object, structure: d.structure}

@@ -55,17 +55,25 @@ type Workload struct {
 	Instances instance.Set
 }
 
+// Batch is how many documents to judge at once: enough for every processor, and few enough to stop soon.
+const Batch = 256
+
 // Workloads returns the Workloads among the documents, or an error with a line for each problem.
 // One that names no namespace gets the given one.
 func Workloads(documents []Document, namespace string) ([]Workload, error) {
 	var workloads []Workload
 	var failures []error
-	for i, verdict := range parallel.Map(documents, func(d Document) Verdict { return Judge(d, namespace) }) {
-		for _, problem := range verdict.Problems {
-			failures = append(failures, documents[i].Errorf(problem.Field, "%s", problem))
-		}
-		if verdict.Workload != nil {
-			workloads = append(workloads, *verdict.Workload)
+	for batch := range slices.Chunk(documents, Batch) {
+		for i, verdict := range parallel.Map(batch, func(d Document) Verdict { return Judge(d, namespace) }) {
+			for _, problem := range verdict.Problems {
+				if len(failures) == MaxProblems {
+					return nil, fmt.Errorf("%w\nOnly the first %d problems are listed", errors.Join(failures...), MaxProblems)
+				}
+				failures = append(failures, batch[i].Errorf(problem.Field, "%s", problem))
+			}
+			if verdict.Workload != nil {
+				workloads = append(workloads, *verdict.Workload)
+			}
 		}
 	}
 	if len(failures) > 0 {
@@ -95,9 +103,9 @@ func Judge(document Document, namespace string) Verdict {
 		return Verdict{}
 	case !known:
 		kinds := slices.Sorted(maps.Keys(definitions()))
-		return refused(Problem{UnknownKind, "kind", fmt.Sprintf("Podstead has no %q; %s", kind, Suggest(kind, kinds))})
+		return refused(Problem{UnknownKind, "kind", fmt.Sprintf("Podstead has no %.60q; %s", kind, Suggest(kind, kinds))})
 	case apiVersion != v1alpha1.GroupVersion.String():
-		return refused(Problem{UnknownKind, "apiVersion", fmt.Sprintf("%q has no %s; write %s", apiVersion, kind, v1alpha1.GroupVersion)})
+		return refused(Problem{UnknownKind, "apiVersion", fmt.Sprintf("%.60q has no %s; write %s", apiVersion, kind, v1alpha1.GroupVersion)})
 	}
 
 	stored, problems := compiled().admit(document, namespace)
@@ -116,7 +124,7 @@ func Judge(document Document, namespace string) Verdict {
 	}
 	for _, fault := range invalid {
 		problem := Problem{InvalidSpec, fault.Field, Describe(fault)}
-		if text, _ := fault.BadValue.(string); milliBytes.MatchString(text) && sizeField.MatchString(fault.Field) {
+		if text, _ := fault.BadValue.(string); milliBytes.MatchString(text) && sizeField.MatchString(fault.Field) && document.textOf(fault.Field) == text {
 			problem.Cause, problem.Message = BadQuantity, quantityAdvice("memory", text)
 		}
 		problems = append(problems, problem)
@@ -124,7 +132,7 @@ func Judge(document Document, namespace string) Verdict {
 	if len(invalid) > 0 {
 		return refused(problems...)
 	}
-	return Verdict{Ours: true, Problems: problems, Workload: &workload}
+	return Verdict{Ours: true, Problems: firstOf(problems), Workload: &workload}
 }
 
 // JudgeChange applies the rules that compare a valid Workload with the one that it would replace.
@@ -143,4 +151,6 @@ func JudgeChange(from, to *v1alpha1.Workload) []Problem {
 // Prepare compiles the Workload's rules ahead of their first use.
 func Prepare() { definitions()[v1alpha1.WorkloadKind.Kind]() }
 
-func refused(problems ...Problem) Verdict { return Verdict{Ours: true, Problems: problems} }
+func refused(problems ...Problem) Verdict { return Verdict{Ours: true, Problems: firstOf(problems)} }
+
+func firstOf(problems []Problem) []Problem { return problems[:min(len(problems), MaxProblems+1)] }

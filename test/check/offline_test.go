@@ -31,7 +31,7 @@ const (
 
 var specsByFate = map[fate][]string{
 	accepted: {
-		`{}`, `{cpu: "0.5"}`, `{cpu: 2, memory: 1.5Gi}`, `{memory: 1e9}`, `{replicas: 2.0}`, `{replicas: null, placement: null}`,
+		`{}`, `{cpu: 0.5}`, `{cpu: "0.5"}`, `{memory: 1288490188800m}`, `{cpu: 2, memory: 1.5Gi}`, `{memory: 1e9}`, `{replicas: 2.0}`, `{replicas: null, placement: null}`,
 		`{provides: {dns: 53/UDP, tcp: 53}, hostPorts: {dns: 53}}`,
 		`{provides: {a: 8080}, service: {type: LoadBalancer, externalTrafficPolicy: Local, perInstance: true}}`,
 		`{replicas: 3, podNamingRule: Combined, instances: [{name: a, ordinals: {ranges: [{start: 5, end: 9}]}}]}`,
@@ -44,7 +44,7 @@ var specsByFate = map[fate][]string{
 		`{restarts: [{at: "2026-01-01T00:00:00Z", container: main}]}`,
 	},
 	refused: {
-		`{cpu: 0.5}`, `{memory: 512m}`, `{memory: 2GB}`, `{memory: null}`, `{memory: -1}`, `{image: "a b"}`, `{image: ""}`,
+		`{cpu: true}`, `{cpu: {}}`, `{cpu: []}`, `{memory: 512m}`, `{memory: 2GB}`, `{memory: null}`, `{memory: -1}`, `{image: "a b"}`, `{image: ""}`,
 		`{replcias: 1}`, `{Replicas: 1}`, `{pod: {affinity: {nodeAfinity: {}}}}`, `{replicas: "1"}`, `{replicas: 1.5}`, `{replicas: 10001}`,
 		`{args: [null]}`, `{args: [1]}`, `{env: [{name: A, value: yes}]}`, `{env: [{name: A}, {name: A}]}`, `{env: [{value: a}]}`,
 		`{placement: {arch: [a, a]}}`, `{placement: {os: plan9}}`, `{provides: {Web: 80}}`, `{provides: {web: 0}}`, `{hostPorts: {other: 80}}`,

@@ -19,7 +19,7 @@ func TestBadInputIsRefusedBeforeAnythingIsCreated(t *testing.T) {
 	for args, words := range map[string][]string{
 		"up":                           {"root", "sudo"},
 		"up --no-node -f missing.yaml": {"missing.yaml", "does not exist"},
-		"up --no-node -f broken.yaml":  {"broken.yaml", "line 1"},
+		"up --no-node -f broken.yaml":  {"broken.yaml:1", "not valid YAML"},
 		"up --no-node --service-cidr 10.96.0.0/8":   {"--service-cidr", "/12"},
 		"up --no-node --service-cidr 10.96.0.1/16":  {"--service-cidr", "10.96.0.0/16"},
 		"up --no-node -v 8":                         {"-v", "Secrets"},

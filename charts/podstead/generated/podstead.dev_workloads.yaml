@@ -82,13 +82,18 @@ spec:
                 type: array
               cpu:
                 anyOf:
-                - type: integer
-                - type: string
+                - enum:
+                  - a quantity such as 0.5, 500m or 2Gi
+                - not:
+                    maximum: 0
+                    minimum: 1
+                    pattern: ^$
                 description: CPU is a request; there is no limit.
-                maxLength: 32
+                maxLength: 64
                 minimum: 0
-                pattern: ^([0-9]+(\.[0-9]*)?|\.[0-9]+)([KMGTPE]i|[numkMGTPE]|[eE][-+]?[0-9]{1,2})?$
-                x-kubernetes-int-or-string: true
+                pattern: ^ *\+?([0-9]+(\.[0-9]*)?|\.[0-9]+)([KMGTPE]i|[numkMGTPE]|[eE][-+]?[0-9]{1,3})?
+                  *$
+                x-kubernetes-preserve-unknown-fields: true
               env:
                 description: Env comes after the variables of grants, so a value can
                   refer to them as $(NAME).
@@ -146,12 +151,17 @@ spec:
                               type: string
                             divisor:
                               anyOf:
-                              - type: integer
-                              - type: string
-                              maxLength: 32
+                              - enum:
+                                - a quantity such as 0.5, 500m or 2Gi
+                              - not:
+                                  maximum: 0
+                                  minimum: 1
+                                  pattern: ^$
+                              maxLength: 64
                               minimum: 0
-                              pattern: ^([0-9]+(\.[0-9]*)?|\.[0-9]+)([KMGTPE]i|[numkMGTPE]|[eE][-+]?[0-9]{1,2})?$
-                              x-kubernetes-int-or-string: true
+                              pattern: ^ *\+?([0-9]+(\.[0-9]*)?|\.[0-9]+)([KMGTPE]i|[numkMGTPE]|[eE][-+]?[0-9]{1,3})?
+                                *$
+                              x-kubernetes-preserve-unknown-fields: true
                             resource:
                               type: string
                           required:
@@ -479,9 +489,8 @@ spec:
                 - message: an image reference cannot hold white space; remove it
                   rule: '!self.matches(''[[:space:]]'')'
               imagePullPolicy:
-                description: |-
-                  ImagePullPolicy is IfNotPresent if absent, whatever the tag. Under Always, a restart in
-                  place needs the registry to still serve the digest that the container runs.
+                description: ImagePullPolicy is IfNotPresent if absent, whatever the
+                  tag.
                 enum:
                 - Always
                 - IfNotPresent
@@ -507,13 +516,18 @@ spec:
                       type: array
                     cpu:
                       anyOf:
-                      - type: integer
-                      - type: string
+                      - enum:
+                        - a quantity such as 0.5, 500m or 2Gi
+                      - not:
+                          maximum: 0
+                          minimum: 1
+                          pattern: ^$
                       description: CPU is a request; there is no limit.
-                      maxLength: 32
+                      maxLength: 64
                       minimum: 0
-                      pattern: ^([0-9]+(\.[0-9]*)?|\.[0-9]+)([KMGTPE]i|[numkMGTPE]|[eE][-+]?[0-9]{1,2})?$
-                      x-kubernetes-int-or-string: true
+                      pattern: ^ *\+?([0-9]+(\.[0-9]*)?|\.[0-9]+)([KMGTPE]i|[numkMGTPE]|[eE][-+]?[0-9]{1,3})?
+                        *$
+                      x-kubernetes-preserve-unknown-fields: true
                     env:
                       description: Env comes after the variables of grants, so a value
                         can refer to them as $(NAME).
@@ -571,12 +585,17 @@ spec:
                                     type: string
                                   divisor:
                                     anyOf:
-                                    - type: integer
-                                    - type: string
-                                    maxLength: 32
+                                    - enum:
+                                      - a quantity such as 0.5, 500m or 2Gi
+                                    - not:
+                                        maximum: 0
+                                        minimum: 1
+                                        pattern: ^$
+                                    maxLength: 64
                                     minimum: 0
-                                    pattern: ^([0-9]+(\.[0-9]*)?|\.[0-9]+)([KMGTPE]i|[numkMGTPE]|[eE][-+]?[0-9]{1,2})?$
-                                    x-kubernetes-int-or-string: true
+                                    pattern: ^ *\+?([0-9]+(\.[0-9]*)?|\.[0-9]+)([KMGTPE]i|[numkMGTPE]|[eE][-+]?[0-9]{1,3})?
+                                      *$
+                                    x-kubernetes-preserve-unknown-fields: true
                                   resource:
                                     type: string
                                 required:
@@ -913,9 +932,8 @@ spec:
                           it
                         rule: '!self.matches(''[[:space:]]'')'
                     imagePullPolicy:
-                      description: |-
-                        ImagePullPolicy is IfNotPresent if absent, whatever the tag. Under Always, a restart in
-                        place needs the registry to still serve the digest that the container runs.
+                      description: ImagePullPolicy is IfNotPresent if absent, whatever
+                        the tag.
                       enum:
                       - Always
                       - IfNotPresent
@@ -1072,19 +1090,20 @@ spec:
                       type: object
                     memory:
                       anyOf:
-                      - type: integer
-                      - type: string
+                      - enum:
+                        - a size with a unit such as Mi or Gi; 'm' means thousandths
+                          of a byte, and there is no 'B'
+                      - not:
+                          maximum: 0
+                          minimum: 1
+                          pattern: ^ *\+?[0-9]{0,6}(\.[0-9]*)?m *$|[Bb] *$
                       description: Memory is both the request and the limit, unless
                         an exception allows unlimitedMemory.
-                      maxLength: 32
+                      maxLength: 64
                       minimum: 0
-                      pattern: ^([0-9]+(\.[0-9]*)?|\.[0-9]+)([KMGTPE]i|[numkMGTPE]|[eE][-+]?[0-9]{1,2})?$
-                      x-kubernetes-int-or-string: true
-                      x-kubernetes-validations:
-                      - message: write memory with a unit such as Mi or Gi; 'm' means
-                          thousandths of a byte, and there is no 'B'
-                        rule: type(self) != string || !(self.endsWith('m') || self.endsWith('B')
-                          || self.endsWith('b'))
+                      pattern: ^ *\+?([0-9]+(\.[0-9]*)?|\.[0-9]+)([KMGTPE]i|[numkMGTPE]|[eE][-+]?[0-9]{1,3})?
+                        *$
+                      x-kubernetes-preserve-unknown-fields: true
                     name:
                       description: Name is unique in the Workload, and is not main.
                       maxLength: 63
@@ -1136,22 +1155,32 @@ spec:
                         limits:
                           additionalProperties:
                             anyOf:
-                            - type: integer
-                            - type: string
-                            maxLength: 32
+                            - enum:
+                              - a quantity such as 0.5, 500m or 2Gi
+                            - not:
+                                maximum: 0
+                                minimum: 1
+                                pattern: ^$
+                            maxLength: 64
                             minimum: 0
-                            pattern: ^([0-9]+(\.[0-9]*)?|\.[0-9]+)([KMGTPE]i|[numkMGTPE]|[eE][-+]?[0-9]{1,2})?$
-                            x-kubernetes-int-or-string: true
+                            pattern: ^ *\+?([0-9]+(\.[0-9]*)?|\.[0-9]+)([KMGTPE]i|[numkMGTPE]|[eE][-+]?[0-9]{1,3})?
+                              *$
+                            x-kubernetes-preserve-unknown-fields: true
                           type: object
                         requests:
                           additionalProperties:
                             anyOf:
-                            - type: integer
-                            - type: string
-                            maxLength: 32
+                            - enum:
+                              - a quantity such as 0.5, 500m or 2Gi
+                            - not:
+                                maximum: 0
+                                minimum: 1
+                                pattern: ^$
+                            maxLength: 64
                             minimum: 0
-                            pattern: ^([0-9]+(\.[0-9]*)?|\.[0-9]+)([KMGTPE]i|[numkMGTPE]|[eE][-+]?[0-9]{1,2})?$
-                            x-kubernetes-int-or-string: true
+                            pattern: ^ *\+?([0-9]+(\.[0-9]*)?|\.[0-9]+)([KMGTPE]i|[numkMGTPE]|[eE][-+]?[0-9]{1,3})?
+                              *$
+                            x-kubernetes-preserve-unknown-fields: true
                           type: object
                       type: object
                     volumeMounts:
@@ -1225,13 +1254,18 @@ spec:
                         rule: self.all(key, !key.startsWith('podstead.dev/'))
                     cpu:
                       anyOf:
-                      - type: integer
-                      - type: string
+                      - enum:
+                        - a quantity such as 0.5, 500m or 2Gi
+                      - not:
+                          maximum: 0
+                          minimum: 1
+                          pattern: ^$
                       description: CPU replaces spec.cpu.
-                      maxLength: 32
+                      maxLength: 64
                       minimum: 0
-                      pattern: ^([0-9]+(\.[0-9]*)?|\.[0-9]+)([KMGTPE]i|[numkMGTPE]|[eE][-+]?[0-9]{1,2})?$
-                      x-kubernetes-int-or-string: true
+                      pattern: ^ *\+?([0-9]+(\.[0-9]*)?|\.[0-9]+)([KMGTPE]i|[numkMGTPE]|[eE][-+]?[0-9]{1,3})?
+                        *$
+                      x-kubernetes-preserve-unknown-fields: true
                     env:
                       description: Env merges with spec.env by name.
                       items:
@@ -1288,12 +1322,17 @@ spec:
                                     type: string
                                   divisor:
                                     anyOf:
-                                    - type: integer
-                                    - type: string
-                                    maxLength: 32
+                                    - enum:
+                                      - a quantity such as 0.5, 500m or 2Gi
+                                    - not:
+                                        maximum: 0
+                                        minimum: 1
+                                        pattern: ^$
+                                    maxLength: 64
                                     minimum: 0
-                                    pattern: ^([0-9]+(\.[0-9]*)?|\.[0-9]+)([KMGTPE]i|[numkMGTPE]|[eE][-+]?[0-9]{1,2})?$
-                                    x-kubernetes-int-or-string: true
+                                    pattern: ^ *\+?([0-9]+(\.[0-9]*)?|\.[0-9]+)([KMGTPE]i|[numkMGTPE]|[eE][-+]?[0-9]{1,3})?
+                                      *$
+                                    x-kubernetes-preserve-unknown-fields: true
                                   resource:
                                     type: string
                                 required:
@@ -1343,18 +1382,19 @@ spec:
                           == 'podstead.dev/restart-on-change')
                     memory:
                       anyOf:
-                      - type: integer
-                      - type: string
+                      - enum:
+                        - a size with a unit such as Mi or Gi; 'm' means thousandths
+                          of a byte, and there is no 'B'
+                      - not:
+                          maximum: 0
+                          minimum: 1
+                          pattern: ^ *\+?[0-9]{0,6}(\.[0-9]*)?m *$|[Bb] *$
                       description: Memory replaces spec.memory.
-                      maxLength: 32
+                      maxLength: 64
                       minimum: 0
-                      pattern: ^([0-9]+(\.[0-9]*)?|\.[0-9]+)([KMGTPE]i|[numkMGTPE]|[eE][-+]?[0-9]{1,2})?$
-                      x-kubernetes-int-or-string: true
-                      x-kubernetes-validations:
-                      - message: write memory with a unit such as Mi or Gi; 'm' means
-                          thousandths of a byte, and there is no 'B'
-                        rule: type(self) != string || !(self.endsWith('m') || self.endsWith('B')
-                          || self.endsWith('b'))
+                      pattern: ^ *\+?([0-9]+(\.[0-9]*)?|\.[0-9]+)([KMGTPE]i|[numkMGTPE]|[eE][-+]?[0-9]{1,3})?
+                        *$
+                      x-kubernetes-preserve-unknown-fields: true
                     name:
                       description: Name identifies the template and, under the naming
                         rule Separated, is part of its instances' names.
@@ -1455,13 +1495,19 @@ spec:
                               type: string
                             memory:
                               anyOf:
-                              - type: integer
-                              - type: string
+                              - enum:
+                                - a size with a unit such as Mi or Gi; 'm' means thousandths
+                                  of a byte, and there is no 'B'
+                              - not:
+                                  maximum: 0
+                                  minimum: 1
+                                  pattern: ^ *\+?[0-9]{0,6}(\.[0-9]*)?m *$|[Bb] *$
                               description: Memory is the least that the GPU must have.
-                              maxLength: 32
+                              maxLength: 64
                               minimum: 0
-                              pattern: ^([0-9]+(\.[0-9]*)?|\.[0-9]+)([KMGTPE]i|[numkMGTPE]|[eE][-+]?[0-9]{1,2})?$
-                              x-kubernetes-int-or-string: true
+                              pattern: ^ *\+?([0-9]+(\.[0-9]*)?|\.[0-9]+)([KMGTPE]i|[numkMGTPE]|[eE][-+]?[0-9]{1,3})?
+                                *$
+                              x-kubernetes-preserve-unknown-fields: true
                           type: object
                         os:
                           description: |-
@@ -1536,14 +1582,20 @@ spec:
                             type: string
                           size:
                             anyOf:
-                            - type: integer
-                            - type: string
+                            - enum:
+                              - a size with a unit such as Mi or Gi; 'm' means thousandths
+                                of a byte, and there is no 'B'
+                            - not:
+                                maximum: 0
+                                minimum: 1
+                                pattern: ^ *\+?[0-9]{0,6}(\.[0-9]*)?m *$|[Bb] *$
                             description: Size is required for a volume that spec.volumes
                               does not have.
-                            maxLength: 32
+                            maxLength: 64
                             minimum: 0
-                            pattern: ^([0-9]+(\.[0-9]*)?|\.[0-9]+)([KMGTPE]i|[numkMGTPE]|[eE][-+]?[0-9]{1,2})?$
-                            x-kubernetes-int-or-string: true
+                            pattern: ^ *\+?([0-9]+(\.[0-9]*)?|\.[0-9]+)([KMGTPE]i|[numkMGTPE]|[eE][-+]?[0-9]{1,3})?
+                              *$
+                            x-kubernetes-preserve-unknown-fields: true
                           storageClassName:
                             description: StorageClassName is the cluster's default
                               class if absent. A change reaches new claims only.
@@ -1724,19 +1776,20 @@ spec:
                 type: object
               memory:
                 anyOf:
-                - type: integer
-                - type: string
+                - enum:
+                  - a size with a unit such as Mi or Gi; 'm' means thousandths of
+                    a byte, and there is no 'B'
+                - not:
+                    maximum: 0
+                    minimum: 1
+                    pattern: ^ *\+?[0-9]{0,6}(\.[0-9]*)?m *$|[Bb] *$
                 description: Memory is both the request and the limit, unless an exception
                   allows unlimitedMemory.
-                maxLength: 32
+                maxLength: 64
                 minimum: 0
-                pattern: ^([0-9]+(\.[0-9]*)?|\.[0-9]+)([KMGTPE]i|[numkMGTPE]|[eE][-+]?[0-9]{1,2})?$
-                x-kubernetes-int-or-string: true
-                x-kubernetes-validations:
-                - message: write memory with a unit such as Mi or Gi; 'm' means thousandths
-                    of a byte, and there is no 'B'
-                  rule: type(self) != string || !(self.endsWith('m') || self.endsWith('B')
-                    || self.endsWith('b'))
+                pattern: ^ *\+?([0-9]+(\.[0-9]*)?|\.[0-9]+)([KMGTPE]i|[numkMGTPE]|[eE][-+]?[0-9]{1,3})?
+                  *$
+                x-kubernetes-preserve-unknown-fields: true
               offlineInstances:
                 description: |-
                   OfflineInstances name instances that must not run. Their claims stay, and
@@ -1841,13 +1894,19 @@ spec:
                         type: string
                       memory:
                         anyOf:
-                        - type: integer
-                        - type: string
+                        - enum:
+                          - a size with a unit such as Mi or Gi; 'm' means thousandths
+                            of a byte, and there is no 'B'
+                        - not:
+                            maximum: 0
+                            minimum: 1
+                            pattern: ^ *\+?[0-9]{0,6}(\.[0-9]*)?m *$|[Bb] *$
                         description: Memory is the least that the GPU must have.
-                        maxLength: 32
+                        maxLength: 64
                         minimum: 0
-                        pattern: ^([0-9]+(\.[0-9]*)?|\.[0-9]+)([KMGTPE]i|[numkMGTPE]|[eE][-+]?[0-9]{1,2})?$
-                        x-kubernetes-int-or-string: true
+                        pattern: ^ *\+?([0-9]+(\.[0-9]*)?|\.[0-9]+)([KMGTPE]i|[numkMGTPE]|[eE][-+]?[0-9]{1,3})?
+                          *$
+                        x-kubernetes-preserve-unknown-fields: true
                     type: object
                   os:
                     description: |-
@@ -2532,12 +2591,17 @@ spec:
                                   type: string
                                 divisor:
                                   anyOf:
-                                  - type: integer
-                                  - type: string
-                                  maxLength: 32
+                                  - enum:
+                                    - a quantity such as 0.5, 500m or 2Gi
+                                  - not:
+                                      maximum: 0
+                                      minimum: 1
+                                      pattern: ^$
+                                  maxLength: 64
                                   minimum: 0
-                                  pattern: ^([0-9]+(\.[0-9]*)?|\.[0-9]+)([KMGTPE]i|[numkMGTPE]|[eE][-+]?[0-9]{1,2})?$
-                                  x-kubernetes-int-or-string: true
+                                  pattern: ^ *\+?([0-9]+(\.[0-9]*)?|\.[0-9]+)([KMGTPE]i|[numkMGTPE]|[eE][-+]?[0-9]{1,3})?
+                                    *$
+                                  x-kubernetes-preserve-unknown-fields: true
                                 resource:
                                   type: string
                               required:
@@ -2814,12 +2878,17 @@ spec:
                                         type: string
                                       divisor:
                                         anyOf:
-                                        - type: integer
-                                        - type: string
-                                        maxLength: 32
+                                        - enum:
+                                          - a quantity such as 0.5, 500m or 2Gi
+                                        - not:
+                                            maximum: 0
+                                            minimum: 1
+                                            pattern: ^$
+                                        maxLength: 64
                                         minimum: 0
-                                        pattern: ^([0-9]+(\.[0-9]*)?|\.[0-9]+)([KMGTPE]i|[numkMGTPE]|[eE][-+]?[0-9]{1,2})?$
-                                        x-kubernetes-int-or-string: true
+                                        pattern: ^ *\+?([0-9]+(\.[0-9]*)?|\.[0-9]+)([KMGTPE]i|[numkMGTPE]|[eE][-+]?[0-9]{1,3})?
+                                          *$
+                                        x-kubernetes-preserve-unknown-fields: true
                                       resource:
                                         type: string
                                     required:
@@ -2848,12 +2917,17 @@ spec:
                               type: integer
                             sizeLimit:
                               anyOf:
-                              - type: integer
-                              - type: string
-                              maxLength: 32
+                              - enum:
+                                - a quantity such as 0.5, 500m or 2Gi
+                              - not:
+                                  maximum: 0
+                                  minimum: 1
+                                  pattern: ^$
+                              maxLength: 64
                               minimum: 0
-                              pattern: ^([0-9]+(\.[0-9]*)?|\.[0-9]+)([KMGTPE]i|[numkMGTPE]|[eE][-+]?[0-9]{1,2})?$
-                              x-kubernetes-int-or-string: true
+                              pattern: ^ *\+?([0-9]+(\.[0-9]*)?|\.[0-9]+)([KMGTPE]i|[numkMGTPE]|[eE][-+]?[0-9]{1,3})?
+                                *$
+                              x-kubernetes-preserve-unknown-fields: true
                           type: object
                         ephemeral:
                           properties:
@@ -2900,22 +2974,32 @@ spec:
                                         limits:
                                           additionalProperties:
                                             anyOf:
-                                            - type: integer
-                                            - type: string
-                                            maxLength: 32
+                                            - enum:
+                                              - a quantity such as 0.5, 500m or 2Gi
+                                            - not:
+                                                maximum: 0
+                                                minimum: 1
+                                                pattern: ^$
+                                            maxLength: 64
                                             minimum: 0
-                                            pattern: ^([0-9]+(\.[0-9]*)?|\.[0-9]+)([KMGTPE]i|[numkMGTPE]|[eE][-+]?[0-9]{1,2})?$
-                                            x-kubernetes-int-or-string: true
+                                            pattern: ^ *\+?([0-9]+(\.[0-9]*)?|\.[0-9]+)([KMGTPE]i|[numkMGTPE]|[eE][-+]?[0-9]{1,3})?
+                                              *$
+                                            x-kubernetes-preserve-unknown-fields: true
                                           type: object
                                         requests:
                                           additionalProperties:
                                             anyOf:
-                                            - type: integer
-                                            - type: string
-                                            maxLength: 32
+                                            - enum:
+                                              - a quantity such as 0.5, 500m or 2Gi
+                                            - not:
+                                                maximum: 0
+                                                minimum: 1
+                                                pattern: ^$
+                                            maxLength: 64
                                             minimum: 0
-                                            pattern: ^([0-9]+(\.[0-9]*)?|\.[0-9]+)([KMGTPE]i|[numkMGTPE]|[eE][-+]?[0-9]{1,2})?$
-                                            x-kubernetes-int-or-string: true
+                                            pattern: ^ *\+?([0-9]+(\.[0-9]*)?|\.[0-9]+)([KMGTPE]i|[numkMGTPE]|[eE][-+]?[0-9]{1,3})?
+                                              *$
+                                            x-kubernetes-preserve-unknown-fields: true
                                           type: object
                                       type: object
                                     selector:
@@ -3266,12 +3350,18 @@ spec:
                                                   type: string
                                                 divisor:
                                                   anyOf:
-                                                  - type: integer
-                                                  - type: string
-                                                  maxLength: 32
+                                                  - enum:
+                                                    - a quantity such as 0.5, 500m
+                                                      or 2Gi
+                                                  - not:
+                                                      maximum: 0
+                                                      minimum: 1
+                                                      pattern: ^$
+                                                  maxLength: 64
                                                   minimum: 0
-                                                  pattern: ^([0-9]+(\.[0-9]*)?|\.[0-9]+)([KMGTPE]i|[numkMGTPE]|[eE][-+]?[0-9]{1,2})?$
-                                                  x-kubernetes-int-or-string: true
+                                                  pattern: ^ *\+?([0-9]+(\.[0-9]*)?|\.[0-9]+)([KMGTPE]i|[numkMGTPE]|[eE][-+]?[0-9]{1,3})?
+                                                    *$
+                                                  x-kubernetes-preserve-unknown-fields: true
                                                 resource:
                                                   type: string
                                               required:
@@ -3612,22 +3702,32 @@ spec:
                       limits:
                         additionalProperties:
                           anyOf:
-                          - type: integer
-                          - type: string
-                          maxLength: 32
+                          - enum:
+                            - a quantity such as 0.5, 500m or 2Gi
+                          - not:
+                              maximum: 0
+                              minimum: 1
+                              pattern: ^$
+                          maxLength: 64
                           minimum: 0
-                          pattern: ^([0-9]+(\.[0-9]*)?|\.[0-9]+)([KMGTPE]i|[numkMGTPE]|[eE][-+]?[0-9]{1,2})?$
-                          x-kubernetes-int-or-string: true
+                          pattern: ^ *\+?([0-9]+(\.[0-9]*)?|\.[0-9]+)([KMGTPE]i|[numkMGTPE]|[eE][-+]?[0-9]{1,3})?
+                            *$
+                          x-kubernetes-preserve-unknown-fields: true
                         type: object
                       requests:
                         additionalProperties:
                           anyOf:
-                          - type: integer
-                          - type: string
-                          maxLength: 32
+                          - enum:
+                            - a quantity such as 0.5, 500m or 2Gi
+                          - not:
+                              maximum: 0
+                              minimum: 1
+                              pattern: ^$
+                          maxLength: 64
                           minimum: 0
-                          pattern: ^([0-9]+(\.[0-9]*)?|\.[0-9]+)([KMGTPE]i|[numkMGTPE]|[eE][-+]?[0-9]{1,2})?$
-                          x-kubernetes-int-or-string: true
+                          pattern: ^ *\+?([0-9]+(\.[0-9]*)?|\.[0-9]+)([KMGTPE]i|[numkMGTPE]|[eE][-+]?[0-9]{1,3})?
+                            *$
+                          x-kubernetes-preserve-unknown-fields: true
                         type: object
                     type: object
                   runtimeClassName:
@@ -4467,13 +4567,18 @@ spec:
                       type: array
                     cpu:
                       anyOf:
-                      - type: integer
-                      - type: string
+                      - enum:
+                        - a quantity such as 0.5, 500m or 2Gi
+                      - not:
+                          maximum: 0
+                          minimum: 1
+                          pattern: ^$
                       description: CPU is a request; there is no limit.
-                      maxLength: 32
+                      maxLength: 64
                       minimum: 0
-                      pattern: ^([0-9]+(\.[0-9]*)?|\.[0-9]+)([KMGTPE]i|[numkMGTPE]|[eE][-+]?[0-9]{1,2})?$
-                      x-kubernetes-int-or-string: true
+                      pattern: ^ *\+?([0-9]+(\.[0-9]*)?|\.[0-9]+)([KMGTPE]i|[numkMGTPE]|[eE][-+]?[0-9]{1,3})?
+                        *$
+                      x-kubernetes-preserve-unknown-fields: true
                     env:
                       description: Env comes after the variables of grants, so a value
                         can refer to them as $(NAME).
@@ -4531,12 +4636,17 @@ spec:
                                     type: string
                                   divisor:
                                     anyOf:
-                                    - type: integer
-                                    - type: string
-                                    maxLength: 32
+                                    - enum:
+                                      - a quantity such as 0.5, 500m or 2Gi
+                                    - not:
+                                        maximum: 0
+                                        minimum: 1
+                                        pattern: ^$
+                                    maxLength: 64
                                     minimum: 0
-                                    pattern: ^([0-9]+(\.[0-9]*)?|\.[0-9]+)([KMGTPE]i|[numkMGTPE]|[eE][-+]?[0-9]{1,2})?$
-                                    x-kubernetes-int-or-string: true
+                                    pattern: ^ *\+?([0-9]+(\.[0-9]*)?|\.[0-9]+)([KMGTPE]i|[numkMGTPE]|[eE][-+]?[0-9]{1,3})?
+                                      *$
+                                    x-kubernetes-preserve-unknown-fields: true
                                   resource:
                                     type: string
                                 required:
@@ -4878,9 +4988,8 @@ spec:
                           it
                         rule: '!self.matches(''[[:space:]]'')'
                     imagePullPolicy:
-                      description: |-
-                        ImagePullPolicy is IfNotPresent if absent, whatever the tag. Under Always, a restart in
-                        place needs the registry to still serve the digest that the container runs.
+                      description: ImagePullPolicy is IfNotPresent if absent, whatever
+                        the tag.
                       enum:
                       - Always
                       - IfNotPresent
@@ -5037,19 +5146,20 @@ spec:
                       type: object
                     memory:
                       anyOf:
-                      - type: integer
-                      - type: string
+                      - enum:
+                        - a size with a unit such as Mi or Gi; 'm' means thousandths
+                          of a byte, and there is no 'B'
+                      - not:
+                          maximum: 0
+                          minimum: 1
+                          pattern: ^ *\+?[0-9]{0,6}(\.[0-9]*)?m *$|[Bb] *$
                       description: Memory is both the request and the limit, unless
                         an exception allows unlimitedMemory.
-                      maxLength: 32
+                      maxLength: 64
                       minimum: 0
-                      pattern: ^([0-9]+(\.[0-9]*)?|\.[0-9]+)([KMGTPE]i|[numkMGTPE]|[eE][-+]?[0-9]{1,2})?$
-                      x-kubernetes-int-or-string: true
-                      x-kubernetes-validations:
-                      - message: write memory with a unit such as Mi or Gi; 'm' means
-                          thousandths of a byte, and there is no 'B'
-                        rule: type(self) != string || !(self.endsWith('m') || self.endsWith('B')
-                          || self.endsWith('b'))
+                      pattern: ^ *\+?([0-9]+(\.[0-9]*)?|\.[0-9]+)([KMGTPE]i|[numkMGTPE]|[eE][-+]?[0-9]{1,3})?
+                        *$
+                      x-kubernetes-preserve-unknown-fields: true
                     name:
                       description: Name is unique in the Workload, and is not main.
                       maxLength: 63
@@ -5429,22 +5539,32 @@ spec:
                         limits:
                           additionalProperties:
                             anyOf:
-                            - type: integer
-                            - type: string
-                            maxLength: 32
+                            - enum:
+                              - a quantity such as 0.5, 500m or 2Gi
+                            - not:
+                                maximum: 0
+                                minimum: 1
+                                pattern: ^$
+                            maxLength: 64
                             minimum: 0
-                            pattern: ^([0-9]+(\.[0-9]*)?|\.[0-9]+)([KMGTPE]i|[numkMGTPE]|[eE][-+]?[0-9]{1,2})?$
-                            x-kubernetes-int-or-string: true
+                            pattern: ^ *\+?([0-9]+(\.[0-9]*)?|\.[0-9]+)([KMGTPE]i|[numkMGTPE]|[eE][-+]?[0-9]{1,3})?
+                              *$
+                            x-kubernetes-preserve-unknown-fields: true
                           type: object
                         requests:
                           additionalProperties:
                             anyOf:
-                            - type: integer
-                            - type: string
-                            maxLength: 32
+                            - enum:
+                              - a quantity such as 0.5, 500m or 2Gi
+                            - not:
+                                maximum: 0
+                                minimum: 1
+                                pattern: ^$
+                            maxLength: 64
                             minimum: 0
-                            pattern: ^([0-9]+(\.[0-9]*)?|\.[0-9]+)([KMGTPE]i|[numkMGTPE]|[eE][-+]?[0-9]{1,2})?$
-                            x-kubernetes-int-or-string: true
+                            pattern: ^ *\+?([0-9]+(\.[0-9]*)?|\.[0-9]+)([KMGTPE]i|[numkMGTPE]|[eE][-+]?[0-9]{1,3})?
+                              *$
+                            x-kubernetes-preserve-unknown-fields: true
                           type: object
                       type: object
                     volumeMounts:
@@ -5603,19 +5723,20 @@ spec:
                       type: string
                     size:
                       anyOf:
-                      - type: integer
-                      - type: string
-                      description: Size can grow, if the storage class allows it,
-                        but not shrink.
-                      maxLength: 32
+                      - enum:
+                        - a size with a unit such as Mi or Gi; 'm' means thousandths
+                          of a byte, and there is no 'B'
+                      - not:
+                          maximum: 0
+                          minimum: 1
+                          pattern: ^ *\+?[0-9]{0,6}(\.[0-9]*)?m *$|[Bb] *$
+                      description: Size can grow, if the storage class allows it.
+                        It cannot be lowered below what a claim has.
+                      maxLength: 64
                       minimum: 0
-                      pattern: ^([0-9]+(\.[0-9]*)?|\.[0-9]+)([KMGTPE]i|[numkMGTPE]|[eE][-+]?[0-9]{1,2})?$
-                      x-kubernetes-int-or-string: true
-                      x-kubernetes-validations:
-                      - message: write the size with a unit such as Mi or Gi; 'm'
-                          means thousandths of a byte, and there is no 'B'
-                        rule: type(self) != string || !(self.endsWith('m') || self.endsWith('B')
-                          || self.endsWith('b'))
+                      pattern: ^ *\+?([0-9]+(\.[0-9]*)?|\.[0-9]+)([KMGTPE]i|[numkMGTPE]|[eE][-+]?[0-9]{1,3})?
+                        *$
+                      x-kubernetes-preserve-unknown-fields: true
                     storageClassName:
                       description: StorageClassName is the cluster's default class
                         if absent. A change reaches new claims only.
@@ -5664,6 +5785,9 @@ spec:
               rule: '!has(self.restarts) || self.restarts.all(r, !has(r.container)
                 || r.container == ''main'' || (has(self.sidecars) && self.sidecars.exists(s,
                 s.name == r.container)))'
+            - message: a field that takes a whole number has one such as 30.000000000000004;
+                round it
+              rule: type(self == self) == bool
             - fieldPath: .hostPorts
               message: every name in hostPorts must be in this container's provides
               rule: '!has(self.hostPorts) || (has(self.provides) && self.hostPorts.all(name,

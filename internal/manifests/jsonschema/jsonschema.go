@@ -19,6 +19,10 @@ func convert(schema *apiextensionsv1.JSONSchemaProps) {
 	if len(schema.Properties) > 0 && schema.XPreserveUnknownFields == nil {
 		schema.AdditionalProperties = &apiextensionsv1.JSONSchemaPropsOrBool{Allows: false}
 	}
+	if schema.Type == "" && schema.Pattern != "" && !schema.XIntOrString {
+		// A quantity, whose type a CRD can give only in a roundabout way.
+		schema.AnyOf = []apiextensionsv1.JSONSchemaProps{{Type: "number"}, {Type: "string"}}
+	}
 	// The API server fills in defaults before it looks for what is required.
 	schema.Required = slices.DeleteFunc(schema.Required, func(name string) bool { return schema.Properties[name].Default != nil })
 	schema.XValidations, schema.XListMapKeys, schema.XListType, schema.XMapType = nil, nil, nil, nil

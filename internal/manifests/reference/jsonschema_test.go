@@ -62,6 +62,16 @@ func TestSchemaAcceptsTheExamples(t *testing.T) {
 	}
 }
 
+func TestSchemaTakesAQuantityAsANumberOrText(t *testing.T) {
+	validate := validator(t)
+	for cpu, want := range map[string]bool{"0.5": true, "1e3": true, "2": true, `"0.5"`: true, "500m": true, "true": false, "{}": false, "[]": false, "-0.5": false} {
+		err := validate([]byte(`{apiVersion: podstead.dev/v1alpha1, kind: Workload, metadata: {name: w}, spec: {image: i, memory: 1Gi, cpu: ` + cpu + `}}`))
+		if (err == nil) != want {
+			t.Errorf("cpu: %s gives %v", cpu, err)
+		}
+	}
+}
+
 func TestSchemaPointsAtAMistake(t *testing.T) {
 	validate := validator(t)
 	for _, c := range []struct{ file, right, wrong, complaint string }{

@@ -24,7 +24,7 @@ const preamble = `# API reference
 <!-- Written by "make generate" from the types in api/v1alpha1. Edit those. -->
 
 The kinds of ~podstead.dev/v1alpha1~ are [Workload](#workload), which is namespaced and has the short name ~pw~, and
-[SecretClass](#secretclass), which is cluster-scoped. Fields in **bold** are required. A quantity is written as ~500m~ or ~2Gi~,
+[SecretClass](#secretclass), which is cluster-scoped. Fields in **bold** are required. A quantity is written as in a Pod (~0.5~, ~500m~, ~2Gi~),
 a duration as ~1h30m~, and a time as ~2026-01-31T12:00:00Z~.
 
 For completion in an editor that uses the YAML language server, start a file with this line, giving the path or URL of

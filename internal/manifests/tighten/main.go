@@ -2,8 +2,9 @@
 //
 // The generated schemas admit values that Go cannot decode, or takes hours to: a quantity of
 // 1e1.5 or 1e999999999, a port beyond 32 bits. One such object would stop the operator's watch
-// of all the others, so the API server has to refuse them. Kubernetes' own field descriptions
-// are dropped, because they would take the CRD past what `kubectl apply` can record.
+// of all the others, so the API server has to refuse them. They also refuse cpu: 0.5, which
+// every Pod takes. Kubernetes' own field descriptions are dropped, because they would take the
+// CRD past what `kubectl apply` can record.
 package main
 
 import (
@@ -20,7 +21,6 @@ import (
 )
 
 const (
-	quantityPattern = `^([0-9]+(\.[0-9]*)?|\.[0-9]+)([KMGTPE]i|[numkMGTPE]|[eE][-+]?[0-9]{1,2})?$`
 	timePattern     = `^[0-9]{4}-[0-9]{2}-[0-9]{2}T[0-9]{2}:[0-9]{2}:[0-5][0-9](\.[0-9]{1,9})?(Z|[-+]([01][0-9]|2[0-3]):[0-5][0-9])$`
 	durationPattern = `^([0-9]{1,6}(\.[0-9]+)?h)?([0-9]{1,7}(\.[0-9]+)?m)?([0-9]{1,9}(\.[0-9]+)?s)?$`
 	portPattern     = `^[1-9][0-9]{0,4}(/(TCP|UDP|SCTP))?$`
@@ -72,7 +72,7 @@ func tighten(schema *apiextensionsv1.JSONSchemaProps, field string, imported boo
 	}
 	switch {
 	case schema.XIntOrString && strings.Contains(schema.Pattern, "KMGTPE"):
-		schema.Pattern, schema.MaxLength, schema.Minimum = quantityPattern, new(int64(32)), new(0.0)
+		*schema = quantity(schema.Description, !imported && (field == "memory" || field == "size"))
 	case schema.XIntOrString:
 		schema.MaxLength, schema.Minimum, schema.Maximum = new(int64(32)), new(0.0), new(float64(math.MaxInt32))
 		if field == "provides" {

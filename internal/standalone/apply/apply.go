@@ -11,12 +11,9 @@ import (
 
 	"github.com/spf13/cobra"
 	"k8s.io/apimachinery/pkg/api/meta"
-	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
-	"k8s.io/apimachinery/pkg/runtime"
 	"k8s.io/apimachinery/pkg/runtime/schema"
 	"k8s.io/apimachinery/pkg/util/wait"
 	"k8s.io/cli-runtime/pkg/genericiooptions"
-	"k8s.io/cli-runtime/pkg/resource"
 	"k8s.io/client-go/tools/clientcmd"
 	kubectlapply "k8s.io/kubectl/pkg/cmd/apply"
 	cmdutil "k8s.io/kubectl/pkg/cmd/util"
@@ -30,36 +27,6 @@ type Object struct {
 	Source string
 	Kind   schema.GroupVersionKind
 	JSON   []byte
-}
-
-// Read returns the objects in files, each of which is anything that `kubectl apply -f` takes.
-func Read(files []string) ([]Object, error) {
-	var objects []Object
-	for _, file := range files {
-		infos, err := resource.NewLocalBuilder().Unstructured().Flatten().
-			FilenameParam(false, &resource.FilenameOptions{Filenames: []string{file}}).Do().Infos()
-		if err != nil {
-			return nil, fmt.Errorf("-f %s: %w", file, err)
-		}
-		if len(infos) == 0 {
-			return nil, fmt.Errorf("-f %s: there are no objects in it", file)
-		}
-		for _, info := range infos {
-			kind := info.Object.GetObjectKind().GroupVersionKind()
-			if kind.Version == "" {
-				return nil, fmt.Errorf("-f %s: a %s has no apiVersion", info.Source, kind.Kind)
-			}
-			if info.Name == "" {
-				return nil, fmt.Errorf("-f %s: a %s has no metadata.name", info.Source, kind.Kind)
-			}
-			encoded, err := runtime.Encode(unstructured.UnstructuredJSONScheme, info.Object)
-			if err != nil {
-				return nil, fmt.Errorf("-f %s: %w", info.Source, err)
-			}
-			objects = append(objects, Object{Source: info.Source, Kind: kind, JSON: encoded})
-		}
-	}
-	return objects, nil
 }
 
 // Send applies objects in order, and tells out what became of each.

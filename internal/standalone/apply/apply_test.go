@@ -60,10 +60,11 @@ func TestFilesAsEditorsSaveThemReadTheSame(t *testing.T) {
 func TestUnusableFileIsNamedWithTheCause(t *testing.T) {
 	for content, cause := range map[string]string{
 		"":                                     "no objects",
-		"a: [":                                 "line 1",
-		"apiVersion: v1\nmetadata: {name: a}":  "'Kind' is missing",
+		"a: [":                                 ":1: not valid YAML",
+		"apiVersion: v1\nmetadata: {name: a}":  "has no kind",
 		"kind: ConfigMap\nmetadata: {name: a}": "apiVersion",
-		twoObjects + "---\napiVersion: v1\nkind: Secret": "metadata.name",
+		twoObjects + "---\napiVersion: v1\nkind: Secret":                         "metadata.name",
+		twoObjects + "x: " + strings.Repeat("[", 200) + strings.Repeat("]", 200): "limit of 100 levels",
 	} {
 		if _, err := read(t, content); err == nil || !strings.Contains(err.Error(), cause) || !strings.Contains(err.Error(), "shop, v2.yaml") {
 			t.Errorf("%q: got %v, want the file's name and %q", content, err, cause)
