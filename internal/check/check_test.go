@@ -185,7 +185,7 @@ func TestAnEditIsHeldToWhatTheClusterHas(t *testing.T) {
 }
 
 func TestASizeCanBeLoweredToWhatItsClaimHas(t *testing.T) {
-	sized := func(size string) string { return workload("w", "volumes: [{name: d, size: "+size+"}]") }
+	sized := func(size string) string { return workload("w", "volumes: [{name: d, size: "+size+"}]", "replicas: 2") }
 	live, err := input.Workloads(read(t, sized("2Gi")), "default")
 	if err != nil {
 		t.Fatal(err)
@@ -203,6 +203,12 @@ func TestASizeCanBeLoweredToWhatItsClaimHas(t *testing.T) {
 	expect(t, run(t, sized("1Gi"), having("2Gi", "1Gi")))
 	expect(t, run(t, sized("1Gi"), having("1Gi", "4Gi")))
 	expect(t, run(t, sized("2Gi"), having("3Gi", "3Gi")))
+
+	partly, refused := having("2Gi", "2Gi"), having("1Gi", "1Gi").Existing.Claims[0]
+	refused.Name = "d-w-1"
+	partly.Existing.Claims = append(partly.Existing.Claims, refused)
+	expect(t, run(t, sized("1Gi"), partly))
+	expect(t, run(t, sized("512Mi"), partly), "5 E_IMMUTABLE claim d-w-1 has 1Gi")
 }
 
 func TestPlacementIsReportedAtItsTemplate(t *testing.T) {

@@ -2,9 +2,11 @@ package check
 
 import (
 	"cmp"
+	"maps"
 	"slices"
 
 	corev1 "k8s.io/api/core/v1"
+	"k8s.io/apimachinery/pkg/api/resource"
 	"k8s.io/apimachinery/pkg/types"
 	"k8s.io/apimachinery/pkg/util/sets"
 
@@ -12,29 +14,40 @@ import (
 	"github.com/podstead/podstead/internal/render"
 )
 
-// checkShrinking finds a size that is lowered below what a claim has. A request that the storage never met can be taken back.
+// checkShrinking finds a size that is lowered below what all of a volume's claims have reached.
+// As for the operator, a growth that any of them lacks can be taken back.
 func (s *subject) checkShrinking(live *v1alpha1.Workload, claims map[types.NamespacedName]*corev1.PersistentVolumeClaim) {
 	if live == nil {
 		return
 	}
 	before, reported := render.Templates(&live.Spec), sets.New[string]()
-	for _, of := range s.workload.Instances.Wanted {
-		for _, volume := range s.workload.Templates[of.Template].Volumes {
-			claim := claims[types.NamespacedName{Namespace: live.Namespace, Name: render.ClaimName(volume.Name, of)}]
-			previous, _ := cmp.Or(before[of.Template], before[""]).Volume(volume.Name)
-			if claim == nil || volume.Size.Cmp(previous.Size) >= 0 {
+	for _, name := range slices.Sorted(maps.Keys(s.workload.Templates)) {
+		for _, volume := range s.workload.Templates[name].Volumes {
+			if previous, _ := cmp.Or(before[name], before[""]).Volume(volume.Name); volume.Size.Cmp(previous.Size) >= 0 {
 				continue
 			}
-			has := claim.Spec.Resources.Requests.Storage()
-			if capacity := claim.Status.Capacity.Storage(); capacity.Cmp(*has) < 0 {
-				has = capacity
+			var smallest *corev1.PersistentVolumeClaim
+			for _, of := range s.workload.Instances.Wanted {
+				claim := claims[types.NamespacedName{Namespace: live.Namespace, Name: render.ClaimName(volume.Name, of)}]
+				if of.Template == name && claim != nil && (smallest == nil || reached(claim).Cmp(*reached(smallest)) < 0) {
+					smallest = claim
+				}
 			}
-			if path := s.sizePath(of.Template, volume.Name); volume.Size.Cmp(*has) < 0 && !reported.Has(path) {
+			if path := s.sizePath(name, volume.Name); smallest != nil && volume.Size.Cmp(*reached(smallest)) < 0 && !reported.Has(path) {
 				reported.Insert(path)
-				s.report(CodeImmutable, path, "claim %s has %s, and cannot shrink; keep the size, or add a volume with another name and move the data", claim.Name, has)
+				s.report(CodeImmutable, path, "claim %s has %s, and cannot shrink; keep the size, or add a volume with another name and move the data",
+					smallest.Name, reached(smallest))
 			}
 		}
 	}
+}
+
+// reached is a claim's request if the storage has met it, and otherwise zero.
+func reached(claim *corev1.PersistentVolumeClaim) *resource.Quantity {
+	if request := claim.Spec.Resources.Requests.Storage(); claim.Status.Capacity.Storage().Cmp(*request) >= 0 {
+		return request
+	}
+	return &resource.Quantity{}
 }
 
 // sizePath is where the size of a template's volume was written.
