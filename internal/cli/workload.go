@@ -15,10 +15,12 @@ import (
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"k8s.io/apimachinery/pkg/util/wait"
 	"k8s.io/client-go/util/retry"
+	"k8s.io/utils/clock"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"github.com/podstead/podstead/api/v1alpha1"
 	"github.com/podstead/podstead/internal/edit"
+	"github.com/podstead/podstead/internal/lookup"
 	"github.com/podstead/podstead/internal/rollout"
 )
 
@@ -143,18 +145,17 @@ func (c *cluster) snapshots(ctx context.Context, workloads []v1alpha1.Workload, 
 	}
 	podsOf, claimsOf, historyOf := byWorkload(pods.Items), byWorkload(claims.Items), byWorkload(history.Items)
 	var all []*rollout.Snapshot
+	lookups := lookup.New(c, clock.RealClock{})
 	for i := range workloads {
 		key := client.ObjectKeyFromObject(&workloads[i])
 		s := &rollout.Snapshot{
-			Now: time.Now(), Workload: &workloads[i], Pods: podsOf[key], Claims: claimsOf[key], History: historyOf[key], Nodes: map[string]*corev1.Node{},
+			Now: time.Now(), Workload: &workloads[i], Pods: podsOf[key], Claims: claimsOf[key], History: historyOf[key],
 		}
 		s.Catalog = rollout.NewCatalog(s)
-		for name := range rollout.NodesInDoubt(s.Pods) {
-			// Few users may read nodes. For the rest, the node is taken to be there.
-			if node := (&corev1.Node{}); c.Get(ctx, client.ObjectKey{Name: name}, node) == nil {
-				s.Nodes[name] = node
-			}
-		}
+		// Few users may read nodes and volumes. The rest still get the operator's account, in the conditions.
+		questions := rollout.Ask(s)
+		_ = lookups.Read(ctx, questions)
+		lookups.Answer(s, questions)
 		all = append(all, s)
 	}
 	return all, nil

@@ -14,6 +14,7 @@ import (
 	"github.com/podstead/podstead/internal/controller/compact"
 	"github.com/podstead/podstead/internal/controller/expiry"
 	"github.com/podstead/podstead/internal/controller/secretclass"
+	"github.com/podstead/podstead/internal/rollout"
 )
 
 // cacheOptions keep what has nothing to do with any Workload out of memory. Pods are the exception, as any may expire.
@@ -46,7 +47,7 @@ func Shrink() toolscache.TransformFunc {
 			switch {
 			case expiry.RestartsOnChange(object):
 				pool.Meta(&object.ObjectMeta)
-			case object.Labels[v1alpha1.LabelWorkload] != "":
+			case object.Labels[v1alpha1.LabelWorkload] != "", rollout.IsPlaceholder(object):
 				pool.Pod(object)
 			default:
 				expiry.KeepEssentials(object)

@@ -9,6 +9,7 @@ import (
 	corev1 "k8s.io/api/core/v1"
 	discoveryv1 "k8s.io/api/discovery/v1"
 	policyv1 "k8s.io/api/policy/v1"
+	"k8s.io/apimachinery/pkg/types"
 	"k8s.io/apimachinery/pkg/util/sets"
 
 	"github.com/podstead/podstead/api/v1alpha1"
@@ -23,7 +24,7 @@ type Snapshot struct {
 	Since    time.Time
 	Workload *v1alpha1.Workload
 
-	// These carry the Workload's label. They are not necessarily its own.
+	// These carry the Workload's label. They are not necessarily its own. Pods also holds its placeholders.
 	Pods     []corev1.Pod
 	Claims   []corev1.PersistentVolumeClaim
 	Services []corev1.Service
@@ -41,8 +42,14 @@ type Snapshot struct {
 	Classes map[string]Class
 	// ClusterDomain ends the names in certificates.
 	ClusterDomain string
-	// Nodes holds those of NodesInDoubt that exist.
-	Nodes map[string]*corev1.Node
+
+	// These answer Ask, as far as they could be read. A nil node is one that is gone, and a nil volume one that cannot be known.
+	Nodes   map[string]*corev1.Node
+	Volumes map[string]*corev1.PersistentVolume
+	// Failures holds the LastFailure of pods and claims.
+	Failures map[types.UID]*Note
+	// AllNodes is set if Nodes holds every node that there is.
+	AllNodes bool
 }
 
 // Catalog holds the templates that matter now.

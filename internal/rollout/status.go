@@ -32,11 +32,15 @@ type report struct {
 	// unfinished is the first instance that is not yet as it should be.
 	unfinished *Note
 	degraded   *Note
+	// outage is an instance that is down for a cause outside it. That comes before what waits because of it.
+	outage *Note
 	// stale is something out of date in a running container. It takes Ready away, even once that is reached.
 	stale *Note
 	// ready is true if every wanted instance is serving at this generation.
 	ready   bool
 	overdue bool
+
+	placement *placement
 }
 
 func note(first **Note, reason, format string, args ...any) {
@@ -58,6 +62,7 @@ func (p *planner) hold(reason, format string, args ...any) {
 }
 
 func (p *planner) summarise() {
+	p.dropPlaceholders()
 	r, old := &p.plan.report, &p.Workload.Status
 	r.now = p.Now
 	r.status = v1alpha1.WorkloadStatus{
@@ -154,6 +159,13 @@ func (p *planner) findTrouble() {
 		if !m.pod.live() {
 			continue
 		}
+		if loss := p.lostVolume(m.Name, m.pod.template); loss != "" && m.pod.healthy {
+			note(&r.degraded, v1alpha1.ReasonVolumeUnavailable, "%s would not start again: %s", m.Name, loss)
+		}
+		// Only its node can say that such a pod is lost, and nothing watches that.
+		if m.pod.healthy && m.pod.sidecarUnready() && !p.AllNodes && p.Nodes[m.pod.Spec.NodeName] != nil {
+			p.askAgain()
+		}
 		for _, sidecar := range m.pod.optional {
 			if status := m.pod.status(sidecar); p.failing(m.pod, sidecar) {
 				cause := cmp.Or(rootAdvice(status), containerTrouble(status))
@@ -176,6 +188,8 @@ func (p *planner) findUnfinished() {
 	if slices.ContainsFunc(p.members, func(m *member) bool { return m.pod.live() && m.pod.need.any() }) {
 		reason = v1alpha1.ReasonRollingOut
 	}
+	p.findOutage(reason)
+	r.unfinished = cmp.Or(r.unfinished, r.outage)
 	for _, m := range p.members {
 		if m.pod == nil || !m.pod.available {
 			note(&r.unfinished, reason, "%s %s", m.Name, p.trouble(m.pod))
@@ -196,6 +210,32 @@ func (p *planner) findUnfinished() {
 	if len(p.surplus) > 0 && !p.frozen {
 		note(&r.unfinished, v1alpha1.ReasonScalingDown, "%s is being removed", p.surplus[0].Name)
 	}
+}
+
+// findOutage prefers a cause that has a reason of its own. Others get the given one.
+func (p *planner) findOutage(reason string) {
+	r := &p.plan.report
+	var other *Note
+	consider := func(pod *pod) {
+		cause := p.outsideCause(pod)
+		switch {
+		case cause == nil:
+		case cause.Reason == "":
+			note(&other, reason, "%s %s", pod.Name, cause.Message)
+		case p.needsPerson(pod):
+			p.stall(cause.Reason, "%s %s", pod.Name, cause.Message)
+			fallthrough
+		default:
+			note(&r.outage, cause.Reason, "%s %s", pod.Name, cause.Message)
+		}
+	}
+	for _, m := range p.members {
+		consider(m.pod)
+	}
+	for _, pod := range p.surplus {
+		consider(pod)
+	}
+	r.outage = cmp.Or(r.outage, other)
 }
 
 func (p *planner) findUnfinishedIn(m *member) {
@@ -239,7 +279,7 @@ func (p *Plan) Status(setbacks []Setback) v1alpha1.WorkloadStatus {
 	}
 	working := r.unfinished
 	if working != nil {
-		working = cmp.Or(r.waiting, working)
+		working = cmp.Or(r.outage, r.waiting, working)
 	}
 	if r.overdue {
 		note(&r.stalled, v1alpha1.ReasonProgressDeadlineExceeded, "no progress within rollout.progressDeadlineSeconds: %s", working.Message)

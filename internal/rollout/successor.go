@@ -10,5 +10,13 @@ func (p *planner) successorCanRun(m *member) bool {
 			return false
 		}
 	}
-	return true
+	// A pod that has not started has nothing to lose.
+	if !m.pod.need.replace || !m.pod.started() {
+		return true
+	}
+	if loss := p.lostVolume(m.Name, m.target); loss != "" {
+		p.stall(v1alpha1.ReasonVolumeUnavailable, "%s is kept, as its successor could not start: %s", m.Name, loss)
+		return false
+	}
+	return p.successorHasNode(m)
 }

@@ -67,6 +67,15 @@ func withoutVariables(containers []corev1.Container) (bare []corev1.Container) {
 	return bare
 }
 
+// Node returns what plans read of one, which is a small part.
+func (p Pool) Node(node *corev1.Node) *corev1.Node {
+	kept := rollout.NodeEssentials(node)
+	same := share(p, &corev1.Node{Spec: kept.Spec, Status: corev1.NodeStatus{Images: kept.Status.Images}})
+	kept.Labels, kept.Spec = internAll(kept.Labels), same.Spec
+	kept.Status.Images, kept.Status.Allocatable = same.Status.Images, p.resources(kept.Status.Allocatable)
+	return kept
+}
+
 // Claim loses nothing but its managed fields.
 func (p Pool) Claim(claim *corev1.PersistentVolumeClaim) {
 	p.Meta(&claim.ObjectMeta)

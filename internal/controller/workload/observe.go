@@ -16,8 +16,11 @@ import (
 	"github.com/podstead/podstead/internal/rollout"
 )
 
-// workloadIndex finds cached objects by their Workload label without a scan of the namespace.
-const workloadIndex = "workload"
+const (
+	// workloadIndex finds cached objects by their Workload label without a scan of the namespace, and placeholderIndex its placeholders.
+	workloadIndex    = "workload"
+	placeholderIndex = "placeholder-for"
+)
 
 // vantage is where a snapshot is taken from.
 type vantage struct {
@@ -25,16 +28,17 @@ type vantage struct {
 	// labelled selects the Workload's objects. The budgets that matter are what all of budgets select.
 	labelled client.ListOption
 	budgets  []client.ListOption
+	fresh    bool
 }
 
 // cached leaves out other Workloads' budgets, or a pass would cost more with each Workload in the namespace.
 func (r *Reconciler) cached(workload string) vantage {
 	labelled := client.MatchingFields{workloadIndex: workload}
-	return vantage{r.client, labelled, []client.ListOption{labelled, client.MatchingFields{workloadIndex: ""}}}
+	return vantage{r.client, labelled, []client.ListOption{labelled, client.MatchingFields{workloadIndex: ""}}, false}
 }
 
 func (r *Reconciler) fresh(workload string) vantage {
-	return vantage{r.live, client.MatchingLabels{v1alpha1.LabelWorkload: workload}, []client.ListOption{&client.ListOptions{}}}
+	return vantage{r.live, client.MatchingLabels{v1alpha1.LabelWorkload: workload}, []client.ListOption{&client.ListOptions{}}, true}
 }
 
 // observe takes a snapshot that shares memory with the cache.
@@ -68,19 +72,22 @@ func (r *Reconciler) observe(ctx context.Context, name types.NamespacedName, rea
 			return nil, fmt.Errorf("listing the Workload's objects: %w", err)
 		}
 	}
+	// The scheduler's verdict is as good a moment later, so placeholders always come from the cache.
+	var placeholders corev1.PodList
+	if err := r.client.List(ctx, &placeholders, client.InNamespace(name.Namespace), client.MatchingFields{placeholderIndex: name.Name}, client.UnsafeDisableDeepCopy); err != nil {
+		return nil, fmt.Errorf("listing the Workload's placeholders: %w", err)
+	}
 
 	snapshot := &rollout.Snapshot{
-		Workload: workload, Pods: pods.Items, Claims: claims.Items, Services: services.Items,
+		Workload: workload, Pods: append(pods.Items, placeholders.Items...), Claims: claims.Items, Services: services.Items,
 		Slices: slices.Items, Secrets: secrets.Items, History: history.Items, Budgets: budgets, ClusterDomain: r.domain,
 	}
 	snapshot.Catalog = rollout.NewCatalog(snapshot)
-	err := r.readSources(ctx, snapshot)
-	if err != nil {
+	if err := r.readSources(ctx, snapshot); err != nil {
 		return nil, err
 	}
-	if snapshot.Nodes, err = r.nodes.read(ctx, rollout.NodesInDoubt(pods.Items)); err != nil {
-		return nil, err
-	}
+	snapshot.Now = r.clock.Now()
+	r.nodes.fill(ctx, snapshot, reader.fresh)
 	snapshot.Since, snapshot.Now = r.since, r.clock.Now()
 	return snapshot, nil
 }
