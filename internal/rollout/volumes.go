@@ -88,7 +88,14 @@ func (p *planner) ties(claims []claim) string {
 		for _, term := range reach.NodeSelectorTerms {
 			var rules []string
 			for _, rule := range slices.Concat(term.MatchExpressions, term.MatchFields) {
-				rules = append(rules, fmt.Sprintf("%s %s (%s)", rule.Key, strings.ToLower(string(rule.Operator)), strings.Join(rule.Values, ", ")))
+				switch rule.Operator {
+				case corev1.NodeSelectorOpExists:
+					rules = append(rules, "the label "+rule.Key)
+				case corev1.NodeSelectorOpDoesNotExist:
+					rules = append(rules, "no label "+rule.Key)
+				default:
+					rules = append(rules, fmt.Sprintf("%s %s (%s)", rule.Key, strings.ToLower(string(rule.Operator)), strings.Join(rule.Values, ", ")))
+				}
 			}
 			terms = append(terms, strings.Join(rules, " and "))
 		}
