@@ -49,15 +49,16 @@ func TestManifestsAreTheChartsDefaults(t *testing.T) {
 			if rendered.GetAnnotations()[keep] != "keep" {
 				t.Errorf("Helm would delete %s", crd.Name)
 			}
-			for _, key := range []string{keep, argoSync, fluxPrune} {
-				unstructured.RemoveNestedField(rendered.Object, "metadata", "annotations", key)
-			}
+			unstructured.RemoveNestedField(rendered.Object, "metadata", "annotations", keep)
 		}
 		printed, err := manifests.Install(c.namespace, c.image)
 		check(t, err)
 		got := parse(t, printed)
 		if got["Namespace/"+c.namespace] == nil {
-			t.Errorf("the namespace %s is not made", c.namespace)
+			t.Fatalf("the namespace %s is not made", c.namespace)
+		}
+		if annotations := got["Namespace/"+c.namespace].GetAnnotations(); annotations[argoSync] != "Prune=false,Delete=false" || annotations[fluxPrune] != "disabled" {
+			t.Errorf("the namespace, which holds the authorities, has %v", annotations)
 		}
 		delete(got, "Namespace/"+c.namespace)
 		if diff := cmp.Diff(want, got); diff != "" {

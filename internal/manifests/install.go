@@ -15,6 +15,16 @@ import (
 // DefaultNamespace is the namespace that the chart's defaults are rendered for.
 const DefaultNamespace = "podstead-system"
 
+// namespaceYAML is never pruned, since the certificate authorities would go with it.
+const namespaceYAML = `apiVersion: v1
+kind: Namespace
+metadata:
+  name: %q
+  annotations:
+    argocd.argoproj.io/sync-options: Prune=false,Delete=false
+    kustomize.toolkit.fluxcd.io/prune: disabled
+`
+
 var (
 	imageLine      = regexp.MustCompile(`image: (\S+):(\S+)\n`)
 	imageReference = regexp.MustCompile(`^[[:alnum:]\[][\w.:/@\[\]-]*$`)
@@ -42,7 +52,7 @@ func Install(namespace, image string) ([]byte, error) {
 	}
 	_, defaults, _ := strings.Cut(string(charts.Defaults), "---\n")
 	var out bytes.Buffer
-	fmt.Fprintf(&out, "apiVersion: v1\nkind: Namespace\nmetadata:\n  name: %q\n---\n%s---\n", namespace, CRDYAML())
+	fmt.Fprintf(&out, namespaceYAML+"---\n%s---\n", namespace, CRDYAML())
 	out.WriteString(strings.NewReplacer(
 		"namespace: "+DefaultNamespace+"\n", "namespace: "+strconv.Quote(namespace)+"\n",
 		imageLine.FindString(defaults), "image: "+strconv.Quote(image)+"\n",

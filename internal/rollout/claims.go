@@ -103,11 +103,16 @@ func (p *planner) keepClaims() {
 				p.grow(found, p.modelClaim(members[name], found.volume))
 			case !p.frozen:
 				p.keepClaim(found, members[name], offline.Has(name))
-			case p.owns(found) && p.retention().WhenDeleted != v1alpha1.Delete:
+			default:
 				// Whatever else is wrong with the spec, a wish to keep the data holds.
-				released := found.DeepCopy()
-				p.disown(released)
-				p.do(Step{Verb: Patch, Base: found.PersistentVolumeClaim, Object: released})
+				kept := found.DeepCopy()
+				if p.owns(found) && p.retention().WhenDeleted != v1alpha1.Delete {
+					p.disown(kept)
+				}
+				render.ProtectFromPruning(kept)
+				if !equality.Semantic.DeepEqual(kept.ObjectMeta, found.ObjectMeta) {
+					p.do(Step{Verb: Patch, Base: found.PersistentVolumeClaim, Object: kept})
+				}
 			}
 		}
 	}
@@ -172,6 +177,7 @@ func (p *planner) keepClaim(found claim, m *member, offline bool) {
 	} else {
 		p.disown(updated)
 	}
+	render.ProtectFromPruning(updated)
 	var wanted *corev1.PersistentVolumeClaim
 	if m != nil {
 		volume, used := m.target.Volume(found.volume)

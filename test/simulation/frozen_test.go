@@ -200,7 +200,7 @@ func TestAnUpgradeRestartsAndStrandsNothing(t *testing.T) {
 
 func TestAnUpgradeMakesClaimsSafeFromPruning(t *testing.T) {
 	claims := 0
-	for _, name := range []string{"plain", "every-field"} {
+	for _, name := range []string{"plain", "every-field", "idle-claims"} {
 		w := thaw(t, readYAML[fixture](t, filepath.Join(frozenDir, "0.1.0", name+".yaml")))
 		var stored []*corev1.PersistentVolumeClaim
 		for _, claim := range model.All[corev1.PersistentVolumeClaim](w.Objects) {

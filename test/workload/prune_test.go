@@ -6,6 +6,8 @@ import (
 	"testing"
 
 	corev1 "k8s.io/api/core/v1"
+
+	"github.com/podstead/podstead/api/v1alpha1"
 )
 
 const (
@@ -32,4 +34,12 @@ func TestExistingClaimsAreMadeSafeFromPruning(t *testing.T) {
 	f.unprotect("data-w-0")
 	f.AwaitWorkload("w")
 	f.wantRestarted(before)
+
+	f.edit(`{replicas: 1}`)
+	f.AwaitPods("w-0")
+	f.unprotect("data-w-1")
+
+	f.edit(`{volumeMounts: [{name: missing, mountPath: /m}]}`)
+	f.awaitCondition("w", v1alpha1.ConditionStalled, v1alpha1.ReasonInvalidSpec)
+	f.unprotect("data-w-0")
 }
