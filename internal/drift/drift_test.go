@@ -71,6 +71,7 @@ func TestABadLedgerIsRefused(t *testing.T) {
 		"accepted: [~, {pod: a, reason: r}]":  "an entry is empty",
 		"accepted: []\n---\naccepted: []":     "one YAML document",
 		strings.Repeat("#", MaxLedgerBytes+1): "at most 1 MiB",
+		strings.Repeat("a: 1\n", 300):         "ledger.yaml:1: this has more keys",
 	} {
 		if _, err := ReadLedger("ledger.yaml", strings.NewReader(text)); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("%.40q gives %v, want %q", text, err, want)

@@ -14,6 +14,13 @@ import (
 // MaxLedgerBytes is the size of the largest ledger.
 const MaxLedgerBytes = 1 << 20
 
+const (
+	// maxKeys is above what an entry can have. The decoder compares each key of a map with every other.
+	maxKeys = 8
+	// maxProblems is the most that are worth listing.
+	maxProblems = 100
+)
+
 // Entry accepts the containers that match all of its patterns. An empty pattern matches anything.
 type Entry struct {
 	Namespace string `yaml:"namespace"`
@@ -41,11 +48,20 @@ func ReadLedger(file string, from io.Reader) (Ledger, error) {
 	if len(text) > MaxLedgerBytes {
 		return Ledger{}, fmt.Errorf("%s: a ledger has at most 1 MiB; use patterns", file)
 	}
+	// The decoder below names any fault of syntax.
+	var root yaml.Node
+	_ = yaml.Unmarshal(text, &root)
+	if line := crowdedMap(&root); line > 0 {
+		return Ledger{}, fmt.Errorf("%s:%d: this has more keys than any part of a ledger; start each entry with \"- \"", file, line)
+	}
 	ledger := Ledger{file: file}
 	var places struct{ Accepted []yaml.Node }
 	decoder := yaml.NewDecoder(bytes.NewReader(text))
 	decoder.KnownFields(true)
 	if err := decoder.Decode(&ledger); err != nil && !errors.Is(err, io.EOF) {
+		if all, ok := errors.AsType[*yaml.TypeError](err); ok {
+			all.Errors = all.Errors[:min(len(all.Errors), maxProblems)]
+		}
 		return Ledger{}, fmt.Errorf("%s: %w\nA ledger is \"accepted:\" and a list of namespace, pod, container, image and reason", file, err)
 	}
 	if err := decoder.Decode(&yaml.Node{}); !errors.Is(err, io.EOF) {
@@ -59,11 +75,24 @@ func ReadLedger(file string, from io.Reader) (Ledger, error) {
 	for i := range ledger.Accepted {
 		entry := &ledger.Accepted[i]
 		entry.line = places.Accepted[i].Line
-		if err := entry.validate(); err != nil {
+		if err := entry.validate(); err != nil && len(problems) < maxProblems {
 			problems = append(problems, fmt.Errorf("%s:%d: accepted[%d]: %w", file, entry.line, i, err))
 		}
 	}
 	return ledger, errors.Join(problems...)
+}
+
+// crowdedMap is the line of the first map with too many keys, or 0.
+func crowdedMap(node *yaml.Node) int {
+	if node.Kind == yaml.MappingNode && len(node.Content) > 2*maxKeys {
+		return node.Line
+	}
+	for _, child := range node.Content {
+		if line := crowdedMap(child); line > 0 {
+			return line
+		}
+	}
+	return 0
 }
 
 func (e Entry) validate() error {
