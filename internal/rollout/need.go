@@ -1,6 +1,7 @@
 package rollout
 
 import (
+	"cmp"
 	"fmt"
 	"maps"
 	"slices"
@@ -90,7 +91,7 @@ func (p *planner) needOf(m *member) need {
 	}
 	p.needExpiry(m, &n)
 
-	if problem := p.inPlaceFailure(m, &n); problem != "" {
+	if problem := cmp.Or(p.inPlaceFailure(m, &n), p.resizeFailure(pod, &n)); problem != "" {
 		n.replace = true
 		n.because("%s", problem)
 	}
@@ -166,19 +167,28 @@ func (p *planner) inPlaceFailure(m *member, n *need) string {
 	if pod.record.Refused == m.target.Revision && (n.any() || resizing) || pod.refused(stepDrain) && n.restarts() {
 		return "the cluster refused to change the pod in place"
 	}
-	if resizing && (!pod.resized() || p.awaitsResize(pod)) {
-		if pending := pod.condition(corev1.PodResizePending); pending.Reason == corev1.PodReasonInfeasible && pending.ObservedGeneration == pod.Generation {
-			return "the node cannot resize the pod: " + pending.Message
-		}
-		if p.waited(pod.record.ResizingSince.Time, resizePatience) {
-			return "the node has not resized the pod"
-		}
-	}
 	grace := time.Duration(min(ptr.Deref(pod.Spec.TerminationGracePeriodSeconds, 0), 1<<31)) * time.Second
 	for _, container := range render.LongRunning(&pod.Spec) {
 		if pod.stopping(container.Name) && p.waited(pod.record.Restarts[container.Name].At.Time, grace+restartPatience) {
 			return "the node has not restarted " + container.Name
 		}
+	}
+	return ""
+}
+
+// resizeFailure says why a resize that is under way will not finish, or is empty.
+func (p *planner) resizeFailure(pod *pod, n *need) string {
+	if pod.record.ResizingSince == nil || n.resize {
+		return ""
+	}
+	// Until the resize is asked for, the node's answer is to an earlier one, which may have been taken back.
+	pending, asked := pod.condition(corev1.PodResizePending), !p.awaitsResize(pod)
+	switch {
+	case asked && pod.resized():
+	case asked && pending.Reason == corev1.PodReasonInfeasible && pending.ObservedGeneration == pod.Generation:
+		return "the node cannot resize the pod: " + pending.Message
+	case p.waited(pod.record.ResizingSince.Time, resizePatience):
+		return "the node has not resized the pod"
 	}
 	return ""
 }

@@ -38,10 +38,16 @@ type site struct {
 	reach    *corev1.NodeSelector
 	failures map[types.UID]*Note
 	made     []*corev1.Pod
+	// started is how many containers had been when the test began.
+	started int
 }
 
 func newSite(t *testing.T, fragments ...string) *site {
-	s := &site{world: newWorld(t, fragments...), placeholders: map[string]*corev1.Pod{}, binds: func(*corev1.Pod) string { return "" }}
+	return siteOf(newWorld(t, fragments...))
+}
+
+func siteOf(w *world) *site {
+	s := &site{world: w, started: len(w.Started), placeholders: map[string]*corev1.Pod{}, binds: func(*corev1.Pod) string { return "" }}
 	s.nodes = map[string]*corev1.Node{}
 	s.addNode(model.NodeName, "4Gi")
 	return s
@@ -131,7 +137,7 @@ func (s *site) wantCondition(kind string, status metav1.ConditionStatus, reason 
 func (s *site) wantKept(words ...string) {
 	s.t.Helper()
 	s.wantCondition(v1alpha1.ConditionReconciling, metav1.ConditionTrue, v1alpha1.ReasonUnschedulable, words...)
-	if want := int(*s.workload.Spec.Replicas); len(s.up()) != want || len(s.Started) != 2*want {
+	if want := int(*s.workload.Spec.Replicas); len(s.up()) != want || len(s.Started) != s.started {
 		s.t.Fatalf("%v serve, and %d containers were started", s.up(), len(s.Started))
 	}
 }
@@ -139,7 +145,7 @@ func (s *site) wantKept(words ...string) {
 func (s *site) wantDone(replaced bool) {
 	s.t.Helper()
 	s.wantCondition(v1alpha1.ConditionReady, metav1.ConditionTrue, v1alpha1.ReasonServing)
-	if got := len(s.Started) > 2*int(*s.workload.Spec.Replicas); got != replaced || len(s.placeholders) > 0 {
+	if got := len(s.Started) > s.started; got != replaced || len(s.placeholders) > 0 {
 		s.t.Fatalf("%d containers were started, and %d placeholders are left", len(s.Started), len(s.placeholders))
 	}
 }
@@ -198,28 +204,52 @@ func TestASuccessorThatFitsInTheOldPodsPlaceNeedsNoPlaceholder(t *testing.T) {
 	s.wantDone(true)
 }
 
-func TestAResizeThatTheNodePutsOffCanBeTakenBack(t *testing.T) {
-	s := newSite(t, `{replicas: 1}`)
+// stallResize has the node turn down a resize of w-0, which its model would carry out at once.
+func (s *site) stallResize(reason string) {
 	s.edit(`{memory: 3Gi}`)
 	for range 3 {
 		s.pass()
 	}
 	s.change("w-0", func(pod *corev1.Pod) {
-		pod.Status.Conditions = append(pod.Status.Conditions, corev1.PodCondition{Type: corev1.PodResizePending, Status: corev1.ConditionTrue, Reason: corev1.PodReasonDeferred})
+		pod.Status.Conditions = append(pod.Status.Conditions,
+			corev1.PodCondition{Type: corev1.PodResizePending, Status: corev1.ConditionTrue, Reason: reason, ObservedGeneration: pod.Generation})
+		pod.Status.ContainerStatuses[0].AllocatedResources = pod.Status.ContainerStatuses[0].Resources.Requests
 	})
 	s.now = s.now.Add(5 * time.Minute)
 	for range 4 {
 		s.pass()
 	}
 	s.wantKept("Insufficient memory")
+}
 
-	s.edit(`{memory: 1Gi}`)
-	s.pass()
-	s.change("w-0", func(pod *corev1.Pod) {
-		pod.Status.Conditions = slices.DeleteFunc(pod.Status.Conditions, func(c corev1.PodCondition) bool { return c.Type == corev1.PodResizePending })
-	})
-	s.run(10 * time.Second)
-	s.wantDone(false)
+func TestAResizeThatTheNodeTurnsDownCanBeTakenBack(t *testing.T) {
+	for _, reason := range []string{corev1.PodReasonDeferred, corev1.PodReasonInfeasible} {
+		s := newSite(t, `{replicas: 1}`)
+		s.stallResize(reason)
+		s.edit(`{memory: 1Gi}`)
+		for range 3 {
+			s.pass()
+		}
+		if pod := s.pod("w-0"); pod.Spec.Containers[0].Resources.Limits.Memory().String() != "1Gi" || !model.Serving(pod) {
+			t.Fatalf("after %s, it does not serve at its old size: %s", reason, s.world)
+		}
+		s.change("w-0", func(pod *corev1.Pod) {
+			pod.Status.Conditions = slices.DeleteFunc(pod.Status.Conditions, func(c corev1.PodCondition) bool { return c.Type == corev1.PodResizePending })
+		})
+		s.run(10 * time.Second)
+		s.wantDone(false)
+	}
+}
+
+func TestAPodThatIsKeptForItsSizeStillHasItsCertificateRenewed(t *testing.T) {
+	s := siteOf(worldWithCertificate(t, ``, `{replicas: 1}`))
+	s.stallResize(corev1.PodReasonDeferred)
+	uid, old := s.pod("w-0").UID, s.certificateOf("w-0")
+	s.now = old.markAt()
+	s.run(time.Minute)
+	if s.pod("w-0").UID != uid || !s.certificateOf("w-0").ExpiresAt.After(old.ExpiresAt.Time) {
+		t.Errorf("it was not renewed in place: %s", s.world)
+	}
 }
 
 func TestPlaceholdersAskForTheGrowthHereAndForAllWhereTheVolumeIs(t *testing.T) {
