@@ -41,9 +41,10 @@ type planner struct {
 	budget budget
 	trial  *trial
 	turns  turns
-	// canaries and working are filled in when they are first asked for.
+	// canaries, working and placing are filled in when they are first asked for.
 	canaries map[change]*canary
 	working  map[*render.Template]bool
+	placing  *placement
 
 	changes map[[2]string]render.Change
 	// modelClaims are rendered once for all instances of a template.
@@ -97,6 +98,7 @@ func Decide(s *Snapshot) *Plan {
 	p.removeSurplus()
 	p.strikeOff()
 	p.keepPods()
+	p.dropPlaceholders()
 
 	p.listEvictions()
 	p.reportRefusals()

@@ -88,7 +88,7 @@ func TestEveryStepThatDisturbsOrDestroysIsRisky(t *testing.T) {
 func TestAPinnedPodOnALostNodeLeavesTheService(t *testing.T) {
 	w := newWorld(t, `{replicas: 1}`)
 	w.edit(`{sidecars: [{image: "side:missing"}]}`)
-	if w.run(time.Minute); len(w.InService()) != 1 || !NodesInDoubt(w.snapshot().Pods).Has("node") {
+	if w.run(time.Minute); len(w.InService()) != 1 || !slices.Contains(Ask(w.snapshot()).Nodes, "node") {
 		t.Fatalf("it is not pinned: %s", w)
 	}
 	w.nodes = map[string]*corev1.Node{"node": {Status: corev1.NodeStatus{Conditions: []corev1.NodeCondition{{Type: corev1.NodeReady, Status: corev1.ConditionUnknown}}}}}

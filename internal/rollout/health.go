@@ -7,7 +7,6 @@ import (
 	"time"
 
 	corev1 "k8s.io/api/core/v1"
-	"k8s.io/apimachinery/pkg/util/sets"
 
 	"github.com/podstead/podstead/api/v1alpha1"
 	"github.com/podstead/podstead/internal/instance"
@@ -76,19 +75,8 @@ func (p *planner) observe(live *corev1.Pod, of instance.Instance) *pod {
 	return seen
 }
 
-// NodesInDoubt are the nodes of pods that only a sidecar keeps unready. Kubernetes signals a
-// lost node by making its pods unready, which such a pod cannot show.
-func NodesInDoubt(pods []corev1.Pod) sets.Set[string] {
-	nodes := sets.New[string]()
-	for i := range pods {
-		if seen := (pod{Pod: &pods[i], optional: optionalContainers(&pods[i])}); seen.sidecarUnready() && seen.isHealthy() {
-			nodes.Insert(seen.Spec.NodeName)
-		}
-	}
-	return nodes
-}
-
-// lost is false of a node that is gone, whose pods Kubernetes deletes.
+// lost is false of a node that is gone, whose pods Kubernetes deletes. Kubernetes signals a lost
+// node by making its pods unready, which a pod that a sidecar keeps unready cannot show.
 func lost(node *corev1.Node) bool {
 	return node != nil && slices.ContainsFunc(node.Status.Conditions, func(c corev1.NodeCondition) bool {
 		return c.Type == corev1.NodeReady && c.Status != corev1.ConditionTrue

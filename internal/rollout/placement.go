@@ -35,8 +35,8 @@ type placement struct {
 
 // placement is first asked for once the plan has made the pods that are missing.
 func (p *planner) placement() *placement {
-	if p.plan.report.placement != nil {
-		return p.plan.report.placement
+	if p.placing != nil {
+		return p.placing
 	}
 	state := &placement{demands: map[*render.Template]*demand{}, placeholders: map[string]*corev1.Pod{}, seeking: sets.New[string](), made: sets.New[string]()}
 	for i := range p.Pods {
@@ -57,7 +57,7 @@ func (p *planner) placement() *placement {
 			}
 		}
 	}
-	p.plan.report.placement = state
+	p.placing = state
 	return state
 }
 

@@ -39,8 +39,6 @@ type report struct {
 	// ready is true if every wanted instance is serving at this generation.
 	ready   bool
 	overdue bool
-
-	placement *placement
 }
 
 func note(first **Note, reason, format string, args ...any) {
@@ -62,7 +60,6 @@ func (p *planner) hold(reason, format string, args ...any) {
 }
 
 func (p *planner) summarise() {
-	p.dropPlaceholders()
 	r, old := &p.plan.report, &p.Workload.Status
 	r.now = p.Now
 	r.status = v1alpha1.WorkloadStatus{

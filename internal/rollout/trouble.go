@@ -80,7 +80,7 @@ func (p *planner) outsideCause(pod *pod) *Note {
 	if cause := p.volumeTrouble(pod); cause != nil || !rejected(pod.Pod) {
 		return cause
 	}
-	return &Note{Message: fmt.Sprintf("is not scheduled: %s%s; add or free a node, or change the spec",
+	return &Note{v1alpha1.ReasonUnschedulable, fmt.Sprintf("is not scheduled: %s%s; add or free a node, or change the spec",
 		verdict(pod.Pod), p.ties(p.mountedClaims(pod.Name, pod.template)))}
 }
 

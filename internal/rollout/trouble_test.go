@@ -64,6 +64,7 @@ func TestStatusNamesWhatKeepsAnInstanceDown(t *testing.T) {
 			faults: faults{unscheduled, unreachable, func(s *site) { s.reach = parse[corev1.NodeSelector](s.t, localReach) }},
 			reason: v1alpha1.ReasonNodeLost, want: "the volume of claim data-w-1 is on node node, which has been unreachable",
 		},
+		"no room":       {faults: faults{unscheduled}, reason: v1alpha1.ReasonUnschedulable, want: "Insufficient memory; add or free a node"},
 		"a lost volume": {faults: faults{unscheduled, claim(corev1.ClaimLost)}, reason: v1alpha1.ReasonVolumeUnavailable, want: "has lost its volume pv-data-w-1", stalled: true},
 		"no provisioner": {
 			faults: faults{unscheduled, claim(corev1.ClaimPending), event("ExternalProvisioning", "")}, reason: v1alpha1.ReasonVolumeUnavailable, want: "check that it runs",

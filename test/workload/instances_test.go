@@ -29,7 +29,7 @@ func TestTheQueueExampleMakesItsObjects(t *testing.T) {
 
 	names := []string{"queue-0", "queue-10", "queue-11", "queue-2"}
 	f.AwaitPods(names...)
-	f.awaitCondition("queue", v1alpha1.ConditionReconciling, v1alpha1.ReasonStarting, "queue-0 is not scheduled")
+	f.awaitCondition("queue", v1alpha1.ConditionReconciling, v1alpha1.ReasonUnschedulable, "queue-0 is not scheduled")
 	for _, name := range names {
 		f.claim("data-" + name)
 		if selector := get[corev1.Service](f, name).Spec.Selector; selector[v1alpha1.LabelInstance] != name {
@@ -84,12 +84,12 @@ func TestAssignmentsSurviveTheLossOfStatusAndPods(t *testing.T) {
 	const grown = `{replicas: 4, podNamingRule: Combined, instances: [{name: a}]}`
 	f.edit(grown)
 	f.AwaitPods("w-0", "w-1", "w-2", "w-3")
-	want := f.awaitCondition("w", v1alpha1.ConditionReady, v1alpha1.ReasonStarting).Status.Assignments
+	want := f.awaitCondition("w", v1alpha1.ConditionReady, v1alpha1.ReasonUnschedulable).Status.Assignments
 
 	f.Delete("w", &v1alpha1.Workload{})
 	f.AwaitPods()
 	f.create(unscheduled, withVolume, grown)
-	got := f.awaitCondition("w", v1alpha1.ConditionReady, v1alpha1.ReasonStarting).Status.Assignments
+	got := f.awaitCondition("w", v1alpha1.ConditionReady, v1alpha1.ReasonUnschedulable).Status.Assignments
 	if fmt.Sprint(got) != fmt.Sprint(want) || got[1].Ordinals[0].Start != 2 {
 		t.Errorf("the assignments were %v, and are %v", want, got)
 	}
