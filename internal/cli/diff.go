@@ -1,12 +1,11 @@
 package cli
 
 import (
-	"bytes"
 	"context"
+	"encoding/json"
 	"errors"
 	"fmt"
 	"io"
-	"maps"
 	"slices"
 
 	"github.com/spf13/cobra"
@@ -14,6 +13,7 @@ import (
 	policyv1 "k8s.io/api/policy/v1"
 	"k8s.io/apimachinery/pkg/api/equality"
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/runtime"
 	utilruntime "k8s.io/apimachinery/pkg/util/runtime"
 	"k8s.io/apimachinery/pkg/util/sets"
@@ -35,16 +35,22 @@ func newDiff() *cobra.Command {
 	command := &cobra.Command{
 		Use:   "diff -f FILE",
 		Short: "Say what applying a file would do to each instance, and why",
-		Long: `Tries the Workloads on the API server by dry run, and gives the result to the operator's own decision
-code. Exits 0 if nothing would change, 1 if something would, and 2 if a Workload would be refused or on an error.`,
+		Long: `Tries the file's Workloads, Secrets and ConfigMaps on the API server by dry run, and gives the result to the
+operator's own decision code. Other Workloads are shown if they use a key that changes. No value is printed.
+Exits 0 if nothing would change, 1 if something would, and 2 if something would be refused or on an error.`,
 		Example: "  podstead diff -f queue.yaml",
 		Args:    argumentsOrUsage(cobra.NoArgs),
 	}
 	files := command.Flags().StringArrayP("filename", "f", nil, "a `file` or directory, or - for standard input")
 	utilruntime.Must(command.MarkFlagRequired("filename"))
+	output := command.Flags().StringP("output", "o", "", "json, for scripts")
+	completeFlag(command, "output", func([]string) []string { return []string{"json"} })
 	method := addApplyFlags(command)
 	flags := addClusterFlags(command)
 	command.RunE = func(*cobra.Command, []string) error {
+		if *output != "" && *output != "json" {
+			return fmt.Errorf("there is no output format %q; use json, or leave it out", *output)
+		}
 		documents, err := input.Read(*files, command.InOrStdin())
 		if err != nil {
 			return err
@@ -53,7 +59,27 @@ code. Exits 0 if nothing would change, 1 if something would, and 2 if a Workload
 		if err != nil {
 			return err
 		}
-		return differ{c, method, command.OutOrStdout()}.run(command.Context(), documents)
+		d := &differ{cluster: c, method: method, report: overview.NewDiff(), edits: map[string]rollout.SourceEdits{}, seen: sets.New[client.ObjectKey]()}
+		if err := d.run(command.Context(), documents); err != nil {
+			return err
+		}
+		out := command.OutOrStdout()
+		if *output == "json" {
+			encoder := json.NewEncoder(out)
+			encoder.SetIndent("", "  ")
+			err = encoder.Encode(d.report)
+		} else {
+			_, err = io.WriteString(out, d.report.Tree(c.namespace, styleOf(out)))
+		}
+		switch {
+		case err != nil:
+			return err
+		case d.report.Refuses():
+			return exitError{code: diffTrouble}
+		case d.report.Changes():
+			return exitError{code: diffChanges}
+		}
+		return nil
 	}
 	return failWith(diffTrouble, command)
 }
@@ -61,109 +87,140 @@ code. Exits 0 if nothing would change, 1 if something would, and 2 if a Workload
 type differ struct {
 	*cluster
 	method *applyMethod
-	out    io.Writer
+	report overview.Diff
+
+	sources []sourceEdit
+	// edits keeps the answers of editsFor.
+	edits map[string]rollout.SourceEdits
+	// seen are the Workloads that have been judged, or will be.
+	seen sets.Set[client.ObjectKey]
 }
 
-func (d differ) run(ctx context.Context, documents []input.Document) error {
-	var workloads []input.Document
-	seen, rewritten := sets.New[client.ObjectKey](), map[string]sets.Set[rollout.SourceRef]{}
+func (d *differ) warn(format string, args ...any) {
+	d.report.Warnings = append(d.report.Warnings, fmt.Sprintf(format, args...))
+}
+
+func (d *differ) run(ctx context.Context, documents []input.Document) error {
+	workloads, sources, err := d.choose(documents)
+	if err != nil {
+		return err
+	}
+	for _, document := range sources {
+		edit, err := d.sourceEdit(ctx, document)
+		if err != nil {
+			return document.Errorf("", "%w", err)
+		}
+		d.sources, d.report.Sources = append(d.sources, edit), append(d.report.Sources, edit.SourceDiff)
+	}
+	for _, document := range workloads {
+		if err := d.diff(ctx, document); err != nil {
+			return document.Errorf("", "%w", err)
+		}
+	}
+
+	namespaces, err := d.reach(ctx)
+	if err != nil {
+		return err
+	}
+	for _, namespace := range sets.List(namespaces) {
+		// With nothing else to say, silence would read as "nothing restarts".
+		if err := d.diffOthers(ctx, namespace); apierrors.IsForbidden(err) && (len(workloads) > 0 || namespace == metav1.NamespaceAll) {
+			d.warn("Workloads that are not in the file may be left out: %v", err)
+		} else if err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// choose picks out the Workloads, and the Secrets and ConfigMaps.
+func (d *differ) choose(documents []input.Document) (workloads, sources []input.Document, err error) {
 	for _, document := range documents {
 		object := document.Object
 		if object.GetNamespace() == "" {
 			object.SetNamespace(d.namespace)
 		}
 		switch key := client.ObjectKeyFromObject(object); {
-		case document.Is("", "Secret") && !d.hasSecret(ctx, document), document.Is("", "ConfigMap") && !d.hasConfigMap(ctx, document):
-			source := rollout.SourceRef{Kind: rollout.SourceKind(object.GetKind()), Name: key.Name}
-			if rewritten[key.Namespace] == nil {
-				rewritten[key.Namespace] = sets.New[rollout.SourceRef]()
-			}
-			rewritten[key.Namespace].Insert(source)
+		case key.Name != "" && (document.Is("", "Secret") || document.Is("", "ConfigMap")):
+			sources = append(sources, document)
 		case !document.Is(v1alpha1.GroupVersion.Group, v1alpha1.WorkloadKind.Kind):
 		case key.Name == "":
-			return document.Errorf("metadata", "the Workload has no metadata.name")
+			return nil, nil, document.Errorf("metadata", "the Workload has no metadata.name")
 		case d.namespaceGiven && key.Namespace != d.namespace:
-			return document.Errorf("metadata.namespace", "the namespace is %s, but --namespace says %s; leave one of them out", key.Namespace, d.namespace)
-		case seen.Has(key):
-			return document.Errorf("metadata.name", "Workload %s is given twice; remove one", key)
+			return nil, nil, document.Errorf("metadata.namespace", "the namespace is %s, but --namespace says %s; leave one of them out", key.Namespace, d.namespace)
+		case d.seen.Has(key):
+			return nil, nil, document.Errorf("metadata.name", "Workload %s is given twice; remove one", key)
 		default:
-			seen.Insert(key)
+			d.seen.Insert(key)
 			workloads = append(workloads, document)
 		}
 	}
-	if len(workloads) == 0 {
-		return errors.New("the input holds no Workload")
+	if len(workloads)+len(sources) == 0 {
+		return nil, nil, errors.New("the input holds no Workload, Secret or ConfigMap")
 	}
+	return workloads, sources, nil
+}
 
-	worst := 0
-	for _, document := range workloads {
-		code, err := d.diff(ctx, document, rewritten[document.Object.GetNamespace()])
+// diff reports on a Workload of the file.
+func (d *differ) diff(ctx context.Context, document input.Document) error {
+	change := overview.WorkloadChange{Namespace: document.Object.GetNamespace(), Name: document.Object.GetName(), InFile: true}
+	live, applied, err := d.dryRun(ctx, document.Object, d.method)
+	switch change.Forecast.Refusal = d.refusal(document, err); {
+	case change.Forecast.Refusal != "":
+	case err != nil:
+		return err
+	default:
+		s, err := d.snapshot(ctx, applied)
 		if err != nil {
-			return fmt.Errorf("%s:%d: %w", document.File, document.Line(), err)
+			return err
 		}
-		worst = max(worst, code)
+		if change.Forecast, change.Contents, err = d.forecast(ctx, s, live); err != nil {
+			return err
+		}
+		if change.Fields, err = changedSpecFields(live, applied); err != nil {
+			return err
+		}
 	}
-	if worst > 0 {
-		return exitError{code: worst}
+	change.IsNew = live == nil
+	d.report.Workloads = append(d.report.Workloads, change.Describe())
+	return nil
+}
+
+// diffOthers reports on the Workloads that are not in the file, if their containers use what it changes.
+func (d *differ) diffOthers(ctx context.Context, namespace string) error {
+	var workloads v1alpha1.WorkloadList
+	if err := d.List(ctx, &workloads, client.InNamespace(namespace)); err != nil {
+		return err
+	}
+	others := slices.DeleteFunc(workloads.Items, func(w v1alpha1.Workload) bool { return d.seen.Has(client.ObjectKeyFromObject(&w)) })
+	snapshots, err := d.snapshots(ctx, others, client.InNamespace(namespace), client.HasLabels{v1alpha1.LabelWorkload})
+	if err != nil {
+		return err
+	}
+	for _, s := range snapshots {
+		edits, err := d.editsFor(ctx, s.Workload.Namespace)
+		if err != nil {
+			return err
+		} else if !edits.Concern(s.Catalog) {
+			continue
+		}
+		change := overview.WorkloadChange{Namespace: s.Workload.Namespace, Name: s.Workload.Name}
+		if change.Forecast, change.Contents, err = d.forecast(ctx, s, s.Workload); err != nil {
+			return err
+		}
+		d.seen.Insert(client.ObjectKeyFromObject(s.Workload))
+		if change.Forecast.Refusal != "" {
+			d.warn("Workload %s has an invalid spec, and is left out: %s", client.ObjectKeyFromObject(s.Workload), change.Forecast.Refusal)
+		} else if described := change.Describe(); described.Rotates() {
+			d.report.Workloads = append(d.report.Workloads, described)
+		}
 	}
 	return nil
 }
 
-// hasConfigMap reports whether the cluster is known to have this very content.
-func (d differ) hasConfigMap(ctx context.Context, document input.Document) bool {
-	var given, live corev1.ConfigMap
-	return document.Decode(&given) == nil && d.Get(ctx, client.ObjectKeyFromObject(document.Object), &live) == nil &&
-		equality.Semantic.DeepEqual(given.Data, live.Data) && equality.Semantic.DeepEqual(given.BinaryData, live.BinaryData)
-}
-
-// hasSecret is false for a user who may not read it.
-func (d differ) hasSecret(ctx context.Context, document input.Document) bool {
-	var given, live corev1.Secret
-	if document.Decode(&given) != nil || d.Get(ctx, client.ObjectKeyFromObject(document.Object), &live) != nil {
-		return false
-	}
-	content := map[string][]byte{}
-	maps.Copy(content, given.Data)
-	for key, value := range given.StringData {
-		content[key] = []byte(value)
-	}
-	return maps.EqualFunc(content, live.Data, bytes.Equal)
-}
-
-// diff prints one Workload's forecast, and returns the exit code that it calls for.
-func (d differ) diff(ctx context.Context, document input.Document, rewritten sets.Set[rollout.SourceRef]) (code int, err error) {
-	var forecast rollout.Forecast
-	var fields []string
-	live, applied, err := d.dryRun(ctx, document.Object, d.method)
-	switch forecast.Refusal = d.refusal(document, err); {
-	case forecast.Refusal != "":
-	case err != nil:
-		return 0, err
-	default:
-		if forecast, err = d.forecast(ctx, live, applied, rewritten); err != nil {
-			return 0, err
-		}
-		if fields, err = changedSpecFields(live, applied); err != nil {
-			return 0, err
-		}
-	}
-
-	if forecast.Refusal != "" {
-		code = diffTrouble
-	} else if len(fields) > 0 || slices.ContainsFunc(forecast.Instances, func(each rollout.InstanceForecast) bool { return len(each.Rotations) > 0 }) {
-		code = diffChanges
-	}
-	name := document.Object.GetName()
-	if namespace := document.Object.GetNamespace(); namespace != d.namespace {
-		name += " in " + namespace
-	}
-	_, err = io.WriteString(d.out, overview.Forecast(name, live == nil, fields, forecast, styleOf(d.out)))
-	return code, err
-}
-
 // refusal is empty unless a dry run failed for a fault in the document. The offline check finds its line, and
 // knows a misspelt field for what it is, which a server-side apply reports as an internal error.
-func (d differ) refusal(document input.Document, dryRun error) string {
+func (d *differ) refusal(document input.Document, dryRun error) string {
 	invalid := apierrors.IsInvalid(dryRun) || apierrors.IsBadRequest(dryRun)
 	if invalid || apierrors.IsInternalError(dryRun) {
 		if _, err := input.Workloads([]input.Document{document}, d.namespace); err != nil {
@@ -176,15 +233,25 @@ func (d differ) refusal(document input.Document, dryRun error) string {
 	return ""
 }
 
-func (d differ) forecast(ctx context.Context, live, applied *v1alpha1.Workload, rewritten sets.Set[rollout.SourceRef]) (rollout.Forecast, error) {
-	var services corev1.ServiceList
-	var budgets policyv1.PodDisruptionBudgetList
-	s, err := d.snapshot(ctx, applied)
-	if err = errors.Join(err, d.listOf(ctx, applied, &services), d.listOf(ctx, applied, &budgets)); err != nil {
-		return rollout.Forecast{}, err
+func (d *differ) forecast(ctx context.Context, s *rollout.Snapshot, live *v1alpha1.Workload) (rollout.Forecast, []rollout.ContentChange, error) {
+	var (
+		services corev1.ServiceList
+		budgets  policyv1.PodDisruptionBudgetList
+		secrets  corev1.SecretList
+	)
+	edits, err := d.editsFor(ctx, s.Workload.Namespace)
+	if err = errors.Join(err, d.listOf(ctx, s.Workload, &services), d.listOf(ctx, s.Workload, &budgets)); err != nil {
+		return rollout.Forecast{}, nil, err
 	}
-	s.Services, s.Budgets = services.Items, budgets.Items
-	return rollout.Preview(s, live, rewritten), nil
+	if edits.Concern(s.Catalog) {
+		// The instances' Secrets matter only after a rotation that has stopped half-way.
+		if err := d.listOf(ctx, s.Workload, &secrets); err != nil && !apierrors.IsForbidden(err) {
+			return rollout.Forecast{}, nil, err
+		}
+	}
+	s.Services, s.Budgets, s.Secrets = services.Items, budgets.Items, secrets.Items
+	forecast, contents := rollout.PreviewEdits(s, live, edits)
+	return forecast, contents, nil
 }
 
 // changedSpecFields compares the specs as the Go types write them, so that 1024Mi is 1Gi. live may be nil.

@@ -21,6 +21,8 @@ import (
 	"github.com/podstead/podstead/api/v1alpha1"
 )
 
+var errManyManagers = errors.New("say with --field-manager which will apply this file")
+
 // applyMethod is how a file will be applied, which decides what becomes of the fields that it leaves out.
 type applyMethod struct {
 	command    *cobra.Command
@@ -30,7 +32,7 @@ type applyMethod struct {
 
 func addApplyFlags(command *cobra.Command) *applyMethod {
 	method := &applyMethod{command: command}
-	command.Flags().BoolVar(&method.serverSide, "server-side", false, "whether the file will be applied server-side; if not given, as the Workload was before")
+	command.Flags().BoolVar(&method.serverSide, "server-side", false, "whether the file will be applied server-side; if not given, as each object was before")
 	command.Flags().StringVar(&method.manager, "field-manager", "", "the `name` under which it will be applied server-side; if not given, as before")
 	return method
 }
@@ -55,21 +57,28 @@ func (m *applyMethod) managerFor(live metav1.Object) (string, error) {
 	case m.manager != "" || len(managers) == 0 && !m.serverSide:
 		return m.manager, nil
 	case len(managers) > 1:
-		return "", fmt.Errorf("%s has been applied by each of %s; say with --field-manager which will apply this file", live.GetName(), strings.Join(managers, ", "))
+		return "", fmt.Errorf("%s has been applied by each of %s; %w", live.GetName(), strings.Join(managers, ", "), errManyManagers)
 	}
 	return cmp.Or(append(managers, "kubectl")...), nil
 }
 
-// dryRun returns a Workload as it is, which is nil if there is none, and as applying the object would leave it.
-func (c *cluster) dryRun(ctx context.Context, object *unstructured.Unstructured, method *applyMethod) (live, applied *v1alpha1.Workload, err error) {
-	strict := client.WithFieldValidation(client.NewDryRunClient(c), metav1.FieldValidationStrict)
-	// What "kubectl get" adds to a file would only cause conflicts.
+func (c *cluster) dryRunClient() client.Client {
+	return client.WithFieldValidation(client.NewDryRunClient(c), metav1.FieldValidationStrict)
+}
+
+// forApplying is a copy without what "kubectl get" adds to a file, which would only cause conflicts.
+func forApplying(object *unstructured.Unstructured) *unstructured.Unstructured {
 	wanted := object.DeepCopy()
 	for _, field := range []string{"resourceVersion", "uid", "managedFields", "creationTimestamp", "generation"} {
 		unstructured.RemoveNestedField(wanted.Object, "metadata", field)
 	}
 	delete(wanted.Object, "status")
+	return wanted
+}
 
+// dryRun returns a Workload as it is, which is nil if there is none, and as applying the object would leave it.
+func (c *cluster) dryRun(ctx context.Context, object *unstructured.Unstructured, method *applyMethod) (live, applied *v1alpha1.Workload, err error) {
+	strict, wanted := c.dryRunClient(), forApplying(object)
 	stored := &unstructured.Unstructured{}
 	stored.SetGroupVersionKind(v1alpha1.WorkloadKind)
 	if err = c.Get(ctx, client.ObjectKeyFromObject(wanted), stored); apierrors.IsNotFound(err) {

@@ -2,14 +2,11 @@ package cli
 
 import (
 	"context"
-	"fmt"
 	"io"
 	"time"
 
 	"github.com/spf13/cobra"
 	appsv1 "k8s.io/api/apps/v1"
-	"k8s.io/apimachinery/pkg/api/meta"
-	utilnet "k8s.io/apimachinery/pkg/util/net"
 	"sigs.k8s.io/yaml"
 
 	"github.com/podstead/podstead/api/v1alpha1"
@@ -28,56 +25,6 @@ func newRollout() *cobra.Command {
 	command.AddCommand(newRolloutStatus(), newRolloutHistory(), newRolloutUndo(),
 		newRolloutPause("pause", "Keep every instance on the revision that it has", true),
 		newRolloutPause("resume", "Let a paused rollout go on", false))
-	return command
-}
-
-func newRolloutStatus() *cobra.Command {
-	command := &cobra.Command{
-		Use:   "status NAME",
-		Short: "Wait until a Workload is Ready; fail if it is Stalled",
-	}
-	watch := command.Flags().BoolP("watch", "w", true, "wait; if false, say how it stands and fail unless it is Ready")
-	timeout := command.Flags().Duration("timeout", 0, "how long to wait; 0 is for ever")
-	onWorkload(command, func(ctx context.Context, t target, _ []string) error {
-		ctx, cancel := context.WithCancel(ctx)
-		defer cancel()
-		var expired <-chan time.Time
-		if *timeout > 0 {
-			expired = time.After(*timeout)
-		}
-		changed := make(chan struct{}, 1)
-		t.notifyOfWorkloads(ctx, changed)
-
-		for said := ""; ; time.Sleep(rereadDelay) {
-			workload, err := t.workload(ctx)
-			switch {
-			case said != "" && (utilnet.IsConnectionRefused(err) || utilnet.IsProbableEOF(err)):
-				// The API server is restarting, and the rollout outlasts that.
-			case err != nil:
-				return err
-			default:
-				now := overview.Summarise(workload)
-				if now.State == overview.Stalled {
-					return fmt.Errorf("%s is stalled: %s", t.name, now.Why())
-				}
-				if line := fmt.Sprintf("%d of %d updated, %d available; %s", now.Replicas.Updated, now.Replicas.Desired, now.Replicas.Available, now.Why()); line != said {
-					if said, err = line, t.say("%s", line); err != nil {
-						return err
-					}
-				}
-				if now.State != overview.Unobserved && meta.IsStatusConditionTrue(now.Conditions, v1alpha1.ConditionReady) {
-					return nil
-				} else if !*watch {
-					return exitError{code: 1}
-				}
-			}
-			select {
-			case <-changed:
-			case <-expired:
-				return fmt.Errorf("%s is not ready after %s", t.name, *timeout)
-			}
-		}
-	})
 	return command
 }
 

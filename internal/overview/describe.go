@@ -61,7 +61,7 @@ func Describe(s *rollout.Snapshot) Workload {
 	for _, forecast := range rollout.Preview(s, nil, nil).Instances {
 		for _, effect := range append([]rollout.Effect{forecast.Effect}, forecast.Held...) {
 			if effect.Action != rollout.ActionNothing && effect.Action != rollout.ActionCreate {
-				next[forecast.Name] = append(next[forecast.Name], upcoming(effect))
+				next[forecast.Name] = append(next[forecast.Name], effectOf(effect).upcoming())
 			}
 		}
 	}
@@ -141,7 +141,7 @@ func describeContainer(seen *rollout.Sighting, spec *corev1.Container) Container
 	for _, grant := range seen.Grants {
 		if grant.Container == spec.Name {
 			described.Grants = append(described.Grants, Grant{
-				Name: grant.Name, Source: Source{Kind: string(grant.Source.Kind), Name: grant.Source.Name}, Tolerates: grant.Tolerates,
+				Name: grant.Name, Source: sourceOf(grant.Source), Tolerates: grant.Tolerates,
 				Rotating: grant.Rotating, ExpiresAt: grant.ExpiresAt.UTC(), RotatedAt: grant.RotatedAt.UTC(),
 			})
 		}

@@ -16,59 +16,103 @@ var actionColours = map[rollout.Action]colour{
 	rollout.ActionRestart: yellow, rollout.ActionReplace: red, rollout.ActionRemove: red,
 }
 
-// Forecast draws what applying a Workload would do. fields are the top-level ones of its spec that would change.
-func Forecast(name string, isNew bool, fields []string, forecast rollout.Forecast, style Style) string {
-	root := node{label: "pw/" + name, state: "unchanged", colour: faint, detail: strings.Join(fields, ", ")}
-	switch {
-	case forecast.Refusal != "":
-		root.state, root.colour = "refused", red
-		for problem := range strings.Lines(forecast.Refusal) {
-			root.notes = append(root.notes, note{red, problem})
+// Tree draws each object that the diff covers. One of another namespace than this is marked so.
+func (d Diff) Tree(namespace string, style Style) string {
+	var roots []node
+	label := func(kind, name, of string) string { return kind + "/" + name + when(of != namespace, " in "+of) }
+	for _, source := range d.Sources {
+		root := objectRoot(label(strings.ToLower(source.Kind), source.Name, source.Namespace), source.State, Fields(source.Keys), source.Refusal)
+		if source.State == Unknown {
+			root.detail = "you may not read it, or may not try the file on it"
 		}
-	case isNew:
-		root.state, root.colour, root.detail = "new", green, ""
-	case len(fields) > 0:
-		root.state, root.colour = "changed", yellow
+		roots = append(roots, root)
 	}
-	for _, each := range forecast.Instances {
-		n := node{label: each.Name, state: action(each.Effect), colour: actionColours[each.Action], detail: causes(each.Effect)}
-		for _, held := range each.Held {
-			n.notes = append(n.notes, note{yellow, upcoming(held)})
+	for _, workload := range d.Workloads {
+		root := objectRoot(label("pw", workload.Name, workload.Namespace), workload.State, strings.Join(workload.Fields, ", "), workload.Refusal)
+		if !workload.InFile {
+			root.detail = "it is not in the file"
 		}
-		for _, rotation := range each.Rotations {
-			method := join(" ", string(rotation.Method), when(rotation.Method != v1alpha1.ToleratesReplace, rotation.Container))
-			n.notes = append(n.notes, note{yellow, fmt.Sprintf("if grant %s gets other content from %s: %s", rotation.Grant, rotation.Source, method)})
+		for _, warning := range workload.Warnings {
+			root.notes = append(root.notes, note{red, "Warning: " + warning})
 		}
-		root.children = append(root.children, n)
-	}
-	for _, object := range forecast.Objects {
-		root.children = append(root.children, objectNode(object))
+		for _, each := range workload.Instances {
+			root.children = append(root.children, instanceDiffNode(each))
+		}
+		for _, object := range workload.Objects {
+			root.children = append(root.children, objectNode(object))
+		}
+		roots = append(roots, root)
 	}
 
 	var out strings.Builder
-	d := drawing{out: &out, Style: style}
-	d.measure(root, 0)
-	d.draw(root, "", "")
+	for _, root := range roots {
+		d := drawing{out: &out, Style: style}
+		d.measure(root, 0)
+		d.draw(root, "", "")
+	}
+	for _, warning := range d.Warnings {
+		out.WriteString(style.Warning("Warning: " + warning))
+	}
+	if len(d.Workloads) == 0 && len(d.Warnings) == 0 && !d.Refuses() {
+		out.WriteString("No grant of any Workload would get other content.\n")
+	}
 	return out.String()
 }
 
-func objectNode(object rollout.ObjectForecast) node {
-	short := map[string]string{"Service": "service", "PodDisruptionBudget": "pdb", "PersistentVolumeClaim": "pvc"}[object.Kind]
-	n := node{label: short + "/" + object.Name, state: string(object.Verb), colour: green}
-	if object.Verb == rollout.Delete {
-		n.colour, n.detail = red, when(short == "pvc", "with its data, as volumeRetention.whenScaled is Delete")
-	} else if short == "pvc" {
-		n.state = "grow"
+func objectRoot(label string, state State, detail, refusal string) node {
+	colours := map[State]colour{Unchanged: faint, New: green, Changed: yellow, Unknown: yellow, Refused: red}
+	root := node{label: printable(label), state: strings.ToLower(string(state)), colour: colours[state], detail: detail}
+	for problem := range strings.Lines(refusal) {
+		root.notes = append(root.notes, note{red, problem})
+	}
+	return root
+}
+
+func instanceDiffNode(each InstanceDiff) node {
+	n := node{label: each.Name, state: each.action(), colour: actionColours[each.Action], detail: each.causes()}
+	if reloads := each.reloads(); len(reloads) > 0 && each.Action == rollout.ActionNothing {
+		n.state, n.colour = "reload "+strings.Join(reloads, ", "), green
+	} else if len(reloads) > 0 {
+		n.state += " and reload " + strings.Join(reloads, ", ")
+	}
+	for _, held := range each.Held {
+		n.notes = append(n.notes, note{yellow, held.upcoming()})
+	}
+	for _, rotation := range each.Rotations {
+		n.notes = append(n.notes, rotationNote(rotation))
 	}
 	return n
 }
 
-func action(effect rollout.Effect) string {
-	return join(" ", string(effect.Action), strings.Join(effect.Containers, ", "), when(effect.Resizes && len(effect.Containers) > 0, "and resize"))
+func rotationNote(r Rotation) note {
+	source := r.Source.Kind + " " + r.Source.Name
+	switch {
+	case r.Missing != "":
+		return note{red, r.Missing + "; the container keeps what it has"}
+	case !r.Certain:
+		method := join(" ", string(r.Method), when(r.Method != v1alpha1.ToleratesReplace, r.Container))
+		return note{yellow, fmt.Sprintf("if grant %s gets other content from %s: %s", r.Grant, source, method)}
+	case r.Method == v1alpha1.ToleratesIgnore:
+		return note{faint, fmt.Sprintf("grant %s of %s ignores the change to %s in %s, until the pod is replaced", r.Grant, r.Container, Fields(r.Keys), source)}
+	}
+	return note{plain, fmt.Sprintf("grant %s of %s follows the change to %s in %s", r.Grant, r.Container, Fields(r.Keys), source)}
 }
 
-func causes(effect rollout.Effect) string {
-	return join("; ", append([]string{Fields(effect.Fields)}, effect.Causes...)...)
+func objectNode(object ObjectDiff) node {
+	short := map[string]string{"Service": "service", "PodDisruptionBudget": "pdb", "PersistentVolumeClaim": "pvc"}[object.Kind]
+	n := node{label: short + "/" + object.Name, state: object.Action, colour: green}
+	if object.Action == string(rollout.Delete) {
+		n.colour, n.detail = red, when(short == "pvc", "with its data, as volumeRetention.whenScaled is Delete")
+	}
+	return n
+}
+
+func (e Effect) action() string {
+	return join(" ", string(e.Action), strings.Join(e.Containers, ", "), when(e.Resizes && len(e.Containers) > 0, "and resize"))
+}
+
+func (e Effect) causes() string {
+	return join("; ", append([]string{Fields(e.Fields)}, e.Causes...)...)
 }
 
 // Fields joins paths, and counts those that are too many to show.
@@ -79,10 +123,10 @@ func Fields(paths []string) string {
 	return strings.Join(paths, ", ")
 }
 
-func upcoming(effect rollout.Effect) string {
+func (e Effect) upcoming() string {
 	lead := "next"
-	if effect.HeldBy != "" {
-		lead = "held by " + effect.HeldBy
+	if e.HeldBy != "" {
+		lead = "held by " + e.HeldBy
 	}
-	return lead + ": " + action(effect) + when(causes(effect) != "", " ("+causes(effect)+")")
+	return lead + ": " + e.action() + when(e.causes() != "", " ("+e.causes()+")")
 }

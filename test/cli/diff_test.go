@@ -2,11 +2,15 @@ package cli
 
 import (
 	"context"
+	"encoding/json"
 	"regexp"
+	"strings"
 	"testing"
 
 	"github.com/google/go-cmp/cmp"
 
+	"github.com/podstead/podstead/internal/overview"
+	"github.com/podstead/podstead/internal/rollout"
 	"github.com/podstead/podstead/internal/testenv/cluster"
 )
 
@@ -73,7 +77,7 @@ subjects: [{kind: User, name: reviewer}]`)
 
 	same := f.manifest(spec, `{workingDir: /tmp}`)
 	f.wantWith("---\n"+secret+same, 0, "diff -f -", "w-0 nothing")
-	f.wantWith("---\n"+secret+same, 1, "diff -f - --as reviewer", "if grant key gets other content from Secret key: restart main")
+	f.wantWith("---\n"+secret+same, 1, "diff -f - --as reviewer", "if grant key gets other content from Secret key: restart main", "not in the file may be left out")
 	// It was applied server-side, so a field that is left out goes only if that is done again.
 	f.wantWith(f.manifest(spec), 1, "diff -f - --as reviewer", "w-0 replace workingDir")
 	f.wantWith(f.manifest(spec), 0, "diff -f - --server-side=false", "w-0 nothing")
@@ -82,8 +86,24 @@ subjects: [{kind: User, name: reviewer}]`)
 	f.wantWith(f.manifest(`{ordinals: {discrete: [0]}}`), 2, "diff -f -", "pw/w refused", "spec.ordinals")
 	f.wantWith(f.manifest(`{replica: 2}`), 2, "diff -f -", "pw/w refused", "<stdin>:4", "replicas")
 	f.wantWith(f.manifest(`{replica: 2}`), 2, "diff -f - --server-side=false", "pw/w refused", "<stdin>:4", "replicas")
-	f.wantWith(secret, 2, "diff -f -", "holds no Workload")
+	f.wantWith("---\n{apiVersion: v1, kind: Service, metadata: {name: w}}", 2, "diff -f -", "holds no Workload, Secret or ConfigMap")
+	f.wantWith("---\n"+secret, 2, "diff -f - --as reviewer", `cannot list resource "workloads"`)
 	if now := f.AwaitWorkload("w").Generation; now != generation {
 		t.Errorf("diff took the Workload from generation %d to %d", generation, now)
+	}
+}
+
+func TestDiffWarnsOfAClaimThatIsBeingDeleted(t *testing.T) {
+	f := newFixture(t)
+	const spec, changed = `{replicas: 1, volumes: [{name: data, size: 16Mi}]}`, `{workingDir: /tmp}`
+	f.start(spec)
+	f.want(0, "kubectl delete pvc data-w-0 --wait=false")
+	f.wantWith(f.manifest(spec), 0, "diff -f -", "Warning: ", "data-w-0")
+	f.wantWith(f.manifest(spec, changed), 1, "diff -f -", "Warning: ", "w-0 nothing held by the deletion of claim data-w-0: replace (workingDir)")
+
+	var report overview.Diff
+	f.check(json.Unmarshal([]byte(f.wantWith(f.manifest(spec, changed), 1, "diff -f - -o json")), &report))
+	if w := report.Workloads[0]; len(w.Warnings) != 1 || !strings.Contains(w.Warnings[0], "data-w-0") || w.Instances[0].Held[0].Action != rollout.ActionReplace {
+		t.Errorf("it says %+v", w)
 	}
 }

@@ -1,0 +1,162 @@
+package cli
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"slices"
+	"time"
+
+	"github.com/spf13/cobra"
+	corev1 "k8s.io/api/core/v1"
+	apierrors "k8s.io/apimachinery/pkg/api/errors"
+	"k8s.io/apimachinery/pkg/api/meta"
+	utilnet "k8s.io/apimachinery/pkg/util/net"
+
+	"github.com/podstead/podstead/api/v1alpha1"
+	"github.com/podstead/podstead/internal/overview"
+	"github.com/podstead/podstead/internal/rollout"
+)
+
+const (
+	// noticePeriod is how long the operator is given to report a changed source that the user may not read.
+	noticePeriod = 3 * time.Second
+	// sourceRecheck is for a source that is changed back before the operator has seen it, which the status never shows.
+	sourceRecheck = time.Second
+)
+
+func newRolloutStatus() *cobra.Command {
+	command := &cobra.Command{
+		Use:   "status NAME",
+		Short: "Wait until a Workload is Ready and its rotations are done; fail if it is Stalled",
+	}
+	watch := command.Flags().BoolP("watch", "w", true, "wait; if false, say how it stands and fail unless it is done")
+	timeout := command.Flags().Duration("timeout", 0, "how long to wait; 0 is for ever")
+	onWorkload(command, func(ctx context.Context, t target, _ []string) error {
+		ctx, cancel := context.WithCancel(ctx)
+		defer cancel()
+		var expired <-chan time.Time
+		if *timeout > 0 {
+			expired = time.After(*timeout)
+		}
+		changed := make(chan struct{}, 1)
+		t.notifyOfWorkloads(ctx, changed)
+
+		for said := ""; ; time.Sleep(rereadDelay) {
+			var recheck <-chan time.Time
+			now, err := t.progress(ctx, min(cmp.Or(*timeout, noticePeriod), noticePeriod))
+			switch {
+			case said != "" && (utilnet.IsConnectionRefused(err) || utilnet.IsProbableEOF(err)):
+				// The API server is restarting, and the rollout outlasts that.
+			case err != nil:
+				return err
+			case now.State == overview.Stalled:
+				return fmt.Errorf("%s is stalled: %s", t.name, now.Why())
+			default:
+				if line := now.String(); line != said {
+					if said, err = line, t.say("%s", line); err != nil {
+						return err
+					}
+				}
+				if now.done() {
+					return nil
+				} else if !*watch {
+					return exitError{code: 1}
+				} else if len(now.rotations) > 0 {
+					recheck = time.After(sourceRecheck)
+				}
+			}
+			select {
+			case <-changed:
+			case <-recheck:
+			case <-expired:
+				return fmt.Errorf("%s is not ready after %s", t.name, *timeout)
+			}
+		}
+	})
+	return command
+}
+
+// progress is a Workload's status, and the rotations that are pending although that has nothing under way.
+type progress struct {
+	overview.Workload
+	rotations []rollout.ContentChange
+}
+
+func (p progress) atRest() bool {
+	return p.State == overview.Ready || p.State == overview.Degraded
+}
+
+// awaited is the first rotation that the operator will carry out by itself, or -1.
+func (p progress) awaited() int {
+	return slices.IndexFunc(p.rotations, func(each rollout.ContentChange) bool { return !each.Manual })
+}
+
+func (p progress) done() bool {
+	return p.atRest() && p.awaited() < 0
+}
+
+func (p progress) String() string {
+	why := p.Why()
+	if i := p.awaited(); i >= 0 {
+		why = fmt.Sprintf("%s has yet to get the new content of %s", grantIn(p.rotations[i]), p.rotations[i].Source)
+	} else if len(p.rotations) > 0 {
+		why += fmt.Sprintf("; rollout.manual is set, so %s keeps the old content of %s until you delete the pod", grantIn(p.rotations[0]), p.rotations[0].Source)
+	} else if held := meta.FindStatusCondition(p.Conditions, v1alpha1.ConditionReconciling); p.atRest() && held != nil && held.Reason == v1alpha1.ReasonWaitingForManualRestart {
+		why += "; " + held.Message
+	}
+	return fmt.Sprintf("%d of %d updated, %d available; %s", p.Replicas.Updated, p.Replicas.Desired, p.Replicas.Available, why)
+}
+
+func grantIn(change rollout.ContentChange) string {
+	return fmt.Sprintf("grant %s of %s in %s", change.Grant, change.Container, change.Instance)
+}
+
+// progress does not take a status at rest for the end. A source has no generation, so nothing says whether the operator has seen it.
+func (t target) progress(ctx context.Context, notice time.Duration) (progress, error) {
+	workload, err := t.workload(ctx)
+	if err != nil {
+		return progress{}, err
+	}
+	now := progress{Workload: overview.Summarise(workload)}
+	if !now.atRest() || len(workload.Status.Grants) == 0 {
+		return now, nil
+	}
+	rotations, err := t.pendingRotations(ctx, workload)
+	if now.rotations = rotations; apierrors.IsForbidden(err) {
+		t.command.PrintErrf("Cannot compare the grants with their sources, so the operator is given %s to report a change: %v\n", notice, err)
+		time.Sleep(notice)
+	} else if err != nil || !now.done() {
+		return now, err
+	}
+	// A rotation may have begun meanwhile, and left its instance not yet serving.
+	workload, err = t.workload(ctx)
+	now.Workload = overview.Summarise(workload)
+	return now, err
+}
+
+// pendingRotations reads the instances' Secrets before their pods, in the order that content takes.
+func (c *cluster) pendingRotations(ctx context.Context, workload *v1alpha1.Workload) ([]rollout.ContentChange, error) {
+	var secrets corev1.SecretList
+	if err := c.listOf(ctx, workload, &secrets); err != nil {
+		return nil, err
+	}
+	s, err := c.snapshot(ctx, workload)
+	if err != nil {
+		return nil, err
+	}
+	s.Secrets, s.Sources, s.Classes = secrets.Items, map[rollout.SourceRef]rollout.Source{}, map[string]rollout.Class{}
+	var forbidden error
+	for ref := range s.Catalog.Sources() {
+		if err := c.readSource(ctx, s, ref); apierrors.IsForbidden(err) {
+			forbidden = err
+		} else if err != nil {
+			return nil, err
+		}
+	}
+	pending := rollout.PendingRotations(s)
+	if (progress{rotations: pending}).awaited() >= 0 {
+		return pending, nil
+	}
+	return pending, forbidden
+}
