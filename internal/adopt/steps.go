@@ -7,7 +7,6 @@ import (
 	"maps"
 	"slices"
 	"strings"
-	"time"
 
 	appsv1 "k8s.io/api/apps/v1"
 	corev1 "k8s.io/api/core/v1"
@@ -17,8 +16,6 @@ import (
 	"k8s.io/apimachinery/pkg/api/meta"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/labels"
-	"k8s.io/apimachinery/pkg/util/wait"
-	"k8s.io/client-go/util/retry"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"github.com/podstead/podstead/api/v1alpha1"
@@ -26,23 +23,26 @@ import (
 	"github.com/podstead/podstead/internal/render"
 )
 
-const pollInterval = 250 * time.Millisecond
-
 // Step is safe to repeat, and writes nothing if its work is done.
 type Step struct {
 	Title string
 	Run   func(context.Context) error
 }
 
+type stepList []Step
+
+func (l *stepList) add(needed bool, run func(context.Context) error, format string, args ...any) {
+	if needed {
+		*l = append(*l, Step{fmt.Sprintf(format, args...), run})
+	}
+}
+
 // Steps are what is left to do, in order.
 func (a *Adoption) Steps() []Step {
-	var steps []Step
-	add := func(needed bool, run func(context.Context) error, format string, args ...any) {
-		if needed {
-			steps = append(steps, Step{fmt.Sprintf(format, args...), run})
-		}
-	}
+	var steps stepList
+	add := steps.add
 	name, drained := a.Workload.Name, strings.Join(a.Drained, ", ")
+	add(!a.Resumed, a.proveOperator, "Check that an operator acts here, with a Workload of no instances")
 	add(!a.Resumed, a.storePlan, "Store the plan and the original objects in ConfigMap %s", name+recordSuffix)
 	add(!a.Resumed && deletesClaims(a.set), a.retainClaims, "Have the StatefulSet retain its claims")
 	add(!a.handedOver, a.label, "Label %d pods and %d claims for the Workload", len(a.Pods), len(a.Claims))
@@ -60,35 +60,6 @@ func (a *Adoption) Steps() []Step {
 	return steps
 }
 
-// edit changes an object as it is now. One that has gone needs no change.
-func edit[T any, P interface {
-	*T
-	client.Object
-}](ctx context.Context, a *Adoption, name string, change func(P)) error {
-	return retry.RetryOnConflict(retry.DefaultBackoff, func() error {
-		before := P(new(T))
-		if found, err := a.find(ctx, name, before); !found {
-			return err
-		}
-		after := before.DeepCopyObject().(P)
-		if change(after); equality.Semantic.DeepEqual(before, after) {
-			return nil
-		}
-		return a.client.Patch(ctx, after, client.MergeFromWithOptions(before, client.MergeFromWithOptimisticLock{}))
-	})
-}
-
-func (a *Adoption) remove(ctx context.Context, target Reference, object client.Object) error {
-	if found, err := a.find(ctx, target.Name, object); !found || object.GetUID() != target.UID {
-		return err
-	}
-	return client.IgnoreNotFound(a.client.Delete(ctx, object, client.Preconditions{UID: &target.UID}))
-}
-
-func poll(ctx context.Context, done wait.ConditionWithContextFunc) error {
-	return wait.PollUntilContextCancel(ctx, pollInterval, true, done)
-}
-
 func deletesClaims(set *appsv1.StatefulSet) bool {
 	const deletes = appsv1.DeletePersistentVolumeClaimRetentionPolicyType
 	policy := set.Spec.PersistentVolumeClaimRetentionPolicy
@@ -98,7 +69,7 @@ func deletesClaims(set *appsv1.StatefulSet) bool {
 // retainClaims does not rely on the orphaning delete alone. A controller that had yet to see that
 // would make the StatefulSet the claims' owner again, and they would be collected with it.
 func (a *Adoption) retainClaims(ctx context.Context) error {
-	err := edit(ctx, a, a.set.Name, func(set *appsv1.StatefulSet) {
+	err := edit(ctx, a.namespace, a.set.Name, func(set *appsv1.StatefulSet) {
 		if set.UID == a.SetUID && deletesClaims(set) {
 			set.Spec.PersistentVolumeClaimRetentionPolicy = nil
 		}
@@ -131,16 +102,18 @@ func (a *Adoption) instanceLabels(ordinal int32) map[string]string {
 // label comes well before any Service selects by these labels, so that none is ever without endpoints.
 func (a *Adoption) label(ctx context.Context) error {
 	for _, name := range slices.Sorted(maps.Keys(a.Claims)) {
-		err := edit(ctx, a, name, func(claim *corev1.PersistentVolumeClaim) {
+		err := edit(ctx, a.namespace, name, func(claim *corev1.PersistentVolumeClaim) {
 			a.mark(claim, a.instanceLabels(a.Claims[name]))
 			a.disown(claim)
+			// Argo CD spares a claim with no owner only while its StatefulSet stands.
+			render.ProtectFromPruning(claim)
 		})
 		if err != nil {
 			return err
 		}
 	}
 	for _, name := range slices.Sorted(maps.Keys(a.Pods)) {
-		err := edit(ctx, a, name, func(pod *corev1.Pod) {
+		err := edit(ctx, a.namespace, name, func(pod *corev1.Pod) {
 			a.mark(pod, labels.Merge(a.instanceLabels(a.Pods[name]), labels.Set{v1alpha1.LabelRouted: "true", v1alpha1.LabelBudgeted: "true"}))
 		})
 		if err != nil {
@@ -160,6 +133,9 @@ func (a *Adoption) orphan(ctx context.Context) error {
 			return false, nil
 		case set.UID != a.SetUID || !a.asPlanned(set):
 			return false, errors.New("something has changed the StatefulSet, or made it again, since the plan was made; stop whatever manages it")
+		}
+		if err := a.stillWanted(ctx); err != nil {
+			return false, err
 		}
 		unchanged := client.Preconditions{UID: &set.UID, ResourceVersion: &set.ResourceVersion}
 		if err := a.client.Delete(ctx, set, unchanged, client.PropagationPolicy(metav1.DeletePropagationOrphan)); !apierrors.IsConflict(err) {
@@ -185,14 +161,14 @@ func (a *Adoption) asPlanned(set *appsv1.StatefulSet) bool {
 
 func (a *Adoption) labelNeighbours(ctx context.Context) error {
 	for _, name := range a.Services {
-		if err := edit(ctx, a, name, func(service *corev1.Service) { a.mark(service, render.Selector(a.Workload)) }); err != nil {
+		if err := edit(ctx, a.namespace, name, func(service *corev1.Service) { a.mark(service, render.Selector(a.Workload)) }); err != nil {
 			return err
 		}
 	}
 	if a.Budget == "" {
 		return nil
 	}
-	return edit(ctx, a, a.Budget, func(budget *policyv1.PodDisruptionBudget) { a.mark(budget, render.Selector(a.Workload)) })
+	return edit(ctx, a.namespace, a.Budget, func(budget *policyv1.PodDisruptionBudget) { a.mark(budget, render.Selector(a.Workload)) })
 }
 
 // selectRouted is needed because the old pods have no readiness gate: only a label takes one out of a Service.
@@ -206,7 +182,7 @@ func (a *Adoption) restoreSelectors(ctx context.Context) error {
 
 func (a *Adoption) editSelectors(ctx context.Context, change func(map[string]string)) error {
 	for _, name := range a.Drained {
-		err := edit(ctx, a, name, func(service *corev1.Service) {
+		err := edit(ctx, a.namespace, name, func(service *corev1.Service) {
 			if len(service.Spec.Selector) > 0 {
 				change(service.Spec.Selector)
 			}
@@ -220,6 +196,9 @@ func (a *Adoption) editSelectors(ctx context.Context, change func(map[string]str
 
 func (a *Adoption) createWorkload(ctx context.Context) error {
 	if found, err := a.find(ctx, a.Workload.Name, &v1alpha1.Workload{}); found || err != nil {
+		return err
+	}
+	if err := a.stillWanted(ctx); err != nil {
 		return err
 	}
 	return a.client.Create(ctx, a.Workload.DeepCopy())
@@ -278,10 +257,13 @@ func (a *Adoption) await(ctx context.Context, done func(context.Context, *v1alph
 }
 
 func (a *Adoption) cleanUp(ctx context.Context) error {
+	if err := a.stillWanted(ctx); err != nil {
+		return err
+	}
 	for _, revision := range a.Revisions {
 		if err := a.remove(ctx, revision, &appsv1.ControllerRevision{}); err != nil {
 			return err
 		}
 	}
-	return client.IgnoreNotFound(a.client.Delete(ctx, &corev1.ConfigMap{ObjectMeta: metav1.ObjectMeta{Name: a.Workload.Name + recordSuffix}}))
+	return a.removeRecord(ctx, a.Workload.Name)
 }

@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"maps"
+	"slices"
 	"strings"
 	"testing"
 
@@ -15,8 +16,8 @@ import (
 	policyv1 "k8s.io/api/policy/v1"
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
-	"k8s.io/apimachinery/pkg/types"
 	"k8s.io/apimachinery/pkg/util/sets"
+	"k8s.io/utils/ptr"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"github.com/podstead/podstead/api/v1alpha1"
@@ -66,13 +67,13 @@ type fixture struct {
 	t *testing.T
 }
 
-// start returns once every pod holds data of its own.
-func start(t *testing.T, budgetName, budget string) fixture {
+// start returns once every pod holds data of its own. oldNew are pairs of words to replace in the manifest.
+func start(t *testing.T, budgetName, budget string, oldNew ...string) fixture {
 	t.Helper()
 	t.Parallel()
 	c := cluster.Shared(t)
 	f := fixture{c.Namespace(t), t}
-	f.Apply(store, c.Busybox(t, "1"), budgetName, budget)
+	f.Apply(strings.NewReplacer(oldNew...).Replace(store), c.Busybox(t, "1"), budgetName, budget)
 	for _, pod := range pods {
 		f.AwaitPod(pod, cluster.Ready)
 		f.Exec(pod, "store", "sh", "-c", "umask 077; mkdir /data/private; head -c 1000000 /dev/urandom >/data/private/rows")
@@ -85,6 +86,26 @@ func (f fixture) check(err error) {
 	if err != nil {
 		f.t.Fatal(err)
 	}
+}
+
+func (f fixture) key() client.ObjectKey {
+	return client.ObjectKey{Namespace: f.Name, Name: "db"}
+}
+
+// hurry spares a test the time that the first new pod has to run before the second is made.
+func hurry(adoption *adopt.Adoption) {
+	spec := &adoption.Workload.Spec
+	spec.Rollout = new(ptr.Deref(spec.Rollout, v1alpha1.Rollout{}))
+	spec.Rollout.CanarySeconds = new(int32(0))
+}
+
+func run(ctx context.Context, steps []adopt.Step) error {
+	for _, step := range steps {
+		if err := step.Run(ctx); err != nil {
+			return fmt.Errorf("%s: %w", step.Title, err)
+		}
+	}
+	return nil
 }
 
 func (f fixture) podstead(args ...string) (string, error) {
@@ -130,7 +151,7 @@ func (f fixture) watchReady() (stop func()) {
 		defer close(done)
 		down := sets.New[string]()
 		for event := range watcher.ResultChan() {
-			if pod, ok := event.Object.(*corev1.Pod); ok {
+			if pod, ok := event.Object.(*corev1.Pod); ok && slices.Contains(pods, pod.Name) {
 				if down.Delete(pod.Name); cluster.Ready(pod) != nil || pod.Labels[v1alpha1.LabelRouted] == "false" {
 					down.Insert(pod.Name)
 				}
@@ -147,11 +168,11 @@ func (f fixture) watchReady() (stop func()) {
 }
 
 // adoptUnderTraffic checks all that must hold of an adoption, however it is run.
-func (f fixture) adoptUnderTraffic(run func()) {
+func (f fixture) adoptUnderTraffic(adopt func()) {
 	f.t.Helper()
 	before := f.identity()
 	main, public, stopWatching := f.Traffic("db", 80, "/version"), f.Traffic("public", 80, "/version"), f.watchReady()
-	run()
+	adopt()
 	stopWatching()
 	f.WantNoFailure(main)
 	f.WantNoFailure(public)
@@ -197,63 +218,92 @@ func TestAdoptionLosesNeitherAByteNorARequest(t *testing.T) {
 		_, err := f.podstead(args...)
 		f.check(err)
 	}
+	if _, err := f.podstead("adopt", "sts/db", "--undo"); err == nil || !strings.Contains(err.Error(), "the adoption has ended") {
+		t.Errorf("an undo after the end gives %v", err)
+	}
 }
 
 var errInterrupted = errors.New("interrupted")
 
-// mortal makes one write, and dies before it learns the result.
-type mortal struct{ client.Client }
+// mortal dies at the first write that none before it has made, before it learns the result. It then writes no more.
+type mortal struct {
+	client.Client
+	made sets.Set[string]
+	dead bool
+}
 
-func died(err error) error {
-	if err != nil {
+func (m *mortal) write(what string, object client.Object, dryRun []string, send func() error) error {
+	if m.dead {
+		return errInterrupted
+	}
+	what = fmt.Sprintf("%T %s %s", object, object.GetName(), what)
+	if err := send(); err != nil || len(dryRun) > 0 || m.made.Has(what) {
 		return err
 	}
+	m.made.Insert(what)
+	m.dead = true
 	return errInterrupted
 }
 
-func (m mortal) Create(ctx context.Context, object client.Object, options ...client.CreateOption) error {
-	err := m.Client.Create(ctx, object, options...)
-	if len(new(client.CreateOptions).ApplyOptions(options).DryRun) > 0 {
-		return err
+func (m *mortal) Create(ctx context.Context, object client.Object, options ...client.CreateOption) error {
+	dryRun := new(client.CreateOptions).ApplyOptions(options).DryRun
+	return m.write("create", object, dryRun, func() error { return m.Client.Create(ctx, object, options...) })
+}
+
+func (m *mortal) Patch(ctx context.Context, object client.Object, patch client.Patch, options ...client.PatchOption) error {
+	return m.write(object.GetResourceVersion(), object, nil, func() error { return m.Client.Patch(ctx, object, patch, options...) })
+}
+
+func (m *mortal) Delete(ctx context.Context, object client.Object, options ...client.DeleteOption) error {
+	dryRun := new(client.DeleteOptions).ApplyOptions(options).DryRun
+	return m.write("delete", object, dryRun, func() error { return m.Client.Delete(ctx, object, options...) })
+}
+
+func (m *mortal) Status() client.SubResourceWriter {
+	return mortalStatus{m.Client.Status(), m}
+}
+
+type mortalStatus struct {
+	client.SubResourceWriter
+	mortal *mortal
+}
+
+func (m mortalStatus) Patch(ctx context.Context, object client.Object, patch client.Patch, options ...client.SubResourcePatchOption) error {
+	return m.mortal.write(object.GetResourceVersion(), object, nil, func() error { return m.SubResourceWriter.Patch(ctx, object, patch, options...) })
+}
+
+// dieAtEveryWrite repeats an attempt until that says that there is nothing left to do.
+func (f fixture) dieAtEveryWrite(finished error, attempt func(context.Context, client.Client) error) {
+	f.t.Helper()
+	ctx, cancel := context.WithTimeout(f.t.Context(), 2*cluster.Patience)
+	defer cancel()
+	made, err := sets.New[string](), errInterrupted
+	for errors.Is(err, errInterrupted) {
+		err = attempt(ctx, &mortal{Client: f.Cluster.Client, made: made})
+		f.t.Log(err)
 	}
-	return died(err)
-}
-
-func (m mortal) Patch(ctx context.Context, object client.Object, patch client.Patch, options ...client.PatchOption) error {
-	return died(m.Client.Patch(ctx, object, patch, options...))
-}
-
-func (m mortal) Delete(ctx context.Context, object client.Object, options ...client.DeleteOption) error {
-	return died(m.Client.Delete(ctx, object, options...))
+	// There is a write for each pod and each claim at the least.
+	if !errors.Is(err, finished) || len(made) < 2*len(pods) {
+		f.t.Fatalf("after %d interruptions: %v", len(made), err)
+	}
 }
 
 func TestAdoptionGoesOnAfterDyingAtEveryWrite(t *testing.T) {
 	f := start(t, "quorum", "minAvailable: 2")
-	ctx, cancel := context.WithTimeout(t.Context(), 2*cluster.Patience)
-	defer cancel()
-	attempt := func() error {
-		adoption, err := adopt.Prepare(ctx, mortal{f.Cluster.Client}, types.NamespacedName{Namespace: f.Name, Name: "db"}, false)
-		if err != nil {
-			return err
-		}
-		for _, step := range adoption.Steps() {
-			if err := step.Run(ctx); err != nil {
-				return fmt.Errorf("%s: %w", step.Title, err)
-			}
-		}
-		return nil
-	}
 	f.adoptUnderTraffic(func() {
-		deaths, err := 0, attempt()
-		for ; errors.Is(err, errInterrupted); err = attempt() {
-			deaths++
-			t.Log(err)
-		}
-		// There is a write for each pod and each claim at the least.
-		if !errors.Is(err, adopt.ErrAdopted) || deaths < 2*len(pods) {
-			t.Fatalf("after %d interruptions: %v", deaths, err)
-		}
+		f.dieAtEveryWrite(adopt.ErrAdopted, func(ctx context.Context, mortal client.Client) error {
+			adoption, err := adopt.Prepare(ctx, mortal, f.key(), false)
+			if err != nil {
+				return err
+			}
+			hurry(adoption)
+			return run(ctx, adoption.Steps())
+		})
 	})
+	var workloads v1alpha1.WorkloadList
+	if f.check(f.Client().List(t.Context(), &workloads)); len(workloads.Items) != 1 {
+		t.Errorf("the Workloads are %v", workloads.Items)
+	}
 }
 
 func TestUnderOnDeleteNoPodIsReplacedUnasked(t *testing.T) {
