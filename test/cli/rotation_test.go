@@ -184,3 +184,14 @@ func TestDiffFollowsAConfigMapAndAClass(t *testing.T) {
 	f.wantWith(fmt.Sprintf(config, "second"), 1, "diff -f - --as limited", "w-0 restart main", "follows the change to k in ConfigMap config")
 	f.wantWith(found("k: first"), 1, "diff -f - --as limited", "secret/found unknown", "if grant class gets other content")
 }
+
+func TestDiffFollowsAClassIntoOtherNamespaces(t *testing.T) {
+	f := newFixture(t)
+	shared := &fixture{f.Cluster.Namespace(t), t}
+	f.Apply(`---
+{apiVersion: podstead.dev/v1alpha1, kind: SecretClass, metadata: {name: %s}, spec: {allowedNamespaces: {}, k8sSearch: {namespace: %s}}}`, f.Name, shared.Name)
+	found := "---\n{apiVersion: v1, kind: Secret, metadata: {name: found, labels: {podstead.dev/class: " + f.Name + "}}, stringData: {k: %s}}\n"
+	shared.Apply(found, "first")
+	f.start(`{replicas: 1, grants: [{name: class, secretClass: ` + f.Name + `, env: {CLASS: k}}]}`)
+	shared.wantWith(fmt.Sprintf(found, "second"), 1, "diff -f -", "pw/w in "+f.Name, "w-0 restart main")
+}
