@@ -77,6 +77,8 @@ func (a *Adoption) proveOperator(ctx context.Context) (err error) {
 	switch ready := meta.FindStatusCondition(probe.Status.Conditions, v1alpha1.ConditionReady); {
 	case err == nil:
 		return nil
+	case errors.Is(err, context.Canceled):
+		return err
 	case ready != nil && wait.Interrupted(err):
 		return fmt.Errorf("%w: one runs, but reports that %s", ErrNoOperator, ready.Message)
 	case wait.Interrupted(err):

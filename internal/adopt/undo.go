@@ -34,11 +34,13 @@ type Undo struct {
 	// workload and liveSet are as they were found. Each is nil if there was none.
 	workload *v1alpha1.Workload
 	liveSet  *appsv1.StatefulSet
+
+	acceptLosses bool
 }
 
 // PrepareUndo changes nothing. Its error has a line for each reason not to go on.
 func PrepareUndo(ctx context.Context, cluster client.Client, name client.ObjectKey, acceptLosses bool) (*Undo, error) {
-	u := &Undo{namespace: namespace{client.NewNamespacedClient(cluster, name.Namespace)}, Progress: func(string) {}}
+	u := &Undo{namespace: namespace{client.NewNamespacedClient(cluster, name.Namespace)}, Progress: func(string) {}, acceptLosses: acceptLosses}
 	set, workload := &appsv1.StatefulSet{}, &v1alpha1.Workload{}
 	if found, err := u.find(ctx, name.Name, set); err != nil {
 		return nil, err
@@ -77,7 +79,7 @@ func PrepareUndo(ctx context.Context, cluster client.Client, name client.ObjectK
 	if err := errors.Join(u.client.List(ctx, &pods, client.MatchingLabels(render.Selector(u.plan.Workload))), u.client.List(ctx, &claims)); err != nil {
 		return nil, err
 	}
-	return u, errors.Join(u.refusals(pods.Items, claims.Items, acceptLosses)...)
+	return u, errors.Join(u.refusals(pods.Items, claims.Items)...)
 }
 
 // untouched is true if the adoption has yet to delete the StatefulSet.
@@ -86,7 +88,7 @@ func (u *Undo) untouched() bool {
 }
 
 // refusals does no I/O. The pods are those with the Workload's label.
-func (u *Undo) refusals(pods []corev1.Pod, claims []corev1.PersistentVolumeClaim, acceptLosses bool) (refusals []error) {
+func (u *Undo) refusals(pods []corev1.Pod, claims []corev1.PersistentVolumeClaim) (refusals []error) {
 	refuse := func(format string, args ...any) { refusals = append(refusals, fmt.Errorf(format, args...)) }
 	if u.workload != nil && u.liveSet != nil && u.liveSet.DeletionTimestamp == nil {
 		refuse("both a StatefulSet and a Workload have the name; stop whatever made the StatefulSet again, and delete it with --cascade=orphan")
@@ -94,38 +96,44 @@ func (u *Undo) refusals(pods []corev1.Pod, claims []corev1.PersistentVolumeClaim
 		return nil
 	}
 
-	replaced := map[string]bool{}
 	for i := range pods {
 		pod := &pods[i]
 		// A StatefulSet would remove it and, under whenScaled: Delete, its claims.
 		if _, planned := u.plan.Pods[pod.Name]; !planned && pod.DeletionTimestamp == nil && madeByWorkload(pod) {
 			refuse("the StatefulSet has no pod %s; scale the Workload back to the instances that it began with", pod.Name)
 		}
-		replaced[pod.Name] = madeByWorkload(pod)
+		if err := endsDeletedClaim(pod, claims); err != nil && madeByWorkload(pod) && !u.acceptLosses {
+			refusals = append(refusals, err)
+		}
 	}
-	if acceptLosses {
+	if u.acceptLosses {
 		return refusals
 	}
 
-	existing := make(map[string]*corev1.PersistentVolumeClaim, len(claims))
-	for i := range claims {
-		existing[claims[i].Name] = &claims[i]
-	}
 	for _, name := range slices.Sorted(maps.Keys(u.plan.Claims)) {
 		pod := instance.New(u.plan.Workload, "", u.plan.Claims[name]).Name
-		switch _, used := u.plan.Pods[pod]; {
-		case !used:
-		case existing[name] == nil:
+		if _, used := u.plan.Pods[pod]; used && !slices.ContainsFunc(claims, func(claim corev1.PersistentVolumeClaim) bool { return claim.Name == name }) {
 			refuse("claim %s is gone, so %s would start on an empty one; restore it, or pass --accept-losses", name, pod)
-		case existing[name].DeletionTimestamp != nil && replaced[pod]:
-			refuse("claim %s is being deleted, and would go when %s is replaced; save its data, and pass --accept-losses", name, pod)
 		}
 	}
 	// Once the undo has begun, that has been accepted.
-	if w, planned := u.workload, u.plan.Workload.Spec.Image; w != nil && !u.undoing && w.Spec.Image != planned && w.Status.UpdatedReplicas > 0 {
+	if w, planned := u.workload, u.plan.Workload.Spec.Image; w != nil && !u.undoing && w.Spec.Image != planned {
 		refuse("the Workload's image has been changed to %s, and %s may not read what that has written; if it can, pass --accept-losses", w.Spec.Image, planned)
 	}
 	return refusals
+}
+
+// endsDeletedClaim is an error if any claim that the pod mounts, its own or not, lasts only as long as its pods.
+func endsDeletedClaim(pod *corev1.Pod, claims []corev1.PersistentVolumeClaim) error {
+	for i := range claims {
+		claim := &claims[i]
+		if claim.DeletionTimestamp != nil && slices.ContainsFunc(pod.Spec.Volumes, func(volume corev1.Volume) bool {
+			return volume.PersistentVolumeClaim != nil && volume.PersistentVolumeClaim.ClaimName == claim.Name
+		}) {
+			return fmt.Errorf("claim %s is being deleted, and would go when %s is replaced; save its data, and pass --accept-losses", claim.Name, pod.Name)
+		}
+	}
+	return nil
 }
 
 func madeByWorkload(pod *corev1.Pod) bool {

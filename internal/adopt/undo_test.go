@@ -75,6 +75,9 @@ func podsIn(states string, now time.Time) (pods []corev1.Pod) {
 			{Type: corev1.PodReady, Status: ready, LastTransitionTime: metav1.NewTime(since)},
 			{Type: corev1.ContainersReady, Status: containers}, {Type: v1alpha1.ReadinessGate, Status: gate},
 		}
+		for _, claim := range []string{"data-" + pod.Name, "shared"} {
+			pod.Spec.Volumes = append(pod.Spec.Volumes, corev1.Volume{VolumeSource: corev1.VolumeSource{PersistentVolumeClaim: &corev1.PersistentVolumeClaimVolumeSource{ClaimName: claim}}})
+		}
 		if origin == "new" {
 			pod.Labels[v1alpha1.LabelRevision] = "r"
 		}
@@ -129,10 +132,10 @@ func TestAnUndoThatCouldLoseDataIsRefused(t *testing.T) {
 		spoil      func(*scene)
 	}{
 		{"", true, func(s *scene) { s.claims[0].DeletionTimestamp = new(metav1.Now()) }},
-		{"", true, func(s *scene) { s.workload.Spec.Image = "db:2" }},
+		{"shared is being deleted", true, func(s *scene) { s.claims[3].DeletionTimestamp = new(metav1.Now()) }},
 		{"data-db-2 is being deleted", true, func(s *scene) { s.claims[2].DeletionTimestamp = new(metav1.Now()) }},
 		{"data-db-2 is gone", true, func(s *scene) { s.claims = s.claims[:2] }},
-		{"image has been changed to db:2", true, func(s *scene) { s.workload.Spec.Image, s.workload.Status.UpdatedReplicas = "db:2", 1 }},
+		{"image has been changed to db:2", true, func(s *scene) { s.workload.Spec.Image = "db:2" }},
 		{"has no pod db-3", false, func(s *scene) { s.pods = podsIn("old, old, new, new", time.Time{}) }},
 		{"both a StatefulSet and a Workload", false, func(s *scene) { s.liveSet = s.set }},
 	} {
@@ -140,11 +143,13 @@ func TestAnUndoThatCouldLoseDataIsRefused(t *testing.T) {
 		for _, pod := range s.pods {
 			s.claims = append(s.claims, corev1.PersistentVolumeClaim{ObjectMeta: metav1.ObjectMeta{Name: "data-" + pod.Name}})
 		}
+		s.claims = append(s.claims, corev1.PersistentVolumeClaim{ObjectMeta: metav1.ObjectMeta{Name: "shared"}})
 		each.spoil(s)
-		if err := errors.Join(s.refusals(s.pods, s.claims, false)...); (err == nil) != (each.want == "") || err != nil && !strings.Contains(err.Error(), each.want) {
+		if err := errors.Join(s.refusals(s.pods, s.claims)...); (err == nil) != (each.want == "") || err != nil && !strings.Contains(err.Error(), each.want) {
 			t.Errorf("got %v, want %q", err, each.want)
 		}
-		if err := errors.Join(s.refusals(s.pods, s.claims, true)...); (err == nil) != each.acceptable {
+		s.acceptLosses = true
+		if err := errors.Join(s.refusals(s.pods, s.claims)...); (err == nil) != each.acceptable {
 			t.Errorf("with losses accepted, %q gives %v", each.want, err)
 		}
 	}

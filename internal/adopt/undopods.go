@@ -108,6 +108,15 @@ func (u *Undo) replacePods(ctx context.Context) error {
 			return false, err
 		}
 		next := nextMove(set, pods.Items, time.Now())
+		// The undo may have waited long since it looked at the claims.
+		if (next.kind == moveDrain || next.kind == moveReplace) && !u.acceptLosses {
+			var claims corev1.PersistentVolumeClaimList
+			if err := u.client.List(ctx, &claims); err != nil {
+				return false, err
+			} else if err := endsDeletedClaim(next.pod, claims.Items); err != nil {
+				return false, err
+			}
+		}
 		if next.why != said && next.kind != moveDone {
 			said, since = next.why, time.Now()
 			u.Progress(said)

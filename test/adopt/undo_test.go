@@ -203,6 +203,27 @@ func TestAnUndoNeedsNoAnswerFromTheOperatorAndNoRightToPodStatus(t *testing.T) {
 	wantAsBefore()
 }
 
+func TestAnUndoKeepsAPodWhoseClaimIsDeletedMeanwhile(t *testing.T) {
+	f := start(t, "db", "maxUnavailable: 1")
+	f.stallAt("db-1")
+	holder := f.AwaitPod("db-2", cluster.Ready)
+	undo, err := adopt.PrepareUndo(t.Context(), f.Cluster.Client, f.key(), false)
+	f.check(err)
+	f.check(f.Client().Delete(t.Context(), &corev1.PersistentVolumeClaim{ObjectMeta: metav1.ObjectMeta{Name: "data-db-2"}}))
+
+	ctx, cancel := context.WithTimeout(t.Context(), cluster.Patience)
+	defer cancel()
+	_, again := f.podstead("adopt", "statefulset/db", "--undo", "--dry-run")
+	for _, err := range []error{run(ctx, undo.Steps()), again} {
+		if err == nil || !strings.Contains(err.Error(), "claim data-db-2 is being deleted") {
+			t.Errorf("got %v", err)
+		}
+	}
+	if f.AwaitPod("db-2", cluster.Ready).UID != holder.UID {
+		t.Error("db-2 was replaced")
+	}
+}
+
 func TestAFinishedAdoptionIsUndoneFromItsSavedConfigMap(t *testing.T) {
 	f := start(t, "db", "maxUnavailable: 1")
 	wantAsBefore := f.remember()
