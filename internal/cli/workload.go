@@ -152,6 +152,9 @@ func (c *cluster) snapshots(ctx context.Context, workloads []v1alpha1.Workload, 
 			Now: time.Now(), Workload: &workloads[i], Pods: podsOf[key], Claims: claimsOf[key], History: historyOf[key],
 		}
 		s.Catalog = rollout.NewCatalog(s)
+		if err := c.addDeletedExtraClaims(ctx, s); err != nil {
+			return nil, err
+		}
 		// Few users may read nodes and volumes. The rest still get the operator's account, in the conditions.
 		questions := rollout.Ask(s)
 		_ = lookups.Read(ctx, questions)
@@ -159,6 +162,24 @@ func (c *cluster) snapshots(ctx context.Context, workloads []v1alpha1.Workload, 
 		all = append(all, s)
 	}
 	return all, nil
+}
+
+// addDeletedExtraClaims gets by name those of pod.extraVolumes, which no label selects.
+func (c *cluster) addDeletedExtraClaims(ctx context.Context, s *rollout.Snapshot) error {
+	for _, name := range s.Catalog.ExtraClaims() {
+		if slices.ContainsFunc(s.Claims, func(claim corev1.PersistentVolumeClaim) bool { return claim.Name == name }) {
+			continue
+		}
+		var claim corev1.PersistentVolumeClaim
+		switch err := c.Get(ctx, client.ObjectKey{Namespace: s.Workload.Namespace, Name: name}, &claim); {
+		case apierrors.IsNotFound(err), apierrors.IsForbidden(err):
+		case err != nil:
+			return err
+		case claim.DeletionTimestamp != nil:
+			s.Claims = append(s.Claims, claim)
+		}
+	}
+	return nil
 }
 
 func (c *cluster) snapshot(ctx context.Context, workload *v1alpha1.Workload) (*rollout.Snapshot, error) {

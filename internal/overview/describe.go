@@ -57,8 +57,9 @@ func Summarise(workload *v1alpha1.Workload) Workload {
 // Describe adds the instances, as the operator's own code sees them.
 func Describe(s *rollout.Snapshot) Workload {
 	described := Summarise(s.Workload)
-	next := map[string][]string{}
-	for _, forecast := range rollout.Preview(s, nil, nil).Instances {
+	preview, next := rollout.Preview(s, nil, nil), map[string][]string{}
+	described.Warnings = preview.Warnings
+	for _, forecast := range preview.Instances {
 		for _, effect := range append([]rollout.Effect{forecast.Effect}, forecast.Held...) {
 			if effect.Action != rollout.ActionNothing && effect.Action != rollout.ActionCreate {
 				next[forecast.Name] = append(next[forecast.Name], effectOf(effect).upcoming())

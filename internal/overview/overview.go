@@ -57,6 +57,8 @@ type Workload struct {
 	Replicas   Replicas           `json:"replicas"`
 	Conditions []metav1.Condition `json:"conditions"`
 	Instances  []Instance         `json:"instances"`
+	// Warnings are what needs a person, whether or not the operator has reported it.
+	Warnings []string `json:"warnings,omitempty"`
 }
 
 // Replicas counts the wanted instances.

@@ -121,3 +121,13 @@ workloads:
 		t.Error(diff)
 	}
 }
+
+func TestAWarningIsShownOnceWhetherOrNotTheOperatorHasReportedIt(t *testing.T) {
+	const warning = "a claim was deleted"
+	for _, reported := range []string{"", warning} {
+		report := Report{Workloads: []Workload{{Name: "w", State: Stalled, Message: reported, Warnings: []string{warning}}}}
+		if tree := report.Tree(now, Style{}); strings.Count(tree, warning) != 1 {
+			t.Errorf("it is:\n%s", tree)
+		}
+	}
+}

@@ -57,6 +57,11 @@ func workloadNode(w *Workload, now time.Time) node {
 		!strings.Contains(w.Message, degraded.Message) {
 		n.notes = append(n.notes, note{yellow, degraded.Reason + ": " + degraded.Message})
 	}
+	for _, warning := range w.Warnings {
+		if !slices.ContainsFunc(n.notes, func(said note) bool { return strings.Contains(said.text, warning) }) {
+			n.notes = append(n.notes, note{red, "Warning: " + warning})
+		}
+	}
 	return n
 }
 

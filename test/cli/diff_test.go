@@ -107,3 +107,20 @@ func TestDiffWarnsOfAClaimThatIsBeingDeleted(t *testing.T) {
 		t.Errorf("it says %+v", w)
 	}
 }
+
+func TestStatusAndDiffWarnOfAnExtraVolumeWhoseClaimIsBeingDeleted(t *testing.T) {
+	f := newFixture(t)
+	const spec = `{replicas: 1, pod: {extraVolumes: [{name: shared, persistentVolumeClaim: {claimName: shared}}], extraVolumeMounts: [{name: shared, mountPath: /shared}]}}`
+	f.wantWith(f.manifest(spec), 1, "diff -f -", "pw/w new")
+	f.Apply("---\n{apiVersion: v1, kind: PersistentVolumeClaim, metadata: {name: shared}, spec: {accessModes: [ReadWriteOnce], resources: {requests: {storage: 16Mi}}}}")
+	f.start(spec)
+	if out := f.want(0, "status w"); strings.Contains(out, "shared") {
+		t.Errorf("before the claim is deleted, it says:\n%s", out)
+	}
+	f.want(0, "kubectl delete pvc shared --wait=false")
+	f.want(0, "status w", "shared (w-0)")
+	f.wantWith(f.manifest(spec, `{workingDir: /tmp}`), 1, "diff -f -", "shared (w-0)", "w-0 nothing held by the deletion of claim shared: replace (workingDir)")
+
+	f.allow(`{apiGroups: [podstead.dev], resources: [workloads], verbs: [get]}, {apiGroups: ["", apps], resources: [pods, persistentvolumeclaims, controllerrevisions], verbs: [list]}`)
+	f.want(0, "status w --as limited", "w-0 Serving")
+}
