@@ -118,6 +118,9 @@ func (d *differ) run(ctx context.Context, documents []input.Document) error {
 		}
 	}
 
+	if err := d.warnOfRestartsOnChange(ctx); err != nil {
+		return err
+	}
 	namespaces, err := d.reach(ctx)
 	if err != nil {
 		return err

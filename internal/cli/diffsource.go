@@ -8,6 +8,7 @@ import (
 	"slices"
 	"strings"
 
+	corev1 "k8s.io/api/core/v1"
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
@@ -59,6 +60,12 @@ func (d *differ) sourceEdit(ctx context.Context, document input.Document) (sourc
 	stored.SetGroupVersionKind(object.GroupVersionKind())
 	switch err := d.Get(ctx, client.ObjectKeyFromObject(object), stored); {
 	case apierrors.IsNotFound(err):
+		var refused *apierrors.StatusError
+		// Any other failure says nothing of the document: the user may not create it, or the file also holds its namespace.
+		if err := d.dryRunClient().Create(ctx, forApplying(object)); errors.As(err, &refused) && (apierrors.IsInvalid(err) || apierrors.IsBadRequest(err)) {
+			e.State, e.Refusal = overview.Refused, document.Errorf("", "%s", withoutValues(refused.Status())).Error()
+			return e, nil
+		}
 		e.State, e.Keys = overview.New, slices.Sorted(maps.Keys(contentOf(e.applied).Data))
 		return e, nil
 	case apierrors.IsForbidden(err):
@@ -183,6 +190,31 @@ func (d *differ) editClass(ctx context.Context, edits rollout.SourceEdits, class
 		}
 	}
 	edits.Before.Classes[class], edits.After.Classes[class] = rollout.Class{Candidates: before}, rollout.Class{Candidates: slices.Collect(maps.Values(after))}
+	return nil
+}
+
+// warnOfRestartsOnChange names the pods, a Workload's or not, that follow sources without a grant.
+func (d *differ) warnOfRestartsOnChange(ctx context.Context) error {
+	namespaces := sets.New[string]()
+	for _, e := range d.sources {
+		if e.matters() && e.applied.GetLabels()[v1alpha1.LabelIgnoreChanges] != "true" {
+			namespaces.Insert(e.Namespace)
+		}
+	}
+	for _, namespace := range sets.List(namespaces) {
+		var pods corev1.PodList
+		// A user who may not list pods is told so where the namespace's Workloads are read.
+		if err := d.List(ctx, &pods, client.InNamespace(namespace), client.MatchingLabels{v1alpha1.LabelRestartOnChange: "true"}); err != nil && !apierrors.IsForbidden(err) {
+			return err
+		}
+		var names []string
+		for i := range pods.Items {
+			names = append(names, pods.Items[i].Name)
+		}
+		if len(names) > 0 {
+			d.warn("these pods of namespace %s are labelled %s, and are evicted if they read a changed key without a grant: %s", namespace, v1alpha1.LabelRestartOnChange, overview.Fields(names))
+		}
+	}
 	return nil
 }
 

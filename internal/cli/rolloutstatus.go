@@ -15,12 +15,15 @@ import (
 
 	"github.com/podstead/podstead/api/v1alpha1"
 	"github.com/podstead/podstead/internal/overview"
+	"github.com/podstead/podstead/internal/render"
 	"github.com/podstead/podstead/internal/rollout"
 )
 
 const (
 	// noticePeriod is how long the operator is given to report a changed source that the user may not read.
 	noticePeriod = 3 * time.Second
+	// markPeriod adds the time from a pod's being marked under restart-on-change until the status shows that.
+	markPeriod = noticePeriod + rollout.QuietPeriod + time.Second
 	// sourceRecheck is for a source that is changed back before the operator has seen it, which the status never shows.
 	sourceRecheck = time.Second
 )
@@ -39,12 +42,15 @@ func newRolloutStatus() *cobra.Command {
 		if *timeout > 0 {
 			expired = time.After(*timeout)
 		}
+		// What was changed before the command began is reported within a period of that.
+		began := time.Now()
+		allow := func(period time.Duration) { time.Sleep(min(cmp.Or(*timeout, period), period) - time.Since(began)) }
 		changed := make(chan struct{}, 1)
 		t.notifyOfWorkloads(ctx, changed)
 
 		for said := ""; ; time.Sleep(rereadDelay) {
 			var recheck <-chan time.Time
-			now, err := t.progress(ctx, min(cmp.Or(*timeout, noticePeriod), noticePeriod))
+			now, err := t.progress(ctx, allow)
 			switch {
 			case said != "" && (utilnet.IsConnectionRefused(err) || utilnet.IsProbableEOF(err)):
 				// The API server is restarting, and the rollout outlasts that.
@@ -113,21 +119,23 @@ func grantIn(change rollout.ContentChange) string {
 }
 
 // progress does not take a status at rest for the end. A source has no generation, so nothing says whether the operator has seen it.
-func (t target) progress(ctx context.Context, notice time.Duration) (progress, error) {
+func (t target) progress(ctx context.Context, allow func(time.Duration)) (progress, error) {
 	workload, err := t.workload(ctx)
 	if err != nil {
 		return progress{}, err
 	}
 	now := progress{Workload: overview.Summarise(workload)}
-	if !now.atRest() || len(workload.Status.Grants) == 0 {
+	if !now.atRest() {
 		return now, nil
 	}
-	rotations, err := t.pendingRotations(ctx, workload)
-	if now.rotations = rotations; apierrors.IsForbidden(err) {
-		t.command.PrintErrf("Cannot compare the grants with their sources, so the operator is given %s to report a change: %v\n", notice, err)
-		time.Sleep(notice)
+	if now.rotations, err = t.pendingRotations(ctx, workload); apierrors.IsForbidden(err) {
+		t.command.PrintErrf("Cannot compare the grants with their sources, so the operator is given a moment to report a change: %v\n", err)
+		allow(noticePeriod)
 	} else if err != nil || !now.done() {
 		return now, err
+	}
+	if restartsOnChange(workload) {
+		allow(markPeriod)
 	}
 	// A rotation may have begun meanwhile, and left its instance not yet serving.
 	workload, err = t.workload(ctx)
@@ -135,8 +143,21 @@ func (t target) progress(ctx context.Context, notice time.Duration) (progress, e
 	return now, err
 }
 
+// restartsOnChange is true if a pod follows sources by digests that only the operator can check.
+func restartsOnChange(workload *v1alpha1.Workload) bool {
+	for _, template := range render.Templates(&workload.Spec) {
+		if template.Pod.Labels[v1alpha1.LabelRestartOnChange] == "true" {
+			return true
+		}
+	}
+	return false
+}
+
 // pendingRotations reads the instances' Secrets before their pods, in the order that content takes.
 func (c *cluster) pendingRotations(ctx context.Context, workload *v1alpha1.Workload) ([]rollout.ContentChange, error) {
+	if len(workload.Status.Grants) == 0 {
+		return nil, nil
+	}
 	var secrets corev1.SecretList
 	if err := c.listOf(ctx, workload, &secrets); err != nil {
 		return nil, err

@@ -3,12 +3,14 @@ package cli
 import (
 	"context"
 	"encoding/json"
+	"errors"
 	"fmt"
 	"slices"
 	"strings"
 	"testing"
 
 	"github.com/google/go-cmp/cmp"
+	corev1 "k8s.io/api/core/v1"
 
 	"github.com/podstead/podstead/internal/overview"
 	"github.com/podstead/podstead/internal/testenv/cluster"
@@ -119,8 +121,25 @@ func TestRolloutStatusDoesNotWaitForWhatWillNotCome(t *testing.T) {
 	}
 }
 
+func TestDiffAndRolloutStatusMindRestartOnChange(t *testing.T) {
+	f := newFixture(t)
+	f.Apply("%s", secret("k: first"))
+	f.start(`{replicas: 1, pod: {extraEnv: [{name: KEY, valueFrom: {secretKeyRef: {name: key, key: k}}}], labels: {podstead.dev/restart-on-change: "true"}}}`)
+	f.AwaitPod("w-0", func(pod *corev1.Pod) error {
+		if pod.Annotations["podstead.dev/consumed"] == "" {
+			return errors.New("the operator has yet to note what it started with")
+		}
+		return nil
+	})
+	before := f.pods()
+	f.wantWith(secret("k: second"), 1, "diff -f -", "are evicted if they read a changed key without a grant: w-0")
+	f.Apply("%s", secret("k: second"))
+	f.wantDone(before, map[string]string{"w-0": "replace"})
+}
+
 func TestDiffForeseesWhatASecretRestarts(t *testing.T) {
 	f := newFixture(t)
+	f.wantWith(secret("not/a/key: hush1"), 2, "diff -f -", "secret/key refused")
 	f.wantWith(secret("a: hush1, b: hush1, c: hush1, d: hush1"), 1, "diff -f -", "secret/key new a, b, c, d", "No grant of any Workload")
 	f.wantWith(secret("a: hush1, b: hush1, c: hush1, d: hush1"), 0, "kubectl apply -f -")
 	f.start(`{replicas: 1, grants: [{name: files, secret: key, keys: [a], mountPath: /a, rotation: {tolerates: reload}},
