@@ -19,7 +19,7 @@ var mutants = []mutant{
 	{"reserve", "budget", rollout + "takedown.go", "how.rehearsal(), reservation,", "how.rehearsal(), reservation[:0],"},
 	{"strike-off", "budget", rollout + "takedown.go", "!p.struckOff(pod, covering)", "false"},
 	{"scale-down-waits", "budget", rollout + "takedown.go", "left < len(p.members)-p.policy.maxUnavailable", "left < 0"},
-	{"fresh-read", "budget", reconciler + "controller.go", "if !plan.Risky() {", "if true {"},
+	{"fresh-read", "budget", reconciler + "controller.go", "if !r.risky(snapshot, plan) {", "if true {"},
 
 	{"when-scaled", "claims", rollout + "claims.go", "p.retention().WhenScaled == v1alpha1.Delete && !offline", "!offline"},
 	{"when-deleted", "claims", rollout + "claims.go", "p.disown(updated)", ""},

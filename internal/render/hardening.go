@@ -23,6 +23,11 @@ func podSecurityContext(template *Template) *corev1.PodSecurityContext {
 	}, template.Pod.SecurityContext)
 }
 
+// HasDefaultFSGroup reports whether the pods' fsGroup is ours, and not one that the spec gives or implies.
+func (t *Template) HasDefaultFSGroup() bool {
+	return !t.Pod.KeepVolumeOwnership && orZero(t.Hardening).Group == nil && orZero(t.Pod.SecurityContext).FSGroup == nil
+}
+
 func (m Member) allows(allowance v1alpha1.Allowance) bool {
 	return slices.ContainsFunc(orZero(m.Hardening).Exceptions, func(e v1alpha1.Exception) bool { return e.Allow == allowance })
 }

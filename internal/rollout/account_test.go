@@ -113,11 +113,6 @@ func TestARotationCountsOnceForEachInstance(t *testing.T) {
 				for _, each := range step.Rotations {
 					got[each]++
 				}
-				if step.Verb == Exec && step.Command.Argv[0] == "false" {
-					for _, each := range step.IfFailed.Rotations {
-						got[each]++
-					}
-				}
 				return true
 			}
 			w.setSource("s", "first")

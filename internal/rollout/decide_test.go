@@ -74,7 +74,7 @@ func TestEveryStepThatDisturbsOrDestroysIsRisky(t *testing.T) {
 		up, claims := len(w.up()), len(all[corev1.PersistentVolumeClaim](w))
 		plan := w.operate()
 		lost := claims - len(all[corev1.PersistentVolumeClaim](w))
-		if deleted += lost; (len(w.up()) < up || lost > 0) && !plan.Risky() {
+		if deleted += lost; (len(w.up()) < up || lost > 0) && !slices.ContainsFunc(plan.Tasks, func(task Task) bool { return task.Risky }) {
 			t.Fatalf("this plan is not marked risky: %+v", plan.Tasks)
 		}
 		w.Sync()

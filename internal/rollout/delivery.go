@@ -1,17 +1,12 @@
 package rollout
 
 import (
-	"bytes"
 	"fmt"
-	"maps"
-	"path"
 	"slices"
-	"strings"
 	"time"
 
 	corev1 "k8s.io/api/core/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
-	"k8s.io/apimachinery/pkg/util/sets"
 
 	"github.com/podstead/podstead/api/v1alpha1"
 )
@@ -111,13 +106,7 @@ func (p *planner) deliver(pod *pod, h *holding) (task *Task, arrived bool) {
 	case d.Stage == stageNone && readable:
 		return just(enter(stageReading))
 	case d.Stage == stageReading && readable:
-		if !p.dueAgain(d) {
-			return nil, false
-		}
-		confirmed := p.at(h, stageArrived)
-		confirmed.Delivery.Confirmed = true
-		read := Step{Verb: Exec, Object: pod.Pod, Command: h.readFiles(), IfRefused: enter(stageBlind), IfFailed: enter(stageReading)}
-		return &Task{Steps: []Step{read, *h.recording(pod, confirmed)}}, false
+		return p.readBack(pod, h), false
 	case d.Stage == stageSyncing:
 		if pod.Status.ObservedGeneration < pod.Generation {
 			return nil, false
@@ -155,21 +144,46 @@ func (p *planner) askForSync(pod *pod, h *holding) *Step {
 	return step
 }
 
+// readBack compares the container's files with the Secret, until they match or turn out to be unreadable.
+func (p *planner) readBack(pod *pod, h *holding) *Task {
+	read := h.command(pod, h.readFiles()...)
+	result, busy := p.resultOf(read)
+	var next heldGrant
+	switch {
+	case result == nil && !busy && p.dueAgain(h.delivery()):
+		return startCommand(pod, read)
+	case result == nil:
+		return nil
+	case result.State == CommandSucceeded:
+		next = p.at(h, stageArrived)
+		next.Delivery.Confirmed = true
+	case result.State == CommandFailed:
+		next = p.at(h, stageReading)
+	default:
+		next = p.at(h, stageBlind)
+	}
+	return &Task{Steps: []Step{*h.recording(pod, next)}}
+}
+
 // reload runs the grant's command, if it has one, and finishes the rotation.
 func (p *planner) reload(pod *pod, h *holding) *Task {
 	d := h.delivery()
-	task := p.finish(pod, h, d.Confirmed)
 	if h.Rotation == nil || len(h.Rotation.Command) == 0 || !pod.running(h.Container) {
-		return task
+		return p.finish(pod, h, d.Confirmed)
 	}
-	if d.Failures > 0 && !p.dueAgain(d) {
+	command := h.command(pod, Program{Argv: h.Rotation.Command})
+	result, busy := p.resultOf(command)
+	switch {
+	case result == nil && !busy && (d.Failures == 0 || p.dueAgain(d)):
+		return startCommand(pod, command)
+	case result == nil, busy && d.Failures > 0:
 		return nil
+	case result.State == CommandSucceeded:
+		return p.finish(pod, h, d.Confirmed)
 	}
 	again := h.recording(pod, p.at(h, stageArrived))
-	run := Step{Verb: Exec, Object: pod.Pod, Command: &Command{Container: h.Container, Argv: h.Rotation.Command}, IfRefused: again, IfFailed: again}
-	run.Warning = &Note{v1alpha1.ReasonRotationFailing, fmt.Sprintf("In %s, rotation.command of grant %s of %s", pod.Name, h.Name, h.Container)}
-	task.Steps = append([]Step{run}, task.Steps...)
-	return task
+	again.Failure = &Note{v1alpha1.ReasonRotationFailing, fmt.Sprintf("In %s, rotation.command of grant %s of %s %s", pod.Name, h.Name, h.Container, result.Detail)}
+	return &Task{Steps: []Step{*again}}
 }
 
 // checkRestart reads back what could not be read before the restart, and finishes the rotation.
@@ -181,25 +195,27 @@ func (p *planner) checkRestart(pod *pod, h *holding) *Task {
 		return nil
 	case !pod.running(h.Container):
 	case !d.Confirmed && len(h.files()) > 0:
-		check = h.readFiles()
+		check = h.command(pod, h.readFiles()...)
 	case len(h.Env) > 0:
-		check = h.readVariables()
+		check = h.command(pod, h.readVariables())
 	}
 	if check == nil {
 		return p.finish(pod, h, d.Confirmed)
 	}
 
-	unconfirmed := &p.finish(pod, h, false).Steps[0]
-	read := Step{Verb: Exec, Object: pod.Pod, Command: check, IfRefused: unconfirmed, IfFailed: unconfirmed}
-	// The node may have been behind. A second mismatch has another cause, such as extraEnv, which restarts will not cure.
-	if !d.Repeated {
+	switch result, busy := p.resultOf(check); {
+	case result == nil && busy:
+		return nil
+	case result == nil:
+		return startCommand(pod, check)
+	case result.State == CommandFailed && !d.Repeated:
+		// The node may have been behind. A second mismatch has another cause, such as extraEnv, which restarts will not cure.
 		again := p.at(h, stageNone)
 		again.Delivery.Repeated = true
-		read.IfFailed = h.recording(pod, again)
+		return &Task{Steps: []Step{*h.recording(pod, again)}}
+	default:
+		return p.finish(pod, h, result.State == CommandSucceeded)
 	}
-	task := p.finish(pod, h, true)
-	task.Steps = append([]Step{read}, task.Steps...)
-	return task
 }
 
 func (p *planner) finish(pod *pod, h *holding, confirmed bool) *Task {
@@ -217,36 +233,4 @@ func (p *planner) finish(pod *pod, h *holding, confirmed bool) *Task {
 		step.Rotations[0].Kind = v1alpha1.ToleratesRestart
 	}
 	return &Task{Steps: []Step{*step}}
-}
-
-// files are the keys that the container has as files, sorted.
-func (h *holding) files() []string {
-	return slices.DeleteFunc(slices.Sorted(maps.Keys(h.secret.Data)), func(key string) bool { return !h.Mounts(key) })
-}
-
-// The content is compared here and not in the container, where an argument would show in the audit log.
-func (h *holding) readFiles() *Command {
-	argv := []string{"cat"}
-	var want []byte
-	for _, key := range h.files() {
-		file := string(h.MountPath)
-		if h.SubPath == "" {
-			file = path.Join(file, key)
-		}
-		argv, want = append(argv, file), append(want, h.secret.Data[key]...)
-	}
-	return &Command{Container: h.Container, Argv: argv, Expect: func(output []byte) bool { return bytes.Equal(output, want) }}
-}
-
-// A command that is run in a container gets the variables that the container started with.
-func (h *holding) readVariables() *Command {
-	return &Command{Container: h.Container, Argv: []string{"cat", "/proc/self/environ"}, Expect: func(output []byte) bool {
-		set := sets.New(strings.Split(string(output), "\x00")...)
-		for name, key := range h.Env {
-			if !set.Has(name + "=" + string(h.secret.Data[string(key)])) {
-				return false
-			}
-		}
-		return true
-	}}
 }

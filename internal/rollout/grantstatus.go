@@ -48,6 +48,9 @@ func (p *planner) findGrantTrouble(m *member, h *holding) {
 	case h.secret != nil && h.Tolerates() == v1alpha1.ToleratesIgnore && !h.held.Has.expires():
 	case h.offer.missing != "":
 		note(degraded, v1alpha1.ReasonGrantUnavailable, "%s", h.offer.missing)
+	case h.pending() && p.hangs(m.pod, h):
+		note(degraded, v1alpha1.ReasonRotationFailing, "in %s, rotation.command of grant %s of %s has not ended within %s, and is not run again until it has; end it, or restart the container",
+			m.Name, h.Name, h.Container, CommandTimeout)
 	case d.Stage == stageArrived && d.Failures > 0:
 		note(degraded, v1alpha1.ReasonRotationFailing, "in %s, rotation.command of grant %s of %s keeps failing; the events say how", m.Name, h.Name, h.Container)
 	case h.stored.expires() && !h.stale && p.reached(h.stored.renewAt()):

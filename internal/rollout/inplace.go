@@ -115,7 +115,7 @@ func (p *planner) rehearseCreation(m *member) []Step {
 		}
 	}
 	successor := render.Pod(p.Workload, m.target, m.identity())
-	return append(steps, Step{Verb: Create, Object: successor, Rehearsal: true, WithinQuota: !asksMore(successor, m.pod.Pod)})
+	return append(steps, Step{Verb: Create, Object: successor, DefaultFSGroup: m.target.HasDefaultFSGroup(), Rehearsal: true, WithinQuota: !asksMore(successor, m.pod.Pod)})
 }
 
 func asksMore(pod, than *corev1.Pod) bool {

@@ -145,7 +145,7 @@ func (p *planner) seek(m *member, next *successor, kind placeholderKind) {
 		if !p.reached(state.lastUnscheduled.Add(schedulingPatience)) {
 			return
 		}
-		step := Step{Verb: Create, Object: p.renderPlaceholder(m, next, kind)}
+		step := Step{Verb: Create, Object: p.renderPlaceholder(m, next, kind), DefaultFSGroup: m.target.HasDefaultFSGroup()}
 		if pod.Annotations[annotationPlaceholderRefused] != m.target.Revision {
 			noted := pod.DeepCopy()
 			metav1.SetMetaDataAnnotation(&noted.ObjectMeta, annotationPlaceholderRefused, m.target.Revision)

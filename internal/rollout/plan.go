@@ -38,26 +38,21 @@ type Step struct {
 	Rehearsal bool
 	// WithinQuota is set for a rehearsed pod that asks for no more than the one that it will replace.
 	WithinQuota bool
+	// DefaultFSGroup is set for a new pod whose fsGroup nobody chose. A cluster that refuses it may assign its own.
+	DefaultFSGroup bool
 	// IfRefused takes the place of this step and the rest if the cluster does not allow it.
+	// Warning, if set, is then recorded together with the error.
 	IfRefused *Step
+	Warning   *Note
 	// Issue, if set, supplies the data of the Secret that is written.
 	Issue *Issue
-	// Command is what Exec runs. IfFailed takes over if that ran, but did not succeed.
-	Command  *Command
-	IfFailed *Step
-	// Warning, if set, is recorded together with the error when either of those takes over.
-	Warning *Note
+	// Command is what Exec starts.
+	Command *Command
+	// Failure, if set, is recorded as a warning once this step is done.
+	Failure *Note
 	// Event is recorded, and Rotations are counted, once this step is done. It cannot succeed twice.
 	Event     *Note
 	Rotations []RotationResult
-}
-
-// Command is run in a container, with no shell.
-type Command struct {
-	Container string
-	Argv      []string
-	// Expect, if set, judges what it prints, which is secret.
-	Expect func(output []byte) bool
 }
 
 // Task is steps that run in order, until one fails.
@@ -96,16 +91,6 @@ type Plan struct {
 type Eviction struct {
 	// Blocked is set if its turn has come, and a disruption budget does not allow it.
 	Blocked bool
-}
-
-// Risky reports whether any task is.
-func (p *Plan) Risky() bool {
-	for _, task := range p.Tasks {
-		if task.Risky {
-			return true
-		}
-	}
-	return false
 }
 
 func (p *planner) do(steps ...Step) {

@@ -168,7 +168,7 @@ func TestAFailingCommandIsRetriedAndReported(t *testing.T) {
 	marks, _ := expiry.Marks(w.pod("w-0").Annotations)
 	tries := 0
 	w.before = func(step Step) bool {
-		if step.Verb == Exec && step.Command.Argv[0] == "false" {
+		if step.Verb == Exec && step.Command.Programs[0].Argv[0] == "false" {
 			tries++
 		}
 		return true

@@ -43,6 +43,9 @@ type Snapshot struct {
 	// ClusterDomain ends the names in certificates.
 	ClusterDomain string
 
+	// Commands are those that this run of the operator has started, by pod.
+	Commands map[types.UID][]CommandRun
+
 	// These answer Ask, as far as they could be read. A nil node is one that is gone, and a nil volume one that cannot be known.
 	Nodes   map[string]*corev1.Node
 	Volumes map[string]*corev1.PersistentVolume

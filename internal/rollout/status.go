@@ -117,7 +117,7 @@ func (p *planner) assignments() []v1alpha1.Assignment {
 		record.Wanted = append(record.Wanted, m.Instance)
 		record.Revisions[m.Name] = m.target.Revision
 		// A pod that is evicted for the sake of its target must come back with it, even if the wait has made the Workload stall.
-		if pod := m.pod; pod.live() && (!pod.acting || !pod.need.replace || pod.need.expired) {
+		if pod := m.pod; pod.live() && (!pod.acting || !pod.need.replace || !pod.need.revise) {
 			record.Revisions[m.Name] = m.pod.Labels[v1alpha1.LabelRevision]
 		}
 	}

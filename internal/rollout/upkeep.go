@@ -47,10 +47,10 @@ func (p *planner) start(m *member) {
 	}
 	pod := render.Pod(p.Workload, m.target, m.identity())
 	task := p.provision(m, pod)
-	create := Step{Verb: Create, Object: pod}
+	create := Step{Verb: Create, Object: pod, DefaultFSGroup: m.target.HasDefaultFSGroup()}
 	if current := p.Catalog.Current[m.Template]; m.target != current && !m.partitioned && !p.policy.paused && !p.frozen {
 		// The new revision may be the cure for a refusal of the old. Its claims and Secrets follow the pod.
-		create.IfRefused = &Step{Verb: Create, Object: render.Pod(p.Workload, current, m.Instance)}
+		create.IfRefused = &Step{Verb: Create, Object: render.Pod(p.Workload, current, m.Instance), DefaultFSGroup: current.HasDefaultFSGroup()}
 		create.Warning = &Note{v1alpha1.ReasonRefused, m.Name + " cannot return to the revision that it had"}
 	}
 	task.Steps = append(append(claims, task.Steps...), create)

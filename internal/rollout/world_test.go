@@ -2,6 +2,7 @@ package rollout
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 	"testing"
 	"time"
@@ -12,6 +13,7 @@ import (
 	policyv1 "k8s.io/api/policy/v1"
 	"k8s.io/apimachinery/pkg/api/meta"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/types"
 	"sigs.k8s.io/yaml"
 
 	"github.com/podstead/podstead/api/v1alpha1"
@@ -29,6 +31,7 @@ type world struct {
 	sources  map[SourceRef]Source
 	classes  map[string]Class
 	nodes    map[string]*corev1.Node
+	commands map[types.UID][]CommandRun
 
 	// refuses, if set, has the cluster turn a write down.
 	refuses func(Step) bool
@@ -47,6 +50,7 @@ func newWorld(t testing.TB, fragments ...string) *world {
 		t: t, now: time.Date(2030, 1, 1, 0, 0, 0, 0, time.UTC),
 		workload: &v1alpha1.Workload{ObjectMeta: metav1.ObjectMeta{Name: "w", Namespace: "ns", UID: "workload"}},
 		sources:  map[SourceRef]Source{},
+		commands: map[types.UID][]CommandRun{},
 	}
 	w.Cluster = model.New(func() time.Time { return w.now })
 	w.edit(append([]string{baseSpec}, fragments...)...)
@@ -116,7 +120,7 @@ func (w *world) read(name string) string {
 
 func (w *world) snapshot() *Snapshot {
 	s := &Snapshot{
-		Now: w.now, Since: w.since, Workload: w.workload, Sources: w.sources, Classes: w.classes, Nodes: w.nodes,
+		Now: w.now, Since: w.since, Workload: w.workload, Sources: w.sources, Classes: w.classes, Nodes: w.nodes, Commands: w.commands,
 		Pods: values(all[corev1.Pod](w)), Claims: values(all[corev1.PersistentVolumeClaim](w)),
 		Services: values(all[corev1.Service](w)), Slices: values(all[discoveryv1.EndpointSlice](w)),
 		Secrets: values(all[corev1.Secret](w)), History: values(all[appsv1.ControllerRevision](w)),
@@ -155,13 +159,9 @@ func (w *world) apply(step Step) bool {
 	if step.Rehearsal {
 		return true
 	}
-	if command := step.Command; step.Verb == Exec {
-		output, err := w.Exec("ns", step.Object.GetName(), command.Container, command.Argv)
-		succeeded := err == nil && (command.Expect == nil || command.Expect(output))
-		if !succeeded {
-			w.apply(*step.IfFailed)
-		}
-		return succeeded
+	if step.Verb == Exec {
+		w.exec(step.Object.GetName(), step.Command)
+		return true
 	}
 	w.writes++
 	object := step.Object.DeepCopyObject().(Object)
@@ -180,6 +180,19 @@ func (w *world) apply(step Step) bool {
 		_, err = w.Update(object, model.Options{Subresource: map[Verb]string{PatchStatus: "status", Resize: "resize"}[step.Verb]})
 	}
 	return err == nil
+}
+
+// exec has the result ready for the next plan, but for the program hang.
+func (w *world) exec(pod string, command *Command) {
+	run := CommandRun{CommandID: command.CommandID, Attempt: command.Attempt, Started: w.now, State: CommandSucceeded}
+	for _, program := range command.Programs {
+		if program.Argv[0] == "hang" {
+			run.State = CommandRunning
+		} else if output, err := w.Exec("ns", pod, command.Container, program.Argv); err != nil || program.Expect != nil && !program.Expect(output) {
+			run.State = CommandFailed
+		}
+	}
+	w.commands[command.Pod] = append(slices.DeleteFunc(w.commands[command.Pod], func(old CommandRun) bool { return old.CommandID == run.CommandID }), run)
 }
 
 // run lets time pass, with the operator and the cluster taking turns.

@@ -73,6 +73,8 @@ type reader struct {
 	objects model.Objects
 	// request, if set, is called before the reads of a snapshot.
 	request func() error
+	// snapshots, if set, counts them.
+	snapshots *int
 }
 
 func (r reader) Get(_ context.Context, key client.ObjectKey, into client.Object, _ ...client.GetOption) error {
@@ -83,6 +85,7 @@ func (r reader) Get(_ context.Context, key client.ObjectKey, into client.Object,
 	}
 	// Sources and nodes are read in the order of a map, so those reads must take no time and no chance.
 	if r.request != nil && kind == v1alpha1.WorkloadKind.Kind {
+		*r.snapshots++
 		if err := r.request(); err != nil {
 			return err
 		}

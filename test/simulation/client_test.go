@@ -125,11 +125,16 @@ func (p pods) Evict(_ context.Context, pod metav1.Object, dryRun bool) error {
 	return p.o.write(verb("evict", how), pod.(model.Object), func() error { return p.o.w.Evict(pod.GetNamespace(), pod.GetName(), pod.GetUID(), how) })
 }
 
-func (p pods) Exec(_ context.Context, pod metav1.Object, container string, argv []string, stdout io.Writer) error {
-	return p.o.write("run "+argv[0]+" in", pod.(model.Object), func() error {
-		p.o.w.say("runs %v in %s of %s", argv, container, pod.GetName())
-		output, err := p.o.w.Exec(pod.GetNamespace(), pod.GetName(), container, argv)
-		must(stdout.Write(output))
-		return err
-	})
+// Exec is called from the agenda, outside any pass, and so takes no time of its own.
+func (p pods) Exec(ctx context.Context, pod metav1.Object, container string, argv []string, stdout io.Writer) error {
+	w := p.o.w
+	p.o.lastWrite, p.o.content = w.now, false
+	if ctx.Err() != nil || w.stormy && w.chance(p.o.mishaps/4) {
+		w.say("cannot run %v in %s of %s", argv, container, pod.GetName())
+		return errUnavailable
+	}
+	w.say("runs %v in %s of %s", argv, container, pod.GetName())
+	output, err := w.Exec(pod.GetNamespace(), pod.GetName(), container, argv)
+	must(stdout.Write(output))
+	return err
 }

@@ -41,6 +41,11 @@ type operator struct {
 	beginning func()
 	interfere func(target model.Object)
 
+	// inTurn has a plan's tasks run one after another, as they do while every helper is busy.
+	inTurn bool
+	// freshReads counts the snapshots that were taken past the cache.
+	freshReads int
+
 	passes    int
 	lastWrite time.Time
 	// content is true if the last pass saw all that there was, ran into nothing, and was in no hurry for the next.
@@ -58,12 +63,14 @@ func (o *operator) start() {
 	o.crashed, o.failures = false, 0
 	o.reconciler = workload.New(workload.Cluster{
 		Client:    writer{o: o, reader: reader{objects: o.cache.objects}},
-		Live:      reader{objects: o.w.Objects, request: o.read},
+		Live:      reader{objects: o.w.Objects, request: o.read, snapshots: &o.freshReads},
 		Names:     source.Names{Cache: names{reader: reader{objects: o.cache.names}}},
 		Pods:      pods{o},
 		Events:    o,
 		Clock:     o.w,
 		Together:  o.together,
+		Go:        func(run func()) { o.w.schedule("", byOperator, o.w.upTo(50*time.Millisecond), run) },
+		Wake:      func(types.NamespacedName) { o.wake() },
 		Namespace: operatorNamespace,
 		Domain:    "cluster.local",
 	})
@@ -119,8 +126,10 @@ func (o *operator) reconcile() {
 
 // together has the tasks take turns by chance, a request at a time.
 func (o *operator) together(_ context.Context, tasks int, run func(task int)) {
-	if tasks == 1 {
-		run(0)
+	if tasks == 1 || o.inTurn {
+		for task := range tasks {
+			run(task)
+		}
 		return
 	}
 	var unfinished []func() (struct{}, bool)

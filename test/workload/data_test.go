@@ -14,6 +14,7 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"github.com/podstead/podstead/api/v1alpha1"
+	"github.com/podstead/podstead/internal/testenv/cluster"
 )
 
 // wantKept fails if the pod is given up within a few passes of the operator.
@@ -52,6 +53,26 @@ func TestTheDataOfAClaimThatWasDeletedByMistakeCanBeSaved(t *testing.T) {
 	if got := f.Exec("w-0", "main", "cat", "/data/row"); got != "kept" {
 		t.Errorf("the volume holds %q", got)
 	}
+}
+
+func TestAClaimOfYourOwnThatIsBeingDeletedKeepsItsPods(t *testing.T) {
+	f := newFixture(t)
+	for _, name := range []string{"extra", "plain"} {
+		f.Apply(`{apiVersion: v1, kind: PersistentVolumeClaim, metadata: {name: %s}, spec: {accessModes: [ReadWriteOnce], resources: {requests: {storage: 1Mi}}}}`, name)
+	}
+	f.Apply(`{apiVersion: v1, kind: Pod, metadata: {name: plain}, spec: {volumes: [{name: v, persistentVolumeClaim: {claimName: plain}}],
+		containers: [{name: main, image: %s, command: %s, volumeMounts: [{name: v, mountPath: /v}]}]}}`, f.expand("IMAGE1"), cluster.Idle)
+	f.run(noDrain, `{pod: {extraVolumes: [{name: v, persistentVolumeClaim: {claimName: extra}}]}, volumeMounts: [{name: v, mountPath: /v}]}`)
+	instance, plain := f.pod("w-0"), f.AwaitPod("plain", cluster.Ready)
+	for _, name := range []string{"extra", "plain"} {
+		f.delete(name, &corev1.PersistentVolumeClaim{}, metav1.DeletePropagationBackground)
+	}
+	f.awaitCondition("w", v1alpha1.ConditionReady, v1alpha1.ReasonClaimBeingDeleted, "extra (w-0)")
+	f.edit(`{env: [{name: A, value: b}]}`)
+	f.mark("plain", `"podstead.dev/expires-at.a": `+passed)
+	f.awaitEvent("EvictionWaiting", "claim plain is being deleted")
+	f.wantKept(instance)
+	f.wantKept(plain)
 }
 
 // asRestored keeps of an object's metadata what Velero does.

@@ -23,8 +23,11 @@ import (
 // +kubebuilder:rbac:groups="",resources=secrets;configmaps,verbs=get;list;watch
 // +kubebuilder:rbac:groups="",resources=serviceaccounts;namespaces,verbs=list;watch
 
-// Namespace is a kind of source too, since its labels decide which classes serve it.
-const Namespace rollout.SourceKind = "Namespace"
+// Of these only the metadata is read: a namespace's labels decide which classes serve it, and a claim may be being deleted.
+const (
+	Namespace rollout.SourceKind = "Namespace"
+	Claim     rollout.SourceKind = "PersistentVolumeClaim"
+)
 
 const classIndex = "class"
 

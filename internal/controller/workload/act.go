@@ -5,25 +5,26 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"reflect"
+	"slices"
 	"strings"
-	"sync/atomic"
+	"sync"
 	"time"
 
 	corev1 "k8s.io/api/core/v1"
-	policyv1 "k8s.io/api/policy/v1"
-	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"github.com/podstead/podstead/api/v1alpha1"
-	"github.com/podstead/podstead/internal/controller/metrics"
 	"github.com/podstead/podstead/internal/controller/pace"
 	"github.com/podstead/podstead/internal/rollout"
 )
 
-const (
-	// maxRefusals ends a pass early: what refuses one instance usually refuses thousands.
-	maxRefusals = 32
+// maxFailures ends a pass's tasks of one kind early: what refuses one instance usually refuses thousands.
+const maxFailures = 32
+
+var (
+	errSkipped     = errors.New("too many tasks of its kind have failed")
+	errPlanExpired = errors.New("the plan is too old to act on")
+	errPoolFull    = errors.New("too many commands are running")
 )
 
 // outcome is how a plan went.
@@ -31,17 +32,27 @@ type outcome struct {
 	setbacks []rollout.Setback
 	// raced is set if something changed between observing and acting.
 	raced bool
+	// retry is how soon what was not done is to be tried again, or zero.
+	retry time.Duration
 	err   error
+}
+
+func (o *outcome) retryAfter(wait time.Duration) {
+	o.retry = min(cmp.Or(o.retry, wait), cmp.Or(wait, o.retry))
 }
 
 func (o *outcome) note(err error) {
 	var setback *setbackError
 	switch {
-	case err == nil:
+	case err == nil, errors.Is(err, errSkipped):
+	case errors.Is(err, errPoolFull):
+		o.retryAfter(raceRetry)
 	case errors.As(err, &setback):
 		o.setbacks = append(o.setbacks, setback.Setback)
+		o.retryAfter(setbackRetry)
 	case lostRace(err):
 		o.raced = true
+		o.retryAfter(raceRetry)
 	default:
 		o.err = cmp.Or(o.err, err)
 		o.setbacks = append(o.setbacks, rollout.Setback{Note: rollout.Note{Reason: v1alpha1.ReasonRetrying, Message: err.Error()}})
@@ -49,64 +60,123 @@ func (o *outcome) note(err error) {
 }
 
 func (o *outcome) recheck(planned time.Duration) time.Duration {
-	wait := cmp.Or(planned, pace.MaxWait)
-	switch {
-	case o.raced:
-		return min(wait, raceRetry)
-	case len(o.setbacks) > 0:
-		return min(wait, setbackRetry)
-	default:
-		return min(planned, pace.MaxWait)
-	}
+	o.retryAfter(planned)
+	return min(o.retry, pace.MaxWait)
 }
 
-type setbackError struct{ rollout.Setback }
-
-func (e *setbackError) Error() string { return e.Message }
-
-func (r *Reconciler) act(ctx context.Context, workload *v1alpha1.Workload, plan *rollout.Plan) outcome {
-	var result outcome
-	if err := r.run(ctx, workload, rollout.Task{Steps: plan.Prelude}); err != nil {
-		result.note(err)
-		return result
+// stages are run one after another, for as long as all tasks of one are done.
+func stages(plan *rollout.Plan) [][]rollout.Task {
+	if len(plan.Prelude) == 0 {
+		return [][]rollout.Task{plan.Tasks}
 	}
-	errs, done := make([]error, len(plan.Tasks)), make([]bool, len(plan.Tasks))
-	var refusals atomic.Int32
-	r.together(ctx, len(plan.Tasks), func(i int) {
-		task := plan.Tasks[i]
-		if refusals.Load() >= maxRefusals && task.Steps[0].Verb == rollout.Create {
-			return
+	return [][]rollout.Task{{{Steps: plan.Prelude}}, plan.Tasks}
+}
+
+// risky reports whether acting on the plan now would disturb or destroy anything.
+func (r *Reconciler) risky(snapshot *rollout.Snapshot, plan *rollout.Plan) bool {
+	backoff := r.memories.get(snapshot.Workload).backoff
+	if len(plan.Prelude) > 0 && backoff.holds(rollout.Task{Steps: plan.Prelude}, snapshot.Now) {
+		return false
+	}
+	return slices.ContainsFunc(plan.Tasks, func(task rollout.Task) bool { return task.Risky && !backoff.holds(task, snapshot.Now) })
+}
+
+func (r *Reconciler) act(ctx context.Context, snapshot *rollout.Snapshot, plan *rollout.Plan) outcome {
+	memory := r.memories.get(snapshot.Workload)
+	var planned, tried []rollout.Task
+	var errs []error
+	for _, stage := range stages(plan) {
+		due := memory.backoff.due(stage, snapshot.Now)
+		planned, tried = append(planned, stage...), append(tried, due...)
+		errs = append(errs, r.runAll(ctx, snapshot.Workload, due, snapshot.Now.Add(memory.planLifetime))...)
+		if len(tried) < len(planned) || cmp.Or(errs...) != nil {
+			break
 		}
-		errs[i] = r.run(ctx, workload, task)
-		if done[i] = errs[i] == nil; !done[i] && !lostRace(errs[i]) && ctx.Err() == nil {
-			refusals.Add(1)
-			if task.Undo != nil {
-				// If this fails too, the next pass runs into the same error and tries again.
-				_ = r.run(ctx, workload, *task.Undo)
-				r.record(ctx, workload, task.Steps[0].Object, corev1.EventTypeWarning, rollout.Note{Reason: "DrainCalledOff", Message: errs[i].Error()})
-			}
-		}
-	})
-	r.recordStarts(ctx, workload, plan.Tasks, done)
+	}
+	r.recordStarts(ctx, snapshot.Workload, tried, errs)
+	memory.backoff = memory.backoff.after(planned, tried, errs, snapshot.Now, r.clock.Now())
+	memory.planLifetime = nextPlanLifetime(memory.planLifetime, tried, errs)
+
+	result := outcome{setbacks: memory.backoff.setbacks(), retry: memory.backoff.retryAfter(r.clock.Now())}
 	for _, err := range errs {
-		result.note(err)
+		if finalSetback(err) == nil {
+			result.note(err)
+		}
 	}
 	return result
 }
 
-func (r *Reconciler) run(ctx context.Context, workload *v1alpha1.Workload, task rollout.Task) error {
+func nextPlanLifetime(last time.Duration, tasks []rollout.Task, errs []error) time.Duration {
+	next := last
+	for i, task := range tasks {
+		if errors.Is(errs[i], errPlanExpired) {
+			next = min(2*last, maxPlanLifetime)
+		} else if task.Risky && !errors.Is(errs[i], errSkipped) {
+			return minPlanLifetime
+		}
+	}
+	return next
+}
+
+// runAll returns the error of each task.
+func (r *Reconciler) runAll(ctx context.Context, workload *v1alpha1.Workload, tasks []rollout.Task, expiry time.Time) []error {
+	errs := slices.Repeat([]error{errSkipped}, len(tasks))
+	var mu sync.Mutex
+	failures := map[taskKind]int{}
+	count := func(kind taskKind, more int) int {
+		mu.Lock()
+		defer mu.Unlock()
+		failures[kind] += more
+		return failures[kind]
+	}
+	r.together(ctx, len(tasks), func(i int) {
+		task := tasks[i]
+		kind, _ := identify(task)
+		if count(kind, 0) >= maxFailures {
+			return
+		}
+		errs[i] = r.run(ctx, workload, task, expiry)
+		if errs[i] == nil || lostRace(errs[i]) || errors.Is(errs[i], errPoolFull) || ctx.Err() != nil {
+			return
+		}
+		count(kind, 1)
+		if task.Undo != nil {
+			// If this fails too, a later pass runs into the same error and tries again.
+			_ = r.run(ctx, workload, *task.Undo, expiry)
+			r.record(ctx, workload, task.Steps[0].Object, corev1.EventTypeWarning, rollout.Note{Reason: "DrainCalledOff", Message: errs[i].Error()})
+		}
+	})
+	return errs
+}
+
+// run sends no step of a risky task after the expiry.
+func (r *Reconciler) run(ctx context.Context, workload *v1alpha1.Workload, task rollout.Task, expiry time.Time) error {
 	var last client.Object
 	for _, step := range task.Steps {
+		if task.Risky && r.clock.Now().After(expiry) {
+			return errPlanExpired
+		}
+		if step.Verb == rollout.Exec {
+			if !r.commands.Start(ctx, client.ObjectKeyFromObject(workload), step.Object, step.Command) {
+				return errPoolFull
+			}
+			logStep(ctx, step, nil)
+			continue
+		}
 		written, err := r.write(ctx, step)
+		if step.DefaultFSGroup && refused(step, err) && strings.Contains(err.Error(), "fsGroup") {
+			written, err = r.write(ctx, withoutFSGroup(step))
+			step.Event = &rollout.Note{Reason: "FSGroupRefused", Message: "Left the fsGroup of " + step.Object.GetName() + " to the cluster, which refuses the default one"}
+		}
 		logStep(ctx, step, err)
 		if !step.Rehearsal {
 			r.written.add(workload, step.Verb, written, err, r.clock.Now())
 		}
-		if instead := alternative(step, err); instead != nil && ctx.Err() == nil {
+		if step.IfRefused != nil && refused(step, err) && ctx.Err() == nil {
 			if step.Warning != nil {
 				r.record(ctx, workload, step.Object, corev1.EventTypeWarning, rollout.Note{Reason: step.Warning.Reason, Message: fmt.Sprint(step.Warning.Message, ": ", err)})
 			}
-			return r.run(ctx, workload, rollout.Task{Steps: []rollout.Step{*instead}})
+			return r.run(ctx, workload, rollout.Task{Steps: []rollout.Step{*step.IfRefused}}, expiry)
 		}
 		if step.Rehearsal && (err == nil || expectedInRehearsal(step, err)) {
 			continue
@@ -117,80 +187,10 @@ func (r *Reconciler) run(ctx context.Context, workload *v1alpha1.Workload, task 
 		if last = step.Object; written != nil {
 			last = written
 		}
-		if step.Event != nil {
-			r.record(ctx, workload, last, corev1.EventTypeNormal, *step.Event)
-		}
-		for _, rotation := range step.Rotations {
-			r.tally.Rotated(metrics.Of(workload), rotation)
-		}
+		r.recordStep(ctx, workload, last, step)
 	}
 	if task.Event != nil {
 		r.record(ctx, workload, last, corev1.EventTypeNormal, *task.Event)
 	}
 	return nil
-}
-
-// alternative is the step that the plan has for this error, or nil.
-func alternative(step rollout.Step, err error) *rollout.Step {
-	switch {
-	case errors.Is(err, errCommandFailed):
-		return step.IfFailed
-	case errors.Is(err, errCannotRun), refused(step, err):
-		return step.IfRefused
-	}
-	return nil
-}
-
-// refused also covers a cluster that lacks the resize subresource.
-func refused(step rollout.Step, err error) bool {
-	return apierrors.IsInvalid(err) || apierrors.IsForbidden(err) || apierrors.IsBadRequest(err) ||
-		step.Verb == rollout.Resize && apierrors.IsNotFound(err)
-}
-
-// expectedInRehearsal: the old pod still holds its name and its quota, and a disruption budget
-// is asked separately, by those who know whether it applies.
-func expectedInRehearsal(step rollout.Step, err error) bool {
-	if _, isPod := step.Object.(*corev1.Pod); !isPod || step.Verb != rollout.Create {
-		return apierrors.HasStatusCause(err, policyv1.DisruptionBudgetCause)
-	}
-	return apierrors.IsAlreadyExists(err) || step.WithinQuota && apierrors.IsForbidden(err) && strings.Contains(err.Error(), "exceeded quota")
-}
-
-// explain turns an error into a setback for the status, if it is one that a user should see.
-func (r *Reconciler) explain(ctx context.Context, workload *v1alpha1.Workload, step rollout.Step, err error) error {
-	subject := subjectOf(step)
-	setback := func(reason string, final bool, message string) error {
-		return &setbackError{rollout.Setback{Note: rollout.Note{Reason: reason, Message: message}, Final: final}}
-	}
-	switch {
-	case apierrors.IsAlreadyExists(err):
-		existing := reflect.New(reflect.TypeOf(step.Object).Elem()).Interface().(client.Object)
-		if err := r.live.Get(ctx, client.ObjectKeyFromObject(step.Object), existing); err != nil {
-			return fmt.Errorf("reading %s: %w", subject, err)
-		}
-		ownership := rollout.OwnershipOf(workload, existing)
-		if ownership == rollout.Inherited || existing.GetDeletionTimestamp() != nil {
-			return setback(v1alpha1.ReasonStarting, false, "waiting for the old "+subject+" to go")
-		}
-		if ownership == rollout.Foreign || !sameInstance(existing, step.Object) {
-			return setback(v1alpha1.ReasonNameConflict, true, subject+" exists and belongs to something else; remove it, or choose another name")
-		}
-	case step.Verb == rollout.Evict && apierrors.IsTooManyRequests(err):
-		r.tally.Blocked(metrics.Of(workload), step.Object.GetName())
-		return setback(v1alpha1.ReasonWaitingForBudget, false, fmt.Sprintf("cannot evict %s yet: %v", subject, err))
-	case refused(step, err):
-		// A new namespace has no service account for a moment.
-		final := !strings.Contains(err.Error(), "error looking up service account")
-		return setback(v1alpha1.ReasonRefused, final, fmt.Sprintf("the cluster refused to %s %s: %v", step.Verb, subject, err))
-	}
-	return fmt.Errorf("trying to %s %s: %w", step.Verb, subject, err)
-}
-
-func sameInstance(a, b client.Object) bool {
-	for _, label := range []string{v1alpha1.LabelInstance, v1alpha1.LabelOrdinal} {
-		if a.GetLabels()[label] != b.GetLabels()[label] {
-			return false
-		}
-	}
-	return true
 }

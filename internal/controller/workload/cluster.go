@@ -3,20 +3,15 @@ package workload
 import (
 	"cmp"
 	"context"
-	"io"
-	"net/http"
 	"sync"
 
-	corev1 "k8s.io/api/core/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
-	"k8s.io/client-go/kubernetes"
-	"k8s.io/client-go/kubernetes/scheme"
-	"k8s.io/client-go/rest"
+	"k8s.io/apimachinery/pkg/types"
 	"k8s.io/client-go/tools/events"
-	"k8s.io/client-go/tools/remotecommand"
 	"k8s.io/utils/clock"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
+	"github.com/podstead/podstead/internal/controller/command"
 	"github.com/podstead/podstead/internal/controller/evict"
 	"github.com/podstead/podstead/internal/controller/metrics"
 	"github.com/podstead/podstead/internal/controller/secretclass"
@@ -36,6 +31,9 @@ type Cluster struct {
 	Tally *metrics.Tally
 	// Together runs tasks that may overlap in any way, and returns once all have ended.
 	Together func(ctx context.Context, tasks int, run func(task int))
+	// Go runs a command in the background, and Wake asks for the pass that takes its result.
+	Go   func(run func())
+	Wake func(workload types.NamespacedName)
 	// Namespace is the operator's own, and Domain the cluster's.
 	Namespace, Domain string
 }
@@ -53,7 +51,9 @@ func New(cluster Cluster) *Reconciler {
 		events:   cluster.Events,
 		tally:    cmp.Or(cluster.Tally, &metrics.Tally{}),
 		clock:    cluster.Clock,
-		since:    cluster.Clock.Now(),
+		since:    sync.OnceValue(cluster.Clock.Now),
+		commands: &command.Pool{Executor: cluster.Pods, Clock: cluster.Clock, Go: cluster.Go, Wake: cluster.Wake},
+		memories: memories{of: map[types.NamespacedName]*memory{}},
 		together: cluster.Together,
 	}
 }
@@ -61,27 +61,13 @@ func New(cluster Cluster) *Reconciler {
 // Pods makes the requests that a client.Client cannot.
 type Pods interface {
 	Evict(ctx context.Context, pod metav1.Object, dryRun bool) error
-	// Exec returns an exec.CodeExitError if the command ran and failed.
-	Exec(ctx context.Context, pod metav1.Object, container string, argv []string, stdout io.Writer) error
+	command.Executor
 }
 
-type apiPods struct {
-	config *rest.Config
-	kube   kubernetes.Interface
-}
+type apiPods struct{ command.APIExecutor }
 
 func (p apiPods) Evict(ctx context.Context, pod metav1.Object, dryRun bool) error {
-	return evict.Pod(ctx, p.kube, pod, dryRun)
-}
-
-func (p apiPods) Exec(ctx context.Context, pod metav1.Object, container string, argv []string, stdout io.Writer) error {
-	request := p.kube.CoreV1().RESTClient().Get().Namespace(pod.GetNamespace()).Resource("pods").Name(pod.GetName()).SubResource("exec").
-		VersionedParams(&corev1.PodExecOptions{Container: container, Command: argv, Stdout: true, Stderr: true}, scheme.ParameterCodec)
-	stream, err := remotecommand.NewWebSocketExecutor(p.config, http.MethodGet, request.URL().String())
-	if err != nil {
-		return err
-	}
-	return stream.StreamWithContext(ctx, remotecommand.StreamOptions{Stdout: stdout, Stderr: io.Discard})
+	return evict.Pod(ctx, p.Kube, pod, dryRun)
 }
 
 // helpers is how many tasks, of all Workloads together, run beside those of the workers themselves.

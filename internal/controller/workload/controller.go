@@ -9,7 +9,6 @@ import (
 
 	corev1 "k8s.io/api/core/v1"
 	"k8s.io/apimachinery/pkg/api/equality"
-	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	"k8s.io/apimachinery/pkg/api/meta"
 	"k8s.io/apimachinery/pkg/types"
 	"k8s.io/client-go/kubernetes"
@@ -21,8 +20,10 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/controller"
 	"sigs.k8s.io/controller-runtime/pkg/manager"
 	"sigs.k8s.io/controller-runtime/pkg/reconcile"
+	watch "sigs.k8s.io/controller-runtime/pkg/source"
 
 	"github.com/podstead/podstead/api/v1alpha1"
+	"github.com/podstead/podstead/internal/controller/command"
 	"github.com/podstead/podstead/internal/controller/metrics"
 	"github.com/podstead/podstead/internal/controller/pace"
 	"github.com/podstead/podstead/internal/controller/secretclass"
@@ -36,11 +37,12 @@ import (
 // +kubebuilder:rbac:groups="",resources=pods/status;pods/resize,verbs=patch
 // +kubebuilder:rbac:groups=apps,resources=controllerrevisions,verbs=get;list;watch;create;patch;delete
 // +kubebuilder:rbac:groups=discovery.k8s.io,resources=endpointslices,verbs=get;list;watch;create;patch;delete
+// +kubebuilder:rbac:groups=discovery.k8s.io,resources=endpointslices/restricted,verbs=create
 // +kubebuilder:rbac:groups=policy,resources=poddisruptionbudgets,verbs=get;list;watch;create;patch;delete
 // +kubebuilder:rbac:groups=policy,resources=poddisruptionbudgets/status,verbs=patch
 
 const (
-	// workers mostly wait, on the API server or on a rotation's command.
+	// workers mostly wait on the API server.
 	workers = 32
 	// setbackRetry is for causes that nothing here watches, such as a quota or another owner's object.
 	setbackRetry = 5 * time.Second
@@ -62,8 +64,11 @@ type Reconciler struct {
 	tally    *metrics.Tally
 	clock    clock.PassiveClock
 	together func(ctx context.Context, tasks int, run func(task int))
-	since    time.Time
+	// since is when the first pass was. A standby makes none until it is elected.
+	since    func() time.Time
+	commands *command.Pool
 	written  writeLog
+	memories memories
 }
 
 // Register adds the controller to a manager. namespace is the operator's own, and domain the cluster's.
@@ -72,15 +77,24 @@ func Register(ctx context.Context, mgr manager.Manager, names source.Names, tall
 	if err != nil {
 		return err
 	}
+	// A pass, and so a command, can start only once the sources have.
+	var queue workqueue.TypedRateLimitingInterface[reconcile.Request]
 	r := New(Cluster{
-		Client: mgr.GetClient(), Live: mgr.GetAPIReader(), Names: names, Pods: apiPods{mgr.GetConfig(), kube},
+		Client: mgr.GetClient(), Live: mgr.GetAPIReader(), Names: names, Pods: apiPods{command.APIExecutor{Config: mgr.GetConfig(), Kube: kube}},
+		Go: func(run func()) { go run() }, Wake: func(name types.NamespacedName) { queue.Add(reconcile.Request{NamespacedName: name}) },
 		Events: mgr.GetEventRecorder("podstead-operator"), Clock: clock.RealClock{}, Together: withHelpers(),
 		Tally: tally, Namespace: namespace, Domain: domain,
 	})
 	sources := r.sources
 	build := builder.ControllerManagedBy(mgr).
 		For(&v1alpha1.Workload{}).
+		WatchesRawSource(watch.Func(func(ctx context.Context, started workqueue.TypedRateLimitingInterface[reconcile.Request]) error {
+			queue = started
+			context.AfterFunc(ctx, r.commands.Stop)
+			return nil
+		})).
 		WatchesRawSource(sources.Watch(rollout.SourceSecret)).
+		WatchesRawSource(sources.Watch(source.Claim)).
 		WatchesRawSource(sources.Watch(rollout.SourceConfigMap)).
 		WatchesRawSource(sources.Watch(rollout.SourceServiceAccount)).
 		WatchesRawSource(sources.Watch(source.Namespace)).
@@ -104,6 +118,8 @@ func (r *Reconciler) Reconcile(ctx context.Context, request reconcile.Request) (
 	case errors.Is(err, errGone):
 		r.sources.Forget(request.NamespacedName)
 		r.written.forget(request.NamespacedName)
+		r.memories.forget(request.NamespacedName)
+		r.commands.Forget(request.NamespacedName)
 		r.tally.Forget(request.NamespacedName)
 		return reconcile.Result{}, nil
 	case errors.Is(err, errCacheBehind):
@@ -113,7 +129,7 @@ func (r *Reconciler) Reconcile(ctx context.Context, request reconcile.Request) (
 	}
 
 	r.countEvictions(snapshot.Workload, plan)
-	outcome := r.act(ctx, snapshot.Workload, plan)
+	outcome := r.act(ctx, snapshot, plan)
 	// What failed because the operator is stopping is no news, and the next leader takes it up.
 	if ctx.Err() != nil {
 		return reconcile.Result{}, nil
@@ -139,7 +155,7 @@ func (r *Reconciler) decide(ctx context.Context, name types.NamespacedName) (*ro
 		return nil, nil, errCacheBehind
 	}
 	plan := rollout.Decide(snapshot)
-	if !plan.Risky() {
+	if !r.risky(snapshot, plan) {
 		return snapshot, plan, nil
 	}
 	if snapshot, err = r.observe(ctx, name, r.fresh(name.Name)); err != nil {
@@ -167,8 +183,4 @@ func (r *Reconciler) report(ctx context.Context, workload *v1alpha1.Workload, st
 		}
 	}
 	return nil
-}
-
-func lostRace(err error) bool {
-	return apierrors.IsConflict(err) || apierrors.IsNotFound(err) || apierrors.IsAlreadyExists(err)
 }

@@ -9,10 +9,12 @@ import (
 	discoveryv1 "k8s.io/api/discovery/v1"
 	policyv1 "k8s.io/api/policy/v1"
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/types"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"github.com/podstead/podstead/api/v1alpha1"
+	"github.com/podstead/podstead/internal/controller/source"
 	"github.com/podstead/podstead/internal/rollout"
 )
 
@@ -83,17 +85,22 @@ func (r *Reconciler) observe(ctx context.Context, name types.NamespacedName, rea
 		Slices: slices.Items, Secrets: secrets.Items, History: history.Items, Budgets: budgets, ClusterDomain: r.domain,
 	}
 	snapshot.Catalog = rollout.NewCatalog(snapshot)
-	if err := r.readSources(ctx, snapshot); err != nil {
+	view := r.sources.View(name, r.clock.Now())
+	if err := r.readSources(ctx, view, snapshot); err != nil {
 		return nil, err
 	}
+	if err := r.readExtraClaims(ctx, view, snapshot, reader.fresh); err != nil {
+		return nil, err
+	}
+	view.Done()
 	snapshot.Now = r.clock.Now()
 	r.nodes.fill(ctx, snapshot, reader.fresh)
-	snapshot.Since, snapshot.Now = r.since, r.clock.Now()
+	snapshot.Commands = r.commands.Runs(name, snapshot.Pods)
+	snapshot.Since, snapshot.Now = r.since(), r.clock.Now()
 	return snapshot, nil
 }
 
-func (r *Reconciler) readSources(ctx context.Context, s *rollout.Snapshot) error {
-	view := r.sources.View(client.ObjectKeyFromObject(s.Workload), r.clock.Now())
+func (r *Reconciler) readSources(ctx context.Context, view *source.View, s *rollout.Snapshot) error {
 	s.Sources, s.Classes = map[rollout.SourceRef]rollout.Source{}, map[string]rollout.Class{}
 	for ref := range s.Catalog.Sources() {
 		if ref.Kind == rollout.SourceClass {
@@ -108,6 +115,23 @@ func (r *Reconciler) readSources(ctx context.Context, s *rollout.Snapshot) error
 			s.Sources[ref] = *content
 		}
 	}
-	view.Done()
+	return nil
+}
+
+// readExtraClaims adds those of pod.extraVolumes that are being deleted, with nothing but their names.
+func (r *Reconciler) readExtraClaims(ctx context.Context, view *source.View, s *rollout.Snapshot, fresh bool) error {
+	for _, claim := range s.Catalog.ExtraClaims() {
+		name := types.NamespacedName{Namespace: s.Workload.Namespace, Name: claim}
+		seen, err := view.Metadata(ctx, source.Claim, name)
+		if seen != nil && fresh {
+			err = client.IgnoreNotFound(r.live.Get(ctx, name, seen))
+		}
+		if err != nil {
+			return fmt.Errorf("reading claim %s: %w", claim, err)
+		}
+		if seen != nil && seen.DeletionTimestamp != nil {
+			s.Claims = append(s.Claims, corev1.PersistentVolumeClaim{ObjectMeta: metav1.ObjectMeta{Name: claim, DeletionTimestamp: seen.DeletionTimestamp}})
+		}
+	}
 	return nil
 }

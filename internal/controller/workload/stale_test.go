@@ -12,7 +12,6 @@ import (
 	"sigs.k8s.io/yaml"
 
 	"github.com/podstead/podstead/api/v1alpha1"
-	"github.com/podstead/podstead/internal/controller/source"
 	"github.com/podstead/podstead/internal/instance"
 	"github.com/podstead/podstead/internal/render"
 	"github.com/podstead/podstead/internal/rollout"
@@ -53,7 +52,7 @@ func TestAStaleCacheDeletesNoClaim(t *testing.T) {
 	now := moment{workload: scaledOut, claims: []corev1.PersistentVolumeClaim{*inUse}}
 
 	deletesClaim := func(cache, live moment) bool {
-		r := &Reconciler{client: cache, live: live, sources: source.NewStore(source.Names{}, live), clock: clock.RealClock{}}
+		r := New(Cluster{Client: cache, Live: live, Clock: clock.RealClock{}})
 		_, plan, err := r.decide(t.Context(), types.NamespacedName{Name: "w"})
 		if err != nil {
 			t.Fatal(err)

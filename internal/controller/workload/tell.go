@@ -26,12 +26,25 @@ func (r *Reconciler) record(ctx context.Context, workload *v1alpha1.Workload, re
 	r.events.Eventf(workload, related, severity, note.Reason, note.Reason, "%s", message)
 }
 
+// recordStep tells of a step that is done.
+func (r *Reconciler) recordStep(ctx context.Context, workload *v1alpha1.Workload, written runtime.Object, step rollout.Step) {
+	if step.Event != nil {
+		r.record(ctx, workload, written, corev1.EventTypeNormal, *step.Event)
+	}
+	if step.Failure != nil {
+		r.record(ctx, workload, written, corev1.EventTypeWarning, *step.Failure)
+	}
+	for _, rotation := range step.Rotations {
+		r.tally.Rotated(metrics.Of(workload), rotation)
+	}
+}
+
 // recordStarts tells of all the pods that the tasks which are done have made.
-func (r *Reconciler) recordStarts(ctx context.Context, workload *v1alpha1.Workload, tasks []rollout.Task, done []bool) {
+func (r *Reconciler) recordStarts(ctx context.Context, workload *v1alpha1.Workload, tasks []rollout.Task, errs []error) {
 	var names []string
 	var pod runtime.Object
 	for i, task := range tasks {
-		if done[i] && task.Starts != "" {
+		if errs[i] == nil && task.Starts != "" {
 			names, pod = append(names, task.Starts), task.Steps[len(task.Steps)-1].Object
 		}
 	}

@@ -15,8 +15,6 @@ import (
 func (r *Reconciler) write(ctx context.Context, step rollout.Step) (client.Object, error) {
 	writer := r.client
 	switch {
-	case step.Verb == rollout.Exec:
-		return nil, r.exec(ctx, step.Object, step.Command)
 	case step.Rehearsal:
 		writer = client.NewDryRunClient(writer)
 	case step.Issue != nil:
@@ -52,6 +50,14 @@ func (r *Reconciler) write(ctx context.Context, step rollout.Step) (client.Objec
 	default:
 		return nil, fmt.Errorf("unknown verb %q", step.Verb)
 	}
+}
+
+// withoutFSGroup is for OpenShift, which allows only the namespace's own group, and fills that in.
+func withoutFSGroup(step rollout.Step) rollout.Step {
+	pod := step.Object.(*corev1.Pod).DeepCopy()
+	pod.Spec.SecurityContext.FSGroup = nil
+	step.Object = pod
+	return step
 }
 
 // patchFor holds only the difference, so that fields from a newer Kubernetes survive, and the

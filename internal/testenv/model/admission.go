@@ -27,6 +27,13 @@ func (c *Cluster) setDefaults(object Object) {
 	}
 }
 
+func (c *Cluster) admit(object Object) error {
+	if c.Admit == nil {
+		return nil
+	}
+	return c.Admit(object)
+}
+
 func validateNew(object Object) *field.Error {
 	if problems := validation.ValidateOwnerReferences(object.GetOwnerReferences(), field.NewPath("metadata", "ownerReferences")); len(problems) > 0 {
 		return problems[0]

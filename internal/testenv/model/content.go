@@ -150,7 +150,7 @@ func (c *Cluster) files(pod *corev1.Pod, container *corev1.Container, running *C
 	return files
 }
 
-// Exec knows cat and false. Any other command has the container load its files again.
+// Exec knows cat, ls and false. Any other command has the container load its files again.
 func (c *Cluster) Exec(namespace, name, container string, argv []string) (output []byte, err error) {
 	exit := func(code int) ([]byte, error) {
 		return nil, exec.CodeExitError{Err: errors.New("the command failed"), Code: code}
@@ -161,11 +161,13 @@ func (c *Cluster) Exec(namespace, name, container string, argv []string) (output
 		return nil, errors.New("the container does not run")
 	case argv[0] == "false":
 		return exit(1)
-	case argv[0] != "cat":
+	case argv[0] != "cat" && argv[0] != "ls":
 		c.Running(pod, container).Files = c.Files(pod, container)
 		return nil, nil
 	case c.Distroless:
 		return exit(127)
+	case argv[0] == "ls":
+		return list(c.Files(pod, container), argv[len(argv)-1]), nil
 	}
 	files, env := c.Files(pod, container), c.Running(pod, container).Env
 	const environ = "/proc/self/environ"
@@ -181,4 +183,14 @@ func (c *Cluster) Exec(namespace, name, container string, argv []string) (output
 		output = append(output, content...)
 	}
 	return output, nil
+}
+
+// list takes a volume's ..data for the directory that it is mounted at, which holds the same files.
+func list(files map[string][]byte, directory string) (output []byte) {
+	for _, file := range slices.Sorted(maps.Keys(files)) {
+		if path.Join(path.Dir(file), "..data") == path.Clean(directory) {
+			output = append(output, path.Base(file)+"\n"...)
+		}
+	}
+	return output
 }

@@ -28,6 +28,8 @@ type Cluster struct {
 	OldKubelet bool
 	// Distroless images have no cat.
 	Distroless bool
+	// Admit, if set, is asked before each creation and each change, as admission is.
+	Admit func(Object) error
 
 	now     func() time.Time
 	version int
@@ -120,6 +122,9 @@ func (c *Cluster) Create(object Object, options Options) (Object, error) {
 	if problem := validateNew(object); problem != nil {
 		return nil, invalid(object, problem)
 	}
+	if err := c.admit(object); err != nil {
+		return nil, err
+	}
 	if c.Current(object) != nil {
 		return nil, apierrors.NewAlreadyExists(schema.GroupResource{Resource: KindOf(object)}, object.GetName())
 	}
@@ -140,6 +145,9 @@ func (c *Cluster) Create(object Object, options Options) (Object, error) {
 func (c *Cluster) Update(object Object, options Options) (Object, error) {
 	live, err := c.matching(object, object.GetUID(), object.GetResourceVersion())
 	if err != nil {
+		return nil, err
+	}
+	if err := c.admit(object); err != nil {
 		return nil, err
 	}
 	var updated Object

@@ -1,0 +1,48 @@
+package workload
+
+import (
+	"sync"
+	"time"
+
+	"k8s.io/apimachinery/pkg/types"
+	"sigs.k8s.io/controller-runtime/pkg/client"
+
+	"github.com/podstead/podstead/api/v1alpha1"
+)
+
+const (
+	// minPlanLifetime is how long after its snapshot a risky step may be sent. Meanwhile another instance could have failed.
+	minPlanLifetime = 2 * time.Second
+	maxPlanLifetime = 2 * time.Minute
+)
+
+// memory is what paces the passes over one generation of a Workload. Losing it costs only requests.
+type memory struct {
+	uid        types.UID
+	generation int64
+	backoff    backoff
+	// planLifetime grows while the API server is too slow for any risky task to be done within it.
+	planLifetime time.Duration
+}
+
+// memories needs no lock for one Workload's, since its passes never overlap.
+type memories struct {
+	mu sync.Mutex
+	of map[types.NamespacedName]*memory
+}
+
+func (m *memories) get(workload *v1alpha1.Workload) *memory {
+	m.mu.Lock()
+	defer m.mu.Unlock()
+	name := client.ObjectKeyFromObject(workload)
+	if known := m.of[name]; known == nil || known.uid != workload.UID || known.generation != workload.Generation {
+		m.of[name] = &memory{uid: workload.UID, generation: workload.Generation, planLifetime: minPlanLifetime}
+	}
+	return m.of[name]
+}
+
+func (m *memories) forget(name types.NamespacedName) {
+	m.mu.Lock()
+	defer m.mu.Unlock()
+	delete(m.of, name)
+}
