@@ -21,7 +21,7 @@ linters:
     presets:
       - std-error-handling
     rules:
-      - path: internal/testenv/isolate/isolate.go
+      - path: test/framework/isolate/isolate.go
         linters: [forbidigo]
 
 formatters:

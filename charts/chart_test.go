@@ -15,8 +15,8 @@ import (
 	"sigs.k8s.io/yaml"
 
 	"github.com/podstead/podstead/api/v1alpha1"
-	"github.com/podstead/podstead/internal/dist/image"
-	"github.com/podstead/podstead/internal/manifests"
+	"github.com/podstead/podstead/hack/ociimage"
+	"github.com/podstead/podstead/internal/shared/manifests"
 )
 
 const (
@@ -65,8 +65,8 @@ func TestManifestsAreTheChartsDefaults(t *testing.T) {
 			t.Errorf("run `make generate` (-chart +manifests):\n%s", diff)
 		}
 	}
-	if got := manifests.Image(""); !strings.HasPrefix(got, image.Repository+":") {
-		t.Errorf("the chart runs %s, but images are built for %s", got, image.Repository)
+	if got := manifests.Image(""); !strings.HasPrefix(got, ociimage.Repository+":") {
+		t.Errorf("the chart runs %s, but images are built for %s", got, ociimage.Repository)
 	}
 }
 

@@ -13,7 +13,7 @@ import (
 	"sigs.k8s.io/yaml"
 
 	"github.com/podstead/podstead/api/v1alpha1"
-	"github.com/podstead/podstead/internal/manifests"
+	"github.com/podstead/podstead/internal/shared/manifests"
 )
 
 const honoured = `

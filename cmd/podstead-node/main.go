@@ -17,11 +17,11 @@ import (
 	certutil "k8s.io/client-go/util/cert"
 	"k8s.io/klog/v2"
 
-	"github.com/podstead/podstead/internal/datadir"
 	"github.com/podstead/podstead/internal/node"
-	"github.com/podstead/podstead/internal/trim"
-	"github.com/podstead/podstead/internal/verbosity"
-	"github.com/podstead/podstead/internal/version"
+	"github.com/podstead/podstead/internal/shared/datadir"
+	"github.com/podstead/podstead/internal/shared/memtrim"
+	"github.com/podstead/podstead/internal/shared/verbosity"
+	"github.com/podstead/podstead/internal/shared/version"
 )
 
 func main() {
@@ -109,7 +109,7 @@ func (o *options) run(ctx context.Context, out io.Writer) (err error) {
 	}
 	config.Dir = dir.Node()
 	config.Ready = func() { _, _ = fmt.Fprintf(out, "Node %s is ready\n", config.Name) }
-	go trim.WhenIdle(ctx)
+	go memtrim.WhenIdle(ctx)
 	return node.Run(ctx, config)
 }
 

@@ -9,7 +9,7 @@ import (
 	"k8s.io/klog/v2"
 	"sigs.k8s.io/controller-runtime/pkg/log"
 
-	"github.com/podstead/podstead/internal/verbosity"
+	"github.com/podstead/podstead/internal/shared/verbosity"
 )
 
 // startLog sends every library's log to out, one record a line.

@@ -11,7 +11,7 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/client/config"
 	"sigs.k8s.io/controller-runtime/pkg/manager/signals"
 
-	"github.com/podstead/podstead/internal/controller"
+	"github.com/podstead/podstead/internal/operator"
 )
 
 // gcPercent trades a little CPU for memory, since most of the heap is the cache, which stays.
@@ -22,8 +22,8 @@ func main() {
 		debug.SetGCPercent(gcPercent)
 	}
 	// Package config adds --kubeconfig, and honours KUBECONFIG.
-	var options controller.Options
-	flag.StringVar(&options.Namespace, "namespace", controller.DefaultNamespace, "the operator's own `namespace`")
+	var options operator.Options
+	flag.StringVar(&options.Namespace, "namespace", operator.DefaultNamespace, "the operator's own `namespace`")
 	flag.StringVar(&options.ClusterDomain, "cluster-domain", "cluster.local", "the cluster's DNS `domain`, which ends the names in certificates")
 	flag.StringVar(&options.MetricsAddress, "metrics-address", "", "the `host:port` for Prometheus metrics over plain HTTP, as in :8080 (default none)")
 	flag.StringVar(&options.HealthAddress, "health-address", "", "the `host:port` for /healthz and /readyz, as in :8081 (default none)")
@@ -49,10 +49,10 @@ func refuse(err error) {
 	os.Exit(2)
 }
 
-func run(options controller.Options) error {
+func run(options operator.Options) error {
 	cluster, err := config.GetConfig()
 	if err != nil {
 		return fmt.Errorf("finding the cluster (set KUBECONFIG or --kubeconfig): %w", err)
 	}
-	return controller.Run(signals.SetupSignalHandler(), cluster, options)
+	return operator.Run(signals.SetupSignalHandler(), cluster, options)
 }

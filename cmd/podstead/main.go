@@ -6,7 +6,7 @@ import (
 	"os"
 
 	"github.com/podstead/podstead/internal/cli"
-	"github.com/podstead/podstead/internal/version"
+	"github.com/podstead/podstead/internal/shared/version"
 )
 
 func main() {

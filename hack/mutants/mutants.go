@@ -8,9 +8,9 @@ type mutant struct {
 }
 
 const (
-	reconciler = "internal/controller/workload/"
-	rollout    = "internal/rollout/"
-	render     = "internal/render/"
+	reconciler = "internal/operator/workload/"
+	rollout    = "internal/workload/rollout/"
+	render     = "internal/workload/render/"
 )
 
 var mutants = []mutant{

@@ -11,7 +11,7 @@ import (
 
 	"github.com/google/go-containerregistry/pkg/name"
 
-	"github.com/podstead/podstead/internal/dist/image"
+	"github.com/podstead/podstead/hack/ociimage"
 )
 
 func main() {
@@ -23,7 +23,7 @@ func main() {
 
 func run() error {
 	version := flag.String("version", "", "the release, which is the image's tag")
-	repository := flag.String("repository", image.Repository, "the image's repository")
+	repository := flag.String("repository", ociimage.Repository, "the image's repository")
 	output := flag.String("o", "", "the archive to write")
 	flag.Parse()
 	if *version == "" || *output == "" {
@@ -33,7 +33,7 @@ func run() error {
 	if err != nil {
 		return err
 	}
-	index, err := image.Operator(*version, flag.Args()...)
+	index, err := ociimage.Operator(*version, flag.Args()...)
 	if err != nil {
 		return err
 	}
@@ -42,7 +42,7 @@ func run() error {
 		return err
 	}
 	var archive bytes.Buffer
-	if err := image.WriteArchive(&archive, tag, index); err != nil {
+	if err := ociimage.WriteArchive(&archive, tag, index); err != nil {
 		return err
 	}
 	if err := os.WriteFile(*output, archive.Bytes(), 0o644); err != nil {

@@ -11,8 +11,8 @@ import (
 	"github.com/spf13/cobra"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
-	"github.com/podstead/podstead/internal/adopt"
-	"github.com/podstead/podstead/internal/convert"
+	"github.com/podstead/podstead/internal/cli/adopt"
+	"github.com/podstead/podstead/internal/cli/convert"
 )
 
 func newAdopt() *cobra.Command {

@@ -9,8 +9,8 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/podstead/podstead/internal/check"
-	"github.com/podstead/podstead/internal/input"
+	"github.com/podstead/podstead/internal/cli/check"
+	"github.com/podstead/podstead/internal/workload/input"
 )
 
 func newCheck() *cobra.Command {

@@ -11,7 +11,7 @@ import (
 	"github.com/spf13/pflag"
 
 	"github.com/podstead/podstead/internal/cli"
-	"github.com/podstead/podstead/internal/input"
+	"github.com/podstead/podstead/internal/workload/input"
 )
 
 const (

@@ -11,7 +11,7 @@ import (
 	utilruntime "k8s.io/apimachinery/pkg/util/runtime"
 
 	"github.com/podstead/podstead/api/v1alpha1"
-	"github.com/podstead/podstead/internal/edit"
+	"github.com/podstead/podstead/internal/cli/edit"
 )
 
 // completionPatience keeps a cluster that does not answer from hanging the shell.

@@ -3,8 +3,8 @@ package cli
 import (
 	"github.com/spf13/cobra"
 
-	"github.com/podstead/podstead/internal/convert"
-	"github.com/podstead/podstead/internal/input"
+	"github.com/podstead/podstead/internal/cli/convert"
+	"github.com/podstead/podstead/internal/workload/input"
 )
 
 func newConvert() *cobra.Command {

@@ -20,9 +20,9 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"github.com/podstead/podstead/api/v1alpha1"
-	"github.com/podstead/podstead/internal/input"
-	"github.com/podstead/podstead/internal/overview"
-	"github.com/podstead/podstead/internal/rollout"
+	"github.com/podstead/podstead/internal/cli/overview"
+	"github.com/podstead/podstead/internal/workload/input"
+	"github.com/podstead/podstead/internal/workload/rollout"
 )
 
 // The exit codes of diff, as of diff(1).

@@ -16,8 +16,8 @@ import (
 	"sigs.k8s.io/yaml"
 
 	"github.com/podstead/podstead/api/v1alpha1"
-	"github.com/podstead/podstead/internal/drift"
-	"github.com/podstead/podstead/internal/testenv/isolate"
+	"github.com/podstead/podstead/internal/cli/drift"
+	"github.com/podstead/podstead/test/framework/isolate"
 )
 
 const rootDir = "../../"

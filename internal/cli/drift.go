@@ -14,8 +14,8 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"github.com/podstead/podstead/api/v1alpha1"
-	"github.com/podstead/podstead/internal/check"
-	"github.com/podstead/podstead/internal/drift"
+	"github.com/podstead/podstead/internal/cli/check"
+	"github.com/podstead/podstead/internal/cli/drift"
 )
 
 func newDrift() *cobra.Command {

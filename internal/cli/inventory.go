@@ -18,9 +18,9 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"github.com/podstead/podstead/api/v1alpha1"
-	"github.com/podstead/podstead/internal/check"
-	"github.com/podstead/podstead/internal/check/placement"
-	"github.com/podstead/podstead/internal/input"
+	"github.com/podstead/podstead/internal/cli/check"
+	"github.com/podstead/podstead/internal/cli/check/placement"
+	"github.com/podstead/podstead/internal/workload/input"
 )
 
 // surveyPatience is how long a cluster has to list all that check needs.

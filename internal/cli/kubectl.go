@@ -13,7 +13,7 @@ import (
 	kubectl "k8s.io/kubectl/pkg/cmd"
 	kubectlutil "k8s.io/kubectl/pkg/cmd/util"
 
-	"github.com/podstead/podstead/internal/datadir"
+	"github.com/podstead/podstead/internal/shared/datadir"
 )
 
 func newKubectl() *cobra.Command {

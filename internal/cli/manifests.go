@@ -3,8 +3,8 @@ package cli
 import (
 	"github.com/spf13/cobra"
 
-	"github.com/podstead/podstead/internal/manifests"
-	"github.com/podstead/podstead/internal/version"
+	"github.com/podstead/podstead/internal/shared/manifests"
+	"github.com/podstead/podstead/internal/shared/version"
 )
 
 func newManifests() *cobra.Command {

@@ -6,7 +6,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/podstead/podstead/api/v1alpha1"
-	"github.com/podstead/podstead/internal/edit"
+	"github.com/podstead/podstead/internal/cli/edit"
 )
 
 func newOffline() *cobra.Command {

@@ -9,8 +9,8 @@ import (
 	"k8s.io/apimachinery/pkg/runtime"
 	"k8s.io/cli-runtime/pkg/printers"
 
-	"github.com/podstead/podstead/internal/input"
-	"github.com/podstead/podstead/internal/render"
+	"github.com/podstead/podstead/internal/workload/input"
+	"github.com/podstead/podstead/internal/workload/render"
 )
 
 func newRender() *cobra.Command {

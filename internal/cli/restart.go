@@ -10,7 +10,7 @@ import (
 	corev1 "k8s.io/api/core/v1"
 
 	"github.com/podstead/podstead/api/v1alpha1"
-	"github.com/podstead/podstead/internal/edit"
+	"github.com/podstead/podstead/internal/cli/edit"
 )
 
 func newRestart() *cobra.Command {

@@ -10,9 +10,9 @@ import (
 	"sigs.k8s.io/yaml"
 
 	"github.com/podstead/podstead/api/v1alpha1"
-	"github.com/podstead/podstead/internal/edit"
-	"github.com/podstead/podstead/internal/overview"
-	"github.com/podstead/podstead/internal/render"
+	"github.com/podstead/podstead/internal/cli/edit"
+	"github.com/podstead/podstead/internal/cli/overview"
+	"github.com/podstead/podstead/internal/workload/render"
 )
 
 func newRollout() *cobra.Command {

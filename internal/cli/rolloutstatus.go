@@ -14,9 +14,9 @@ import (
 	utilnet "k8s.io/apimachinery/pkg/util/net"
 
 	"github.com/podstead/podstead/api/v1alpha1"
-	"github.com/podstead/podstead/internal/overview"
-	"github.com/podstead/podstead/internal/render"
-	"github.com/podstead/podstead/internal/rollout"
+	"github.com/podstead/podstead/internal/cli/overview"
+	"github.com/podstead/podstead/internal/workload/render"
+	"github.com/podstead/podstead/internal/workload/rollout"
 )
 
 const (

@@ -14,8 +14,8 @@ import (
 	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
 
-	"github.com/podstead/podstead/internal/datadir"
-	"github.com/podstead/podstead/internal/version"
+	"github.com/podstead/podstead/internal/shared/datadir"
+	"github.com/podstead/podstead/internal/shared/version"
 )
 
 // dataDirVariable names the environment variable that is the default of --data-dir.

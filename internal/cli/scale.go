@@ -11,7 +11,7 @@ import (
 	"k8s.io/utils/ptr"
 
 	"github.com/podstead/podstead/api/v1alpha1"
-	"github.com/podstead/podstead/internal/edit"
+	"github.com/podstead/podstead/internal/cli/edit"
 )
 
 func newScale() *cobra.Command {

@@ -11,7 +11,7 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"github.com/podstead/podstead/api/v1alpha1"
-	"github.com/podstead/podstead/internal/rollout"
+	"github.com/podstead/podstead/internal/workload/rollout"
 )
 
 // newSource is given a Secret or a ConfigMap.

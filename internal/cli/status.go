@@ -15,8 +15,8 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"github.com/podstead/podstead/api/v1alpha1"
-	"github.com/podstead/podstead/internal/overview"
-	"github.com/podstead/podstead/internal/rollout"
+	"github.com/podstead/podstead/internal/cli/overview"
+	"github.com/podstead/podstead/internal/workload/rollout"
 )
 
 // statusView is of one Workload or, if the target has no name, all in the namespace.

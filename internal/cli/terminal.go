@@ -9,7 +9,7 @@ import (
 	"golang.org/x/term"
 	"k8s.io/cli-runtime/pkg/printers"
 
-	"github.com/podstead/podstead/internal/overview"
+	"github.com/podstead/podstead/internal/cli/overview"
 )
 
 // terminalSize is zero for anything but a terminal that can move its cursor.

@@ -6,7 +6,7 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/podstead/podstead/internal/version"
+	"github.com/podstead/podstead/internal/shared/version"
 )
 
 func newVersion() *cobra.Command {

@@ -19,9 +19,9 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"github.com/podstead/podstead/api/v1alpha1"
-	"github.com/podstead/podstead/internal/edit"
-	"github.com/podstead/podstead/internal/lookup"
-	"github.com/podstead/podstead/internal/rollout"
+	"github.com/podstead/podstead/internal/cli/edit"
+	"github.com/podstead/podstead/internal/workload/lookup"
+	"github.com/podstead/podstead/internal/workload/rollout"
 )
 
 // A Workload's status changes many times a second while it rolls, and each change is a conflict.

@@ -10,8 +10,8 @@ import (
 	podutil "k8s.io/kubernetes/pkg/api/v1/pod"
 
 	"github.com/podstead/podstead/api/v1alpha1"
-	"github.com/podstead/podstead/internal/admit"
 	"github.com/podstead/podstead/internal/node/plan"
+	"github.com/podstead/podstead/internal/shared/podfit"
 )
 
 // admit is the one place where the node refuses a pod. It runs before anything is
@@ -42,7 +42,7 @@ func (a *agent) tryAdmit(ctx context.Context, pod *corev1.Pod) (*plan.Failure, e
 			abilities.Classes = []string{*name}
 		}
 	}
-	if refused := admit.Unsupported(pod, abilities); len(refused) > 0 {
+	if refused := podfit.Unsupported(pod, abilities); len(refused) > 0 {
 		return &plan.Failure{Reason: v1alpha1.ReasonUnsupportedPodSpec, Message: refused.ToAggregate().Error()}, nil
 	}
 	if a.ledger.add(pod, a.registration.node()) == nil {

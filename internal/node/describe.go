@@ -13,12 +13,12 @@ import (
 	"k8s.io/kubernetes/pkg/features"
 
 	"github.com/podstead/podstead/api/v1alpha1"
-	"github.com/podstead/podstead/internal/admit"
-	"github.com/podstead/podstead/internal/version"
+	"github.com/podstead/podstead/internal/shared/podfit"
+	"github.com/podstead/podstead/internal/shared/version"
 )
 
 // describe returns the Node that this host should be.
-func describe(config Config, runtimeVersion string, abilities admit.Runtime) (*corev1.Node, error) {
+func describe(config Config, runtimeVersion string, abilities podfit.Runtime) (*corev1.Node, error) {
 	memory, err := memorySize()
 	if err != nil {
 		return nil, fmt.Errorf("measuring memory: %w", err)

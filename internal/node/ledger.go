@@ -9,13 +9,13 @@ import (
 	"k8s.io/apimachinery/pkg/types"
 	schedulinghelper "k8s.io/component-helpers/scheduling/corev1"
 
-	"github.com/podstead/podstead/internal/admit"
+	"github.com/podstead/podstead/internal/shared/podfit"
 )
 
 // ledger shares the node out among its pods. The zero value is empty.
 type ledger struct {
 	mu     sync.Mutex
-	claims map[types.UID]admit.Claim
+	claims map[types.UID]podfit.Claim
 	// deferred are the resizes that wait for room, oldest first.
 	deferred []resizeRequest
 }
@@ -36,16 +36,16 @@ func (l *ledger) restore(pod *corev1.Pod) {
 
 func (l *ledger) enter(pod *corev1.Pod) {
 	if l.claims == nil {
-		l.claims = map[types.UID]admit.Claim{}
+		l.claims = map[types.UID]podfit.Claim{}
 	}
-	l.claims[pod.UID] = admit.ClaimOf(pod)
+	l.claims[pod.UID] = podfit.ClaimOf(pod)
 }
 
 // add enters a pod if it fits.
-func (l *ledger) add(pod *corev1.Pod, node *corev1.Node) *admit.Refusal {
+func (l *ledger) add(pod *corev1.Pod, node *corev1.Node) *podfit.Refusal {
 	l.mu.Lock()
 	defer l.mu.Unlock()
-	refusal := admit.Fit(pod, node, l.others(pod.UID))
+	refusal := podfit.Fit(pod, node, l.others(pod.UID))
 	if refusal == nil {
 		l.enter(pod)
 	}
@@ -54,12 +54,12 @@ func (l *ledger) add(pod *corev1.Pod, node *corev1.Node) *admit.Refusal {
 
 // resize changes a pod's claim if there is room, and otherwise queues the request in place
 // of any earlier one.
-func (l *ledger) resize(request resizeRequest) *admit.Refusal {
+func (l *ledger) resize(request resizeRequest) *podfit.Refusal {
 	l.mu.Lock()
 	defer l.mu.Unlock()
 	uid := request.pod.UID
 	if _, held := l.claims[uid]; !held {
-		return &admit.Refusal{Reason: corev1.PodReasonDeferred, Message: "the pod is ending"}
+		return &podfit.Refusal{Reason: corev1.PodReasonDeferred, Message: "the pod is ending"}
 	}
 	refusal := l.tryResize(request)
 	switch i := slices.IndexFunc(l.deferred, func(r resizeRequest) bool { return r.pod.UID == uid }); {
@@ -87,8 +87,8 @@ func (l *ledger) withdraw(uid types.UID) {
 	l.deferred = slices.DeleteFunc(l.deferred, func(r resizeRequest) bool { return r.pod.UID == uid })
 }
 
-func (l *ledger) tryResize(r resizeRequest) *admit.Refusal {
-	refusal := admit.Resize(l.claims[r.pod.UID], admit.ClaimOf(r.pod), r.node, l.others(r.pod.UID))
+func (l *ledger) tryResize(r resizeRequest) *podfit.Refusal {
+	refusal := podfit.Resize(l.claims[r.pod.UID], podfit.ClaimOf(r.pod), r.node, l.others(r.pod.UID))
 	if refusal == nil {
 		l.enter(r.pod)
 	}
@@ -113,8 +113,8 @@ func (l *ledger) serveDeferred() {
 	}
 }
 
-func (l *ledger) others(uid types.UID) []admit.Claim {
-	others := make([]admit.Claim, 0, len(l.claims))
+func (l *ledger) others(uid types.UID) []podfit.Claim {
+	others := make([]podfit.Claim, 0, len(l.claims))
 	for other, claim := range l.claims {
 		if other != uid {
 			others = append(others, claim)

@@ -23,7 +23,7 @@ import (
 	kubeletapis "k8s.io/kubelet/pkg/apis"
 	"k8s.io/kubernetes/pkg/util/taints"
 
-	"github.com/podstead/podstead/internal/quantity"
+	"github.com/podstead/podstead/internal/shared/quantity"
 )
 
 // maxPids is the highest limit that Linux takes.

@@ -11,7 +11,7 @@ import (
 	corev1 "k8s.io/api/core/v1"
 	"k8s.io/apimachinery/pkg/api/resource"
 
-	"github.com/podstead/podstead/internal/admit"
+	"github.com/podstead/podstead/internal/shared/podfit"
 )
 
 const onZones = "--runtime=zones --zone-link=a0 --zone-dataset=pool/zones"
@@ -30,9 +30,9 @@ func describeFlags(t *testing.T, line string) (*corev1.Node, error) {
 		return nil, err
 	}
 	if config.Runtime == RuntimeZones {
-		return describe(config, "zones://1", admit.Zones())
+		return describe(config, "zones://1", podfit.Zones())
 	}
-	return describe(config, "runc://1", admit.Runtime{OS: corev1.Linux})
+	return describe(config, "runc://1", podfit.Runtime{OS: corev1.Linux})
 }
 
 func TestBadFlagsAreNamed(t *testing.T) {

@@ -7,8 +7,8 @@ import (
 	corev1 "k8s.io/api/core/v1"
 	"k8s.io/kubernetes/pkg/kubelet/events"
 
-	"github.com/podstead/podstead/internal/admit"
 	"github.com/podstead/podstead/internal/node/plan"
+	"github.com/podstead/podstead/internal/shared/podfit"
 )
 
 // allocate keeps the pod's share of the node in step with its spec, as far as there is room.
@@ -47,10 +47,10 @@ func (w *worker) allocate(ctx context.Context) {
 	s.ResizePending = (*plan.Failure)(refusal)
 }
 
-func (w *worker) askForResize() *admit.Refusal {
-	if refused := admit.Amounts(w.asked, w.runtime.Abilities()); len(refused) > 0 {
+func (w *worker) askForResize() *podfit.Refusal {
+	if refused := podfit.Amounts(w.asked, w.runtime.Abilities()); len(refused) > 0 {
 		w.withdrawResize()
-		return &admit.Refusal{Reason: corev1.PodReasonInfeasible, Message: refused.ToAggregate().Error()}
+		return &podfit.Refusal{Reason: corev1.PodReasonInfeasible, Message: refused.ToAggregate().Error()}
 	}
 	return w.ledger.resize(resizeRequest{pod: w.asked, node: w.registration.node(), wake: w.wake.signal})
 }

@@ -19,11 +19,11 @@ import (
 	envfile "k8s.io/kubernetes/pkg/kubelet/util/env"
 	"k8s.io/utils/ptr"
 
-	"github.com/podstead/podstead/internal/admit"
 	"github.com/podstead/podstead/internal/node/image"
 	"github.com/podstead/podstead/internal/node/plan"
 	"github.com/podstead/podstead/internal/node/podenv"
 	"github.com/podstead/podstead/internal/node/runtime"
+	"github.com/podstead/podstead/internal/shared/podfit"
 )
 
 func (w *worker) startStep(action plan.Action) step {
@@ -32,7 +32,7 @@ func (w *worker) startStep(action plan.Action) step {
 	last := w.inputs[action.Name()]
 	var next inputs
 	return step{done: func() { w.inputs[action.Name()] = &next }, work: func(ctx context.Context) (err error) {
-		if refused := admit.Ephemeral(pod, action.Name(), w.runtime.Abilities()); len(refused) > 0 {
+		if refused := podfit.Ephemeral(pod, action.Name(), w.runtime.Abilities()); len(refused) > 0 {
 			return stepError{plan.ReasonConfigError, refused.ToAggregate()}
 		}
 		if next, err = w.gather(ctx, pod, podIP, action.Container, last); err != nil {

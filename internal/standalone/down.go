@@ -6,8 +6,8 @@ import (
 	"io/fs"
 	"os"
 
-	"github.com/podstead/podstead/internal/datadir"
 	"github.com/podstead/podstead/internal/node"
+	"github.com/podstead/podstead/internal/shared/datadir"
 	"github.com/podstead/podstead/internal/standalone/serviceproxy"
 )
 

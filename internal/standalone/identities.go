@@ -14,7 +14,7 @@ import (
 	"k8s.io/client-go/tools/clientcmd"
 	"k8s.io/controller-manager/pkg/clientbuilder"
 
-	"github.com/podstead/podstead/internal/pki"
+	"github.com/podstead/podstead/internal/shared/pki"
 	"github.com/podstead/podstead/internal/standalone/credentials"
 )
 

@@ -4,9 +4,9 @@ import (
 	"context"
 	"os"
 
-	"github.com/podstead/podstead/internal/datadir"
 	"github.com/podstead/podstead/internal/node"
 	"github.com/podstead/podstead/internal/node/image"
+	"github.com/podstead/podstead/internal/shared/datadir"
 )
 
 // ImportImages loads an archive into the node's images and returns their names. It may run beside Up.

@@ -15,14 +15,14 @@ import (
 	"k8s.io/apimachinery/pkg/runtime/schema"
 	"k8s.io/client-go/dynamic"
 
-	"github.com/podstead/podstead/internal/controller"
-	"github.com/podstead/podstead/internal/manifests"
 	"github.com/podstead/podstead/internal/node/storage"
+	"github.com/podstead/podstead/internal/operator"
+	"github.com/podstead/podstead/internal/shared/manifests"
 	"github.com/podstead/podstead/internal/standalone/clusterdns"
 )
 
 const (
-	systemNamespace = controller.DefaultNamespace
+	systemNamespace = operator.DefaultNamespace
 	operatorAccount = "podstead-operator"
 	storageAccount  = "podstead-storage"
 	dnsAccount      = "podstead-dns"

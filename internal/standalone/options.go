@@ -11,10 +11,10 @@ import (
 	"github.com/spf13/pflag"
 	"k8s.io/apimachinery/pkg/util/validation"
 
-	"github.com/podstead/podstead/internal/datadir"
 	"github.com/podstead/podstead/internal/node"
+	"github.com/podstead/podstead/internal/shared/datadir"
+	"github.com/podstead/podstead/internal/shared/verbosity"
 	"github.com/podstead/podstead/internal/standalone/credentials"
-	"github.com/podstead/podstead/internal/verbosity"
 )
 
 // Options are the flags of `podstead up`, but for the data directory.

@@ -5,9 +5,9 @@ import (
 
 	"k8s.io/client-go/kubernetes"
 
-	"github.com/podstead/podstead/internal/controller"
 	"github.com/podstead/podstead/internal/node"
 	"github.com/podstead/podstead/internal/node/storage"
+	"github.com/podstead/podstead/internal/operator"
 	"github.com/podstead/podstead/internal/standalone/credentials"
 )
 
@@ -16,7 +16,7 @@ func (c *cluster) runOperator(ctx context.Context, ready func()) error {
 	if err != nil {
 		return err
 	}
-	return controller.Run(ctx, config, controller.Options{
+	return operator.Run(ctx, config, operator.Options{
 		Namespace: systemNamespace, ClusterDomain: c.Node.ClusterDomain, MetricsAddress: c.MetricsAddress, Ready: ready,
 	})
 }

@@ -14,7 +14,7 @@ import (
 	"k8s.io/client-go/restmapper"
 	"k8s.io/klog/v2"
 
-	"github.com/podstead/podstead/internal/manifests"
+	"github.com/podstead/podstead/internal/shared/manifests"
 )
 
 const (

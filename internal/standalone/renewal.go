@@ -10,7 +10,7 @@ import (
 	"k8s.io/client-go/transport"
 	"k8s.io/klog/v2"
 
-	"github.com/podstead/podstead/internal/pki"
+	"github.com/podstead/podstead/internal/shared/pki"
 )
 
 const (

@@ -8,8 +8,8 @@ import (
 
 	"k8s.io/client-go/kubernetes"
 
-	"github.com/podstead/podstead/internal/datadir"
 	"github.com/podstead/podstead/internal/node/network"
+	"github.com/podstead/podstead/internal/shared/datadir"
 	"github.com/podstead/podstead/internal/standalone/serviceproxy"
 )
 

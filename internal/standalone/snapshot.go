@@ -13,10 +13,10 @@ import (
 	"go.uber.org/zap"
 	"go.uber.org/zap/zapcore"
 
-	"github.com/podstead/podstead/internal/datadir"
-	"github.com/podstead/podstead/internal/snapshot"
+	"github.com/podstead/podstead/internal/shared/datadir"
+	"github.com/podstead/podstead/internal/shared/version"
+	"github.com/podstead/podstead/internal/standalone/snapshot"
 	"github.com/podstead/podstead/internal/standalone/store"
-	"github.com/podstead/podstead/internal/version"
 )
 
 func thisRelease() snapshot.Release {

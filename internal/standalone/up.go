@@ -16,15 +16,15 @@ import (
 	"k8s.io/client-go/kubernetes"
 	"k8s.io/klog/v2"
 
-	"github.com/podstead/podstead/internal/datadir"
 	"github.com/podstead/podstead/internal/node/network"
+	"github.com/podstead/podstead/internal/shared/datadir"
+	"github.com/podstead/podstead/internal/shared/memtrim"
+	"github.com/podstead/podstead/internal/shared/version"
 	"github.com/podstead/podstead/internal/standalone/apply"
 	"github.com/podstead/podstead/internal/standalone/credentials"
 	"github.com/podstead/podstead/internal/standalone/serviceproxy"
 	"github.com/podstead/podstead/internal/standalone/store"
 	"github.com/podstead/podstead/internal/standalone/supervise"
-	"github.com/podstead/podstead/internal/trim"
-	"github.com/podstead/podstead/internal/version"
 )
 
 const (
@@ -113,7 +113,7 @@ func (c *cluster) run(asked context.Context, listener net.Listener, etcdLogger *
 		}
 		return cmp.Or(context.Cause(ctx), err)
 	}
-	started := trim.WhileStarting()
+	started := memtrim.WhileStarting()
 	if err := c.startAPI(ctx, listener, etcdLogger); err != nil {
 		// An API server that is stopped while it starts treats that as fatal, so it is left to end with the process.
 		return outcome(err)
@@ -140,7 +140,7 @@ func (c *cluster) run(asked context.Context, listener net.Listener, etcdLogger *
 		klog.ErrorS(err, "Could not tell systemd that Podstead is ready")
 	}
 	started()
-	go trim.WhenIdle(ctx)
+	go memtrim.WhenIdle(ctx)
 	<-ctx.Done()
 	klog.InfoS("Stopping", "cause", context.Cause(ctx))
 	return outcome(nil)

@@ -21,10 +21,10 @@ import (
 	"sigs.k8s.io/yaml"
 
 	"github.com/podstead/podstead/api/v1alpha1"
-	"github.com/podstead/podstead/internal/adopt"
-	"github.com/podstead/podstead/internal/render"
-	"github.com/podstead/podstead/internal/rollout"
-	"github.com/podstead/podstead/internal/testenv/cluster"
+	"github.com/podstead/podstead/internal/cli/adopt"
+	"github.com/podstead/podstead/internal/workload/render"
+	"github.com/podstead/podstead/internal/workload/rollout"
+	"github.com/podstead/podstead/test/framework/cluster"
 )
 
 // objects describes the whole namespace, but for what differs in an object that has been made again.

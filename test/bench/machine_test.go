@@ -11,7 +11,7 @@ import (
 	"github.com/opencontainers/cgroups"
 	"github.com/prometheus/procfs"
 
-	"github.com/podstead/podstead/internal/testenv/cluster"
+	"github.com/podstead/podstead/test/framework/cluster"
 )
 
 var versionNumber = regexp.MustCompile(`\d+\.\d+\.\d+`)

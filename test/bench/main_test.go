@@ -13,8 +13,8 @@ import (
 	"testing"
 	"time"
 
-	"github.com/podstead/podstead/internal/testenv/cluster"
-	"github.com/podstead/podstead/internal/testenv/isolate"
+	"github.com/podstead/podstead/test/framework/cluster"
+	"github.com/podstead/podstead/test/framework/isolate"
 )
 
 var (

@@ -17,8 +17,8 @@ import (
 	"k8s.io/apimachinery/pkg/util/sets"
 	"k8s.io/client-go/tools/clientcmd"
 
-	"github.com/podstead/podstead/internal/pki"
-	"github.com/podstead/podstead/internal/testenv/cluster"
+	"github.com/podstead/podstead/internal/shared/pki"
+	"github.com/podstead/podstead/test/framework/cluster"
 )
 
 // stack is a set of programs that is measured in a private host of its own.

@@ -11,7 +11,7 @@ import (
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
-	"github.com/podstead/podstead/internal/testenv/cluster"
+	"github.com/podstead/podstead/test/framework/cluster"
 )
 
 // podSecurity shows that the operator's pods were admitted by a plugin that would have refused less.

@@ -9,8 +9,8 @@ import (
 	coordinationv1 "k8s.io/api/coordination/v1"
 	corev1 "k8s.io/api/core/v1"
 
-	"github.com/podstead/podstead/internal/testenv/cluster"
-	"github.com/podstead/podstead/internal/testenv/isolate"
+	"github.com/podstead/podstead/test/framework/cluster"
+	"github.com/podstead/podstead/test/framework/isolate"
 )
 
 // applyStore applies a Workload that writes each start to its volume. Version 2 is not ready until the volume holds go.

@@ -4,7 +4,7 @@ package check_test
 import (
 	"testing"
 
-	"github.com/podstead/podstead/internal/testenv/cluster"
+	"github.com/podstead/podstead/test/framework/cluster"
 )
 
 func TestMain(m *testing.M) { cluster.Main(m) }

@@ -14,10 +14,10 @@ import (
 	"sigs.k8s.io/yaml"
 
 	"github.com/podstead/podstead/api/v1alpha1"
-	"github.com/podstead/podstead/internal/check"
-	"github.com/podstead/podstead/internal/input"
-	"github.com/podstead/podstead/internal/render"
-	"github.com/podstead/podstead/internal/testenv/cluster"
+	"github.com/podstead/podstead/internal/cli/check"
+	"github.com/podstead/podstead/internal/workload/input"
+	"github.com/podstead/podstead/internal/workload/render"
+	"github.com/podstead/podstead/test/framework/cluster"
 )
 
 // fate is how far a manifest gets.

@@ -17,10 +17,10 @@ import (
 	"sigs.k8s.io/yaml"
 
 	"github.com/podstead/podstead/api/v1alpha1"
-	"github.com/podstead/podstead/internal/check/placement"
-	"github.com/podstead/podstead/internal/instance"
-	"github.com/podstead/podstead/internal/render"
-	"github.com/podstead/podstead/internal/testenv/cluster"
+	"github.com/podstead/podstead/internal/cli/check/placement"
+	"github.com/podstead/podstead/internal/workload/instance"
+	"github.com/podstead/podstead/internal/workload/render"
+	"github.com/podstead/podstead/test/framework/cluster"
 )
 
 const (

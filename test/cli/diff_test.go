@@ -9,9 +9,9 @@ import (
 
 	"github.com/google/go-cmp/cmp"
 
-	"github.com/podstead/podstead/internal/overview"
-	"github.com/podstead/podstead/internal/rollout"
-	"github.com/podstead/podstead/internal/testenv/cluster"
+	"github.com/podstead/podstead/internal/cli/overview"
+	"github.com/podstead/podstead/internal/workload/rollout"
+	"github.com/podstead/podstead/test/framework/cluster"
 )
 
 var instanceLine = regexp.MustCompile(`(?m)^[├└]─ (w-\S+) +(.*?)(?:  |$)`)

@@ -15,7 +15,7 @@ import (
 	"k8s.io/apimachinery/pkg/api/equality"
 	"sigs.k8s.io/yaml"
 
-	"github.com/podstead/podstead/internal/testenv/cluster"
+	"github.com/podstead/podstead/test/framework/cluster"
 )
 
 func TestMain(m *testing.M) { cluster.Main(m) }

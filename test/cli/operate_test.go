@@ -15,8 +15,8 @@ import (
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 
 	"github.com/podstead/podstead/api/v1alpha1"
-	"github.com/podstead/podstead/internal/overview"
-	"github.com/podstead/podstead/internal/testenv/cluster"
+	"github.com/podstead/podstead/internal/cli/overview"
+	"github.com/podstead/podstead/test/framework/cluster"
 )
 
 // wantDone waits as a script would, and checks what has been done to the pods by then.

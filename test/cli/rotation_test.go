@@ -12,8 +12,8 @@ import (
 	"github.com/google/go-cmp/cmp"
 	corev1 "k8s.io/api/core/v1"
 
-	"github.com/podstead/podstead/internal/overview"
-	"github.com/podstead/podstead/internal/testenv/cluster"
+	"github.com/podstead/podstead/internal/cli/overview"
+	"github.com/podstead/podstead/test/framework/cluster"
 )
 
 func secret(content string) string {

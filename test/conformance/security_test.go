@@ -5,7 +5,7 @@ import (
 
 	v1 "github.com/google/go-containerregistry/pkg/v1"
 
-	"github.com/podstead/podstead/internal/testenv/images"
+	"github.com/podstead/podstead/test/framework/images"
 )
 
 const showConfinement = `args: ["grep -E '^(CapEff|CapBnd|NoNewPrivs|Seccomp):' /proc/self/status | tr -d '\\t'"]`

@@ -13,8 +13,8 @@ import (
 	corev1 "k8s.io/api/core/v1"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
-	"github.com/podstead/podstead/internal/testenv/cluster"
-	"github.com/podstead/podstead/internal/testenv/isolate"
+	"github.com/podstead/podstead/test/framework/cluster"
+	"github.com/podstead/podstead/test/framework/isolate"
 )
 
 // deaf is a container that notes SIGTERM and carries on.

@@ -8,7 +8,7 @@ import (
 
 	"k8s.io/apimachinery/pkg/version"
 
-	"github.com/podstead/podstead/internal/testenv/cluster"
+	"github.com/podstead/podstead/test/framework/cluster"
 )
 
 // kubectl runs the stock kubectl in a namespace.

@@ -4,7 +4,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/podstead/podstead/internal/testenv/cluster"
+	"github.com/podstead/podstead/test/framework/cluster"
 )
 
 // Scripts that a container runs to look at itself.

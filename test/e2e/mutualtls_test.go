@@ -17,8 +17,8 @@ import (
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	certutil "k8s.io/client-go/util/cert"
 
-	"github.com/podstead/podstead/internal/testenv/cluster"
-	"github.com/podstead/podstead/internal/testenv/images"
+	"github.com/podstead/podstead/test/framework/cluster"
+	"github.com/podstead/podstead/test/framework/images"
 )
 
 var peerProgram = cluster.Artifact{

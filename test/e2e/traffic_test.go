@@ -8,7 +8,7 @@ import (
 
 	corev1 "k8s.io/api/core/v1"
 
-	"github.com/podstead/podstead/internal/testenv/cluster"
+	"github.com/podstead/podstead/test/framework/cluster"
 )
 
 // keepUp repeats a request until stop is called or the test ends. Any failure fails the test.

@@ -4,7 +4,7 @@ import (
 	"testing"
 	"time"
 
-	"github.com/podstead/podstead/internal/testenv/cluster"
+	"github.com/podstead/podstead/test/framework/cluster"
 )
 
 func TestKillsDuringRolloutsAndRotations(t *testing.T) {

@@ -9,7 +9,7 @@ import (
 	"strconv"
 	"testing"
 
-	"github.com/podstead/podstead/internal/testenv/cluster"
+	"github.com/podstead/podstead/test/framework/cluster"
 )
 
 var ledgerProgram = cluster.Artifact{

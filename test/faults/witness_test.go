@@ -10,7 +10,7 @@ import (
 
 	"github.com/google/go-cmp/cmp"
 
-	"github.com/podstead/podstead/internal/testenv/isolate"
+	"github.com/podstead/podstead/test/framework/isolate"
 )
 
 // A witness hears of each start from the container itself, so its count owes nothing to the cluster.

@@ -8,8 +8,8 @@ import (
 
 	corev1 "k8s.io/api/core/v1"
 
-	"github.com/podstead/podstead/internal/manifests"
-	"github.com/podstead/podstead/internal/testenv/cluster"
+	"github.com/podstead/podstead/internal/shared/manifests"
+	"github.com/podstead/podstead/test/framework/cluster"
 )
 
 func TestDeletingTheCRDKeepsTheData(t *testing.T) {

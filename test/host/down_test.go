@@ -4,7 +4,7 @@ import (
 	"slices"
 	"testing"
 
-	"github.com/podstead/podstead/internal/testenv/cluster"
+	"github.com/podstead/podstead/test/framework/cluster"
 )
 
 func TestDownLeavesOnlyTheData(t *testing.T) {

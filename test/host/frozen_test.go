@@ -15,10 +15,10 @@ import (
 	corev1 "k8s.io/api/core/v1"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 
-	"github.com/podstead/podstead/internal/pki"
-	"github.com/podstead/podstead/internal/testenv/cluster"
-	"github.com/podstead/podstead/internal/testenv/images"
-	"github.com/podstead/podstead/internal/testenv/isolate"
+	"github.com/podstead/podstead/internal/shared/pki"
+	"github.com/podstead/podstead/test/framework/cluster"
+	"github.com/podstead/podstead/test/framework/images"
+	"github.com/podstead/podstead/test/framework/isolate"
 )
 
 // Each directory of testdata/frozen is what one release left when it was killed, and is never made anew.

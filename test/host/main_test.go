@@ -5,7 +5,7 @@ package host
 import (
 	"testing"
 
-	"github.com/podstead/podstead/internal/testenv/cluster"
+	"github.com/podstead/podstead/test/framework/cluster"
 )
 
 func TestMain(m *testing.M) { cluster.Main(m, demoImage) }

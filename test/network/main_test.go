@@ -20,7 +20,7 @@ import (
 
 	"github.com/vishvananda/netns"
 
-	"github.com/podstead/podstead/internal/testenv/cluster"
+	"github.com/podstead/podstead/test/framework/cluster"
 )
 
 func TestMain(m *testing.M) { cluster.Main(m) }

@@ -11,7 +11,7 @@ import (
 
 	corev1 "k8s.io/api/core/v1"
 
-	"github.com/podstead/podstead/internal/testenv/cluster"
+	"github.com/podstead/podstead/test/framework/cluster"
 )
 
 const cgroupRoot = "/sys/fs/cgroup"

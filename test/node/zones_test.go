@@ -17,9 +17,9 @@ import (
 	corev1 "k8s.io/api/core/v1"
 
 	"github.com/podstead/podstead/api/v1alpha1"
-	"github.com/podstead/podstead/internal/node/runtime/zones/standin"
-	"github.com/podstead/podstead/internal/testenv/cluster"
-	"github.com/podstead/podstead/internal/testenv/images"
+	"github.com/podstead/podstead/test/framework/cluster"
+	"github.com/podstead/podstead/test/framework/fakezones"
+	"github.com/podstead/podstead/test/framework/images"
 )
 
 const (
@@ -33,7 +33,7 @@ const (
 // zonesNode is podstead-node with the zones runtime, on stand-ins for illumos' programs.
 type zonesNode struct {
 	*cluster.Standalone
-	host    *standin.Host
+	host    *fakezones.Host
 	dir     string
 	flags   []string
 	process *cluster.Process
@@ -81,7 +81,7 @@ func (n *zonesNode) awaitAllocated(t *testing.T, want cluster.Footprint) {
 func (n *zonesNode) storeImage(t *testing.T, tag string) string {
 	return n.Image(t, "illumos/store:"+tag, func(t testing.TB) v1.Image {
 		files := []images.File{{Path: "version", Content: tag}, {Path: ".wh.hidden"}}
-		for path, script := range standin.Userland() {
+		for path, script := range fakezones.Userland() {
 			files = append(files, images.File{Path: path, Content: script, Mode: 0o755})
 		}
 		config := v1.Config{Cmd: []string{"sh", "-c", "trap exit TERM; echo serving $(cat /version); httpd -f -p 8080 -h /data & wait"}}
@@ -94,7 +94,7 @@ func TestTheZonesExampleFromStartToDeletion(t *testing.T) {
 	cluster.Private(t, func(t *testing.T, s *cluster.Standalone) {
 		s.Up(t, "--no-node")
 		kubeconfig, authority := nodeCredentials(t, s.Kubeconfig)
-		n := &zonesNode{Standalone: s, host: standin.Install(t, netip.MustParsePrefix(zonesCIDR)), dir: t.TempDir()}
+		n := &zonesNode{Standalone: s, host: fakezones.Install(t, netip.MustParsePrefix(zonesCIDR)), dir: t.TempDir()}
 		serving := servingCertificate(t, s)
 		n.flags = []string{
 			"--runtime", "zones", "--zone-programs", n.host.Programs, "--zone-dataset", n.host.Dataset, "--zone-link", n.host.Link, "--pod-cidr", zonesCIDR,

@@ -13,7 +13,7 @@ import (
 	certutil "k8s.io/client-go/util/cert"
 
 	"github.com/podstead/podstead/api/v1alpha1"
-	"github.com/podstead/podstead/internal/testenv/cluster"
+	"github.com/podstead/podstead/test/framework/cluster"
 )
 
 func awaitEvent(t *testing.T, ns *cluster.Namespace, reason, note string) {

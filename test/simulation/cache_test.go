@@ -16,9 +16,9 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"github.com/podstead/podstead/api/v1alpha1"
-	"github.com/podstead/podstead/internal/controller"
-	"github.com/podstead/podstead/internal/rollout"
-	"github.com/podstead/podstead/internal/testenv/model"
+	manager "github.com/podstead/podstead/internal/operator"
+	"github.com/podstead/podstead/internal/workload/rollout"
+	"github.com/podstead/podstead/test/framework/model"
 )
 
 // cache is the operator's view. Each watch delivers in order, and lags by itself.
@@ -34,7 +34,7 @@ type cache struct {
 }
 
 func newCache(w *world, wake func()) *cache {
-	return &cache{w: w, wake: wake, shrink: controller.Shrink(), objects: model.Objects{}, names: model.Objects{}, caughtUp: map[string]time.Time{}}
+	return &cache{w: w, wake: wake, shrink: manager.Shrink(), objects: model.Objects{}, names: model.Objects{}, caughtUp: map[string]time.Time{}}
 }
 
 func (c *cache) watch(change model.Change) {

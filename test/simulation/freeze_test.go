@@ -17,7 +17,7 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/client/apiutil"
 	"sigs.k8s.io/yaml"
 
-	"github.com/podstead/podstead/internal/testenv/model"
+	"github.com/podstead/podstead/test/framework/model"
 )
 
 var freeze = flag.String("freeze", "", "store today's objects in a new directory of testdata/frozen, of this name")

@@ -28,9 +28,9 @@ import (
 	"sigs.k8s.io/yaml"
 
 	"github.com/podstead/podstead/api/v1alpha1"
-	"github.com/podstead/podstead/internal/controller/secretclass"
-	"github.com/podstead/podstead/internal/controller/source"
-	"github.com/podstead/podstead/internal/testenv/model"
+	"github.com/podstead/podstead/internal/operator/secretclass"
+	"github.com/podstead/podstead/internal/operator/source"
+	"github.com/podstead/podstead/test/framework/model"
 )
 
 // sealed holds the digest of each directory of testdata/frozen. People's clusters hold such objects, and cannot be

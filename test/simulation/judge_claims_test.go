@@ -8,7 +8,7 @@ import (
 	"k8s.io/apimachinery/pkg/types"
 
 	"github.com/podstead/podstead/api/v1alpha1"
-	"github.com/podstead/podstead/internal/testenv/model"
+	"github.com/podstead/podstead/test/framework/model"
 )
 
 // claimLedger follows what the user has asked for, claim by claim.

@@ -12,7 +12,7 @@ import (
 
 	corev1 "k8s.io/api/core/v1"
 
-	"github.com/podstead/podstead/internal/testenv/model"
+	"github.com/podstead/podstead/test/framework/model"
 )
 
 const anyInstance = "any"

@@ -9,7 +9,7 @@ import (
 	"k8s.io/apimachinery/pkg/api/equality"
 
 	"github.com/podstead/podstead/api/v1alpha1"
-	"github.com/podstead/podstead/internal/testenv/model"
+	"github.com/podstead/podstead/test/framework/model"
 )
 
 type invariant string

@@ -14,9 +14,9 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/log"
 	"sigs.k8s.io/controller-runtime/pkg/reconcile"
 
-	"github.com/podstead/podstead/internal/controller/source"
-	"github.com/podstead/podstead/internal/controller/workload"
-	"github.com/podstead/podstead/internal/testenv/model"
+	"github.com/podstead/podstead/internal/operator/source"
+	"github.com/podstead/podstead/internal/operator/workload"
+	"github.com/podstead/podstead/test/framework/model"
 )
 
 var unlogged = log.IntoContext(context.Background(), logr.Discard())

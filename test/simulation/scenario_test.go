@@ -14,8 +14,8 @@ import (
 	"sigs.k8s.io/yaml"
 
 	"github.com/podstead/podstead/api/v1alpha1"
-	"github.com/podstead/podstead/internal/pki"
-	"github.com/podstead/podstead/internal/testenv/model"
+	"github.com/podstead/podstead/internal/shared/pki"
+	"github.com/podstead/podstead/test/framework/model"
 )
 
 const (

@@ -10,7 +10,7 @@ import (
 	policyv1 "k8s.io/api/policy/v1"
 
 	"github.com/podstead/podstead/api/v1alpha1"
-	"github.com/podstead/podstead/internal/testenv/model"
+	"github.com/podstead/podstead/test/framework/model"
 )
 
 const (

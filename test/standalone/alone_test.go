@@ -18,8 +18,8 @@ import (
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/client-go/rest"
 
-	"github.com/podstead/podstead/internal/pki"
-	"github.com/podstead/podstead/internal/testenv/isolate"
+	"github.com/podstead/podstead/internal/shared/pki"
+	"github.com/podstead/podstead/test/framework/isolate"
 )
 
 // shop has objects that depend on those before them.

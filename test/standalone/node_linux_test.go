@@ -10,8 +10,8 @@ import (
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/client-go/rest"
 
-	"github.com/podstead/podstead/internal/testenv/cluster"
-	"github.com/podstead/podstead/internal/testenv/isolate"
+	"github.com/podstead/podstead/test/framework/cluster"
+	"github.com/podstead/podstead/test/framework/isolate"
 )
 
 func TestPartThatFailsEndsTheProcess(t *testing.T) {

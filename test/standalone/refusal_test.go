@@ -8,8 +8,8 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/podstead/podstead/internal/snapshot"
-	"github.com/podstead/podstead/internal/testenv/isolate"
+	"github.com/podstead/podstead/internal/standalone/snapshot"
+	"github.com/podstead/podstead/test/framework/isolate"
 )
 
 func TestBadInputIsRefusedBeforeAnythingIsCreated(t *testing.T) {

@@ -16,9 +16,9 @@ import (
 	"software.sslmate.com/src/go-pkcs12"
 
 	"github.com/podstead/podstead/api/v1alpha1"
-	"github.com/podstead/podstead/internal/expiry"
-	"github.com/podstead/podstead/internal/pki"
-	"github.com/podstead/podstead/internal/testenv/cluster"
+	"github.com/podstead/podstead/internal/shared/pki"
+	"github.com/podstead/podstead/internal/workload/expiry"
+	"github.com/podstead/podstead/test/framework/cluster"
 )
 
 // class applies a SecretClass that has the namespace's name, and serves it alone.

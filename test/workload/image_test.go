@@ -11,8 +11,8 @@ import (
 	v1 "github.com/google/go-containerregistry/pkg/v1"
 	"github.com/google/go-containerregistry/pkg/v1/remote"
 
-	"github.com/podstead/podstead/internal/testenv/cluster"
-	"github.com/podstead/podstead/internal/testenv/images"
+	"github.com/podstead/podstead/test/framework/cluster"
+	"github.com/podstead/podstead/test/framework/images"
 )
 
 func (f *fixture) uniqueImage(version string) v1.Image {

@@ -17,7 +17,7 @@ import (
 	"sigs.k8s.io/yaml"
 
 	"github.com/podstead/podstead/api/v1alpha1"
-	"github.com/podstead/podstead/internal/testenv/cluster"
+	"github.com/podstead/podstead/test/framework/cluster"
 )
 
 func TestMain(m *testing.M) { cluster.Main(m) }

@@ -27,8 +27,8 @@ import (
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	apitypes "k8s.io/apimachinery/pkg/types"
 
-	"github.com/podstead/podstead/internal/testenv/images"
-	"github.com/podstead/podstead/internal/testenv/isolate"
+	"github.com/podstead/podstead/test/framework/images"
+	"github.com/podstead/podstead/test/framework/isolate"
 )
 
 func TestMain(m *testing.M) { isolate.Main(m) }

@@ -20,7 +20,7 @@ import (
 	"github.com/google/go-containerregistry/pkg/v1/tarball"
 	ocispec "github.com/opencontainers/image-spec/specs-go/v1"
 
-	"github.com/podstead/podstead/internal/testenv/images"
+	"github.com/podstead/podstead/test/framework/images"
 )
 
 func fileWith(t *testing.T, content []byte) string {

@@ -27,7 +27,7 @@ import (
 	ocispec "github.com/opencontainers/image-spec/specs-go/v1"
 	corev1 "k8s.io/api/core/v1"
 
-	"github.com/podstead/podstead/internal/testenv/images"
+	"github.com/podstead/podstead/test/framework/images"
 )
 
 func TestPulledLayersStackIntoTheImage(t *testing.T) {

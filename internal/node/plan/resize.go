@@ -7,7 +7,7 @@ import (
 	"k8s.io/apimachinery/pkg/api/equality"
 	podutil "k8s.io/kubernetes/pkg/api/v1/pod"
 
-	"github.com/podstead/podstead/internal/quantity"
+	"github.com/podstead/podstead/internal/shared/quantity"
 )
 
 // resizeStep is the key of a Resize among steps and setbacks. No container has this name.

@@ -12,7 +12,7 @@ import (
 	corev1 "k8s.io/api/core/v1"
 	"k8s.io/apimachinery/pkg/types"
 
-	"github.com/podstead/podstead/internal/admit"
+	"github.com/podstead/podstead/internal/shared/podfit"
 )
 
 var (
@@ -34,7 +34,7 @@ type Runtime interface {
 	// Version names the runtime as the Node's status does, such as "runc://1.1.5".
 	Version() string
 	// Abilities describes the runtime for admission. It is given no pod that was refused.
-	Abilities() admit.Runtime
+	Abilities() podfit.Runtime
 
 	// Sandboxes returns every sandbox, from memory.
 	Sandboxes() []Sandbox

@@ -12,7 +12,7 @@ import (
 	"k8s.io/apimachinery/pkg/api/resource"
 
 	"github.com/podstead/podstead/internal/node/tree"
-	"github.com/podstead/podstead/internal/quantity"
+	"github.com/podstead/podstead/internal/shared/quantity"
 )
 
 // setUpEmptyDir makes dir appear with its final group and mode in one step, so one that exists is never touched again.

@@ -12,7 +12,7 @@ import (
 
 	"k8s.io/cli-runtime/pkg/resource"
 
-	"github.com/podstead/podstead/internal/input"
+	"github.com/podstead/podstead/internal/workload/input"
 )
 
 // Read returns the objects in files, each of which is anything that `kubectl apply -f` takes.

@@ -11,8 +11,8 @@ import (
 	"path/filepath"
 	"time"
 
-	"github.com/podstead/podstead/internal/datadir"
-	"github.com/podstead/podstead/internal/pki"
+	"github.com/podstead/podstead/internal/shared/datadir"
+	"github.com/podstead/podstead/internal/shared/pki"
 )
 
 const (

@@ -13,7 +13,7 @@ import (
 
 	"k8s.io/client-go/tools/clientcmd"
 
-	"github.com/podstead/podstead/internal/pki"
+	"github.com/podstead/podstead/internal/shared/pki"
 	"github.com/podstead/podstead/internal/standalone/credentials"
 )
 

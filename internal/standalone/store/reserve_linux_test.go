@@ -9,7 +9,7 @@ import (
 
 	"golang.org/x/sys/unix"
 
-	"github.com/podstead/podstead/internal/testenv/isolate"
+	"github.com/podstead/podstead/test/framework/isolate"
 )
 
 func TestTheStoreTakesWritesForAWhileOnAFullDisk(t *testing.T) {

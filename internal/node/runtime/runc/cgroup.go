@@ -21,7 +21,7 @@ import (
 	"golang.org/x/sys/unix"
 	"k8s.io/apimachinery/pkg/util/wait"
 
-	"github.com/podstead/podstead/internal/quantity"
+	"github.com/podstead/podstead/internal/shared/quantity"
 )
 
 // killTimeout bounds the wait for killed processes, which a dead disk can hold for ever.

@@ -17,7 +17,7 @@ import (
 	"golang.org/x/sys/unix"
 	"k8s.io/apimachinery/pkg/types"
 
-	"github.com/podstead/podstead/internal/quantity"
+	"github.com/podstead/podstead/internal/shared/quantity"
 )
 
 const (

@@ -18,8 +18,8 @@ import (
 	corev1 "k8s.io/api/core/v1"
 	"k8s.io/apimachinery/pkg/util/version"
 
-	"github.com/podstead/podstead/internal/admit"
 	"github.com/podstead/podstead/internal/node/network"
+	"github.com/podstead/podstead/internal/shared/podfit"
 )
 
 // Preflight reports all that keeps this host from running pods, and changes nothing.
@@ -70,12 +70,12 @@ type host struct {
 }
 
 // Abilities implements runtime.Runtime.
-func (r *Runtime) Abilities() admit.Runtime {
+func (r *Runtime) Abilities() podfit.Runtime {
 	lacks := map[string]string{}
 	if !r.host.appArmor {
 		lacks["AppArmorProfile.localhostProfile"] = "AppArmor is not enabled on this host: remove the profile"
 	}
-	return admit.Runtime{OS: corev1.Linux, Lacks: lacks, Capabilities: r.host.capabilities}
+	return podfit.Runtime{OS: corev1.Linux, Lacks: lacks, Capabilities: r.host.capabilities}
 }
 
 func inspectHost(ctx context.Context) (h host, err error) {

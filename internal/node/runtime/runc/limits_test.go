@@ -15,7 +15,7 @@ import (
 
 	"github.com/podstead/podstead/internal/node/runtime"
 	rt "github.com/podstead/podstead/internal/node/runtime/runtimetest"
-	"github.com/podstead/podstead/internal/quantity"
+	"github.com/podstead/podstead/internal/shared/quantity"
 )
 
 func guaranteed(cpu, memory string) corev1.ResourceRequirements {

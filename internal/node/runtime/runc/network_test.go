@@ -17,7 +17,7 @@ import (
 	"github.com/podstead/podstead/internal/node/network"
 	"github.com/podstead/podstead/internal/node/runtime"
 	rt "github.com/podstead/podstead/internal/node/runtime/runtimetest"
-	"github.com/podstead/podstead/internal/testenv/isolate"
+	"github.com/podstead/podstead/test/framework/isolate"
 )
 
 const serveHello = "exec nc -ll -p 80 -e echo hello"

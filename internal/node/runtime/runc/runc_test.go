@@ -13,7 +13,7 @@ import (
 
 	"github.com/podstead/podstead/internal/node/runtime"
 	rt "github.com/podstead/podstead/internal/node/runtime/runtimetest"
-	"github.com/podstead/podstead/internal/testenv/isolate"
+	"github.com/podstead/podstead/test/framework/isolate"
 )
 
 var testCIDR = netip.MustParsePrefix("10.244.0.0/24")

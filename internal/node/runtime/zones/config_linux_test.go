@@ -13,11 +13,11 @@ import (
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/types"
 
-	"github.com/podstead/podstead/internal/admit"
 	"github.com/podstead/podstead/internal/node/runtime"
 	rt "github.com/podstead/podstead/internal/node/runtime/runtimetest"
 	"github.com/podstead/podstead/internal/node/runtime/zones/helper"
-	"github.com/podstead/podstead/internal/node/runtime/zones/standin"
+	"github.com/podstead/podstead/internal/shared/podfit"
+	"github.com/podstead/podstead/test/framework/fakezones"
 )
 
 // sized is a container with "requests/limits", each as cpu and memory: "100m 64Mi/1 -".
@@ -46,7 +46,7 @@ func configured(spec corev1.PodSpec) (map[string]uint64, error) {
 	if err != nil {
 		return nil, err
 	}
-	config, err := standin.Configure(script)
+	config, err := fakezones.Configure(script)
 	if err != nil {
 		return nil, err
 	}
@@ -86,7 +86,7 @@ func TestTheZoneHasThePodsEffectiveControls(t *testing.T) {
 				t.Errorf("%s: %s is set to 0, which need not mean unlimited", name, control)
 			}
 		}
-		if err != nil && len(admit.Unsupported(&corev1.Pod{Spec: c.spec}, admit.Zones())) == 0 {
+		if err != nil && len(podfit.Unsupported(&corev1.Pod{Spec: c.spec}, podfit.Zones())) == 0 {
 			t.Errorf("%s: admission lets through what the runtime refuses", name)
 		}
 	}
@@ -109,7 +109,7 @@ func TestNamesAreValidAndDistinct(t *testing.T) {
 			for i := range 50 {
 				pod := &corev1.Pod{ObjectMeta: metav1.ObjectMeta{Namespace: name[:min(len(name), 63)], Name: name, UID: types.UID(fmt.Sprint(name, i))}}
 				p := placeFor(pod, dir, "tank", "/tank")
-				if !standin.ValidZoneName(p.Zone) || !standin.ValidLinkName(p.VNIC) || seen[p.Zone] || seen[p.VNIC] {
+				if !fakezones.ValidZoneName(p.Zone) || !fakezones.ValidLinkName(p.VNIC) || seen[p.Zone] || seen[p.VNIC] {
 					t.Fatalf("%+v is invalid or taken", p)
 				}
 				seen[p.Zone], seen[p.VNIC] = true, true
@@ -155,9 +155,9 @@ func FuzzZonecfgQuoting(f *testing.F) {
 			}
 			return
 		}
-		config, err := standin.Configure(script)
+		config, err := fakezones.Configure(script)
 		rt.Must(t, err)
-		rt.Equal(t, "the difference", cmp.Diff([]standin.Mount{{Dir: "/" + text, Special: text, Options: []string{"nodevices", "ro"}}}, config.Mounts), "")
+		rt.Equal(t, "the difference", cmp.Diff([]fakezones.Mount{{Dir: "/" + text, Special: text, Options: []string{"nodevices", "ro"}}}, config.Mounts), "")
 	})
 }
 

@@ -15,7 +15,7 @@ import (
 
 	"github.com/podstead/podstead/internal/node/runtime"
 	rt "github.com/podstead/podstead/internal/node/runtime/runtimetest"
-	"github.com/podstead/podstead/internal/node/runtime/zones/standin"
+	"github.com/podstead/podstead/test/framework/fakezones"
 )
 
 // steps returns the programs that work calls.
@@ -26,7 +26,7 @@ func (n *testNode) steps(work func()) [][]string {
 }
 
 func TestAFailureAtAnyStepUndoesThoseBefore(t *testing.T) {
-	for name, fault := range map[string]standin.Fault{"before": standin.Before, "after": standin.After, "killed": standin.Killed} {
+	for name, fault := range map[string]fakezones.Fault{"before": fakezones.Before, "after": fakezones.After, "killed": fakezones.Killed} {
 		t.Run(name, func(t *testing.T) {
 			onNode(t, func(t *testing.T, n *testNode) {
 				p := n.DescribePod(t, corev1.PodSpec{})
@@ -68,7 +68,7 @@ func TestATeardownThatFailedCanBeRepeated(t *testing.T) {
 		p := n.NewPod(t, corev1.PodSpec{})
 		for i, step := range n.steps(func() { rt.Must(t, p.StopSandbox(t.Context(), p.UID)) }) {
 			p.Ensure()
-			n.host.Fail(i, []standin.Fault{standin.Before, standin.After}[i%2])
+			n.host.Fail(i, []fakezones.Fault{fakezones.Before, fakezones.After}[i%2])
 			if err := p.RemoveSandbox(t.Context(), p.UID); err == nil {
 				t.Fatalf("%s failed unnoticed", step)
 			}
@@ -192,7 +192,7 @@ func TestALostContainerIsNoSuccessAndDoesNotRunOn(t *testing.T) {
 		if code, err := p.Exec(t.Context(), c.ID, []string{"sh", "-c", "kill -9 $PPID"}, runtime.Streams{}); err == nil {
 			t.Errorf("an exec that lost its launcher gave %d", code)
 		}
-		n.host.Fail(0, standin.Killed)
+		n.host.Fail(0, fakezones.Killed)
 		rt.Equal(t, "a start whose shell was killed", p.AwaitExit(p.Start(p.Script("true"))).Code, 128)
 		rt.Equal(t, "a command that was killed", p.AwaitExit(p.Start(p.Script("kill -TERM $$"))).Code, 143)
 		rt.Equal(t, "the neighbour runs", p.Latest(c).Running(), true)

@@ -16,11 +16,11 @@ import (
 	"github.com/google/go-cmp/cmp"
 	corev1 "k8s.io/api/core/v1"
 
-	"github.com/podstead/podstead/internal/admit"
 	"github.com/podstead/podstead/internal/node/runtime"
 	rt "github.com/podstead/podstead/internal/node/runtime/runtimetest"
 	"github.com/podstead/podstead/internal/node/runtime/zones/helper"
-	"github.com/podstead/podstead/internal/node/runtime/zones/standin"
+	"github.com/podstead/podstead/internal/shared/podfit"
+	"github.com/podstead/podstead/test/framework/fakezones"
 )
 
 func TestAPodIsAZoneWithItsControlsAndAddress(t *testing.T) {
@@ -31,7 +31,7 @@ func TestAPodIsAZoneWithItsControlsAndAddress(t *testing.T) {
 		rt.Equal(t, "the difference", cmp.Diff(map[string]uint64{
 			"zone.cpu-cap": 53, "zone.cpu-shares": 256, "zone.max-lwps": 200, "zone.max-swap": 64 << 20, "zone.max-physical-memory": 64 << 20,
 		}, zone.Controls), "")
-		rt.Equal(t, "net", *zone.Net, standin.Net{Physical: n.host.State().VNICs[0], AllowedAddress: "10.244.0.2/24", Router: "10.244.0.1"})
+		rt.Equal(t, "net", *zone.Net, fakezones.Net{Physical: n.host.State().VNICs[0], AllowedAddress: "10.244.0.2/24", Router: "10.244.0.1"})
 
 		rt.Equal(t, "what is written to /dev/stdout", p.Output(p.Script("echo logged >/dev/stdout")), "logged")
 
@@ -71,8 +71,8 @@ func TestAdmissionAllowsForWhatAHelperReserves(t *testing.T) {
 		_, err = fmt.Sscan(field, &kibibytes)
 		rt.Must(t, err)
 		t.Logf("a launcher has %d KiB", kibibytes)
-		if kibibytes<<10 > admit.ZoneHelperMemory {
-			t.Errorf("that is more than admit.ZoneHelperMemory")
+		if kibibytes<<10 > podfit.ZoneHelperMemory {
+			t.Errorf("that is more than podfit.ZoneHelperMemory")
 		}
 	})
 }

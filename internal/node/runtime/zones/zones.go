@@ -20,9 +20,9 @@ import (
 	"github.com/gofrs/flock"
 	"k8s.io/apimachinery/pkg/types"
 
-	"github.com/podstead/podstead/internal/admit"
 	"github.com/podstead/podstead/internal/node/network"
 	"github.com/podstead/podstead/internal/node/runtime"
+	"github.com/podstead/podstead/internal/shared/podfit"
 )
 
 // Config configures a Runtime.
@@ -159,7 +159,7 @@ func (r *Runtime) Close() error {
 func (r *Runtime) Version() string { return "zones://illumos" }
 
 // Abilities implements runtime.Runtime.
-func (r *Runtime) Abilities() admit.Runtime { return admit.Zones() }
+func (r *Runtime) Abilities() podfit.Runtime { return podfit.Zones() }
 
 // Notify implements runtime.Runtime.
 func (r *Runtime) Notify(exited func(types.UID)) {

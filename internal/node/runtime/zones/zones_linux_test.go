@@ -14,16 +14,16 @@ import (
 
 	"github.com/podstead/podstead/internal/node/runtime"
 	rt "github.com/podstead/podstead/internal/node/runtime/runtimetest"
-	"github.com/podstead/podstead/internal/node/runtime/zones/standin"
-	"github.com/podstead/podstead/internal/testenv/images"
-	"github.com/podstead/podstead/internal/testenv/isolate"
+	"github.com/podstead/podstead/test/framework/fakezones"
+	"github.com/podstead/podstead/test/framework/images"
+	"github.com/podstead/podstead/test/framework/isolate"
 )
 
 var testCIDR = netip.MustParsePrefix("10.244.0.0/24")
 
 type testNode struct {
 	rt.Subject
-	host   *standin.Host
+	host   *fakezones.Host
 	config Config
 }
 
@@ -31,7 +31,7 @@ type testNode struct {
 func onNode(t *testing.T, body func(*testing.T, *testNode)) {
 	t.Parallel()
 	isolate.Test(t, func(t *testing.T) {
-		n := &testNode{host: standin.Install(t, testCIDR)}
+		n := &testNode{host: fakezones.Install(t, testCIDR)}
 		n.config = Config{
 			Dir:     filepath.Join(t.TempDir(), "a,b:c", strings.Repeat("long", 40)),
 			Dataset: n.host.Dataset, Link: n.host.Link, Programs: n.host.Programs, PodCIDR: testCIDR, PodPidsLimit: 200,
@@ -50,7 +50,7 @@ func onNode(t *testing.T, body func(*testing.T, *testNode)) {
 // testImage is busybox, with the links at /etc/hosts and /var/run that real images have.
 func testImage(t *testing.T) func(io.Writer) error {
 	files := []images.File{{Path: "etc/inet/hosts", Content: "the image's\n"}, {Path: "etc/hosts", Link: "./inet/hosts"}, {Path: "var/run", Link: "/run"}}
-	for name, script := range standin.Userland() {
+	for name, script := range fakezones.Userland() {
 		files = append(files, images.File{Path: name, Content: script, Mode: 0o755})
 	}
 	var flat strings.Builder
@@ -90,7 +90,7 @@ func (n *testNode) checkEmpty(t *testing.T, when string) {
 }
 
 // zone returns the host's only zone.
-func (n *testNode) zone(t *testing.T) (string, *standin.Zone) {
+func (n *testNode) zone(t *testing.T) (string, *fakezones.Zone) {
 	t.Helper()
 	zones := n.host.Zones()
 	for name, zone := range zones {

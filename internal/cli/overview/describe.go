@@ -1,0 +1,151 @@
+package overview
+
+import (
+	"fmt"
+	"slices"
+
+	corev1 "k8s.io/api/core/v1"
+	"k8s.io/apimachinery/pkg/api/meta"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/utils/ptr"
+
+	"github.com/podstead/podstead/api/v1alpha1"
+	"github.com/podstead/podstead/internal/workload/render"
+	"github.com/podstead/podstead/internal/workload/rollout"
+)
+
+var roles = map[render.Role]Role{
+	render.RoleMain: RoleMain, render.RoleOptional: RoleSidecar, render.RoleEssential: RoleEssential, render.RoleInit: RoleInit,
+}
+
+// Summarise describes a Workload from its status alone, with no instances.
+func Summarise(workload *v1alpha1.Workload) Workload {
+	status := &workload.Status
+	described := Workload{
+		Namespace: workload.Namespace, Name: workload.Name, Instances: []Instance{},
+		Conditions: append([]metav1.Condition{}, status.Conditions...),
+		Replicas: Replicas{
+			Desired: ptr.Deref(workload.Spec.Replicas, 1), Ready: status.ReadyReplicas, Available: status.AvailableReplicas, Updated: status.UpdatedReplicas,
+		},
+	}
+	holds := func(kind string) bool { return meta.IsStatusConditionTrue(status.Conditions, kind) }
+	decide := func(state State, kind string) {
+		described.State = state
+		if condition := meta.FindStatusCondition(status.Conditions, kind); condition != nil {
+			described.Reason, described.Message = condition.Reason, condition.Message
+		}
+	}
+	switch {
+	case workload.DeletionTimestamp != nil:
+		described.State = Deleting
+	case status.ObservedGeneration != workload.Generation:
+		described.State, described.Message = Unobserved, "the operator has yet to see this spec; if that lasts, check that it is running"
+	case holds(v1alpha1.ConditionStalled):
+		decide(Stalled, v1alpha1.ConditionStalled)
+	case holds(v1alpha1.ConditionReconciling):
+		decide(Reconciling, v1alpha1.ConditionReconciling)
+	case !holds(v1alpha1.ConditionReady):
+		decide(Held, v1alpha1.ConditionReady)
+	case holds(v1alpha1.ConditionDegraded):
+		decide(Degraded, v1alpha1.ConditionDegraded)
+	default:
+		decide(Ready, v1alpha1.ConditionReady)
+	}
+	return described
+}
+
+// Describe adds the instances, as the operator's own code sees them.
+func Describe(s *rollout.Snapshot) Workload {
+	described := Summarise(s.Workload)
+	preview, next := rollout.Preview(s, nil, nil), map[string][]string{}
+	described.Warnings = preview.Warnings
+	for _, forecast := range preview.Instances {
+		for _, effect := range append([]rollout.Effect{forecast.Effect}, forecast.Held...) {
+			if effect.Action != rollout.ActionNothing && effect.Action != rollout.ActionCreate {
+				next[forecast.Name] = append(next[forecast.Name], effectOf(effect).upcoming())
+			}
+		}
+	}
+	for _, seen := range rollout.Inspect(s) {
+		each := describeInstance(&seen)
+		each.next = next[seen.Name]
+		described.Instances = append(described.Instances, each)
+	}
+	return described
+}
+
+func describeInstance(seen *rollout.Sighting) Instance {
+	described := Instance{
+		Name: seen.Name, Template: seen.Instance.Template, Ordinal: seen.Ordinal, Wanted: seen.Wanted, Updated: seen.Updated, Containers: []Container{},
+	}
+	if seen.Trouble != "" {
+		described.Message = seen.Name + " " + seen.Trouble
+	}
+	pod := seen.Pod
+	switch {
+	case pod == nil && seen.Offline:
+		described.State = Offline
+	case pod != nil && pod.DeletionTimestamp != nil:
+		described.State = Stopping
+	case pod == nil || pod.Spec.NodeName == "":
+		described.State = Pending
+	case seen.Serving:
+		described.State = Serving
+	case seen.Draining:
+		described.State = Draining
+	default:
+		described.State = NotServing
+	}
+	if pod == nil {
+		return described
+	}
+	described.Revision, described.Node, described.CreatedAt = pod.Labels[v1alpha1.LabelRevision], pod.Spec.NodeName, pod.CreationTimestamp.UTC()
+	for _, container := range slices.Concat(pod.Spec.Containers, pod.Spec.InitContainers) {
+		described.Containers = append(described.Containers, describeContainer(seen, &container))
+	}
+	return described
+}
+
+func describeContainer(seen *rollout.Sighting, spec *corev1.Container) Container {
+	described := Container{Name: spec.Name, Image: spec.Image, Grants: []Grant{}}
+	if seen.Template != nil {
+		described.Role = RoleInjected
+		for _, member := range seen.Template.Members() {
+			if member.Name == spec.Name {
+				// The pod's own image is a made-up tag after a restart.
+				described.Role, described.Image = roles[member.Role], string(member.Image)
+			}
+		}
+	}
+
+	var status corev1.ContainerStatus
+	for _, each := range slices.Concat(seen.Pod.Status.ContainerStatuses, seen.Pod.Status.InitContainerStatuses) {
+		if each.Name == spec.Name {
+			status = each
+		}
+	}
+	described.Ready, described.Restarts = status.Ready, status.RestartCount
+	switch state := status.State; {
+	case state.Running != nil:
+		described.State, described.StartedAt = Running, state.Running.StartedAt.UTC()
+	case state.Terminated != nil:
+		described.State, described.Message = Exited, fmt.Sprintf("exit code %d", state.Terminated.ExitCode)
+	default:
+		described.State, described.Message = Waiting, ptr.Deref(state.Waiting, corev1.ContainerStateWaiting{}).Reason
+	}
+	if trouble, failing := seen.Failing[spec.Name]; failing {
+		described.State, described.Message = Failing, trouble
+	} else if slices.Contains(seen.Restarting, spec.Name) {
+		described.State = Restarting
+	}
+
+	for _, grant := range seen.Grants {
+		if grant.Container == spec.Name {
+			described.Grants = append(described.Grants, Grant{
+				Name: grant.Name, Source: sourceOf(grant.Source), Tolerates: grant.Tolerates,
+				Rotating: grant.Rotating, ExpiresAt: grant.ExpiresAt.UTC(), RotatedAt: grant.RotatedAt.UTC(),
+			})
+		}
+	}
+	return described
+}

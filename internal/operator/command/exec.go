@@ -1,0 +1,78 @@
+package command
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"net/http"
+
+	corev1 "k8s.io/api/core/v1"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/client-go/kubernetes"
+	"k8s.io/client-go/kubernetes/scheme"
+	"k8s.io/client-go/rest"
+	"k8s.io/client-go/tools/remotecommand"
+	"k8s.io/client-go/util/exec"
+
+	"github.com/podstead/podstead/internal/workload/rollout"
+)
+
+// +kubebuilder:rbac:groups="",resources=pods/exec,verbs=get;create
+
+const maxOutput = 2 * corev1.MaxSecretSize
+
+// Executor runs one program in a container.
+type Executor interface {
+	// Exec returns an exec.CodeExitError if the program ran and failed.
+	Exec(ctx context.Context, pod metav1.Object, container string, argv []string, stdout io.Writer) error
+}
+
+// APIExecutor goes through the API server.
+type APIExecutor struct {
+	Config *rest.Config
+	Kube   kubernetes.Interface
+}
+
+// Exec implements Executor.
+func (e APIExecutor) Exec(ctx context.Context, pod metav1.Object, container string, argv []string, stdout io.Writer) error {
+	request := e.Kube.CoreV1().RESTClient().Get().Namespace(pod.GetNamespace()).Resource("pods").Name(pod.GetName()).SubResource("exec").
+		VersionedParams(&corev1.PodExecOptions{Container: container, Command: argv, Stdout: true, Stderr: true}, scheme.ParameterCodec)
+	stream, err := remotecommand.NewWebSocketExecutor(e.Config, http.MethodGet, request.URL().String())
+	if err != nil {
+		return err
+	}
+	return stream.StreamWithContext(ctx, remotecommand.StreamOptions{Stdout: stdout, Stderr: io.Discard})
+}
+
+// execute never quotes the output, which may be secret.
+func execute(ctx context.Context, executor Executor, pod metav1.Object, command *rollout.Command) (state rollout.CommandState, detail string) {
+	for _, program := range command.Programs {
+		var output capped
+		stdout := io.Discard
+		if program.Expect != nil {
+			stdout = &output
+		}
+		err := executor.Exec(ctx, pod, command.Container, program.Argv, stdout)
+
+		exit, exited := errors.AsType[exec.CodeExitError](err)
+		switch {
+		// These are the codes for a program that is not there, or not executable.
+		case exited && exit.Code != 126 && exit.Code != 127:
+			return rollout.CommandFailed, fmt.Sprintf("failed with exit code %d", exit.Code)
+		case err != nil:
+			return rollout.CommandNotRun, fmt.Sprintf("could not be run: %v", err)
+		case program.Expect != nil && !program.Expect(output):
+			return rollout.CommandFailed, "printed something else"
+		}
+	}
+	return rollout.CommandSucceeded, ""
+}
+
+// capped drops what is past maxOutput, so that a container cannot fill the operator's memory.
+type capped []byte
+
+func (c *capped) Write(output []byte) (int, error) {
+	*c = append(*c, output[:min(len(output), maxOutput-len(*c))]...)
+	return len(output), nil
+}

@@ -1,0 +1,160 @@
+// Package compact shrinks objects on their way into the cache. Most of a pod is the same as in its
+// siblings, and nothing may change what is cached, so they can share it.
+package compact
+
+import (
+	"crypto/sha256"
+	"reflect"
+	"slices"
+	"unique"
+
+	corev1 "k8s.io/api/core/v1"
+	discoveryv1 "k8s.io/api/discovery/v1"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/utils/lru"
+
+	"github.com/podstead/podstead/api/v1alpha1"
+	"github.com/podstead/podstead/internal/workload/rollout"
+)
+
+// poolSize can be small, as siblings come together, both in a list and in time.
+const poolSize = 2048
+
+// Pool holds the parts that were lately seen.
+type Pool struct{ parts *lru.Cache }
+
+// NewPool returns an empty one.
+func NewPool() Pool { return Pool{lru.New(poolSize)} }
+
+// Pod drops volumes and variables, which name the instance and which no plan reads. Patches hold
+// only differences, so they remove none of it.
+func (p Pool) Pod(pod *corev1.Pod) {
+	p.Meta(&pod.ObjectMeta)
+	spec := pod.Spec
+	spec.Hostname, spec.NodeName, spec.Volumes = "", "", nil
+	spec.Containers, spec.InitContainers = withoutVariables(spec.Containers), withoutVariables(spec.InitContainers)
+	spec = *share(p, &spec)
+	spec.Hostname, spec.NodeName = pod.Spec.Hostname, pod.Spec.NodeName
+	pod.Spec = spec
+
+	pod.Annotations = internAll(pod.Annotations)
+
+	status := &pod.Status
+	conditions := status.Conditions
+	status.Conditions = slices.Grow([]corev1.PodCondition(nil), len(conditions))
+	for _, c := range conditions {
+		c.Type, c.Status, c.Reason = intern(c.Type), intern(c.Status), intern(c.Reason)
+		status.Conditions = append(status.Conditions, c)
+	}
+	status.Resources, status.AllocatedResources = share(p, status.Resources), p.resources(status.AllocatedResources)
+	for _, containers := range [][]corev1.ContainerStatus{status.InitContainerStatuses, status.ContainerStatuses} {
+		for i := range containers {
+			c := &containers[i]
+			same := share(p, &corev1.ContainerStatus{
+				Name: c.Name, Image: c.Image, ImageID: c.ImageID, Resources: c.Resources, AllocatedResources: c.AllocatedResources, VolumeMounts: c.VolumeMounts, User: c.User,
+			})
+			c.Name, c.Image, c.ImageID, c.VolumeMounts, c.User = same.Name, same.Image, same.ImageID, same.VolumeMounts, same.User
+			c.Resources, c.AllocatedResources = same.Resources, same.AllocatedResources
+		}
+	}
+}
+
+func withoutVariables(containers []corev1.Container) (bare []corev1.Container) {
+	for _, container := range containers {
+		container.Env = nil
+		bare = append(bare, container)
+	}
+	return bare
+}
+
+// Node returns what plans read of one, which is a small part.
+func (p Pool) Node(node *corev1.Node) *corev1.Node {
+	kept := rollout.NodeEssentials(node)
+	same := share(p, &corev1.Node{Spec: kept.Spec, Status: corev1.NodeStatus{Images: kept.Status.Images}})
+	kept.Labels, kept.Spec = internAll(kept.Labels), same.Spec
+	kept.Status.Images, kept.Status.Allocatable = same.Status.Images, p.resources(kept.Status.Allocatable)
+	return kept
+}
+
+// Claim loses nothing but its managed fields.
+func (p Pool) Claim(claim *corev1.PersistentVolumeClaim) {
+	p.Meta(&claim.ObjectMeta)
+	same := &corev1.PersistentVolumeClaim{ObjectMeta: metav1.ObjectMeta{Annotations: claim.Annotations}, Spec: claim.Spec, Status: claim.Status}
+	same.Spec.VolumeName = ""
+	same, volume := share(p, same), claim.Spec.VolumeName
+	claim.Annotations, claim.Spec, claim.Status = same.Annotations, same.Spec, same.Status
+	claim.Spec.VolumeName = volume
+}
+
+// Secret loses nothing but its managed fields.
+func (p Pool) Secret(secret *corev1.Secret) {
+	p.Meta(&secret.ObjectMeta)
+	secret.Annotations = internAll(secret.Annotations)
+}
+
+// Slice keeps, of one that Kubernetes manages, only which pods the main Service lists and whether they are ready.
+func (p Pool) Slice(slice *discoveryv1.EndpointSlice) {
+	p.Meta(&slice.ObjectMeta)
+	if slice.Labels[discoveryv1.LabelManagedBy] == rollout.PinManager {
+		return
+	}
+	endpoints := slice.Endpoints
+	if slice.Endpoints = nil; slice.Labels[discoveryv1.LabelServiceName] != slice.Labels[v1alpha1.LabelWorkload] {
+		return
+	}
+	slice.Endpoints = slices.Grow(slice.Endpoints, len(endpoints))
+	for _, endpoint := range endpoints {
+		if endpoint.TargetRef != nil {
+			slice.Endpoints = append(slice.Endpoints, discoveryv1.Endpoint{
+				TargetRef: &corev1.ObjectReference{UID: endpoint.TargetRef.UID}, Conditions: discoveryv1.EndpointConditions{Ready: endpoint.Conditions.Ready},
+			})
+		}
+	}
+}
+
+// Meta loses nothing but its managed fields.
+func (p Pool) Meta(meta *metav1.ObjectMeta) {
+	same := share(p, &metav1.ObjectMeta{Namespace: meta.Namespace, OwnerReferences: meta.OwnerReferences, Finalizers: meta.Finalizers})
+	meta.Namespace, meta.OwnerReferences, meta.Finalizers, meta.ManagedFields = same.Namespace, same.OwnerReferences, same.Finalizers, nil
+	meta.Labels = internAll(meta.Labels)
+}
+
+func intern[S ~string](text S) S { return S(unique.Make(string(text)).Value()) }
+
+func internAll(entries map[string]string) map[string]string {
+	if entries == nil {
+		return nil
+	}
+	interned := make(map[string]string, len(entries))
+	for key, value := range entries {
+		interned[intern(key)] = intern(value)
+	}
+	return interned
+}
+
+func (p Pool) resources(list corev1.ResourceList) corev1.ResourceList {
+	return share(p, &corev1.ResourceRequirements{Requests: list}).Requests
+}
+
+// share returns an equal part from the pool or, if there is none, adds this one.
+func share[T any, P interface {
+	*T
+	Marshal() ([]byte, error)
+}](pool Pool, part P) P {
+	if part == nil {
+		return nil
+	}
+	encoded, err := part.Marshal()
+	if err != nil {
+		return part
+	}
+	key := struct {
+		kind reflect.Type
+		sum  [sha256.Size]byte
+	}{reflect.TypeFor[T](), sha256.Sum256(encoded)}
+	if found, ok := pool.parts.Get(key); ok {
+		return found.(P)
+	}
+	pool.parts.Add(key, part)
+	return part
+}

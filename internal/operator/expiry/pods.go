@@ -1,0 +1,120 @@
+// Package expiry serves any pod, whoever made it: it marks those whose Secrets and ConfigMaps
+// have changed, if they ask for that, and evicts those whose mark has passed.
+package expiry
+
+import (
+	"context"
+
+	corev1 "k8s.io/api/core/v1"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/types"
+	"k8s.io/client-go/kubernetes"
+	"k8s.io/utils/clock"
+	"sigs.k8s.io/controller-runtime/pkg/builder"
+	"sigs.k8s.io/controller-runtime/pkg/client"
+	"sigs.k8s.io/controller-runtime/pkg/event"
+	"sigs.k8s.io/controller-runtime/pkg/handler"
+	"sigs.k8s.io/controller-runtime/pkg/manager"
+	"sigs.k8s.io/controller-runtime/pkg/predicate"
+	watch "sigs.k8s.io/controller-runtime/pkg/source"
+
+	"github.com/podstead/podstead/api/v1alpha1"
+	"github.com/podstead/podstead/internal/operator/metrics"
+	"github.com/podstead/podstead/internal/operator/source"
+	marks "github.com/podstead/podstead/internal/workload/expiry"
+	"github.com/podstead/podstead/internal/workload/rollout"
+)
+
+// +kubebuilder:rbac:groups="",resources=pods,verbs=get;list;watch;patch
+// +kubebuilder:rbac:groups="",resources=persistentvolumeclaims,verbs=get
+
+const ownerIndex = "owner"
+
+// Register adds both controllers to a manager whose cache has every pod. namespace is the operator's own.
+func Register(ctx context.Context, mgr manager.Manager, names source.Names, tally *metrics.Tally, namespace string) error {
+	pods := mgr.GetCache()
+	err := pods.IndexField(ctx, &corev1.Pod{}, ownerIndex, func(pod client.Object) []string {
+		if owner, _ := foreignOwner(pod); owner != nil {
+			return []string{string(owner.UID)}
+		}
+		return nil
+	})
+	if err != nil {
+		return err
+	}
+	kube, err := kubernetes.NewForConfigAndClient(mgr.GetConfig(), mgr.GetHTTPClient())
+	if err != nil {
+		return err
+	}
+	those := func(wanted func(client.Object) bool) watch.Source {
+		filter := predicate.NewPredicateFuncs(wanted)
+		filter.UpdateFunc = func(change event.UpdateEvent) bool { return wanted(change.ObjectOld) || wanted(change.ObjectNew) }
+		return watch.Kind[client.Object](pods, &corev1.Pod{}, &handler.EnqueueRequestForObject{}, filter)
+	}
+
+	err = builder.ControllerManagedBy(mgr).Named("expiry").
+		WatchesRawSource(those(marked)).
+		Complete(&evictor{pods: pods, kube: kube, events: mgr.GetEventRecorder("podstead-operator"), tally: tally, clock: clock.RealClock{}, last: map[types.UID]eviction{}})
+	if err != nil {
+		return err
+	}
+	sources := source.NewStore(names, mgr.GetAPIReader())
+	return builder.ControllerManagedBy(mgr).Named("restart-on-change").
+		WatchesRawSource(those(func(pod client.Object) bool {
+			return RestartsOnChange(pod) || pod.GetAnnotations()[annotationConsumed] != ""
+		})).
+		WatchesRawSource(sources.Watch(rollout.SourceSecret)).
+		WatchesRawSource(sources.Watch(rollout.SourceConfigMap)).
+		Complete(&marker{pods: pods, client: mgr.GetClient(), sources: sources, namespace: namespace, clock: clock.RealClock{}})
+}
+
+// KeepEssentials leaves what the evictor reads, which makes a cache of all the cluster's pods affordable.
+func KeepEssentials(pod *corev1.Pod) {
+	kept := corev1.Pod{
+		ObjectMeta: metav1.ObjectMeta{
+			Namespace: pod.Namespace, Name: pod.Name, UID: pod.UID, ResourceVersion: pod.ResourceVersion,
+			CreationTimestamp: pod.CreationTimestamp, DeletionTimestamp: pod.DeletionTimestamp, OwnerReferences: pod.OwnerReferences,
+		},
+		Status: corev1.PodStatus{Phase: pod.Status.Phase},
+	}
+	if marks.BeingRestored(pod) {
+		kept.Labels = pod.Labels
+		for _, container := range pod.Spec.InitContainers {
+			kept.Spec.InitContainers = append(kept.Spec.InitContainers, corev1.Container{Name: container.Name})
+		}
+	}
+	for _, condition := range pod.Status.Conditions {
+		if condition.Type == corev1.PodReady {
+			kept.Status.Conditions = []corev1.PodCondition{{Type: condition.Type, Status: condition.Status}}
+		}
+	}
+	for key, value := range pod.Annotations {
+		if marks.IsMark(key) || key == annotationConsumed {
+			metav1.SetMetaDataAnnotation(&kept.ObjectMeta, key, value)
+		}
+	}
+	*pod = kept
+}
+
+// foreignOwner is nil for a pod with no controller, and ours is set if that is a Workload or, as after a restore, is going to be.
+func foreignOwner(pod client.Object) (owner *metav1.OwnerReference, ours bool) {
+	owner = metav1.GetControllerOfNoCopy(pod)
+	if owner != nil && owner.Kind == v1alpha1.WorkloadKind.Kind && owner.APIVersion == v1alpha1.GroupVersion.String() {
+		return nil, true
+	}
+	return owner, owner == nil && pod.GetLabels()[v1alpha1.LabelWorkload] != ""
+}
+
+func marked(pod client.Object) bool {
+	for key := range pod.GetAnnotations() {
+		if marks.IsMark(key) {
+			return true
+		}
+	}
+	return false
+}
+
+// RestartsOnChange reports whether the pod asks to be marked, for which all of it must be cached.
+func RestartsOnChange(pod client.Object) bool {
+	return pod.GetLabels()[v1alpha1.LabelRestartOnChange] == "true"
+}

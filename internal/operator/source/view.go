@@ -1,0 +1,144 @@
+package source
+
+import (
+	"bytes"
+	"context"
+	"fmt"
+	"maps"
+	"time"
+
+	corev1 "k8s.io/api/core/v1"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/types"
+	"k8s.io/apimachinery/pkg/util/resourceversion"
+	"k8s.io/apimachinery/pkg/util/sets"
+	"sigs.k8s.io/controller-runtime/pkg/client"
+
+	"github.com/podstead/podstead/internal/workload/rollout"
+)
+
+// View is one pass of one reader. Whatever it reads is followed first, so that no change is missed.
+type View struct {
+	store  *Store
+	reader types.NamespacedName
+	now    time.Time
+	read   sets.Set[key]
+}
+
+// View starts a pass.
+func (s *Store) View(reader types.NamespacedName, now time.Time) *View {
+	return &View{store: s, reader: reader, now: now, read: sets.New[key]()}
+}
+
+// Done stops following whatever this pass did not read.
+func (v *View) Done() {
+	v.store.keepOnly(v.reader, v.read)
+}
+
+// Follow is for an object that the caller reads itself.
+func (v *View) Follow(kind rollout.SourceKind, name types.NamespacedName) {
+	v.follow(key{kind: kind, namespace: name.Namespace, name: name.Name})
+}
+
+func (v *View) follow(wanted key) *entry {
+	v.read.Insert(wanted)
+	return v.store.follow(v.reader, wanted)
+}
+
+// Metadata is nil if there is no such object.
+func (v *View) Metadata(ctx context.Context, kind rollout.SourceKind, name types.NamespacedName) (*metav1.PartialObjectMetadata, error) {
+	v.Follow(kind, name)
+	seen := metadataOf(kind)
+	if err := v.store.names.Get(ctx, name, seen); err != nil {
+		return nil, client.IgnoreNotFound(err)
+	}
+	return seen, nil
+}
+
+// Content is nil if there is no such object.
+func (v *View) Content(ctx context.Context, kind rollout.SourceKind, name types.NamespacedName) (*rollout.Source, error) {
+	seen, err := v.Metadata(ctx, kind, name)
+	if seen == nil {
+		return nil, err
+	}
+	if kind == rollout.SourceServiceAccount {
+		return &rollout.Source{UID: seen.UID}, nil
+	}
+	held := v.follow(key{kind: kind, namespace: name.Namespace, name: name.Name})
+	v.store.mu.Lock()
+	content, current := held.content, AtLeast(held.version, seen.ResourceVersion)
+	v.store.mu.Unlock()
+	if current {
+		return &content, nil
+	}
+
+	data, version, err := v.fetch(ctx, kind, name)
+	if client.IgnoreNotFound(err) != nil {
+		return nil, fmt.Errorf("reading %s %s: %w", kind, name.Name, err)
+	} else if err != nil {
+		return nil, nil
+	}
+	v.store.mu.Lock()
+	defer v.store.mu.Unlock()
+	if !AtLeast(held.version, version) {
+		held.version, held.content = version, revised(held.content, data, v.now)
+	}
+	return new(held.content), nil
+}
+
+// Search finds the Secrets of a namespace that carry a class's label.
+func (v *View) Search(ctx context.Context, namespace, class string) ([]rollout.Candidate, error) {
+	v.follow(key{kind: rollout.SourceSecret, namespace: namespace, class: class})
+	found := &metav1.PartialObjectMetadataList{TypeMeta: metav1.TypeMeta{APIVersion: "v1", Kind: "SecretList"}}
+	if err := v.store.names.List(ctx, found, client.InNamespace(namespace), client.MatchingFields{classIndex: class}); err != nil {
+		return nil, err
+	}
+	var candidates []rollout.Candidate
+	for i := range found.Items {
+		content, err := v.Content(ctx, rollout.SourceSecret, client.ObjectKeyFromObject(&found.Items[i]))
+		if err != nil {
+			return nil, err
+		}
+		if content != nil {
+			candidates = append(candidates, rollout.Candidate{Source: *content, Name: found.Items[i].Name, Labels: found.Items[i].Labels})
+		}
+	}
+	return candidates, nil
+}
+
+func revised(old rollout.Source, data map[string][]byte, now time.Time) rollout.Source {
+	changed := map[string]time.Time{}
+	for key := range old.Data {
+		changed[key] = now
+	}
+	for key, value := range data {
+		if before, had := old.Data[key]; had && bytes.Equal(before, value) {
+			changed[key] = old.Changed[key]
+		} else {
+			changed[key] = now
+		}
+	}
+	return rollout.Source{Data: data, Changed: changed}
+}
+
+// AtLeast reports whether one resource version of a kind is no older than another.
+func AtLeast(version, other string) bool {
+	order, err := resourceversion.CompareResourceVersion(version, other)
+	return err == nil && order >= 0
+}
+
+func (v *View) fetch(ctx context.Context, kind rollout.SourceKind, name types.NamespacedName) (data map[string][]byte, version string, err error) {
+	if kind == rollout.SourceSecret {
+		var secret corev1.Secret
+		err := v.store.live.Get(ctx, name, &secret)
+		return secret.Data, secret.ResourceVersion, err
+	}
+	var configMap corev1.ConfigMap
+	err = v.store.live.Get(ctx, name, &configMap)
+	data = map[string][]byte{}
+	maps.Copy(data, configMap.BinaryData)
+	for name, text := range configMap.Data {
+		data[name] = []byte(text)
+	}
+	return data, configMap.ResourceVersion, err
+}

@@ -1,0 +1,186 @@
+// Package workload reconciles Workloads: it observes, lets package rollout decide, acts and reports.
+package workload
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"time"
+
+	corev1 "k8s.io/api/core/v1"
+	"k8s.io/apimachinery/pkg/api/equality"
+	"k8s.io/apimachinery/pkg/api/meta"
+	"k8s.io/apimachinery/pkg/types"
+	"k8s.io/client-go/kubernetes"
+	"k8s.io/client-go/tools/events"
+	"k8s.io/client-go/util/workqueue"
+	"k8s.io/utils/clock"
+	"sigs.k8s.io/controller-runtime/pkg/builder"
+	"sigs.k8s.io/controller-runtime/pkg/client"
+	"sigs.k8s.io/controller-runtime/pkg/controller"
+	"sigs.k8s.io/controller-runtime/pkg/manager"
+	"sigs.k8s.io/controller-runtime/pkg/reconcile"
+	watch "sigs.k8s.io/controller-runtime/pkg/source"
+
+	"github.com/podstead/podstead/api/v1alpha1"
+	"github.com/podstead/podstead/internal/operator/command"
+	"github.com/podstead/podstead/internal/operator/metrics"
+	"github.com/podstead/podstead/internal/operator/pace"
+	"github.com/podstead/podstead/internal/operator/secretclass"
+	"github.com/podstead/podstead/internal/operator/source"
+	"github.com/podstead/podstead/internal/workload/rollout"
+)
+
+// +kubebuilder:rbac:groups=podstead.dev,resources=workloads,verbs=get;list;watch
+// +kubebuilder:rbac:groups=podstead.dev,resources=workloads/status;workloads/finalizers,verbs=update
+// +kubebuilder:rbac:groups="",resources=pods;persistentvolumeclaims;services;secrets,verbs=get;list;watch;create;patch;delete
+// +kubebuilder:rbac:groups="",resources=pods/status;pods/resize,verbs=patch
+// +kubebuilder:rbac:groups=apps,resources=controllerrevisions,verbs=get;list;watch;create;patch;delete
+// +kubebuilder:rbac:groups=discovery.k8s.io,resources=endpointslices,verbs=get;list;watch;create;patch;delete
+// +kubebuilder:rbac:groups=discovery.k8s.io,resources=endpointslices/restricted,verbs=create
+// +kubebuilder:rbac:groups=policy,resources=poddisruptionbudgets,verbs=get;list;watch;create;patch;delete
+// +kubebuilder:rbac:groups=policy,resources=poddisruptionbudgets/status,verbs=patch
+
+const (
+	// workers mostly wait on the API server.
+	workers = 32
+	// setbackRetry is for causes that nothing here watches, such as a quota or another owner's object.
+	setbackRetry = 5 * time.Second
+	// raceRetry backs up the watch event that a lost race is sure to cause.
+	raceRetry = 500 * time.Millisecond
+)
+
+// Reconciler brings one Workload at a time a step nearer to its spec.
+type Reconciler struct {
+	// client reads from the cache, and live from the API server.
+	client   client.Client
+	live     client.Reader
+	sources  *source.Store
+	classes  secretclass.Resolver
+	nodes    *nodeReader
+	pods     Pods
+	domain   string
+	events   events.EventRecorder
+	tally    *metrics.Tally
+	clock    clock.PassiveClock
+	together func(ctx context.Context, tasks int, run func(task int))
+	// since is when the first pass was. A standby makes none until it is elected.
+	since    func() time.Time
+	commands *command.Pool
+	written  writeLog
+	memories memories
+}
+
+// Register adds the controller to a manager. namespace is the operator's own, and domain the cluster's.
+func Register(ctx context.Context, mgr manager.Manager, names source.Names, tally *metrics.Tally, namespace, domain string) error {
+	kube, err := kubernetes.NewForConfigAndClient(mgr.GetConfig(), mgr.GetHTTPClient())
+	if err != nil {
+		return err
+	}
+	// A pass, and so a command, can start only once the sources have.
+	var queue workqueue.TypedRateLimitingInterface[reconcile.Request]
+	r := New(Cluster{
+		Client: mgr.GetClient(), Live: mgr.GetAPIReader(), Names: names, Pods: apiPods{command.APIExecutor{Config: mgr.GetConfig(), Kube: kube}},
+		Go: func(run func()) { go run() }, Wake: func(name types.NamespacedName) { queue.Add(reconcile.Request{NamespacedName: name}) },
+		Events: mgr.GetEventRecorder("podstead-operator"), Clock: clock.RealClock{}, Together: withHelpers(),
+		Tally: tally, Namespace: namespace, Domain: domain,
+	})
+	sources := r.sources
+	build := builder.ControllerManagedBy(mgr).
+		For(&v1alpha1.Workload{}).
+		WatchesRawSource(watch.Func(func(ctx context.Context, started workqueue.TypedRateLimitingInterface[reconcile.Request]) error {
+			queue = started
+			context.AfterFunc(ctx, r.commands.Stop)
+			return nil
+		})).
+		WatchesRawSource(sources.Watch(rollout.SourceSecret)).
+		WatchesRawSource(sources.Watch(source.Claim)).
+		WatchesRawSource(sources.Watch(rollout.SourceConfigMap)).
+		WatchesRawSource(sources.Watch(rollout.SourceServiceAccount)).
+		WatchesRawSource(sources.Watch(source.Namespace)).
+		Watches(&v1alpha1.SecretClass{}, sources.Waker(rollout.SourceClass)).
+		WithOptions(controller.Options{
+			MaxConcurrentReconciles: workers,
+			RateLimiter:             workqueue.NewTypedItemExponentialFailureRateLimiter[reconcile.Request](20*time.Millisecond, pace.MaxWait),
+		})
+	if err := r.watch(ctx, mgr, build); err != nil {
+		return err
+	}
+	return build.Complete(r)
+}
+
+var errGone = errors.New("the Workload is deleted")
+
+// Reconcile makes one pass.
+func (r *Reconciler) Reconcile(ctx context.Context, request reconcile.Request) (reconcile.Result, error) {
+	snapshot, plan, err := r.decide(ctx, request.NamespacedName)
+	switch {
+	case errors.Is(err, errGone):
+		r.sources.Forget(request.NamespacedName)
+		r.written.forget(request.NamespacedName)
+		r.memories.forget(request.NamespacedName)
+		r.commands.Forget(request.NamespacedName)
+		r.tally.Forget(request.NamespacedName)
+		return reconcile.Result{}, nil
+	case errors.Is(err, errCacheBehind):
+		return reconcile.Result{RequeueAfter: raceRetry}, nil
+	case err != nil:
+		return reconcile.Result{}, err
+	}
+
+	r.countEvictions(snapshot.Workload, plan)
+	outcome := r.act(ctx, snapshot, plan)
+	// What failed because the operator is stopping is no news, and the next leader takes it up.
+	if ctx.Err() != nil {
+		return reconcile.Result{}, nil
+	}
+	// A lost race hides whatever the step would have run into, so the last report stands.
+	if !outcome.raced || !meta.IsStatusConditionTrue(snapshot.Workload.Status.Conditions, v1alpha1.ConditionStalled) {
+		outcome.note(r.report(ctx, snapshot.Workload, plan.Status(outcome.setbacks)))
+	}
+	if outcome.err != nil {
+		return reconcile.Result{}, outcome.err
+	}
+	return reconcile.Result{RequeueAfter: outcome.recheck(plan.Recheck)}, nil
+}
+
+// decide plans from the cache. If that plan would disturb or destroy anything, it is dropped for
+// one made from a fresh read, as the cache may not yet show what has already been done.
+func (r *Reconciler) decide(ctx context.Context, name types.NamespacedName) (*rollout.Snapshot, *rollout.Plan, error) {
+	snapshot, err := r.observe(ctx, name, r.cached(name.Name))
+	if err != nil {
+		return nil, nil, err
+	}
+	if !r.written.shownBy(snapshot) {
+		return nil, nil, errCacheBehind
+	}
+	plan := rollout.Decide(snapshot)
+	if !r.risky(snapshot, plan) {
+		return snapshot, plan, nil
+	}
+	if snapshot, err = r.observe(ctx, name, r.fresh(name.Name)); err != nil {
+		return nil, nil, err
+	}
+	return snapshot, rollout.Decide(snapshot), nil
+}
+
+func (r *Reconciler) report(ctx context.Context, workload *v1alpha1.Workload, status v1alpha1.WorkloadStatus) error {
+	if equality.Semantic.DeepEqual(status, workload.Status) {
+		return nil
+	}
+	reported := workload.DeepCopy()
+	reported.Status = status
+	err := r.client.Status().Update(ctx, reported)
+	r.written.add(workload, rollout.PatchStatus, reported, err, r.clock.Now())
+	if err != nil {
+		return fmt.Errorf("reporting status: %w", err)
+	}
+
+	for _, kind := range []string{v1alpha1.ConditionStalled, v1alpha1.ConditionDegraded} {
+		if !meta.IsStatusConditionTrue(workload.Status.Conditions, kind) && meta.IsStatusConditionTrue(status.Conditions, kind) {
+			condition := meta.FindStatusCondition(status.Conditions, kind)
+			r.record(ctx, reported, nil, corev1.EventTypeWarning, rollout.Note{Reason: condition.Reason, Message: condition.Message})
+		}
+	}
+	return nil
+}

@@ -1,0 +1,87 @@
+package workload
+
+import (
+	"context"
+	"fmt"
+
+	corev1 "k8s.io/api/core/v1"
+	"k8s.io/apimachinery/pkg/types"
+	"sigs.k8s.io/controller-runtime/pkg/client"
+
+	"github.com/podstead/podstead/internal/workload/rollout"
+)
+
+// write sends one step, and returns the object as it now stands, if it still does.
+func (r *Reconciler) write(ctx context.Context, step rollout.Step) (client.Object, error) {
+	writer := r.client
+	switch {
+	case step.Rehearsal:
+		writer = client.NewDryRunClient(writer)
+	case step.Issue != nil:
+		var err error
+		if step, err = r.issue(ctx, step); err != nil {
+			return nil, err
+		}
+	}
+	// The client decodes its answer into the object, which may be the cache's.
+	object := step.Object.DeepCopyObject().(client.Object)
+	uid, version := object.GetUID(), object.GetResourceVersion()
+
+	switch step.Verb {
+	case rollout.Create:
+		return object, writer.Create(ctx, object)
+	case rollout.Delete:
+		return nil, writer.Delete(ctx, object, client.Preconditions{UID: &uid, ResourceVersion: &version})
+	case rollout.Evict:
+		return nil, r.pods.Evict(ctx, object, step.Rehearsal)
+	}
+
+	patch, err := patchFor(step)
+	if err != nil {
+		return nil, err
+	}
+	switch step.Verb {
+	case rollout.Patch:
+		return object, writer.Patch(ctx, object, patch)
+	case rollout.PatchStatus:
+		return object, writer.Status().Patch(ctx, object, patch)
+	case rollout.Resize:
+		return object, writer.SubResource("resize").Patch(ctx, object, patch)
+	default:
+		return nil, fmt.Errorf("unknown verb %q", step.Verb)
+	}
+}
+
+// withoutFSGroup is for OpenShift, which allows only the namespace's own group, and fills that in.
+func withoutFSGroup(step rollout.Step) rollout.Step {
+	pod := step.Object.(*corev1.Pod).DeepCopy()
+	pod.Spec.SecurityContext.FSGroup = nil
+	step.Object = pod
+	return step
+}
+
+// patchFor holds only the difference, so that fields from a newer Kubernetes survive, and the
+// version that was seen, so that it fails if anything has changed since.
+func patchFor(step rollout.Step) (client.Patch, error) {
+	pod, isPod := step.Object.(*corev1.Pod)
+	if !isPod {
+		data, err := client.MergeFromWithOptions(step.Base, client.MergeFromWithOptimisticLock{}).Data(step.Object)
+		return client.RawPatch(types.MergePatchType, data), err
+	}
+	data, err := client.StrategicMergeFrom(changeable(step.Base.(*corev1.Pod)), client.MergeFromWithOptimisticLock{}).Data(changeable(pod))
+	return client.RawPatch(types.StrategicMergePatchType, data), err
+}
+
+// changeable is the part of a pod that plans change. The rest may hold lists that a strategic
+// patch cannot express, such as two variables of one name.
+func changeable(pod *corev1.Pod) *corev1.Pod {
+	part := &corev1.Pod{ObjectMeta: pod.ObjectMeta, Status: corev1.PodStatus{Conditions: pod.Status.Conditions}}
+	part.Spec.Tolerations = pod.Spec.Tolerations
+	for _, c := range pod.Spec.Containers {
+		part.Spec.Containers = append(part.Spec.Containers, corev1.Container{Name: c.Name, Image: c.Image, Resources: c.Resources})
+	}
+	for _, c := range pod.Spec.InitContainers {
+		part.Spec.InitContainers = append(part.Spec.InitContainers, corev1.Container{Name: c.Name, Image: c.Image, Resources: c.Resources})
+	}
+	return part
+}

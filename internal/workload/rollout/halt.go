@@ -1,0 +1,100 @@
+package rollout
+
+import (
+	"cmp"
+	"slices"
+
+	corev1 "k8s.io/api/core/v1"
+
+	"github.com/podstead/podstead/api/v1alpha1"
+	"github.com/podstead/podstead/internal/workload/render"
+)
+
+// This file keeps a change that has halted from reaching other instances by way of a drain, a crash or an expiry.
+
+// returnsTo is the template for an instance that has lost its pod, and last ran previous.
+func (p *planner) returnsTo(m *member, previous *render.Template) *render.Template {
+	current := m.target
+	switch {
+	case previous == nil, previous == current, p.policy.manual, p.recorded.Revisions[m.Name] == current.Revision:
+		return current
+	case m.pod != nil && m.pod.template == current:
+		// It may have touched its data already.
+		return current
+	case p.Workload.Status.Revision != p.revision:
+		// It was down before this revision, which may be its cure.
+		return current
+	case p.works(current), p.missingContent(&member{Instance: m.Instance, target: previous}, true) != "":
+		return current
+	}
+	return previous
+}
+
+// works is true of a revision that one instance has passed, and in which none is failing.
+func (p *planner) works(template *render.Template) bool {
+	if p.working == nil {
+		p.working = map[*render.Template]bool{}
+		var failed []*render.Template
+		for _, pod := range p.pods {
+			switch {
+			case !pod.live():
+			case !pod.healthy || pod.sidecarUnready() || p.failing(pod, v1alpha1.MainContainer):
+				failed = append(failed, pod.template)
+			case p.passedCanary(pod, func(string) bool { return false }):
+				p.working[pod.template] = true
+			}
+		}
+		for _, each := range failed {
+			delete(p.working, each)
+		}
+	}
+	return p.working[template]
+}
+
+// contentMaySpread is false if the need brings content that has broken another instance, and this one has something to lose.
+func (p *planner) contentMaySpread(m *member) bool {
+	pod := m.pod
+	for _, content := range pod.need.contents {
+		c := p.canaryOf(content)
+		switch {
+		case c.failed == nil:
+		case content.sidecar != "" && !p.failing(pod, content.sidecar):
+			p.haltAt(c.failed, content.sidecar, "correct "+content.source.String())
+			return false
+		case content.sidecar == "" && !pod.healthy && slices.ContainsFunc(pod.holdings, func(h holding) bool { return contentOf(h.Granted) == content && p.spared(pod, &h) }):
+			return false
+		}
+	}
+	return true
+}
+
+// haltAt takes Ready away, since the other instances keep what is out of date until somebody acts.
+func (p *planner) haltAt(failed *member, sidecar, next string) {
+	r := &p.plan.report
+	note(&r.stale, v1alpha1.ReasonRotating, "sidecar restarts are halted, and the other instances keep what they have: in %s, %s; %s",
+		failed.Name, containerTrouble(failed.pod.status(sidecar)), next)
+	r.waiting = cmp.Or(r.waiting, r.stale)
+}
+
+// suspect is true of a copy of a source that has broken an instance, and works in none.
+func (p *planner) suspect(grant render.Granted, o *offer) bool {
+	if o.issue != nil || p.policy.manual || grant.Tolerates() == v1alpha1.ToleratesReload || grant.Tolerates() == v1alpha1.ToleratesIgnore {
+		return false
+	}
+	c := p.canaryOf(contentOf(grant))
+	return c.failed != nil && !c.passed
+}
+
+// spared reports whether a pod that is down is to recover on the content that it has. That is given up if it was
+// down before the content changed, or once it shows that it will not recover: the old content may be what ails it.
+func (p *planner) spared(pod *pod, h *holding) bool {
+	if !h.stale || !p.suspect(h.Granted, &h.offer) || pod.unreadySince().Before(h.offer.changed.Truncate(timestampGrain)) {
+		return false
+	}
+	return !stuck(pod.status(h.Container)) && !p.reached(pod.unreadySince().Add(p.policy.deadline))
+}
+
+// keepsCopy reports whether a new pod starts from its instance's Secret as it is, although the source has changed.
+func (p *planner) keepsCopy(grant render.Granted, o *offer, stored *corev1.Secret) bool {
+	return stillFits(grant, stored) && p.suspect(grant, o)
+}

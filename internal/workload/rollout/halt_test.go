@@ -1,0 +1,107 @@
+package rollout
+
+import (
+	"slices"
+	"testing"
+	"time"
+
+	corev1 "k8s.io/api/core/v1"
+
+	"github.com/podstead/podstead/api/v1alpha1"
+	"github.com/podstead/podstead/test/framework/model"
+)
+
+func (w *world) revisionOf(name string) string {
+	return w.pod(name).Labels[v1alpha1.LabelRevision]
+}
+
+func TestALostPodDoesNotTakeARevisionThatHasHalted(t *testing.T) {
+	losses := map[string]func(*world, string){
+		"evicted": func(w *world, name string) { w.evict(name) },
+		"failed":  func(w *world, name string) { w.Fail(w.pod(name)) },
+	}
+	for _, edit := range []string{`{image: "app:missing"}`, `{image: "app:unready", args: [new]}`, `{sidecars: [{image: "side:missing"}]}`} {
+		for _, halted := range []time.Duration{20 * time.Second, 11 * time.Minute} {
+			for how, lose := range losses {
+				w := newWorld(t)
+				good := w.revisionOf("w-0")
+				w.edit(edit)
+				w.run(halted)
+				lose(w, "w-0")
+				lose(w, "w-1")
+				w.Sync()
+				// The node is slow to start them.
+				for range 10 {
+					w.operate()
+					w.now = w.now.Add(time.Second)
+				}
+				if w.run(time.Minute); w.revisionOf("w-0") != good || w.revisionOf("w-1") != good || !model.Serving(w.pod("w-0")) {
+					t.Errorf("%s %s after %s: %s", how, halted, edit, w)
+				}
+			}
+		}
+	}
+}
+
+func TestALostPodTakesARevisionThatWorks(t *testing.T) {
+	w := newWorld(t, `{rollout: {drainSeconds: 60}}`)
+	w.edit(`{args: [new]}`)
+	w.run(80 * time.Second)
+	w.Fail(w.pod("w-0"))
+	for old := w.pod("w-0").UID; w.pod("w-0") == nil || w.pod("w-0").UID == old; {
+		w.operate()
+	}
+	if w.revisionOf("w-0") != w.revisionOf("w-2") || w.revisionOf("w-1") == w.revisionOf("w-2") {
+		t.Errorf("it came back on the old revision: %s", w)
+	}
+}
+
+func TestARevisionReachesInstancesThatHadNoPodBeforeIt(t *testing.T) {
+	w := newWorld(t, `{replicas: 0}`)
+	w.refuses = func(step Step) bool {
+		pod, isPod := step.Object.(*corev1.Pod)
+		return isPod && pod.Spec.Containers[0].Image == "app:1"
+	}
+	w.edit(`{replicas: 3}`)
+	w.run(time.Minute)
+	// None of them is ready alone.
+	w.edit(`{image: "app:unready"}`)
+	if w.run(5 * time.Second); len(all[corev1.Pod](w)) != 3 {
+		t.Errorf("not all have a pod: %s", w)
+	}
+}
+
+func TestALostPodDoesNotTakeContentThatHasHalted(t *testing.T) {
+	for container, grant := range map[string]string{
+		"main": `{grants: [{name: g, secret: s, mountPath: /g}]}`,
+		"side": `{sidecars: [{grants: [{name: g, secret: s, mountPath: /g}]}]}`,
+	} {
+		w := newWorld(t)
+		w.setSource("s", "first")
+		w.edit(grant)
+		w.settle()
+		w.setSource("s", "bad")
+		w.runCrashing(time.Minute, container, 0, hasBadContent)
+		w.evict("w-0")
+		if reached := w.runCrashing(time.Minute, container, 0, hasBadContent); !slices.Equal(reached, []string{"w-2"}) {
+			t.Errorf("in %s, it reached %v: %s", container, reached, w)
+		}
+		w.setSource("s", "second")
+		if w.settle(); string(w.Running(w.pod("w-0"), container).Files["/g/key"]) != "second" {
+			t.Errorf("%s did not get the correction: %s", container, w)
+		}
+	}
+}
+
+func TestANewPodServesWhileItsEvictionIsRefused(t *testing.T) {
+	w := newWorld(t, `{replicas: 0, rollout: {drainSeconds: 0}}`)
+	w.edit(`{replicas: 1}`)
+	w.operate()
+	w.Sync()
+	w.Sync()
+	w.refuses = func(step Step) bool { return step.Verb == Evict }
+	w.edit(`{args: [new]}`)
+	if w.run(10 * time.Second); len(w.up()) != 1 {
+		t.Errorf("it is out of service: %s", w)
+	}
+}

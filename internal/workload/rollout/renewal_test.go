@@ -1,0 +1,122 @@
+package rollout
+
+import (
+	"slices"
+	"strings"
+	"testing"
+	"time"
+
+	corev1 "k8s.io/api/core/v1"
+	policyv1 "k8s.io/api/policy/v1"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/util/intstr"
+
+	"github.com/podstead/podstead/api/v1alpha1"
+	"github.com/podstead/podstead/test/framework/model"
+)
+
+func (w *world) certificateOf(name string) provenance {
+	return recordOf(w.pod(name)).Grants["main.g"].Has
+}
+
+// runWithOneDown keeps w-0 from ever being ready, and returns the fewest that served.
+func (w *world) runWithOneDown(period time.Duration) (fewest int) {
+	fewest = len(w.up())
+	for end := w.now.Add(period); w.now.Before(end); w.now = w.now.Add(time.Second) {
+		if pod := w.pod("w-0"); pod != nil && len(pod.Status.ContainerStatuses) > 0 {
+			pod.Status.ContainerStatuses[0].Ready = false
+			pod.Status.Conditions = slices.DeleteFunc(pod.Status.Conditions, func(c corev1.PodCondition) bool { return c.Type == corev1.PodReady })
+		}
+		w.SyncBudgets()
+		w.operate()
+		fewest = min(fewest, len(w.up()))
+		w.Sync()
+	}
+	return fewest
+}
+
+func (w *world) earliest(of func(provenance) time.Time) time.Time {
+	return slices.MinFunc([]time.Time{of(w.certificateOf("w-1")), of(w.certificateOf("w-2"))}, time.Time.Compare)
+}
+
+func expiryOf(v provenance) time.Time { return v.ExpiresAt.Time }
+
+func TestPastTheirMarksInstancesRenewOneAtATimeWhoeverIsDown(t *testing.T) {
+	for _, grant := range []string{``, `rotation: {tolerates: replace}`} {
+		w := worldWithCertificate(t, grant, defaultCanary)
+		w.now = w.earliest(provenance.renewAt).Add(-time.Second)
+		if w.runWithOneDown(time.Minute); w.condition(v1alpha1.ConditionDegraded).Status == metav1.ConditionTrue {
+			t.Errorf("a renewal that has just fallen due is no news: %s", w)
+		}
+		w.now = w.earliest(provenance.markAt).Add(-2 * time.Minute)
+		fewest := w.runWithOneDown(time.Minute)
+		if said := w.condition(v1alpha1.ConditionDegraded); fewest != 2 || said.Reason != v1alpha1.ReasonRenewalOverdue || !strings.Contains(said.Message, "w-0") {
+			t.Errorf("before the mark, %d served and it says %v", fewest, said)
+		}
+
+		// Both are past their marks at once.
+		w.now = w.now.Add(10 * time.Hour)
+		if fewest := w.runWithOneDown(12 * time.Minute); fewest != 1 || !w.earliest(provenance.renewAt).After(w.now) {
+			t.Errorf("with %q, %d served: %s", grant, fewest, w)
+		}
+	}
+}
+
+func TestABudgetHoldsARenewalBackOnlyUntilItsExpiry(t *testing.T) {
+	for _, grant := range []string{``, `rotation: {tolerates: replace}`} {
+		for _, ours := range []bool{true, false} {
+			w := worldWithCertificate(t, grant)
+			if ours {
+				w.edit(`{pod: {disruptionBudget: {maxUnavailable: 1}}}`)
+			} else {
+				w.Put(&policyv1.PodDisruptionBudget{ObjectMeta: metav1.ObjectMeta{Namespace: "ns", Name: "theirs"}, Spec: policyv1.PodDisruptionBudgetSpec{
+					MinAvailable: new(intstr.FromInt32(2)), Selector: &metav1.LabelSelector{},
+				}})
+			}
+			w.settle()
+			w.now = w.earliest(expiryOf).Add(-15 * time.Minute)
+			fewest := w.runWithOneDown(14 * time.Minute)
+			if said := w.condition(v1alpha1.ConditionDegraded); fewest != 2 || !strings.Contains(said.Message, "PodDisruptionBudget") {
+				t.Errorf("with %q, before the expiry %d served and it says %v", grant, fewest, said)
+			}
+			if fewest := w.runWithOneDown(2 * time.Minute); fewest != 1 || !w.earliest(expiryOf).After(w.now) {
+				t.Errorf("with %q and our own budget %t, %d served: %s", grant, ours, fewest, w)
+			}
+		}
+	}
+}
+
+func TestAnOverdueRenewalBringsNothingThatHasHalted(t *testing.T) {
+	for _, grant := range []string{``, `rotation: {tolerates: replace}`} {
+		w := worldWithCertificate(t, grant, `{replicas: 0}`)
+		w.setSource("s", "first")
+		w.edit(`{replicas: 3, grants: [{}, {name: config, secret: s, mountPath: /config}]}`)
+		w.settle()
+		w.setSource("s", "bad")
+		isBad := func(_ *corev1.Pod, running *model.Container) bool {
+			return string(running.Files["/config/key"]) == "bad"
+		}
+		w.runCrashing(time.Minute, "main", 0, isBad)
+		w.now = w.now.Add(25 * time.Hour)
+		if reached := w.runCrashing(15*time.Minute, "main", 0, isBad); len(reached) != 1 || !w.certificateOf("w-0").ExpiresAt.After(w.now) {
+			t.Errorf("with %q, it reached %v: %s", grant, reached, w)
+		}
+	}
+}
+
+func TestAnExpiredCertificateTakesReadyAway(t *testing.T) {
+	w := worldWithCertificate(t, ``)
+	w.classes = nil
+	w.now = w.now.Add(25 * time.Hour)
+	if w.run(time.Minute); w.condition(v1alpha1.ConditionReady).Status == metav1.ConditionTrue || !strings.Contains(w.condition(v1alpha1.ConditionReady).Message, "needs SecretClass c") {
+		t.Errorf("it says %s", w)
+	}
+}
+
+func TestAPodIsNotGivenUpForARenewalIfItsSuccessorWouldNotBeStarted(t *testing.T) {
+	w := worldWithCertificate(t, `rotation: {tolerates: replace}`, `{rollout: {startOrder: Ordered}}`)
+	w.now = w.now.Add(25 * time.Hour)
+	if fewest := w.runWithOneDown(15 * time.Minute); fewest != 2 {
+		t.Errorf("%d served: %s", fewest, w)
+	}
+}

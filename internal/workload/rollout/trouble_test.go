@@ -1,0 +1,164 @@
+package rollout
+
+import (
+	"strings"
+	"testing"
+	"time"
+
+	corev1 "k8s.io/api/core/v1"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/types"
+
+	"github.com/podstead/podstead/api/v1alpha1"
+	"github.com/podstead/podstead/test/framework/model"
+)
+
+func TestStatusNamesWhatKeepsAnInstanceDown(t *testing.T) {
+	unreachable := func(s *site) {
+		s.nodes[model.NodeName].Status.Conditions = []corev1.NodeCondition{{Type: corev1.NodeReady, Status: corev1.ConditionUnknown}}
+	}
+	unready := func(s *site) { s.change("w-1", func(pod *corev1.Pod) { s.SetReady(pod, false) }) }
+	deleted := func(s *site) {
+		s.change("w-1", func(pod *corev1.Pod) { pod.DeletionTimestamp = new(metav1.NewTime(s.now.Add(-time.Minute))) })
+	}
+	unstarted := func(s *site) { s.change("w-1", func(pod *corev1.Pod) { pod.Status = corev1.PodStatus{} }) }
+	unscheduled := func(s *site) {
+		s.change("w-1", func(pod *corev1.Pod) {
+			pod.Spec.NodeName, pod.Status = "", corev1.PodStatus{Conditions: []corev1.PodCondition{noRoom}}
+		})
+	}
+	claim := func(phase corev1.PersistentVolumeClaimPhase) func(*site) {
+		return func(s *site) {
+			changed := model.Find[corev1.PersistentVolumeClaim](s.Objects, "ns", "data-w-1").DeepCopy()
+			changed.Status.Phase = phase
+			s.Put(changed)
+		}
+	}
+	// event is about all that the snapshot asks after.
+	event := func(reason, message string) func(*site) {
+		return func(s *site) {
+			s.failures = map[types.UID]*Note{}
+			for _, about := range Ask(s.see()).Events {
+				s.failures[about.GetUID()] = LastFailure([]corev1.Event{{Reason: reason, Message: message}})
+			}
+		}
+	}
+	type faults = []func(*site)
+	for name, c := range map[string]struct {
+		faults       faults
+		reason, want string
+		stalled      bool
+	}{
+		"an unreachable node": {faults: faults{unready, unreachable}, reason: v1alpha1.ReasonNodeLost, want: "is on node node, which has been unreachable"},
+		"a node that is gone": {faults: faults{unready, func(s *site) { clear(s.nodes) }}, reason: v1alpha1.ReasonNodeLost, want: "no longer exists"},
+		"stopping on a lost node": {
+			faults: faults{deleted, unreachable}, reason: v1alpha1.ReasonNodeLost, want: "kubectl taint node node node.kubernetes.io/out-of-service", stalled: true,
+		},
+		"a node that is out of service": {
+			faults: faults{deleted, unreachable, func(s *site) {
+				s.nodes[model.NodeName].Spec.Taints = []corev1.Taint{{Key: corev1.TaintNodeOutOfService}}
+			}},
+			reason: v1alpha1.ReasonNodeLost, want: "Kubernetes will remove the pod",
+		},
+		"a volume on a lost node": {
+			faults: faults{unscheduled, unreachable, func(s *site) { s.reach = parse[corev1.NodeSelector](s.t, localReach) }},
+			reason: v1alpha1.ReasonNodeLost, want: "the volume of claim data-w-1 is on node node, which has been unreachable",
+		},
+		"no room":       {faults: faults{unscheduled}, reason: v1alpha1.ReasonUnschedulable, want: "Insufficient memory; add or free a node"},
+		"a lost volume": {faults: faults{unscheduled, claim(corev1.ClaimLost)}, reason: v1alpha1.ReasonVolumeUnavailable, want: "has lost its volume pv-data-w-1", stalled: true},
+		"no provisioner": {
+			faults: faults{unscheduled, claim(corev1.ClaimPending), event("ExternalProvisioning", "")}, reason: v1alpha1.ReasonVolumeUnavailable, want: "check that it runs",
+		},
+		"a failed attach": {
+			faults: faults{unstarted, event("FailedAttachVolume", `Multi-Attach error for volume "pv-1" Volume is already exclusively attached to one node`)},
+			reason: v1alpha1.ReasonVolumeUnavailable, want: `cannot be attached (FailedAttachVolume: Multi-Attach error: volume "pv-1": already exclusively attached)`,
+		},
+		"no sandbox": {
+			faults: faults{unstarted, event("FailedCreatePodSandBox", "plugin failed: no IP addresses available in range set")},
+			reason: v1alpha1.ReasonStarting, want: "cannot create its sandbox (FailedCreatePodSandBox: no IP addresses available); see `kubectl -n ns events --for pod/w-1`",
+		},
+		"a pod that will not die":      {faults: faults{deleted, event("FailedKillPod", "")}, reason: v1alpha1.ReasonStarting, want: "the node cannot stop it"},
+		"an old failure, and a delete": {faults: faults{deleted, event("FailedMount", "")}, reason: v1alpha1.ReasonStarting, want: "past its grace period"},
+		"a finalizer": {
+			faults: faults{deleted, func(s *site) { s.change("w-1", func(pod *corev1.Pod) { pod.Finalizers = []string{"a/b"} }) }},
+			reason: v1alpha1.ReasonStarting, want: "finalizers a/b",
+		},
+	} {
+		t.Run(name, func(t *testing.T) {
+			s := newSite(t)
+			s.now = s.now.Add(time.Minute)
+			// An instance that is merely starting comes first, and must not hide the other.
+			s.change("w-0", func(pod *corev1.Pod) {
+				pod.CreationTimestamp, pod.Spec.NodeName, pod.Status = metav1.NewTime(s.now), "", corev1.PodStatus{}
+			})
+			for _, fault := range c.faults {
+				fault(s)
+			}
+			if seen := Inspect(s.see())[1]; !strings.Contains(seen.Trouble, c.want) {
+				t.Errorf("w-1 %s", seen.Trouble)
+			}
+			s.pass()
+			s.wantCondition(v1alpha1.ConditionReady, metav1.ConditionFalse, c.reason, "w-1 ", c.want)
+			if stalled := s.condition(v1alpha1.ConditionStalled); (stalled.Status == metav1.ConditionTrue) != c.stalled {
+				t.Errorf("it says %v", stalled)
+			}
+		})
+	}
+}
+
+func TestNoOutputOfAHookAProbeOrADriverIsRepeated(t *testing.T) {
+	const secret = "hunter2"
+	hook := &corev1.ContainerStatus{State: corev1.ContainerState{Waiting: &corev1.ContainerStateWaiting{Reason: "PostStartHookError", Message: secret}}}
+	if said := containerTrouble(hook); strings.Contains(said, secret) {
+		t.Error(said)
+	}
+	for _, reason := range []string{"Unhealthy", "ProbeWarning", "FailedPostStartHook", "FailedPreStopHook"} {
+		if said := LastFailure([]corev1.Event{{Reason: reason, Message: secret}}); said != nil {
+			t.Error(said)
+		}
+	}
+	for reason := range failures {
+		said := LastFailure([]corev1.Event{{Reason: reason, Message: `volume "data" : mount -o password=` + secret + ` "` + secret + `": Permission denied`}})
+		if strings.Contains(said.Message, secret) || !strings.Contains(said.Message, `volume "data": Permission denied`) {
+			t.Error(said)
+		}
+	}
+}
+
+func TestOnlyTheLatestFailureCounts(t *testing.T) {
+	at := func(second int64, reason string) corev1.Event {
+		return corev1.Event{Reason: reason, LastTimestamp: metav1.Unix(second, 0)}
+	}
+	series := corev1.Event{Reason: "FailedMount", Series: &corev1.EventSeries{LastObservedTime: metav1.NewMicroTime(time.Unix(3, 0))}}
+	for want, events := range map[string][]corev1.Event{
+		"":                   {at(1, "FailedMount"), at(1, "Pulling")},
+		"FailedMount":        {series, at(2, "FailedAttachVolume")},
+		"ProvisioningFailed": {at(1, "ProvisioningFailed"), at(2, "ExternalProvisioning")},
+	} {
+		if got := LastFailure(events); (got == nil) != (want == "") || got != nil && !strings.Contains(got.Message, want) {
+			t.Errorf("got %v, want %q", got, want)
+		}
+	}
+}
+
+func TestEventsAreAskedForOnlyOfAFewPodsInTrouble(t *testing.T) {
+	s := newSite(t, `{replicas: 8}`)
+	asked := func() int {
+		questions := Ask(s.see())
+		return len(questions.Events) + len(questions.Nodes) + len(questions.Volumes)
+	}
+	if s.now = s.now.Add(time.Hour); asked() != 0 {
+		t.Errorf("at rest it asks %v", Ask(s.see()))
+	}
+	for _, pod := range all[corev1.Pod](s.world) {
+		s.change(pod.Name, func(pod *corev1.Pod) { pod.CreationTimestamp, pod.Status = metav1.NewTime(s.now), corev1.PodStatus{} })
+	}
+	recheck := Decide(s.see()).Recheck
+	if asked() != 0 || recheck != troublePatience {
+		t.Errorf("of new pods it asks %d questions, and looks again in %s", asked(), recheck)
+	}
+	s.now = s.now.Add(recheck)
+	if recheck = Decide(s.see()).Recheck; asked() != maxDiagnosed || recheck != AnswerLifetime {
+		t.Errorf("of stuck pods it asks %d questions, and looks again in %s", asked(), recheck)
+	}
+}

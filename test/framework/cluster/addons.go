@@ -1,0 +1,65 @@
+package cluster
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"os/exec"
+	"path/filepath"
+	"testing"
+
+	authenticationv1 "k8s.io/api/authentication/v1"
+	corev1 "k8s.io/api/core/v1"
+	rbacv1 "k8s.io/api/rbac/v1"
+	"k8s.io/apiextensions-apiserver/pkg/apihelpers"
+	apiextensionsv1 "k8s.io/apiextensions-apiserver/pkg/apis/apiextensions/v1"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"sigs.k8s.io/controller-runtime/pkg/client"
+
+	"github.com/podstead/podstead/internal/node/storage"
+	"github.com/podstead/podstead/internal/shared/manifests"
+)
+
+// startProvisioner gives stock Kubernetes, which ships no storage, a default class of local volumes.
+func (c *Cluster) startProvisioner(t testing.TB) {
+	t.Helper()
+	check(t, c.Client.Create(t.Context(), storage.Class()))
+	config := storage.Config{Client: c.Kube, NodeName: NodeName, Dir: filepath.Join(c.dir, "volumes")}
+	go func() {
+		// It outlives the test that started it, so there is no test to fail.
+		panic(fmt.Sprint("the provisioner ended: ", storage.Run(context.Background(), config)))
+	}()
+}
+
+// StartOperator installs the CRDs on stock Kubernetes, and runs cmd/podstead-operator
+// on the host, under a service account that has the generated role and nothing more.
+func (c *Cluster) StartOperator(t testing.TB, flags ...string) *Process {
+	t.Helper()
+	for _, crd := range manifests.CRDs() {
+		check(t, c.Client.Create(t.Context(), crd))
+		c.awaitStart(t, crd.Name, func(ctx context.Context) error {
+			if err := c.Client.Get(ctx, client.ObjectKeyFromObject(crd), crd); err != nil || apihelpers.IsCRDConditionTrue(crd, apiextensionsv1.Established) {
+				return err
+			}
+			return errors.New("it is not established")
+		})
+	}
+
+	role := manifests.OperatorRole()
+	account := &corev1.ServiceAccount{ObjectMeta: metav1.ObjectMeta{Namespace: "podstead-system", Name: "podstead-operator"}}
+	for _, object := range []client.Object{
+		&corev1.Namespace{ObjectMeta: metav1.ObjectMeta{Name: account.Namespace}},
+		account,
+		role,
+		&rbacv1.ClusterRoleBinding{
+			ObjectMeta: metav1.ObjectMeta{Name: role.Name},
+			RoleRef:    rbacv1.RoleRef{APIGroup: rbacv1.GroupName, Kind: "ClusterRole", Name: role.Name},
+			Subjects:   []rbacv1.Subject{{Kind: rbacv1.ServiceAccountKind, Namespace: account.Namespace, Name: account.Name}},
+		},
+	} {
+		check(t, c.Client.Create(t.Context(), object))
+	}
+	token := &authenticationv1.TokenRequest{Spec: authenticationv1.TokenRequestSpec{ExpirationSeconds: new(int64(24 * 60 * 60))}}
+	check(t, c.Client.SubResource("token").Create(t.Context(), account, token))
+	return c.Start(t, exec.Command(operatorProgram.Path(t), append(flags, "--kubeconfig="+c.stockKubeconfig(t, "operator", token.Status.Token))...))
+}

@@ -1,0 +1,111 @@
+package cluster
+
+import (
+	"context"
+	"errors"
+	"io/fs"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"regexp"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/google/go-cmp/cmp"
+
+	"github.com/podstead/podstead/test/framework/isolate"
+)
+
+// Footprint lists, by kind, all that software can leave on a host apart from its files.
+type Footprint map[string][]string
+
+// TakeFootprint returns what the private host has now.
+func TakeFootprint(t testing.TB) Footprint {
+	t.Helper()
+	lines := func(program string, args ...string) []string {
+		out, err := Output(exec.Command(isolate.Need(t, program), args...))
+		check(t, err)
+		return strings.Split(out, "\n")
+	}
+	links, err := filepath.Glob("/sys/class/net/*")
+	check(t, err)
+	return Footprint{
+		"processes": Processes(t),
+		"mounts":    lines("cat", "/proc/self/mounts"),
+		"links":     links,
+		"routes":    lines("ip", "-4", "route", "show", "table", "all"),
+		"rules":     lines("nft", "list", "ruleset"),
+		"cgroups":   Cgroups(t),
+	}
+}
+
+// ExpectFootprint fails the test if the host has more or less than want.
+func ExpectFootprint(t testing.TB, want Footprint) {
+	t.Helper()
+	if diff := cmp.Diff(want, TakeFootprint(t)); diff != "" {
+		t.Errorf("the host is not as it was (-before +after):\n%s", diff)
+	}
+}
+
+// Processes returns the command line of each live process.
+func Processes(t testing.TB) (commands []string) {
+	t.Helper()
+	files, err := filepath.Glob("/proc/[0-9]*/cmdline")
+	check(t, err)
+	for _, file := range files {
+		// One that has just ended has no file, or an empty one.
+		if command, _ := os.ReadFile(file); len(command) > 0 {
+			commands = append(commands, strings.ReplaceAll(string(command), "\x00", " "))
+		}
+	}
+	return commands
+}
+
+// Cgroups returns the directory of each cgroup, parents first.
+func Cgroups(t testing.TB) (dirs []string) {
+	t.Helper()
+	check(t, filepath.WalkDir("/sys/fs/cgroup", func(path string, entry fs.DirEntry, err error) error {
+		// On cgroup v2 without systemd, the node must move its neighbours into this leaf, where they stay.
+		if err == nil && entry.IsDir() && entry.Name() != "podstead-host" {
+			dirs = append(dirs, path)
+		}
+		if errors.Is(err, fs.ErrNotExist) {
+			return nil // It has just been removed.
+		}
+		return err
+	}))
+	return dirs
+}
+
+// kube-proxy leaves a deleted Service's empty chains until some later change.
+var proxyTable = regexp.MustCompile(`(?ms)^table ip kube-proxy \{.*?^\}`)
+
+// Traces adds the data directory's files to the host's footprint, apart from those that are meant to grow.
+func (s *Standalone) Traces(t testing.TB) Footprint {
+	t.Helper()
+	traces := TakeFootprint(t)
+	check(t, fs.WalkDir(os.DirFS(s.DataDir), ".", func(path string, _ fs.DirEntry, _ error) error {
+		if path == "etcd" || path == "logs" || path == "node/images" {
+			return fs.SkipDir
+		}
+		traces["files"] = append(traces["files"], path)
+		return nil
+	}))
+	traces["rules"] = strings.FieldsFunc(proxyTable.ReplaceAllString(strings.Join(traces["rules"], "\n"), ""), func(r rune) bool { return r == '\n' })
+	for _, found := range traces {
+		slices.Sort(found) // A restart changes their order.
+	}
+	return traces
+}
+
+// AwaitTraces waits until the standalone has left no more and no less than want.
+func (s *Standalone) AwaitTraces(t testing.TB, want Footprint) {
+	t.Helper()
+	s.Eventually(t, "the host to be as it was", func(context.Context) error {
+		if diff := cmp.Diff(want, s.Traces(t)); diff != "" {
+			return errors.New("(-before +after):\n" + diff)
+		}
+		return nil
+	})
+}
