@@ -167,7 +167,7 @@ func checkAlone(document input.Document, request Request, neighbours neighbours)
 	s.checkShrinking(neighbours.workloads[s.key()], neighbours.claims)
 	pod, containers := s.basePod()
 	s.checkHardening(pod, containers)
-	if s.allInZones() {
+	if s.allOnIllumos() {
 		s.checkZonePorts(pod, containers)
 	} else {
 		s.checkPorts(pod, containers)

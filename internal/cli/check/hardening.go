@@ -23,9 +23,9 @@ const (
 	unprivilegedPortsFrom = "net.ipv4.ip_unprivileged_port_start"
 )
 
-// container is a member of a template, as it is rendered.
+// container is one of a template, as it is rendered.
 type container struct {
-	render.Member
+	render.Container
 	path     string
 	rendered *corev1.Container
 }
@@ -34,15 +34,15 @@ type container struct {
 func containersOf(template *render.Template, pod *corev1.Pod) []container {
 	rendered := slices.Concat(pod.Spec.Containers, pod.Spec.InitContainers)
 	var all []container
-	for i, member := range template.Members() {
+	for i, declared := range template.Containers() {
 		path := "spec"
-		if member.Role == render.RoleInit {
+		if declared.Kind == render.KindInit {
 			path = fmt.Sprintf("spec.initContainers[%d]", i-1-len(template.Sidecars))
-		} else if member.Role != render.RoleMain {
+		} else if declared.Kind != render.KindMain {
 			path = fmt.Sprintf("spec.sidecars[%d]", i-1)
 		}
-		at := slices.IndexFunc(rendered, func(c corev1.Container) bool { return c.Name == member.Name })
-		all = append(all, container{member, path, &rendered[at]})
+		at := slices.IndexFunc(rendered, func(c corev1.Container) bool { return c.Name == declared.Name })
+		all = append(all, container{declared, path, &rendered[at]})
 	}
 	return all
 }
@@ -72,7 +72,7 @@ func (s *subject) checkHardening(pod *corev1.Pod, containers []container) {
 		s.checkRoot(c, pod.Spec.SecurityContext)
 	}
 	settings := s.workload.Templates[""].Pod
-	if s.allInZones() {
+	if s.allOnIllumos() {
 		// A zone with several containers must set it, so there is nothing to mend.
 		settings.ShareProcessNamespace = nil
 	}

@@ -139,7 +139,7 @@ func (s *subject) writtenAt(template *render.Template, pod *corev1.Pod, path str
 
 func (s *subject) writtenInContainer(template *render.Template, c container, path string) string {
 	name, index, rest := splitField(containerField, path)
-	isMain := c.Role == render.RoleMain
+	isMain := c.Kind == render.KindMain
 	switch {
 	case strings.HasSuffix(name, "Probe"):
 		return c.path + ".probes." + strings.TrimSuffix(name, "Probe") + rest
@@ -174,7 +174,7 @@ func (s *subject) writtenInContainer(template *render.Template, c container, pat
 }
 
 func (s *subject) mountWrittenAt(template *render.Template, c container, target, rest string) string {
-	isMain := c.Role == render.RoleMain
+	isMain := c.Kind == render.KindMain
 	there := func(m corev1.VolumeMount) bool { return m.MountPath == target }
 	for _, volume := range template.Volumes {
 		if isMain && string(volume.MountPath) == target {
@@ -192,7 +192,7 @@ func (s *subject) mountWrittenAt(template *render.Template, c container, target,
 
 // overridable is where a field that a template may set for main was written.
 func overridable(template *render.Template, c container, name string, overridden bool) string {
-	if c.Role == render.RoleMain && overridden {
+	if c.Kind == render.KindMain && overridden {
 		return templatePath(template.Name) + "." + name
 	}
 	return c.path + "." + name

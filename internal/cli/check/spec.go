@@ -48,7 +48,7 @@ func (s *subject) checkSizes(containers []container) {
 	for _, c := range containers {
 		check(c.path+".memory", &c.Memory)
 		path := c.path + ".resources"
-		if c.Role == render.RoleMain {
+		if c.Kind == render.KindMain {
 			path = "spec.pod.resources"
 		}
 		for _, name := range []corev1.ResourceName{corev1.ResourceMemory, corev1.ResourceEphemeralStorage} {

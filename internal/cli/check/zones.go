@@ -21,7 +21,7 @@ import (
 func (s *subject) checkZones() {
 	for _, name := range slices.Sorted(maps.Keys(s.workload.Templates)) {
 		template := s.workload.Templates[name]
-		if !template.InZone() {
+		if !template.OnIllumos() {
 			continue
 		}
 		pod := render.Pod(s.workload.Workload, template, instance.New(s.workload.Workload, name, 0))
@@ -39,7 +39,7 @@ func (s *subject) checkZones() {
 			osPath = templatePath(name) + ".placement.os"
 		}
 		missing := "a zone enforces the user, its groups and non-root, but has a writable root, lets set-user-ID programs work, and has no seccomp"
-		if len(template.Members()) > 1 {
+		if len(template.Containers()) > 1 {
 			missing += "; its containers share their files, and one limit that is the sum of theirs"
 		}
 		s.report(CodeZoneHardening, osPath, "%s", missing)
@@ -81,7 +81,7 @@ func zoneAdvice(written, rendered, advice string) string {
 
 // checkSystem finds a template for Linux whose tolerations open a zones node to it.
 func (s *subject) checkSystem(inventory *placement.Inventory, verdict placement.Verdict) {
-	if s.workload.Templates[verdict.Template].InZone() {
+	if s.workload.Templates[verdict.Template].OnIllumos() {
 		return
 	}
 	for _, node := range verdict.Eligible {
@@ -92,10 +92,10 @@ func (s *subject) checkSystem(inventory *placement.Inventory, verdict placement.
 	}
 }
 
-// allInZones reports whether no template is for Linux.
-func (s *subject) allInZones() bool {
+// allOnIllumos reports whether no template is for Linux.
+func (s *subject) allOnIllumos() bool {
 	for _, template := range s.workload.Templates {
-		if !template.InZone() {
+		if !template.OnIllumos() {
 			return false
 		}
 	}

@@ -14,8 +14,8 @@ import (
 	"github.com/podstead/podstead/internal/workload/rollout"
 )
 
-var roles = map[render.Role]Role{
-	render.RoleMain: RoleMain, render.RoleOptional: RoleSidecar, render.RoleEssential: RoleEssential, render.RoleInit: RoleInit,
+var roles = map[render.ContainerKind]Role{
+	render.KindMain: RoleMain, render.KindOptional: RoleSidecar, render.KindEssential: RoleEssential, render.KindInit: RoleInit,
 }
 
 // Summarise describes a Workload from its status alone, with no instances.
@@ -110,10 +110,10 @@ func describeContainer(seen *rollout.Sighting, spec *corev1.Container) Container
 	described := Container{Name: spec.Name, Image: spec.Image, Grants: []Grant{}}
 	if seen.Template != nil {
 		described.Role = RoleInjected
-		for _, member := range seen.Template.Members() {
-			if member.Name == spec.Name {
+		for _, declared := range seen.Template.Containers() {
+			if declared.Name == spec.Name {
 				// The pod's own image is a made-up tag after a restart.
-				described.Role, described.Image = roles[member.Role], string(member.Image)
+				described.Role, described.Image = roles[declared.Kind], string(declared.Image)
 			}
 		}
 	}

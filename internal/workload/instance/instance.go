@@ -11,7 +11,7 @@ import (
 // MaxReplicas is the most instances that a Workload can run.
 const MaxReplicas = 10000
 
-// Instance is one member of a Workload. Its name is its pod's, and ends the names of its claims.
+// Instance is one replica of a Workload. Its name is its pod's, and ends the names of its claims.
 type Instance struct {
 	Name string
 	// Template is empty for the default one.

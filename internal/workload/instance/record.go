@@ -31,9 +31,9 @@ func (r Recorded) Assignments() []v1alpha1.Assignment {
 	}
 
 	var assignments []v1alpha1.Assignment
-	for key, members := range ordinals {
+	for key, instances := range ordinals {
 		assignments = append(assignments, v1alpha1.Assignment{
-			Template: key.template, Revision: key.revision, Offline: key.offline, Ordinals: newOrdinalSet(nil, members),
+			Template: key.template, Revision: key.revision, Offline: key.offline, Ordinals: newOrdinalSet(nil, instances),
 		})
 	}
 	slices.SortFunc(assignments, func(a, b v1alpha1.Assignment) int {

@@ -51,7 +51,7 @@ func Compare(workload *v1alpha1.Workload, from, to *Template) Change {
 		}
 		change.Resize = Resize(current, wanted) || change.Resize
 	}
-	if !equality.Semantic.DeepEqual(before.Spec, after.Spec) || to.InZone() && (change.Resize || len(change.Images) > 0) ||
+	if !equality.Semantic.DeepEqual(before.Spec, after.Spec) || to.OnIllumos() && (change.Resize || len(change.Images) > 0) ||
 		!patchable(from.Pod.Labels, to.Pod.Labels) || !patchable(from.Pod.Annotations, to.Pod.Annotations) ||
 		started.stale(startupInputsOf(after), change.Images) {
 		return Change{Fields: change.Fields, Replace: true}

@@ -19,15 +19,15 @@ const defaultGrantMode = 0o640
 type Granted struct {
 	v1alpha1.Grant
 	Container string
-	Role      Role
+	Kind      ContainerKind
 }
 
 // Grants lists the grants of every container.
 func (t *Template) Grants() []Granted {
 	var all []Granted
-	for member := range t.eachMember {
-		for _, grant := range member.Grants {
-			all = append(all, Granted{grant, member.Name, member.Role})
+	for container := range t.eachContainer {
+		for _, grant := range container.Grants {
+			all = append(all, Granted{grant, container.Name, container.Kind})
 		}
 	}
 	return all
@@ -107,10 +107,10 @@ func grantMount(grant Granted, of instance.Instance) privateMount {
 	}
 }
 
-func grantEnv(member Member, of instance.Instance) []corev1.EnvVar {
+func grantEnv(container Container, of instance.Instance) []corev1.EnvVar {
 	var env []corev1.EnvVar
-	for _, grant := range member.Grants {
-		secret := corev1.LocalObjectReference{Name: Granted{Grant: grant, Container: member.Name}.SecretName(of)}
+	for _, grant := range container.Grants {
+		secret := corev1.LocalObjectReference{Name: Granted{Grant: grant, Container: container.Name}.SecretName(of)}
 		for _, variable := range sortedKeys(grant.Env) {
 			env = append(env, corev1.EnvVar{Name: variable, ValueFrom: &corev1.EnvVarSource{
 				SecretKeyRef: &corev1.SecretKeySelector{LocalObjectReference: secret, Key: string(grant.Env[variable])},

@@ -28,12 +28,12 @@ func (t *Template) HasDefaultFSGroup() bool {
 	return !t.Pod.KeepVolumeOwnership && orZero(t.Hardening).Group == nil && orZero(t.Pod.SecurityContext).FSGroup == nil
 }
 
-func (m Member) allows(allowance v1alpha1.Allowance) bool {
-	return slices.ContainsFunc(orZero(m.Hardening).Exceptions, func(e v1alpha1.Exception) bool { return e.Allow == allowance })
+func (c Container) allows(allowance v1alpha1.Allowance) bool {
+	return slices.ContainsFunc(orZero(c.Hardening).Exceptions, func(e v1alpha1.Exception) bool { return e.Allow == allowance })
 }
 
-func securityContext(template *Template, member Member) *corev1.SecurityContext {
-	hardening := orZero(member.Hardening.DeepCopy())
+func securityContext(template *Template, container Container) *corev1.SecurityContext {
+	hardening := orZero(container.Hardening.DeepCopy())
 	context := &corev1.SecurityContext{
 		RunAsUser:                hardening.User,
 		RunAsGroup:               hardening.Group,
@@ -69,11 +69,11 @@ func securityContext(template *Template, member Member) *corev1.SecurityContext 
 		}
 	}
 	slices.Sort(context.Capabilities.Add)
-	if template.InZone() {
-		context = inZone(context)
+	if template.OnIllumos() {
+		context = enforcedByZone(context)
 	}
 
-	if member.Role != RoleMain {
+	if container.Kind != KindMain {
 		return context
 	}
 	// The API server refuses a privileged container that may not gain privileges.

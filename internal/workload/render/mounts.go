@@ -22,30 +22,30 @@ type privateMount struct {
 	mount   corev1.VolumeMount
 }
 
-func privateMounts(template *Template, member Member, of instance.Instance) []privateMount {
+func privateMounts(template *Template, container Container, of instance.Instance) []privateMount {
 	var mounts []privateMount
-	for _, path := range orZero(member.Hardening).WritablePaths {
+	for _, path := range orZero(container.Hardening).WritablePaths {
 		mounts = append(mounts, privateMount{
 			purpose: "writable",
 			source:  corev1.VolumeSource{EmptyDir: &corev1.EmptyDirVolumeSource{}},
 			mount:   corev1.VolumeMount{MountPath: string(path)},
 		})
 	}
-	for _, grant := range member.Grants {
+	for _, grant := range container.Grants {
 		if grant.MountPath != "" {
-			mounts = append(mounts, grantMount(Granted{Container: member.Name, Grant: grant}, of))
+			mounts = append(mounts, grantMount(Granted{Container: container.Name, Grant: grant}, of))
 		}
 	}
-	if member.Role == RoleMain && ptr.Deref(template.Pod.AutomountServiceAccountToken, template.Pod.ServiceAccountName != "") {
+	if container.Kind == KindMain && ptr.Deref(template.Pod.AutomountServiceAccountToken, template.Pod.ServiceAccountName != "") {
 		mounts = append(mounts, serviceAccountMount())
 	}
 	return mounts
 }
 
 // sharedMounts mount volumes that the user named.
-func sharedMounts(template *Template, member Member) []corev1.VolumeMount {
-	if member.Role != RoleMain {
-		return slices.Clone(member.VolumeMounts)
+func sharedMounts(template *Template, container Container) []corev1.VolumeMount {
+	if container.Kind != KindMain {
+		return slices.Clone(container.VolumeMounts)
 	}
 	var claims []corev1.VolumeMount
 	for _, volume := range template.Volumes {
@@ -53,7 +53,7 @@ func sharedMounts(template *Template, member Member) []corev1.VolumeMount {
 			claims = append(claims, corev1.VolumeMount{Name: string(volume.Name), MountPath: string(volume.MountPath)})
 		}
 	}
-	return slices.Concat(claims, member.VolumeMounts, template.Pod.ExtraVolumeMounts)
+	return slices.Concat(claims, container.VolumeMounts, template.Pod.ExtraVolumeMounts)
 }
 
 // serviceAccountMount holds the files that in-cluster clients expect. Automounting would give them to every container.

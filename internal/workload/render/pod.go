@@ -60,22 +60,22 @@ func Pod(workload *v1alpha1.Workload, template *Template, of instance.Instance) 
 	}
 	pod.Spec.Volumes = append(pod.Spec.Volumes, settings.ExtraVolumes...)
 
-	// Members lists sidecars before init containers, so the essential ones start first.
+	// Containers lists sidecars before init containers, so the essential ones start first.
 	var optional []string
-	for _, member := range template.Members() {
-		container, volumes := renderContainer(template, member, of)
+	for _, container := range template.Containers() {
+		rendered, volumes := renderContainer(template, container, of)
 		pod.Spec.Volumes = append(pod.Spec.Volumes, volumes...)
-		switch member.Role {
-		case RoleMain:
-			pod.Spec.Containers = append(pod.Spec.Containers, container)
-		case RoleOptional:
-			pod.Spec.Containers = append(pod.Spec.Containers, container)
-			optional = append(optional, member.Name)
-		case RoleEssential:
-			container.RestartPolicy = new(corev1.ContainerRestartPolicyAlways)
-			pod.Spec.InitContainers = append(pod.Spec.InitContainers, container)
-		case RoleInit:
-			pod.Spec.InitContainers = append(pod.Spec.InitContainers, container)
+		switch container.Kind {
+		case KindMain:
+			pod.Spec.Containers = append(pod.Spec.Containers, rendered)
+		case KindOptional:
+			pod.Spec.Containers = append(pod.Spec.Containers, rendered)
+			optional = append(optional, container.Name)
+		case KindEssential:
+			rendered.RestartPolicy = new(corev1.ContainerRestartPolicyAlways)
+			pod.Spec.InitContainers = append(pod.Spec.InitContainers, rendered)
+		case KindInit:
+			pod.Spec.InitContainers = append(pod.Spec.InitContainers, rendered)
 		}
 	}
 
@@ -106,36 +106,36 @@ func PodLabels(workload *v1alpha1.Workload, template *Template, of instance.Inst
 	return labels
 }
 
-func renderContainer(template *Template, member Member, of instance.Instance) (corev1.Container, []corev1.Volume) {
-	container := corev1.Container{
-		Name:            member.Name,
-		Image:           string(member.Image),
-		ImagePullPolicy: cmp.Or(member.ImagePullPolicy, corev1.PullIfNotPresent),
-		Command:         member.Command,
-		Args:            member.Args,
-		WorkingDir:      string(member.WorkingDir),
-		Env:             slices.Concat(grantEnv(member, of), member.Env),
-		EnvFrom:         member.EnvFrom,
-		Lifecycle:       member.Lifecycle,
-		Resources:       resources(member),
-		Ports:           containerPorts(&member.Container),
-		SecurityContext: securityContext(template, member),
-		ReadinessProbe:  member.Probes.Readiness,
-		LivenessProbe:   member.Probes.Liveness,
-		StartupProbe:    member.Probes.Startup,
+func renderContainer(template *Template, container Container, of instance.Instance) (corev1.Container, []corev1.Volume) {
+	rendered := corev1.Container{
+		Name:            container.Name,
+		Image:           string(container.Image),
+		ImagePullPolicy: cmp.Or(container.ImagePullPolicy, corev1.PullIfNotPresent),
+		Command:         container.Command,
+		Args:            container.Args,
+		WorkingDir:      string(container.WorkingDir),
+		Env:             slices.Concat(grantEnv(container, of), container.Env),
+		EnvFrom:         container.EnvFrom,
+		Lifecycle:       container.Lifecycle,
+		Resources:       resources(container),
+		Ports:           containerPorts(&container.Container),
+		SecurityContext: securityContext(template, container),
+		ReadinessProbe:  container.Probes.Readiness,
+		LivenessProbe:   container.Probes.Liveness,
+		StartupProbe:    container.Probes.Startup,
 	}
 
 	var volumes []corev1.Volume
-	for _, private := range privateMounts(template, member, of) {
-		private.mount.Name = reservedVolumePrefix + private.purpose + "-" + shortHash(member.Name, private.mount.MountPath)
+	for _, private := range privateMounts(template, container, of) {
+		private.mount.Name = reservedVolumePrefix + private.purpose + "-" + shortHash(container.Name, private.mount.MountPath)
 		volumes = append(volumes, corev1.Volume{Name: private.mount.Name, VolumeSource: private.source})
-		container.VolumeMounts = append(container.VolumeMounts, private.mount)
+		rendered.VolumeMounts = append(rendered.VolumeMounts, private.mount)
 	}
-	container.VolumeMounts = append(sharedMounts(template, member), container.VolumeMounts...)
+	rendered.VolumeMounts = append(sharedMounts(template, container), rendered.VolumeMounts...)
 
-	if member.Role == RoleMain {
-		container.Env = append(container.Env, template.Pod.ExtraEnv...)
-		container.EnvFrom = slices.Concat(container.EnvFrom, template.Pod.ExtraEnvFrom)
+	if container.Kind == KindMain {
+		rendered.Env = append(rendered.Env, template.Pod.ExtraEnv...)
+		rendered.EnvFrom = slices.Concat(rendered.EnvFrom, template.Pod.ExtraEnvFrom)
 	}
-	return container, volumes
+	return rendered, volumes
 }

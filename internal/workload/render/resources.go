@@ -7,15 +7,15 @@ import (
 	"github.com/podstead/podstead/api/v1alpha1"
 )
 
-func resources(member Member) corev1.ResourceRequirements {
-	memory := wholeBytes(member.Memory)
-	over := orZero(member.Resources)
+func resources(container Container) corev1.ResourceRequirements {
+	memory := wholeBytes(container.Memory)
+	over := orZero(container.Resources)
 	wanted := corev1.ResourceRequirements{
-		Requests: union(corev1.ResourceList{corev1.ResourceMemory: memory, corev1.ResourceCPU: member.CPU}, over.Requests),
+		Requests: union(corev1.ResourceList{corev1.ResourceMemory: memory, corev1.ResourceCPU: container.CPU}, over.Requests),
 		Limits:   union(corev1.ResourceList{corev1.ResourceMemory: memory}, over.Limits),
 		Claims:   over.Claims,
 	}
-	if member.allows(v1alpha1.AllowUnlimitedMemory) {
+	if container.allows(v1alpha1.AllowUnlimitedMemory) {
 		wanted.Limits = union(over.Limits)
 	}
 	// The API server rounds so too, and a pod would otherwise never equal what was asked for.

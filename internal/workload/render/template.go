@@ -92,46 +92,46 @@ func mergeVolumes(base []v1alpha1.Volume, overrides []v1alpha1.VolumeOverride) [
 	return merged
 }
 
-// Role is a container's part in its pod.
-type Role int
+// ContainerKind is a container's part in its pod.
+type ContainerKind int
 
-// The roles.
+// The kinds.
 const (
-	RoleMain Role = iota
-	// RoleOptional is a sidecar that is not essential.
-	RoleOptional
-	RoleEssential
-	RoleInit
+	KindMain ContainerKind = iota
+	// KindOptional is a sidecar that is not essential.
+	KindOptional
+	KindEssential
+	KindInit
 )
 
-// Member is a container of a template.
-type Member struct {
+// Container is a container of a template.
+type Container struct {
 	v1alpha1.NamedContainer
-	Role   Role
+	Kind   ContainerKind
 	Probes v1alpha1.Probes
 }
 
-// Members lists the main container, the sidecars and the init containers, in that order.
-func (t *Template) Members() []Member {
-	return slices.AppendSeq(make([]Member, 0, 1+len(t.Sidecars)+len(t.InitContainers)), t.eachMember)
+// Containers lists the main container, the sidecars and the init containers, in that order.
+func (t *Template) Containers() []Container {
+	return slices.AppendSeq(make([]Container, 0, 1+len(t.Sidecars)+len(t.InitContainers)), t.eachContainer)
 }
 
-// eachMember spares making the list for each instance in each pass.
-func (t *Template) eachMember(yield func(Member) bool) {
-	if !yield(Member{NamedContainer: v1alpha1.NamedContainer{Name: v1alpha1.MainContainer, Container: t.Container, Resources: t.Pod.Resources}, Probes: t.Probes}) {
+// eachContainer spares making the list for each instance in each pass.
+func (t *Template) eachContainer(yield func(Container) bool) {
+	if !yield(Container{NamedContainer: v1alpha1.NamedContainer{Name: v1alpha1.MainContainer, Container: t.Container, Resources: t.Pod.Resources}, Probes: t.Probes}) {
 		return
 	}
 	for _, sidecar := range t.Sidecars {
-		role := RoleOptional
+		kind := KindOptional
 		if sidecar.Essential {
-			role = RoleEssential
+			kind = KindEssential
 		}
-		if !yield(Member{sidecar.NamedContainer, role, orZero(sidecar.Probes)}) {
+		if !yield(Container{sidecar.NamedContainer, kind, orZero(sidecar.Probes)}) {
 			return
 		}
 	}
 	for _, container := range t.InitContainers {
-		if !yield(Member{NamedContainer: container, Role: RoleInit}) {
+		if !yield(Container{NamedContainer: container, Kind: KindInit}) {
 			return
 		}
 	}

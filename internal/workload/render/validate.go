@@ -39,8 +39,8 @@ func Validate(workload *v1alpha1.Workload, templates map[string]*Template) field
 	return problems
 }
 
-// memberPath is where the member at this index of Members was written.
-func memberPath(template *Template, root *field.Path, index int) *field.Path {
+// containerPath is where the container at this index of Containers was written.
+func containerPath(template *Template, root *field.Path, index int) *field.Path {
 	switch {
 	case index == 0:
 		return root
@@ -86,10 +86,10 @@ func validateTemplate(template *Template, root *field.Path) field.ErrorList {
 		problems = append(problems, validateSize(*memory, root.Child("placement", "gpu", "memory"))...)
 	}
 
-	for i, member := range template.Members() {
-		at := memberPath(template, root, i)
-		problems = slices.Concat(problems, validateResources(member, at), validateMounts(template, member, volumes, at), validateVariables(member, at))
-		if member.Role == RoleInit && member.Lifecycle != nil {
+	for i, container := range template.Containers() {
+		at := containerPath(template, root, i)
+		problems = slices.Concat(problems, validateResources(container, at), validateMounts(template, container, volumes, at), validateVariables(container, at))
+		if container.Kind == KindInit && container.Lifecycle != nil {
 			problems = append(problems, field.Forbidden(at.Child("lifecycle"), "an init container has no hooks; remove them, or make it an essential sidecar"))
 		}
 	}
@@ -111,15 +111,15 @@ func validateSize(size resource.Quantity, at *field.Path) field.ErrorList {
 	return nil
 }
 
-func validateResources(member Member, at *field.Path) field.ErrorList {
-	problems := validateSize(member.Memory, at.Child("memory"))
-	if member.CPU.Cmp(maxQuantity) > 0 {
-		problems = append(problems, field.Invalid(at.Child("cpu"), member.CPU.String(), "give a number of cores, such as 2 or 500m"))
+func validateResources(container Container, at *field.Path) field.ErrorList {
+	problems := validateSize(container.Memory, at.Child("memory"))
+	if container.CPU.Cmp(maxQuantity) > 0 {
+		problems = append(problems, field.Invalid(at.Child("cpu"), container.CPU.String(), "give a number of cores, such as 2 or 500m"))
 	}
-	if member.Role == RoleMain {
+	if container.Kind == KindMain {
 		at = at.Child("pod")
 	}
-	wanted := resources(member)
+	wanted := resources(container)
 	for _, name := range sortedKeys(wanted.Limits) {
 		if limit, request := wanted.Limits[name], wanted.Requests[name]; request.Cmp(limit) > 0 {
 			problems = append(problems, field.Invalid(at.Child("resources", "limits").Key(string(name)), limit.String(),
@@ -129,15 +129,15 @@ func validateResources(member Member, at *field.Path) field.ErrorList {
 	return problems
 }
 
-func validateMounts(template *Template, member Member, volumes sets.Set[string], at *field.Path) field.ErrorList {
+func validateMounts(template *Template, container Container, volumes sets.Set[string], at *field.Path) field.ErrorList {
 	var problems field.ErrorList
-	mounts := sharedMounts(template, member)
+	mounts := sharedMounts(template, container)
 	for _, mount := range mounts {
 		if !volumes.Has(mount.Name) {
 			problems = append(problems, field.Invalid(at.Child("volumeMounts"), mount.Name, "no such volume; declare it in volumes or pod.extraVolumes"))
 		}
 	}
-	for _, private := range privateMounts(template, member, instance.Instance{}) {
+	for _, private := range privateMounts(template, container, instance.Instance{}) {
 		mounts = append(mounts, private.mount)
 	}
 	used := sets.New[string]()
@@ -152,13 +152,13 @@ func validateMounts(template *Template, member Member, volumes sets.Set[string],
 	return problems
 }
 
-func validateVariables(member Member, at *field.Path) field.ErrorList {
+func validateVariables(container Container, at *field.Path) field.ErrorList {
 	var problems field.ErrorList
 	used := sets.New[string]()
-	for _, variable := range member.Env {
+	for _, variable := range container.Env {
 		used.Insert(variable.Name)
 	}
-	for i, grant := range member.Grants {
+	for i, grant := range container.Grants {
 		for _, name := range sortedKeys(grant.Env) {
 			if used.Has(name) {
 				problems = append(problems, field.Invalid(at.Child("grants").Index(i).Child("env"), name, "env or another grant sets this variable too; keep one"))
@@ -174,17 +174,17 @@ func validateIsolation(template *Template, root *field.Path) field.ErrorList {
 	if !orZero(template.Pod.ShareProcessNamespace) || len(template.Sidecars) == 0 {
 		return nil
 	}
-	members := slices.DeleteFunc(template.Members(), func(m Member) bool { return m.Role == RoleInit })
-	userOf := func(member Member) *int64 {
-		return cmp.Or(securityContext(template, member).RunAsUser, orZero(template.Pod.SecurityContext).RunAsUser)
+	containers := slices.DeleteFunc(template.Containers(), func(c Container) bool { return c.Kind == KindInit })
+	userOf := func(container Container) *int64 {
+		return cmp.Or(securityContext(template, container).RunAsUser, orZero(template.Pod.SecurityContext).RunAsUser)
 	}
-	for i, member := range members {
-		user := userOf(member)
-		for _, other := range members[:i] {
-			if member.allows(v1alpha1.AllowSharedUser) && other.allows(v1alpha1.AllowSharedUser) {
+	for i, container := range containers {
+		user := userOf(container)
+		for _, other := range containers[:i] {
+			if container.allows(v1alpha1.AllowSharedUser) && other.allows(v1alpha1.AllowSharedUser) {
 				continue
 			}
-			blamed := member.Name
+			blamed := container.Name
 			if theirs := userOf(other); theirs == nil {
 				blamed = other.Name
 			} else if user != nil && *user != *theirs {
@@ -192,7 +192,7 @@ func validateIsolation(template *Template, root *field.Path) field.ErrorList {
 			}
 			return field.ErrorList{field.Forbidden(root.Child("pod", "shareProcessNamespace"), fmt.Sprintf(
 				"containers of one user could read each other's credentials; give %s a hardening.user that no other container has, "+
-					"or give both %s and %s the exception sharedUser", blamed, other.Name, member.Name))}
+					"or give both %s and %s the exception sharedUser", blamed, other.Name, container.Name))}
 		}
 	}
 	return nil
@@ -206,10 +206,10 @@ type portAndProtocol struct {
 func validatePorts(template *Template, root *field.Path) field.ErrorList {
 	var problems field.ErrorList
 	names, numbers, hostNumbers := sets.New[string](), sets.New[portAndProtocol](), sets.New[portAndProtocol]()
-	for i, member := range template.Members() {
-		for _, port := range containerPorts(&member.Container) {
-			at := memberPath(template, root, i)
-			written := member.Provides[port.Name]
+	for i, container := range template.Containers() {
+		for _, port := range containerPorts(&container.Container) {
+			at := containerPath(template, root, i)
+			written := container.Provides[port.Name]
 			number, hostNumber := portAndProtocol{port.ContainerPort, port.Protocol}, portAndProtocol{port.HostPort, port.Protocol}
 			switch {
 			case port.ContainerPort == 0:

@@ -10,12 +10,12 @@ import (
 	"github.com/podstead/podstead/api/v1alpha1"
 )
 
-// InZone reports whether the template's pods are illumos zones, in which nothing is changed in place.
+// OnIllumos reports whether the template's pods are illumos zones, in which nothing is changed in place.
 // It is false of no template.
-func (t *Template) InZone() bool { return t != nil && t.Placement.OS == v1alpha1.Illumos }
+func (t *Template) OnIllumos() bool { return t != nil && t.Placement.OS == v1alpha1.Illumos }
 
 func tolerations(template *Template) []corev1.Toleration {
-	if !template.InZone() {
+	if !template.OnIllumos() {
 		return template.Pod.Tolerations
 	}
 	return append(slices.Clone(template.Pod.Tolerations), corev1.Toleration{
@@ -23,20 +23,20 @@ func tolerations(template *Template) []corev1.Toleration {
 	})
 }
 
-// inZone keeps what a zone enforces of a container's hardening, so that the pod claims no more than it gets.
-func inZone(context *corev1.SecurityContext) *corev1.SecurityContext {
+// enforcedByZone keeps what a zone enforces of a container's hardening, so that the pod claims no more than it gets.
+func enforcedByZone(context *corev1.SecurityContext) *corev1.SecurityContext {
 	return &corev1.SecurityContext{RunAsUser: context.RunAsUser, RunAsGroup: context.RunAsGroup, RunAsNonRoot: context.RunAsNonRoot}
 }
 
-// validateZone refuses the exceptions that inZone would drop and that the container would miss.
+// validateZone refuses the exceptions that enforcedByZone would drop and that the container would miss.
 func validateZone(template *Template) (problems field.ErrorList) {
-	if !template.InZone() {
+	if !template.OnIllumos() {
 		return nil
 	}
-	for i, member := range template.Members() {
-		for j, exception := range orZero(member.Hardening).Exceptions {
+	for i, container := range template.Containers() {
+		for j, exception := range orZero(container.Hardening).Exceptions {
 			if strings.HasPrefix(string(exception.Allow), string(v1alpha1.AllowCapabilityPrefix)) {
-				at := memberPath(template, field.NewPath("spec"), i).Child("hardening", "exceptions").Index(j).Child("allow")
+				at := containerPath(template, field.NewPath("spec"), i).Child("hardening", "exceptions").Index(j).Child("allow")
 				problems = append(problems, field.Invalid(at, exception.Allow, "illumos has no Linux capabilities; remove it, or allow runAsRoot, which has all of a zone's privileges"))
 			}
 		}

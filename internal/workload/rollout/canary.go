@@ -36,7 +36,7 @@ var (
 
 func contentOf(grant render.Granted) change {
 	content := change{grant: grant.ID(), source: sourceOf(grant)}
-	if grant.Role == render.RoleOptional {
+	if grant.Kind == render.KindOptional {
 		content.sidecar = grant.Container
 	}
 	return content

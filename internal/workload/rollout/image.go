@@ -25,7 +25,7 @@ func (n *need) restart(pod *pod, container string) {
 	if _, already := n.images[container]; already || n.replace {
 		return
 	}
-	if pod.template.InZone() {
+	if pod.template.OnIllumos() {
 		n.replace = true
 		n.because("no container of a zone restarts alone")
 		return
@@ -65,7 +65,7 @@ func (p *planner) restoreImage(pod *pod) []Step {
 	if pod.template == nil || len(pod.record.Restarts) == 0 {
 		return nil
 	}
-	for _, member := range pod.template.Members() {
+	for _, member := range pod.template.Containers() {
 		spec, status := render.FindContainer(&pod.Spec, member.Name), pod.status(member.Name)
 		if spec == nil || spec.Image == string(member.Image) || !restartImage.MatchString(spec.Image) || !unpullable(status) {
 			continue

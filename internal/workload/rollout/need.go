@@ -145,10 +145,10 @@ func (m *member) askedBy(request v1alpha1.Restart) bool {
 
 func (p *planner) needRequestedRestart(m *member, request v1alpha1.Restart, n *need) {
 	pod := m.pod
-	for _, member := range m.target.Members() {
+	for _, member := range m.target.Containers() {
 		// The record is on the operator's clock. Without it, a node whose clock is behind would restart for ever.
 		last := pod.record.Restarts[member.Name].At
-		if member.Role == render.RoleInit || request.Container != "" && request.Container != member.Name || !last.Before(&request.At) {
+		if member.Kind == render.KindInit || request.Container != "" && request.Container != member.Name || !last.Before(&request.At) {
 			continue
 		}
 		if pod.running(member.Name) && !pod.record.Restarts[member.Name].StandIn && pod.runningSince(member.Name).Before(request.At.Time) {

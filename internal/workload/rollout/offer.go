@@ -156,7 +156,7 @@ func (p *planner) missingContent(m *member, essentialOnly bool) string {
 	}
 	for _, grant := range m.target.Grants() {
 		// A missing volume holds up the whole pod, but a missing variable only its container.
-		if essentialOnly && grant.Role == render.RoleOptional && grant.MountPath == "" {
+		if essentialOnly && grant.Kind == render.KindOptional && grant.MountPath == "" {
 			continue
 		}
 		if o := p.offerFor(m.target, grant, m.Instance, node); o.missing != "" && !stillFits(grant, p.secrets[grant.SecretName(m.Instance)]) {

@@ -71,7 +71,7 @@ func (h *holding) method(pod *pod) v1alpha1.Tolerance {
 	switch tolerates := h.Tolerates(); {
 	case pod.Spec.NodeName == "":
 		return v1alpha1.ToleratesReload
-	case h.Role == render.RoleInit || tolerates == v1alpha1.ToleratesReplace:
+	case h.Kind == render.KindInit || tolerates == v1alpha1.ToleratesReplace:
 		return v1alpha1.ToleratesReplace
 	case h.stage() == stageRestarted, status.ContainerID == "",
 		status.ContainerID == pod.record.Restarts[h.Container].Container && !pod.running(h.Container):

@@ -82,7 +82,7 @@ func (p *planner) restartSidecarsMeanwhile(stay *member) {
 	}
 	try := func(wanted func(*holding) bool, allowed func() bool) bool {
 		pod.need = need{}
-		p.needRotations(stay, &pod.need, slices.DeleteFunc(slices.Clone(pod.holdings), func(h holding) bool { return h.Role != render.RoleOptional || !wanted(&h) }))
+		p.needRotations(stay, &pod.need, slices.DeleteFunc(slices.Clone(pod.holdings), func(h holding) bool { return h.Kind != render.KindOptional || !wanted(&h) }))
 		if pod.interrupts() || len(pod.need.rotations) == 0 || !allowed() {
 			return false
 		}

@@ -27,16 +27,16 @@ func (p *planner) unprotected(pod *pod) bool {
 // standIn ends that phase by running the sidecar once from an image that the node has, and then
 // giving it its own image back. A pod whose every container has run is not Pending again.
 func (p *planner) standIn(pod *pod) []Step {
-	if pod.template == nil || pod.template.InZone() || len(pod.record.Restarts) == 0 && !p.unprotected(pod) {
+	if pod.template == nil || pod.template.OnIllumos() || len(pod.record.Restarts) == 0 && !p.unprotected(pod) {
 		return nil
 	}
-	for _, member := range pod.template.Members() {
+	for _, member := range pod.template.Containers() {
 		status, last := pod.status(member.Name), pod.record.Restarts[member.Name]
 		var image, why string
 		switch {
 		case last.StandIn && (status.ContainerID != "" || p.waited(last.At.Time, standInPatience)):
 			image, why = string(member.Image), "it gets its own image back"
-		case !last.StandIn && member.Role == render.RoleOptional && p.unprotected(pod) && status.ContainerID == "" &&
+		case !last.StandIn && member.Kind == render.KindOptional && p.unprotected(pod) && status.ContainerID == "" &&
 			unpullable(status) && !p.retrying(pod, member.Name) && !pod.refused(stepStandIn):
 			image, why = p.harmlessImage(pod, member), "its image cannot be pulled, so another runs once to bring the pod under its disruption budget"
 		}
@@ -58,7 +58,7 @@ func (p *planner) standIn(pod *pod) []Step {
 
 // harmlessImage is the node's pause image, which does nothing whatever its arguments. Failing that it is
 // main's image, but only if the sidecar has no credentials and no volume that a second main could spoil.
-func (p *planner) harmlessImage(pod *pod, sidecar render.Member) string {
+func (p *planner) harmlessImage(pod *pod, sidecar render.Container) string {
 	if node := p.Nodes[pod.Spec.NodeName]; node != nil {
 		for _, image := range node.Status.Images {
 			if i := slices.IndexFunc(image.Names, pauseImage.MatchString); i >= 0 {

@@ -31,17 +31,17 @@ func (inv *Inventory) groups(workload *v1alpha1.Workload) []group {
 	}
 	// A spec that cannot be assigned has no instances, and validation says why.
 	set, _ := instance.Assign(workload, past)
-	members := map[string][]instance.Instance{}
+	instances := map[string][]instance.Instance{}
 	for _, wanted := range set.Wanted {
-		members[wanted.Template] = append(members[wanted.Template], wanted)
+		instances[wanted.Template] = append(instances[wanted.Template], wanted)
 	}
-	if len(members) == 0 {
-		members[""] = nil
+	if len(instances) == 0 {
+		instances[""] = nil
 	}
 	templates := render.Templates(&workload.Spec)
 	var groups []group
-	for _, name := range slices.Sorted(maps.Keys(members)) {
-		groups = append(groups, group{workload: workload, template: templates[name], instances: members[name]})
+	for _, name := range slices.Sorted(maps.Keys(instances)) {
+		groups = append(groups, group{workload: workload, template: templates[name], instances: instances[name]})
 	}
 	return groups
 }
