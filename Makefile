@@ -57,12 +57,12 @@ test-cgroup2: test-tools build
 test-mutants:
 	go run ./hack/mutants $(MUTANTS)
 
-# Real zones, on an illumos host that is prepared as docs/zones.md says.
+# Real zones, on an illumos host that is prepared as docs/guides/illumos.md says.
 test-zones:
-	@test "$$(go env GOHOSTOS)" = illumos || { echo "make test-zones needs an illumos host: see docs/zones.md" >&2; exit 1; }
+	@test "$$(go env GOHOSTOS)" = illumos || { echo "make test-zones needs an illumos host: see docs/guides/illumos.md" >&2; exit 1; }
 	$(GO_TEST) -parallel=4 -timeout=2h ./test/zones
 
-# Podstead against stock Kubernetes. Unless MEASURES names only some, it rewrites the figures in docs/performance.md.
+# Podstead against stock Kubernetes. Unless MEASURES names only some, it rewrites the figures in docs/internals/performance.md.
 bench: node-tools build operator
 	hack/install test stock
 	go build -o bin/etcd go.etcd.io/etcd/server/v3

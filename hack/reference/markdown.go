@@ -28,7 +28,7 @@ The kinds of ~podstead.dev/v1alpha1~ are [Workload](#workload), which is namespa
 a duration as ~1h30m~, and a time as ~2026-01-31T12:00:00Z~.
 
 For completion in an editor that uses the YAML language server, start a file with this line, giving the path or URL of
-[the JSON Schema](../schema/podstead.schema.json):
+[the JSON Schema](../../schema/podstead.schema.json):
 
 ~~~text
 # yaml-language-server: $schema=podstead.schema.json

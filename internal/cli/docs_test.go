@@ -2,7 +2,9 @@ package cli_test
 
 import (
 	"bytes"
+	"cmp"
 	"encoding/json"
+	"io/fs"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -28,14 +30,31 @@ var (
 	heading   = regexp.MustCompile(`(?m)^#+ (.*)$`)
 	link      = regexp.MustCompile(`\]\(([^):#]*)(?:#([^)]+))?\)`)
 	notInSlug = regexp.MustCompile(`[^\w -]`)
+	// citation is a path into the manual, with the heading that a message may quote before it or an anchor after it.
+	citation = regexp.MustCompile(`(?:"([^"\\\n]+)\\?" in )?\b(docs/[\w/-]+\.(?:md|svg))(?:#([\w-]+))?`)
 )
 
-func manual(t *testing.T) []string {
-	pages, err := filepath.Glob(rootDir + "docs/*.md")
-	if err != nil || len(pages) == 0 {
-		t.Fatalf("found no pages: %v", err)
+// filesUnder lists the files below dir, at any depth.
+func filesUnder(t *testing.T, dir string) (files []string) {
+	t.Helper()
+	err := filepath.WalkDir(filepath.Join(rootDir, dir), func(path string, entry fs.DirEntry, err error) error {
+		if err == nil && entry.Type().IsRegular() {
+			files = append(files, path)
+		}
+		return err
+	})
+	if err != nil || len(files) == 0 {
+		t.Fatalf("found no files in %s: %v", dir, err)
 	}
-	return append(pages, rootDir+"README.md", rootDir+"CONTRIBUTING.md")
+	return files
+}
+
+func pagesInDocs(t *testing.T) []string {
+	return slices.DeleteFunc(filesUnder(t, "docs"), func(path string) bool { return filepath.Ext(path) != ".md" })
+}
+
+func manual(t *testing.T) []string {
+	return append(pagesInDocs(t), rootDir+"README.md", rootDir+"CONTRIBUTING.md", rootDir+"CHANGELOG.md")
 }
 
 func readPage(t *testing.T, path string) string {
@@ -53,7 +72,7 @@ func TestEveryYAMLInTheManualPassesCheck(t *testing.T) {
 	for _, page := range manual(t) {
 		for _, block := range yamlBlock.FindAllStringSubmatch(readPage(t, page), -1) {
 			blocks++
-			t.Run(filepath.Base(page), func(t *testing.T) {
+			t.Run(strings.TrimPrefix(page, rootDir), func(t *testing.T) {
 				switch kind, text := block[1], block[2]; kind {
 				case "":
 					checkObjects(t, text)
@@ -126,21 +145,56 @@ func wantClean(t *testing.T, objects string) {
 	}
 }
 
+func prose(t *testing.T, page string) string {
+	return anyBlock.ReplaceAllString(readPage(t, page), "")
+}
+
+// anchorOf is the anchor that GitHub gives a heading.
+func anchorOf(title string) string {
+	return strings.ReplaceAll(notInSlug.ReplaceAllString(strings.ToLower(title), ""), " ", "-")
+}
+
+func wantTarget(t *testing.T, from, target, anchor string) {
+	t.Helper()
+	if _, err := os.Stat(target); err != nil {
+		t.Errorf("%s: %v", from, err)
+	} else if anchor != "" && !slices.ContainsFunc(heading.FindAllStringSubmatch(prose(t, target), -1), func(h []string) bool {
+		return anchorOf(h[1]) == anchor
+	}) {
+		t.Errorf("%s: %s has no heading for #%s", from, target, anchor)
+	}
+}
+
 func TestEveryLinkInTheManualLeadsSomewhere(t *testing.T) {
-	prose := func(path string) string { return anyBlock.ReplaceAllString(readPage(t, path), "") }
 	for _, page := range manual(t) {
-		for _, found := range link.FindAllStringSubmatch(prose(page), -1) {
-			target, anchor := page, found[2]
+		for _, found := range link.FindAllStringSubmatch(prose(t, page), -1) {
+			target := page
 			if found[1] != "" {
 				target = filepath.Join(filepath.Dir(page), found[1])
 			}
-			if _, err := os.Stat(target); err != nil {
-				t.Errorf("%s: %v", page, err)
-			} else if anchor != "" && !slices.ContainsFunc(heading.FindAllStringSubmatch(prose(target), -1), func(h []string) bool {
-				return strings.ReplaceAll(notInSlug.ReplaceAllString(strings.ToLower(h[1]), ""), " ", "-") == anchor
-			}) {
-				t.Errorf("%s: %s has no heading for #%s", page, target, anchor)
-			}
+			wantTarget(t, page, target, found[2])
 		}
+	}
+}
+
+func TestEveryPageThatTheSourceCitesExists(t *testing.T) {
+	files := []string{rootDir + "Makefile"}
+	for _, dir := range []string{"api", "charts", "cmd", "examples", "hack", "internal", "packaging", "test"} {
+		files = append(files, filesUnder(t, dir)...)
+	}
+	cited := 0
+	for _, file := range files {
+		text := readPage(t, file)
+		// Frozen objects keep the messages of the release that stored them.
+		if strings.Contains(file, "/testdata/") || !strings.Contains(text, "docs/") {
+			continue
+		}
+		for _, found := range citation.FindAllStringSubmatch(text, -1) {
+			cited++
+			wantTarget(t, file, rootDir+found[2], cmp.Or(found[3], anchorOf(found[1])))
+		}
+	}
+	if cited == 0 {
+		t.Error("found no citations")
 	}
 }

@@ -29,7 +29,7 @@ import (
 // maxPids is the highest limit that Linux takes.
 const maxPids = 1 << 22
 
-// Options are the node's settings that a user may choose. docs/node.md describes them.
+// Options are the node's settings that a user may choose. docs/reference/node.md describes them.
 type Options struct {
 	Name string
 	// IP is where the node's API listens, and its InternalIP.

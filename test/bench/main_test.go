@@ -1,4 +1,4 @@
-// Package bench compares Podstead with stock Kubernetes. See docs/performance.md.
+// Package bench compares Podstead with stock Kubernetes. See docs/internals/performance.md.
 package bench
 
 import (
@@ -64,7 +64,7 @@ func BenchmarkAgainstStock(b *testing.B) {
 	report.Machine = describeMachine(b)
 	fmt.Print("\n", report.markdown())
 	if *measuresFlag == "" && *stacksFlag == "" {
-		check(b, report.publish(filepath.Join(cluster.SourceDir(b), "docs")))
+		check(b, report.publish(filepath.Join(cluster.SourceDir(b), "docs/internals")))
 	}
 }
 

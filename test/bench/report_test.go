@@ -48,7 +48,7 @@ A machine.
 }
 
 func TestPublishingKeepsTheRestOfTheRealPage(t *testing.T) {
-	original, err := os.ReadFile("../../docs/performance.md")
+	original, err := os.ReadFile("../../docs/internals/performance.md")
 	check(t, err)
 	docs, r := t.TempDir(), exampleReport()
 	check(t, os.WriteFile(filepath.Join(docs, "performance.md"), original, 0o600))

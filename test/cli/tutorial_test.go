@@ -15,7 +15,7 @@ var fenced = regexp.MustCompile("(?ms)^```(\\w+)\n(.*?)^```$")
 
 func TestTheFirstWorkloadDoesWhatItsPageSays(t *testing.T) {
 	f := newFixture(t)
-	page, err := os.ReadFile(filepath.Join(cluster.SourceDir(t), "docs", "first-workload.md"))
+	page, err := os.ReadFile(filepath.Join(cluster.SourceDir(t), "docs/guides/first-workload.md"))
 	f.check(err)
 	local := strings.NewReplacer("docker.io/library/busybox:1.36", f.Cluster.Busybox(t, "1.36"), "docker.io/library/busybox:1.37", f.Cluster.Busybox(t, "1.37"))
 

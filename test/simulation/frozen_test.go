@@ -249,7 +249,7 @@ func TestEveryFieldIsInSomeFrozenObject(t *testing.T) {
 		}
 	}
 	if unused := slices.Sorted(maps.Keys(all.Difference(used))); len(unused) > 0 || len(all) == 0 {
-		t.Errorf("set %v in testdata/specs, and freeze the objects anew beside the old: see docs/faults.md", unused)
+		t.Errorf("set %v in testdata/specs, and freeze the objects anew beside the old: see docs/internals/faults.md", unused)
 	}
 }
 

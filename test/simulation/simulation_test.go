@@ -1,5 +1,5 @@
 // Package simulation runs the real reconciler in a model of a cluster: through seeded
-// storms of faults, and on objects as earlier releases stored them. See docs/faults.md.
+// storms of faults, and on objects as earlier releases stored them. See docs/internals/faults.md.
 package simulation
 
 import (

@@ -29,7 +29,7 @@ func (f *fixture) wantKept(pod *corev1.Pod) {
 	})
 }
 
-// The steps are those of docs/storage.md.
+// The steps are those of docs/guides/volumes.md.
 func TestTheDataOfAClaimThatWasDeletedByMistakeCanBeSaved(t *testing.T) {
 	f := newFixture(t)
 	f.run(withVolume, noDrain)

@@ -58,7 +58,7 @@ func PrepareUndo(ctx context.Context, cluster client.Client, name client.ObjectK
 		return nil, err
 	case u.plan != nil:
 	case u.workload != nil:
-		return nil, fmt.Errorf(`there is no ConfigMap %s, so the adoption has ended, or there was none; see "Going back later" in docs/adopt.md`, name.Name+recordSuffix)
+		return nil, fmt.Errorf(`there is no ConfigMap %s, so the adoption has ended, or there was none; see "Going back later" in docs/guides/adopt.md`, name.Name+recordSuffix)
 	case u.liveSet == nil:
 		return nil, fmt.Errorf("namespace %s has no such StatefulSet, and no adoption of one", name.Namespace)
 	default:

@@ -4,7 +4,7 @@ package manifests
 //go:generate go run sigs.k8s.io/controller-tools/cmd/controller-gen@v0.23.0 object crd rbac:roleName=podstead-operator paths=../../../api/... paths=../../operator/... output:crd:dir=../../../charts/podstead/generated output:rbac:dir=../../../charts/podstead/generated
 //go:generate go run ../../../hack/tighten ../../../charts/podstead/generated/podstead.dev_workloads.yaml ../../../charts/podstead/generated/podstead.dev_secretclasses.yaml
 //go:generate go run ../../../hack/chartgen ../../../bin/stock/bin/helm ../../../charts
-//go:generate go run ../../../hack/reference ../../../schema/podstead.schema.json ../../../docs/api.md
+//go:generate go run ../../../hack/reference ../../../schema/podstead.schema.json ../../../docs/reference/api.md
 
 import (
 	"bytes"

@@ -89,7 +89,7 @@ func (p *planner) deletedClaimsWarning() string {
 		held = append(held[:maxProblemsShown], fmt.Sprintf("and %d more", len(held)-maxProblemsShown))
 	}
 	return fmt.Sprintf("these claims were deleted, and their data lasts only as long as their pods, which are therefore neither restarted nor removed: %s; "+
-		"to save the data, first set persistentVolumeReclaimPolicy: Retain on each volume (see \"A claim deleted by mistake\" in docs/storage.md); to give it up, delete the pod",
+		"to save the data, first set persistentVolumeReclaimPolicy: Retain on each volume (see \"A claim deleted by mistake\" in docs/guides/volumes.md); to give it up, delete the pod",
 		strings.Join(held, ", "))
 }
 
