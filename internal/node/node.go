@@ -15,15 +15,23 @@ import (
 	"golang.org/x/sync/errgroup"
 	corev1 "k8s.io/api/core/v1"
 	"k8s.io/apimachinery/pkg/runtime"
+	"k8s.io/apimachinery/pkg/types"
 	"k8s.io/client-go/kubernetes"
 	"k8s.io/client-go/kubernetes/scheme"
 	typedcorev1 "k8s.io/client-go/kubernetes/typed/core/v1"
+	corelisters "k8s.io/client-go/listers/core/v1"
 	"k8s.io/client-go/rest"
 	"k8s.io/client-go/tools/record"
 
+	"github.com/podstead/podstead/internal/node/admission"
 	"github.com/podstead/podstead/internal/node/plan"
+	"github.com/podstead/podstead/internal/node/podevent"
+	"github.com/podstead/podstead/internal/node/podstatus"
+	"github.com/podstead/podstead/internal/node/registration"
 	"github.com/podstead/podstead/internal/node/server"
+	"github.com/podstead/podstead/internal/node/starter"
 	"github.com/podstead/podstead/internal/node/volume"
+	"github.com/podstead/podstead/internal/node/worker"
 )
 
 // Config is all that Run needs.
@@ -84,7 +92,7 @@ func Run(ctx context.Context, config Config) (err error) {
 	events.StartRecordingToSink(&typedcorev1.EventSinkImpl{Interface: client.CoreV1().Events("")})
 	recorder := events.NewRecorder(scheme.Scheme, corev1.EventSource{Component: "podstead-node", Host: config.Name})
 
-	a := &agent{config: config, client: client, recorder: recorder}
+	a := &agent{config: config, client: client}
 	if a.images, err = openImages(config); err != nil {
 		return err
 	}
@@ -92,16 +100,15 @@ func Run(ctx context.Context, config Config) (err error) {
 		return err
 	}
 	defer func() { err = errors.Join(err, a.runtime.Close()) }()
-	runtimeName, _, _ := strings.Cut(a.runtime.Version(), "://")
-	a.host = plan.Host{IP: netip.AddrFrom4([4]byte(config.IP.To4())), Runtime: runtimeName}
 
 	self, err := describe(config, a.runtime.Version(), a.runtime.Abilities())
 	if err != nil {
 		return err
 	}
-	a.allocatable = self.Status.Allocatable
 	a.volumes, err = volume.NewManager(volume.Config{
-		Dir: volumesDir(config.Dir), Client: client, Allocatable: a.allocatable, Recorder: recorder, Wake: a.retryVolumes,
+		Dir: volumesDir(config.Dir), Client: client, Allocatable: self.Status.Allocatable, Recorder: recorder,
+		// Only a worker sets up volumes, so the pool exists before this is called.
+		Wake: func(uid types.UID) { a.workers.RetryVolumes(uid) },
 	})
 	if err != nil {
 		return err
@@ -115,18 +122,50 @@ func Run(ctx context.Context, config Config) (err error) {
 		return err
 	}
 
-	a.registration = &registration{client: client, want: self}
-	if err := a.registration.register(ctx); err != nil || ctx.Err() != nil {
+	node := registration.New(client, self)
+	if err := node.Register(ctx); err != nil || ctx.Err() != nil {
 		return err
 	}
 	if err := a.newInformers(); err != nil {
 		return err
 	}
+	a.admitter = a.newAdmitter(node)
+	a.workers = a.newWorkers(self.Status.Allocatable, podevent.NewRecorder(recorder))
 	group, ctx := errgroup.WithContext(ctx)
-	group.Go(func() error { a.registration.keepAlive(ctx); return nil })
+	group.Go(func() error { node.KeepAlive(ctx); return nil })
 	group.Go(func() error { return api.Serve(ctx, listener) })
 	group.Go(func() error { return a.run(ctx) })
 	return group.Wait()
+}
+
+func (a *agent) runtimeName() string {
+	name, _, _ := strings.Cut(a.runtime.Version(), "://")
+	return name
+}
+
+func (a *agent) newAdmitter(node admission.Node) *admission.Admitter {
+	features := a.runtime.Abilities()
+	features.UnsafeSysctls = a.config.UnsafeSysctls
+	return &admission.Admitter{Node: node, RuntimeClasses: a.client.NodeV1().RuntimeClasses(), Handler: a.runtimeName(), Features: features}
+}
+
+func (a *agent) newWorkers(allocatable corev1.ResourceList, events podevent.Recorder) *worker.Pool {
+	dir, ip := podsDir(a.config.Dir), netip.AddrFrom4([4]byte(a.config.IP.To4()))
+	return worker.NewPool(worker.Config{
+		PodsDir:  dir,
+		Host:     plan.Host{IP: ip, Runtime: a.runtimeName()},
+		Runtime:  a.runtime,
+		Volumes:  a.volumes,
+		Admitter: a.admitter,
+		Starter: &starter.Starter{
+			PodsDir: dir, HostIP: ip, Allocatable: allocatable,
+			ClusterDNS: a.config.ClusterDNS, ClusterDomain: a.config.ClusterDomain, ResolvConf: a.config.ResolvConf,
+			Runtime: a.runtime, Images: a.images, Volumes: a.volumes, Objects: a.volumes,
+			Services: corelisters.NewServiceLister(a.services.GetIndexer()), Events: events,
+		},
+		Events:      events,
+		NewReporter: func() worker.Reporter { return podstatus.NewReporter(a.client) },
+	})
 }
 
 func newClient(base *rest.Config) (kubernetes.Interface, error) {

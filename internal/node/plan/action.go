@@ -15,8 +15,8 @@ type Verb string
 const (
 	// Fail ends the pod, for Failure.
 	Fail Verb = "Fail"
-	// Condemn begins or shortens Run's grace period, so that it ends at Deadline.
-	Condemn Verb = "Condemn"
+	// MarkForStop begins or shortens Run's grace period, so that it ends at Deadline.
+	MarkForStop Verb = "MarkForStop"
 	// Reinitialize begins a new epoch in which every container runs again.
 	Reinitialize Verb = "Reinitialize"
 )
@@ -54,9 +54,9 @@ type Action struct {
 	Origin   Origin
 	Deadline time.Time
 	Grace    time.Duration
-	// Replace marks a Condemn after which the container starts again.
+	// Replace marks a MarkForStop after which the container starts again.
 	Replace bool
-	// Why explains a Condemn to the user.
+	// Why explains a MarkForStop to the user.
 	Why     string
 	Failure *Failure
 }

@@ -24,10 +24,10 @@ func Adopt(pod *corev1.Pod, sandbox runtime.Sandbox) map[string]Progress {
 
 // Orphan rebuilds enough of a pod that the API server has forgotten to stop it in the
 // right order, with its grace period.
-func Orphan(sandbox runtime.Sandbox, memo Memo) *corev1.Pod {
+func Orphan(sandbox runtime.Sandbox, checkpoint Checkpoint) *corev1.Pod {
 	pod := &corev1.Pod{
 		ObjectMeta: metav1.ObjectMeta{UID: sandbox.UID, Namespace: sandbox.Namespace, Name: sandbox.Name},
-		Spec:       corev1.PodSpec{TerminationGracePeriodSeconds: memo.GraceSeconds},
+		Spec:       corev1.PodSpec{TerminationGracePeriodSeconds: checkpoint.GraceSeconds},
 	}
 	// The sandbox lists runs by age, and a sidecar that has restarted is younger than its place.
 	inOrder := func(a, b runtime.Container) int { return OriginOf(a).Position - OriginOf(b).Position }

@@ -32,20 +32,20 @@ const (
 	pullErrorShown = 2 * time.Second
 )
 
-// After returns the setback that follows s when a step fails again.
-func (s Setback) After(step Action, reason, message string, now time.Time) Setback {
-	next := Setback{Verb: step.Verb, Reason: reason, Message: message, Image: step.Origin.Image, At: now, Count: 1}
+// After returns the failure that follows s when a step fails again.
+func (s StepFailure) After(step Action, reason, message string, now time.Time) StepFailure {
+	next := StepFailure{Verb: step.Verb, Reason: reason, Message: message, Image: step.Origin.Image, At: now, Count: 1}
 	if s.concerns(step) && s.Reason == reason {
 		next.Count = s.Count + 1
 	}
 	return next
 }
 
-func (s Setback) concerns(step Action) bool {
+func (s StepFailure) concerns(step Action) bool {
 	return s.Verb == step.Verb && s.Image == step.Origin.Image
 }
 
-func (s Setback) retryAt() time.Time {
+func (s StepFailure) retryAt() time.Time {
 	delay, limit := firstRetry, maxRetry
 	if s.Reason == ReasonErrImagePull {
 		delay, limit = firstBackOff, maxBackOff
@@ -64,7 +64,7 @@ func (s *Snapshot) backOff(c *container) time.Duration {
 		return 0
 	case last.Exit.FinishedAt.Sub(last.StartedAt) > healthyRun:
 		return 0
-	case last.Epoch < s.Memo.Epoch && s.Memo.RerunBefore != s.Memo.Epoch:
+	case last.Epoch < s.Checkpoint.Epoch && s.Checkpoint.RerunBefore != s.Checkpoint.Epoch:
 		// The sandbox was lost, which is not the container's fault.
 		return 0
 	}
@@ -74,7 +74,7 @@ func (s *Snapshot) backOff(c *container) time.Duration {
 // nextBackOff is the back-off that the container's next run will incur if it exits.
 func (s *Snapshot) nextBackOff(c *container) time.Duration {
 	// Being stopped for a new image or size is no crash.
-	if c.last == nil || (c.last.Image != c.Image || c.resized()) && s.Memo.Replace[c.Name] == c.last.ID {
+	if c.last == nil || (c.last.Image != c.Image || c.resized()) && s.Checkpoint.Replace[c.Name] == c.last.ID {
 		return 0
 	}
 	return min(max(2*s.backOff(c), firstBackOff), maxBackOff)

@@ -104,6 +104,16 @@ func (s *Snapshot) containers() []*container {
 	return all
 }
 
+// FindContainer returns nil if the pod has no container of that name.
+func FindContainer(pod *corev1.Pod, name string) (*corev1.Container, podutil.ContainerType) {
+	for container, kind := range podutil.ContainerIter(&pod.Spec, podutil.AllContainers) {
+		if container.Name == name {
+			return container, kind
+		}
+	}
+	return nil, 0
+}
+
 // Reported returns what the API server holds of a container's status.
 func Reported(pod *corev1.Pod, name string) corev1.ContainerStatus {
 	for _, list := range [][]corev1.ContainerStatus{pod.Status.ContainerStatuses, pod.Status.InitContainerStatuses, pod.Status.EphemeralContainerStatuses} {
@@ -161,7 +171,7 @@ func (c *container) ready() bool {
 
 // current is true if the container has run since the pod last began to initialise.
 func (s *Snapshot) current(c *container) bool {
-	return c.last != nil && c.last.Epoch == s.Memo.Epoch
+	return c.last != nil && c.last.Epoch == s.Checkpoint.Epoch
 }
 
 // due is true of a container that does not run, and should when its turn comes.
@@ -171,9 +181,9 @@ func (s *Snapshot) due(c *container) bool {
 		return true
 	case c.running(), c.role == ephemeral:
 		return false
-	case c.role == sidecar, s.Memo.Replace[c.Name] == c.last.ID:
+	case c.role == sidecar, s.Checkpoint.Replace[c.Name] == c.last.ID:
 		return true
-	case s.Memo.RerunBefore > 0 && c.last.Epoch < s.Memo.RerunBefore:
+	case s.Checkpoint.RerunBefore > 0 && c.last.Epoch < s.Checkpoint.RerunBefore:
 		return true
 	case c.role == initializer && c.last.Exit.Code == 0:
 		return !s.current(c)
@@ -213,7 +223,7 @@ func (s *Snapshot) blocker(all []*container) int {
 // the next epoch begins.
 func (s *Snapshot) restartingAll(all []*container) bool {
 	for _, c := range all {
-		if !c.exited() || !s.current(c) || s.Memo.Replace[c.Name] == c.last.ID {
+		if !c.exited() || !s.current(c) || s.Checkpoint.Replace[c.Name] == c.last.ID {
 			continue
 		}
 		rule, ok := podutil.FindMatchingContainerRestartRule(*c.Container, c.last.Exit.Code)
@@ -229,7 +239,7 @@ func (s *Snapshot) outcome(all []*container) (phase corev1.PodPhase, ending bool
 	switch {
 	case podutil.IsPodTerminal(s.Pod):
 		return s.Pod.Status.Phase, true
-	case s.Memo.Failure != nil:
+	case s.Checkpoint.Failure != nil:
 		return corev1.PodFailed, true
 	}
 	phase = corev1.PodSucceeded

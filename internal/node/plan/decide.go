@@ -60,11 +60,11 @@ func (d *decision) step(a Action) {
 	if _, busy := d.Steps[a.Name()]; busy {
 		return
 	}
-	if setback := d.Setbacks[a.Name()]; setback.concerns(a) {
-		if setback.Reason == ReasonErrImagePull {
-			d.reached(setback.At.Add(pullErrorShown))
+	if failure := d.StepFailures[a.Name()]; failure.concerns(a) {
+		if failure.Reason == ReasonErrImagePull {
+			d.reached(failure.At.Add(pullErrorShown))
 		}
-		if !d.reached(setback.retryAt()) {
+		if !d.reached(failure.retryAt()) {
 			return
 		}
 	}
@@ -102,8 +102,8 @@ func (d *decision) run() {
 
 func (d *decision) start(c *container) {
 	a := Action{Verb: Start, Container: c.Container, Origin: Origin{
-		Image: c.Image, Epoch: d.Memo.Epoch, BackOff: d.nextBackOff(c), Sidecar: c.role == sidecar,
-		Position: slices.Index(d.all, c), Allocation: d.Memo.Allocation.generation(),
+		Image: c.Image, Epoch: d.Checkpoint.Epoch, BackOff: d.nextBackOff(c), Sidecar: c.role == sidecar,
+		Position: slices.Index(d.all, c), Allocation: d.Checkpoint.Allocation.generation(),
 	}}
 	if c.last != nil {
 		if wait := d.backOff(c); wait > 0 && !d.reached(c.last.Exit.FinishedAt.Add(wait)) {
@@ -116,28 +116,28 @@ func (d *decision) start(c *container) {
 
 // tend looks after a running container of a live pod.
 func (d *decision) tend(c *container) {
-	condemn := Action{Verb: Condemn, Container: c.Container, Run: c.last.Container, Deadline: d.now.Add(d.grace(nil))}
+	mark := Action{Verb: MarkForStop, Container: c.Container, Run: c.last.Container, Deadline: d.now.Add(d.grace(nil))}
 	switch {
 	case !c.last.StopBy.IsZero():
 		d.stop(c, true)
 	case c.last.Image != c.Image && c.role != initializer:
-		condemn.Replace = true
-		condemn.Why = fmt.Sprintf("Container %s definition changed, will be restarted", c.Name)
-		d.do(condemn)
+		mark.Replace = true
+		mark.Why = fmt.Sprintf("Container %s definition changed, will be restarted", c.Name)
+		d.do(mark)
 	case d.restartsToResize(c):
-		condemn.Replace = true
-		condemn.Why = fmt.Sprintf("Container %s resize requires restart", c.Name)
-		d.do(condemn)
+		mark.Replace = true
+		mark.Why = fmt.Sprintf("Container %s resize requires restart", c.Name)
+		d.do(mark)
 	case c.last.Fault != nil:
 		// It has failed even if it answers the stop signal by exiting with 0. Under Never,
 		// its restart rules get to see the code that it really exits with.
-		condemn.Replace = ptr.Deref(c.RestartPolicy, corev1.ContainerRestartPolicy(d.Pod.Spec.RestartPolicy)) != corev1.ContainerRestartPolicyNever
-		condemn.Deadline = d.now.Add(d.grace(c.last.Fault.GraceSeconds))
-		condemn.Why = fmt.Sprintf("Container %s %s", c.Name, c.last.Fault.Message)
-		if condemn.Replace {
-			condemn.Why += ", will be restarted"
+		mark.Replace = ptr.Deref(c.RestartPolicy, corev1.ContainerRestartPolicy(d.Pod.Spec.RestartPolicy)) != corev1.ContainerRestartPolicyNever
+		mark.Deadline = d.now.Add(d.grace(c.last.Fault.GraceSeconds))
+		mark.Why = fmt.Sprintf("Container %s %s", c.Name, c.last.Fault.Message)
+		if mark.Replace {
+			mark.Why += ", will be restarted"
 		}
-		d.do(condemn)
+		d.do(mark)
 	case !c.live():
 		d.step(Action{Verb: PostStart, Container: c.Container, Run: c.last.Container})
 	}
@@ -170,9 +170,9 @@ func (d *decision) stopAll(grace time.Duration, ordered bool) (quiet bool) {
 				d.cancel(c.Container)
 			}
 		case c.last.StopBy.IsZero():
-			d.do(Action{Verb: Condemn, Container: c.Container, Run: c.last.Container, Deadline: deadline, Why: "Stopping container " + c.Name})
+			d.do(Action{Verb: MarkForStop, Container: c.Container, Run: c.last.Container, Deadline: deadline, Why: "Stopping container " + c.Name})
 		case deadline.Before(c.last.StopBy):
-			d.do(Action{Verb: Condemn, Container: c.Container, Run: c.last.Container, Deadline: deadline})
+			d.do(Action{Verb: MarkForStop, Container: c.Container, Run: c.last.Container, Deadline: deadline})
 		default:
 			d.stop(c, quiet || !ordered || c.role != sidecar)
 		}
@@ -181,7 +181,7 @@ func (d *decision) stopAll(grace time.Duration, ordered bool) (quiet bool) {
 	return quiet
 }
 
-// stop takes a condemned container through its preStop hook and, when its turn or its
+// stop takes a container that is marked for stop through its preStop hook and, when its turn or its
 // deadline has come, the stop signal.
 func (d *decision) stop(c *container, turn bool) {
 	stopBy := c.last.StopBy

@@ -104,7 +104,7 @@ func TestNewImageRestartsThatContainerAloneAndAtOnce(t *testing.T) {
 func TestFailedPullBacksOffUntilTheImageChanges(t *testing.T) {
 	w := newWorld(t, `{containers: [{name: x, image: bad}, {name: z}]}`)
 	start := Action{Verb: Start, Origin: Origin{Image: "bad"}}
-	w.Setbacks["x"] = Setback{}.After(start, ReasonErrImagePull, "", w.now).After(start, ReasonErrImagePull, "", w.now)
+	w.StepFailures["x"] = StepFailure{}.After(start, ReasonErrImagePull, "", w.now).After(start, ReasonErrImagePull, "", w.now)
 	w.expect("Start z")
 	w.shows("Pending x=ErrImagePull z=running")
 	w.expectWake(pullErrorShown)
@@ -168,7 +168,7 @@ func TestGraceCanShrinkAndCutsAHookShort(t *testing.T) {
 func TestDeletionInterruptsWhatHasNotStarted(t *testing.T) {
 	w := newWorld(t, `{containers: [{name: x}]}`)
 	w.Steps[WholePod], w.Steps["x"] = Action{Verb: Prepare}, Action{Verb: Start}
-	w.Setbacks[WholePod] = Setback{}.After(w.Steps[WholePod], "FailedMount", "", w.now)
+	w.StepFailures[WholePod] = StepFailure{}.After(w.Steps[WholePod], "FailedMount", "", w.now)
 	w.delete(30)
 	w.expect("Cancel, Cancel x, Release")
 	w.shows("Failed x=exit137")
@@ -212,7 +212,7 @@ func TestNewSandboxRerunsInitButNotWhatCompleted(t *testing.T) {
 	w.exit("x", 255)
 	w.Sandbox.Ready = false
 	w.expect("Prepare")
-	w.Memo.Epoch++
+	w.Checkpoint.Epoch++
 	w.finish(WholePod)
 	w.expect("Start a")
 	w.shows("Running a=exit0 x=exit255 z=exit0")
@@ -320,7 +320,7 @@ func TestOrphanStopsInOrderWithItsGrace(t *testing.T) {
 	w.expect("Start s, Start t, Start x")
 	w.exit("s", 1)
 	w.expect("Start s")
-	w.Pod, w.Gone = Orphan(w.Sandbox, Memo{GraceSeconds: new(int64(90))}), true
+	w.Pod, w.Gone = Orphan(w.Sandbox, Checkpoint{GraceSeconds: new(int64(90))}), true
 	w.expect("Stop x 1m30s")
 	w.exit("x", 0)
 	w.expect("Stop t 1m30s")

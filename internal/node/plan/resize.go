@@ -10,7 +10,7 @@ import (
 	"github.com/podstead/podstead/internal/shared/quantity"
 )
 
-// resizeStep is the key of a Resize among steps and setbacks. No container has this name.
+// resizeStep is the key of a Resize among steps and their failures. No container has this name.
 const resizeStep = "/resize"
 
 // Allocation is the resources that the node has granted a pod. Its spec may ask for others.
@@ -65,38 +65,38 @@ func (s *Snapshot) Applying() bool {
 
 // Grant records that the node has given the pod all that its spec asks for.
 func (s *Snapshot) Grant(pod *corev1.Pod) {
-	if s.Memo.ResizingFrom == nil {
-		s.Memo.ResizingFrom = s.Memo.Allocation
+	if s.Checkpoint.ResizingFrom == nil {
+		s.Checkpoint.ResizingFrom = s.Checkpoint.Allocation
 	}
-	s.Pod, s.Memo.Allocation, s.Stale = pod, AllocationOf(pod), true
-	delete(s.Setbacks, resizeStep)
+	s.Pod, s.Checkpoint.Allocation, s.Stale = pod, AllocationOf(pod), true
+	delete(s.StepFailures, resizeStep)
 }
 
 // resize puts a new allocation into force, and reports whether containers may start. They
 // wait for the first try, which makes room in the pod's own limits even if it then fails.
 func (d *decision) resize(usable bool) (mayStart bool) {
-	if d.Memo.ResizingFrom == nil {
+	if d.Checkpoint.ResizingFrom == nil {
 		return true
 	}
 	inTheWay := func(c *container) bool { return d.restartsToResize(c) || d.startsOutdated(c) }
 	if usable && !slices.ContainsFunc(d.all, inTheWay) {
 		d.step(Action{Verb: Resize})
 	}
-	_, tried := d.Setbacks[resizeStep]
+	_, tried := d.StepFailures[resizeStep]
 	return tried
 }
 
 // startsOutdated is true while a container is being started under an earlier allocation.
 func (s *Snapshot) startsOutdated(c *container) bool {
 	step := s.Steps[c.Name]
-	return step.Verb == Start && step.Origin.Allocation != s.Memo.Allocation.generation()
+	return step.Verb == Start && step.Origin.Allocation != s.Checkpoint.Allocation.generation()
 }
 
 // restartsToResize is true of a running container whose resizePolicy forbids a live change
 // to a resource that has changed.
 func (s *Snapshot) restartsToResize(c *container) bool {
-	from := s.Memo.ResizingFrom
-	if from == nil || !c.running() || c.last.Allocation == s.Memo.Allocation.generation() {
+	from := s.Checkpoint.ResizingFrom
+	if from == nil || !c.running() || c.last.Allocation == s.Checkpoint.Allocation.generation() {
 		return false
 	}
 	return slices.ContainsFunc(c.ResizePolicy, func(policy corev1.ContainerResizePolicy) bool {
@@ -115,10 +115,10 @@ func (c *container) resized() bool {
 // addResources shows what the pod has been granted, what is in force, and what keeps the
 // two and the spec apart.
 func (r *report) addResources(status *corev1.PodStatus) {
-	if r.Memo.Allocation == nil {
+	if r.Checkpoint.Allocation == nil {
 		return
 	}
-	inForce := r.Memo.ResizingFrom.Apply(r.Pod)
+	inForce := r.Checkpoint.ResizingFrom.Apply(r.Pod)
 	status.AllocatedResources = quantity.PodRequests(r.Pod)
 	status.Resources = &corev1.ResourceRequirements{Requests: quantity.PodRequests(inForce), Limits: quantity.PodLimits(inForce)}
 	if r.ending {
@@ -129,12 +129,12 @@ func (r *report) addResources(status *corev1.PodStatus) {
 		pending.ObservedGeneration = r.Pod.Generation
 		status.Conditions = append(status.Conditions, pending)
 	}
-	if r.Memo.ResizingFrom != nil {
+	if r.Checkpoint.ResizingFrom != nil {
 		inProgress := condition(corev1.PodResizeInProgress, true, "", "")
-		if setback, failed := r.Setbacks[resizeStep]; failed {
-			inProgress.Reason, inProgress.Message = corev1.PodReasonError, setback.Message
+		if failure, failed := r.StepFailures[resizeStep]; failed {
+			inProgress.Reason, inProgress.Message = corev1.PodReasonError, failure.Message
 		}
-		inProgress.ObservedGeneration = r.Memo.Allocation.Generation
+		inProgress.ObservedGeneration = r.Checkpoint.Allocation.Generation
 		status.Conditions = append(status.Conditions, inProgress)
 	}
 }

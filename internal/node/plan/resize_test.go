@@ -10,7 +10,7 @@ import (
 
 // grant allocates a changed spec.
 func (w *world) grant(change func(*corev1.PodSpec)) {
-	w.Memo.Allocation = AllocationOf(w.Pod)
+	w.Checkpoint.Allocation = AllocationOf(w.Pod)
 	pod := w.Pod.DeepCopy()
 	pod.Generation++
 	change(&pod.Spec)
@@ -20,7 +20,7 @@ func (w *world) grant(change func(*corev1.PodSpec)) {
 
 func (w *world) finishResize() {
 	delete(w.Steps, resizeStep)
-	w.Memo.ResizingFrom = nil
+	w.Checkpoint.ResizingFrom = nil
 }
 
 func doubleMemory(spec *corev1.PodSpec) {
@@ -41,7 +41,7 @@ containers:
 	w.expect("Resize /resize")
 
 	// A resize that keeps failing neither keeps the container down nor restarts it again.
-	w.Setbacks[resizeStep] = Setback{}.After(w.Steps[resizeStep], "ResizeError", "in use", w.now)
+	w.StepFailures[resizeStep] = StepFailure{}.After(w.Steps[resizeStep], "ResizeError", "in use", w.now)
 	delete(w.Steps, resizeStep)
 	w.expect("Start inherits")
 	w.pass(time.Second)

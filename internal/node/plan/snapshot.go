@@ -10,18 +10,18 @@ import (
 	"github.com/podstead/podstead/internal/node/runtime"
 )
 
-// WholePod stands for the pod itself where steps and setbacks are keyed by
+// WholePod stands for the pod itself where steps and their failures are keyed by
 // container name.
 const WholePod = ""
 
 // Snapshot is all that is known of a pod at one moment.
 type Snapshot struct {
-	// Pod has the resources of Memo.Allocation. ResizePending says why, if its spec asks for others.
+	// Pod has the resources of Checkpoint.Allocation. ResizePending says why, if its spec asks for others.
 	Pod           *corev1.Pod
 	ResizePending *Failure
 	// Sandbox is the zero value until one has been made.
-	Sandbox runtime.Sandbox
-	Memo    Memo
+	Sandbox    runtime.Sandbox
+	Checkpoint Checkpoint
 	// AcceptedAt is when the node first took the pod on.
 	AcceptedAt time.Time
 	// Gone is set once the API server no longer has the pod.
@@ -33,15 +33,15 @@ type Snapshot struct {
 	Released bool
 	// Steps are the slow steps under way, by container name: one each at most.
 	Steps map[string]Action
-	// Setbacks are the last failures of steps, by container name.
-	Setbacks map[string]Setback
+	// StepFailures are the last failures of steps, by container name.
+	StepFailures map[string]StepFailure
 	// Progress is keyed by container ID.
 	Progress map[string]Progress
 }
 
-// Memo holds the decisions that must outlive the agent. It is stored with the
+// Checkpoint holds the decisions that must outlive the agent. It is stored with the
 // sandbox, so its encoding may only grow.
-type Memo struct {
+type Checkpoint struct {
 	// Epoch counts the times that the pod has had to initialise again.
 	Epoch int `json:"epoch,omitempty"`
 	// RerunBefore is the epoch begun by the last RestartAllContainers rule. A container
@@ -73,7 +73,7 @@ type Progress struct {
 	PostStarted, PreStopped bool
 	// Started and Ready are the verdicts of the startup and readiness probes.
 	Started, Ready bool
-	// Fault is set when a probe or the postStart hook has condemned the run.
+	// Fault is set when a probe or the postStart hook has failed, so the run must stop.
 	Fault *Fault
 	// StopBy is when the grace period ends; zero until the run is told to stop.
 	StopBy time.Time
@@ -88,12 +88,12 @@ type Fault struct {
 	GraceSeconds *int64
 }
 
-// Setback is a failed step, to be tried again.
-type Setback struct {
+// StepFailure is a failed step, to be tried again.
+type StepFailure struct {
 	Verb Verb
 	// Reason and Message are shown as the container's waiting state.
 	Reason, Message string
-	// Image is the one that was asked for. A new image voids the setback.
+	// Image is the one that was asked for. A new image voids the failure.
 	Image string
 	At    time.Time
 	// Count is the number of failures in a row for this reason.

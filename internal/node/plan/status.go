@@ -52,7 +52,7 @@ func Status(s *Snapshot, host Host, now time.Time) corev1.PodStatus {
 	}
 	if r.over() {
 		status.Phase = outcome
-		if failure := s.Memo.Failure; failure != nil {
+		if failure := s.Checkpoint.Failure; failure != nil {
 			status.Reason, status.Message = failure.Reason, failure.Message
 		}
 	}
@@ -142,7 +142,7 @@ func (r *report) container(c *container) corev1.ContainerStatus {
 	if c.role != ephemeral {
 		status.VolumeMounts = mountStatuses(c.VolumeMounts)
 	}
-	if c.role != ephemeral && r.Memo.Allocation != nil {
+	if c.role != ephemeral && r.Checkpoint.Allocation != nil {
 		status.Resources, status.AllocatedResources = &c.Resources, c.Resources.Requests
 	}
 	if c.last == nil {
@@ -212,29 +212,29 @@ func (r *report) waiting(c *container) *corev1.ContainerStateWaiting {
 	if waiting := r.heldBack(c); waiting != nil {
 		return waiting
 	}
-	waiting := &corev1.ContainerStateWaiting{Reason: ReasonCreating, Message: r.Setbacks[WholePod].Message}
+	waiting := &corev1.ContainerStateWaiting{Reason: ReasonCreating, Message: r.StepFailures[WholePod].Message}
 	if len(r.Pod.Spec.InitContainers) > 0 {
 		waiting.Reason = ReasonInitializing
 	}
 	return waiting
 }
 
-// heldBack returns the setback or back-off that keeps a container from starting, if any.
+// heldBack returns the failure or back-off that keeps a container from starting, if any.
 func (r *report) heldBack(c *container) *corev1.ContainerStateWaiting {
-	setback, ok := r.Setbacks[c.Name]
-	ok = ok && setback.Image == c.Image
+	failure, ok := r.StepFailures[c.Name]
+	ok = ok && failure.Image == c.Image
 	// A sandbox that is made from an image fails in the words of its containers.
-	if whole := r.Setbacks[WholePod]; slices.Contains(imageReasons, whole.Reason) {
-		setback, ok = whole, true
+	if whole := r.StepFailures[WholePod]; slices.Contains(imageReasons, whole.Reason) {
+		failure, ok = whole, true
 	}
 	if ok {
-		if setback.Reason == ReasonErrImagePull && !r.now.Before(setback.At.Add(pullErrorShown)) {
+		if failure.Reason == ReasonErrImagePull && !r.now.Before(failure.At.Add(pullErrorShown)) {
 			return &corev1.ContainerStateWaiting{
 				Reason:  ReasonImagePullBackOff,
-				Message: fmt.Sprintf("Back-off pulling image %q: %s: %s", c.Image, setback.Reason, setback.Message),
+				Message: fmt.Sprintf("Back-off pulling image %q: %s: %s", c.Image, failure.Reason, failure.Message),
 			}
 		}
-		return &corev1.ContainerStateWaiting{Reason: setback.Reason, Message: setback.Message}
+		return &corev1.ContainerStateWaiting{Reason: failure.Reason, Message: failure.Message}
 	}
 	if wait := r.backOff(c); wait > 0 {
 		return &corev1.ContainerStateWaiting{

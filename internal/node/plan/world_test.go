@@ -31,8 +31,8 @@ func newWorld(t *testing.T, spec string) *world {
 	}
 	now := time.Date(2030, 1, 1, 0, 0, 0, 0, time.UTC)
 	return &world{t: t, now: now, Snapshot: Snapshot{
-		Pod: pod, AcceptedAt: now, Prepared: true, Sandbox: runtime.Sandbox{Ready: true}, Memo: Memo{Replace: map[string]string{}},
-		Steps: map[string]Action{}, Setbacks: map[string]Setback{}, Progress: map[string]Progress{},
+		Pod: pod, AcceptedAt: now, Prepared: true, Sandbox: runtime.Sandbox{Ready: true}, Checkpoint: Checkpoint{Replace: map[string]string{}},
+		Steps: map[string]Action{}, StepFailures: map[string]StepFailure{}, Progress: map[string]Progress{},
 	}}
 }
 
@@ -52,7 +52,7 @@ func (w *world) expect(want string) {
 		for _, a := range actions {
 			w.apply(a)
 			switch a.Verb {
-			case Condemn:
+			case MarkForStop:
 			case Stop:
 				got = append(got, fmt.Sprintf("Stop %s %s", a.Name(), a.Grace))
 			default:
@@ -70,17 +70,17 @@ func (w *world) apply(a Action) {
 			ID: fmt.Sprint(a.Name(), a.Attempt), Name: a.Name(), Attempt: a.Attempt, StartedAt: w.now, Metadata: a.Origin.Metadata(),
 			Resources: a.Container.Resources,
 		})
-		delete(w.Setbacks, a.Name())
-	case Condemn:
+		delete(w.StepFailures, a.Name())
+	case MarkForStop:
 		w.mark(a.Name(), func(p *Progress) { p.StopBy = a.Deadline })
 		if a.Replace {
-			w.Memo.Replace[a.Name()] = a.Run.ID
+			w.Checkpoint.Replace[a.Name()] = a.Run.ID
 		}
 	case Fail:
-		w.Memo.Failure = a.Failure
+		w.Checkpoint.Failure = a.Failure
 	case Reinitialize:
-		w.Memo.Epoch++
-		w.Memo.RerunBefore = w.Memo.Epoch
+		w.Checkpoint.Epoch++
+		w.Checkpoint.RerunBefore = w.Checkpoint.Epoch
 	case Release:
 		w.Released, w.Sandbox.Ready = true, false
 	case Cancel:

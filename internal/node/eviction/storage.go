@@ -1,46 +1,46 @@
-package node
+// Package eviction finds the pods that the node must evict.
+package eviction
 
 import (
-	"context"
 	"fmt"
 	"path/filepath"
 
 	corev1 "k8s.io/api/core/v1"
 	resourcehelper "k8s.io/component-helpers/resource"
 
-	"github.com/podstead/podstead/internal/node/plan"
 	"github.com/podstead/podstead/internal/node/runtime"
 	"github.com/podstead/podstead/internal/node/tree"
 )
 
-func (w *worker) evictIfOverLimit(ctx context.Context, pod *corev1.Pod) {
-	sandbox, _ := w.runtime.Sandbox(pod.UID)
+// EmptyDirs measures pods' emptyDir volumes.
+type EmptyDirs interface {
+	// OverLimit says which of them has passed its sizeLimit, if any.
+	OverLimit(pod *corev1.Pod) string
+	// EmptyDirUsage is the size of those on disk.
+	EmptyDirUsage(pod *corev1.Pod) int64
+}
+
+// CheckStorage returns the message with which to evict a pod that has written more than it
+// may, and otherwise "". It walks the pod's files, so it may be slow.
+func CheckStorage(pod *corev1.Pod, sandbox runtime.Sandbox, emptyDirs EmptyDirs) string {
 	if !sandbox.Ready {
-		return
+		return ""
 	}
-	message := w.volumes.OverLimit(pod)
-	if message == "" {
-		message = w.overStorageLimit(pod, sandbox)
+	if message := emptyDirs.OverLimit(pod); message != "" {
+		return message
 	}
-	if message == "" {
-		return
-	}
-	w.post(func() {
-		if !w.snapshot.Ending() {
-			w.fail(ctx, &plan.Failure{Reason: "Evicted", Message: message})
-		}
-	})
+	return overStorageLimit(pod, sandbox, emptyDirs)
 }
 
 // overStorageLimit says which ephemeral-storage limit the pod has passed, if any. A container
 // answers for its writable layer and its log, and the pod for those and its emptyDirs on disk.
-func (w *worker) overStorageLimit(pod *corev1.Pod, sandbox runtime.Sandbox) string {
+func overStorageLimit(pod *corev1.Pod, sandbox runtime.Sandbox, emptyDirs EmptyDirs) string {
 	// Unlike that of memory, this sum binds even if it leaves out a container.
 	podLimit := resourcehelper.PodLimits(pod, resourcehelper.PodResourcesOptions{})[corev1.ResourceEphemeralStorage]
 	if podLimit.IsZero() {
 		return ""
 	}
-	total := w.volumes.EmptyDirUsage(pod)
+	total := emptyDirs.EmptyDirUsage(pod)
 	for _, run := range sandbox.Containers {
 		if !run.Running() {
 			continue

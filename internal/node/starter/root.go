@@ -1,4 +1,4 @@
-package node
+package starter
 
 import (
 	"context"
@@ -9,6 +9,7 @@ import (
 	corev1 "k8s.io/api/core/v1"
 
 	"github.com/podstead/podstead/internal/node/image"
+	"github.com/podstead/podstead/internal/node/poddir"
 	"github.com/podstead/podstead/internal/node/runtime"
 )
 
@@ -19,40 +20,40 @@ type rootImage struct {
 }
 
 // makeRoot gets what a zone needs before it boots. Admission has seen to it that all containers have main's image and mounts.
-func (w *worker) makeRoot(ctx context.Context, pod *corev1.Pod) (*runtime.Root, error) {
+func (s *Starter) makeRoot(ctx context.Context, pod *corev1.Pod) (*runtime.Root, error) {
 	container := &pod.Spec.Containers[0]
-	secrets, err := w.volumes.PullSecrets(ctx, pod)
+	secrets, err := s.Objects.PullSecrets(ctx, pod)
 	if err != nil {
-		w.warnOfPullSecret(pod, err)
+		s.warnOfPullSecret(pod, err)
 	}
-	img, err := w.imageFor(ctx, pod, container, secrets)
+	img, err := s.imageFor(ctx, pod, container, secrets)
 	if err != nil {
 		return nil, err
 	}
 	// These two are filled once the zone has its address.
-	for _, path := range []string{w.files.hosts(), w.files.resolvConf()} {
-		if err := w.files.write(path, "", 0o644); err != nil {
+	for _, path := range []string{s.dir(pod).Hosts(), s.dir(pod).ResolvConf()} {
+		if err := poddir.Write(path, "", 0o644); err != nil {
 			return nil, err
 		}
 	}
 	record, err := json.Marshal(rootImage{Ref: container.Image, RepoDigest: img.RepoDigest})
 	if err == nil {
-		err = renameio.WriteFile(w.files.rootImage(), record, 0o600)
+		err = renameio.WriteFile(s.dir(pod).RootImage(), record, 0o600)
 	}
 	if err != nil {
 		return nil, err
 	}
-	mounts, err := w.sharedMounts(ctx, pod, container, nil)
+	mounts, err := s.sharedMounts(ctx, pod, container, nil)
 	return &runtime.Root{ImageID: img.ID, Archive: img.WriteRoot, Mounts: mounts}, err
 }
 
 // imageFor is fetchImage, unless the container names the image of its zone's root.
-func (w *worker) imageFor(ctx context.Context, pod *corev1.Pod, container *corev1.Container, secrets []corev1.Secret) (image.Image, error) {
+func (s *Starter) imageFor(ctx context.Context, pod *corev1.Pod, container *corev1.Container, secrets []corev1.Secret) (image.Image, error) {
 	var root rootImage
-	if record, err := os.ReadFile(w.files.rootImage()); err == nil && json.Unmarshal(record, &root) == nil && root.Ref == container.Image {
-		if img, err := w.images.Get(root.RepoDigest, secrets); err == nil {
+	if record, err := os.ReadFile(s.dir(pod).RootImage()); err == nil && json.Unmarshal(record, &root) == nil && root.Ref == container.Image {
+		if img, err := s.Images.Get(root.RepoDigest, secrets); err == nil {
 			return img, nil
 		}
 	}
-	return w.fetchImage(ctx, pod, container, secrets)
+	return s.fetchImage(ctx, pod, container, secrets)
 }

@@ -1,4 +1,4 @@
-package node
+package starter
 
 import (
 	"context"
@@ -12,39 +12,39 @@ import (
 	"github.com/podstead/podstead/internal/node/plan"
 )
 
-// inputs are what a container's start needed the API server for. Those of the last
+// Inputs are what a container's start needed the API server for. Those of the last
 // start stay in memory, so that a crash during an outage does not keep the container down.
-type inputs struct {
+type Inputs struct {
 	ref         string
 	image       image.Image
 	env         map[string]string
 	pullSecrets []corev1.Secret
 }
 
-func (w *worker) gather(ctx context.Context, pod *corev1.Pod, podIP string, container *corev1.Container, last *inputs) (next inputs, err error) {
+func (s *Starter) gather(ctx context.Context, pod *corev1.Pod, podIP string, container *corev1.Container, last *Inputs) (next Inputs, err error) {
 	// A restart by a new image name is meant to pick up changes, so it waits for them.
 	again := last != nil && last.ref == container.Image
 	next.ref = container.Image
-	next.pullSecrets, err = w.volumes.PullSecrets(ctx, pod)
+	next.pullSecrets, err = s.Objects.PullSecrets(ctx, pod)
 	if again && isOutage(err) {
 		next.pullSecrets = last.pullSecrets
 	} else if err != nil {
-		w.warnOfPullSecret(pod, err)
+		s.warnOfPullSecret(pod, err)
 	}
-	if next.image, err = w.imageFor(ctx, pod, container, next.pullSecrets); err != nil {
+	if next.image, err = s.imageFor(ctx, pod, container, next.pullSecrets); err != nil {
 		return next, err
 	}
-	next.env, err = w.environment(ctx, pod, podIP, container)
+	next.env, err = s.environment(ctx, pod, podIP, container)
 	if again && isOutage(err) {
 		next.env = last.env
 	} else if err != nil {
-		return next, stepError{plan.ReasonConfigError, err}
+		return next, plan.WithReason(plan.ReasonConfigError, err)
 	}
 	return next, nil
 }
 
-func (w *worker) warnOfPullSecret(pod *corev1.Pod, err error) {
-	w.event(pod, nil, corev1.EventTypeWarning, "FailedToRetrieveImagePullSecret", "Going on without a pull secret: "+err.Error())
+func (s *Starter) warnOfPullSecret(pod *corev1.Pod, err error) {
+	s.Events.Record(pod, nil, corev1.EventTypeWarning, "FailedToRetrieveImagePullSecret", "Going on without a pull secret: "+err.Error())
 }
 
 // isOutage tells an API server that cannot answer from one that says no.

@@ -1,4 +1,5 @@
-package node
+// Package podstatus writes pods' statuses to the API server.
+package podstatus
 
 import (
 	"context"
@@ -14,44 +15,51 @@ import (
 	statusutil "k8s.io/kubernetes/pkg/util/pod"
 
 	"github.com/podstead/podstead/internal/node/plan"
+	"github.com/podstead/podstead/internal/node/retry"
 )
 
 // pendingHold is how long a new pod's Pending status is held back. A pod that starts
 // within it costs one write instead of three.
 const pendingHold = 300 * time.Millisecond
 
-// report is what a worker wants the API server to know.
-type report struct {
-	// pod is the version that status was worked out from.
-	pod      *corev1.Pod
-	status   corev1.PodStatus
-	released bool
+// Report is what a worker wants the API server to know.
+type Report struct {
+	// Pod is the version that Status was worked out from.
+	Pod    *corev1.Pod
+	Status corev1.PodStatus
+	// Released is set once the pod runs nothing, so that its deletion may finish.
+	Released bool
 }
 
-// reporter writes one pod's status, and finishes its deletion. It works apart from the
+// Reporter writes one pod's status, and finishes its deletion. It works apart from the
 // worker, so that containers are looked after while the API server is away.
-type reporter struct {
+type Reporter struct {
 	client kubernetes.Interface
-	latest atomic.Pointer[report]
-	wake   signal
+	latest atomic.Pointer[Report]
+	wake   chan struct{}
 	// stored is the newest version seen, whether from the watch or from a write.
 	stored  *corev1.Pod
 	deleted bool
 }
 
-func newReporter(client kubernetes.Interface) *reporter {
-	return &reporter{client: client, wake: newSignal()}
+// NewReporter returns the Reporter of one pod.
+func NewReporter(client kubernetes.Interface) *Reporter {
+	return &Reporter{client: client, wake: make(chan struct{}, 1)}
 }
 
-// submit replaces any report that has not been sent.
-func (r *reporter) submit(next report) {
+// Submit replaces any report that has not been sent.
+func (r *Reporter) Submit(next Report) {
 	r.latest.Store(&next)
-	r.wake.signal()
+	select {
+	case r.wake <- struct{}{}:
+	default:
+	}
 }
 
-func (r *reporter) run(ctx context.Context) {
+// Run sends the submitted reports until ctx ends.
+func (r *Reporter) Run(ctx context.Context) {
 	holdUntil := time.Now().Add(pendingHold)
-	delay := firstRetry
+	backoff := retry.Backoff()
 	var again <-chan time.Time
 	for {
 		select {
@@ -62,30 +70,31 @@ func (r *reporter) run(ctx context.Context) {
 		}
 		again = nil
 		next := r.latest.Load()
-		if hold := time.Until(holdUntil); hold > 0 && next.status.Phase == corev1.PodPending {
+		if hold := time.Until(holdUntil); hold > 0 && next.Status.Phase == corev1.PodPending {
 			again = time.After(hold)
 			continue
 		}
 		err := r.send(ctx, next)
 		if err == nil || apierrors.IsNotFound(err) || ctx.Err() != nil {
-			delay = firstRetry
+			backoff = retry.Backoff()
 			continue
 		}
-		if delay == maxRetry {
+		delay := backoff.Step()
+		if delay == retry.MaxDelay {
 			klog.FromContext(ctx).Error(err, "Could not report the pod's status; trying again")
 		}
-		again, delay = time.After(delay), min(2*delay, maxRetry)
+		again = time.After(delay)
 	}
 }
 
-func (r *reporter) send(ctx context.Context, next *report) error {
-	ctx, cancel := context.WithTimeout(ctx, requestTimeout)
+func (r *Reporter) send(ctx context.Context, next *Report) error {
+	ctx, cancel := context.WithTimeout(ctx, retry.RequestTimeout)
 	defer cancel()
-	if r.stored == nil || !older(next.pod, r.stored) {
-		r.stored = next.pod
+	if r.stored == nil || !older(next.Pod, r.stored) {
+		r.stored = next.Pod
 	}
 	pod := r.stored
-	status := plan.Merge(pod.Status, next.status, time.Now())
+	status := plan.Merge(pod.Status, next.Status, time.Now())
 	written, _, unchanged, err := statusutil.PatchPodStatus(ctx, r.client, pod.Namespace, pod.Name, pod.UID, pod.Status, status)
 	if err != nil {
 		return err
@@ -94,7 +103,7 @@ func (r *reporter) send(ctx context.Context, next *report) error {
 		written.ManagedFields = nil
 		r.stored = written
 	}
-	if !next.released || pod.DeletionTimestamp == nil || r.deleted {
+	if !next.Released || pod.DeletionTimestamp == nil || r.deleted {
 		return nil
 	}
 	// The UID spares a new pod of the same name.

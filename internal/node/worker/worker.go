@@ -1,8 +1,7 @@
-package node
+package worker
 
 import (
 	"context"
-	"encoding/json"
 	"maps"
 	"sync"
 	"time"
@@ -14,53 +13,65 @@ import (
 	"k8s.io/kubernetes/pkg/kubelet/events"
 
 	"github.com/podstead/podstead/internal/node/plan"
-	"github.com/podstead/podstead/internal/node/runtime"
+	"github.com/podstead/podstead/internal/node/poddir"
+	"github.com/podstead/podstead/internal/node/podstatus"
+	"github.com/podstead/podstead/internal/node/starter"
 )
 
 // worker runs one pod. Its goroutine owns the snapshot and never waits on anything
 // slow: steps, probes and status writes run beside it, and post their results.
 type worker struct {
-	*agent
-	uid   types.UID
-	name  types.NamespacedName
-	files podFiles
-	// released is closed once the pod runs nothing. namesakes are the same for earlier
+	config *Config
+	tasks  *sync.WaitGroup
+	uid    types.UID
+	name   types.NamespacedName
+	dir    poddir.Dir
+	// released is closed once the pod runs nothing. predecessors are the same for earlier
 	// pods of this name.
 	released     <-chan struct{}
 	markReleased func()
-	namesakes    []<-chan struct{}
+	predecessors []<-chan struct{}
 
-	wake    signal
+	woken   chan struct{}
 	inboxMu sync.Mutex
 	inbox   []func()
 
-	// asked is the pod as the API server has it. The snapshot's has the allocated resources.
-	asked    *corev1.Pod
+	// desired is the pod as the API server has it. The snapshot's has the allocated resources.
+	desired  *corev1.Pod
 	snapshot plan.Snapshot
 	// cancels interrupt the steps in snapshot.Steps.
 	cancels map[string]context.CancelFunc
 	probes  map[probeKey]context.CancelFunc
 	// inputs and backOffs, which holds those that events have told of, are by container name.
-	inputs   map[string]*inputs
+	inputs   map[string]*starter.Inputs
 	backOffs map[string]string
 	removed  bool
 }
 
-func newWorker(a *agent, pod *corev1.Pod, gone bool) *worker {
+func newWorker(config *Config, tasks *sync.WaitGroup, pod *corev1.Pod, gone bool) *worker {
 	released := make(chan struct{})
 	return &worker{
-		agent:        a,
+		config:       config,
+		tasks:        tasks,
 		uid:          pod.UID,
 		name:         types.NamespacedName{Namespace: pod.Namespace, Name: pod.Name},
-		files:        filesOf(a.config.Dir, pod.UID),
+		dir:          poddir.Of(config.PodsDir, pod.UID),
 		released:     released,
 		markReleased: sync.OnceFunc(func() { close(released) }),
-		wake:         newSignal(),
-		asked:        pod,
-		snapshot:     plan.Snapshot{Pod: pod, Gone: gone, Steps: map[string]plan.Action{}, Setbacks: map[string]plan.Setback{}},
+		woken:        make(chan struct{}, 1),
+		desired:      pod,
+		snapshot:     plan.Snapshot{Pod: pod, Gone: gone, Steps: map[string]plan.Action{}, StepFailures: map[string]plan.StepFailure{}},
 		cancels:      map[string]context.CancelFunc{},
-		inputs:       map[string]*inputs{},
+		inputs:       map[string]*starter.Inputs{},
 		probes:       map[probeKey]context.CancelFunc{},
+	}
+}
+
+// wake has the worker's goroutine decide again. It never blocks.
+func (w *worker) wake() {
+	select {
+	case w.woken <- struct{}{}:
+	default:
 	}
 }
 
@@ -69,7 +80,7 @@ func (w *worker) post(change func()) {
 	w.inboxMu.Lock()
 	w.inbox = append(w.inbox, change)
 	w.inboxMu.Unlock()
-	w.wake.signal()
+	w.wake()
 }
 
 func (w *worker) deliver(pod *corev1.Pod, gone bool) {
@@ -78,7 +89,7 @@ func (w *worker) deliver(pod *corev1.Pod, gone bool) {
 		if pod.Generation != s.Pod.Generation || !maps.Equal(pod.Labels, s.Pod.Labels) || !maps.Equal(pod.Annotations, s.Pod.Annotations) {
 			s.Stale = true
 		}
-		w.asked, s.Pod, s.Gone = pod, s.Memo.Allocation.Apply(pod), gone
+		w.desired, s.Pod, s.Gone = pod, s.Checkpoint.Allocation.Apply(pod), gone
 	})
 }
 
@@ -87,8 +98,8 @@ func (w *worker) run(ctx context.Context) {
 	ctx, cancel := context.WithCancel(klog.NewContext(ctx, klog.FromContext(ctx).WithValues("pod", w.name.String())))
 	defer cancel()
 	w.adopt(ctx)
-	reporter := newReporter(w.client)
-	w.tasks.Go(func() { reporter.run(ctx) })
+	reporter := w.config.NewReporter()
+	w.tasks.Go(func() { reporter.Run(ctx) })
 
 	s := &w.snapshot
 	for ctx.Err() == nil {
@@ -104,9 +115,9 @@ func (w *worker) run(ctx context.Context) {
 		}
 		w.runProbes(ctx, next.Probes)
 		if !s.Gone {
-			status := plan.Status(s, w.host, now)
+			status := plan.Status(s, w.config.Host, now)
 			w.announceBackOffs(status)
-			reporter.submit(report{pod: s.Pod, status: status, released: s.Released})
+			reporter.Submit(podstatus.Report{Pod: s.Pod, Status: status, Released: s.Released})
 		}
 
 		var alarm <-chan time.Time
@@ -115,7 +126,7 @@ func (w *worker) run(ctx context.Context) {
 		}
 		select {
 		case <-ctx.Done():
-		case <-w.wake:
+		case <-w.woken:
 		case <-alarm:
 		}
 	}
@@ -124,8 +135,8 @@ func (w *worker) run(ctx context.Context) {
 // adopt picks up where an earlier agent left off, or admits a pod that is new.
 func (w *worker) adopt(ctx context.Context) {
 	s := &w.snapshot
-	sandbox, known := w.runtime.Sandbox(w.uid)
-	s.Memo = readMemo(ctx, sandbox)
+	sandbox, known := w.config.Runtime.Sandbox(w.uid)
+	s.Checkpoint = ReadCheckpoint(ctx, sandbox)
 	s.Progress = plan.Adopt(s.Pod, sandbox)
 	s.AcceptedAt = time.Now()
 	if s.Pod.Status.StartTime != nil {
@@ -135,17 +146,17 @@ func (w *worker) adopt(ctx context.Context) {
 		return
 	}
 	if !known {
-		s.Memo.GraceSeconds = s.Pod.Spec.TerminationGracePeriodSeconds
-		if refusal := w.admit(ctx, s.Pod); refusal != nil {
+		s.Checkpoint.GraceSeconds = s.Pod.Spec.TerminationGracePeriodSeconds
+		if refusal := w.config.Admitter.Admit(ctx, s.Pod); refusal != nil {
 			w.fail(ctx, refusal)
 			return
 		}
 	}
-	if s.Memo.Allocation == nil {
-		s.Memo.Allocation = plan.AllocationOf(s.Pod)
-		w.saveMemo(ctx)
+	if s.Checkpoint.Allocation == nil {
+		s.Checkpoint.Allocation = plan.AllocationOf(s.Pod)
+		w.saveCheckpoint(ctx)
 	}
-	s.Pod = s.Memo.Allocation.Apply(s.Pod)
+	s.Pod = s.Checkpoint.Allocation.Apply(s.Pod)
 }
 
 // observe brings the snapshot up to date. The runtime is read last, so that the effect
@@ -160,12 +171,12 @@ func (w *worker) observe(ctx context.Context) {
 	}
 
 	s := &w.snapshot
-	s.Sandbox, _ = w.runtime.Sandbox(w.uid)
+	s.Sandbox, _ = w.config.Runtime.Sandbox(w.uid)
 	progress := make(map[string]plan.Progress, len(s.Sandbox.Containers))
 	for _, c := range s.Sandbox.Containers {
 		p := s.Progress[c.ID]
 		if !c.Running() && p.Message == nil {
-			p.Message = new(w.files.terminationMessage(ctx, s.Pod, c))
+			p.Message = new(w.dir.TerminationMessage(ctx, s.Pod, c))
 		}
 		progress[c.ID] = p
 	}
@@ -180,37 +191,37 @@ func (w *worker) act(ctx context.Context, action plan.Action) {
 		return
 	case plan.Fail:
 		w.fail(ctx, action.Failure)
-	case plan.Condemn:
-		w.condemn(ctx, action)
+	case plan.MarkForStop:
+		w.markForStop(ctx, action)
 	case plan.Reinitialize:
-		s.Memo.Epoch++
-		s.Memo.RerunBefore = s.Memo.Epoch
-		w.saveMemo(ctx)
+		s.Checkpoint.Epoch++
+		s.Checkpoint.RerunBefore = s.Checkpoint.Epoch
+		w.saveCheckpoint(ctx)
 	default:
 		w.begin(ctx, action)
 		return
 	}
-	w.wake.signal()
+	w.wake()
 }
 
 func (w *worker) fail(ctx context.Context, failure *plan.Failure) {
-	w.snapshot.Memo.Failure = failure
-	w.saveMemo(ctx)
-	w.recorder.Event(w.snapshot.Pod, corev1.EventTypeWarning, failure.Reason, failure.Message)
+	w.snapshot.Checkpoint.Failure = failure
+	w.saveCheckpoint(ctx)
+	w.config.Events.Record(w.snapshot.Pod, nil, corev1.EventTypeWarning, failure.Reason, failure.Message)
 }
 
-func (w *worker) condemn(ctx context.Context, action plan.Action) {
+func (w *worker) markForStop(ctx context.Context, action plan.Action) {
 	s := &w.snapshot
 	w.progress(action.Run.ID, func(p *plan.Progress) { p.StopBy = action.Deadline })
 	if action.Replace {
-		if s.Memo.Replace == nil {
-			s.Memo.Replace = map[string]string{}
+		if s.Checkpoint.Replace == nil {
+			s.Checkpoint.Replace = map[string]string{}
 		}
-		s.Memo.Replace[action.Name()] = action.Run.ID
-		w.saveMemo(ctx)
+		s.Checkpoint.Replace[action.Name()] = action.Run.ID
+		w.saveCheckpoint(ctx)
 	}
 	if action.Why != "" && !s.Gone {
-		w.event(s.Pod, action.Container, corev1.EventTypeNormal, events.KillingContainer, action.Why)
+		w.config.Events.Record(s.Pod, action.Container, corev1.EventTypeNormal, events.KillingContainer, action.Why)
 	}
 }
 
@@ -222,36 +233,8 @@ func (w *worker) progress(id string, change func(*plan.Progress)) {
 
 // retryNow ends the wait after a failed step, and keeps its reason on show.
 func (w *worker) retryNow(name string) {
-	if setback, ok := w.snapshot.Setbacks[name]; ok {
-		setback.At = time.Time{}
-		w.snapshot.Setbacks[name] = setback
-	}
-}
-
-const memoKey = "memo"
-
-func readMemo(ctx context.Context, sandbox runtime.Sandbox) plan.Memo {
-	var memo plan.Memo
-	if text, ok := sandbox.Metadata[memoKey]; ok {
-		if err := json.Unmarshal([]byte(text), &memo); err != nil {
-			klog.FromContext(ctx).Error(err, "Could not read a sandbox's memo", "uid", sandbox.UID)
-		}
-	}
-	return memo
-}
-
-func memoMetadata(memo plan.Memo) map[string]string {
-	text, _ := json.Marshal(memo) // Numbers and strings always encode.
-	return map[string]string{memoKey: string(text)}
-}
-
-// saveMemo does not hold the pod up if it fails: a full disk must not keep a container
-// from being stopped.
-func (w *worker) saveMemo(ctx context.Context) {
-	if _, ok := w.runtime.Sandbox(w.uid); !ok {
-		return
-	}
-	if err := w.runtime.SetSandboxMetadata(w.uid, memoMetadata(w.snapshot.Memo)); err != nil {
-		klog.FromContext(ctx).Error(err, "Could not save the pod's memo")
+	if failure, ok := w.snapshot.StepFailures[name]; ok {
+		failure.At = time.Time{}
+		w.snapshot.StepFailures[name] = failure
 	}
 }

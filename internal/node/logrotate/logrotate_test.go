@@ -1,4 +1,4 @@
-package node
+package logrotate
 
 import (
 	"context"
@@ -10,7 +10,7 @@ import (
 	"github.com/podstead/podstead/internal/node/runtime"
 )
 
-type justExited struct{ runtime.Runtime }
+type justExited struct{}
 
 func (justExited) ReopenLog(context.Context, string) error { return runtime.ErrNotRunning }
 
@@ -19,8 +19,7 @@ func TestALogStaysReadableIfItsContainerExitsDuringRotation(t *testing.T) {
 	if err := errors.Join(os.WriteFile(log, nil, 0o600), os.Truncate(log, maxLogSize)); err != nil {
 		t.Fatal(err)
 	}
-	a := &agent{runtime: justExited{}}
-	if err := a.rotateLog(t.Context(), runtime.Container{LogPath: log}); !errors.Is(err, runtime.ErrNotRunning) {
+	if err := Rotate(t.Context(), justExited{}, runtime.Container{LogPath: log}); !errors.Is(err, runtime.ErrNotRunning) {
 		t.Errorf("got the error %v", err)
 	}
 	if info, err := os.Stat(log); err != nil || info.Size() != maxLogSize {

@@ -1,4 +1,4 @@
-package node
+package admission
 
 import (
 	"strings"
@@ -20,14 +20,14 @@ func TestFreedRoomGoesToDeferredResizesByPriorityThenAge(t *testing.T) {
 			Spec:       corev1.PodSpec{Priority: &priority, Resources: &corev1.ResourceRequirements{Requests: cores(n)}},
 		}
 	}
-	var l ledger
+	var a allocations
 	var woken []string
 	node := &corev1.Node{Status: corev1.NodeStatus{Allocatable: cores(7)}}
 	ask := func(name string, priority int32, n int64) (granted bool) {
-		return l.resize(resizeRequest{pod(name, priority, n), node, func() { woken = append(woken, name) }}) == nil
+		return a.resize(resizeRequest{pod(name, priority, n), node, func() { woken = append(woken, name) }}) == nil
 	}
 	for _, name := range []string{"withdrawn", "old", "new", "urgent", "a", "b", "c"} {
-		l.restore(pod(name, 0, 1))
+		a.restore(pod(name, 0, 1))
 	}
 	if ask("withdrawn", 9, 2) || ask("old", 0, 2) || ask("new", 0, 2) || ask("urgent", 1, 2) || ask("old", 0, 2) {
 		t.Fatal("a full node granted more")
@@ -36,7 +36,7 @@ func TestFreedRoomGoesToDeferredResizesByPriorityThenAge(t *testing.T) {
 		t.Fatal("a pod was refused what it has")
 	}
 	for _, step := range [][2]string{{"a", "urgent"}, {"b", "urgent old"}, {"c", "urgent old new"}} {
-		l.remove(types.UID(step[0]))
+		a.remove(types.UID(step[0]))
 		if got := strings.Join(woken, " "); got != step[1] {
 			t.Errorf("after %s left, room had gone to %q, want %q", step[0], got, step[1])
 		}

@@ -1,10 +1,8 @@
-package node
+package worker
 
 import (
 	"context"
-	"errors"
 	"fmt"
-	"os"
 	"time"
 
 	corev1 "k8s.io/api/core/v1"
@@ -12,6 +10,7 @@ import (
 	"k8s.io/kubernetes/pkg/kubelet/events"
 
 	"github.com/podstead/podstead/internal/node/plan"
+	"github.com/podstead/podstead/internal/node/starter"
 )
 
 // step is the slow part of an action. work runs in a goroutine of its own and must not
@@ -19,12 +18,6 @@ import (
 type step struct {
 	work func(context.Context) error
 	done func()
-}
-
-// stepError is a failure whose reason a user should see in the status.
-type stepError struct {
-	reason string
-	error
 }
 
 func (w *worker) begin(ctx context.Context, action plan.Action) {
@@ -41,32 +34,34 @@ func (w *worker) begin(ctx context.Context, action plan.Action) {
 			delete(w.cancels, name)
 			switch {
 			case err == nil:
-				delete(s.Setbacks, name)
+				delete(s.StepFailures, name)
 				if step.done != nil {
 					step.done()
 				}
 			case !interrupted:
-				w.setBack(ctx, action, err)
+				w.recordFailure(ctx, action, err)
 			}
 		})
 	})
 }
 
-func (w *worker) setBack(ctx context.Context, action plan.Action, err error) {
+func (w *worker) recordFailure(ctx context.Context, action plan.Action, err error) {
 	s, name := &w.snapshot, action.Name()
-	failure := stepError{reason: events.FailedToKillPod}
-	errors.As(err, &failure)
-	previous := s.Setbacks[name]
-	s.Setbacks[name] = previous.After(action, failure.reason, err.Error(), time.Now())
+	reason, explained := plan.ReasonOf(err)
+	if !explained {
+		reason = events.FailedToKillPod
+	}
+	previous := s.StepFailures[name]
+	s.StepFailures[name] = previous.After(action, reason, err.Error(), time.Now())
 	if previous.Message != err.Error() {
 		klog.FromContext(ctx).Error(err, "A step failed and will be tried again", "step", action.Verb, "container", name)
 	}
 	switch {
 	case s.Gone:
 	case action.Verb == plan.Start:
-		w.event(s.Pod, action.Container, corev1.EventTypeWarning, events.FailedToStartContainer, "Error: "+err.Error())
+		w.config.Events.Record(s.Pod, action.Container, corev1.EventTypeWarning, events.FailedToStartContainer, "Error: "+err.Error())
 	default:
-		w.event(s.Pod, action.Container, corev1.EventTypeWarning, failure.reason, err.Error())
+		w.config.Events.Record(s.Pod, action.Container, corev1.EventTypeWarning, reason, err.Error())
 	}
 	if action.Verb == plan.Prepare {
 		s.Stale = true
@@ -87,7 +82,9 @@ func (w *worker) stepFor(ctx context.Context, action plan.Action) step {
 	case plan.PreStop:
 		return w.preStopStep(action)
 	case plan.Stop:
-		return step{work: func(ctx context.Context) error { return w.runtime.StopContainer(ctx, action.Run.ID, action.Grace) }}
+		return step{work: func(ctx context.Context) error {
+			return w.config.Runtime.StopContainer(ctx, action.Run.ID, action.Grace)
+		}}
 	case plan.Release:
 		return step{work: w.release, done: func() { s.Released = true }}
 	case plan.Remove:
@@ -96,21 +93,34 @@ func (w *worker) stepFor(ctx context.Context, action plan.Action) step {
 	panic(fmt.Sprintf("%s is not a step", action.Verb))
 }
 
+func (w *worker) startStep(action plan.Action) step {
+	s := &w.snapshot
+	request := starter.Request{Pod: s.Pod, PodIP: s.PodIP(w.config.Host), Action: action, Runs: s.Sandbox.Containers, Last: w.inputs[action.Name()]}
+	var used *starter.Inputs
+	return step{
+		work: func(ctx context.Context) (err error) {
+			used, err = w.config.Starter.StartContainer(ctx, request)
+			return err
+		},
+		done: func() { w.inputs[action.Name()] = used },
+	}
+}
+
 func (w *worker) release(ctx context.Context) error {
-	if err := w.runtime.StopSandbox(ctx, w.uid); err != nil {
+	if err := w.config.Runtime.StopSandbox(ctx, w.uid); err != nil {
 		return fmt.Errorf("stopping the sandbox: %w", err)
 	}
-	// A namesake that still found this pod's hold on a claim would not apply its fsGroup.
+	// A new pod of this name that still found this pod's hold on a claim would not apply its fsGroup.
 	defer w.markReleased()
-	if err := w.volumes.TearDown(w.uid); err != nil {
+	if err := w.config.Volumes.TearDown(w.uid); err != nil {
 		return fmt.Errorf("releasing volumes: %w", err)
 	}
 	return nil
 }
 
 func (w *worker) remove(ctx context.Context) error {
-	if err := w.runtime.RemoveSandbox(ctx, w.uid); err != nil {
+	if err := w.config.Runtime.RemoveSandbox(ctx, w.uid); err != nil {
 		return fmt.Errorf("removing the sandbox: %w", err)
 	}
-	return os.RemoveAll(w.files.dir)
+	return w.dir.Remove()
 }

@@ -1,4 +1,4 @@
-package node
+package worker
 
 import (
 	"context"
@@ -6,7 +6,6 @@ import (
 	"strings"
 
 	corev1 "k8s.io/api/core/v1"
-	"k8s.io/kubernetes/pkg/kubelet/events"
 
 	"github.com/podstead/podstead/internal/node/plan"
 	"github.com/podstead/podstead/internal/node/probe"
@@ -46,7 +45,7 @@ func (w *worker) startProbe(ctx context.Context, p plan.Probe) context.CancelFun
 			w.post(func() { w.progress(p.Run.ID, func(run *plan.Progress) { applyVerdict(run, p, passed) }) })
 		},
 		Warn: func(reason, message string) {
-			w.event(pod, p.Container, corev1.EventTypeWarning, reason, string(p.Kind)+" "+message)
+			w.config.Events.Record(pod, p.Container, corev1.EventTypeWarning, reason, string(p.Kind)+" "+message)
 		},
 	}
 	ctx, stop := context.WithCancel(ctx)
@@ -68,41 +67,9 @@ func applyVerdict(run *plan.Progress, p plan.Probe, passed bool) {
 func (w *worker) target(container *corev1.Container, id string) probe.Target {
 	return probe.Target{
 		Container: container,
-		PodIP:     w.snapshot.PodIP(w.host),
+		PodIP:     w.snapshot.PodIP(w.config.Host),
 		Exec: func(ctx context.Context, argv []string, output io.Writer) (int, error) {
-			return w.runtime.Exec(ctx, id, argv, runtime.Streams{Stdout: output, Stderr: output})
-		},
-	}
-}
-
-func (w *worker) postStartStep(action plan.Action) step {
-	return w.hookStep(action, action.Container.Lifecycle.PostStart, events.FailedPostStartHook, func(run *plan.Progress, failed bool) {
-		if run.PostStarted = !failed; failed {
-			run.Fault = &plan.Fault{Message: "failed its postStart hook"}
-		}
-	})
-}
-
-func (w *worker) preStopStep(action plan.Action) step {
-	return w.hookStep(action, action.Container.Lifecycle.PreStop, events.FailedPreStopHook, func(run *plan.Progress, _ bool) {
-		run.PreStopped = true
-	})
-}
-
-// hookStep runs a hook once: its failure is an outcome, not a step to try again.
-func (w *worker) hookStep(action plan.Action, handler *corev1.LifecycleHandler, reason string, outcome func(run *plan.Progress, failed bool)) step {
-	pod, target := w.snapshot.Pod, w.target(action.Container, action.Run.ID)
-	var err error
-	return step{
-		work: func(ctx context.Context) error {
-			err = target.Hook(ctx, handler)
-			return ctx.Err()
-		},
-		done: func() {
-			if err != nil {
-				w.event(pod, action.Container, corev1.EventTypeWarning, reason, string(action.Verb)+"Hook failed: "+err.Error())
-			}
-			w.progress(action.Run.ID, func(run *plan.Progress) { outcome(run, err != nil) })
+			return w.config.Runtime.Exec(ctx, id, argv, runtime.Streams{Stdout: output, Stderr: output})
 		},
 	}
 }

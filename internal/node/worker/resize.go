@@ -1,4 +1,4 @@
-package node
+package worker
 
 import (
 	"context"
@@ -16,11 +16,11 @@ func (w *worker) allocate(ctx context.Context) {
 	s := &w.snapshot
 	switch {
 	case s.Released:
-		w.ledger.remove(w.uid)
+		w.config.Admitter.Release(w.uid)
 		return
-	case s.Memo.Allocation == nil:
+	case s.Checkpoint.Allocation == nil:
 		return
-	case s.Memo.Allocation.Matches(w.asked):
+	case s.Checkpoint.Allocation.Matches(w.desired):
 		if s.ResizePending != nil {
 			s.ResizePending = nil
 			w.withdrawResize()
@@ -32,9 +32,9 @@ func (w *worker) allocate(ctx context.Context) {
 	refusal := w.askForResize()
 	if refusal == nil {
 		s.ResizePending = nil
-		s.Grant(w.asked)
-		w.saveMemo(ctx)
-		w.event(s.Pod, nil, corev1.EventTypeNormal, events.ResizeStarted, fmt.Sprintf("Pod resize started: generation %d", s.Pod.Generation))
+		s.Grant(w.desired)
+		w.saveCheckpoint(ctx)
+		w.config.Events.Record(s.Pod, nil, corev1.EventTypeNormal, events.ResizeStarted, fmt.Sprintf("Pod resize started: generation %d", s.Pod.Generation))
 		return
 	}
 	if s.ResizePending == nil || s.ResizePending.Reason != refusal.Reason {
@@ -42,23 +42,23 @@ func (w *worker) allocate(ctx context.Context) {
 		if refusal.Reason == corev1.PodReasonInfeasible {
 			reason = events.ResizeInfeasible
 		}
-		w.event(s.Pod, nil, corev1.EventTypeWarning, reason, "Pod resize "+refusal.Reason+": "+refusal.Message)
+		w.config.Events.Record(s.Pod, nil, corev1.EventTypeWarning, reason, "Pod resize "+refusal.Reason+": "+refusal.Message)
 	}
 	s.ResizePending = (*plan.Failure)(refusal)
 }
 
 func (w *worker) askForResize() *podfit.Refusal {
-	if refused := podfit.Amounts(w.asked, w.runtime.Abilities()); len(refused) > 0 {
+	if refusal := w.config.Admitter.CheckAmounts(w.desired); refusal != nil {
 		w.withdrawResize()
-		return &podfit.Refusal{Reason: corev1.PodReasonInfeasible, Message: refused.ToAggregate().Error()}
+		return refusal
 	}
-	return w.ledger.resize(resizeRequest{pod: w.asked, node: w.registration.node(), wake: w.wake.signal})
+	return w.config.Admitter.Resize(w.desired, w.wake)
 }
 
 // withdrawResize asks for what the pod already has, which ends its wait and gives back any
 // room that was set aside for it.
 func (w *worker) withdrawResize() {
-	w.ledger.resize(resizeRequest{pod: w.snapshot.Pod, node: w.registration.node(), wake: w.wake.signal})
+	w.config.Admitter.Resize(w.snapshot.Pod, w.wake)
 }
 
 func (w *worker) resizeStep(ctx context.Context) step {
@@ -66,15 +66,15 @@ func (w *worker) resizeStep(ctx context.Context) step {
 	pod := s.Pod
 	return step{
 		work: func(ctx context.Context) error {
-			if err := w.runtime.Resize(ctx, pod); err != nil {
-				return stepError{events.ResizeError, err}
+			if err := w.config.Runtime.Resize(ctx, pod); err != nil {
+				return plan.WithReason(events.ResizeError, err)
 			}
 			return nil
 		},
 		done: func() {
-			s.Memo.ResizingFrom = nil
-			w.saveMemo(ctx)
-			w.event(pod, nil, corev1.EventTypeNormal, events.ResizeCompleted, fmt.Sprintf("Pod resize completed: generation %d", s.Memo.Allocation.Generation))
+			s.Checkpoint.ResizingFrom = nil
+			w.saveCheckpoint(ctx)
+			w.config.Events.Record(pod, nil, corev1.EventTypeNormal, events.ResizeCompleted, fmt.Sprintf("Pod resize completed: generation %d", s.Checkpoint.Allocation.Generation))
 		},
 	}
 }

@@ -1,0 +1,41 @@
+package worker
+
+import (
+	"context"
+	"encoding/json"
+
+	"k8s.io/klog/v2"
+
+	"github.com/podstead/podstead/internal/node/plan"
+	"github.com/podstead/podstead/internal/node/runtime"
+)
+
+// checkpointKey is stored in the metadata of running sandboxes, so it cannot change.
+const checkpointKey = "memo"
+
+// ReadCheckpoint returns what a worker saved with the sandbox, or the zero value.
+func ReadCheckpoint(ctx context.Context, sandbox runtime.Sandbox) plan.Checkpoint {
+	var checkpoint plan.Checkpoint
+	if text, ok := sandbox.Metadata[checkpointKey]; ok {
+		if err := json.Unmarshal([]byte(text), &checkpoint); err != nil {
+			klog.FromContext(ctx).Error(err, "Could not read a sandbox's checkpoint", "uid", sandbox.UID)
+		}
+	}
+	return checkpoint
+}
+
+func checkpointMetadata(checkpoint plan.Checkpoint) map[string]string {
+	text, _ := json.Marshal(checkpoint) // Numbers and strings always encode.
+	return map[string]string{checkpointKey: string(text)}
+}
+
+// saveCheckpoint does not hold the pod up if it fails: a full disk must not keep a container
+// from being stopped.
+func (w *worker) saveCheckpoint(ctx context.Context) {
+	if _, ok := w.config.Runtime.Sandbox(w.uid); !ok {
+		return
+	}
+	if err := w.config.Runtime.SetSandboxMetadata(w.uid, checkpointMetadata(w.snapshot.Checkpoint)); err != nil {
+		klog.FromContext(ctx).Error(err, "Could not save the pod's checkpoint")
+	}
+}
