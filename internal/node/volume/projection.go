@@ -2,6 +2,7 @@ package volume
 
 import (
 	"context"
+	"math"
 	"os"
 	"path/filepath"
 	"reflect"
@@ -11,12 +12,10 @@ import (
 
 	corev1 "k8s.io/api/core/v1"
 	"k8s.io/apimachinery/pkg/util/sets"
+	"k8s.io/apimachinery/pkg/util/wait"
 )
 
-const (
-	firstRefreshRetry = 250 * time.Millisecond
-	lastRefreshRetry  = time.Minute
-)
+var refreshBackoff = wait.Backoff{Duration: 250 * time.Millisecond, Factor: 2, Cap: time.Minute, Steps: math.MaxInt}
 
 // projection is a volume of files that come from the API server.
 type projection struct {
@@ -118,21 +117,22 @@ func (f *projection) follow(ctx context.Context) {
 			f.manager.watches.remove(ref, f.changed)
 		}
 	}()
+	backoff := refreshBackoff
 	var retry time.Duration
 	if !f.filled.Load() {
-		retry = firstRefreshRetry
+		retry = backoff.Step()
 	}
 	for f.await(ctx, retry) {
 		wasFilled := f.filled.Load()
 		err := f.refresh(ctx)
 		if err == nil {
-			retry = 0
+			backoff, retry = refreshBackoff, 0
 			if wake := f.manager.config.Wake; wake != nil && !wasFilled {
 				wake(f.pod.Load().UID)
 			}
 			continue
 		}
-		retry = min(max(2*retry, firstRefreshRetry), lastRefreshRetry)
+		retry = backoff.Step()
 		if wasFilled && ctx.Err() == nil {
 			f.manager.warn(f.pod.Load(), "FailedMount", "Volume %q keeps its old files: %v", f.name, err)
 		}

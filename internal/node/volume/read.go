@@ -1,6 +1,7 @@
 package volume
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"time"
@@ -8,14 +9,14 @@ import (
 	corev1 "k8s.io/api/core/v1"
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/util/wait"
 )
 
-const (
-	readTimeout = 10 * time.Second
-	// The Node authorizer may hear of a pod after the node does. Until then it forbids what the pod refers to.
-	firstAuthorizerWait = 5 * time.Millisecond
-	lastAuthorizerWait  = time.Second
-)
+const readTimeout = 10 * time.Second
+
+// The Node authorizer may hear of a pod after the node does. Until then it forbids what the pod
+// refers to. The waits add up to 1.3 seconds.
+var authorizerBackoff = wait.Backoff{Duration: 5 * time.Millisecond, Factor: 2, Steps: 9}
 
 // Secret reads from the API server, never a cache, so it reflects every change made before the call.
 func (m *Manager) Secret(ctx context.Context, namespace, name string) (*corev1.Secret, error) {
@@ -51,18 +52,14 @@ func get[T any](ctx context.Context, get func(context.Context, string, metav1.Ge
 func onceAuthorized[T any](ctx context.Context, request func(context.Context) (*T, error)) (*T, error) {
 	ctx, cancel := context.WithTimeout(ctx, readTimeout)
 	defer cancel()
-	for wait := firstAuthorizerWait; ; wait *= 2 {
-		object, err := request(ctx)
-		if err == nil {
-			return object, nil
-		}
-		if !apierrors.IsForbidden(err) || wait > lastAuthorizerWait {
-			return nil, err
-		}
-		select {
-		case <-ctx.Done():
-			return nil, err
-		case <-time.After(wait):
-		}
+	var object *T
+	var err error
+	interrupted := wait.ExponentialBackoffWithContext(ctx, authorizerBackoff, func(ctx context.Context) (bool, error) {
+		object, err = request(ctx)
+		return !apierrors.IsForbidden(err), nil
+	})
+	if err := cmp.Or(err, interrupted); err != nil {
+		return nil, err
 	}
+	return object, nil
 }

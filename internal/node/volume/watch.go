@@ -2,6 +2,7 @@ package volume
 
 import (
 	"context"
+	"math"
 	"sync"
 	"time"
 
@@ -15,10 +16,7 @@ import (
 )
 
 // An informer backs off for up to a minute, and files would lag that long after the API server restarts.
-const (
-	firstRewatch = 20 * time.Millisecond
-	lastRewatch  = 500 * time.Millisecond
-)
+var rewatchBackoff = wait.Backoff{Duration: 20 * time.Millisecond, Factor: 2, Jitter: 0.5, Cap: 500 * time.Millisecond, Steps: math.MaxInt}
 
 type objectKind string
 
@@ -93,16 +91,12 @@ func (w *watches) notify(ref objectRef) {
 }
 
 func (w *watches) run(ctx context.Context, ref objectRef) {
-	for delay := firstRewatch; ; delay = min(2*delay, lastRewatch) {
+	_ = rewatchBackoff.DelayFunc().Until(ctx, true, true, func(ctx context.Context) (bool, error) {
 		if err := w.watchOnce(ctx, ref); err != nil {
 			klog.V(2).InfoS("Watch failed", "kind", ref.kind, "object", klog.KRef(ref.namespace, ref.name), "err", err)
 		}
-		select {
-		case <-ctx.Done():
-			return
-		case <-time.After(wait.Jitter(delay, 0.5)):
-		}
-	}
+		return false, nil
+	})
 }
 
 func (w *watches) watchOnce(ctx context.Context, ref objectRef) error {
