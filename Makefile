@@ -59,7 +59,7 @@ test-mutants:
 
 # Real zones, on an illumos host that is prepared as docs/guides/illumos.md says.
 test-zones:
-	@test "$$(go env GOHOSTOS)" = illumos || { echo "make test-zones needs an illumos host: see docs/guides/illumos.md" >&2; exit 1; }
+	@test "$$(go env GOHOSTOS)" = illumos || { echo "make test-zones needs an illumos host: see docs/internals/zones.md" >&2; exit 1; }
 	$(GO_TEST) -parallel=4 -timeout=2h ./test/zones
 
 # Podstead against stock Kubernetes. Unless MEASURES names only some, it rewrites the figures in docs/internals/performance.md.

@@ -1,6 +1,6 @@
 //go:build illumos
 
-// Package zones_test is the acceptance suite for a real illumos host: see docs/guides/illumos.md.
+// Package zones_test is the acceptance suite for a real illumos host: see docs/internals/zones.md.
 // It makes real zones, VNICs and datasets, and removes them again.
 package zones_test
 
@@ -60,7 +60,7 @@ func setting(t *testing.T, name string) string {
 	t.Helper()
 	value := os.Getenv("PODSTEAD_ZONES_" + name)
 	if value == "" {
-		t.Fatalf("set PODSTEAD_ZONES_%s: see docs/guides/illumos.md", name)
+		t.Fatalf("set PODSTEAD_ZONES_%s: see docs/internals/zones.md", name)
 	}
 	return value
 }

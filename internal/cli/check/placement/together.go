@@ -48,6 +48,7 @@ func (u Unplaced) String() string {
 
 // Together seats all instances of valid Workloads at once, beside the cluster's other pods. It is greedy:
 // a plan with nothing unplaced proves that they fit, but it can miss a way that exists.
+// Two nodes of 9Gi hold pods of 5+2+2Gi and 3+3+3Gi, yet both attempts miss that.
 func (inv *Inventory) Together(ctx context.Context, workloads []*v1alpha1.Workload) (Plan, error) {
 	var verdicts []Verdict
 	given := map[types.NamespacedName]bool{}
