@@ -14,93 +14,92 @@ PLATFORMS := linux/amd64 linux/arm64 darwin/arm64 illumos/amd64
 PACKAGES := ./...
 GO_TEST = go test -exec '"$(CURDIR)/hack/as-root"' -count=1 -vet=off -parallel=8 -timeout=20m $(TESTFLAGS)
 
-.PHONY: build dist test-package demo test test-stock test-install test-cgroup2 test-mutants test-zones test-faults test-race fuzz bench bench-scale generate lint demo-image operator peer node-tools test-tools notice
+.PHONY: build help dist test-package demo test-quick test test-stock test-install test-cgroup2 test-mutants test-zones test-faults test-race fuzz bench bench-scale generate lint demo-image operator peer node-tools test-tools notice
 .NOTPARALLEL:
 
-build: notice
+build: notice ## Builds bin/podstead
 	go build -o bin/podstead ./cmd/podstead
 
-dist:
+help: ## Lists these targets
+	@awk -F ':.*## ' '/^[a-z0-9-]+:.*## / { printf "%-14s %s\n", $$1, $$2 }' $(MAKEFILE_LIST)
+
+dist: ## Builds a release in dist/
 	hack/install clients
 	hack/dist "$(VERSION)" $(PLATFORMS)
 
-demo: node-tools build demo-image
+demo: node-tools build demo-image ## Starts a cluster and three instances, and rotates a credential
 	hack/as-root examples/demo/run "$(PODSTEAD_BIN)" "$(PODSTEAD_DEMO_IMAGE)"
 
-test: test-tools build operator demo-image peer
+test-quick: ## Runs the tests that need no root and no built binary, with a short simulation
+	hack/test-quick $(TESTFLAGS)
+
+test: test-tools build operator demo-image peer ## Runs the unit, simulation and cluster tests. PACKAGES and TESTFLAGS narrow it
 	$(GO_TEST) $(PACKAGES)
 
-# The conformance, end-to-end and operator tests again, on stock Kubernetes with the chart. Two of those at once starve its kubelet.
-test-stock: build operator peer
+# Two packages at once would starve the kubelet.
+test-stock: build operator peer ## Runs the cluster tests on stock Kubernetes, with the chart
 	hack/install test stock
 	go build -o bin/etcd go.etcd.io/etcd/server/v3
 	PODSTEAD_CLUSTER=stock $(GO_TEST) -p=1 ./test/conformance ./test/e2e ./test/workload ./test/adopt ./test/chart
 
-# The end-to-end tests again, with the last commit as `go install` delivers it.
-test-install: test-tools demo-image peer
+test-install: test-tools demo-image peer ## Runs the end-to-end tests with the last commit as `go install` builds it
 	hack/install git
 	hack/go-install "$(CURDIR)/bin/installed"
 	PODSTEAD_BIN="$(CURDIR)/bin/installed/podstead" $(GO_TEST) ./test/e2e ./test/host
 
-# The Debian package, from install to purge, under a systemd of its own.
-test-package: node-tools build
+test-package: node-tools build ## Takes the Debian package from install to purge, under a systemd of its own
 	hack/install package
 	hack/deb bin/podstead "$(VERSION)" bin/podstead.deb
 	PODSTEAD_DEB="$(CURDIR)/bin/podstead.deb" $(GO_TEST) ./test/package
 
-# The runtime and the resource tests again, on cgroup v2 in an emulated guest.
-test-cgroup2: test-tools build
+test-cgroup2: test-tools build ## Runs the runtime and resource tests on cgroup v2, in an emulated guest
 	hack/install guest
 	hack/test-cgroup2
 
-# The simulation again, with each of the operator's guards broken in turn.
-test-mutants:
+test-mutants: ## Breaks each of the operator's guards in turn, and requires the simulation to notice
 	go run ./hack/mutants $(MUTANTS)
 
-# Real zones, on an illumos host that is prepared as docs/guides/illumos.md says.
-test-zones:
-	@test "$$(go env GOHOSTOS)" = illumos || { echo "make test-zones needs an illumos host: see docs/internals/zones.md" >&2; exit 1; }
+test-zones: ## Runs real zones, on an illumos host
+	@test "$$(go env GOHOSTOS)" = illumos || { echo "make test-zones needs an illumos host: see docs/guides/illumos.md" >&2; exit 1; }
 	$(GO_TEST) -parallel=4 -timeout=2h ./test/zones
 
-# Podstead against stock Kubernetes. Unless MEASURES names only some, it rewrites the figures in docs/internals/performance.md.
-bench: node-tools build operator
+# Unless MEASURES names only some, it rewrites the figures in docs/internals/performance.md.
+bench: node-tools build operator ## Compares Podstead with stock Kubernetes. MEASURES narrows it
 	hack/install test stock
 	go build -o bin/etcd go.etcd.io/etcd/server/v3
 	go build -o bin/podstead-node ./cmd/podstead-node
 	PODSTEAD_NODE_BIN="$(CURDIR)/bin/podstead-node" go test -exec '"$(CURDIR)/hack/as-root"' -vet=off -timeout=30m \
 		./test/bench -run='^$$' -bench=. -benchtime=1x -measures="$(MEASURES)" $(TESTFLAGS)
 
-# The operator with 1,000 Workloads, 1,000 instances and 10,000 Secrets. TESTFLAGS=-size=100 is quicker.
-bench-scale: operator
+# TESTFLAGS=-size=100 is quicker.
+bench-scale: operator ## Measures the operator with 1,000 Workloads, 1,000 instances and 10,000 Secrets
 	hack/install stock
 	go build -o bin/etcd go.etcd.io/etcd/server/v3
 	for name in AtRest UnrelatedSecrets ManyInstances ManyWorkloads; do \
 		PODSTEAD_CLUSTER=stock go test -exec '"$(CURDIR)/hack/as-root"' -vet=off ./test/scale -run='^$$' -bench=$$name -benchtime=1x $(TESTFLAGS) || exit; \
 	done
 
-# Kills and a full disk, on the real standalone. The seed is printed; give it again to repeat the choices.
 SEED = $(shell date +%s)
 ROUNDS := 30
-test-faults: test-tools build
+test-faults: test-tools build ## Kills the standalone and fills its disk. SEED repeats a run
 	hack/install disk
 	go build -o bin/ledger ./test/faults/testdata/ledger
 	PODSTEAD_LEDGER_BIN="$(CURDIR)/bin/ledger" PODSTEAD_FAULTS_SEED=$(SEED) PODSTEAD_FAULTS_ROUNDS=$(ROUNDS) $(GO_TEST) -v -timeout=2h ./test/faults
 
-# The race detector: in the concurrent packages' own tests, and in the node and operator through the cluster tests.
-test-race: test-tools build peer
+test-race: test-tools build peer ## Runs the concurrent packages, the node and the operator under the race detector
 	hack/install race stock
 	go build -o bin/etcd go.etcd.io/etcd/server/v3
 	hack/test-race $(TESTFLAGS)
 
 FUZZTIME := 10s
-fuzz:
+fuzz: ## Runs each fuzz test for FUZZTIME. FUZZ narrows it
 	hack/fuzz $(FUZZTIME) '$(FUZZ)'
 
-generate:
+generate: ## Regenerates the CRDs, role, deep-copy functions, schemas and API reference
 	hack/install clients
 	go generate ./...
 
-lint:
+lint: ## Runs the linters, tests the alert rules, and builds the node for illumos
 	hack/install lint
 	promtool test rules charts/testdata/alerts_test.yaml
 	bin/lint/bin/golangci-lint run
