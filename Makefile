@@ -14,7 +14,7 @@ PLATFORMS := linux/amd64 linux/arm64 darwin/arm64 illumos/amd64
 PACKAGES := ./...
 GO_TEST = go test -exec '"$(CURDIR)/hack/as-root"' -count=1 -vet=off -parallel=8 -timeout=20m $(TESTFLAGS)
 
-.PHONY: build help dist test-package demo test-quick test test-stock test-install test-cgroup2 test-mutants test-zones test-faults test-race fuzz bench bench-scale generate lint demo-image operator peer node-tools test-tools notice
+.PHONY: build help dist test-package demo test-quick test test-stock test-upgrade test-install test-cgroup2 test-mutants test-zones test-faults test-race fuzz bench bench-scale generate lint demo-image operator peer previous node-tools test-tools notice
 .NOTPARALLEL:
 
 build: notice ## Builds bin/podstead
@@ -41,6 +41,13 @@ test-stock: build operator peer ## Runs the cluster tests on stock Kubernetes, w
 	hack/install test stock
 	go build -o bin/etcd go.etcd.io/etcd/server/v3
 	PODSTEAD_CLUSTER=stock $(GO_TEST) -p=1 ./test/conformance ./test/e2e ./test/workload ./test/adopt ./test/chart
+
+test-upgrade: export PODSTEAD_PREVIOUS := $(CURDIR)/bin/previous
+test-upgrade: previous test-tools build operator ## Upgrades from release 0.1.0 in the middle of rollouts and rotations
+	hack/install stock
+	go build -o bin/etcd go.etcd.io/etcd/server/v3
+	PODSTEAD_CLUSTER= $(GO_TEST) ./test/upgrade
+	PODSTEAD_CLUSTER=stock $(GO_TEST) ./test/upgrade
 
 test-install: test-tools demo-image peer ## Runs the end-to-end tests with the last commit as `go install` builds it
 	hack/install git
@@ -115,6 +122,10 @@ operator:
 
 peer:
 	go build -o bin/peer ./test/e2e/testdata/peer
+
+previous:
+	hack/install git
+	hack/build-previous
 
 node-tools: notice
 	hack/install node

@@ -28,7 +28,13 @@ func Chart(t testing.TB) string {
 // Each version is a different image.
 func (c *Cluster) OperatorImage(t testing.TB, version string) string {
 	t.Helper()
-	index, err := ociimage.Operator(version, operatorProgram.Path(t))
+	return c.OperatorImageOf(t, version, operatorProgram.Path(t))
+}
+
+// OperatorImageOf is OperatorImage for another build of the operator.
+func (c *Cluster) OperatorImageOf(t testing.TB, version, program string) string {
+	t.Helper()
+	index, err := ociimage.Operator(version, program)
 	check(t, err)
 	return c.Registry.Push(t, "podstead-operator:"+version, index)
 }
@@ -58,10 +64,16 @@ func (c *Cluster) Helm(t testing.TB, args ...string) string {
 // under the chart's service account. Their namespace admits only restricted pods.
 func (c *Cluster) InstallChart(t testing.TB, flags ...string) {
 	t.Helper()
+	c.InstallChartFrom(t, Chart(t), c.OperatorImage(t, "1"), flags...)
+}
+
+// InstallChartFrom is InstallChart for another release's chart and image.
+func (c *Cluster) InstallChartFrom(t testing.TB, chart, image string, flags ...string) {
+	t.Helper()
 	check(t, c.Client.Create(t.Context(), &corev1.Namespace{ObjectMeta: metav1.ObjectMeta{
 		Name: OperatorNamespace, Labels: map[string]string{"pod-security.kubernetes.io/enforce": "restricted"},
 	}}))
-	c.Helm(t, append([]string{"install", "podstead", Chart(t), "--wait", ImageValues(t, c.OperatorImage(t, "1"))}, flags...)...)
+	c.Helm(t, append([]string{"install", "podstead", chart, "--wait", ImageValues(t, image)}, flags...)...)
 }
 
 // operatorLogFiles matches the kubelet's files, which are named for the number of restarts.
