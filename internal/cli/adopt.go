@@ -60,7 +60,7 @@ Until it has ended, --undo gives everything back to the StatefulSet.`,
 		case err != nil:
 			return fmt.Errorf("cannot adopt %s:\n%w", args[0], err)
 		case *dryRun:
-			return rehearseAdoption(command, adoption)
+			return dryRunAdoption(command, adoption)
 		default:
 			adoption.Progress = func(message string) { command.PrintErrln("  ", message) }
 			if err := runSteps(ctx, command, adoption.Steps()); errors.Is(err, adopt.ErrNoOperator) {
@@ -110,7 +110,7 @@ func listSteps(command *cobra.Command, steps []adopt.Step) {
 	}
 }
 
-func rehearseAdoption(command *cobra.Command, adoption *adopt.Adoption) error {
+func dryRunAdoption(command *cobra.Command, adoption *adopt.Adoption) error {
 	listSteps(command, adoption.Steps())
 	manifest, err := convert.Result{Workload: adoption.Workload, Notes: adoption.Notes}.Manifest()
 	if err == nil {

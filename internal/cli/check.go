@@ -46,7 +46,7 @@ Exits with 0 if all is well, 1 if there are errors or warnings, and 2 if the inp
 		if command.Flags().Changed("nodes") {
 			request.Inventory, err = readInventory(*nodes, command.InOrStdin(), request.Documents)
 		} else {
-			err = surveyCluster(command, flags, &request)
+			err = readCluster(command, flags, &request)
 		}
 		if err != nil {
 			return err

@@ -14,8 +14,8 @@ import (
 	"github.com/podstead/podstead/internal/cli/edit"
 )
 
-// completionPatience keeps a cluster that does not answer from hanging the shell.
-const completionPatience = 3 * time.Second
+// completionTimeout keeps a cluster that does not answer from hanging the shell.
+const completionTimeout = 3 * time.Second
 
 // completion offers those of the candidates that go on from what has been typed.
 func completion(candidates func(args []string) []string) cobra.CompletionFunc {
@@ -30,7 +30,7 @@ func completeFlag(command *cobra.Command, flag string, candidates func(args []st
 
 // ask gets candidates from the cluster. A shell has nowhere to show an error, so then there are none.
 func (f *clusterFlags) ask(question func(context.Context, *cluster) []string) []string {
-	*f.config.Timeout = completionPatience.String()
+	*f.config.Timeout = completionTimeout.String()
 	c, err := f.connect()
 	if err != nil {
 		return nil

@@ -127,12 +127,12 @@ func checkValues(t *testing.T, values string) {
 	if err != nil {
 		isolate.Skip(t, "helm is missing: run hack/install test")
 	}
-	var complaint bytes.Buffer
+	var stderr bytes.Buffer
 	template := exec.CommandContext(t.Context(), helm, "template", "podstead", rootDir+"charts/podstead", "--values", "-")
-	template.Stdin, template.Stderr = strings.NewReader(values), &complaint
+	template.Stdin, template.Stderr = strings.NewReader(values), &stderr
 	rendered, err := template.Output()
 	if err != nil {
-		t.Fatalf("%v: %s", err, &complaint)
+		t.Fatalf("%v: %s", err, &stderr)
 	}
 	if strings.Contains(values, "workloads:") {
 		wantClean(t, string(rendered))

@@ -23,8 +23,8 @@ import (
 	"github.com/podstead/podstead/internal/workload/input"
 )
 
-// surveyPatience is how long a cluster has to list all that check needs.
-const surveyPatience = 2 * time.Minute
+// listTimeout is how long a cluster has to list all that check needs.
+const listTimeout = 2 * time.Minute
 
 // readInventory takes the nodes from a file. Namespaces and RuntimeClasses may also come with the Workloads.
 func readInventory(path string, stdin io.Reader, beside []input.Document) (*placement.Inventory, error) {
@@ -56,9 +56,9 @@ func addDeclared(to *placement.Cluster, documents []input.Document) error {
 	return errors.Join(namespaceErr, classErr)
 }
 
-// surveyCluster adds what the cluster holds to a request, and says what it had to leave out.
+// readCluster adds what the cluster holds to a request, and says what it had to leave out.
 // A cluster that is configured and does not answer is an error, lest a check pass that was never made.
-func surveyCluster(command *cobra.Command, flags *clusterFlags, request *check.Request) error {
+func readCluster(command *cobra.Command, flags *clusterFlags, request *check.Request) error {
 	c, err := flags.connect()
 	if errors.Is(err, errNoKubeconfig) && !request.Together {
 		command.PrintErrln("Placement was not checked, as there is no cluster. Give --nodes FILE or a kubeconfig.")
@@ -68,7 +68,7 @@ func surveyCluster(command *cobra.Command, flags *clusterFlags, request *check.R
 	} else if err != nil {
 		return err
 	}
-	ctx, cancel := context.WithTimeout(command.Context(), surveyPatience)
+	ctx, cancel := context.WithTimeout(command.Context(), listTimeout)
 	defer cancel()
 
 	var nodes corev1.NodeList

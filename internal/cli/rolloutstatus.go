@@ -89,7 +89,7 @@ type progress struct {
 	rotations []rollout.ContentChange
 }
 
-func (p progress) atRest() bool {
+func (p progress) idle() bool {
 	return p.State == overview.Ready || p.State == overview.Degraded
 }
 
@@ -99,7 +99,7 @@ func (p progress) awaited() int {
 }
 
 func (p progress) done() bool {
-	return p.atRest() && p.awaited() < 0
+	return p.idle() && p.awaited() < 0
 }
 
 func (p progress) String() string {
@@ -108,7 +108,7 @@ func (p progress) String() string {
 		why = fmt.Sprintf("%s has yet to get the new content of %s", grantIn(p.rotations[i]), p.rotations[i].Source)
 	} else if len(p.rotations) > 0 {
 		why += fmt.Sprintf("; rollout.manual is set, so %s keeps the old content of %s until you delete the pod", grantIn(p.rotations[0]), p.rotations[0].Source)
-	} else if held := meta.FindStatusCondition(p.Conditions, v1alpha1.ConditionReconciling); p.atRest() && held != nil && held.Reason == v1alpha1.ReasonWaitingForManualRestart {
+	} else if held := meta.FindStatusCondition(p.Conditions, v1alpha1.ConditionReconciling); p.idle() && held != nil && held.Reason == v1alpha1.ReasonWaitingForManualRestart {
 		why += "; " + held.Message
 	}
 	return fmt.Sprintf("%d of %d updated, %d available; %s", p.Replicas.Updated, p.Replicas.Desired, p.Replicas.Available, why)
@@ -118,14 +118,14 @@ func grantIn(change rollout.ContentChange) string {
 	return fmt.Sprintf("grant %s of %s in %s", change.Grant, change.Container, change.Instance)
 }
 
-// progress does not take a status at rest for the end. A source has no generation, so nothing says whether the operator has seen it.
+// progress does not take an idle status for the end. A source has no generation, so nothing says whether the operator has seen it.
 func (t target) progress(ctx context.Context, allow func(time.Duration)) (progress, error) {
 	workload, err := t.workload(ctx)
 	if err != nil {
 		return progress{}, err
 	}
 	now := progress{Workload: overview.Summarise(workload)}
-	if !now.atRest() {
+	if !now.idle() {
 		return now, nil
 	}
 	if now.rotations, err = t.pendingRotations(ctx, workload); apierrors.IsForbidden(err) {

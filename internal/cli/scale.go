@@ -70,8 +70,8 @@ func describeMembership(workload *v1alpha1.Workload, before []string, replicas i
 	if len(stopping) > 0 {
 		outcome += "; stopping " + edit.List(stopping)
 	}
-	if doomed := without(stopping, spec.OfflineInstances); len(doomed) > 0 && spec.VolumeRetention != nil && spec.VolumeRetention.WhenScaled == v1alpha1.Delete {
-		outcome += "; deleting the claims of " + edit.List(doomed) + ", as volumeRetention.whenScaled is Delete"
+	if removed := without(stopping, spec.OfflineInstances); len(removed) > 0 && spec.VolumeRetention != nil && spec.VolumeRetention.WhenScaled == v1alpha1.Delete {
+		outcome += "; deleting the claims of " + edit.List(removed) + ", as volumeRetention.whenScaled is Delete"
 	}
 	return outcome
 }

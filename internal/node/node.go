@@ -101,7 +101,7 @@ func Run(ctx context.Context, config Config) (err error) {
 	}
 	defer func() { err = errors.Join(err, a.runtime.Close()) }()
 
-	self, err := describe(config, a.runtime.Version(), a.runtime.Abilities())
+	self, err := describe(config, a.runtime.Version(), a.runtime.Features())
 	if err != nil {
 		return err
 	}
@@ -144,7 +144,7 @@ func (a *agent) runtimeName() string {
 }
 
 func (a *agent) newAdmitter(node admission.Node) *admission.Admitter {
-	features := a.runtime.Abilities()
+	features := a.runtime.Features()
 	features.UnsafeSysctls = a.config.UnsafeSysctls
 	return &admission.Admitter{Node: node, RuntimeClasses: a.client.NodeV1().RuntimeClasses(), Handler: a.runtimeName(), Features: features}
 }

@@ -51,7 +51,7 @@ func (c *cluster) startDNS(ctx context.Context) (started func(context.Context) e
 	if err := c.publishDNS(ctx); err != nil {
 		return nil, err
 	}
-	c.parts.Start("keeper of the DNS Service", c.keepDNSPublished)
+	c.parts.Start("DNS Service controller", c.syncDNSService)
 	return started, nil
 }
 
@@ -59,7 +59,7 @@ func (c *cluster) publishDNS(ctx context.Context) error {
 	return clusterdns.Publish(ctx, c.admin, c.dnsAddress(), c.dnsListener())
 }
 
-func (c *cluster) keepDNSPublished(ctx context.Context) error {
+func (c *cluster) syncDNSService(ctx context.Context) error {
 	_ = wait.PollUntilContextCancel(ctx, dnsServiceInterval, false, func(ctx context.Context) (bool, error) {
 		if err := c.publishDNS(ctx); err != nil && ctx.Err() == nil {
 			klog.ErrorS(err, "Cannot keep the DNS Service")

@@ -96,19 +96,19 @@ func (c *cluster) apiNames() []string {
 // kubeconfigFile is for the components that take their identity only from a file.
 func (c *cluster) kubeconfigFile(leaf string) (string, error) {
 	file := filepath.Join(c.dir.Run(), leaf+".kubeconfig")
-	return file, clientcmd.WriteToFile(*c.keeper.Kubeconfig(c.server, leaf), file)
+	return file, clientcmd.WriteToFile(*c.certs.Kubeconfig(c.server, leaf), file)
 }
 
 func (c *cluster) clientConfig(leaf string) clientcmd.ClientConfig {
-	return clientcmd.NewDefaultClientConfig(*c.keeper.Kubeconfig(c.server, leaf), nil)
+	return clientcmd.NewDefaultClientConfig(*c.certs.Kubeconfig(c.server, leaf), nil)
 }
 
 // restConfig has no rate limit: the API server's priority and fairness does that job.
 func (c *cluster) restConfig(leaf string) *rest.Config {
 	return &rest.Config{
 		Host:               c.server,
-		TLSClientConfig:    rest.TLSClientConfig{CAFile: c.keeper.AuthorityFile(credentials.Cluster)},
-		AuthProvider:       c.keeper.AuthProvider(leaf),
+		TLSClientConfig:    rest.TLSClientConfig{CAFile: c.certs.AuthorityFile(credentials.Cluster)},
+		AuthProvider:       c.certs.AuthProvider(leaf),
 		QPS:                -1,
 		DisableCompression: true,
 	}

@@ -26,7 +26,7 @@ func (c *cluster) runAPIServer(ctx context.Context, listener net.Listener, etcd 
 	if c.advertisedAddress().IsLoopback() {
 		reconciler = "none" // a Service cannot have a loopback endpoint
 	}
-	authority := c.keeper.AuthorityFile(credentials.Cluster)
+	authority := c.certs.AuthorityFile(credentials.Cluster)
 	options := apiserveroptions.NewServerRunOptions()
 	if err := parseFlags(options.Flags(),
 		"--etcd-servers="+etcd,
@@ -35,8 +35,8 @@ func (c *cluster) runAPIServer(ctx context.Context, listener net.Listener, etcd 
 		"--advertise-address="+c.advertisedAddress().String(),
 		"--endpoint-reconciler-type="+reconciler,
 		"--service-cluster-ip-range="+c.ServiceCIDR.String(),
-		"--tls-cert-file="+c.keeper.LeafFile(apiServingLeaf),
-		"--tls-private-key-file="+c.keeper.LeafFile(apiServingLeaf),
+		"--tls-cert-file="+c.certs.LeafFile(apiServingLeaf),
+		"--tls-private-key-file="+c.certs.LeafFile(apiServingLeaf),
 
 		"--anonymous-auth=false",
 		"--client-ca-file="+authority,
@@ -44,22 +44,22 @@ func (c *cluster) runAPIServer(ctx context.Context, listener net.Listener, etcd 
 		"--enable-admission-plugins=NodeRestriction",
 		"--allow-privileged=true",
 		"--service-account-issuer=https://kubernetes.default.svc",
-		"--service-account-key-file="+c.keeper.ServiceAccountKeyFile(),
-		"--service-account-signing-key-file="+c.keeper.ServiceAccountKeyFile(),
+		"--service-account-key-file="+c.certs.ServiceAccountKeyFile(),
+		"--service-account-signing-key-file="+c.certs.ServiceAccountKeyFile(),
 
 		"--kubelet-certificate-authority="+authority,
-		"--kubelet-client-certificate="+c.keeper.LeafFile(apiToNodeLeaf),
-		"--kubelet-client-key="+c.keeper.LeafFile(apiToNodeLeaf),
+		"--kubelet-client-certificate="+c.certs.LeafFile(apiToNodeLeaf),
+		"--kubelet-client-key="+c.certs.LeafFile(apiToNodeLeaf),
 		"--kubelet-preferred-address-types=InternalIP",
 
-		"--requestheader-client-ca-file="+c.keeper.AuthorityFile(credentials.FrontProxy),
+		"--requestheader-client-ca-file="+c.certs.AuthorityFile(credentials.FrontProxy),
 		"--requestheader-allowed-names="+frontProxyUser,
 		"--requestheader-username-headers=X-Remote-User",
 		"--requestheader-uid-headers=X-Remote-Uid",
 		"--requestheader-group-headers=X-Remote-Group",
 		"--requestheader-extra-headers-prefix=X-Remote-Extra-",
-		"--proxy-client-cert-file="+c.keeper.LeafFile(frontProxyLeaf),
-		"--proxy-client-key-file="+c.keeper.LeafFile(frontProxyLeaf),
+		"--proxy-client-cert-file="+c.certs.LeafFile(frontProxyLeaf),
+		"--proxy-client-key-file="+c.certs.LeafFile(frontProxyLeaf),
 		"--enable-aggregator-routing=true",
 
 		// Without these, one open watch holds up a stop for a minute.
@@ -116,10 +116,10 @@ func (c *cluster) runControllerManager(ctx context.Context) error {
 	known, disabled, aliases := controllermanager.KnownControllers(), controllermanager.ControllersDisabledByDefault(), controllermanager.ControllerAliases()
 	if err := parseFlags(options.Flags(known, disabled, aliases), append(clientFlags(kubeconfig),
 		"--use-service-account-credentials=true",
-		"--service-account-private-key-file="+c.keeper.ServiceAccountKeyFile(),
-		"--root-ca-file="+c.keeper.AuthorityFile(credentials.Cluster),
-		"--cluster-signing-cert-file="+c.keeper.AuthorityFile(credentials.Cluster),
-		"--cluster-signing-key-file="+c.keeper.AuthorityKeyFile(credentials.Cluster),
+		"--service-account-private-key-file="+c.certs.ServiceAccountKeyFile(),
+		"--root-ca-file="+c.certs.AuthorityFile(credentials.Cluster),
+		"--cluster-signing-cert-file="+c.certs.AuthorityFile(credentials.Cluster),
+		"--cluster-signing-key-file="+c.certs.AuthorityKeyFile(credentials.Cluster),
 		// It would otherwise create a directory in /usr/libexec.
 		"--flex-volume-plugin-dir="+filepath.Join(c.dir.Run(), "flexvolume"),
 	)...); err != nil {

@@ -41,27 +41,27 @@ func redirectLogs(path string, verbosity int, terminal io.Writer) (*zap.Logger, 
 	); err != nil {
 		return nil, err
 	}
-	klog.SetOutput(lossy{file})
+	klog.SetOutput(bestEffortWriter{file})
 	ctrllog.SetLogger(klog.Background())
 	log.SetOutput(file)
-	logrus.SetOutput(lossy{file})
+	logrus.SetOutput(bestEffortWriter{file})
 	grpclog.SetLoggerV2(grpclog.NewLoggerV2(io.Discard, io.Discard, file))
 	// The controllers use deprecated APIs on purpose.
 	rest.SetDefaultWarningHandler(rest.NoWarnings{})
 
 	encoder := zapcore.NewConsoleEncoder(zap.NewDevelopmentEncoderConfig())
 	etcd := zap.New(zapcore.NewTee(
-		zapcore.NewCore(encoder, zapcore.AddSync(lossy{file}), zapcore.WarnLevel),
+		zapcore.NewCore(encoder, zapcore.AddSync(bestEffortWriter{file}), zapcore.WarnLevel),
 		zapcore.NewCore(encoder, zapcore.AddSync(terminal), zapcore.PanicLevel),
 	)).Named("etcd")
 	etcdClientLogger = etcd.Named("client")
 	return etcd, nil
 }
 
-// lossy drops what it cannot write, so that a full disk does not turn each log line into a complaint on the terminal.
-type lossy struct{ io.Writer }
+// bestEffortWriter drops what it cannot write, so that a full disk does not turn each log line into an error on the terminal.
+type bestEffortWriter struct{ io.Writer }
 
-func (l lossy) Write(p []byte) (int, error) {
+func (l bestEffortWriter) Write(p []byte) (int, error) {
 	_, _ = l.Writer.Write(p)
 	return len(p), nil
 }

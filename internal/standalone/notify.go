@@ -6,9 +6,9 @@ import (
 	"github.com/coreos/go-systemd/v22/daemon"
 )
 
-// holdBackReadiness returns the function that tells systemd, if it asked, that the service has started.
+// deferSystemdNotify returns the function that tells systemd, if it asked, that the service has started.
 // Until then its socket is hidden from the API server, which would announce its own start as ours.
-func holdBackReadiness() (announce func() error, err error) {
+func deferSystemdNotify() (announce func() error, err error) {
 	const variable = "NOTIFY_SOCKET"
 	socket := os.Getenv(variable)
 	return func() error {

@@ -112,9 +112,9 @@ func (o *Options) complete() error {
 	return node.Preflight(o.Node)
 }
 
-// settle makes the options agree with the directory's earlier starts, and records what this one is the first to choose.
+// applySettings makes the options agree with the directory's earlier starts, and records what this one is the first to choose.
 // asked is what the user gave, before complete added the host's name.
-func (o *Options) settle(dir datadir.Dir, asked datadir.Settings) error {
+func (o *Options) applySettings(dir datadir.Dir, asked datadir.Settings) error {
 	fixed, err := dir.Settings(asked)
 	if err != nil {
 		return err
@@ -128,7 +128,7 @@ func (o *Options) settle(dir datadir.Dir, asked datadir.Settings) error {
 	if err := o.checkOverlap(); err != nil || settings == fixed {
 		return err
 	}
-	return dir.Fix(settings)
+	return dir.SaveSettings(settings)
 }
 
 func (o *Options) checkOverlap() error {

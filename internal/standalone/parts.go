@@ -42,9 +42,9 @@ func (c *cluster) runNode(ctx context.Context, ready func()) error {
 		Options:      c.Node,
 		Dir:          c.dir.Node(),
 		REST:         c.restConfig(nodeClientLeaf),
-		CertFile:     c.keeper.LeafFile(nodeServingLeaf),
-		KeyFile:      c.keeper.LeafFile(nodeServingLeaf),
-		ClientCAFile: c.keeper.AuthorityFile(credentials.Cluster),
+		CertFile:     c.certs.LeafFile(nodeServingLeaf),
+		KeyFile:      c.certs.LeafFile(nodeServingLeaf),
+		ClientCAFile: c.certs.AuthorityFile(credentials.Cluster),
 		Ready:        ready,
 	})
 }

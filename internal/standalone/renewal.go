@@ -19,7 +19,7 @@ const (
 	maxRenewalInterval = 30 * time.Second
 )
 
-// renewal serialises the use of the keeper.
+// renewal serialises the use of the credentials.Manager.
 type renewal struct {
 	sync.Mutex
 	// exporting is set once the cluster is ready, since a first kubeconfig tells scripts so.
@@ -28,7 +28,7 @@ type renewal struct {
 
 // startCredentials issues the certificates and keeps them current. It comes before any client is made.
 func (c *cluster) startCredentials(ctx context.Context) error {
-	c.keeper.LeafLifetime = c.CertificateLifetime
+	c.certs.LeafLifetime = c.CertificateLifetime
 	if err := c.issueCredentials(ctx); err != nil {
 		return err
 	}
@@ -85,8 +85,8 @@ func (c *cluster) exportKubeconfig() error {
 func (c *cluster) refreshCredentials() error {
 	c.renewal.Lock()
 	defer c.renewal.Unlock()
-	if err := c.keeper.Refresh(c.leaves(), time.Now()); err != nil || !c.renewal.exporting {
+	if err := c.certs.Refresh(c.leaves(), time.Now()); err != nil || !c.renewal.exporting {
 		return err
 	}
-	return c.keeper.Export(c.dir.Kubeconfig(), c.server, adminLeaf)
+	return c.certs.Export(c.dir.Kubeconfig(), c.server, adminLeaf)
 }

@@ -27,8 +27,8 @@ func storeConfig(dir datadir.Dir, logger *zap.Logger) store.Config {
 	return store.Config{Dir: dir.Etcd(), SocketDir: dir.Run(), QuotaBytes: storeQuota, Logger: logger}
 }
 
-// lastWords shows only why etcd is about to end the process.
-func lastWords() *zap.Logger {
+// fatalOnlyLogger shows only why etcd is about to end the process.
+func fatalOnlyLogger() *zap.Logger {
 	return zap.New(zapcore.NewCore(zapcore.NewConsoleEncoder(zap.NewDevelopmentEncoderConfig()), os.Stderr, zap.PanicLevel))
 }
 
@@ -60,7 +60,7 @@ func SaveSnapshot(ctx context.Context, dataDir, file string, out io.Writer) erro
 }
 
 func readStore(ctx context.Context, dir datadir.Dir) (store.Contents, error) {
-	config := storeConfig(dir, lastWords())
+	config := storeConfig(dir, fatalOnlyLogger())
 	if !store.Exists(config) {
 		return store.Contents{}, fmt.Errorf("`podstead up` has never run in %s, so there is nothing to save: give the --data-dir that it was given", dir)
 	}
@@ -90,10 +90,10 @@ func RestoreSnapshot(ctx context.Context, dataDir, file string, out io.Writer) e
 	}
 	var volumes []snapshot.Volume
 	if err := datadir.Restore(dataDir, saved.Files, func(dir datadir.Dir) (err error) {
-		if volumes, err = saved.Rehome(dir.Volumes()); err != nil {
+		if volumes, err = saved.RelocateVolumes(dir.Volumes()); err != nil {
 			return err
 		}
-		return store.Create(ctx, storeConfig(dir, lastWords()), store.Contents{Revision: saved.RestoredRevision(time.Now()), Objects: saved.Objects})
+		return store.Create(ctx, storeConfig(dir, fatalOnlyLogger()), store.Contents{Revision: saved.RestoredRevision(time.Now()), Objects: saved.Objects})
 	}); err != nil {
 		return err
 	}
@@ -104,7 +104,7 @@ func RestoreSnapshot(ctx context.Context, dataDir, file string, out io.Writer) e
 	}
 	for _, volume := range volumes {
 		fmt.Fprintf(&report, "  %s\t%s", volume.Claim, volume.Path)
-		if volume.Spared {
+		if volume.Retained {
 			report.WriteString(" (was being deleted; now retained)")
 		}
 		report.WriteString("\n")

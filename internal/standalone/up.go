@@ -28,9 +28,9 @@ import (
 )
 
 const (
-	// stopPatience is how long each part gets to stop. All of them survive being killed.
-	stopPatience = 5 * time.Second
-	storeQuota   = 2 << 30
+	// stopTimeout is how long each part gets to stop. All of them survive being killed.
+	stopTimeout = 5 * time.Second
+	storeQuota  = 2 << 30
 )
 
 // cluster is one run of `up`.
@@ -39,7 +39,7 @@ type cluster struct {
 	began       time.Time
 	dir         datadir.Dir
 	server      string
-	keeper      *credentials.Keeper
+	certs       *credentials.Manager
 	renewal     renewal
 	admin       kubernetes.Interface
 	parts       *supervise.Group
@@ -81,7 +81,7 @@ func (o *Options) Up(ctx context.Context, dataDir string, out, errOut io.Writer)
 	if err := c.openProxyTable(ctx); err != nil {
 		return err
 	}
-	if err := o.settle(c.dir, asked); err != nil {
+	if err := o.applySettings(c.dir, asked); err != nil {
 		return err
 	}
 	etcdLogger, err := redirectLogs(c.dir.Log(), o.Verbosity, errOut)
@@ -89,7 +89,7 @@ func (o *Options) Up(ctx context.Context, dataDir string, out, errOut io.Writer)
 		return err
 	}
 	klog.InfoS("Starting Podstead", "version", version.Podstead(), "kubernetes", version.Kubernetes(), "dir", c.dir)
-	c.keeper = credentials.NewKeeper(c.dir.PKI())
+	c.certs = credentials.NewManager(c.dir.PKI())
 
 	err = c.run(ctx, listener, etcdLogger, objects)
 	if err == nil {
@@ -100,7 +100,7 @@ func (o *Options) Up(ctx context.Context, dataDir string, out, errOut io.Writer)
 }
 
 func (c *cluster) run(asked context.Context, listener net.Listener, etcdLogger *zap.Logger, objects []apply.Object) error {
-	announce, err := holdBackReadiness()
+	announce, err := deferSystemdNotify()
 	if err != nil {
 		return err
 	}
@@ -119,7 +119,7 @@ func (c *cluster) run(asked context.Context, listener net.Listener, etcdLogger *
 		return outcome(err)
 	}
 	defer func() {
-		if stuck := c.parts.Stop(stopPatience); len(stuck) > 0 {
+		if stuck := c.parts.Stop(stopTimeout); len(stuck) > 0 {
 			klog.InfoS("Gave up waiting for parts to stop", "parts", stuck)
 		}
 	}()

@@ -20,9 +20,9 @@ import (
 )
 
 const (
-	// operatorPatience outlasts a change of leader.
-	operatorPatience = time.Minute
-	cleanUpPatience  = 10 * time.Second
+	// operatorTimeout outlasts a change of leader.
+	operatorTimeout = time.Minute
+	cleanUpTimeout  = 10 * time.Second
 )
 
 // ErrNoOperator says that no operator was seen to act.
@@ -45,8 +45,8 @@ func (p *Plan) probe() *v1alpha1.Workload {
 	}
 }
 
-// proveOperator has the operator do something. Its Deployment and Lease would not show that it works, or may write in this namespace.
-func (a *Adoption) proveOperator(ctx context.Context) (err error) {
+// checkOperator has the operator do something. Its Deployment and Lease would not show that it works, or may write in this namespace.
+func (a *Adoption) checkOperator(ctx context.Context) (err error) {
 	probe := a.probe().DeepCopy()
 	if err := a.client.Delete(ctx, probe, client.DryRunAll); client.IgnoreNotFound(err) != nil {
 		return fmt.Errorf("%w: the check needs the right to delete a Workload: %w", ErrNoOperator, err)
@@ -56,7 +56,7 @@ func (a *Adoption) proveOperator(ctx context.Context) (err error) {
 		return err
 	}
 	defer func() {
-		ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), cleanUpPatience)
+		ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), cleanUpTimeout)
 		defer cancel()
 		if left := a.removeProbe(ctx, a.SetUID); left != nil {
 			err = errors.Join(err, fmt.Errorf("could not delete Workload %s: %w", probe.Name, left))
@@ -66,7 +66,7 @@ func (a *Adoption) proveOperator(ctx context.Context) (err error) {
 		return fmt.Errorf("%w: the cluster refused a Workload to check with: %w", ErrNoOperator, err)
 	}
 
-	err = wait.PollUntilContextTimeout(ctx, pollInterval, operatorPatience, true, func(ctx context.Context) (bool, error) {
+	err = wait.PollUntilContextTimeout(ctx, pollInterval, operatorTimeout, true, func(ctx context.Context) (bool, error) {
 		var history appsv1.ControllerRevisionList
 		if err := a.client.Get(ctx, client.ObjectKeyFromObject(probe), probe); err != nil || probe.Status.ObservedGeneration != probe.Generation {
 			return false, err

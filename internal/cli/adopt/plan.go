@@ -27,7 +27,7 @@ import (
 // Observed is a StatefulSet and all of its namespace that bears on it.
 type Observed struct {
 	Set *appsv1.StatefulSet
-	convert.Surroundings
+	convert.RelatedObjects
 	Pods      []corev1.Pod
 	Claims    []corev1.PersistentVolumeClaim
 	Revisions []appsv1.ControllerRevision
@@ -70,7 +70,7 @@ type planner struct {
 
 // Decide does no I/O. Its error has a line for each reason not to go on. A lost field is one, unless losses are accepted.
 func Decide(observed Observed, acceptLosses bool) (*Plan, error) {
-	result := convert.StatefulSet(observed.Set, observed.Surroundings)
+	result := convert.StatefulSet(observed.Set, observed.RelatedObjects)
 	p := &planner{Observed: observed, Plan: Plan{
 		SetUID:    observed.Set.UID,
 		Retention: observed.Set.Spec.PersistentVolumeClaimRetentionPolicy,
@@ -78,13 +78,13 @@ func Decide(observed Observed, acceptLosses bool) (*Plan, error) {
 		Pods:      map[string]int32{},
 		Claims:    map[string]int32{},
 	}}
-	p.judgeSet()
+	p.checkSet()
 	p.findPods()
 	p.findClaims()
 	p.findServices(result)
 	p.findBudget(result)
-	p.judgeBudgets()
-	p.weigh(result.Notes, acceptLosses)
+	p.checkBudgets()
+	p.checkLosses(result.Notes, acceptLosses)
 	for i := range observed.Revisions {
 		if revision := &observed.Revisions[i]; metav1.IsControlledBy(revision, p.Set) {
 			p.Plan.Revisions = append(p.Plan.Revisions, Reference{revision.Name, revision.UID})
@@ -108,7 +108,7 @@ func (p *Plan) manual() bool {
 	return p.Workload.Spec.Rollout != nil && p.Workload.Spec.Rollout.Manual
 }
 
-func (p *planner) judgeSet() {
+func (p *planner) checkSet() {
 	set := p.Set
 	if owner := metav1.GetControllerOf(set); owner != nil {
 		p.refuse("%s %s controls the StatefulSet, and would make it again; release it from there first", owner.Kind, owner.Name)
@@ -130,7 +130,7 @@ func (p *planner) judgeSet() {
 	}
 }
 
-// findPods insists on a set at rest, because the operator replaces at once a pod that is not ready.
+// findPods insists on a set with no change under way, because the operator replaces at once a pod that is not ready.
 func (p *planner) findPods() {
 	first := ptr.Deref(p.Set.Spec.Ordinals, appsv1.StatefulSetOrdinals{}).Start
 	for i := range ptr.Deref(p.Set.Spec.Replicas, 1) {
@@ -146,7 +146,7 @@ func (p *planner) findPods() {
 		delete(missing, pod.Name)
 		switch {
 		case !wanted || pod.DeletionTimestamp != nil:
-			p.refuse("pod %s is on its way out; wait until the StatefulSet is at rest", pod.Name)
+			p.refuse("pod %s is on its way out; wait until the StatefulSet has finished scaling or rolling out", pod.Name)
 		case !podutils.IsPodReady(pod):
 			p.refuse("pod %s is not ready; mend it, or wait", pod.Name)
 		case !p.manual() && pod.Labels[appsv1.StatefulSetRevisionLabel] != p.Set.Status.UpdateRevision:
@@ -157,7 +157,7 @@ func (p *planner) findPods() {
 		}
 	}
 	for _, name := range slices.Sorted(maps.Keys(missing)) {
-		p.refuse("the StatefulSet has no pod %s; wait until it is at rest", name)
+		p.refuse("the StatefulSet has no pod %s; wait until it has finished scaling or rolling out", name)
 	}
 }
 
@@ -182,12 +182,12 @@ func (p *planner) findClaims() {
 				continue
 			}
 			_, used := p.Plan.Pods[of.Name]
-			obstacle := p.obstacle(claim)
+			conflict := p.conflict(claim)
 			switch size := claim.Spec.Resources.Requests.Storage(); {
-			case !used && (obstacle != "" || !selector.Matches(labels.Set(claim.Labels))):
+			case !used && (conflict != "" || !selector.Matches(labels.Set(claim.Labels))):
 				continue
-			case obstacle != "":
-				p.refuse("claim %s %s", claim.Name, obstacle)
+			case conflict != "":
+				p.refuse("claim %s %s", claim.Name, conflict)
 			case used && size.Cmp(volume.Size) < 0:
 				p.note("PersistentVolumeClaim", claim.Name, "", "it is smaller than its template, so the volume's size is %s and no claim grows", size)
 				volume.Size = *size
@@ -202,8 +202,8 @@ func (p *planner) findClaims() {
 	}
 }
 
-// obstacle says why an object cannot pass to the Workload, or is empty.
-func (p *planner) obstacle(object metav1.Object) string {
+// conflict says why an object cannot pass to the Workload, or is empty.
+func (p *planner) conflict(object metav1.Object) string {
 	if object.GetDeletionTimestamp() != nil {
 		return "is being deleted, and would go when its pod is replaced"
 	}
@@ -216,8 +216,8 @@ func (p *planner) obstacle(object metav1.Object) string {
 	return ""
 }
 
-// stranger names a pod that the selector matches and the StatefulSet does not control, or is empty.
-func (p *planner) stranger(selector labels.Selector) string {
+// foreignPod names a pod that the selector matches and the StatefulSet does not control, or is empty.
+func (p *planner) foreignPod(selector labels.Selector) string {
 	for i := range p.Observed.Pods {
 		pod := &p.Observed.Pods[i]
 		if !render.Ended(pod) && !metav1.IsControlledBy(pod, p.Set) && selector.Matches(labels.Set(pod.Labels)) {
@@ -237,19 +237,19 @@ func (p *planner) findServices(result convert.Result) {
 		if at < 0 && (!slices.Contains(result.Kept, service.Name) || headless || p.manual()) {
 			continue
 		}
-		switch stranger := p.stranger(labels.SelectorFromSet(service.Spec.Selector)); {
-		case at < 0 && stranger != "":
-			p.note(convert.KindService, service.Name, "", "it also selects %s, so a pod leaves it only when it is evicted, and a request may fail then", stranger)
+		switch foreignPod := p.foreignPod(labels.SelectorFromSet(service.Spec.Selector)); {
+		case at < 0 && foreignPod != "":
+			p.note(convert.KindService, service.Name, "", "it also selects %s, so a pod leaves it only when it is evicted, and a request may fail then", foreignPod)
 		case at < 0:
 			p.Drained = append(p.Drained, service.Name)
 		case !replaced:
 			p.refuse("the Workload needs the name of Service %s, which is not like the one that it makes; move its clients to a Service of another name", service.Name)
 		case headless != (derived[at].Spec.ClusterIP == corev1.ClusterIPNone):
 			p.refuse("Service %s names the pods but is not headless, and would lose its address; move its clients to a Service of another name, and delete it", service.Name)
-		case stranger != "":
-			p.refuse("Service %s also selects pod %s, and the Workload's would not; narrow its selector", service.Name, stranger)
-		case p.obstacle(service) != "":
-			p.refuse("Service %s %s", service.Name, p.obstacle(service))
+		case foreignPod != "":
+			p.refuse("Service %s also selects pod %s, and the Workload's would not; narrow its selector", service.Name, foreignPod)
+		case p.conflict(service) != "":
+			p.refuse("Service %s %s", service.Name, p.conflict(service))
 		default:
 			p.Services = append(p.Services, service.Name)
 		}
@@ -265,11 +265,11 @@ func (p *planner) findBudget(result convert.Result) {
 			}
 			continue
 		}
-		switch stranger := p.stranger(selectorOf(budget)); {
-		case stranger != "":
-			p.refuse("PodDisruptionBudget %s also protects pod %s, and the Workload's would not; give each its own", budget.Name, stranger)
-		case p.obstacle(budget) != "":
-			p.refuse("PodDisruptionBudget %s %s", budget.Name, p.obstacle(budget))
+		switch foreignPod := p.foreignPod(selectorOf(budget)); {
+		case foreignPod != "":
+			p.refuse("PodDisruptionBudget %s also protects pod %s, and the Workload's would not; give each its own", budget.Name, foreignPod)
+		case p.conflict(budget) != "":
+			p.refuse("PodDisruptionBudget %s %s", budget.Name, p.conflict(budget))
 		case render.Budget(p.Workload) == nil:
 		case budget.Name == p.Set.Name:
 			p.Budget = budget.Name
@@ -279,8 +279,8 @@ func (p *planner) findBudget(result convert.Result) {
 	}
 }
 
-// judgeBudgets insists that a pod can be evicted, which is how the operator replaces it.
-func (p *planner) judgeBudgets() {
+// checkBudgets insists that a pod can be evicted, which is how the operator replaces it.
+func (p *planner) checkBudgets() {
 	const refusal = "the operator could replace no pod: PodDisruptionBudget "
 	var covering []string
 	for i := range p.Budgets {
@@ -309,8 +309,8 @@ func selectorOf(budget *policyv1.PodDisruptionBudget) labels.Selector {
 	return selector
 }
 
-// weigh allows for the Services staying the same objects: the operator leaves on them what it does not manage.
-func (p *planner) weigh(notes []convert.Note, acceptLosses bool) {
+// checkLosses allows for the Services staying the same objects: the operator leaves on them what it does not manage.
+func (p *planner) checkLosses(notes []convert.Note, acceptLosses bool) {
 	for _, note := range notes {
 		stays := note.Source.Kind == convert.KindService && slices.Contains(p.Services, note.Source.Name) &&
 			(!strings.HasPrefix(note.Field, "spec.ports") || strings.HasSuffix(note.Field, ".appProtocol"))

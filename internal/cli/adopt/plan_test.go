@@ -11,7 +11,7 @@ import (
 	"sigs.k8s.io/yaml"
 )
 
-const atRest = `
+const steadySet = `
 set:
   metadata: {name: db, namespace: ns, uid: set}
   spec:
@@ -39,7 +39,7 @@ budgets: [{metadata: {name: quorum, uid: budget}, spec: {maxUnavailable: 1, sele
 
 func observe(t *testing.T) (observed Observed) {
 	t.Helper()
-	if err := yaml.UnmarshalStrict([]byte(atRest), &observed); err != nil {
+	if err := yaml.UnmarshalStrict([]byte(steadySet), &observed); err != nil {
 		t.Fatal(err)
 	}
 	return observed
@@ -65,7 +65,7 @@ func TestThePlanTakesWhatIsTheStatefulSetsAndNoMore(t *testing.T) {
 
 func TestWhatCannotBeKeptIsRefused(t *testing.T) {
 	foreign := []metav1.OwnerReference{{Kind: "Database", Name: "x", UID: "x", Controller: new(true)}}
-	stranger := func(o *Observed) {
+	foreignPod := func(o *Observed) {
 		o.Pods = append(o.Pods, corev1.Pod{ObjectMeta: metav1.ObjectMeta{Name: "canary", Labels: map[string]string{"app": "db"}}})
 	}
 	for want, spoil := range map[string]func(*Observed){
@@ -82,8 +82,8 @@ func TestWhatCannotBeKeptIsRefused(t *testing.T) {
 		},
 		"peers names the pods but is not":    func(o *Observed) { o.Services[0].Spec.ClusterIP = "10.0.0.1" },
 		"needs the name of Service db":       func(o *Observed) { o.Services[1].Spec.Selector["role"] = "primary" },
-		"Service db also selects pod canary": stranger,
-		"quorum also protects pod canary":    stranger,
+		"Service db also selects pod canary": foreignPod,
+		"quorum also protects pod canary":    foreignPod,
 	} {
 		observed := observe(t)
 		spoil(&observed)

@@ -42,12 +42,12 @@ func (a *Adoption) Steps() []Step {
 	var steps stepList
 	add := steps.add
 	name, drained := a.Workload.Name, strings.Join(a.Drained, ", ")
-	add(!a.Resumed, a.proveOperator, "Check that an operator acts here, with a Workload of no instances")
+	add(!a.Resumed, a.checkOperator, "Check that an operator acts here, with a Workload of no instances")
 	add(!a.Resumed, a.storePlan, "Store the plan and the original objects in ConfigMap %s", name+recordSuffix)
 	add(!a.Resumed && deletesClaims(a.set), a.retainClaims, "Have the StatefulSet retain its claims")
 	add(!a.handedOver, a.label, "Label %d pods and %d claims for the Workload", len(a.Pods), len(a.Claims))
 	add(!a.handedOver, a.orphan, "Delete the StatefulSet alone; its pods keep running")
-	add(!a.handedOver && (len(a.Services) > 0 || a.Budget != ""), a.labelNeighbours, "Label its Services and budget for the Workload")
+	add(!a.handedOver && (len(a.Services) > 0 || a.Budget != ""), a.labelRelated, "Label its Services and budget for the Workload")
 	add(!a.handedOver && drained != "", a.selectRouted, "Let pods be drained from Service %s", drained)
 	add(!a.handedOver, a.createWorkload, "Create the Workload %s", name)
 	if a.OldBudget != nil {
@@ -159,7 +159,7 @@ func (a *Adoption) asPlanned(set *appsv1.StatefulSet) bool {
 	return equality.Semantic.DeepEqual(spec, a.set.Spec)
 }
 
-func (a *Adoption) labelNeighbours(ctx context.Context) error {
+func (a *Adoption) labelRelated(ctx context.Context) error {
 	for _, name := range a.Services {
 		if err := edit(ctx, a.namespace, name, func(service *corev1.Service) { a.mark(service, render.Selector(a.Workload)) }); err != nil {
 			return err

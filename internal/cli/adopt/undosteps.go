@@ -25,8 +25,8 @@ import (
 	"github.com/podstead/podstead/internal/workload/rollout"
 )
 
-// holdPatience is how long an operator is given to see that the Workload is held. There may be none.
-const holdPatience = 15 * time.Second
+// holdTimeout is how long an operator is given to see that the Workload is held. There may be none.
+const holdTimeout = 15 * time.Second
 
 // Steps are what is left to do, in order.
 func (u *Undo) Steps() []Step {
@@ -42,7 +42,7 @@ func (u *Undo) Steps() []Step {
 	add(u.workload != nil, u.orphan, "Delete the Workload alone; its pods keep running")
 	add(!u.untouched(), u.removePlaceholders, "Delete any pods that hold room for the Workload's")
 	add(!u.untouched(), u.createSet, "Create the StatefulSet %s, which takes the pods", name)
-	add(!u.untouched(), u.restoreNeighbours, "Restore the Services and the budget")
+	add(!u.untouched(), u.restoreRelated, "Restore the Services and the budget")
 	add(!u.untouched(), u.replacePods, "Replace the pods that the Workload made, one at a time")
 	add(true, u.unlabel, "Take the Workload's labels off the pods and claims")
 	add(true, u.restorePolicies, "Restore the StatefulSet's update strategy and retention policy")
@@ -70,7 +70,7 @@ func (u *Undo) hold(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	err = wait.PollUntilContextTimeout(ctx, pollInterval, holdPatience, true, func(ctx context.Context) (bool, error) {
+	err = wait.PollUntilContextTimeout(ctx, pollInterval, holdTimeout, true, func(ctx context.Context) (bool, error) {
 		workload := &v1alpha1.Workload{}
 		found, err := u.find(ctx, u.workload.Name, workload)
 		return !found || workload.DeletionTimestamp != nil || workload.Status.ObservedGeneration == workload.Generation, err
@@ -198,7 +198,7 @@ func (u *Undo) release(object metav1.Object) {
 	maps.DeleteFunc(object.GetAnnotations(), ours)
 }
 
-func (u *Undo) restoreNeighbours(ctx context.Context) error {
+func (u *Undo) restoreRelated(ctx context.Context) error {
 	for i := range u.services {
 		original := &u.services[i]
 		var err error

@@ -106,14 +106,14 @@ var codeOfCause = map[input.Cause]Code{
 
 // Run checks each document by itself, and then all of them against each other. An error means that it could not.
 func Run(ctx context.Context, request Request) (Report, error) {
-	neighbours, err := newNeighbours(request)
+	relatedObjects, err := newRelatedObjects(request)
 	if err != nil {
 		return Report{}, err
 	}
 	var subjects []*subject
 	found := 0
 	for batch := range slices.Chunk(request.Documents, input.Batch) {
-		for _, s := range parallel.Map(batch, func(document input.Document) *subject { return checkAlone(document, request, neighbours) }) {
+		for _, s := range parallel.Map(batch, func(document input.Document) *subject { return checkAlone(document, request, relatedObjects) }) {
 			subjects, found = append(subjects, s), found+min(s.counts[Error], input.MaxProblems)
 		}
 		if found >= MaxErrors {
@@ -121,7 +121,7 @@ func Run(ctx context.Context, request Request) (Report, error) {
 		}
 	}
 	checkDuplicates(subjects, request.Namespace)
-	checkNames(subjects, neighbours)
+	checkNames(subjects, relatedObjects)
 
 	report := Report{Findings: []Finding{}, Placements: []Placement{}}
 	if request.Together && len(subjects) == len(request.Documents) {
@@ -156,15 +156,15 @@ func Run(ctx context.Context, request Request) (Report, error) {
 	return report, nil
 }
 
-func checkAlone(document input.Document, request Request, neighbours neighbours) *subject {
+func checkAlone(document input.Document, request Request, relatedObjects relatedObjects) *subject {
 	verdict := input.Judge(document, request.Namespace)
 	s := &subject{document: document, ours: verdict.Ours, workload: verdict.Workload, counts: map[Severity]int{}, said: sets.New[string]()}
 	s.reportProblems(verdict.Problems)
 	if s.workload == nil {
 		return s
 	}
-	s.checkChange(neighbours.workloads[s.key()])
-	s.checkShrinking(neighbours.workloads[s.key()], neighbours.claims)
+	s.checkChange(relatedObjects.workloads[s.key()])
+	s.checkShrinking(relatedObjects.workloads[s.key()], relatedObjects.claims)
 	pod, containers := s.basePod()
 	s.checkHardening(pod, containers)
 	if s.allOnIllumos() {
@@ -175,7 +175,7 @@ func checkAlone(document input.Document, request Request, neighbours neighbours)
 	s.checkSizes(containers)
 	s.checkBudget()
 	s.checkNodePorts()
-	s.checkServices(neighbours.selectors)
+	s.checkServices(relatedObjects.selectors)
 	// The scheduler is never shown a pod that the API server refuses.
 	if accepted := s.checkObjects(); !accepted {
 		s.workload = nil

@@ -76,7 +76,7 @@ func (s *subject) checkHardening(pod *corev1.Pod, containers []container) {
 		// A zone with several containers must set it, so there is nothing to mend.
 		settings.ShareProcessNamespace = nil
 	}
-	for path, effect := range loosenings(settings) {
+	for path, effect := range weakenedIsolation(settings) {
 		s.report(CodeHardeningOverride, path, "%s; remove it unless the service cannot run without", effect)
 	}
 }
@@ -110,8 +110,8 @@ func contextPath[T any](own *T) string {
 	return mainContextPath
 }
 
-// loosenings are the fields of spec.pod that weaken isolation in ways that no exception stands for, and what each does.
-func loosenings(pod v1alpha1.Pod) map[string]string {
+// weakenedIsolation returns the fields of spec.pod that weaken isolation in ways that no exception stands for, and what each does.
+func weakenedIsolation(pod v1alpha1.Pod) map[string]string {
 	found := map[string]string{}
 	note := func(applies bool, path, effect string) {
 		if applies {

@@ -67,7 +67,7 @@ func (s *subject) position() string {
 }
 
 // checkNames reports one name for each pair of holders, as Workloads that share one usually share many.
-func checkNames(subjects []*subject, n neighbours) {
+func checkNames(subjects []*subject, n relatedObjects) {
 	subjects = slices.DeleteFunc(slices.Clone(subjects), func(s *subject) bool { return s.workload == nil })
 	given := sets.New[types.NamespacedName]()
 	for _, s := range subjects {
@@ -94,13 +94,13 @@ func checkNames(subjects []*subject, n neighbours) {
 			}
 			if clash && !reported.Has(other.workload) {
 				reported.Insert(other.workload)
-				s.reportClash(wanted, path, other)
+				s.reportConflict(wanted, path, other)
 			}
 		}
 	}
 }
 
-func (s *subject) reportClash(wanted name, path string, other holder) {
+func (s *subject) reportConflict(wanted name, path string, other holder) {
 	fix := "rename one of them"
 	switch {
 	case wanted.kind == kindNodePort, wanted.kind == kindAddress:

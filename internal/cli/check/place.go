@@ -19,9 +19,9 @@ func (s *subject) checkPlacement(inventory *placement.Inventory) {
 		case len(verdict.Eligible) == 0:
 			s.report(CodePlacementUnsatisfiable, templatePath(verdict.Template), "%s", verdict.Summary())
 		case verdict.Free != nil && len(verdict.Free) == 0 && verdict.Instances > 0:
-			crowded := verdict.Crowded()[0]
+			full := verdict.FullNodes()[0]
 			s.report(CodeNoRoomNow, templatePath(verdict.Template),
-				"no eligible node has room now (%s: %s); free some, add a node, or ask for less", crowded.Node, crowded)
+				"no eligible node has room now (%s: %s); free some, add a node, or ask for less", full.Node, full)
 		}
 	}
 }

@@ -59,7 +59,7 @@ func (p Placement) text(qualify bool) string {
 	fmt.Fprintf(&text, "  eligible: %s\n", listOrNone(p.EligibleNodes))
 	if p.FreeNodes != nil {
 		fmt.Fprintf(&text, "  free now: %s\n", listOrNone(p.FreeNodes))
-		writeRejections(&text, "no room on", p.verdict.Crowded())
+		writeRejections(&text, "no room on", p.verdict.FullNodes())
 	}
 	writeRejections(&text, "not", p.verdict.Rejections())
 	return text.String()
@@ -88,8 +88,8 @@ func togetherText(plan *placement.Plan) string {
 	}
 	var text strings.Builder
 	fmt.Fprintf(&text, "Together: %d of %s placed\n", len(plan.Placed), plural(len(plan.Placed)+left, "instance"))
-	for _, seat := range plan.Placed {
-		fmt.Fprintf(&text, "  %s on %s\n", seat.Instance, seat.Node)
+	for _, binding := range plan.Placed {
+		fmt.Fprintf(&text, "  %s on %s\n", binding.Instance, binding.Node)
 	}
 	return text.String()
 }

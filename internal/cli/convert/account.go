@@ -30,14 +30,14 @@ func (c *converter) account(spec *corev1.PodSpec) {
 		c.lose(c.source, field, "only main gets the API token; give any other container that uses it a serviceAccount grant")
 	}
 	if mounted {
-		c.remark(c.source, field, "main must read its token again within the hour, as client libraries do; Kubernetes may let an automounted one last a year")
+		c.addNote(c.source, field, "main must read its token again within the hour, as client libraries do; Kubernetes may let an automounted one last a year")
 	}
 }
 
 // automounts is what the pod says or else its account, and nil if neither does.
 func (c *converter) automounts(spec *corev1.PodSpec) *bool {
-	if i := slices.IndexFunc(c.around.Accounts, func(a corev1.ServiceAccount) bool { return a.Name == accountOf(spec) }); i >= 0 {
-		return cmp.Or(spec.AutomountServiceAccountToken, c.around.Accounts[i].AutomountServiceAccountToken)
+	if i := slices.IndexFunc(c.related.Accounts, func(a corev1.ServiceAccount) bool { return a.Name == accountOf(spec) }); i >= 0 {
+		return cmp.Or(spec.AutomountServiceAccountToken, c.related.Accounts[i].AutomountServiceAccountToken)
 	}
 	return spec.AutomountServiceAccountToken
 }

@@ -11,8 +11,8 @@ import (
 )
 
 func (c *converter) budget() {
-	for i := range c.around.Budgets {
-		budget := c.around.Budgets[i].DeepCopy()
+	for i := range c.related.Budgets {
+		budget := c.related.Budgets[i].DeepCopy()
 		source := Source{KindBudget, budget.Name}
 		selector, err := metav1.LabelSelectorAsSelector(take(&budget.Spec.Selector))
 		switch {
@@ -22,11 +22,11 @@ func (c *converter) budget() {
 			c.lose(source, "spec.selector", "another budget selects these pods too, and Kubernetes evicts no pod that has two; keep one")
 			continue
 		case budget.Name != c.Workload.Name:
-			c.remark(source, "", "the Workload's budget is named %s, and replaces this one", c.Workload.Name)
+			c.addNote(source, "", "the Workload's budget is named %s, and replaces this one", c.Workload.Name)
 		}
 		c.Replaced = append(c.Replaced, source)
 		c.spec.Pod.DisruptionBudget = unlessEmpty(&v1alpha1.DisruptionBudget{MinAvailable: take(&budget.Spec.MinAvailable), MaxUnavailable: take(&budget.Spec.MaxUnavailable)})
-		c.judgeBudget(source)
+		c.checkBudget(source)
 
 		budget.TypeMeta, budget.Status = metav1.TypeMeta{}, policyv1.PodDisruptionBudgetStatus{}
 		clearBookkeeping(&budget.ObjectMeta)
@@ -42,8 +42,8 @@ func (c *converter) budget() {
 	}
 }
 
-// judgeBudget reports a budget that allows nothing, which a controller that deletes its pods never minded.
-func (c *converter) judgeBudget(source Source) {
+// checkBudget reports a budget that allows nothing, which a controller that deletes its pods never minded.
+func (c *converter) checkBudget(source Source) {
 	limits := c.spec.Pod.DisruptionBudget
 	if limits == nil {
 		c.lose(source, "spec", "it sets no limit, so the Workload has no budget; set maxUnavailable: 1")

@@ -40,9 +40,9 @@ func report[T any](c *converter, source Source, path string, original, ours T) {
 		switch {
 		case c.explains(source, found.field):
 		case reordered:
-			c.remark(source, list, "the order becomes %s", found.ours)
+			c.addNote(source, list, "the order becomes %s", found.ours)
 		case found.original == "":
-			c.remark(source, found.field, "the Workload adds %s", found.ours)
+			c.addNote(source, found.field, "the Workload adds %s", found.ours)
 		case found.ours == "":
 			c.lose(source, found.field, "the Workload leaves this out")
 		default:
@@ -94,8 +94,8 @@ func takeToken(ours, theirs *corev1.PodSpec) string {
 
 func (c *converter) compareServices(original controller, theirs, ours *corev1.Pod) {
 	rendered := render.Services(c.Workload, nil)
-	for i := range c.around.Services {
-		service := &c.around.Services[i]
+	for i := range c.related.Services {
+		service := &c.related.Services[i]
 		source := Source{KindService, service.Name}
 		if !slices.Contains(c.Replaced, source) {
 			continue
@@ -104,14 +104,14 @@ func (c *converter) compareServices(original controller, theirs, ours *corev1.Po
 		if at := slices.IndexFunc(rendered, func(s *corev1.Service) bool { return s.Name == service.Name }); at >= 0 {
 			report(c, source, "", normalService(service, theirs), normalService(rendered[at], ours))
 		} else {
-			c.remark(source, "spec.ports", "no container has a port, so the Workload makes no such Service")
+			c.addNote(source, "spec.ports", "no container has a port, so the Workload makes no such Service")
 		}
 	}
 }
 
 func (c *converter) compareBudget(original controller) {
-	for i := range c.around.Budgets {
-		budget := &c.around.Budgets[i]
+	for i := range c.related.Budgets {
+		budget := &c.related.Budgets[i]
 		if source := (Source{KindBudget, budget.Name}); slices.Contains(c.Replaced, source) {
 			c.compareSelector(source, budget.Spec.Selector.MatchLabels, original)
 			report(c, source, "", normalBudget(budget), normalBudget(cmp.Or(render.Budget(c.Workload), &policyv1.PodDisruptionBudget{})))
@@ -126,7 +126,7 @@ func (c *converter) compareSelector(source Source, selector map[string]string, o
 		return asked
 	})
 	if len(ignored) > 0 {
-		c.remark(source, "spec.selector", "it ignores %s, so it may select other pods too; the Workload's selects its own alone", strings.Join(ignored, ", "))
+		c.addNote(source, "spec.selector", "it ignores %s, so it may select other pods too; the Workload's selects its own alone", strings.Join(ignored, ", "))
 	}
 }
 
@@ -140,10 +140,10 @@ func (c *converter) noteUpdates(pod *corev1.Pod) {
 		return key == annotationDefaultContainer || strings.HasPrefix(key, v1alpha1.Prefix)
 	}
 	if keys := slices.DeleteFunc(render.PatchedAnnotations(pod), inert); len(keys) > 0 {
-		c.remark(c.source, "spec.template.metadata.annotations", "a change of %s is patched onto running pods; if it must restart them, put checksum in the key", strings.Join(keys, ", "))
+		c.addNote(c.source, "spec.template.metadata.annotations", "a change of %s is patched onto running pods; if it must restart them, put checksum in the key", strings.Join(keys, ", "))
 	}
 	limited := func(container *corev1.Container) bool { return len(container.Resources.Limits) > 0 }
 	if ptr.Deref(rollout.InPlace, true) && slices.ContainsFunc(render.LongRunning(&pod.Spec), limited) {
-		c.remark(c.source, "", "a change of memory or cpu resizes running pods; set rollout.inPlace to false if a program reads its cgroup only at its start, as a JVM does")
+		c.addNote(c.source, "", "a change of memory or cpu resizes running pods; set rollout.inPlace to false if a program reads its cgroup only at its start, as a JVM does")
 	}
 }

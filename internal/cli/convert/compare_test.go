@@ -104,9 +104,9 @@ func TestADifferenceThatNoRuleKnowsOfIsReported(t *testing.T) {
 		`{hardening: {group: 5}}`:                              "note:" + pod + "containers[0].securityContext.runAsGroup: the Workload adds 5",
 		`{env: [{name: B, value: $(A)}, {name: A, value: a}]}`: "note:" + pod + "containers[0].env: the order becomes B, A",
 	} {
-		c := begin(KindStatefulSet, original.ObjectMeta.DeepCopy(), Surroundings{})
+		c := begin(KindStatefulSet, original.ObjectMeta.DeepCopy(), RelatedObjects{})
 		c.spec.Pod.StatefulSetLabels = true
-		c.podAndNeighbours(original.Spec.Template.DeepCopy(), "peers")
+		c.podAndRelated(original.Spec.Template.DeepCopy(), "peers")
 		if err := yaml.UnmarshalStrict([]byte(mistake), c.spec); err != nil {
 			t.Fatal(err)
 		}

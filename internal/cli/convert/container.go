@@ -87,7 +87,7 @@ func (c *converter) resources(to *v1alpha1.NamedContainer, from corev1.ResourceR
 		to.Memory = request
 	default:
 		to.Memory = placeholderMemory
-		c.remark(c.source, at+".resources", "%s asks for no memory; it now requests %s, with no limit. Set memory to what it uses", to.Name, &placeholderMemory)
+		c.addNote(c.source, at+".resources", "%s asks for no memory; it now requests %s, with no limit. Set memory to what it uses", to.Name, &placeholderMemory)
 		c.explain(c.source, at+".resources.requests[memory]")
 	}
 	delete(from.Limits, corev1.ResourceMemory)

@@ -51,8 +51,8 @@ func (n Note) String() string {
 	return fmt.Sprintf("%s: %s: %s", verdict, subject, n.Message)
 }
 
-// Surroundings are the other objects of a namespace. Those that have nothing to do with the pods are ignored.
-type Surroundings struct {
+// RelatedObjects are the other objects of a namespace. Those that have nothing to do with the pods are ignored.
+type RelatedObjects struct {
 	Services []corev1.Service
 	Budgets  []policyv1.PodDisruptionBudget
 	Accounts []corev1.ServiceAccount
@@ -70,9 +70,9 @@ type Result struct {
 
 type converter struct {
 	Result
-	spec   *v1alpha1.WorkloadSpec
-	source Source
-	around Surroundings
+	spec    *v1alpha1.WorkloadSpec
+	source  Source
+	related RelatedObjects
 	// mainName is what the main container was called.
 	mainName string
 	// explained holds the fields that a note accounts for, with all below them.
@@ -85,44 +85,44 @@ type sourceField struct {
 }
 
 // StatefulSet converts a StatefulSet. The pods and claims keep their names.
-func StatefulSet(original *appsv1.StatefulSet, around Surroundings) Result {
+func StatefulSet(original *appsv1.StatefulSet, related RelatedObjects) Result {
 	set := original.DeepCopy()
 	set.TypeMeta, set.Status = metav1.TypeMeta{}, appsv1.StatefulSetStatus{}
-	c := begin(KindStatefulSet, &set.ObjectMeta, around)
+	c := begin(KindStatefulSet, &set.ObjectMeta, related)
 	c.spec.Replicas = take(&set.Spec.Replicas)
 	c.spec.Pod.StatefulSetLabels = true
 	c.claims(&set.Spec)
 	c.statefulSetRollout(&set.Spec)
 	headless := take(&set.Spec.ServiceName)
 	c.revisionLabel(&set.Spec.Template.Spec, appsv1.StatefulSetRevisionLabel)
-	c.podAndNeighbours(&set.Spec.Template, headless)
+	c.podAndRelated(&set.Spec.Template, headless)
 	return c.finish(set, controller{original.Spec.Selector, &original.Spec.Template, &original.Spec})
 }
 
 // Deployment converts a Deployment. Its pods get stable names.
-func Deployment(original *appsv1.Deployment, around Surroundings) Result {
+func Deployment(original *appsv1.Deployment, related RelatedObjects) Result {
 	deployment := original.DeepCopy()
 	deployment.TypeMeta, deployment.Status, deployment.Spec.Selector = metav1.TypeMeta{}, appsv1.DeploymentStatus{}, nil
-	c := begin(KindDeployment, &deployment.ObjectMeta, around)
+	c := begin(KindDeployment, &deployment.ObjectMeta, related)
 	c.spec.Replicas = take(&deployment.Spec.Replicas)
 	c.deploymentRollout(&deployment.Spec)
 	c.note(c.source, podPath+".hostname", "the pods are named %s-0 and so on, and keep their names", c.Workload.Name)
 	c.revisionLabel(&deployment.Spec.Template.Spec, appsv1.DefaultDeploymentUniqueLabelKey)
-	c.podAndNeighbours(&deployment.Spec.Template, "")
+	c.podAndRelated(&deployment.Spec.Template, "")
 	return c.finish(deployment, controller{selector: original.Spec.Selector, template: &original.Spec.Template})
 }
 
-func begin(kind string, meta *metav1.ObjectMeta, around Surroundings) *converter {
+func begin(kind string, meta *metav1.ObjectMeta, related RelatedObjects) *converter {
 	workload := &v1alpha1.Workload{Spec: v1alpha1.WorkloadSpec{Pod: &v1alpha1.Pod{}, Rollout: &v1alpha1.Rollout{}, Service: &v1alpha1.Service{}}}
 	workload.SetGroupVersionKind(v1alpha1.WorkloadKind)
 	workload.Name, workload.Namespace = meta.Name, meta.Namespace
 	clearBookkeeping(meta)
 	workload.Labels, workload.Annotations = take(&meta.Labels), take(&meta.Annotations)
 	source := Source{kind, workload.Name}
-	return &converter{Result: Result{Workload: workload, Replaced: []Source{source}}, spec: &workload.Spec, source: source, around: around}
+	return &converter{Result: Result{Workload: workload, Replaced: []Source{source}}, spec: &workload.Spec, source: source, related: related}
 }
 
-func (c *converter) podAndNeighbours(template *corev1.PodTemplateSpec, headless string) {
+func (c *converter) podAndRelated(template *corev1.PodTemplateSpec, headless string) {
 	c.spec.Pod.Labels, c.spec.Pod.Annotations = take(&template.Labels), take(&template.Annotations)
 	// Controllers name the pods themselves.
 	template.Name, template.Namespace, template.CreationTimestamp = "", "", metav1.Time{}
@@ -148,13 +148,13 @@ func clearBookkeeping(meta *metav1.ObjectMeta) {
 	delete(meta.Annotations, "deployment.kubernetes.io/revision")
 }
 
-// remark is a note that accounts for no difference in the objects.
-func (c *converter) remark(source Source, field, format string, args ...any) {
+// addNote adds a note that accounts for no difference in the objects.
+func (c *converter) addNote(source Source, field, format string, args ...any) {
 	c.Notes = append(c.Notes, Note{source, field, false, fmt.Sprintf(format, args...)})
 }
 
 func (c *converter) note(source Source, field, format string, args ...any) {
-	c.remark(source, field, format, args...)
+	c.addNote(source, field, format, args...)
 	c.explain(source, field)
 }
 

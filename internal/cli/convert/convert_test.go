@@ -182,22 +182,22 @@ func TestEveryFieldOfKubernetesChangesTheWorkloadOrTheReport(t *testing.T) {
 	original.Spec.VolumeClaimTemplates = make([]corev1.PersistentVolumeClaim, 1)
 	pod := &original.Spec.Template.Spec
 	pod.Containers = append(pod.Containers, corev1.Container{Name: "side", SecurityContext: &corev1.SecurityContext{}})
-	around := Surroundings{Services: make([]corev1.Service, 1), Budgets: make([]policyv1.PodDisruptionBudget, 1)}
-	around.Services[0].Name, around.Services[0].Spec.Selector = "db", original.Spec.Template.Labels
-	if err := yaml.UnmarshalStrict([]byte(`{selector: {}}`), &around.Budgets[0].Spec); err != nil {
+	related := RelatedObjects{Services: make([]corev1.Service, 1), Budgets: make([]policyv1.PodDisruptionBudget, 1)}
+	related.Services[0].Name, related.Services[0].Spec.Selector = "db", original.Spec.Template.Labels
+	if err := yaml.UnmarshalStrict([]byte(`{selector: {}}`), &related.Budgets[0].Spec); err != nil {
 		t.Fatal(err)
 	}
-	plain := StatefulSet(original, around)
+	plain := StatefulSet(original, related)
 
 	// The Workload's own labels do a selector's work, and one address in clusterIPs repeats clusterIP. The rest are true by default.
 	meaningless := []string{"StatefulSetSpec.Selector", "ServiceSpec.ClusterIPs", "PodSpec.HostUsers", "ServiceSpec.AllocateLoadBalancerNodePorts"}
 	for _, part := range []any{
 		&original.Spec, &original.Spec.VolumeClaimTemplates[0].Spec, pod, &pod.Containers[0], &pod.Containers[1],
-		pod.Containers[1].SecurityContext, &around.Services[0].Spec, &around.Budgets[0].Spec,
+		pod.Containers[1].SecurityContext, &related.Services[0].Spec, &related.Budgets[0].Spec,
 	} {
 		value := reflect.ValueOf(part).Elem()
 		fill(value, func(name string) {
-			if name = value.Type().Name() + "." + name; reflect.DeepEqual(plain, StatefulSet(original, around)) && !slices.Contains(meaningless, name) {
+			if name = value.Type().Name() + "." + name; reflect.DeepEqual(plain, StatefulSet(original, related)) && !slices.Contains(meaningless, name) {
 				t.Errorf("%s is dropped silently", name)
 			}
 		})

@@ -26,9 +26,9 @@ type located struct {
 	Source
 }
 
-// library holds the decoded documents.
-type library struct {
-	Surroundings
+// decodedDocuments holds the input by kind.
+type decodedDocuments struct {
+	RelatedObjects
 	sets        []appsv1.StatefulSet
 	deployments []appsv1.Deployment
 	// unknown holds the fields of each object that Kubernetes' own types lack.
@@ -37,7 +37,7 @@ type library struct {
 
 // Documents converts every StatefulSet and Deployment. An object that names no namespace may be in any.
 func Documents(documents []input.Document) (Conversion, error) {
-	all := library{unknown: map[located][]string{}}
+	all := decodedDocuments{unknown: map[located][]string{}}
 	for _, document := range documents {
 		if err := all.add(document); err != nil {
 			return Conversion{}, err
@@ -92,7 +92,7 @@ func locationOf(document input.Document) located {
 	return located{document.Object.GetNamespace(), Source{document.Object.GetKind(), document.Object.GetName()}}
 }
 
-func (l *library) add(document input.Document) error {
+func (l *decodedDocuments) add(document input.Document) error {
 	switch {
 	case document.Is(appsv1.GroupName, KindStatefulSet):
 		return decode(l, document, &l.sets)
@@ -108,7 +108,7 @@ func (l *library) add(document input.Document) error {
 	return nil
 }
 
-func decode[T any](l *library, document input.Document, into *[]T) error {
+func decode[T any](l *decodedDocuments, document input.Document, into *[]T) error {
 	at := locationOf(document)
 	if _, twice := l.unknown[at]; twice {
 		return document.Errorf("metadata.name", "%s is in the input twice; remove one", at.Source)
@@ -135,7 +135,7 @@ func decode[T any](l *library, document input.Document, into *[]T) error {
 }
 
 // locate finds the object that a Workload of this namespace took.
-func (l *library) locate(namespace string, source Source) located {
+func (l *decodedDocuments) locate(namespace string, source Source) located {
 	for _, candidate := range []located{{namespace, source}, {"", source}} {
 		if _, known := l.unknown[candidate]; known {
 			return candidate
@@ -149,8 +149,8 @@ func (l *library) locate(namespace string, source Source) located {
 	return located{namespace, source}
 }
 
-func (l *library) in(namespace string) Surroundings {
-	return Surroundings{within(l.Services, namespace), within(l.Budgets, namespace), within(l.Accounts, namespace)}
+func (l *decodedDocuments) in(namespace string) RelatedObjects {
+	return RelatedObjects{within(l.Services, namespace), within(l.Budgets, namespace), within(l.Accounts, namespace)}
 }
 
 func within[T any, P interface {

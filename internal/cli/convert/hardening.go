@@ -67,7 +67,7 @@ func (c *converter) hardening(from *corev1.Container, at string) *v1alpha1.Harde
 		own.SeccompProfile = nil
 	}
 	if len(tightened) > 0 {
-		c.remark(c.source, at+".securityContext", "the container now has %s; add an exception if it needs more", strings.Join(tightened, ", "))
+		c.addNote(c.source, at+".securityContext", "the container now has %s; add an exception if it needs more", strings.Join(tightened, ", "))
 	}
 	return hardening
 }

@@ -118,7 +118,7 @@ func (c *converter) containers(spec *corev1.PodSpec) {
 		if take(&container.StartupProbe) != nil {
 			c.lose(c.source, at+".startupProbe", advice, container.Name)
 		}
-		c.remark(c.source, at, "the instance stays in service when %s fails; set essential: true if it must not", container.Name)
+		c.addNote(c.source, at, "the instance stays in service when %s fails; set essential: true if it must not", container.Name)
 		c.spec.Sidecars = append(c.spec.Sidecars, v1alpha1.Sidecar{NamedContainer: c.container(container, at, shared), Probes: probes(container)})
 	}
 }

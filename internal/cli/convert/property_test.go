@@ -244,7 +244,7 @@ func wantEveryDifferenceReported(t *testing.T, text string) {
 	if err != nil {
 		t.Fatal(err, text)
 	}
-	all := library{unknown: map[located][]string{}}
+	all := decodedDocuments{unknown: map[located][]string{}}
 	for _, document := range documents {
 		if err := all.add(document); err != nil {
 			t.Fatal(err)
@@ -253,9 +253,9 @@ func wantEveryDifferenceReported(t *testing.T, text string) {
 	var result Result
 	var set appsv1.StatefulSet
 	if len(all.sets) > 0 {
-		set, result = all.sets[0], StatefulSet(&all.sets[0], all.Surroundings)
+		set, result = all.sets[0], StatefulSet(&all.sets[0], all.RelatedObjects)
 	} else {
-		set.Spec.Template, result = all.deployments[0].Spec.Template, Deployment(&all.deployments[0], all.Surroundings)
+		set.Spec.Template, result = all.deployments[0].Spec.Template, Deployment(&all.deployments[0], all.RelatedObjects)
 	}
 	workload, source := result.Workload, result.Replaced[0]
 	template, of := render.Templates(&workload.Spec)[""], instance.New(workload, "", 0)

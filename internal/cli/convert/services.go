@@ -21,8 +21,8 @@ const (
 
 // selectingServices are copies of the Services that select every pod.
 func (c *converter) selectingServices() (found []*corev1.Service) {
-	for i := range c.around.Services {
-		service := &c.around.Services[i]
+	for i := range c.related.Services {
+		service := &c.related.Services[i]
 		if len(service.Spec.Selector) > 0 && labels.SelectorFromSet(service.Spec.Selector).Matches(labels.Set(c.spec.Pod.Labels)) {
 			found = append(found, service.DeepCopy())
 		}
@@ -47,7 +47,7 @@ func (c *converter) services(selecting []*corev1.Service, headless string) {
 		switch {
 		case service.Name != headless && (service.Name != name || isHeadless):
 			c.Kept = append(c.Kept, service.Name)
-			c.remark(source, "", "keep it: a Workload makes no Service of this name, and the pods keep the labels that it selects")
+			c.addNote(source, "", "keep it: a Workload makes no Service of this name, and the pods keep the labels that it selects")
 			continue
 		case service.Name == headless:
 			c.headless(source, service)
@@ -63,10 +63,10 @@ func (c *converter) services(selecting []*corev1.Service, headless string) {
 		source := Source{KindService, derived.Name}
 		switch {
 		case slices.Contains(c.Replaced, source):
-		case slices.ContainsFunc(c.around.Services, func(s corev1.Service) bool { return s.Name == derived.Name }):
+		case slices.ContainsFunc(c.related.Services, func(s corev1.Service) bool { return s.Name == derived.Name }):
 			c.lose(source, "metadata.name", "the Workload needs this name for a Service that is not like this one; rename one of them")
 		default:
-			c.remark(source, "", "the Workload adds this Service")
+			c.addNote(source, "", "the Workload adds this Service")
 		}
 	}
 	if len(c.Kept) > 0 && !render.HasMainService(c.Workload) {

@@ -51,7 +51,7 @@ func ReadLedger(file string, from io.Reader) (Ledger, error) {
 	// The decoder below names any fault of syntax.
 	var root yaml.Node
 	_ = yaml.Unmarshal(text, &root)
-	if line := crowdedMap(&root); line > 0 {
+	if line := oversizedMap(&root); line > 0 {
 		return Ledger{}, fmt.Errorf("%s:%d: this has more keys than any part of a ledger; start each entry with \"- \"", file, line)
 	}
 	ledger := Ledger{file: file}
@@ -82,13 +82,13 @@ func ReadLedger(file string, from io.Reader) (Ledger, error) {
 	return ledger, errors.Join(problems...)
 }
 
-// crowdedMap is the line of the first map with too many keys, or 0.
-func crowdedMap(node *yaml.Node) int {
+// oversizedMap is the line of the first map with too many keys, or 0.
+func oversizedMap(node *yaml.Node) int {
 	if node.Kind == yaml.MappingNode && len(node.Content) > 2*maxKeys {
 		return node.Line
 	}
 	for _, child := range node.Content {
-		if line := crowdedMap(child); line > 0 {
+		if line := oversizedMap(child); line > 0 {
 			return line
 		}
 	}

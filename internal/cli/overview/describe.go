@@ -14,8 +14,8 @@ import (
 	"github.com/podstead/podstead/internal/workload/rollout"
 )
 
-var roles = map[render.ContainerKind]Role{
-	render.KindMain: RoleMain, render.KindOptional: RoleSidecar, render.KindEssential: RoleEssential, render.KindInit: RoleInit,
+var containerKinds = map[render.ContainerKind]ContainerKind{
+	render.KindMain: KindMain, render.KindOptional: KindSidecar, render.KindEssential: KindEssential, render.KindInit: KindInit,
 }
 
 // Summarise describes a Workload from its status alone, with no instances.
@@ -109,11 +109,11 @@ func describeInstance(seen *rollout.Sighting) Instance {
 func describeContainer(seen *rollout.Sighting, spec *corev1.Container) Container {
 	described := Container{Name: spec.Name, Image: spec.Image, Grants: []Grant{}}
 	if seen.Template != nil {
-		described.Role = RoleInjected
+		described.Kind = KindInjected
 		for _, declared := range seen.Template.Containers() {
 			if declared.Name == spec.Name {
 				// The pod's own image is a made-up tag after a restart.
-				described.Role, described.Image = roles[declared.Kind], string(declared.Image)
+				described.Kind, described.Image = containerKinds[declared.Kind], string(declared.Image)
 			}
 		}
 	}

@@ -87,29 +87,29 @@ type Instance struct {
 	next []string
 }
 
-// Role is a container's part in its pod.
-type Role string
+// ContainerKind is a container's part in its pod.
+type ContainerKind string
 
-// The roles. An injected container is one that the Workload does not declare.
+// The kinds of container. An injected container is one that the Workload does not declare.
 const (
-	RoleMain      Role = "main"
-	RoleSidecar   Role = "sidecar"
-	RoleEssential Role = "essentialSidecar"
-	RoleInit      Role = "init"
-	RoleInjected  Role = "injected"
+	KindMain      ContainerKind = "main"
+	KindSidecar   ContainerKind = "sidecar"
+	KindEssential ContainerKind = "essentialSidecar"
+	KindInit      ContainerKind = "init"
+	KindInjected  ContainerKind = "injected"
 )
 
-// Container is one of a pod's. It has no Role if the pod's revision is no longer known.
+// Container is one of a pod's. It has no Kind if the pod's revision is no longer known.
 type Container struct {
-	Name      string    `json:"name"`
-	Role      Role      `json:"role,omitempty"`
-	Image     string    `json:"image"`
-	State     State     `json:"state"`
-	Message   string    `json:"message,omitempty"`
-	Ready     bool      `json:"ready"`
-	Restarts  int32     `json:"restartCount"`
-	StartedAt time.Time `json:"startedAt,omitzero"`
-	Grants    []Grant   `json:"grants"`
+	Name      string        `json:"name"`
+	Kind      ContainerKind `json:"role,omitempty"`
+	Image     string        `json:"image"`
+	State     State         `json:"state"`
+	Message   string        `json:"message,omitempty"`
+	Ready     bool          `json:"ready"`
+	Restarts  int32         `json:"restartCount"`
+	StartedAt time.Time     `json:"startedAt,omitzero"`
+	Grants    []Grant       `json:"grants"`
 }
 
 // Grant is the content that one container has.

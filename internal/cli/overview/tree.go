@@ -94,13 +94,13 @@ func instanceNode(each *Instance, now time.Time) node {
 
 func containerNode(c *Container, now time.Time) node {
 	n := node{label: c.Name, state: string(c.State), colour: colourOf(c.State)}
-	unready := c.State == Running && !c.Ready && c.Role != RoleInit
+	unready := c.State == Running && !c.Ready && c.Kind != KindInit
 	if unready {
 		n.colour = yellow
 	}
 	n.detail = join(", ",
 		when(unready, "not ready"),
-		when(c.Role == RoleInit || c.Role == RoleInjected, string(c.Role)),
+		when(c.Kind == KindInit || c.Kind == KindInjected, string(c.Kind)),
 		when(c.State != Failing, c.Message),
 		when(!c.StartedAt.IsZero(), "up "+span(c.StartedAt, now)),
 		when(c.Restarts > 0, count(int(c.Restarts), "restart")),

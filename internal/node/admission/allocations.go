@@ -15,7 +15,7 @@ import (
 // allocations are the resources and host ports that the admitted pods hold. The zero value is empty.
 type allocations struct {
 	mu    sync.Mutex
-	byPod map[types.UID]podfit.Claim
+	byPod map[types.UID]podfit.Usage
 	// deferred are the resizes that wait for room, oldest first.
 	deferred []resizeRequest
 }
@@ -36,9 +36,9 @@ func (a *allocations) restore(pod *corev1.Pod) {
 
 func (a *allocations) set(pod *corev1.Pod) {
 	if a.byPod == nil {
-		a.byPod = map[types.UID]podfit.Claim{}
+		a.byPod = map[types.UID]podfit.Usage{}
 	}
-	a.byPod[pod.UID] = podfit.ClaimOf(pod)
+	a.byPod[pod.UID] = podfit.UsageOf(pod)
 }
 
 // add records a pod if it fits.
@@ -88,7 +88,7 @@ func (a *allocations) dropDeferred(uid types.UID) {
 }
 
 func (a *allocations) tryResize(r resizeRequest) *podfit.Refusal {
-	refusal := podfit.Resize(a.byPod[r.pod.UID], podfit.ClaimOf(r.pod), r.node, a.others(r.pod.UID))
+	refusal := podfit.Resize(a.byPod[r.pod.UID], podfit.UsageOf(r.pod), r.node, a.others(r.pod.UID))
 	if refusal == nil {
 		a.set(r.pod)
 	}
@@ -113,11 +113,11 @@ func (a *allocations) retryDeferred() {
 	}
 }
 
-func (a *allocations) others(uid types.UID) []podfit.Claim {
-	others := make([]podfit.Claim, 0, len(a.byPod))
-	for other, claim := range a.byPod {
+func (a *allocations) others(uid types.UID) []podfit.Usage {
+	others := make([]podfit.Usage, 0, len(a.byPod))
+	for other, usage := range a.byPod {
 		if other != uid {
-			others = append(others, claim)
+			others = append(others, usage)
 		}
 	}
 	return others

@@ -86,7 +86,7 @@ func FuzzALayerChangesNothingOutsideItself(f *testing.F) {
 	layer := filepath.Join(parent, "layer")
 	must(0, os.MkdirAll(parent, 0o755))
 	must(0, os.WriteFile(filepath.Join(parent, "kept"), []byte("kept"), 0o600))
-	surroundings := func() (found []string) {
+	filesOutside := func() (found []string) {
 		must(0, filepath.WalkDir(root, func(path string, entry fs.DirEntry, err error) error {
 			if path == layer {
 				return fs.SkipDir
@@ -116,9 +116,9 @@ func FuzzALayerChangesNothingOutsideItself(f *testing.F) {
 		}
 		check(t, os.RemoveAll(layer))
 		check(t, os.Mkdir(layer, 0o755))
-		before := surroundings()
+		before := filesOutside()
 		_ = applyLayer(t.Context(), layer, bytes.NewReader(packTar(entries...)), nil) // A refusal must leave no trace either.
-		if diff := cmp.Diff(before, surroundings()); diff != "" {
+		if diff := cmp.Diff(before, filesOutside()); diff != "" {
 			t.Errorf("(-before +after):\n%s", diff)
 		}
 	})

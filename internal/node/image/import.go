@@ -46,7 +46,7 @@ func (s *Store) importFile(ctx context.Context, archivePath string) ([]string, e
 	if info, err := file.Stat(); err == nil && info.IsDir() {
 		return nil, errors.New("it is a directory: pack an OCI layout with `tar -cf FILE -C DIRECTORY .`")
 	}
-	release, err := s.share(ctx)
+	release, err := s.lockShared(ctx)
 	if err != nil {
 		return nil, err
 	}

@@ -88,7 +88,7 @@ func checkConfig(config *v1.ConfigFile, image parts) error {
 }
 
 func (s *Store) installLayer(ctx context.Context, l layer, open opener, below []string) (string, error) {
-	release, err := s.own(ctx, l.chainID.Encoded())
+	release, err := s.lockKey(ctx, l.chainID.Encoded())
 	if err != nil {
 		return "", err
 	}
@@ -130,7 +130,7 @@ func (s *Store) unpack(ctx context.Context, dir string, diffID digest.Digest, op
 
 	hash := diffID.Verifier()
 	if s.packed {
-		err = keepLayer(dir, io.TeeReader(plain, hash))
+		err = storeLayer(dir, io.TeeReader(plain, hash))
 	} else {
 		err = applyLayer(ctx, dir, io.TeeReader(plain, hash), below)
 	}

@@ -18,15 +18,15 @@ func applyLayer(ctx context.Context, dir string, layer io.Reader, below []string
 	_, err := archive.Apply(ctx, dir, layer,
 		archive.WithConvertWhiteout(archive.OverlayConvertWhiteout),
 		archive.WithParents(below),
-		archive.WithFilter(refuseOutsiders))
+		archive.WithFilter(refuseEscapingPaths))
 	if errors.Is(err, os.ErrPermission) && os.Geteuid() != 0 {
 		return fmt.Errorf("unpacking an image needs root: %w", err)
 	}
 	return err
 }
 
-// refuseOutsiders fails on an entry that Apply would silently move into the layer.
-func refuseOutsiders(header *tar.Header) (bool, error) {
+// refuseEscapingPaths fails on an entry that Apply would silently move into the layer.
+func refuseEscapingPaths(header *tar.Header) (bool, error) {
 	err := checkName(header.Name)
 	return err == nil, err
 }

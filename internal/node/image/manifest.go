@@ -31,7 +31,7 @@ type source interface {
 type parts struct {
 	config []byte
 	layers []opener
-	// chosen is set if an index vouches for the platform. Cross-built images often misstate their own.
+	// chosen is set if an index states the platform. Cross-built images often misstate their own.
 	chosen bool
 }
 

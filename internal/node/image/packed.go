@@ -22,8 +22,8 @@ func OpenPacked(dir string) (*Store, error) {
 	return s, err
 }
 
-// keepLayer stores all of a layer as it is, once it has proved to be an archive.
-func keepLayer(dir string, layer io.Reader) error {
+// storeLayer stores all of a layer as it is, once it has proved to be an archive.
+func storeLayer(dir string, layer io.Reader) error {
 	file, err := os.Create(filepath.Join(dir, packedLayer))
 	if err != nil {
 		return err

@@ -30,7 +30,7 @@ func (s *Store) Pull(ctx context.Context, ref string, pullSecrets []corev1.Secre
 	if len(logins) == 0 {
 		logins = []login{{auth: authn.Anonymous}}
 	}
-	release, err := s.share(ctx)
+	release, err := s.lockShared(ctx)
 	if err != nil {
 		return Image{}, err
 	}

@@ -301,7 +301,7 @@ func TestASilentRegistryFailsThePull(t *testing.T) {
 	layer := rawLayer(regular("big", make([]byte, 1<<20)))
 	ref := newRegistry(t, stallOnce(layer, make(chan struct{}))).push(t, "app:1", images.New(t, v1.Config{}, layer))
 	s := newStore(t)
-	s.transport.patience = time.Second
+	s.transport.idleTimeout = time.Second
 	ctx, cancel := context.WithTimeout(t.Context(), time.Minute)
 	defer cancel()
 	_, err := s.Pull(ctx, ref, nil)

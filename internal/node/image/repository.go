@@ -114,7 +114,7 @@ func (s *Store) writeRepository(repo *repository) error {
 
 // record gives an installed image its name.
 func (s *Store) record(ctx context.Context, named reference.Named, manifest digest.Digest, arrival entry) error {
-	release, err := s.own(ctx, repositoryKey(named.Name()))
+	release, err := s.lockKey(ctx, repositoryKey(named.Name()))
 	if err != nil {
 		return err
 	}

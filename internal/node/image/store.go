@@ -94,7 +94,7 @@ func (s *Store) Get(ref string, pullSecrets []corev1.Secret) (Image, error) {
 	if err != nil {
 		return Image{}, err
 	}
-	release, err := s.share(context.Background())
+	release, err := s.lockShared(context.Background())
 	if err != nil {
 		return Image{}, err
 	}
@@ -166,8 +166,8 @@ func parseName(ref string) (reference.Named, error) {
 	return named, nil
 }
 
-// share keeps Collect away until release is called.
-func (s *Store) share(ctx context.Context) (release func(), err error) {
+// lockShared keeps Collect away until release is called.
+func (s *Store) lockShared(ctx context.Context) (release func(), err error) {
 	lock := flock.New(s.path(storeLock))
 	if _, err := lock.TryRLockContext(ctx, lockRetry); err != nil {
 		return nil, fmt.Errorf("locking the image store: %w", err)
@@ -175,8 +175,8 @@ func (s *Store) share(ctx context.Context) (release func(), err error) {
 	return func() { _ = lock.Close() }, nil
 }
 
-// own makes the caller, who shares the store, the only writer of one layer or repository.
-func (s *Store) own(ctx context.Context, key string) (release func(), err error) {
+// lockKey makes the caller, who shares the store, the only writer of one layer or repository.
+func (s *Store) lockKey(ctx context.Context, key string) (release func(), err error) {
 	lock := flock.New(s.path(locksDir, key))
 	if _, err := lock.TryLockContext(ctx, lockRetry); err != nil {
 		return nil, fmt.Errorf("locking the image store: %w", err)

@@ -16,12 +16,12 @@ import (
 // would use for any private address, and ends a request whose server falls silent.
 // A slow download may take as long as it likes.
 type guardedTransport struct {
-	next     http.RoundTripper
-	patience time.Duration
+	next        http.RoundTripper
+	idleTimeout time.Duration
 }
 
 func newTransport() guardedTransport {
-	return guardedTransport{next: remote.DefaultTransport, patience: 2 * time.Minute}
+	return guardedTransport{next: remote.DefaultTransport, idleTimeout: 2 * time.Minute}
 }
 
 func (t guardedTransport) RoundTrip(req *http.Request) (*http.Response, error) {
@@ -29,29 +29,29 @@ func (t guardedTransport) RoundTrip(req *http.Request) (*http.Response, error) {
 		return nil, fmt.Errorf("plain HTTP is allowed only on loopback: serve %s over HTTPS", req.URL.Host)
 	}
 	ctx, cancel := context.WithCancelCause(req.Context())
-	silence := time.AfterFunc(t.patience, func() {
-		cancel(fmt.Errorf("%s sent nothing for %s", req.URL.Host, t.patience))
+	idleTimer := time.AfterFunc(t.idleTimeout, func() {
+		cancel(fmt.Errorf("%s sent nothing for %s", req.URL.Host, t.idleTimeout))
 	})
-	defer silence.Stop()
+	defer idleTimer.Stop()
 	resp, err := t.next.RoundTrip(req.WithContext(ctx))
 	if err != nil {
 		cancel(nil)
 		return nil, err
 	}
-	resp.Body = watchedBody{body: resp.Body, silence: silence, patience: t.patience, cancel: cancel}
+	resp.Body = watchedBody{body: resp.Body, idleTimer: idleTimer, idleTimeout: t.idleTimeout, cancel: cancel}
 	return resp, nil
 }
 
 type watchedBody struct {
-	body     io.ReadCloser
-	silence  *time.Timer
-	patience time.Duration
-	cancel   context.CancelCauseFunc
+	body        io.ReadCloser
+	idleTimer   *time.Timer
+	idleTimeout time.Duration
+	cancel      context.CancelCauseFunc
 }
 
 func (b watchedBody) Read(p []byte) (int, error) {
-	b.silence.Reset(b.patience)
-	defer b.silence.Stop()
+	b.idleTimer.Reset(b.idleTimeout)
+	defer b.idleTimer.Stop()
 	return b.body.Read(p)
 }
 

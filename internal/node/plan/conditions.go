@@ -48,7 +48,7 @@ func (r *report) initialized(phase corev1.PodPhase) corev1.PodCondition {
 		return condition(corev1.PodInitialized, true, reasonCompleted, "")
 	}
 	// As on the kubelet, initialising again does not take the condition back.
-	hasRun := func(c *container) bool { return c.role == regular && c.last != nil }
+	hasRun := func(c *container) bool { return c.kind == regular && c.last != nil }
 	if r.blocker == len(r.all) || slices.ContainsFunc(r.all, hasRun) {
 		return condition(corev1.PodInitialized, true, "", "")
 	}
@@ -68,7 +68,7 @@ func (r *report) containersReady(phase corev1.PodPhase) corev1.PodCondition {
 	}
 	var unready []string
 	for _, c := range r.all {
-		if (c.role == regular || c.role == sidecar) && !c.ready() {
+		if (c.kind == regular || c.kind == sidecar) && !c.ready() {
 			unready = append(unready, c.Name)
 		}
 	}

@@ -55,11 +55,11 @@ func RunID(status corev1.ContainerStatus) string {
 	return id
 }
 
-type role int
+type containerKind int
 
 const (
-	regular role = iota
-	initializer
+	regular containerKind = iota
+	initContainer
 	sidecar
 	ephemeral
 )
@@ -74,7 +74,7 @@ type run struct {
 // container joins a container's spec to its last two runs, either of which may be nil.
 type container struct {
 	*corev1.Container
-	role           role
+	kind           containerKind
 	last, previous *run
 }
 
@@ -85,11 +85,11 @@ func (s *Snapshot) containers() []*container {
 		c := &container{Container: spec}
 		switch {
 		case kind == podutil.EphemeralContainers:
-			c.role = ephemeral
+			c.kind = ephemeral
 		case kind == podutil.InitContainers && podutil.IsRestartableInitContainer(spec):
-			c.role = sidecar
+			c.kind = sidecar
 		case kind == podutil.InitContainers:
-			c.role = initializer
+			c.kind = initContainer
 		}
 		for _, r := range s.Sandbox.Containers {
 			if r.Name == spec.Name {
@@ -179,21 +179,21 @@ func (s *Snapshot) due(c *container) bool {
 	switch {
 	case c.last == nil:
 		return true
-	case c.running(), c.role == ephemeral:
+	case c.running(), c.kind == ephemeral:
 		return false
-	case c.role == sidecar, s.Checkpoint.Replace[c.Name] == c.last.ID:
+	case c.kind == sidecar, s.Checkpoint.Replace[c.Name] == c.last.ID:
 		return true
 	case s.Checkpoint.RerunBefore > 0 && c.last.Epoch < s.Checkpoint.RerunBefore:
 		return true
-	case c.role == initializer && c.last.Exit.Code == 0:
+	case c.kind == initContainer && c.last.Exit.Code == 0:
 		return !s.current(c)
 	}
 	return podutil.ContainerShouldRestart(*c.Container, s.Pod.Spec, c.last.Exit.Code)
 }
 
-// cleared is true of an init container that no longer holds up those after it.
-func (s *Snapshot) cleared(c *container) bool {
-	if c.role == sidecar {
+// initDone is true of an init container that no longer holds up those after it.
+func (s *Snapshot) initDone(c *container) bool {
+	if c.kind == sidecar {
 		return c.started()
 	}
 	return c.exited() && c.last.Exit.Code == 0 && !s.due(c)
@@ -206,10 +206,10 @@ func (s *Snapshot) blocker(all []*container) int {
 	blocker := len(all)
 	for i := len(all) - 1; i >= 0; i-- {
 		c := all[i]
-		if c.role == ephemeral {
+		if c.kind == ephemeral {
 			continue
 		}
-		if c.role != regular && !s.cleared(c) {
+		if c.kind != regular && !s.initDone(c) {
 			blocker = i
 		}
 		if s.current(c) {
@@ -246,8 +246,8 @@ func (s *Snapshot) outcome(all []*container) (phase corev1.PodPhase, ending bool
 	var unfinished, initFailed bool
 	for _, c := range all {
 		over := c.exited() && !s.due(c)
-		switch c.role {
-		case initializer:
+		switch c.kind {
+		case initContainer:
 			initFailed = initFailed || over && c.last.Exit.Code != 0
 		case regular:
 			unfinished = unfinished || !over

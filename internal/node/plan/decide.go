@@ -90,11 +90,11 @@ func (d *decision) run() {
 		step := d.Steps[c.Name]
 		switch {
 		case c.running():
-			d.tend(c)
+			d.syncRunning(c)
 		case step.Verb == PostStart, step.Verb == PreStop, step.Verb == Start && step.Origin.Image != c.Image, d.startsOutdated(c):
 			d.cancel(c.Container)
 		case !mayStart || !d.due(c):
-		case c.role == ephemeral, i == blocker, i < blocker && c.role != initializer:
+		case c.kind == ephemeral, i == blocker, i < blocker && c.kind != initContainer:
 			d.start(c)
 		}
 	}
@@ -102,7 +102,7 @@ func (d *decision) run() {
 
 func (d *decision) start(c *container) {
 	a := Action{Verb: Start, Container: c.Container, Origin: Origin{
-		Image: c.Image, Epoch: d.Checkpoint.Epoch, BackOff: d.nextBackOff(c), Sidecar: c.role == sidecar,
+		Image: c.Image, Epoch: d.Checkpoint.Epoch, BackOff: d.nextBackOff(c), Sidecar: c.kind == sidecar,
 		Position: slices.Index(d.all, c), Allocation: d.Checkpoint.Allocation.generation(),
 	}}
 	if c.last != nil {
@@ -114,13 +114,13 @@ func (d *decision) start(c *container) {
 	d.step(a)
 }
 
-// tend looks after a running container of a live pod.
-func (d *decision) tend(c *container) {
+// syncRunning looks after a running container of a live pod.
+func (d *decision) syncRunning(c *container) {
 	mark := Action{Verb: MarkForStop, Container: c.Container, Run: c.last.Container, Deadline: d.now.Add(d.grace(nil))}
 	switch {
 	case !c.last.StopBy.IsZero():
 		d.stop(c, true)
-	case c.last.Image != c.Image && c.role != initializer:
+	case c.last.Image != c.Image && c.kind != initContainer:
 		mark.Replace = true
 		mark.Why = fmt.Sprintf("Container %s definition changed, will be restarted", c.Name)
 		d.do(mark)
@@ -128,12 +128,12 @@ func (d *decision) tend(c *container) {
 		mark.Replace = true
 		mark.Why = fmt.Sprintf("Container %s resize requires restart", c.Name)
 		d.do(mark)
-	case c.last.Fault != nil:
+	case c.last.KillReason != nil:
 		// It has failed even if it answers the stop signal by exiting with 0. Under Never,
 		// its restart rules get to see the code that it really exits with.
 		mark.Replace = ptr.Deref(c.RestartPolicy, corev1.ContainerRestartPolicy(d.Pod.Spec.RestartPolicy)) != corev1.ContainerRestartPolicyNever
-		mark.Deadline = d.now.Add(d.grace(c.last.Fault.GraceSeconds))
-		mark.Why = fmt.Sprintf("Container %s %s", c.Name, c.last.Fault.Message)
+		mark.Deadline = d.now.Add(d.grace(c.last.KillReason.GraceSeconds))
+		mark.Why = fmt.Sprintf("Container %s %s", c.Name, c.last.KillReason.Message)
 		if mark.Replace {
 			mark.Why += ", will be restarted"
 		}
@@ -174,7 +174,7 @@ func (d *decision) stopAll(grace time.Duration, ordered bool) (quiet bool) {
 		case deadline.Before(c.last.StopBy):
 			d.do(Action{Verb: MarkForStop, Container: c.Container, Run: c.last.Container, Deadline: deadline})
 		default:
-			d.stop(c, quiet || !ordered || c.role != sidecar)
+			d.stop(c, quiet || !ordered || c.kind != sidecar)
 		}
 		quiet = quiet && !busy && !c.running()
 	}
@@ -224,7 +224,7 @@ func (d *decision) probe(c *container) {
 		add(Readiness, c.ReadinessProbe)
 	}
 	switch {
-	case c.last.Fault != nil || !c.last.StopBy.IsZero():
+	case c.last.KillReason != nil || !c.last.StopBy.IsZero():
 	case c.started():
 		add(Liveness, c.LivenessProbe)
 	default:

@@ -122,7 +122,7 @@ func TestFailedProbeKillsWithItsOwnGraceAndCountsAsFailure(t *testing.T) {
 	for policy, then := range map[string]string{"OnFailure": "Start x", "Never": "Release"} {
 		w := newWorld(t, `{restartPolicy: `+policy+`, containers: [{name: x}]}`)
 		w.expect("Start x")
-		w.mark("x", func(p *Progress) { p.Fault = &Fault{GraceSeconds: new(int64(5))} })
+		w.mark("x", func(p *Progress) { p.KillReason = &KillReason{GraceSeconds: new(int64(5))} })
 		w.expect("Stop x 5s")
 		w.exit("x", 0)
 		w.expect(then)
@@ -261,7 +261,7 @@ func TestRestartRulesSeeTheRealCodeAfterAFailedProbe(t *testing.T) {
 	for code, then := range map[int32]string{137: "Start x", 0: "Release"} {
 		w := newWorld(t, `{containers: [{name: x, restartPolicy: Never, restartPolicyRules: [{action: Restart, exitCodes: {operator: In, values: [137]}}]}]}`)
 		w.expect("Start x")
-		w.mark("x", func(p *Progress) { p.Fault = &Fault{} })
+		w.mark("x", func(p *Progress) { p.KillReason = &KillReason{} })
 		w.expect("Stop x 30s")
 		w.exit("x", code)
 		w.expect(then)

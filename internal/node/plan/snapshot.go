@@ -71,18 +71,18 @@ type Failure struct {
 type Progress struct {
 	// PostStarted and PreStopped are set when those hooks are over.
 	PostStarted, PreStopped bool
-	// Started and Ready are the verdicts of the startup and readiness probes.
+	// Started and Ready are the results of the startup and readiness probes.
 	Started, Ready bool
-	// Fault is set when a probe or the postStart hook has failed, so the run must stop.
-	Fault *Fault
+	// KillReason is set when a probe or the postStart hook has failed, so the run must stop.
+	KillReason *KillReason
 	// StopBy is when the grace period ends; zero until the run is told to stop.
 	StopBy time.Time
 	// Message is the termination message; nil until it has been read.
 	Message *string
 }
 
-// Fault is a reason to kill a running container.
-type Fault struct {
+// KillReason says why a running container must be killed.
+type KillReason struct {
 	Message string
 	// GraceSeconds overrides the pod's grace period.
 	GraceSeconds *int64

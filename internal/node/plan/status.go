@@ -61,7 +61,7 @@ func Status(s *Snapshot, host Host, now time.Time) corev1.PodStatus {
 	}
 	for _, c := range all {
 		list := &status.InitContainerStatuses
-		switch c.role {
+		switch c.kind {
 		case regular:
 			list = &status.ContainerStatuses
 		case ephemeral:
@@ -130,7 +130,7 @@ func (r *report) livePhase() corev1.PodPhase {
 		return corev1.PodRunning
 	}
 	for _, c := range r.all {
-		if c.role == regular && (c.last == nil || c.last.Attempt == 0 && c.running() && !c.live()) {
+		if c.kind == regular && (c.last == nil || c.last.Attempt == 0 && c.running() && !c.live()) {
 			return corev1.PodPending
 		}
 	}
@@ -139,10 +139,10 @@ func (r *report) livePhase() corev1.PodPhase {
 
 func (r *report) container(c *container) corev1.ContainerStatus {
 	status := corev1.ContainerStatus{Name: c.Name, Image: c.Image, Ready: r.isReady(c), Started: ptr.To(c.started())}
-	if c.role != ephemeral {
+	if c.kind != ephemeral {
 		status.VolumeMounts = mountStatuses(c.VolumeMounts)
 	}
-	if c.role != ephemeral && r.Checkpoint.Allocation != nil {
+	if c.kind != ephemeral && r.Checkpoint.Allocation != nil {
 		status.Resources, status.AllocatedResources = &c.Resources, c.Resources.Requests
 	}
 	if c.last == nil {
@@ -159,7 +159,7 @@ func (r *report) container(c *container) corev1.ContainerStatus {
 	status.Image, status.ImageID = c.last.Image, c.last.RepoDigest
 	status.RestartCount = c.last.Attempt
 	status.User = &corev1.ContainerUser{Linux: &c.last.User}
-	if c.role != ephemeral && c.running() {
+	if c.kind != ephemeral && c.running() {
 		status.Resources = &c.last.Resources
 	}
 	if c.previous != nil && !c.previous.Running() {
@@ -171,7 +171,7 @@ func (r *report) container(c *container) corev1.ContainerStatus {
 	case c.running():
 		status.State.Waiting = &corev1.ContainerStateWaiting{Reason: ReasonCreating}
 	default:
-		waiting := r.heldBack(c)
+		waiting := r.waitingReason(c)
 		if waiting == nil && r.isFinal(c, c.last.Exit.Code) {
 			waiting = &corev1.ContainerStateWaiting{Reason: ReasonCreating}
 		}
@@ -196,9 +196,9 @@ func (r *report) isFinal(c *container, code int32) bool {
 }
 
 func (r *report) isReady(c *container) bool {
-	switch c.role {
-	case initializer:
-		return r.cleared(c)
+	switch c.kind {
+	case initContainer:
+		return r.initDone(c)
 	case ephemeral:
 		return false
 	}
@@ -209,7 +209,7 @@ func (r *report) containerID(run *run) string { return r.host.Runtime + "://" + 
 
 // waiting says why a container has not yet run.
 func (r *report) waiting(c *container) *corev1.ContainerStateWaiting {
-	if waiting := r.heldBack(c); waiting != nil {
+	if waiting := r.waitingReason(c); waiting != nil {
 		return waiting
 	}
 	waiting := &corev1.ContainerStateWaiting{Reason: ReasonCreating, Message: r.StepFailures[WholePod].Message}
@@ -219,8 +219,8 @@ func (r *report) waiting(c *container) *corev1.ContainerStateWaiting {
 	return waiting
 }
 
-// heldBack returns the failure or back-off that keeps a container from starting, if any.
-func (r *report) heldBack(c *container) *corev1.ContainerStateWaiting {
+// waitingReason returns the failure or back-off that keeps a container from starting, if any.
+func (r *report) waitingReason(c *container) *corev1.ContainerStateWaiting {
 	failure, ok := r.StepFailures[c.Name]
 	ok = ok && failure.Image == c.Image
 	// A sandbox that is made from an image fails in the words of its containers.

@@ -76,7 +76,7 @@ func (s Sources) Resolve(ctx context.Context, container *corev1.Container) (map[
 	}
 	maps.Copy(links, env)
 	for name, value := range links {
-		// Refused here, because a runtime's complaint would quote the value.
+		// Refused here, because a runtime's error would quote the value.
 		if strings.ContainsRune(value, 0) {
 			return nil, fmt.Errorf("the value of variable %s holds a NUL byte; mount it as a file instead", name)
 		}

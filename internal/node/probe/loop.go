@@ -19,8 +19,8 @@ type Loop struct {
 	StartedAt time.Time
 	// Early asks for frequent attempts until the first pass. Their failures do not count.
 	Early bool
-	// Verdict is called when a threshold is first met, and whenever the other one is.
-	Verdict func(passed bool)
+	// OnResult is called when a threshold is first met, and whenever the other one is.
+	OnResult func(passed bool)
 	// Warn is given an event's reason, and a message that lacks the probe's kind.
 	Warn func(reason, message string)
 }
@@ -55,7 +55,7 @@ func (l Loop) Run(ctx context.Context) {
 		}
 		if s.record(passed, began, time.Now()) && (last == nil || *last != passed) {
 			last = &passed
-			l.Verdict(passed)
+			l.OnResult(passed)
 		}
 	}
 }

@@ -21,8 +21,8 @@ import (
 	kubeprobe "k8s.io/kubernetes/pkg/probe"
 )
 
-func TestLoopVerdicts(t *testing.T) {
-	type verdict struct {
+func TestLoopResults(t *testing.T) {
+	type settled struct {
 		Second int
 		Passed bool
 	}
@@ -32,18 +32,18 @@ func TestLoopVerdicts(t *testing.T) {
 		spec     corev1.Probe
 		early    bool
 		script   string
-		want     []verdict
+		want     []settled
 		warnings int
 	}{
-		"early failures do not count":           {corev1.Probe{FailureThreshold: 3}, true, "ffff", []verdict{{30, false}}, 3},
-		"the first pass is seen at once":        {corev1.Probe{FailureThreshold: 3}, true, "p", []verdict{{0, true}}, 0},
-		"successes stay a period apart":         {corev1.Probe{SuccessThreshold: 3}, true, "ppp", []verdict{{20, true}}, 0},
-		"a pass breaks a run of failures":       {corev1.Probe{FailureThreshold: 2}, true, "pfpffp", []verdict{{0, true}, {40, false}, {50, true}}, 3},
-		"errors leave the run as it was":        {corev1.Probe{FailureThreshold: 2}, true, "pfeef", []verdict{{0, true}, {40, false}}, 4},
-		"the first attempt ends the delay":      {corev1.Probe{InitialDelaySeconds: 15}, true, "pp", []verdict{{15, true}}, 0},
-		"a long period does not add to a delay": {corev1.Probe{InitialDelaySeconds: 15, PeriodSeconds: 300}, false, "ff", []verdict{{15, false}}, 1},
-		"a failure breaks a run of successes":   {corev1.Probe{SuccessThreshold: 2, FailureThreshold: 9}, true, "pfpp", []verdict{{30, true}}, 1},
-		"liveness gives a new process a period": {corev1.Probe{}, false, "fp", []verdict{{10, true}}, 0},
+		"early failures do not count":           {corev1.Probe{FailureThreshold: 3}, true, "ffff", []settled{{30, false}}, 3},
+		"the first pass is seen at once":        {corev1.Probe{FailureThreshold: 3}, true, "p", []settled{{0, true}}, 0},
+		"successes stay a period apart":         {corev1.Probe{SuccessThreshold: 3}, true, "ppp", []settled{{20, true}}, 0},
+		"a pass breaks a run of failures":       {corev1.Probe{FailureThreshold: 2}, true, "pfpffp", []settled{{0, true}, {40, false}, {50, true}}, 3},
+		"errors leave the run as it was":        {corev1.Probe{FailureThreshold: 2}, true, "pfeef", []settled{{0, true}, {40, false}}, 4},
+		"the first attempt ends the delay":      {corev1.Probe{InitialDelaySeconds: 15}, true, "pp", []settled{{15, true}}, 0},
+		"a long period does not add to a delay": {corev1.Probe{InitialDelaySeconds: 15, PeriodSeconds: 300}, false, "ff", []settled{{15, false}}, 1},
+		"a failure breaks a run of successes":   {corev1.Probe{SuccessThreshold: 2, FailureThreshold: 9}, true, "pfpp", []settled{{30, true}}, 1},
+		"liveness gives a new process a period": {corev1.Probe{}, false, "fp", []settled{{10, true}}, 0},
 	} {
 		t.Run(name, func(t *testing.T) {
 			synctest.Test(t, func(t *testing.T) {
@@ -61,12 +61,12 @@ func TestLoopVerdicts(t *testing.T) {
 				}
 				ctx, cancel := context.WithTimeout(t.Context(), time.Duration(len(c.script))*10*time.Second-time.Second)
 				defer cancel()
-				var got []verdict
+				var got []settled
 				var warnings int
 				Loop{
 					Target: Target{Container: &corev1.Container{}, Exec: exec}, Spec: &spec, StartedAt: start, Early: c.early,
-					Verdict: func(passed bool) { got = append(got, verdict{int(time.Since(start).Seconds()), passed}) },
-					Warn:    func(string, string) { warnings++ },
+					OnResult: func(passed bool) { got = append(got, settled{int(time.Since(start).Seconds()), passed}) },
+					Warn:     func(string, string) { warnings++ },
 				}.Run(ctx)
 				if diff := cmp.Diff(c.want, got); diff != "" || warnings != c.warnings {
 					t.Errorf("%d warnings, want %d\n%s", warnings, c.warnings, diff)

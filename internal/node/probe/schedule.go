@@ -57,7 +57,7 @@ func (s *schedule) period() time.Duration {
 func (s *schedule) counts(t time.Time) bool { return !t.Before(s.due) }
 
 // record takes the result of an attempt, and reports whether a threshold is met.
-func (s *schedule) record(passed bool, began, now time.Time) (verdict bool) {
+func (s *schedule) record(passed bool, began, now time.Time) (settled bool) {
 	if passed || s.counts(began) {
 		if passed != s.passed {
 			s.passed, s.streak = passed, 0
@@ -70,10 +70,10 @@ func (s *schedule) record(passed bool, began, now time.Time) (verdict bool) {
 			s.due = began
 		}
 		s.streak = min(s.streak+1, threshold)
-		verdict = s.streak == threshold
+		settled = s.streak == threshold
 	}
 	s.advance(began, now)
-	return verdict
+	return settled
 }
 
 // advance sets the time of the next attempt.

@@ -33,8 +33,8 @@ var (
 type Runtime interface {
 	// Version names the runtime as the Node's status does, such as "runc://1.1.5".
 	Version() string
-	// Abilities describes the runtime for admission. It is given no pod that was refused.
-	Abilities() podfit.Runtime
+	// Features describes the runtime for admission. It is given no pod that was refused.
+	Features() podfit.Runtime
 
 	// Sandboxes returns every sandbox, from memory.
 	Sandboxes() []Sandbox

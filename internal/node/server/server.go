@@ -35,10 +35,10 @@ type Config struct {
 
 // Server serves the node's API.
 type Server struct {
-	config   Config
-	keyPair  *dynamiccertificates.DynamicCertKeyPairContent
-	clientCA *dynamiccertificates.DynamicFileCAContent
-	guard    guard
+	config     Config
+	keyPair    *dynamiccertificates.DynamicCertKeyPairContent
+	clientCA   *dynamiccertificates.DynamicFileCAContent
+	authFilter authFilter
 }
 
 // New reads the certificates.
@@ -53,7 +53,7 @@ func New(config Config) (*Server, error) {
 			return nil, fmt.Errorf("reading the node's client authority: %w", err)
 		}
 	}
-	if s.guard, err = newGuard(config, s.clientCA); err != nil {
+	if s.authFilter, err = newAuthFilter(config, s.clientCA); err != nil {
 		return nil, err
 	}
 	return s, nil
@@ -96,7 +96,7 @@ func (s *Server) routes() http.Handler {
 		mux.Handle(method+" /attach/{namespace}/{pod}/{container}", s.forPod(s.attach))
 		mux.Handle(method+" /portForward/{namespace}/{pod}", s.forPod(s.portForward))
 	}
-	return s.guard.protect(mux)
+	return s.authFilter.protect(mux)
 }
 
 // forPod finds the pod that the path names. An error from handle, which must then have

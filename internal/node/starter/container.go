@@ -32,7 +32,7 @@ type Request struct {
 // StartContainer starts a container in its pod's ready sandbox.
 func (s *Starter) StartContainer(ctx context.Context, request Request) (*Inputs, error) {
 	pod, action := request.Pod, request.Action
-	if refused := podfit.Ephemeral(pod, action.Name(), s.Runtime.Abilities()); len(refused) > 0 {
+	if refused := podfit.Ephemeral(pod, action.Name(), s.Runtime.Features()); len(refused) > 0 {
 		return nil, plan.WithReason(plan.ReasonConfigError, refused.ToAggregate())
 	}
 	next, err := s.gather(ctx, pod, request.PodIP, action.Container, request.Last)

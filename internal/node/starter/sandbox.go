@@ -17,7 +17,7 @@ import (
 // StartSandbox makes the pod's sandbox, unless it is ready already, and writes the files that
 // its containers share. It fills in spec's Hostname and Root.
 func (s *Starter) StartSandbox(ctx context.Context, spec runtime.SandboxSpec, ready bool) (err error) {
-	if !ready && s.Runtime.Abilities().Zone {
+	if !ready && s.Runtime.Features().Zone {
 		spec.Root, err = s.makeRoot(ctx, spec.Pod)
 	}
 	if err == nil {

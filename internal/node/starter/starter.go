@@ -21,7 +21,7 @@ import (
 
 // Runtime is the part of runtime.Runtime that starts things.
 type Runtime interface {
-	Abilities() podfit.Runtime
+	Features() podfit.Runtime
 	EnsureSandbox(ctx context.Context, spec runtime.SandboxSpec) (runtime.Sandbox, error)
 	StartContainer(ctx context.Context, spec runtime.ContainerSpec) (runtime.Container, error)
 	RemoveContainer(ctx context.Context, id string) error

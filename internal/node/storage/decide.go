@@ -75,18 +75,18 @@ func provisionedOn(pv *corev1.PersistentVolume, node string) bool {
 	return pv.Annotations[volumehelper.AnnDynamicallyProvisioned] == Provisioner && pv.Annotations[nodeAnnotation] == node
 }
 
-// fate is what is to happen to a volume now.
-type fate int
+// reclaimAction is what is to happen to a volume now.
+type reclaimAction int
 
 const (
-	leave fate = iota
-	// letGo lets the object be deleted, and keeps the data.
-	letGo
+	leave reclaimAction = iota
+	// removeFinalizer lets the object be deleted, and keeps the data.
+	removeFinalizer
 	// erase deletes the object and the data.
 	erase
 )
 
-func fateOf(pv *corev1.PersistentVolume, node string) fate {
+func reclaimActionFor(pv *corev1.PersistentVolume, node string) reclaimAction {
 	switch {
 	case !provisionedOn(pv, node):
 		return leave
@@ -96,7 +96,7 @@ func fateOf(pv *corev1.PersistentVolume, node string) fate {
 	case pv.DeletionTimestamp == nil || !slices.Contains(pv.Finalizers, finalizer):
 		return leave
 	case pv.Spec.PersistentVolumeReclaimPolicy != corev1.PersistentVolumeReclaimDelete || pv.Spec.ClaimRef == nil || pv.Spec.ClaimRef.UID == "":
-		return letGo
+		return removeFinalizer
 	}
 	return leave // Its claim is still there.
 }

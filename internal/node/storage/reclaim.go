@@ -20,7 +20,7 @@ import (
 
 func (p *provisioner) syncVolume(ctx context.Context, name cache.ObjectName) error {
 	pv, err := p.volumes.Get(name.Name)
-	if err == nil && fateOf(pv, p.NodeName) != leave {
+	if err == nil && reclaimActionFor(pv, p.NodeName) != leave {
 		pv, err = p.core.PersistentVolumes().Get(ctx, name.Name, metav1.GetOptions{})
 	}
 	if apierrors.IsNotFound(err) {
@@ -29,9 +29,9 @@ func (p *provisioner) syncVolume(ctx context.Context, name cache.ObjectName) err
 	if err != nil {
 		return err
 	}
-	switch fateOf(pv, p.NodeName) {
-	case letGo:
-		return p.letGo(ctx, pv)
+	switch reclaimActionFor(pv, p.NodeName) {
+	case removeFinalizer:
+		return p.removeFinalizer(ctx, pv)
 	case erase:
 		if err = p.erase(ctx, pv); err != nil && !apierrors.IsConflict(err) {
 			p.events.Event(pv, corev1.EventTypeWarning, "VolumeFailedDelete", err.Error())
@@ -71,10 +71,10 @@ func (p *provisioner) erase(ctx context.Context, pv *corev1.PersistentVolume) er
 	if err := syncDir(p.Dir); err != nil {
 		return err
 	}
-	return p.letGo(ctx, pv)
+	return p.removeFinalizer(ctx, pv)
 }
 
-func (p *provisioner) letGo(ctx context.Context, pv *corev1.PersistentVolume) error {
+func (p *provisioner) removeFinalizer(ctx context.Context, pv *corev1.PersistentVolume) error {
 	at := slices.Index(pv.Finalizers, finalizer)
 	if at < 0 {
 		return nil

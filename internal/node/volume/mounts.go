@@ -38,7 +38,7 @@ func (m *Manager) Mounts(ctx context.Context, pod *corev1.Pod, container *corev1
 		}
 		files := p.projections[spec.Name]
 		if files != nil {
-			files.handTo(ctx, container.Name)
+			files.refreshFor(ctx, container.Name)
 		}
 		hostPath := p.paths[spec.Name]
 		sub, err := subPathOf(spec, env)

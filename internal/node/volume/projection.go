@@ -101,10 +101,10 @@ func (f *projection) observe(pod *corev1.Pod) {
 	}
 }
 
-// handTo brings the files up to date for a container that starts again, since a
+// refreshFor brings the files up to date for a container that starts again, since a
 // restart often follows a change faster than a watch can report it. If that
 // fails, the container does better with the old files than not running.
-func (f *projection) handTo(ctx context.Context, container string) {
+func (f *projection) refreshFor(ctx context.Context, container string) {
 	if (f.inherited || f.started.Has(container)) && f.refresh(ctx) != nil {
 		f.changed.raise()
 	}

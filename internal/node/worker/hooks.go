@@ -12,7 +12,7 @@ import (
 func (w *worker) postStartStep(action plan.Action) step {
 	return w.hookStep(action, action.Container.Lifecycle.PostStart, events.FailedPostStartHook, func(run *plan.Progress, failed bool) {
 		if run.PostStarted = !failed; failed {
-			run.Fault = &plan.Fault{Message: "failed its postStart hook"}
+			run.KillReason = &plan.KillReason{Message: "failed its postStart hook"}
 		}
 	})
 }

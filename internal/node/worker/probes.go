@@ -41,8 +41,8 @@ func (w *worker) startProbe(ctx context.Context, p plan.Probe) context.CancelFun
 		Spec:      p.Spec,
 		StartedAt: p.Run.StartedAt,
 		Early:     p.Kind != plan.Liveness && !w.snapshot.Progress[p.Run.ID].Ready,
-		Verdict: func(passed bool) {
-			w.post(func() { w.progress(p.Run.ID, func(run *plan.Progress) { applyVerdict(run, p, passed) }) })
+		OnResult: func(passed bool) {
+			w.post(func() { w.progress(p.Run.ID, func(run *plan.Progress) { applyResult(run, p, passed) }) })
 		},
 		Warn: func(reason, message string) {
 			w.config.Events.Record(pod, p.Container, corev1.EventTypeWarning, reason, string(p.Kind)+" "+message)
@@ -53,12 +53,12 @@ func (w *worker) startProbe(ctx context.Context, p plan.Probe) context.CancelFun
 	return stop
 }
 
-func applyVerdict(run *plan.Progress, p plan.Probe, passed bool) {
+func applyResult(run *plan.Progress, p plan.Probe, passed bool) {
 	switch {
 	case p.Kind == plan.Readiness:
 		run.Ready = passed
 	case !passed:
-		run.Fault = &plan.Fault{Message: "failed " + strings.ToLower(string(p.Kind)) + " probe", GraceSeconds: p.Spec.TerminationGracePeriodSeconds}
+		run.KillReason = &plan.KillReason{Message: "failed " + strings.ToLower(string(p.Kind)) + " probe", GraceSeconds: p.Spec.TerminationGracePeriodSeconds}
 	case p.Kind == plan.Startup:
 		run.Started = true
 	}

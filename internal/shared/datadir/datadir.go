@@ -31,7 +31,7 @@ const (
 	volumesDir   = "volumes"
 	lostAndFound = "lost+found"
 	settingsFile = "settings.json"
-	lockPatience = 2 * time.Second
+	lockTimeout  = 2 * time.Second
 )
 
 var (
@@ -80,22 +80,22 @@ func Create(path string) (Dir, error) {
 			return "", err
 		}
 		if err := WriteFile(filepath.Join(path, formatFile), formatLine()); err != nil {
-			return "", advise(err)
+			return "", withAdvice(err)
 		}
 	}
 	// Each volume is open to any user, and the root of a disk that is mounted here would let the host's users in.
 	if err := os.Chmod(Dir(path).Volumes(), 0o700); err != nil && !errors.Is(err, fs.ErrNotExist) {
-		return "", advise(err)
+		return "", withAdvice(err)
 	}
 	return resolve(path)
 }
 
 func makeDir(path string) error {
 	if err := os.MkdirAll(filepath.Dir(filepath.Clean(path)), 0o755); err != nil {
-		return advise(err)
+		return withAdvice(err)
 	}
 	if err := os.MkdirAll(path, 0o700); err != nil {
-		return advise(err)
+		return withAdvice(err)
 	}
 	return nil
 }
@@ -121,7 +121,7 @@ func inspect(path string) (ours bool, err error) {
 	}
 	entries, err := os.ReadDir(path)
 	if err != nil && !errors.Is(err, fs.ErrNotExist) {
-		return false, advise(err)
+		return false, withAdvice(err)
 	}
 	// A new file system has lost+found, and an interrupted first start may have left half a format file.
 	entries = slices.DeleteFunc(entries, func(e fs.DirEntry) bool {
@@ -135,7 +135,7 @@ func inspect(path string) (ours bool, err error) {
 	}
 	content, err := os.ReadFile(filepath.Join(path, formatFile))
 	if errors.Is(err, fs.ErrPermission) {
-		return false, advise(err)
+		return false, withAdvice(err)
 	}
 	number, marked := strings.CutPrefix(strings.TrimSpace(string(content)), formatPrefix)
 	format, err := strconv.Atoi(number)
@@ -164,7 +164,7 @@ func resolve(path string) (Dir, error) {
 	return Dir(resolved), err
 }
 
-func advise(err error) error {
+func withAdvice(err error) error {
 	if errors.Is(err, fs.ErrPermission) {
 		return fmt.Errorf("%w: use sudo, or give --data-dir a directory of your own", err)
 	}
@@ -175,13 +175,13 @@ func advise(err error) error {
 func (d Dir) Lock() (release func(), err error) {
 	lock := flock.New(d.join(lockFile))
 	// A child that a killed process had just forked shares its lock until it execs.
-	ctx, cancel := context.WithTimeout(context.Background(), lockPatience)
+	ctx, cancel := context.WithTimeout(context.Background(), lockTimeout)
 	defer cancel()
 	switch _, err := lock.TryLockContext(ctx, 10*time.Millisecond); {
 	case errors.Is(err, context.DeadlineExceeded):
 		return nil, fmt.Errorf("%s %w: `podstead up`, `down`, `snapshot` or podstead-node is already running there; stop it first", d, ErrInUse)
 	case err != nil:
-		return nil, advise(err)
+		return nil, withAdvice(err)
 	}
 	return func() { _ = lock.Unlock() }, nil
 }

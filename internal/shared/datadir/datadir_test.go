@@ -98,14 +98,14 @@ func TestFixedSettingMayBeRepeatedOrLeftOutButNotChanged(t *testing.T) {
 	dir, err := datadir.Create(t.TempDir())
 	check(t, err)
 	want := datadir.Settings{ServiceCIDR: netip.MustParsePrefix("10.50.0.0/24")}
-	check(t, dir.Fix(want))
+	check(t, dir.SaveSettings(want))
 	for _, asked := range []datadir.Settings{{}, want, {NodeName: "first"}} {
 		if got, err := dir.Settings(asked); got != want || err != nil {
 			t.Errorf("asking for %v: got %v, %v", asked, got, err)
 		}
 	}
 	want.NodeName = "first"
-	check(t, dir.Fix(want))
+	check(t, dir.SaveSettings(want))
 	for flag, asked := range map[string]datadir.Settings{
 		"--service-cidr": {ServiceCIDR: netip.MustParsePrefix("10.50.0.0/16")},
 		"--node-name":    {NodeName: "second"},
@@ -137,7 +137,7 @@ func TestLockHoldsUnderEverySpellingUntilReleased(t *testing.T) {
 	release()
 }
 
-func TestLockOutwaitsAHolderThatIsAboutToLetGo(t *testing.T) {
+func TestLockWaitsForAHolderThatIsAboutToUnlock(t *testing.T) {
 	dir, err := datadir.Create(t.TempDir())
 	check(t, err)
 	synctest.Test(t, func(t *testing.T) {

@@ -46,8 +46,8 @@ func unchanged[T comparable](flag string, fixed, asked T) error {
 	return fmt.Errorf("%s: this data directory's objects depend on %v, so it cannot become %v: leave the flag out, or use a new directory", flag, fixed, asked)
 }
 
-// Fix records settings for later starts.
-func (d Dir) Fix(settings Settings) error {
+// SaveSettings records settings for later starts.
+func (d Dir) SaveSettings(settings Settings) error {
 	content, err := json.Marshal(settings)
 	if err != nil {
 		return err

@@ -15,8 +15,8 @@ import (
 
 const (
 	interval = 5 * time.Second
-	// A process that allocates less than calm in an interval is at rest.
-	calm = 8 << 20
+	// A process that allocates less than idleAllocation in an interval is idle.
+	idleAllocation = 8 << 20
 	// A trim costs two whole collections, so it waits until the memory held has grown by an eighth, and
 	// by minGrowth. That keeps the cost in proportion to what was allocated, as the collector's own is.
 	growthDivisor = 8
@@ -68,9 +68,9 @@ func (t *trimmer) look() {
 }
 
 func (t *trimmer) due(now usage) bool {
-	resting := now.allocated-t.last.allocated < calm
+	idle := now.allocated-t.last.allocated < idleAllocation
 	t.last, t.floor = now, min(t.floor, now.held)
-	return resting && now.held-t.floor > max(t.floor/growthDivisor, minGrowth)
+	return idle && now.held-t.floor > max(t.floor/growthDivisor, minGrowth)
 }
 
 func read() usage {

@@ -8,13 +8,13 @@ import (
 
 const mebibyte = 1 << 20
 
-func TestOnlyAProcessAtRestThatHasGrownIsTrimmed(t *testing.T) {
+func TestOnlyAnIdleProcessThatHasGrownIsTrimmed(t *testing.T) {
 	for name, c := range map[string]struct {
 		floor, allocated, held uint64
 		want                   bool
 	}{
-		"at rest for the first time":    {0, 1, 200, true},
-		"at rest after a burst":         {200, 1, 300, true},
+		"idle for the first time":       {0, 1, 200, true},
+		"idle after a burst":            {200, 1, 300, true},
 		"still busy":                    {200, 50, 300, false},
 		"hardly grown":                  {200, 1, 220, false},
 		"small, and grown by a trifle":  {8, 1, 11, false},

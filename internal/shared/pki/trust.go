@@ -14,8 +14,8 @@ import (
 // Settle is how long a process is given to load files that have reached it.
 const Settle = 3 * time.Second
 
-// lastCall is the share of a signer's life, as a divisor, at which holders that are behind are left behind.
-const lastCall = 12
+// cutoffDivisor is the share of a signer's life, as a divisor, at which holders that are behind are left behind.
+const cutoffDivisor = 12
 
 // Trust takes a set of peers from one signer to the next in three steps, so that any two can
 // always shake hands: all come to trust the next, then it signs, and then the old roots go.
@@ -52,7 +52,7 @@ func (t Trust) BundlePEM() []byte { return encode(t.Bundle()) }
 // BundleID changes with the bundle.
 func (t Trust) BundleID() string { return fingerprint(t.Bundle()) }
 
-// A Wait says what keeps Advance from the next step. It is zero at rest.
+// A Wait says what keeps Advance from the next step. It is zero when no rotation is under way.
 type Wait struct {
 	// For names a holder that is behind.
 	For string
@@ -75,7 +75,7 @@ func (t Trust) Advance(wanted *Signer, holders []Holder, now time.Time) (Trust, 
 		wait := waitFor(holders, func(h Holder) bool { return h.Bundle != "" && h.Bundle != bundle }, t.Since.Add(t.notice()))
 		if wait.For != "" {
 			// To wait for one holder until the end would have every other's certificate expire.
-			wait.Until = slices.MaxFunc([]time.Time{t.Current.WithLeft(lastCall), t.Since.Add(t.Current.Expiry().Sub(t.Since) / 2)}, time.Time.Compare)
+			wait.Until = slices.MaxFunc([]time.Time{t.Current.WithLeft(cutoffDivisor), t.Since.Add(t.Current.Expiry().Sub(t.Since) / 2)}, time.Time.Compare)
 		}
 		if now.Before(wait.Until) {
 			return t, wait

@@ -30,7 +30,7 @@ func (p *peer) renew(trust pki.Trust, now time.Time) {
 	p.Signer, p.Bundle, p.Since = trust.Current.ID(), trust.BundleID(), now
 }
 
-func (p *peer) believes(other *peer, now time.Time) error {
+func (p *peer) trusts(other *peer, now time.Time) error {
 	chain, intermediates := must(certutil.ParseCertsPEM(other.files[pki.CertificateKey])), x509.NewCertPool()
 	for _, certificate := range chain[1:] {
 		intermediates.AddCert(certificate)
@@ -71,7 +71,7 @@ func TestEveryPairCanShakeHandsAtEveryStep(t *testing.T) {
 			}
 			changed.renew(trust, now)
 			for _, other := range peers {
-				if a, b := changed.believes(other, now), other.believes(changed, now); a != nil || b != nil {
+				if a, b := changed.trusts(other, now), other.trusts(changed, now); a != nil || b != nil {
 					t.Fatalf("seed %d, step %d: %s and %s: %v, %v", seed, step, changed.Name, other.Name, a, b)
 				}
 			}
@@ -119,7 +119,7 @@ func TestASuppliedIntermediateSendsItsChainAndEndsWithItsRoot(t *testing.T) {
 	var holder peer
 	holder.renew(pki.Trust{Current: signer}, epoch)
 	must(tls.X509KeyPair(holder.files[pki.CertificateKey], holder.files[pki.PrivateKeyKey]))
-	if err := holder.believes(&holder, epoch); err != nil || !signer.Expiry().Equal(root.Certificate.NotAfter) {
+	if err := holder.trusts(&holder, epoch); err != nil || !signer.Expiry().Equal(root.Certificate.NotAfter) {
 		t.Errorf("it lasts until %s: %v", signer.Expiry(), err)
 	}
 

@@ -20,42 +20,42 @@ type Refusal struct {
 	Reason, Message string
 }
 
-// Claim is what one pod takes of a node.
-type Claim struct {
+// Usage is what one pod takes of a node.
+type Usage struct {
 	// Requests counts the pod itself as one of "pods".
 	Requests  corev1.ResourceList
 	HostPorts []corev1.ContainerPort
 }
 
-// ClaimOf returns the claim of a pod whose spec has been admitted.
-func ClaimOf(pod *corev1.Pod) Claim {
-	claim := Claim{Requests: quantity.PodRequests(pod)}
-	claim.Requests[corev1.ResourcePods] = *resource.NewQuantity(1, resource.DecimalSI)
+// UsageOf returns the usage of a pod whose spec has been admitted.
+func UsageOf(pod *corev1.Pod) Usage {
+	usage := Usage{Requests: quantity.PodRequests(pod)}
+	usage.Requests[corev1.ResourcePods] = *resource.NewQuantity(1, resource.DecimalSI)
 	for c, kind := range podutil.ContainerIter(&pod.Spec, podutil.InitContainers|podutil.Containers) {
 		for _, port := range c.Ports {
 			if port.HostPort != 0 && (kind == podutil.Containers || podutil.IsRestartableInitContainer(c)) {
-				claim.HostPorts = append(claim.HostPorts, port)
+				usage.HostPorts = append(usage.HostPorts, port)
 			}
 		}
 	}
-	return claim
+	return usage
 }
 
 // Fit repeats the scheduler's checks as a kubelet does, and with its reasons, for a pod
 // that named its node or lost a race. It returns nil if the pod fits beside the others.
-func Fit(pod *corev1.Pod, node *corev1.Node, others []Claim) *Refusal {
-	claim := ClaimOf(pod)
-	for _, name := range slices.Sorted(maps.Keys(claim.Requests)) {
-		if lack := shortage(name, claim, node, others); lack != "" {
+func Fit(pod *corev1.Pod, node *corev1.Node, others []Usage) *Refusal {
+	usage := UsageOf(pod)
+	for _, name := range slices.Sorted(maps.Keys(usage.Requests)) {
+		if lack := shortage(name, usage, node, others); lack != "" {
 			return &Refusal{"OutOf" + string(name), lack}
 		}
 	}
 	if matches, _ := nodeaffinity.GetRequiredNodeAffinity(pod).Match(node); !matches {
 		return &Refusal{"NodeAffinity", "Predicate NodeAffinity failed: the node does not match the pod's nodeSelector or node affinity"}
 	}
-	for _, port := range claim.HostPorts {
-		clashes := func(taken corev1.ContainerPort) bool { return clash(port, taken) }
-		if slices.ContainsFunc(others, func(other Claim) bool { return slices.ContainsFunc(other.HostPorts, clashes) }) {
+	for _, port := range usage.HostPorts {
+		conflicts := func(taken corev1.ContainerPort) bool { return portsConflict(port, taken) }
+		if slices.ContainsFunc(others, func(other Usage) bool { return slices.ContainsFunc(other.HostPorts, conflicts) }) {
 			return &Refusal{"NodePorts", fmt.Sprintf("Predicate NodePorts failed: another pod has host port %d/%s", port.HostPort, port.Protocol)}
 		}
 	}
@@ -66,9 +66,9 @@ func Fit(pod *corev1.Pod, node *corev1.Node, others []Claim) *Refusal {
 	return nil
 }
 
-// Resize returns nil if a pod's claim may change from held to asked. Only what grows has
+// Resize returns nil if a pod's usage may change from held to asked. Only what grows has
 // to fit, so a pod can always shrink on a node that is over-full.
-func Resize(held, asked Claim, node *corev1.Node, others []Claim) (refusal *Refusal) {
+func Resize(held, asked Usage, node *corev1.Node, others []Usage) (refusal *Refusal) {
 	for _, name := range []corev1.ResourceName{corev1.ResourceCPU, corev1.ResourceMemory} {
 		if request := asked.Requests[name]; request.Cmp(held.Requests[name]) <= 0 {
 			continue
@@ -84,8 +84,8 @@ func Resize(held, asked Claim, node *corev1.Node, others []Claim) (refusal *Refu
 }
 
 // shortage describes the lack of one resource, or returns "" if there is enough.
-func shortage(name corev1.ResourceName, claim Claim, node *corev1.Node, others []Claim) string {
-	request, capacity := claim.Requests[name], node.Status.Allocatable[name]
+func shortage(name corev1.ResourceName, usage Usage, node *corev1.Node, others []Usage) string {
+	request, capacity := usage.Requests[name], node.Status.Allocatable[name]
 	var used resource.Quantity
 	for _, other := range others {
 		used.Add(other.Requests[name])
@@ -97,7 +97,7 @@ func shortage(name corev1.ResourceName, claim Claim, node *corev1.Node, others [
 	return fmt.Sprintf("Node didn't have enough resource: %s, requested: %s, used: %s, capacity: %s", name, &request, &used, &capacity)
 }
 
-func clash(a, b corev1.ContainerPort) bool {
+func portsConflict(a, b corev1.ContainerPort) bool {
 	everywhere := func(p corev1.ContainerPort) bool { return p.HostIP == "" || p.HostIP == "0.0.0.0" || p.HostIP == "::" }
 	return a.HostPort == b.HostPort && a.Protocol == b.Protocol && (a.HostIP == b.HostIP || everywhere(a) || everywhere(b))
 }

@@ -26,7 +26,7 @@ func reason(refusal *Refusal) string {
 }
 
 func TestFitGivesTheKubeletsReasons(t *testing.T) {
-	resident := ClaimOf(podWith(t, `containers: [{
+	resident := UsageOf(podWith(t, `containers: [{
 		resources: {requests: {cpu: 600m, memory: 512Mi}}, ports: [{hostPort: 80, protocol: TCP, hostIP: 127.0.0.1}]}]`))
 	for spec, want := range map[string]string{
 		`containers: [{resources: {requests: {cpu: 400m, memory: 512Mi, a.example/b: 1}}}]`:                                   "",
@@ -45,11 +45,11 @@ func TestFitGivesTheKubeletsReasons(t *testing.T) {
 		`initContainers: [{ports: [{hostPort: 80, protocol: TCP}]}]`:                                                                                                   "",
 		`initContainers: [{restartPolicy: Always, ports: [{hostPort: 80, protocol: TCP, hostIP: 127.0.0.1}]}]`:                                                         "NodePorts",
 	} {
-		if got := reason(Fit(podWith(t, spec), smallNode(t), []Claim{resident})); got != want {
+		if got := reason(Fit(podWith(t, spec), smallNode(t), []Usage{resident})); got != want {
 			t.Errorf("%s: got %q, want %q", spec, got, want)
 		}
 	}
-	if got := reason(Fit(podWith(t, ""), smallNode(t), []Claim{resident, resident})); got != "OutOfpods" {
+	if got := reason(Fit(podWith(t, ""), smallNode(t), []Usage{resident, resident})); got != "OutOfpods" {
 		t.Errorf("a third pod got %q", got)
 	}
 	draining := smallNode(t)
@@ -62,16 +62,16 @@ func TestFitGivesTheKubeletsReasons(t *testing.T) {
 }
 
 func TestOnlyWhatGrowsHasToFit(t *testing.T) {
-	claim := func(requests string) Claim { return ClaimOf(podWith(t, "resources: {requests: {"+requests+"}}")) }
+	usage := func(requests string) Usage { return UsageOf(podWith(t, "resources: {requests: {"+requests+"}}")) }
 	// The node is over-full of memory, as after its reserve was raised.
-	held, others := claim("cpu: 100m, memory: 800Mi"), []Claim{claim("cpu: 500m, memory: 800Mi")}
+	held, others := usage("cpu: 100m, memory: 800Mi"), []Usage{usage("cpu: 500m, memory: 800Mi")}
 	for asked, want := range map[string]string{
 		"cpu: 500m, memory: 700Mi": "",
 		"cpu: 501m, memory: 700Mi": corev1.PodReasonDeferred,
 		"cpu: 100m, memory: 801Mi": corev1.PodReasonDeferred,
 		"cpu: 501m, memory: 2Gi":   corev1.PodReasonInfeasible,
 	} {
-		if got := reason(Resize(held, claim(asked), smallNode(t), others)); got != want {
+		if got := reason(Resize(held, usage(asked), smallNode(t), others)); got != want {
 			t.Errorf("%s: got %q, want %q", asked, got, want)
 		}
 	}

@@ -29,7 +29,7 @@ type Runtime struct {
 // Unsupported lists all that a pod asks for and the node cannot honour on this runtime. The
 // pod must be one that the API server accepts. Ephemeral containers are left out: see Ephemeral.
 func Unsupported(pod *corev1.Pod, runtime Runtime) field.ErrorList {
-	r := review{pod: pod, runtime: runtime}
+	r := validator{pod: pod, runtime: runtime}
 	spec := pod.Spec
 	spec.EphemeralContainers = nil
 	r.walk(reflect.ValueOf(spec), field.NewPath("spec"))
@@ -50,7 +50,7 @@ func Unsupported(pod *corev1.Pod, runtime Runtime) field.ErrorList {
 // Ephemeral is Unsupported for the named ephemeral container, which must not cost a running
 // pod its life. It is empty for any other container.
 func Ephemeral(pod *corev1.Pod, name string, runtime Runtime) field.ErrorList {
-	r := review{pod: pod, runtime: runtime}
+	r := validator{pod: pod, runtime: runtime}
 	for i, c := range pod.Spec.EphemeralContainers {
 		if c.Name != name {
 			continue
@@ -82,8 +82,8 @@ func Amounts(pod *corev1.Pod, runtime Runtime) field.ErrorList {
 	}}, Runtime{})
 }
 
-// review collects the refusals of one pod.
-type review struct {
+// validator collects the refusals of one pod.
+type validator struct {
 	pod     *corev1.Pod
 	runtime Runtime
 	refused field.ErrorList
@@ -91,12 +91,12 @@ type review struct {
 	outOfRange bool
 }
 
-func (r *review) refuse(path *field.Path, why string) {
+func (r *validator) refuse(path *field.Path, why string) {
 	r.refused = append(r.refused, field.Forbidden(path, why))
 }
 
 // walk visits all that is set in and below v.
-func (r *review) walk(v reflect.Value, path *field.Path) {
+func (r *validator) walk(v reflect.Value, path *field.Path) {
 	switch v.Kind() {
 	case reflect.Pointer:
 		r.walk(v.Elem(), path)
@@ -115,7 +115,7 @@ func (r *review) walk(v reflect.Value, path *field.Path) {
 	}
 }
 
-func (r *review) walkFields(v reflect.Value, path *field.Path) {
+func (r *validator) walkFields(v reflect.Value, path *field.Path) {
 	for member, value := range v.Fields() {
 		if value.IsZero() || value.Kind() == reflect.Slice && value.Len() == 0 {
 			continue

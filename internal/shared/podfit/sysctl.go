@@ -18,7 +18,7 @@ var safeSysctls = []string{
 	"net.ipv4.tcp_slow_start_after_idle", "net.ipv4.tcp_syncookies", "net.ipv4.tcp_wmem",
 }
 
-func (r *review) checkSysctl(name string, path *field.Path) {
+func (r *validator) checkSysctl(name string, path *field.Path) {
 	name = sysctl.NormalizeName(name)
 	allows := func(pattern string) bool {
 		prefix, wild := strings.CutSuffix(sysctl.NormalizeName(pattern), "*")

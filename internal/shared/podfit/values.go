@@ -17,7 +17,7 @@ import (
 )
 
 // checkValue refuses those values of honoured fields that the node cannot honour.
-func (r *review) checkValue(value any, path *field.Path) {
+func (r *validator) checkValue(value any, path *field.Path) {
 	switch v := value.(type) {
 	case corev1.PodSpec:
 		r.checkPod(v, path)
@@ -63,7 +63,7 @@ func (r *review) checkValue(value any, path *field.Path) {
 	}
 }
 
-func (r *review) checkPod(spec corev1.PodSpec, path *field.Path) {
+func (r *validator) checkPod(spec corev1.PodSpec, path *field.Path) {
 	if spec.OS != nil && spec.OS.Name != r.runtime.OS {
 		r.refuse(path.Child("os", "name"), fmt.Sprintf("this node runs %s: select another with the label %s", r.runtime.OS, corev1.LabelOSStable))
 	}
@@ -76,7 +76,7 @@ func (r *review) checkPod(spec corev1.PodSpec, path *field.Path) {
 	r.checkResources(spec.Overhead, path.Child("overhead"))
 }
 
-func (r *review) checkResources(list corev1.ResourceList, path *field.Path) {
+func (r *validator) checkResources(list corev1.ResourceList, path *field.Path) {
 	for _, name := range slices.Sorted(maps.Keys(list)) {
 		amount := list[name]
 		err := inRange(name, amount)
@@ -89,7 +89,7 @@ func (r *review) checkResources(list corev1.ResourceList, path *field.Path) {
 	}
 }
 
-func (r *review) checkTotals() {
+func (r *validator) checkTotals() {
 	for _, total := range []struct {
 		kind string
 		list corev1.ResourceList
@@ -113,7 +113,7 @@ func inRange(name corev1.ResourceName, amount resource.Quantity) error {
 }
 
 // checkAppArmorAnnotations covers the old way to name a profile, which a kubelet still reads.
-func (r *review) checkAppArmorAnnotations() {
+func (r *validator) checkAppArmorAnnotations() {
 	for c := range podutil.ContainerIter(&r.pod.Spec, podutil.InitContainers|podutil.Containers) {
 		key := corev1.DeprecatedAppArmorBetaContainerAnnotationKeyPrefix + c.Name
 		profile := r.pod.Annotations[key]

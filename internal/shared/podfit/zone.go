@@ -34,7 +34,7 @@ const (
 var zonesOwnMounts = []string{"/dev", "/proc", "/system", "/etc/dfs/sharetab", "/etc/mnttab", "/etc/svc/volatile", "/.podstead"}
 
 // checkZoneValue is checkValue for what only a zone cannot honour.
-func (r *review) checkZoneValue(value any, at *field.Path) {
+func (r *validator) checkZoneValue(value any, at *field.Path) {
 	refuseIf := func(applies bool, name, why string) {
 		if applies {
 			r.refuse(at.Child(name), why)
@@ -71,7 +71,7 @@ func (r *review) checkZoneValue(value any, at *field.Path) {
 
 func within(name, dir string) bool { return dir == "/" || strings.HasPrefix(name+"/", dir+"/") }
 
-func (r *review) checkZonePath(name string, at *field.Path) {
+func (r *validator) checkZonePath(name string, at *field.Path) {
 	if strings.Contains(name, `"`) || strings.ContainsFunc(name, unicode.IsControl) {
 		r.refuse(at, "zonecfg cannot take a double quote or a control character: choose another path")
 	} else if len(name) > maxZonePath {
@@ -79,7 +79,7 @@ func (r *review) checkZonePath(name string, at *field.Path) {
 	}
 }
 
-func (r *review) checkZoneResources(resources corev1.ResourceRequirements, at *field.Path) {
+func (r *validator) checkZoneResources(resources corev1.ResourceRequirements, at *field.Path) {
 	// Whatever is not cpu, memory or ephemeral-storage has a limit, as the API server sees to.
 	for _, name := range slices.Sorted(maps.Keys(resources.Limits)) {
 		switch limit, at := resources.Limits[name], at.Child("limits").Key(string(name)); {
@@ -94,14 +94,14 @@ func (r *review) checkZoneResources(resources corev1.ResourceRequirements, at *f
 	}
 }
 
-func (r *review) checkZoneCap(limit resource.Quantity, at *field.Path) {
+func (r *validator) checkZoneCap(limit resource.Quantity, at *field.Path) {
 	if milli, err := quantity.Milli(limit); err == nil && milli%zoneCapStep != 0 {
 		r.refuse(at, fmt.Sprintf("a zone's cpu is capped in steps of %dm: use a multiple, such as %dm", zoneCapStep, milli-milli%zoneCapStep+zoneCapStep))
 	}
 }
 
 // containers yields the pod's containers and then its init containers, each with its path.
-func (r *review) containers() iter.Seq2[*corev1.Container, *field.Path] {
+func (r *validator) containers() iter.Seq2[*corev1.Container, *field.Path] {
 	return func(yield func(*corev1.Container, *field.Path) bool) {
 		each := func(name string, list []corev1.Container) bool {
 			for i := range list {
@@ -116,7 +116,7 @@ func (r *review) containers() iter.Seq2[*corev1.Container, *field.Path] {
 }
 
 // runningTogether counts the containers and the sidecars.
-func (r *review) runningTogether() int {
+func (r *validator) runningTogether() int {
 	together := len(r.pod.Spec.Containers)
 	for i := range r.pod.Spec.InitContainers {
 		if podutil.IsRestartableInitContainer(&r.pod.Spec.InitContainers[i]) {
@@ -127,7 +127,7 @@ func (r *review) runningTogether() int {
 }
 
 // checkOneZone refuses what would set the containers apart: they share a root, a mount table and their processes.
-func (r *review) checkOneZone() {
+func (r *validator) checkOneZone() {
 	var first *corev1.Container
 	for c, at := range r.containers() {
 		if first == nil {
@@ -142,7 +142,7 @@ func (r *review) checkOneZone() {
 	r.checkOneMountTable()
 }
 
-func (r *review) checkOneMountTable() {
+func (r *validator) checkOneMountTable() {
 	type mount struct {
 		volume, path string
 		readOnly     bool
@@ -170,7 +170,7 @@ func (r *review) checkOneMountTable() {
 }
 
 // checkZoneTotals looks at the zone's controls, which hold for the pod as a whole.
-func (r *review) checkZoneTotals() {
+func (r *validator) checkZoneTotals() {
 	requests, limits := quantity.PodRequests(r.pod), quantity.PodLimits(r.pod)
 	if requests.Cpu().MilliValue() > maxZoneRequest {
 		r.refuse(r.sourceOf("requests", corev1.ResourceCPU), fmt.Sprintf("the pod requests %s in all, more than a zone has shares for: ask for at most %dm", requests.Cpu(), maxZoneRequest))
@@ -186,7 +186,7 @@ func (r *review) checkZoneTotals() {
 }
 
 // sourceOf is the field that contributes most to one of the pod's totals.
-func (r *review) sourceOf(kind string, name corev1.ResourceName) *field.Path {
+func (r *validator) sourceOf(kind string, name corev1.ResourceName) *field.Path {
 	source := field.NewPath("spec", "overhead").Key(string(name))
 	var most resource.Quantity
 	consider := func(resources corev1.ResourceRequirements, at *field.Path) {

@@ -19,8 +19,8 @@ import (
 	cmdutil "k8s.io/kubectl/pkg/cmd/util"
 )
 
-// kindPatience is how long to wait for a kind that an earlier object may have defined.
-const kindPatience = 5 * time.Second
+// kindTimeout is how long to wait for a kind that an earlier object may have defined.
+const kindTimeout = 5 * time.Second
 
 // An Object is one object from a file.
 type Object struct {
@@ -69,7 +69,7 @@ func Send(ctx context.Context, config clientcmd.ClientConfig, objects []Object, 
 
 func awaitKind(ctx context.Context, mapper meta.ResettableRESTMapper, kind schema.GroupVersionKind) error {
 	var err error
-	interrupted := wait.PollUntilContextTimeout(ctx, 100*time.Millisecond, kindPatience, true, func(context.Context) (bool, error) {
+	interrupted := wait.PollUntilContextTimeout(ctx, 100*time.Millisecond, kindTimeout, true, func(context.Context) (bool, error) {
 		if _, err = mapper.RESTMapping(kind.GroupKind(), kind.Version); err != nil {
 			mapper.Reset()
 		}

@@ -52,8 +52,8 @@ func indexed[T any](indexer cache.Indexer, index, value string) []T {
 
 func key(namespace, name string) string { return cache.NewObjectName(namespace, name).String() }
 
-// A member is an address behind a Service that DNS may hand out.
-type member struct {
+// An endpointRecord is an address behind a Service that DNS may hand out.
+type endpointRecord struct {
 	address  netip.Addr
 	hostname string
 	ports    []port
@@ -79,21 +79,21 @@ func (c catalog) servicesAt(address netip.Addr) []*corev1.Service {
 	return indexed[*corev1.Service](c.services, byAddress, address.String())
 }
 
-func (c catalog) members(service *corev1.Service) (members []member) {
+func (c catalog) endpoints(service *corev1.Service) (endpoints []endpointRecord) {
 	for _, slice := range indexed[*discoveryv1.EndpointSlice](c.slices, byService, key(service.Namespace, service.Name)) {
-		members = append(members, membersOf(service, slice)...)
+		endpoints = append(endpoints, endpointsOf(service, slice)...)
 	}
-	return members
+	return endpoints
 }
 
-func (c catalog) membersAt(address netip.Addr) iter.Seq2[*corev1.Service, member] {
-	return func(yield func(*corev1.Service, member) bool) {
+func (c catalog) endpointsAt(address netip.Addr) iter.Seq2[*corev1.Service, endpointRecord] {
+	return func(yield func(*corev1.Service, endpointRecord) bool) {
 		for _, slice := range indexed[*discoveryv1.EndpointSlice](c.slices, byAddress, address.String()) {
 			service := c.service(slice.Namespace, slice.Labels[discoveryv1.LabelServiceName])
 			if service == nil || service.Spec.Type == corev1.ServiceTypeExternalName {
 				continue
 			}
-			for _, m := range membersOf(service, slice) {
+			for _, m := range endpointsOf(service, slice) {
 				if m.address == address && !yield(service, m) {
 					return
 				}
@@ -102,7 +102,7 @@ func (c catalog) membersAt(address netip.Addr) iter.Seq2[*corev1.Service, member
 	}
 }
 
-func membersOf(service *corev1.Service, slice *discoveryv1.EndpointSlice) (members []member) {
+func endpointsOf(service *corev1.Service, slice *discoveryv1.EndpointSlice) (endpoints []endpointRecord) {
 	var ports []port
 	for _, p := range slice.Ports {
 		if p.Port != nil {
@@ -114,10 +114,10 @@ func membersOf(service *corev1.Service, slice *discoveryv1.EndpointSlice) (membe
 			continue
 		}
 		for _, address := range parseAddresses(endpoint.Addresses) {
-			members = append(members, member{address, ptr.Deref(endpoint.Hostname, ""), ports})
+			endpoints = append(endpoints, endpointRecord{address, ptr.Deref(endpoint.Hostname, ""), ports})
 		}
 	}
-	return members
+	return endpoints
 }
 
 func servicePorts(service *corev1.Service) (ports []port) {

@@ -124,9 +124,9 @@ func (z *zone) inService(name string, service *corev1.Service, path []string) en
 		return entry{exists: len(z.locations(name, service, func(p port) bool { return p.name != "" && "_"+p.protocol == path[0] })) > 0}
 	case len(path) == 1:
 		var addresses []netip.Addr
-		for _, member := range z.members(service) {
-			if member.hostname == path[0] || dashed(member.address) == path[0] {
-				addresses = append(addresses, member.address)
+		for _, endpointRecord := range z.endpoints(service) {
+			if endpointRecord.hostname == path[0] || dashed(endpointRecord.address) == path[0] {
+				addresses = append(addresses, endpointRecord.address)
 			}
 		}
 		return entryOf(addressRecords(name, addresses)...)
@@ -143,8 +143,8 @@ func (z *zone) addresses(name string, service *corev1.Service) []dns.RR {
 		return addressRecords(name, clusterIPs(service))
 	}
 	var addresses []netip.Addr
-	for _, member := range z.members(service) {
-		addresses = append(addresses, member.address)
+	for _, endpointRecord := range z.endpoints(service) {
+		addresses = append(addresses, endpointRecord.address)
 	}
 	return addressRecords(name, addresses)
 }
@@ -160,8 +160,8 @@ func (z *zone) locations(name string, service *corev1.Service, wanted func(port)
 		}
 	}
 	if isHeadless(service) {
-		for _, member := range z.members(service) {
-			add(z.memberName(service, member), member.ports)
+		for _, endpointRecord := range z.endpoints(service) {
+			add(z.endpointName(service, endpointRecord), endpointRecord.ports)
 		}
 	} else {
 		add(z.serviceName(service), servicePorts(service))
@@ -175,11 +175,11 @@ func (z *zone) pointers(name string, address netip.Addr) []dns.RR {
 	for _, service := range z.servicesAt(address) {
 		named = append(named, z.serviceName(service))
 	}
-	for service, member := range z.membersAt(address) {
-		if member.hostname != "" {
-			named = append(named, z.memberName(service, member))
+	for service, endpointRecord := range z.endpointsAt(address) {
+		if endpointRecord.hostname != "" {
+			named = append(named, z.endpointName(service, endpointRecord))
 		} else if isHeadless(service) {
-			unnamed = append(unnamed, z.memberName(service, member))
+			unnamed = append(unnamed, z.endpointName(service, endpointRecord))
 		}
 	}
 	if len(named) == 0 {
@@ -199,7 +199,7 @@ func (z *zone) serviceName(service *corev1.Service) string {
 	return service.Name + "." + service.Namespace + ".svc." + z.domain
 }
 
-func (z *zone) memberName(service *corev1.Service, m member) string {
+func (z *zone) endpointName(service *corev1.Service, m endpointRecord) string {
 	if m.hostname == "" {
 		return dashed(m.address) + "." + z.serviceName(service)
 	}

@@ -34,53 +34,53 @@ const (
 	FrontProxy Authority = "front-proxy-ca"
 )
 
-// A Leaf is a certificate to keep current. Its Lifetime is set by the Keeper.
+// A Leaf is a certificate to keep current. Its Lifetime is set by the Manager.
 type Leaf struct {
 	Name   string
 	Signer Authority
 	pki.Request
 }
 
-// A Keeper owns one directory of credentials. Refresh must not be called concurrently.
-type Keeper struct {
+// A Manager owns one directory of credentials. Refresh must not be called concurrently.
+type Manager struct {
 	LeafLifetime time.Duration
 
 	dir    string
 	issued map[string]pki.Credential
 }
 
-// NewKeeper returns the keeper of dir.
-func NewKeeper(dir string) *Keeper {
-	return &Keeper{LeafLifetime: MaxLeafLifetime, dir: dir, issued: map[string]pki.Credential{}}
+// NewManager returns the Manager of dir.
+func NewManager(dir string) *Manager {
+	return &Manager{LeafLifetime: MaxLeafLifetime, dir: dir, issued: map[string]pki.Credential{}}
 }
 
 // LeafFile holds both a leaf's certificate and its key, so that no reader sees half a renewal.
-func (k *Keeper) LeafFile(name string) string { return filepath.Join(k.dir, name+".pem") }
+func (k *Manager) LeafFile(name string) string { return filepath.Join(k.dir, name+".pem") }
 
 // AuthorityFile holds an authority's certificate.
-func (k *Keeper) AuthorityFile(a Authority) string { return filepath.Join(k.dir, string(a)+".crt") }
+func (k *Manager) AuthorityFile(a Authority) string { return filepath.Join(k.dir, string(a)+".crt") }
 
 // AuthorityKeyFile holds an authority's key.
-func (k *Keeper) AuthorityKeyFile(a Authority) string { return filepath.Join(k.dir, string(a)+".key") }
+func (k *Manager) AuthorityKeyFile(a Authority) string { return filepath.Join(k.dir, string(a)+".key") }
 
 // ServiceAccountKeyFile holds the key that signs service account tokens.
-func (k *Keeper) ServiceAccountKeyFile() string { return filepath.Join(k.dir, "service-account.key") }
+func (k *Manager) ServiceAccountKeyFile() string { return filepath.Join(k.dir, "service-account.key") }
 
 // Refresh writes whatever is missing, due, short of a name, or from an earlier start.
 // If the clock is behind, the error is a *pki.ClockError.
-func (k *Keeper) Refresh(leaves []Leaf, now time.Time) error {
+func (k *Manager) Refresh(leaves []Leaf, now time.Time) error {
 	if now.Before(earliest) {
 		return &pki.ClockError{Now: now, Earliest: earliest}
 	}
 	if err := os.MkdirAll(k.dir, 0o700); err != nil {
 		return err
 	}
-	if _, err := keepKey(k.ServiceAccountKeyFile()); err != nil {
+	if _, err := ensureKey(k.ServiceAccountKeyFile()); err != nil {
 		return err
 	}
 	authorities := map[Authority]pki.Authority{}
 	for _, name := range []Authority{Cluster, FrontProxy} {
-		authority, err := k.keepAuthority(name, now)
+		authority, err := k.ensureAuthority(name, now)
 		if err != nil {
 			return err
 		}
@@ -97,7 +97,7 @@ func (k *Keeper) Refresh(leaves []Leaf, now time.Time) error {
 	return nil
 }
 
-func (k *Keeper) issue(leaf Leaf, signer pki.Authority, now time.Time) error {
+func (k *Manager) issue(leaf Leaf, signer pki.Authority, now time.Time) error {
 	leaf.Lifetime = k.LeafLifetime
 	credential, err := signer.Issue(leaf.Request, now)
 	if err != nil {
@@ -114,7 +114,7 @@ func (k *Keeper) issue(leaf Leaf, signer pki.Authority, now time.Time) error {
 	return nil
 }
 
-func (k *Keeper) keepAuthority(name Authority, now time.Time) (pki.Authority, error) {
+func (k *Manager) ensureAuthority(name Authority, now time.Time) (pki.Authority, error) {
 	file, keyFile := k.AuthorityFile(name), k.AuthorityKeyFile(name)
 	certificatePEM, err := os.ReadFile(file)
 	if err == nil {
@@ -135,7 +135,7 @@ func (k *Keeper) keepAuthority(name Authority, now time.Time) (pki.Authority, er
 	} else if !errors.Is(err, fs.ErrNotExist) {
 		return pki.Authority{}, err
 	}
-	key, err := keepKey(keyFile)
+	key, err := ensureKey(keyFile)
 	if err != nil {
 		return pki.Authority{}, err
 	}
@@ -146,8 +146,8 @@ func (k *Keeper) keepAuthority(name Authority, now time.Time) (pki.Authority, er
 	return authority, datadir.WriteFile(file, authority.CertificatePEM())
 }
 
-// keepKey returns the key in file, making one if there is no such file.
-func keepKey(file string) (crypto.Signer, error) {
+// ensureKey returns the key in file, making one if there is no such file.
+func ensureKey(file string) (crypto.Signer, error) {
 	keyPEM, err := os.ReadFile(file)
 	if err == nil {
 		key, err := pki.ParseKey(keyPEM)

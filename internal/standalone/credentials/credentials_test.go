@@ -40,7 +40,7 @@ func leafAt(address string) []credentials.Leaf {
 }
 
 // verify checks the leaf on disk as a client that trusts rootPEM would.
-func verify(t *testing.T, k *credentials.Keeper, rootPEM []byte, address string, now time.Time) error {
+func verify(t *testing.T, k *credentials.Manager, rootPEM []byte, address string, now time.Time) error {
 	t.Helper()
 	content := read(t, k.LeafFile("api"))
 	leaf, err := pki.ParseCredential(content, content)
@@ -51,10 +51,10 @@ func verify(t *testing.T, k *credentials.Keeper, rootPEM []byte, address string,
 	return err
 }
 
-func started(t *testing.T) (k *credentials.Keeper, dir string) {
+func started(t *testing.T) (k *credentials.Manager, dir string) {
 	t.Helper()
 	dir = t.TempDir()
-	k = credentials.NewKeeper(dir)
+	k = credentials.NewManager(dir)
 	check(t, k.Refresh(leafAt("10.0.0.1"), epoch))
 	return k, dir
 }
@@ -66,7 +66,7 @@ func TestStartReissuesLeavesAndKeepsKeys(t *testing.T) {
 	if !bytes.Equal(leaf, read(t, k.LeafFile("api"))) {
 		t.Error("a fresh leaf was replaced while running")
 	}
-	check(t, credentials.NewKeeper(dir).Refresh(leafAt("10.0.0.1"), epoch))
+	check(t, credentials.NewManager(dir).Refresh(leafAt("10.0.0.1"), epoch))
 	if bytes.Equal(leaf, read(t, k.LeafFile("api"))) {
 		t.Error("a start kept the old leaf")
 	}
@@ -99,7 +99,7 @@ func TestRefreshFollowsTheAddressAndJumpsOfTheClock(t *testing.T) {
 
 func TestClockThatIsBehindIsNamedAndChangesNothing(t *testing.T) {
 	unused := filepath.Join(t.TempDir(), "pki")
-	if err := credentials.NewKeeper(unused).Refresh(nil, time.Unix(0, 0)); !errors.As(err, new(*pki.ClockError)) {
+	if err := credentials.NewManager(unused).Refresh(nil, time.Unix(0, 0)); !errors.As(err, new(*pki.ClockError)) {
 		t.Errorf("a first start in 1970: got %v, want a ClockError", err)
 	}
 	if _, err := os.Stat(unused); err == nil {
@@ -109,7 +109,7 @@ func TestClockThatIsBehindIsNamedAndChangesNothing(t *testing.T) {
 	k, dir := started(t)
 	rootFile, before := k.AuthorityFile(credentials.Cluster), epoch.AddDate(-3, 0, 0)
 	root := read(t, rootFile)
-	err := credentials.NewKeeper(dir).Refresh(leafAt("10.0.0.1"), before)
+	err := credentials.NewManager(dir).Refresh(leafAt("10.0.0.1"), before)
 	if !errors.As(err, new(*pki.ClockError)) || !strings.Contains(err.Error(), "2027-03-01") {
 		t.Errorf("a start three years early: got %v, want a ClockError with the date", err)
 	}
@@ -126,7 +126,7 @@ func TestDamagedKeyIsReportedAndNotReplaced(t *testing.T) {
 		_, dir := started(t)
 		file := filepath.Join(dir, name)
 		check(t, os.WriteFile(file, []byte("damaged"), 0o600))
-		if err := credentials.NewKeeper(dir).Refresh(nil, epoch); err == nil || !strings.Contains(err.Error(), file) {
+		if err := credentials.NewManager(dir).Refresh(nil, epoch); err == nil || !strings.Contains(err.Error(), file) {
 			t.Errorf("got %v, want an error that names %s", err, file)
 		}
 		if string(read(t, file)) != "damaged" {

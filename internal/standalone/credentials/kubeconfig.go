@@ -14,7 +14,7 @@ import (
 const entry = "podstead"
 
 // Kubeconfig returns a configuration for a client in this process, which follows the renewals of a leaf.
-func (k *Keeper) Kubeconfig(server, leaf string) *clientcmdapi.Config {
+func (k *Manager) Kubeconfig(server, leaf string) *clientcmdapi.Config {
 	config := clientcmdapi.NewConfig()
 	setEntries(config,
 		&clientcmdapi.Cluster{Server: server, CertificateAuthority: k.AuthorityFile(Cluster)},
@@ -24,7 +24,7 @@ func (k *Keeper) Kubeconfig(server, leaf string) *clientcmdapi.Config {
 
 // Export writes a self-contained kubeconfig for a leaf, unless the file is current.
 // What the user has added to the file, such as a default namespace, is kept.
-func (k *Keeper) Export(file, server, leaf string) error {
+func (k *Manager) Export(file, server, leaf string) error {
 	authorityPEM, err := os.ReadFile(k.AuthorityFile(Cluster))
 	if err != nil {
 		return err

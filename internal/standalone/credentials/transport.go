@@ -29,7 +29,7 @@ func init() {
 }
 
 // AuthProvider makes a client in this process present a leaf, and follow its renewals.
-func (k *Keeper) AuthProvider(leaf string) *clientcmdapi.AuthProviderConfig {
+func (k *Manager) AuthProvider(leaf string) *clientcmdapi.AuthProviderConfig {
 	return &clientcmdapi.AuthProviderConfig{Name: providerName, Config: map[string]string{leafKey: k.LeafFile(leaf), authorityKey: k.AuthorityFile(Cluster)}}
 }
 

@@ -21,7 +21,7 @@ import (
 
 func TestARenewalReachesNewRequestsAndEndsNoOthers(t *testing.T) {
 	transport.CertCallbackRefreshDuration = 10 * time.Millisecond // as `up` shortens it
-	k := credentials.NewKeeper(t.TempDir())
+	k := credentials.NewManager(t.TempDir())
 	k.LeafLifetime = time.Hour
 	leaves := append(leafAt("127.0.0.1"), credentials.Leaf{Name: "client", Signer: credentials.Cluster, Request: pki.Request{
 		CommonName: "client", Usages: []x509.ExtKeyUsage{x509.ExtKeyUsageClientAuth},

@@ -27,15 +27,15 @@ type Volume struct {
 	// Claim is NAMESPACE/NAME, or empty if there is none.
 	Claim string
 	Path  string
-	// Spared is set if the volume was about to be deleted, and is now retained.
-	Spared bool
+	// Retained is set if the volume was about to be deleted, and is now retained.
+	Retained bool
 }
 
-// Rehome prepares the volumes for a data directory that keeps them in volumesDir, and lists them.
+// RelocateVolumes prepares the volumes for a data directory that keeps them in volumesDir, and lists them.
 //
 // A volume that kept its path could be the live data of the standalone that the snapshot came from.
 // And a deletion that was under way must not go on to take data that someone has copied back since.
-func (s *Snapshot) Rehome(volumesDir string) ([]Volume, error) {
+func (s *Snapshot) RelocateVolumes(volumesDir string) ([]Volume, error) {
 	var volumes []Volume
 	for _, key := range slices.Sorted(maps.Keys(s.Objects)) {
 		if !strings.HasPrefix(key, volumeKeys) {
@@ -63,7 +63,7 @@ func (s *Snapshot) Rehome(volumesDir string) ([]Volume, error) {
 				return nil, err
 			}
 			if provisioned && !stays && pv.Spec.PersistentVolumeReclaimPolicy == corev1.PersistentVolumeReclaimDelete {
-				pv.Spec.PersistentVolumeReclaimPolicy, volume.Spared = corev1.PersistentVolumeReclaimRetain, true
+				pv.Spec.PersistentVolumeReclaimPolicy, volume.Retained = corev1.PersistentVolumeReclaimRetain, true
 			}
 		}
 		var encoded bytes.Buffer

@@ -18,7 +18,7 @@ func TestVolumesFollowTheDirectoryAndNoneIsLeftToBeErased(t *testing.T) {
 		provisioner, path string
 		claim             *metav1.ObjectMeta
 		wantPath          string
-		wantSpared        bool
+		wantRetained      bool
 	}{
 		"provisioned":                  {storage.Provisioner, "/old/volumes/pvc-1", bound, "/new/volumes/pvc-1", false},
 		"provisioned before a move":    {storage.Provisioner, "/older/volumes/pvc-1", bound, "/new/volumes/pvc-1", false},
@@ -46,14 +46,14 @@ func TestVolumesFollowTheDirectoryAndNoneIsLeftToBeErased(t *testing.T) {
 			if c.claim != nil {
 				put(claimKeys+"shop/data", &corev1.PersistentVolumeClaim{ObjectMeta: *c.claim})
 			}
-			volumes, err := s.Rehome("/new/volumes")
+			volumes, err := s.RelocateVolumes("/new/volumes")
 			check(t, err)
-			if want := (Volume{Claim: "shop/data", Path: c.wantPath, Spared: c.wantSpared}); len(volumes) != 1 || volumes[0] != want {
+			if want := (Volume{Claim: "shop/data", Path: c.wantPath, Retained: c.wantRetained}); len(volumes) != 1 || volumes[0] != want {
 				t.Errorf("got %v, want %v", volumes, want)
 			}
 			var pv corev1.PersistentVolume
 			check(t, s.decode(volumeKeys+"pvc-1", &pv))
-			if policy := pv.Spec.PersistentVolumeReclaimPolicy; pv.Spec.Local.Path != c.wantPath || (policy == corev1.PersistentVolumeReclaimRetain) != c.wantSpared {
+			if policy := pv.Spec.PersistentVolumeReclaimPolicy; pv.Spec.Local.Path != c.wantPath || (policy == corev1.PersistentVolumeReclaimRetain) != c.wantRetained {
 				t.Errorf("the stored volume is at %s, with the policy %s", pv.Spec.Local.Path, policy)
 			}
 		})

@@ -134,10 +134,10 @@ func (s *Store) full() bool {
 
 // Run keeps the store writable until ctx ends or the store fails, and closes it.
 func (s *Store) Run(ctx context.Context) error {
-	return errors.Join(s.tend(ctx), s.close())
+	return errors.Join(s.maintain(ctx), s.close())
 }
 
-func (s *Store) tend(ctx context.Context) error {
+func (s *Store) maintain(ctx context.Context) error {
 	for pause := alarmInterval; ; s.reserve.keep() {
 		select {
 		case <-ctx.Done():

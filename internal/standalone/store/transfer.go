@@ -23,8 +23,8 @@ import (
 
 const (
 	// objectKeys is where the API server keeps objects. Its other key records compactions of this very store.
-	objectKeys   = "/registry/"
-	readPatience = 5 * time.Minute
+	objectKeys  = "/registry/"
+	readTimeout = 5 * time.Minute
 	// batchBytes keeps a transaction within etcd's limit on a request.
 	batchBytes = 1 << 20
 )
@@ -63,7 +63,7 @@ func ReadRunning(ctx context.Context, c Config) (Contents, error) {
 		return Contents{}, err
 	}
 	defer func() { _ = client.Close() }()
-	ctx, cancel := context.WithTimeout(ctx, readPatience)
+	ctx, cancel := context.WithTimeout(ctx, readTimeout)
 	defer cancel()
 	// One request sees one revision, and no compaction can overtake it.
 	all, err := client.Get(ctx, objectKeys, clientv3.WithPrefix())

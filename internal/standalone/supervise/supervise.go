@@ -49,13 +49,13 @@ func (g *Group) Start(name string, run func(context.Context) error) {
 	}()
 }
 
-// Stop ends the parts, last first, and returns the names of those that took longer than patience.
-func (g *Group) Stop(patience time.Duration) (stuck []string) {
+// Stop ends the parts, last first, and returns the names of those that took longer than timeout.
+func (g *Group) Stop(timeout time.Duration) (stuck []string) {
 	for _, p := range slices.Backward(g.parts) {
 		p.cancel()
 		select {
 		case <-p.done:
-		case <-time.After(patience):
+		case <-time.After(timeout):
 			stuck = append(stuck, p.name)
 		}
 	}

@@ -73,7 +73,7 @@ func (e exitStatus) Error() string { return fmt.Sprint("exit status ", int(e)) }
 func Install(t testing.TB, pods netip.Prefix) *Host {
 	t.Helper()
 	if !isolate.Inside() {
-		t.Fatal("the stand-ins need a private host")
+		t.Fatal("the fake commands need a private host")
 	}
 	h := &Host{Programs: t.TempDir(), Dataset: "tank/zones", Link: "podstub0", t: t}
 	self, err := os.Executable()

@@ -52,8 +52,8 @@ func (s *State) boot(z *Zone) error {
 	if err != nil {
 		return err
 	}
-	if complaint, _ := io.ReadAll(stderr); len(complaint) > 0 {
-		return fmt.Errorf("could not boot: %s", complaint)
+	if message, _ := io.ReadAll(stderr); len(message) > 0 {
+		return fmt.Errorf("could not boot: %s", message)
 	}
 	s.LastID++
 	z.State, z.ID, z.PID = "running", s.LastID, cmd.Process.Pid

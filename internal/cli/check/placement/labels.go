@@ -191,7 +191,7 @@ func (inv *Inventory) sizeLabelRule(name string, wanted corev1.NodeSelectorRequi
 	if err != nil || tooFew >= math.MaxInt64/unit {
 		return plain
 	}
-	size := need{corev1.ResourceMemory, (tooFew + 1) * unit}
+	size := resourceRequest{corev1.ResourceMemory, (tooFew + 1) * unit}
 	bytesOn := func(n *node) (int64, bool) {
 		value, has := n.Labels[wanted.Key]
 		if !has {

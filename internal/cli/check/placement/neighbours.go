@@ -17,7 +17,7 @@ type label struct{ key, value string }
 // podsByLabel lists pods under labels.
 type podsByLabel map[label][]*framework.PodInfo
 
-// neighbours finds the seated pods that can bear on a new one. The plugins for affinity and spread read
+// neighbours finds the bound pods that can bear on a new one. The plugins for affinity and spread read
 // every pod that they are shown at each turn, so showing them all would cost the square of the instances.
 type neighbours struct {
 	// having lists a pod under each of its labels.

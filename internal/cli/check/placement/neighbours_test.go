@@ -31,7 +31,7 @@ func TestNeighboursGiveTheSameAnswersAsEveryPod(t *testing.T) {
 		if err != nil {
 			t.Fatal(err)
 		}
-		seated := sets.New[*framework.PodInfo]()
+		placed := sets.New[*framework.PodInfo]()
 		for range 8 {
 			term := fmt.Sprintf("labelSelector: %s, topologyKey: %s", selector(), pick("zone", corev1.LabelHostname))
 			spec := pick("", "topologySpreadConstraints: [{maxSkew: 1, whenUnsatisfiable: DoNotSchedule, "+term+"}]",
@@ -42,7 +42,7 @@ func TestNeighboursGiveTheSameAnswersAsEveryPod(t *testing.T) {
 			if err != nil {
 				t.Fatal(err)
 			}
-			s.view.show(seated)
+			s.view.show(placed)
 			whole, err := s.prefilter(t.Context(), narrow.PodInfo)
 			if err != nil {
 				t.Fatal(err)
@@ -55,7 +55,7 @@ func TestNeighboursGiveTheSameAnswersAsEveryPod(t *testing.T) {
 			}
 			pod.Spec.NodeName = nodes[random.IntN(len(nodes))].Name
 			s.bind(narrow.PodInfo)
-			seated.Insert(narrow.PodInfo)
+			placed.Insert(narrow.PodInfo)
 		}
 	}
 	if min(answers[true], answers[false]) < 200 {

@@ -22,14 +22,14 @@ const (
 	gibibyte = 1 << 30
 )
 
-// need is a pod's request in the scheduler's units: thousandths of a cpu, and whole units of the rest.
-type need struct {
+// resourceRequest is a pod's request in the scheduler's units: thousandths of a cpu, and whole units of the rest.
+type resourceRequest struct {
 	name   corev1.ResourceName
 	amount int64
 }
 
-func needsOf(requests corev1.ResourceList) []need {
-	var needs []need
+func requestsOf(requests corev1.ResourceList) []resourceRequest {
+	var needs []resourceRequest
 	for _, name := range slices.Sorted(maps.Keys(requests)) {
 		count := quantity.Bytes
 		if name == corev1.ResourceCPU {
@@ -40,13 +40,13 @@ func needsOf(requests corev1.ResourceList) []need {
 			amount = math.MaxInt64
 		}
 		if amount > 0 {
-			needs = append(needs, need{name, amount})
+			needs = append(needs, resourceRequest{name, amount})
 		}
 	}
-	return append(needs, need{corev1.ResourcePods, 1})
+	return append(needs, resourceRequest{corev1.ResourcePods, 1})
 }
 
-func (d need) in(amounts *framework.Resource) int64 {
+func (d resourceRequest) in(amounts *framework.Resource) int64 {
 	switch d.name {
 	case corev1.ResourceCPU:
 		return amounts.MilliCPU
@@ -60,7 +60,7 @@ func (d need) in(amounts *framework.Resource) int64 {
 	return amounts.ScalarResources[d.name]
 }
 
-func (d need) takenIn(usage *framework.NodeInfo) int64 {
+func (d resourceRequest) takenIn(usage *framework.NodeInfo) int64 {
 	if d.name == corev1.ResourcePods {
 		return int64(len(usage.Pods))
 	}
@@ -68,14 +68,14 @@ func (d need) takenIn(usage *framework.NodeInfo) int64 {
 }
 
 // missing is the share of the need that an amount leaves unmet.
-func (d need) missing(amount int64) float64 {
+func (d resourceRequest) missing(amount int64) float64 {
 	if amount >= d.amount {
 		return 0
 	}
 	return float64(d.amount-max(amount, 0)) / float64(d.amount)
 }
 
-func (d need) format(amount int64) string {
+func (d resourceRequest) format(amount int64) string {
 	switch {
 	case d.name == corev1.ResourceCPU:
 		return resource.NewMilliQuantity(amount, resource.DecimalSI).String()
@@ -90,12 +90,12 @@ func (d need) format(amount int64) string {
 	return resource.NewQuantity(amount, resource.BinarySI).String()
 }
 
-func (d need) shortfall(amount int64) string {
+func (d resourceRequest) shortfall(amount int64) string {
 	return "short by " + d.format(d.amount-amount) + ": needs " + d.format(d.amount) + ", has " + d.format(amount)
 }
 
 // sizeRules ask that the pod fit on the node when it is empty.
-func sizeRules(needs []need) rules {
+func sizeRules(needs []resourceRequest) rules {
 	var rs rules
 	for _, d := range needs {
 		rs = append(rs, rule{
@@ -113,7 +113,7 @@ func sizeRules(needs []need) rules {
 }
 
 // roomRules ask that the pod fit beside what is on the node.
-func roomRules(pod *corev1.Pod, needs []need, usage func(*node) *framework.NodeInfo) rules {
+func roomRules(pod *corev1.Pod, needs []resourceRequest, usage func(*node) *framework.NodeInfo) rules {
 	var rs rules
 	for _, d := range needs {
 		free := func(n *node) int64 { return d.in(n.usage.Allocatable) - d.takenIn(usage(n)) }

@@ -145,7 +145,7 @@ var betweenPods = []struct {
 }
 
 // rules explain what accepts decides.
-func (c *cycle) rules(ctx context.Context, needs []need) rules {
+func (c *cycle) rules(ctx context.Context, needs []resourceRequest) rules {
 	rs := roomRules(c.Pod, needs, func(n *node) *framework.NodeInfo { return c.byName[n.Name] })
 	for _, plugin := range c.active {
 		for _, known := range betweenPods {

@@ -16,16 +16,16 @@ import (
 
 // Plan is one way to run all instances at once, or the nearest to it that was found.
 type Plan struct {
-	// Placed is in an order in which the scheduler would accept each seat.
-	Placed []Seat
+	// Placed is in an order in which the scheduler would accept each binding.
+	Placed []Binding
 	// Unplaced is empty if all fit.
 	Unplaced []Unplaced
 	// Tight is set if all fit only when nodes are filled one by one, which the scheduler does not do by default.
 	Tight bool
 }
 
-// Seat is an instance on a node.
-type Seat struct {
+// Binding is an instance on a node.
+type Binding struct {
 	Namespace, Workload, Instance, Node string
 }
 
@@ -46,7 +46,7 @@ func (u Unplaced) String() string {
 	return who + " finds no node: " + u.Why
 }
 
-// Together seats all instances of valid Workloads at once, beside the cluster's other pods. It is greedy:
+// Together schedules all instances of valid Workloads at once, beside the cluster's other pods. It is greedy:
 // a plan with nothing unplaced proves that they fit, but it can miss a way that exists.
 // Two nodes of 9Gi hold pods of 5+2+2Gi and 3+3+3Gi, yet both attempts miss that.
 func (inv *Inventory) Together(ctx context.Context, workloads []*v1alpha1.Workload) (Plan, error) {
@@ -58,11 +58,11 @@ func (inv *Inventory) Together(ctx context.Context, workloads []*v1alpha1.Worklo
 	}
 	slices.SortFunc(verdicts, hardestFirst)
 
-	spread, err := inv.seatAll(ctx, given, verdicts, emptiest)
+	spread, err := inv.scheduleAll(ctx, given, verdicts, leastAllocated)
 	if err != nil || len(spread.Unplaced) == 0 {
 		return spread, err
 	}
-	packed, err := inv.seatAll(ctx, given, verdicts, fullest)
+	packed, err := inv.scheduleAll(ctx, given, verdicts, mostAllocated)
 	if err == nil && len(packed.Placed) <= len(spread.Placed) {
 		return spread, nil
 	}
@@ -86,79 +86,79 @@ func hardestFirst(a, b Verdict) int {
 type preference float64
 
 const (
-	emptiest preference = 1
-	fullest  preference = -1
+	leastAllocated preference = 1
+	mostAllocated  preference = -1
 )
 
-// queue is the instances of a template that have no seat yet.
+// queue is the instances of a template that have no node yet.
 type queue struct {
 	*Verdict
 	waiting []instance.Instance
 }
 
-// seating is one attempt at a Plan.
-type seating struct {
+// simulation is one attempt at a Plan.
+type simulation struct {
 	*Inventory
 	scheduler *scheduler
 	prefer    preference
 	plan      Plan
 }
 
-func (inv *Inventory) seatAll(ctx context.Context, given map[types.NamespacedName]bool, verdicts []Verdict, prefer preference) (Plan, error) {
+func (inv *Inventory) scheduleAll(ctx context.Context, given map[types.NamespacedName]bool, verdicts []Verdict, prefer preference) (Plan, error) {
 	ctx, cancel := context.WithCancel(ctx)
 	defer cancel()
 	scheduler, err := inv.newScheduler(ctx, given)
 	if err != nil {
 		return Plan{}, fmt.Errorf("starting the scheduler's plugins: %w", err)
 	}
-	s := &seating{Inventory: inv, scheduler: scheduler, prefer: prefer}
+	s := &simulation{Inventory: inv, scheduler: scheduler, prefer: prefer}
 
 	queues := make([]queue, len(verdicts))
 	for i := range verdicts {
 		queues[i].Verdict = &verdicts[i]
-		s.keepSeats(ctx, &queues[i])
+		s.keepRunning(ctx, &queues[i])
 	}
 	// A later pod can open a node to an earlier one, by being its company or by evening out a spread.
-	for seated := -1; seated < len(s.plan.Placed); {
-		seated = len(s.plan.Placed)
+	for placed := -1; placed < len(s.plan.Placed); {
+		placed = len(s.plan.Placed)
 		for i := range queues {
-			s.drain(ctx, &queues[i])
+			s.scheduleQueue(ctx, &queues[i])
 		}
 	}
 	for _, q := range queues {
 		if len(q.waiting) > 0 {
-			s.plan.Unplaced = append(s.plan.Unplaced, s.leftOver(ctx, q))
+			s.plan.Unplaced = append(s.plan.Unplaced, s.unplaced(ctx, q))
 		}
 	}
 	return s.plan, ctx.Err()
 }
 
-// keepSeats leaves running instances where they are if they still fit there, and queues the rest.
-func (s *seating) keepSeats(ctx context.Context, q *queue) {
+// keepRunning leaves running instances where they are if they still fit there, and queues the rest.
+func (s *simulation) keepRunning(ctx context.Context, q *queue) {
 	hosts := map[string]string{}
 	for _, pod := range s.byWorkload[keyOf(q.group.workload)] {
 		hosts[pod.Name] = pod.Spec.NodeName
 	}
 	for _, next := range q.group.instances {
 		_, eligible := slices.BinarySearch(q.Eligible, hosts[next.Name])
-		if !eligible || !s.seat(ctx, q, next, s.candidates(hosts[next.Name])) {
+		if !eligible || !s.scheduleOne(ctx, q, next, s.candidates(hosts[next.Name])) {
 			q.waiting = append(q.waiting, next)
 		}
 	}
 }
 
-// drain seats instances until one finds no node.
-func (s *seating) drain(ctx context.Context, q *queue) {
+// scheduleQueue schedules instances until one finds no node.
+func (s *simulation) scheduleQueue(ctx context.Context, q *queue) {
 	if len(q.waiting) == 0 {
 		return
 	}
 	candidates := s.candidates(q.Eligible...)
-	for len(q.waiting) > 0 && s.seat(ctx, q, q.waiting[0], candidates) {
+	for len(q.waiting) > 0 && s.scheduleOne(ctx, q, q.waiting[0], candidates) {
 		q.waiting = q.waiting[1:]
 	}
 }
 
-func (s *seating) candidates(names ...string) []*framework.NodeInfo {
+func (s *simulation) candidates(names ...string) []*framework.NodeInfo {
 	infos := make([]*framework.NodeInfo, len(names))
 	for i, name := range names {
 		infos[i] = s.scheduler.byName[name]
@@ -166,13 +166,13 @@ func (s *seating) candidates(names ...string) []*framework.NodeInfo {
 	return infos
 }
 
-func (s *seating) seat(ctx context.Context, q *queue, next instance.Instance, candidates []*framework.NodeInfo) bool {
+func (s *simulation) scheduleOne(ctx context.Context, q *queue, next instance.Instance, candidates []*framework.NodeInfo) bool {
 	if len(candidates) == 0 || ctx.Err() != nil {
 		return false
 	}
 	turn, err := s.scheduler.begin(ctx, s.admitted(q.group, next))
 	if err != nil {
-		// leftOver reports it.
+		// unplaced reports it.
 		return false
 	}
 	best, lowest := "", math.Inf(1)
@@ -184,14 +184,14 @@ func (s *seating) seat(ctx context.Context, q *queue, next instance.Instance, ca
 	if best == "" {
 		return false
 	}
-	s.plan.Placed = append(s.plan.Placed, Seat{Namespace: turn.Pod.Namespace, Workload: q.group.workload.Name, Instance: next.Name, Node: best})
+	s.plan.Placed = append(s.plan.Placed, Binding{Namespace: turn.Pod.Namespace, Workload: q.group.workload.Name, Instance: next.Name, Node: best})
 	turn.Pod.Spec.NodeName = best
 	s.scheduler.bind(turn.PodInfo)
 	return true
 }
 
 // load is the share of its scarcest resource that an eligible node would have given out with one more pod.
-func load(info *framework.NodeInfo, needs []need) float64 {
+func load(info *framework.NodeInfo, needs []resourceRequest) float64 {
 	var most float64
 	for _, d := range needs {
 		most = max(most, (float64(d.takenIn(info))+float64(d.amount))/float64(d.in(info.Allocatable)))
@@ -199,7 +199,7 @@ func load(info *framework.NodeInfo, needs []need) float64 {
 	return most
 }
 
-func (s *seating) leftOver(ctx context.Context, q queue) Unplaced {
+func (s *simulation) unplaced(ctx context.Context, q queue) Unplaced {
 	left := Unplaced{Workload: q.group.workload, Template: q.Template}
 	for _, waiting := range q.waiting {
 		left.Instances = append(left.Instances, waiting.Name)

@@ -25,7 +25,7 @@ func TestTogether(t *testing.T) {
 		nodes     []corev1.Node
 		pods      []corev1.Pod
 		workloads workloads
-		// want is the seats if all fit, and otherwise the messages.
+		// want is the bindings if all fit, and otherwise the messages.
 		want  string
 		tight bool
 	}{
@@ -75,7 +75,7 @@ func TestTogether(t *testing.T) {
 			nodes: two[:1], workloads: workloads{w("app", podTerm("podAffinity", "cache", "zone", ""))},
 			want: "app-0 finds no node: on a, pod.affinity.podAffinity: no pod that it must be near is there",
 		},
-		"the choosiest goes first": {
+		"the most constrained goes first": {
 			workloads: workloads{w("any", "memory: 4Gi"), w("east", "pod: {nodeSelector: {zone: east}}")},
 			want:      "any-0@b east-0@a",
 		},
@@ -88,7 +88,7 @@ func TestTogether(t *testing.T) {
 			workloads: workloads{w("size5", "replicas: 1, memory: 5Gi"), w("size3", "replicas: 3, memory: 3Gi"), w("size2", "replicas: 2, memory: 2Gi")},
 			want:      "size2-1 finds no node: ...",
 		},
-		"running instances keep their seats and count once": {
+		"running instances keep their nodes and count once": {
 			pods:      []corev1.Pod{runningOn("b", w("db", "memory: 4Gi"), 0)},
 			workloads: workloads{w("db", "replicas: 2, memory: 4Gi")},
 			want:      "db-0@b db-1@a",
@@ -131,8 +131,8 @@ func outcome(plan Plan) string {
 		texts = append(texts, left.String())
 	}
 	if texts == nil {
-		for _, seat := range plan.Placed {
-			texts = append(texts, seat.Instance+"@"+seat.Node)
+		for _, binding := range plan.Placed {
+			texts = append(texts, binding.Instance+"@"+binding.Node)
 		}
 	}
 	slices.Sort(texts)

@@ -25,7 +25,7 @@ type Verdict struct {
 	inventory *Inventory
 	group     group
 	pod       *corev1.Pod
-	needs     []need
+	needs     []resourceRequest
 	// fixed leaves out the node affinity, which is traced back to its sources only to explain it.
 	fixed rules
 	room  rules
@@ -38,7 +38,7 @@ func (inv *Inventory) Place(workload *v1alpha1.Workload) []Verdict {
 	for _, g := range inv.groups(workload) {
 		pod := inv.admitted(g, g.sample())
 		requests := resourcehelper.PodRequests(pod, resourcehelper.PodResourcesOptions{})
-		needs := needsOf(requests)
+		needs := requestsOf(requests)
 		verdict := Verdict{
 			Template:  g.template.Name,
 			Instances: len(g.instances),
@@ -74,8 +74,8 @@ func (v Verdict) Rejections() []Rejection {
 	return v.eligibility().reject(v.inventory.nodes)
 }
 
-// Crowded says what each eligible node that is not free lacks now.
-func (v Verdict) Crowded() []Rejection {
+// FullNodes says what each eligible node that is not free lacks now.
+func (v Verdict) FullNodes() []Rejection {
 	return v.room.reject(v.eligibleNodes())
 }
 

@@ -34,7 +34,7 @@ func TestPostgresNeedsRoomForItsExporterToo(t *testing.T) {
 	if diff := cmp.Diff(want, got); diff != "" {
 		t.Error(diff)
 	}
-	if verdict.Free != nil || verdict.Crowded() != nil {
+	if verdict.Free != nil || verdict.FullNodes() != nil {
 		t.Error("what is free cannot be known from nodes alone")
 	}
 }
@@ -164,7 +164,7 @@ func TestFreeRoomLeavesOutTheWorkloadsOwnPods(t *testing.T) {
 	want := "busy: memory: short by 512Mi: needs 3Gi, has 2560Mi free of 4Gi\n" +
 		"full: pods: short by 1: needs 1, has 0 free of 1\n" +
 		"port: hostPorts: 5432/TCP is taken"
-	if diff := cmp.Diff(want, lines(verdict.Crowded())); diff != "" {
+	if diff := cmp.Diff(want, lines(verdict.FullNodes())); diff != "" {
 		t.Error(diff)
 	}
 }

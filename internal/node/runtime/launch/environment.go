@@ -20,7 +20,7 @@ func Environment(spec runtime.ContainerSpec, user User, hostname string) ([]stri
 	position := map[string]int{}
 	for _, entry := range append(defaults, spec.Env...) {
 		name, _, hasValue := strings.Cut(entry, "=")
-		// A runtime's own complaint could quote the value.
+		// A runtime's own error could quote the value.
 		if name == "" || !hasValue || strings.ContainsRune(entry, 0) {
 			return nil, fmt.Errorf("environment variable %q needs a name and a value, without NUL bytes", name)
 		}

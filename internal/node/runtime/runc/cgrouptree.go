@@ -23,9 +23,9 @@ import (
 const (
 	// hybridMountpoint is where a v1 host keeps a v2 hierarchy without controllers.
 	hybridMountpoint = "/sys/fs/cgroup/unified"
-	// evacuees is the leaf for the processes of a v2 parent, which may have either
+	// hostLeaf is the leaf for the processes of a v2 parent, which may have either
 	// processes or controlled children.
-	evacuees = "podstead-host"
+	hostLeaf = "podstead-host"
 )
 
 // cgroupTree is where a runtime's cgroups are:
@@ -140,7 +140,7 @@ func cgroupDirs(pid, parent string) (map[string]string, error) {
 		switch {
 		case cgroups.IsCgroup2UnifiedMode():
 			if controller == "" {
-				mountpoint, path = fs2.UnifiedMountpoint, strings.TrimSuffix(path, "/"+evacuees)
+				mountpoint, path = fs2.UnifiedMountpoint, strings.TrimSuffix(path, "/"+hostLeaf)
 			}
 		case controller == "":
 			if cgroups.IsCgroup2HybridMode() {
@@ -172,7 +172,7 @@ func delegateControllers(dir string) error {
 	err := cgroups.WriteFile(dir, "cgroup.subtree_control", controllers)
 	// Each round can miss a process that was being forked.
 	for round := 0; round < 10 && (errors.Is(err, unix.EBUSY) || errors.Is(err, unix.EOPNOTSUPP)); round++ {
-		if err := evacuate(dir); err != nil {
+		if err := moveToLeaf(dir); err != nil {
 			return err
 		}
 		err = cgroups.WriteFile(dir, "cgroup.subtree_control", controllers)
@@ -183,12 +183,12 @@ func delegateControllers(dir string) error {
 	return nil
 }
 
-func evacuate(dir string) error {
+func moveToLeaf(dir string) error {
 	pids, err := cgroups.GetPids(dir)
 	if err != nil {
 		return err
 	}
-	leaf := filepath.Join(dir, evacuees)
+	leaf := filepath.Join(dir, hostLeaf)
 	if err := unix.Mkdir(leaf, 0o755); err != nil && !errors.Is(err, unix.EEXIST) {
 		return fmt.Errorf("making %s: %w", leaf, err)
 	}

@@ -82,14 +82,14 @@ func (r *Runtime) createUnderConmon(ctx context.Context, c *container, spec *cor
 	if err != nil {
 		return err
 	}
-	complaints, err := os.Create(filepath.Join(c.bundle, "conmon.log"))
+	conmonLog, err := os.Create(filepath.Join(c.bundle, "conmon.log"))
 	if err != nil {
 		return err
 	}
-	defer func() { _ = complaints.Close() }()
+	defer func() { _ = conmonLog.Close() }()
 
 	cmd := detached(context.WithoutCancel(ctx), "conmon", r.conmonArgs(c, spec, runc)...)
-	cmd.Dir, cmd.Stderr, cmd.ExtraFiles = c.bundle, complaints, []*os.File{theirs, theirs}
+	cmd.Dir, cmd.Stderr, cmd.ExtraFiles = c.bundle, conmonLog, []*os.File{theirs, theirs}
 	cmd.Env = append(cmd.Env, "_OCI_STARTPIPE=3", "_OCI_SYNCPIPE=4", "LC_ALL=C.UTF-8")
 	if err := cmd.Start(); err != nil {
 		return fmt.Errorf("starting conmon: %w", err)
@@ -123,7 +123,7 @@ func (r *Runtime) createUnderConmon(ctx context.Context, c *container, spec *cor
 		err = json.NewDecoder(ours).Decode(&reply)
 	}
 	if err != nil {
-		said, _ := os.ReadFile(complaints.Name())
+		said, _ := os.ReadFile(conmonLog.Name())
 		return fmt.Errorf("waiting for conmon: %w %s", cmp.Or(ctx.Err(), err), said)
 	}
 	if reply.PID <= 0 {

@@ -69,8 +69,8 @@ type host struct {
 	appArmor     bool
 }
 
-// Abilities implements runtime.Runtime.
-func (r *Runtime) Abilities() podfit.Runtime {
+// Features implements runtime.Runtime.
+func (r *Runtime) Features() podfit.Runtime {
 	lacks := map[string]string{}
 	if !r.host.appArmor {
 		lacks["AppArmorProfile.localhostProfile"] = "AppArmor is not enabled on this host: remove the profile"

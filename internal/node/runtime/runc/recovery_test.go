@@ -51,7 +51,7 @@ func hostState(t *testing.T) []string {
 		state = append(state, "link "+link.Name)
 	}
 	rt.Must(t, filepath.WalkDir("/sys/fs/cgroup", func(path string, entry fs.DirEntry, err error) error {
-		if err == nil && entry.IsDir() && entry.Name() != evacuees {
+		if err == nil && entry.IsDir() && entry.Name() != hostLeaf {
 			state = append(state, path)
 		}
 		return ignoreMissing(err)
@@ -227,7 +227,7 @@ func TestAFullDiskLosesNoExitCode(t *testing.T) {
 		rt.Equal(t, "the disk is full", errors.Is(os.WriteFile(filler, make([]byte, 2<<20), 0o600), unix.ENOSPC), true)
 		_, err := p.StartContainer(t.Context(), p.Script("true"))
 		rt.Equal(t, "a start is refused", errors.Is(err, unix.ENOSPC), true)
-		rt.Must(t, p.StopContainer(t.Context(), c.ID, rt.Patience))
+		rt.Must(t, p.StopContainer(t.Context(), c.ID, rt.Timeout))
 		rt.Equal(t, "code", p.Latest(c).Exit.Code, 7)
 
 		rt.Must(t, n.Close())
@@ -269,7 +269,7 @@ func TestPodsStayBelowTheCgroupOfTheFirstStart(t *testing.T) {
 		home := cgroup{dirs: own}.dir("memory")
 		first := filepath.Join(home, "first")
 		if (cgroup{}).unified() {
-			home = filepath.Join(home, evacuees)
+			home = filepath.Join(home, hostLeaf)
 		}
 		rt.Must(t, moveSelfTo(first))
 		t.Cleanup(func() {

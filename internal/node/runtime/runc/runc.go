@@ -99,11 +99,11 @@ func New(ctx context.Context, config Config) (_ *Runtime, err error) {
 	if err := r.releaseStopped(ctx); err != nil {
 		return nil, err
 	}
-	r.watchers.Go(r.keepNetwork)
+	r.watchers.Go(r.repairNetworkLoop)
 	return r, nil
 }
 
-func (r *Runtime) keepNetwork() {
+func (r *Runtime) repairNetworkLoop() {
 	for ticks := time.Tick(2 * time.Second); ; {
 		select {
 		case <-r.watching.Done():

@@ -159,7 +159,7 @@ func stopSignal(t *testing.T, p *Pod) {
 	spec.Image.StopSignal = "SIGUSR1"
 	c := p.Start(spec)
 	p.AwaitLog(c, "idle")
-	Must(t, p.StopContainer(t.Context(), c.ID, Patience))
+	Must(t, p.StopContainer(t.Context(), c.ID, Timeout))
 	Equal(t, "code", p.Latest(c).Exit.Code, 42)
 }
 
@@ -250,6 +250,6 @@ func Takeover(t *testing.T, s Subject, reopen func() runtime.Runtime) {
 		t.Errorf("%s was given out twice", other.IP)
 	}
 	Equal(t, "exec", p.Shell(staying, "echo here"), "here")
-	Must(t, p.StopContainer(t.Context(), staying.ID, Patience))
+	Must(t, p.StopContainer(t.Context(), staying.ID, Timeout))
 	Equal(t, "reason", p.Latest(staying).Exit.Reason, runtime.ReasonCompleted)
 }

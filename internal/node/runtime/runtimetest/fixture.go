@@ -19,8 +19,8 @@ import (
 	"github.com/podstead/podstead/internal/node/runtime"
 )
 
-// Patience bounds every wait. It is long because test machines are busy.
-const Patience = 60 * time.Second
+// Timeout bounds every wait. It is long because test machines are busy.
+const Timeout = 60 * time.Second
 
 // Idle is a script that runs until it is told to stop, and says when it can be.
 const Idle = `trap 'exit 0' TERM; echo idle; while :; do sleep 1000 & wait; done`
@@ -196,7 +196,7 @@ func Log(t testing.TB, path string) string {
 // Eventually waits for a condition.
 func Eventually(t testing.TB, what string, holds func() bool) {
 	t.Helper()
-	for deadline := time.Now().Add(Patience); !holds(); time.Sleep(10 * time.Millisecond) {
+	for deadline := time.Now().Add(Timeout); !holds(); time.Sleep(10 * time.Millisecond) {
 		if time.Now().After(deadline) {
 			t.Fatalf("timed out waiting until %s", what)
 		}

@@ -42,7 +42,7 @@ func configured(spec corev1.PodSpec) (map[string]uint64, error) {
 	if err != nil {
 		return nil, err
 	}
-	script, err := zoneConfig{place: placeFor(pod, "/d", "z", "/z"), address: netip.MustParsePrefix("10.0.0.2/24"), controls: c}.script()
+	script, err := zoneConfig{hostResources: hostResourcesFor(pod, "/d", "z", "/z"), address: netip.MustParsePrefix("10.0.0.2/24"), controls: c}.script()
 	if err != nil {
 		return nil, err
 	}
@@ -108,7 +108,7 @@ func TestNamesAreValidAndDistinct(t *testing.T) {
 		for _, name := range []string{"", "global", "SUNWx", "web-0", "é/ \"", long} {
 			for i := range 50 {
 				pod := &corev1.Pod{ObjectMeta: metav1.ObjectMeta{Namespace: name[:min(len(name), 63)], Name: name, UID: types.UID(fmt.Sprint(name, i))}}
-				p := placeFor(pod, dir, "tank", "/tank")
+				p := hostResourcesFor(pod, dir, "tank", "/tank")
 				if !fakezones.ValidZoneName(p.Zone) || !fakezones.ValidLinkName(p.VNIC) || seen[p.Zone] || seen[p.VNIC] {
 					t.Fatalf("%+v is invalid or taken", p)
 				}
@@ -145,7 +145,7 @@ func FuzzZonecfgQuoting(f *testing.F) {
 	}
 	f.Fuzz(func(t *testing.T, text string) {
 		z := zoneConfig{
-			place: place{Path: "/z", VNIC: "v1"}, address: netip.MustParsePrefix("10.0.0.2/24"),
+			hostResources: hostResources{Path: "/z", VNIC: "v1"}, address: netip.MustParsePrefix("10.0.0.2/24"),
 			mounts: []mount{{Path: "/" + text, HostPath: text, ReadOnly: true}},
 		}
 		script, err := z.script()

@@ -116,7 +116,7 @@ func (r *Runtime) follow(c *container) error {
 			if _, begun := helper.ReadExit(c.dir); !begun {
 				return errors.Join(errNeverBegun, c.discard())
 			}
-			c.Exit = r.settle(c)
+			c.Exit = r.recordExit(c)
 		} else if err != nil {
 			return fmt.Errorf("watching container %s: %w", c.id, err)
 		}
@@ -136,7 +136,7 @@ func (r *Runtime) watch(c *container, wait func()) {
 	if wait(); r.watching.Err() != nil {
 		return
 	}
-	exit := r.settle(c)
+	exit := r.recordExit(c)
 	r.mu.Lock()
 	c.Exit = exit
 	notify := r.notify
@@ -145,8 +145,8 @@ func (r *Runtime) watch(c *container, wait func()) {
 	notify(c.sandbox.uid)
 }
 
-// settle records the exit of a container whose monitor has ended.
-func (r *Runtime) settle(c *container) *runtime.Exit {
+// recordExit records the exit of a container whose monitor has ended.
+func (r *Runtime) recordExit(c *container) *runtime.Exit {
 	seen, _ := helper.ReadExit(c.dir)
 	record := c.containerRecord
 	record.Exit = exitOf(seen, c.StartedAt)

@@ -50,7 +50,7 @@ func (r *Runtime) create(ctx context.Context, s *sandbox, spec runtime.SandboxSp
 	if spec.Root == nil {
 		return errors.New("a zone needs its image and mounts before it boots")
 	}
-	z := zoneConfig{place: placeFor(spec.Pod, string(r.dir), r.config.Dataset, r.mountpoint)}
+	z := zoneConfig{hostResources: hostResourcesFor(spec.Pod, string(r.dir), r.config.Dataset, r.mountpoint)}
 	if z.controls, err = controlsFor(spec.Pod, r.config.PodPidsLimit); err != nil {
 		return err
 	}
@@ -75,13 +75,13 @@ func (r *Runtime) create(ctx context.Context, s *sandbox, spec runtime.SandboxSp
 	if err != nil {
 		return err
 	}
-	if err := errors.Join(os.WriteFile(scriptFile, []byte(script), 0o600), r.host.checkFree(ctx, z.place)); err != nil {
+	if err := errors.Join(os.WriteFile(scriptFile, []byte(script), 0o600), r.host.checkFree(ctx, z.hostResources)); err != nil {
 		return err
 	}
 	// The record precedes the zone, so that the next process can remove what this one half made.
 	if err := r.update(s, func(record *sandboxRecord) {
 		record.Namespace, record.Name, record.Owner = spec.Pod.Namespace, spec.Pod.Name, string(r.dir)
-		record.Place, record.IP, record.Hostname = &z.place, z.address.Addr(), spec.Hostname
+		record.Place, record.IP, record.Hostname = &z.hostResources, z.address.Addr(), spec.Hostname
 		record.ImageID, record.Controls, record.Mounts = spec.Root.ImageID, z.controls, table
 	}); err != nil {
 		return err

@@ -57,11 +57,11 @@ func (h host) lists(ctx context.Context, line, program string, args ...string) (
 	return slices.Contains(strings.Split(out, "\n"), line), err
 }
 
-func (h host) hasVNIC(ctx context.Context, p place) (bool, error) {
+func (h host) hasVNIC(ctx context.Context, p hostResources) (bool, error) {
 	return h.lists(ctx, p.VNIC, "dladm", "show-vnic", "-p", "-o", "link")
 }
 
-func (h host) hasDataset(ctx context.Context, p place) (bool, error) {
+func (h host) hasDataset(ctx context.Context, p hostResources) (bool, error) {
 	return h.lists(ctx, p.Dataset, "zfs", "list", "-H", "-o", "name", "-d", "1", path.Dir(p.Dataset))
 }
 
@@ -103,7 +103,7 @@ func checkBrandPath(what, name string) error {
 }
 
 // checkFree makes sure that whatever is later found under a pod's names is the pod's.
-func (h host) checkFree(ctx context.Context, p place) error {
+func (h host) checkFree(ctx context.Context, p hostResources) error {
 	zones, zoneErr := h.zones(ctx)
 	vnic, vnicErr := h.hasVNIC(ctx, p)
 	dataset, datasetErr := h.hasDataset(ctx, p)
@@ -143,7 +143,7 @@ func (h host) create(ctx context.Context, z zoneConfig, link, scriptFile, seedFi
 }
 
 // halt ends all of a zone's processes, and returns the state that it found the zone in.
-func (h host) halt(ctx context.Context, p place) (string, error) {
+func (h host) halt(ctx context.Context, p hostResources) (string, error) {
 	zones, err := h.zones(ctx)
 	switch status := zones[p.Zone]; {
 	case err != nil || status.state == "":
@@ -159,7 +159,7 @@ func (h host) halt(ctx context.Context, p place) (string, error) {
 
 // destroy removes whatever there is of a zone. It goes by what it finds, since a command that
 // failed may have done its work or part of it.
-func (h host) destroy(ctx context.Context, p place) error {
+func (h host) destroy(ctx context.Context, p hostResources) error {
 	state, err := h.halt(ctx, p)
 	if err == nil && state != "" && state != "configured" {
 		err = h.do(ctx, "zoneadm", "-z", p.Zone, "uninstall", "-F")

@@ -41,10 +41,10 @@ func mountTable(given []runtime.Mount) ([]mount, error) {
 		}
 		table = append(table, mountOf(m))
 	}
-	return tidy(table)
+	return normalizeMounts(table)
 }
 
-func tidy(table []mount) ([]mount, error) {
+func normalizeMounts(table []mount) ([]mount, error) {
 	slices.SortFunc(table, func(a, b mount) int { return cmp.Compare(a.Path, b.Path) })
 	table = slices.Compact(table)
 	for i, m := range table {

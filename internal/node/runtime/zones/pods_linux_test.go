@@ -126,7 +126,7 @@ func TestTextArrivesUnchangedAndSecretsStayInMemory(t *testing.T) {
 		rt.Must(t, err)
 		rt.Equal(t, "output", out.String(), text+"||"+text+"|")
 
-		// The stand-ins' directory has every command line that they were given, and the zone's root.
+		// The fake commands' directory has every command line that they were given, and the zone's root.
 		files, _ := filepath.Glob("/proc/[0-9]*/cmdline")
 		for _, dir := range []string{n.config.Dir, n.host.Programs} {
 			rt.Must(t, filepath.WalkDir(dir, func(name string, entry fs.DirEntry, err error) error {
@@ -170,7 +170,7 @@ func TestAContainersProcessesEndWithIt(t *testing.T) {
 			codes <- code
 		}()
 		rt.Eventually(t, "the exec runs", func() bool { return out.String() != "" })
-		rt.Must(t, p.StopContainer(t.Context(), c.ID, rt.Patience))
+		rt.Must(t, p.StopContainer(t.Context(), c.ID, rt.Timeout))
 		rt.Equal(t, "codes", fmt.Sprint(p.Latest(c).Exit.Code, <-codes), "0 137")
 	})
 }

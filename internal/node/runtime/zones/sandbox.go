@@ -32,7 +32,7 @@ type sandboxRecord struct {
 	// Owner is the runtime's directory. A copy of that must not take the zone for its own.
 	Owner string `json:"owner"`
 	// Place is set while any part of the zone may be on the host.
-	Place *place `json:"place,omitempty"`
+	Place *hostResources `json:"place,omitempty"`
 	// BootID is the zone's ID while the sandbox is ready.
 	BootID   string     `json:"bootID,omitempty"`
 	IP       netip.Addr `json:"ip,omitzero"`
@@ -209,8 +209,8 @@ func (r *Runtime) RemoveSandbox(ctx context.Context, pod types.UID) error {
 
 // release kills the containers and removes the zone. It can be repeated after a failure.
 func (r *Runtime) release(ctx context.Context, s *sandbox) error {
-	place := r.recordOf(s).Place
-	if place == nil {
+	hostResources := r.recordOf(s).Place
+	if hostResources == nil {
 		return nil
 	}
 	// Containers that are killed one by one have their exits seen. Halting the zone ends any others.
@@ -225,7 +225,7 @@ func (r *Runtime) release(ctx context.Context, s *sandbox) error {
 	}
 	r.note(s, func(record *sandboxRecord) { record.BootID = "" })
 	s.halting.Lock()
-	err := r.host.destroy(ctx, *place)
+	err := r.host.destroy(ctx, *hostResources)
 	s.halting.Unlock()
 	for _, c := range containers {
 		if err == nil {
@@ -248,11 +248,11 @@ func (r *Runtime) halt(ctx context.Context, s *sandbox) error {
 	r.note(s, func(record *sandboxRecord) { record.BootID = "" })
 	s.halting.Lock()
 	defer s.halting.Unlock()
-	place := r.recordOf(s).Place
-	if place == nil {
+	hostResources := r.recordOf(s).Place
+	if hostResources == nil {
 		return nil
 	}
-	_, err := r.host.halt(ctx, *place)
+	_, err := r.host.halt(ctx, *hostResources)
 	return err
 }
 

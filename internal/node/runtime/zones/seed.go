@@ -193,7 +193,7 @@ func (s *seed) addMountPoints(table []mount, programDir string) ([]mount, error)
 			return nil, fmt.Errorf("the mount at %s: %w", m.Path, err)
 		}
 	}
-	resolved, err := tidy(resolved)
+	resolved, err := normalizeMounts(resolved)
 	if err != nil {
 		return nil, err
 	}

@@ -27,18 +27,18 @@ import (
 func (r *Runtime) StartContainer(_ context.Context, spec runtime.ContainerSpec) (started runtime.Container, err error) {
 	err = r.withReadySandbox(spec.Pod.UID, func(s *sandbox, zone sandboxRecord) error {
 		c := newContainer(s, strings.ToLower(rand.Text()))
-		orders, err := c.describe(spec, zone)
+		launchSpec, err := c.describe(spec, zone)
 		if err != nil {
 			return fmt.Errorf("%w: %w", runtime.ErrConfig, err)
 		}
-		orders.Zone = r.host.enter(zone.Place.Zone)
+		launchSpec.Zone = r.host.enter(zone.Place.Zone)
 		// The record precedes the command, so that no command ever runs unrecorded.
 		err = errors.Join(os.MkdirAll(c.dir, 0o700), os.MkdirAll(filepath.Dir(spec.LogPath), 0o700))
 		if err == nil {
 			err = save(c.recordPath(), c.containerRecord)
 		}
 		if err == nil {
-			err = c.monitor.Start(r.dir.program(), orders)
+			err = c.monitor.Start(r.dir.program(), launchSpec)
 		}
 		if err != nil {
 			return errors.Join(err, c.discard())
@@ -61,11 +61,11 @@ func (r *Runtime) StartContainer(_ context.Context, spec runtime.ContainerSpec) 
 	return started, err
 }
 
-// describe fills in the container's record, and returns its monitor's orders.
-func (c *container) describe(spec runtime.ContainerSpec, zone sandboxRecord) (orders helper.Container, err error) {
+// describe fills in the container's record, and returns what its monitor is to launch.
+func (c *container) describe(spec runtime.ContainerSpec, zone sandboxRecord) (launchSpec helper.Container, err error) {
 	user, err := launch.ResolveUser(c.sandbox.dir, spec)
 	if err != nil {
-		return orders, err
+		return launchSpec, err
 	}
 	c.containerRecord = containerRecord{
 		Name: spec.Container.Name, Attempt: spec.Attempt, StartedAt: time.Now().UTC(), ImageID: spec.Image.ID,
@@ -73,19 +73,19 @@ func (c *container) describe(spec runtime.ContainerSpec, zone sandboxRecord) (or
 		LogPath: spec.LogPath, Metadata: maps.Clone(spec.Metadata),
 	}
 	if c.StopSignal, err = parseSignal(launch.StopSignal(spec)); err != nil {
-		return orders, err
+		return launchSpec, err
 	}
-	orders, err = ordersFor(spec, zone, user)
-	orders.Dir = c.dir
-	return orders, err
+	launchSpec, err = launchSpecFor(spec, zone, user)
+	launchSpec.Dir = c.dir
+	return launchSpec, err
 }
 
-func ordersFor(spec runtime.ContainerSpec, zone sandboxRecord, user launch.User) (orders helper.Container, err error) {
+func launchSpecFor(spec runtime.ContainerSpec, zone sandboxRecord, user launch.User) (launchSpec helper.Container, err error) {
 	if len(spec.Argv) == 0 {
-		return orders, errors.New("no command: the image has none, so set the container's command")
+		return launchSpec, errors.New("no command: the image has none, so set the container's command")
 	}
 	if spec.Image.ID != zone.ImageID {
-		return orders, fmt.Errorf("the zone was installed from image %s, and cannot run %s: replace the pod", zone.ImageID, spec.Image.ID)
+		return launchSpec, fmt.Errorf("the zone was installed from image %s, and cannot run %s: replace the pod", zone.ImageID, spec.Image.ID)
 	}
 	p := helper.Process{
 		Argv: spec.Argv, Dir: path.Join("/", cmp.Or(spec.Container.WorkingDir, spec.Image.WorkingDir)),
@@ -95,19 +95,19 @@ func ordersFor(spec runtime.ContainerSpec, zone sandboxRecord, user launch.User)
 		p.Groups = append(p.Groups, uint32(gid))
 	}
 	if p.Env, err = launch.Environment(spec, user, zone.Hostname); err != nil {
-		return orders, err
+		return launchSpec, err
 	}
 	for _, given := range spec.Mounts {
 		switch m := mountOf(given); {
 		case slices.Contains(zone.Mounts, m):
 		case m.Path == path.Join("/", spec.Container.TerminationMessagePath) && m.Path != "/":
-			p.MessagePath, orders.MessageFile = m.Path, m.HostPath
+			p.MessagePath, launchSpec.MessageFile = m.Path, m.HostPath
 		default:
-			return orders, fmt.Errorf("the zone booted without this mount at %s, and cannot gain it: replace the pod", m.Path)
+			return launchSpec, fmt.Errorf("the zone booted without this mount at %s, and cannot gain it: replace the pod", m.Path)
 		}
 	}
-	orders.Process, orders.StdinOnce, orders.LogPath = p, spec.Container.StdinOnce, spec.LogPath
-	return orders, nil
+	launchSpec.Process, launchSpec.StdinOnce, launchSpec.LogPath = p, spec.Container.StdinOnce, spec.LogPath
+	return launchSpec, nil
 }
 
 // parseSignal goes by this system's own names: illumos numbers most signals unlike Linux.

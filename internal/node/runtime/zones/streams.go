@@ -20,11 +20,11 @@ func (r *Runtime) Exec(ctx context.Context, id string, argv []string, streams ru
 	err = r.withMonitor(id, func(c *container) error {
 		// Only the monitor has the container's environment.
 		p, err := c.monitor.Process(ctx)
-		place := r.recordOf(c.sandbox).Place
+		hostResources := r.recordOf(c.sandbox).Place
 		switch {
 		case err != nil:
 			return err
-		case place == nil:
+		case hostResources == nil:
 			return helper.ErrGone
 		case len(argv) == 0:
 			return errors.New("no command to run")
@@ -38,7 +38,7 @@ func (r *Runtime) Exec(ctx context.Context, id string, argv []string, streams ru
 		running, kill := context.WithCancel(ctx)
 		defer kill()
 		defer context.AfterFunc(c.running, kill)()
-		session, err := r.host.enter(place.Zone).Start(running, p)
+		session, err := r.host.enter(hostResources.Zone).Start(running, p)
 		if err == nil {
 			feed(running, session, streams)
 			var result helper.Result

@@ -29,7 +29,7 @@ func quote(text string) (string, error) {
 
 // zoneConfig is all that zonecfg is told.
 type zoneConfig struct {
-	place
+	hostResources
 	address  netip.Prefix
 	controls controls
 	// mounts have their paths in the zone without symbolic links.

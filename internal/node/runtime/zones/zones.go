@@ -1,7 +1,7 @@
 // Package zones runs each pod as one illumos zone, by driving zonecfg, zoneadm, dladm, zfs and
 // zlogin. Package helper has the processes that run and watch the containers.
 //
-// Nothing here is tied to illumos at compile time, so that it can be tested against stand-ins.
+// Nothing here is tied to illumos at compile time, so that it can be tested against fake commands.
 package zones
 
 import (
@@ -158,8 +158,8 @@ func (r *Runtime) Close() error {
 // Version implements runtime.Runtime. Zones have no version apart from the system's, so it names the brand.
 func (r *Runtime) Version() string { return "zones://illumos" }
 
-// Abilities implements runtime.Runtime.
-func (r *Runtime) Abilities() podfit.Runtime { return podfit.Zones() }
+// Features implements runtime.Runtime.
+func (r *Runtime) Features() podfit.Runtime { return podfit.Zones() }
 
 // Notify implements runtime.Runtime.
 func (r *Runtime) Notify(exited func(types.UID)) {

@@ -27,7 +27,7 @@ type testNode struct {
 	config Config
 }
 
-// onNode runs body against the stand-ins in a private host, and then checks that Down leaves nothing.
+// onNode runs body against the fake commands in a private host, and then checks that Down leaves nothing.
 func onNode(t *testing.T, body func(*testing.T, *testNode)) {
 	t.Parallel()
 	isolate.Test(t, func(t *testing.T) {

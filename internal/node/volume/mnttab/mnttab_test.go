@@ -9,8 +9,8 @@ import (
 	"github.com/google/go-cmp/cmp"
 )
 
-// standIn is a System whose programs only keep the table. Its umount refuses a point that has a mount below it.
-func standIn(t *testing.T, table string) System {
+// fakeSystem is a System whose programs only keep the table. Its umount refuses a point that has a mount below it.
+func fakeSystem(t *testing.T, table string) System {
 	t.Helper()
 	dir := t.TempDir()
 	s := System{Table: filepath.Join(dir, "mnttab"), Mount: filepath.Join(dir, "mount"), Unmount: filepath.Join(dir, "umount")}
@@ -32,7 +32,7 @@ func TestMemoryIsMountedOnceAndUnmountedWithItsPodAlone(t *testing.T) {
 	pod := filepath.Join(t.TempDir(), "a pod")
 	memory := filepath.Join(pod, "memory")
 	others := "rpool\t/\tzfs\trw\t0\nswap\t" + pod + "2/memory\ttmpfs\trw\t0\n" + memory + "/v\t/zones/z/root/v\tlofs\tro\t0\n"
-	s := standIn(t, others)
+	s := fakeSystem(t, others)
 	wantTable := func(want string) {
 		t.Helper()
 		if got, err := os.ReadFile(s.Table); err != nil || string(got) != want {
@@ -55,7 +55,7 @@ func TestMemoryIsMountedOnceAndUnmountedWithItsPodAlone(t *testing.T) {
 }
 
 func TestABusyMountIsReportedInTheProgramsWords(t *testing.T) {
-	s := standIn(t, "swap\t/pod/a/b\ttmpfs\trw\t0\nswap\t/pod/a\ttmpfs\trw\t0\n")
+	s := fakeSystem(t, "swap\t/pod/a/b\ttmpfs\trw\t0\nswap\t/pod/a\ttmpfs\trw\t0\n")
 	if err := s.UnmountBelow("/pod"); err == nil || !strings.Contains(err.Error(), "/pod/a busy") {
 		t.Errorf("the error is %v", err)
 	}

@@ -36,15 +36,15 @@ func (m Monitor) Start(program string, c Container) error {
 	defer func() { _ = socket.Close() }()
 	cmd := Detach(exec.Command(program))
 	cmd.Args, cmd.ExtraFiles = []string{monitorName}, []*os.File{socket}
-	orders, err := cmd.StdinPipe()
+	specPipe, err := cmd.StdinPipe()
 	if err != nil {
 		return err
 	}
 	if err := cmd.Start(); err != nil {
 		return err
 	}
-	err = (&sender{to: orders}).encode(kindProcess, c)
-	_ = orders.Close()
+	err = (&sender{to: specPipe}).encode(kindProcess, c)
+	_ = specPipe.Close()
 	go func() { _ = cmd.Wait() }()
 	return err
 }

@@ -31,7 +31,7 @@ type command struct {
 // startCommand closes nothing if it fails, since the launcher then exits.
 func startCommand(p Process) (_ task, err error) {
 	c := &command{spec: p}
-	if err := keepDescendants(); err != nil {
+	if err := trackDescendants(); err != nil {
 		return nil, err
 	}
 	syscall.Umask(0o022)
@@ -128,9 +128,9 @@ func (c *command) abandon() {
 
 func (c *command) wait(stdout, stderr io.Writer) (Result, error) {
 	var copying sync.WaitGroup
-	copying.Go(func() { c.carry(stdout, c.stdout) })
+	copying.Go(func() { c.copyOutput(stdout, c.stdout) })
 	if c.stderr != nil {
-		copying.Go(func() { c.carry(stderr, c.stderr) })
+		copying.Go(func() { c.copyOutput(stderr, c.stderr) })
 	}
 	state, err := c.cmd.Process.Wait()
 	if err != nil {
@@ -151,9 +151,9 @@ func (c *command) wait(stdout, stderr io.Writer) (Result, error) {
 	return result, nil
 }
 
-// carry copies all that the process wrote, however slowly it is taken, but does not wait for
+// copyOutput copies all that the process wrote, however slowly it is taken, but does not wait for
 // a daemon that has inherited the stream.
-func (c *command) carry(to io.Writer, from *os.File) {
+func (c *command) copyOutput(to io.Writer, from *os.File) {
 	// No pipe holds more than this when its writer ends.
 	const mostLeft = 1 << 20
 	buffer := make([]byte, chunk)

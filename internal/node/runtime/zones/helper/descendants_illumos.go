@@ -17,7 +17,7 @@ const (
 // inherits its parent's.
 var ownContract int32
 
-func keepDescendants() (err error) {
+func trackDescendants() (err error) {
 	if ownContract, err = contractOf(os.Getpid()); err != nil || ownContract <= 0 {
 		return fmt.Errorf("the launcher has no process contract (%d, %v)", ownContract, err)
 	}

@@ -8,9 +8,9 @@ import (
 	"golang.org/x/sys/unix"
 )
 
-// Linux, where the stand-ins run, has no process contracts. There the launcher adopts orphans,
+// Linux, where the fake zone commands run, has no process contracts. There the launcher adopts orphans,
 // so each descendant becomes its child in turn.
-func keepDescendants() error { return unix.Prctl(unix.PR_SET_CHILD_SUBREAPER, 1, 0, 0, 0) }
+func trackDescendants() error { return unix.Prctl(unix.PR_SET_CHILD_SUBREAPER, 1, 0, 0, 0) }
 
 func isDescendant(pid int) bool {
 	status, _ := os.ReadFile(fmt.Sprintf("/proc/%d/status", pid))

@@ -57,6 +57,6 @@ func runInit() {
 	}
 }
 
-// outlivePeer makes a write to a closed standard output an error instead of the end. Unlike
+// catchSIGPIPE makes a write to a closed standard output an error instead of the end. Unlike
 // an ignored signal, a caught one is not handed down to children.
-func outlivePeer() { signal.Notify(make(chan os.Signal, 1), syscall.SIGPIPE) }
+func catchSIGPIPE() { signal.Notify(make(chan os.Signal, 1), syscall.SIGPIPE) }

@@ -21,7 +21,7 @@ type task interface {
 }
 
 func runLauncher() error {
-	outlivePeer()
+	catchSIGPIPE()
 	out := &sender{to: os.Stdout}
 	if err := out.send(kindHello, nil); err != nil {
 		return err
@@ -43,9 +43,9 @@ func runLauncher() error {
 	if err != nil {
 		return out.send(kindFailed, []byte(err.Error()))
 	}
-	// If this fails the input has ended too, and obey sees to the rest.
+	// If this fails the input has ended too, and handleFrames sees to the rest.
 	_ = out.send(kindStarted, nil)
-	go obey(t, out)
+	go handleFrames(t, out)
 	result, err := t.wait(out.stream(kindStdout), out.stream(kindStderr))
 	if err != nil {
 		return err
@@ -53,7 +53,7 @@ func runLauncher() error {
 	return out.encode(kindResult, result)
 }
 
-func obey(t task, out *sender) {
+func handleFrames(t task, out *sender) {
 	defer t.abandon()
 	// The other side sends no more input until the last is taken, so only closing has to queue.
 	var writing sync.Mutex

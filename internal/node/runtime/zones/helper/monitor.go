@@ -55,7 +55,7 @@ type monitor struct {
 	attached map[net.Conn]*sender
 }
 
-// runMonitor takes its orders on standard input, and its listener as the next descriptor.
+// runMonitor takes a Container on standard input, and its listener as the next descriptor.
 // Connections wait until the command runs, and end when the monitor does.
 func runMonitor() error {
 	socket := os.NewFile(3, "listener")

@@ -25,11 +25,11 @@ const (
 // Session is one zlogin, and the process that its launcher runs.
 type Session struct {
 	sender
-	zlogin    *exec.Cmd
-	stdin     io.Closer
-	stdout    io.ReadCloser
-	complaint bytes.Buffer
-	taken     chan struct{}
+	zlogin       *exec.Cmd
+	stdin        io.Closer
+	stdout       io.ReadCloser
+	zloginStderr bytes.Buffer
+	taken        chan struct{}
 	// turn admits one writer of input at a time.
 	turn  chan struct{}
 	ended chan struct{}
@@ -46,7 +46,7 @@ func (z Zone) Start(ctx context.Context, p Process) (*Session, error) {
 		zlogin: Detach(exec.Command(z.Zlogin, z.Shell(command)...)),
 		taken:  make(chan struct{}, 1), turn: make(chan struct{}, 1), ended: make(chan struct{}),
 	}
-	s.zlogin.Stderr, s.zlogin.WaitDelay = writerFunc(s.complain), time.Second
+	s.zlogin.Stderr, s.zlogin.WaitDelay = writerFunc(s.writeStderr), time.Second
 	stdin, err := s.zlogin.StdinPipe()
 	if err != nil {
 		return nil, err
@@ -83,9 +83,9 @@ func (z Zone) Start(ctx context.Context, p Process) (*Session, error) {
 	return nil, fmt.Errorf("%w: %s", ErrLost, s.end())
 }
 
-func (s *Session) complain(p []byte) (int, error) {
+func (s *Session) writeStderr(p []byte) (int, error) {
 	const kept = 1 << 10
-	s.complaint.Write(p[:min(len(p), kept-s.complaint.Len())])
+	s.zloginStderr.Write(p[:min(len(p), kept-s.zloginStderr.Len())])
 	return len(p), nil
 }
 
@@ -106,7 +106,7 @@ func (s *Session) end() string {
 	go s.hangUp()
 	_ = s.zlogin.Wait()
 	close(s.ended)
-	return strings.TrimSpace(fmt.Sprintf("zlogin ended with %s: %s", s.zlogin.ProcessState, &s.complaint))
+	return strings.TrimSpace(fmt.Sprintf("zlogin ended with %s: %s", s.zlogin.ProcessState, &s.zloginStderr))
 }
 
 // Wait carries the output until the process has ended. It must be called, once. If a stream

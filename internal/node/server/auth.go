@@ -14,14 +14,14 @@ import (
 	"k8s.io/klog/v2"
 )
 
-// guard admits callers whom the API server knows and allows nodes/proxy on this node.
-type guard struct {
+// authFilter admits callers whom the API server knows and allows nodes/proxy on this node.
+type authFilter struct {
 	nodeName      string
 	authenticator authenticator.Request
 	authorizer    authorizer.Authorizer
 }
 
-func newGuard(config Config, clientCA *dynamiccertificates.DynamicFileCAContent) (guard, error) {
+func newAuthFilter(config Config, clientCA *dynamiccertificates.DynamicFileCAContent) (authFilter, error) {
 	retry := &wait.Backoff{Duration: 500 * time.Millisecond, Factor: 1.5, Jitter: 0.2, Steps: 5}
 	authn := authenticatorfactory.DelegatingAuthenticatorConfig{
 		TokenAccessReviewClient: config.Client.AuthenticationV1(),
@@ -31,10 +31,10 @@ func newGuard(config Config, clientCA *dynamiccertificates.DynamicFileCAContent)
 	if clientCA != nil {
 		authn.ClientCertificateCAContentProvider = clientCA
 	}
-	g := guard{nodeName: config.NodeName}
+	g := authFilter{nodeName: config.NodeName}
 	var err error
 	if g.authenticator, _, err = authn.New(); err != nil {
-		return guard{}, fmt.Errorf("setting up authentication: %w", err)
+		return authFilter{}, fmt.Errorf("setting up authentication: %w", err)
 	}
 	g.authorizer, err = authorizerfactory.DelegatingAuthorizerConfig{
 		SubjectAccessReviewClient: config.Client.AuthorizationV1(),
@@ -43,12 +43,12 @@ func newGuard(config Config, clientCA *dynamiccertificates.DynamicFileCAContent)
 		DenyCacheTTL:              30 * time.Second,
 	}.New()
 	if err != nil {
-		return guard{}, fmt.Errorf("setting up authorization: %w", err)
+		return authFilter{}, fmt.Errorf("setting up authorization: %w", err)
 	}
 	return g, nil
 }
 
-func (g guard) protect(next http.Handler) http.Handler {
+func (g authFilter) protect(next http.Handler) http.Handler {
 	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		caller, known, err := g.authenticator.AuthenticateRequest(r)
 		if err != nil || !known {

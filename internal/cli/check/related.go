@@ -16,8 +16,8 @@ import (
 	"github.com/podstead/podstead/internal/workload/render"
 )
 
-// neighbours are what the Workloads have to live beside: the cluster's objects, and other kinds in the input.
-type neighbours struct {
+// relatedObjects are what the Workloads have to live beside: the cluster's objects, and other kinds in the input.
+type relatedObjects struct {
 	workloads map[types.NamespacedName]*v1alpha1.Workload
 	claims    map[types.NamespacedName]*corev1.PersistentVolumeClaim
 	// taken holds the names of the objects.
@@ -25,8 +25,8 @@ type neighbours struct {
 	selectors selectorIndex
 }
 
-func newNeighbours(request Request) (neighbours, error) {
-	n := neighbours{
+func newRelatedObjects(request Request) (relatedObjects, error) {
+	n := relatedObjects{
 		workloads: map[types.NamespacedName]*v1alpha1.Workload{},
 		claims:    map[types.NamespacedName]*corev1.PersistentVolumeClaim{},
 		taken:     map[name]holder{},
@@ -77,7 +77,7 @@ func newNeighbours(request Request) (neighbours, error) {
 		case document.Is("", kindService):
 			var service corev1.Service
 			if err := document.Decode(&service); err != nil {
-				return neighbours{}, err
+				return relatedObjects{}, err
 			}
 			service.Namespace = meta.Namespace
 			addService(&service, "in "+document.File)
