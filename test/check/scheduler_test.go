@@ -231,7 +231,7 @@ func (c *comparison) compare(each trial, bound map[string]bool) {
 		accepted = verdict.Free
 	}
 	reasons := map[string][]placement.Reason{}
-	for _, rejection := range slices.Concat(verdict.Rejections(), verdict.Crowded()) {
+	for _, rejection := range slices.Concat(verdict.Rejections(), verdict.FullNodes()) {
 		reasons[rejection.Node] = rejection.Reasons
 	}
 	for _, node := range each.nodes {
