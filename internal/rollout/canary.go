@@ -5,6 +5,7 @@ import (
 	"slices"
 	"time"
 
+	corev1 "k8s.io/api/core/v1"
 	"k8s.io/apimachinery/pkg/util/sets"
 
 	"github.com/podstead/podstead/api/v1alpha1"
@@ -47,6 +48,8 @@ type canary struct {
 	passed bool
 	// trying is one that has yet to pass, and failed one that new content seems to have broken.
 	trying, failed *member
+	// handedOut is when new content was first written to an instance's Secret, which outlasts both its pod and the operator's memory.
+	handedOut time.Time
 }
 
 // canaryOf looks at the instances once, and only in a pass that has a change to spread.
@@ -75,6 +78,7 @@ func (p *planner) findCanaries() {
 			c := p.canaryOf(change{revision: m.target.Revision})
 			c.passed, c.trying = c.passed || p.passedCanary(m.pod, brokenAlready.Has), cmp.Or(c.trying, m)
 		}
+		p.findHandedOut(m)
 		for _, content := range m.contents() {
 			c := p.canaryOf(content)
 			switch {
@@ -94,6 +98,29 @@ func (p *planner) findCanaries() {
 		if m.onTarget() && m.target == p.Catalog.Current[m.Template] && !p.canaryOf(change{revision: m.target.Revision}).passed &&
 			(!m.pod.live() || !m.pod.revisedAt().Before(p.revisionTime())) {
 			p.canaryOf(anyRevision).trying = m
+		}
+	}
+}
+
+func (p *planner) findHandedOut(m *member) {
+	var holdings []holding
+	if m.pod.live() {
+		holdings = m.pod.holdings
+	} else {
+		holdings = p.holdings(&pod{Pod: &corev1.Pod{}, instance: m.Instance}, m.target)
+	}
+	for i := range holdings {
+		h := &holdings[i]
+		if h.secret == nil || !h.offer.exists() || h.stale {
+			continue
+		}
+		c := p.canaryOf(contentOf(h.Granted))
+		if c.handedOut.IsZero() || h.stored.Written.Time.Before(c.handedOut) {
+			c.handedOut = h.stored.Written.Time
+		}
+		// Its restart was called off, but any other would start it on the new content.
+		if m.pod.live() && p.pausing(m.pod) {
+			c.trying = cmp.Or(c.trying, m)
 		}
 	}
 }

@@ -76,6 +76,17 @@ func TestScalingDownUnderDeleteFinishesOffADeletedClaim(t *testing.T) {
 	w.settle()
 }
 
+func TestWithNoStatusAnInstanceIsNotScaledAwayForHavingAPodThatStops(t *testing.T) {
+	w := newWorld(t, `{volumeRetention: {whenScaled: Delete}}`)
+	kept := w.claim("data-w-0").UID
+	w.evict("w-0")
+	w.workload.Status = v1alpha1.WorkloadStatus{}
+	w.edit(`{replicas: 2}`)
+	if w.settle(); w.claim("data-w-0") == nil || w.claim("data-w-0").UID != kept || w.pod("w-2") != nil {
+		t.Errorf("another than the highest went: %s", w)
+	}
+}
+
 // backUp empties the cluster, and returns its objects as Velero would make them again.
 func (w *world) backUp() map[string][]model.Object {
 	saved := map[string][]model.Object{}

@@ -62,6 +62,9 @@ type member struct {
 	pod *pod
 	// starting is set if this plan makes one.
 	starting bool
+	// promoted is set if it has lost its pod, and gets a new revision because that works elsewhere. The cache may
+	// not show yet that it has crashed there, so this holds only once a fresh read makes the pod.
+	promoted bool
 }
 
 func (m *member) after(other *member) bool {

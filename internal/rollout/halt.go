@@ -24,7 +24,10 @@ func (p *planner) returnsTo(m *member, previous *render.Template) *render.Templa
 	case p.Workload.Status.Revision != p.revision:
 		// It was down before this revision, which may be its cure.
 		return current
-	case p.works(current), p.missingContent(&member{Instance: m.Instance, target: previous}, true) != "":
+	case p.works(current):
+		m.promoted = true
+		return current
+	case p.missingContent(&member{Instance: m.Instance, target: previous}, true) != "":
 		return current
 	}
 	return previous
@@ -51,14 +54,13 @@ func (p *planner) works(template *render.Template) bool {
 	return p.working[template]
 }
 
-// contentMaySpread is false if the need brings content that has broken another instance, and this one has something to lose.
+// contentMaySpread is false if the need brings content that is suspect, and this instance has something to lose.
 func (p *planner) contentMaySpread(m *member) bool {
 	pod := m.pod
 	for _, content := range pod.need.contents {
 		c := p.canaryOf(content)
 		switch {
-		case c.failed == nil:
-		case content.sidecar != "" && !p.failing(pod, content.sidecar):
+		case content.sidecar != "" && c.failed != nil && !p.failing(pod, content.sidecar):
 			p.haltAt(c.failed, content.sidecar, "correct "+content.source.String())
 			return false
 		case content.sidecar == "" && !pod.healthy && slices.ContainsFunc(pod.holdings, func(h holding) bool { return contentOf(h.Granted) == content && p.spared(pod, &h) }):
@@ -76,25 +78,32 @@ func (p *planner) haltAt(failed *member, sidecar, next string) {
 	r.waiting = cmp.Or(r.waiting, r.stale)
 }
 
-// suspect is true of a copy of a source that has broken an instance, and works in none.
+// suspect is true of a copy of a source that works in no instance, and that has broken one or is in its canary's time.
 func (p *planner) suspect(grant render.Granted, o *offer) bool {
 	if o.issue != nil || p.policy.manual || grant.Tolerates() == v1alpha1.ToleratesReload || grant.Tolerates() == v1alpha1.ToleratesIgnore {
 		return false
 	}
-	c := p.canaryOf(contentOf(grant))
-	return c.failed != nil && !c.passed
+	content := contentOf(grant)
+	c := p.canaryOf(content)
+	return !c.passed && (c.failed != nil || content.sidecar == "" && p.policy.canary > 0 && !c.handedOut.IsZero())
 }
 
 // spared reports whether a pod that is down is to recover on the content that it has. That is given up if it was
 // down before the content changed, or once it shows that it will not recover: the old content may be what ails it.
 func (p *planner) spared(pod *pod, h *holding) bool {
-	if !h.stale || !p.suspect(h.Granted, &h.offer) || pod.unreadySince().Before(h.offer.changed.Truncate(timestampGrain)) {
+	if !h.stale || !p.suspect(h.Granted, &h.offer) {
 		return false
 	}
-	return !stuck(pod.status(h.Container)) && !p.reached(pod.unreadySince().Add(p.policy.deadline))
+	// To an operator that has just started, every source has just changed.
+	changed := h.offer.changed
+	if handedOut := p.canaryOf(contentOf(h.Granted)).handedOut; !handedOut.IsZero() && handedOut.Before(changed) {
+		changed = handedOut
+	}
+	return !pod.unreadySince().Before(changed.Truncate(timestampGrain)) && !stuck(pod.status(h.Container)) && !p.reached(pod.unreadySince().Add(p.policy.deadline))
 }
 
 // keepsCopy reports whether a new pod starts from its instance's Secret as it is, although the source has changed.
 func (p *planner) keepsCopy(grant render.Granted, o *offer, stored *corev1.Secret) bool {
-	return stillFits(grant, stored) && p.suspect(grant, o)
+	has := provenanceOf(stored)
+	return has.Source == o.provenance.Source && !has.expires() && offerCopy(grant, Source{Data: stored.Data}, "").missing == "" && p.suspect(grant, o)
 }

@@ -93,6 +93,68 @@ func TestALostPodDoesNotTakeContentThatHasHalted(t *testing.T) {
 	}
 }
 
+func TestContentStaysWithItsCanaryWhateverBefallsTheOthers(t *testing.T) {
+	for name, harm := range map[string]func(*world){
+		"one is lost":             func(w *world) { w.evict("w-0") },
+		"one crashes":             func(w *world) { w.crash("w-0", "main"); w.operate(); w.Sync(); w.operate(); w.evict("w-0") },
+		"the canary is lost, too": func(w *world) { w.evict("w-2"); w.evict("w-0") },
+		"the operator restarts while one is down": func(w *world) {
+			w.crash("w-0", "main")
+			w.now = w.now.Add(2 * time.Second)
+			w.setSource("s", "bad")
+			w.now = w.now.Add(QuietPeriod)
+			w.operate()
+			w.evict("w-0")
+		},
+	} {
+		w := worldWithSecret(t)
+		w.edit(defaultCanary)
+		w.run(time.Minute)
+		w.setSource("s", "bad")
+		w.run(15 * time.Second)
+		harm(w)
+		if reached := w.runCrashing(3*time.Minute, "main", 25*time.Second, hasBadContent); !slices.Equal(reached, []string{"w-2"}) {
+			t.Errorf("if %s, it reaches %v: %s", name, reached, w)
+		}
+		w.setSource("s", "second")
+		if w.settle(); w.read("w-0") != "second" {
+			t.Errorf("if %s, w-0 does not get the correction: %s", name, w)
+		}
+	}
+}
+
+func TestACanaryWhoseRestartIsCalledOffStaysTheCanary(t *testing.T) {
+	w := worldWithSecret(t)
+	w.edit(defaultCanary)
+	w.run(time.Minute)
+	w.setSource("s", "bad")
+	w.refuses = func(step Step) bool {
+		_, isPod := step.Object.(*corev1.Pod)
+		return isPod && step.Verb == Patch && step.Object.GetName() == "w-2" && string(model.Find[corev1.Secret](w.Objects, "ns", "w-2.main.g").Data["key"]) == "bad"
+	}
+	w.run(10 * time.Second)
+	w.refuses = nil
+	w.run(20 * time.Second)
+	w.evict("w-2")
+	if reached := w.runCrashing(3*time.Minute, "main", 25*time.Second, hasBadContent); !slices.Equal(reached, []string{"w-2"}) {
+		t.Errorf("it reached %v: %s", reached, w)
+	}
+}
+
+func TestALostPodTakesAnotherRevisionOnlyOnAFreshRead(t *testing.T) {
+	w := newWorld(t)
+	w.edit(`{image: "app:2", rollout: {partition: 1}}`)
+	w.run(time.Minute)
+	w.edit(`{rollout: {partition: 0}}`)
+	w.evict("w-0")
+	w.operate()
+	w.Sync()
+	tasks := Decide(w.snapshot()).Tasks
+	if i := slices.IndexFunc(tasks, func(task Task) bool { return task.Starts == "w-0" }); i < 0 || !tasks[i].Risky {
+		t.Errorf("w-0 would be made from what the cache shows of its canary: %s", w)
+	}
+}
+
 func TestANewPodServesWhileItsEvictionIsRefused(t *testing.T) {
 	w := newWorld(t, `{replicas: 0, rollout: {drainSeconds: 0}}`)
 	w.edit(`{replicas: 1}`)

@@ -110,7 +110,8 @@ func holdsAny(history *appsv1.ControllerRevision, revisions sets.Set[string]) bo
 func (p *planner) past() instance.Past {
 	past := instance.Past{Offline: p.recorded.Offline, Assigned: p.recorded.Wanted}
 	for _, pod := range p.pods {
-		if pod.DeletionTimestamp == nil {
+		// One that was scaled away had its claims retired before it began to stop.
+		if pod.DeletionTimestamp == nil || !p.claimsRetired(pod.instance) {
 			past.Running = append(past.Running, pod.instance)
 		}
 	}

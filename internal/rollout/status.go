@@ -119,6 +119,8 @@ func (p *planner) assignments() []v1alpha1.Assignment {
 		// A pod that is evicted for the sake of its target must come back with it, even if the wait has made the Workload stall.
 		if pod := m.pod; pod.live() && (!pod.acting || !pod.need.replace || !pod.need.revise) {
 			record.Revisions[m.Name] = m.pod.Labels[v1alpha1.LabelRevision]
+		} else if m.promoted && !m.starting {
+			record.Revisions[m.Name] = p.previousTemplate(m.Name).Revision
 		}
 	}
 	return record.Assignments()

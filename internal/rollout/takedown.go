@@ -47,7 +47,7 @@ func (p *planner) takeDown(pod *pod, how departure) bool {
 		}
 		return true
 	}
-	if gate := pod.condition(v1alpha1.ReadinessGate); gate.Reason == calledOff && !p.reached(gate.LastTransitionTime.Add(calledOffPause)) {
+	if p.pausing(pod) {
 		p.wait(v1alpha1.ReasonRefused, "%s is back in service for a minute, as the step after its drain failed; the events say why", pod.Name)
 		return false
 	}
@@ -77,6 +77,12 @@ func (p *planner) takeDown(pod *pod, how departure) bool {
 		Event: &Note{"Draining", fmt.Sprintf("Taking %s out of its Services: %s", pod.Name, how.why)},
 	}
 	return true
+}
+
+// pausing is true for a while after a drain was called off.
+func (p *planner) pausing(pod *pod) bool {
+	gate := pod.condition(v1alpha1.ReadinessGate)
+	return gate.Reason == calledOff && !p.reached(gate.LastTransitionTime.Add(calledOffPause))
 }
 
 // drained reports whether clients, and the disruption budget, have had time to see the pod go.

@@ -47,6 +47,10 @@ func (p *planner) start(m *member) {
 	}
 	pod := render.Pod(p.Workload, m.target, m.identity())
 	task := p.provision(m, pod)
+	if previous := p.previousTemplate(m.Name); previous != nil && previous != m.target {
+		// The cache may not show yet why it should return to the revision that it had.
+		task.Risky = true
+	}
 	create := Step{Verb: Create, Object: pod, DefaultFSGroup: m.target.HasDefaultFSGroup()}
 	if current := p.Catalog.Current[m.Template]; m.target != current && !m.partitioned && !p.policy.paused && !p.frozen {
 		// The new revision may be the cure for a refusal of the old. Its claims and Secrets follow the pod.
