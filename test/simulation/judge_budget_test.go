@@ -36,7 +36,7 @@ type backlog struct {
 
 func (j *judge) serving() (uids []types.UID) {
 	for _, pod := range j.pods() {
-		if model.Serving(pod) {
+		if j.serves(pod) {
 			uids = append(uids, pod.UID)
 		}
 	}
@@ -54,10 +54,10 @@ func (j *judge) budgetsCounted() {
 func (j *judge) watchService(change model.Change) {
 	before, _ := change.Before.(*corev1.Pod)
 	after, _ := change.After.(*corev1.Pod)
-	if after != nil && after.Name == j.service.renewing && model.Serving(after) {
+	if after != nil && after.Name == j.service.renewing && j.serves(after) {
 		j.service.renewing = ""
 	}
-	if before == nil || !model.Serving(before) || after != nil && model.Serving(after) {
+	if before == nil || !j.serves(before) || after != nil && j.serves(after) {
 		return
 	}
 	left, ledger := len(j.serving()), &j.service

@@ -83,6 +83,7 @@ func (j *judge) watchClaim(change model.Change) {
 		return spec.VolumeRetention.WhenScaled == v1alpha1.Delete && !offline(spec, claim)
 	})
 	switch pod := model.Find[corev1.Pod](j.Objects, namespace, instanceOf(claim)); {
+	case j.actor == byUser:
 	case j.actor != byOperator:
 		if !ledger.collectable {
 			j.fail(keepsClaims, "%s went with its Workload, under whenDeleted: Retain", claim.Name)

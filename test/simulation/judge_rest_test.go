@@ -77,7 +77,7 @@ func (j *judge) unmet() string {
 			instance := object.GetLabels()[v1alpha1.LabelInstance]
 			amiss = instance != "" && len(object.GetOwnerReferences()) > 0 && !slices.Contains(names, instance)
 		case *discoveryv1.EndpointSlice:
-			amiss = object.OwnerReferences[0].Kind == "Pod"
+			amiss = len(object.OwnerReferences) == 0 || object.OwnerReferences[0].Kind == "Pod"
 		case *corev1.PersistentVolumeClaim:
 			amiss = slices.Contains(names, instanceOf(object)) && !object.Spec.Resources.Requests.Storage().Equal(spec.Volumes[0].Size)
 		}

@@ -3,10 +3,14 @@ package simulation
 import (
 	"fmt"
 	"slices"
+	"strings"
 
 	corev1 "k8s.io/api/core/v1"
 	policyv1 "k8s.io/api/policy/v1"
 	"k8s.io/apimachinery/pkg/api/equality"
+	"k8s.io/apimachinery/pkg/api/meta"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/types"
 
 	"github.com/podstead/podstead/api/v1alpha1"
 	"github.com/podstead/podstead/internal/testenv/model"
@@ -20,6 +24,12 @@ const (
 	leavesOthers  invariant = "ownership"
 	partsGrants   invariant = "grants"
 	converges     invariant = "convergence"
+
+	keepsDeletedClaims invariant = "deleted-claims"
+	restoresWhole      invariant = "restore"
+	containsFaults     invariant = "spread"
+	awaitsLostNodes    invariant = "nodes"
+	renewsInTime       invariant = "renewal"
 )
 
 type violation struct {
@@ -38,10 +48,14 @@ type judge struct {
 
 	service serviceLedger
 	claims  claimLedger
+	// mistakes holds the claims that the user has deleted, each with the last pass that may not have known.
+	mistakes map[types.UID]int
+	// toCome is what a restore has yet to bring back.
+	toCome []model.Object
 }
 
 func newJudge(s *scenario) *judge {
-	j := &judge{scenario: s, claims: newClaimLedger()}
+	j := &judge{scenario: s, claims: newClaimLedger(), mistakes: map[types.UID]int{}}
 	s.watchers, s.counted = append(s.watchers, j.watch), j.budgetsCounted
 	s.operator.beginning = func() {
 		j.passBegan = len(j.specs) - 1
@@ -67,9 +81,12 @@ func (j *judge) watch(change model.Change) {
 		j.reviewClaims()
 	}
 	j.watchOwnership(change)
-	if j.theirs[change.Object().GetUID()] || j.actor == byNeighbour {
+	if j.theirs[change.Object().GetUID()] || j.actor == byNeighbour || j.actor == byDisaster {
 		return
 	}
+	j.watchDeletedClaims(change)
+	j.watchRestore(change)
+	j.watchLostNodes(change)
 	switch object := change.Object().(type) {
 	case *corev1.Pod:
 		j.watchService(change)
@@ -103,9 +120,23 @@ func (j *judge) watchOwnership(change model.Change) {
 	}
 }
 
+// removedPod is the pod whose end the change brings about, or nil.
+func removedPod(change model.Change) *corev1.Pod {
+	if pod, ok := change.Before.(*corev1.Pod); ok && pod.DeletionTimestamp == nil && (change.After == nil || change.After.GetDeletionTimestamp() != nil) {
+		return pod
+	}
+	return nil
+}
+
+// statusSays looks in the message of the Ready condition.
+func (j *judge) statusSays(text string) bool {
+	ready := meta.FindStatusCondition(j.workload().Status.Conditions, v1alpha1.ConditionReady)
+	return ready != nil && ready.Status == metav1.ConditionFalse && strings.Contains(ready.Message, text)
+}
+
 // settled is true when nothing is under way, and the operator has had every chance to act on the spec.
 func (j *judge) settled() bool {
-	return j.operator.content && j.operator.cache.behind == 0 && !j.spec().Memory.IsZero() &&
+	return j.operator.content && len(j.toCome) == 0 && j.operator.cache.behind == 0 && !j.spec().Memory.IsZero() &&
 		(j.operator.due.IsZero() || j.operator.due.Sub(j.now) > maxWakeDelay) &&
 		!slices.ContainsFunc(j.agenda, func(a appointment) bool { return a.key != timeoutKey })
 }

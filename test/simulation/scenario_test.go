@@ -34,8 +34,15 @@ type scenario struct {
 	// latest holds the value of each source, by name.
 	latest  map[string]string
 	changes int
+	// poison is added to each new value.
+	poison string
 	// expiring is set if some grant is of a certificate or token.
 	expiring bool
+
+	// episode, if set, is trouble that takes longer than a disturbance. While focus is set, that is the only disturbance.
+	episode, focus func()
+	// lostNode is the one that is lost now, if any.
+	lostNode string
 }
 
 var baseSpec = sync.OnceValue(func() *v1alpha1.WorkloadSpec {
@@ -52,7 +59,9 @@ func newScenario(seed uint64, told bool) *scenario {
 	s.OldKubelet, s.Distroless = s.chance(15), s.chance(20)
 	s.operator.mishaps, s.operator.interfere = pick(s.world, 3, 10, 20), s.interfere
 	s.neighbour(&corev1.Namespace{ObjectMeta: metav1.ObjectMeta{Name: namespace}})
-	s.neighbour(&corev1.Node{ObjectMeta: metav1.ObjectMeta{Name: model.NodeName}})
+	for _, node := range nodes {
+		s.neighbour(&corev1.Node{ObjectMeta: metav1.ObjectMeta{Name: node}})
+	}
 	s.neighbour(&corev1.ConfigMap{ObjectMeta: named("landlord")})
 
 	spec := baseSpec().DeepCopy()
@@ -79,17 +88,25 @@ func newScenario(seed uint64, told bool) *scenario {
 		}})
 	}
 	// The grants have one name and one path, so that only their containers tell them apart.
-	if s.chance(55) {
-		spec.Grants = s.someGrant(v1alpha1.MainContainer)
+	kind, granted := s.random.IntN(grantKinds), s.chance(55)
+	switch roll := s.random.IntN(100); {
+	case roll < 10:
+		s.episode = s.crashLate
+	case roll < 14:
+		s.episode, kind, granted = s.outlastCredentials, pick(s.world, certificateGrant, tokenGrant), true
+	case roll < 24:
+		s.episode = s.restore
+	case roll < 50:
+		s.squat()
+	}
+	if granted {
+		spec.Grants = s.someGrant(v1alpha1.MainContainer, kind)
 		if s.chance(50) {
-			spec.Sidecars[0].Grants = s.someGrant("side")
+			spec.Sidecars[0].Grants = s.someGrant("side", s.random.IntN(grantKinds))
 		}
 	}
 	if s.chance(40) {
 		s.watchers = append(s.watchers, s.raceForBudget)
-	}
-	if s.chance(30) {
-		s.squat()
 	}
 	s.say("the spec is %s", lazyJSON{spec})
 	must(s.Create(&v1alpha1.Workload{ObjectMeta: named(name), Spec: *spec}, model.Options{}))
@@ -116,32 +133,42 @@ func (s *scenario) someBudget() *v1alpha1.DisruptionBudget {
 		&v1alpha1.DisruptionBudget{MinAvailable: new(intstr.FromInt32(2))})
 }
 
-func (s *scenario) someGrant(container string) []v1alpha1.Grant {
+// The kinds of grant that have no name here mount a whole Secret.
+const (
+	certificateGrant = iota
+	tokenGrant
+	searchGrant
+	subPathGrant
+	lastEnvGrant = 5
+	grantKinds   = 10
+)
+
+func (s *scenario) someGrant(container string, kind int) []v1alpha1.Grant {
 	grant := v1alpha1.Grant{Name: "g", MountPath: "/g", Rotation: pick(s.world,
 		nil, nil, &v1alpha1.Rotation{Tolerates: v1alpha1.ToleratesReplace},
 		&v1alpha1.Rotation{Tolerates: v1alpha1.ToleratesReload, Command: []string{"reload"}})}
-	switch roll := s.random.IntN(10); roll {
-	case 0:
+	switch kind {
+	case certificateGrant:
 		grant.SecretClass, grant.Lifetime = "tls", &metav1.Duration{Duration: 40 * time.Minute}
 		s.expiring = true
 		s.addAuthority()
-	case 1:
+	case tokenGrant:
 		grant.ServiceAccount = v1alpha1.ObjectName(container)
 		s.expiring = true
 		s.neighbour(&corev1.ServiceAccount{ObjectMeta: named(container)})
 		if roots := (&corev1.ConfigMap{ObjectMeta: named("kube-root-ca.crt"), Data: map[string]string{pki.RootsKey: "roots"}}); s.Current(roots) == nil {
 			s.neighbour(roots)
 		}
-	case 2:
+	case searchGrant:
 		grant.SecretClass = v1alpha1.ObjectName(container)
 		s.addSearch(container)
 	default:
 		grant.Secret = v1alpha1.ObjectName(container)
 		s.setSource(container, "")
 		s.setConfigMap(container)
-		if roll == 3 {
+		if kind == subPathGrant {
 			grant.SubPath, grant.Rotation = sourceKey, nil
-		} else if roll < 6 {
+		} else if kind <= lastEnvGrant {
 			grant.MountPath, grant.Env, grant.Rotation = "", map[string]v1alpha1.Key{"G": sourceKey}, nil
 		}
 	}
@@ -191,7 +218,7 @@ func (s *scenario) setConfigMap(container string) {
 
 func (s *scenario) nextValue(source, container, instance string) string {
 	s.changes++
-	s.latest[source] = fmt.Sprint(container, " ", instance, " ", s.changes)
+	s.latest[source] = fmt.Sprint(container, " ", instance, " ", s.changes, s.poison)
 	return s.latest[source]
 }
 

@@ -18,11 +18,12 @@ import (
 var (
 	seeds  = flag.Int("seeds", 1000, "how many seeds to run, from 1 up")
 	replay = flag.Uint64("seed", 0, "run this seed alone, and print its story")
-	only   = flag.String("invariant", "", "judge only this one: budget, claims, ownership, grants or convergence")
+	only   = flag.String("invariant", "", "judge only this one, by its name in docs/faults.md")
 	survey = flag.Bool("survey", false, "go on after a seed has failed, and print no story")
 )
 
-const disturbances = 9
+// A seed has so many disturbances, or else an episode and then fewer.
+const disturbances, afterEpisode = 9, 3
 
 // simulate runs one seed until it is at rest, or breaks an invariant.
 func simulate(seed uint64, told bool) *scenario {
@@ -32,24 +33,45 @@ func simulate(seed uint64, told bool) *scenario {
 	if s.chance(85) {
 		s.run(8 * time.Second)
 	}
-	s.stormy = true
-	for range disturbances {
-		s.disturb()
-		end := s.now.Add(s.upTo(pick(s.world, time.Second, 5*time.Second, 10*time.Second, 30*time.Second)))
-		for s.now.Before(end) && j.violation == nil {
-			if s.step(end); j.settled() {
-				j.settleClaims()
-			}
-		}
-		if j.violation != nil {
-			return s
-		}
+	if s.episode == nil {
+		s.storm(disturbances)
+	} else {
+		s.episode()
+		s.focus = nil
+		s.storm(afterEpisode)
+	}
+	if j.violation != nil {
+		return s
 	}
 	s.calm()
+	s.giveUpDeletedClaims()
+	s.settleLostNode()
 	if problem := s.awaitRest(j.unmet); problem != "" {
 		j.fail(converges, "%s", problem)
 	}
 	return s
+}
+
+func (s *scenario) storm(count int) {
+	s.stormy = true
+	for i := 0; i < count && s.judge.violation == nil; i++ {
+		s.disturb()
+		s.endure(s.upTo(pick(s.world, time.Second, 5*time.Second, 10*time.Second, 30*time.Second)))
+	}
+}
+
+// endure lets time pass, unless an invariant is broken.
+func (s *scenario) endure(period time.Duration) {
+	for end := s.now.Add(period); s.now.Before(end) && s.judge.violation == nil; {
+		if s.step(end); s.judge.settled() {
+			s.judge.settleClaims()
+		}
+	}
+}
+
+// lull gives an operator that meets no faults the time to see all that there is, and to report it.
+func (s *scenario) lull() {
+	s.endure(max(s.operator.back.Sub(s.now), 0) + 100*time.Second)
 }
 
 // tell runs a seed again, and ends its story where it breaks an invariant.

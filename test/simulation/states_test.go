@@ -39,21 +39,39 @@ const (
 	adopted          state = "a pod is adopted"
 	pastDeadline     state = "a rollout is past its deadline"
 	refusedSpec      state = "a spec is refused"
+
+	deletedClaimHeld   state = "a pod that is due to go keeps a deleted claim"
+	lostNodeNamed      state = "the status names a lost node"
+	stoppingOnLostNode state = "the operator evicts a pod on a lost node"
+	lateRevision       state = "a revision crashes late"
+	lateContent        state = "content crashes late"
+	lostBesideCanary   state = "a pod is made again beside one that crashes late"
+	renewedBesideDown  state = "credentials are outlasted while an instance is down"
+	claimAfterWorkload state = "a claim is restored after its Workload"
+	restoredPastMark   state = "a pod is restored past its mark"
+	slowRestore        state = "a volume is still being filled a minute after the last object came"
+	pinRestored        state = "a pinned slice is restored"
 )
 
 var states = []state{
 	staleCache, conflict, crashBeforeWrite, crashAfterWrite, lostRequest, lostReply, interference, longOutage,
 	atRolloutLimit, atBudgetLimit, drainRefused, drainCalledOff, restartedInPlace, resizedInPlace, evicted, pinned, rotated, renewed,
 	claimRetained, claimDeleted, claimTaken, nameConflict, recreated, adopted, pastDeadline, refusedSpec,
+	deletedClaimHeld, lostNodeNamed, stoppingOnLostNode, lateRevision, lateContent, lostBesideCanary, renewedBesideDown,
+	claimAfterWorkload, restoredPastMark, slowRestore, pinRestored,
 }
 
 var stalls = map[string]state{
 	v1alpha1.ReasonNameConflict: nameConflict, v1alpha1.ReasonProgressDeadlineExceeded: pastDeadline, v1alpha1.ReasonInvalidSpec: refusedSpec,
 }
 
+func (w *world) note(reached state, is bool) {
+	w.reached[reached] = w.reached[reached] || is
+}
+
 // noteStates notes those that show in what the operator writes.
 func (j *judge) noteStates(change model.Change) {
-	note := func(reached state, is bool) { j.reached[reached] = j.reached[reached] || is }
+	note := j.note
 	if j.actor != byOperator {
 		return
 	}

@@ -44,6 +44,8 @@ func describe(object model.Object) string {
 		return fmt.Sprintf("%v owners=%d", object.Annotations, len(object.OwnerReferences))
 	case *corev1.Secret:
 		return string(object.Data[sourceKey])
+	case *corev1.Node:
+		return fmt.Sprint("taints=", len(object.Spec.Taints))
 	case *corev1.ConfigMap:
 		return object.Data[sourceKey]
 	case *discoveryv1.EndpointSlice:
@@ -64,7 +66,7 @@ func describe(object model.Object) string {
 }
 
 func describePod(pod *corev1.Pod) string {
-	words := []string{string(pod.Status.Phase), fmt.Sprintf("serving=%t revision=%.4s", model.Serving(pod), pod.Labels[v1alpha1.LabelRevision])}
+	words := []string{pod.Spec.NodeName, string(pod.Status.Phase), fmt.Sprintf("serving=%t revision=%.4s", model.Serving(pod), pod.Labels[v1alpha1.LabelRevision])}
 	for _, condition := range pod.Status.Conditions {
 		words = append(words, strings.Replace(string(condition.Type), string(v1alpha1.ReadinessGate), "Gate", 1)+"="+string(condition.Status))
 	}

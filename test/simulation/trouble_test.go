@@ -23,7 +23,9 @@ const annotationTheirs = "example.com/seen"
 
 // disturb does one thing that calls for the operator.
 func (s *scenario) disturb() {
-	switch roll := s.random.IntN(100); {
+	switch roll := s.random.IntN(104); {
+	case s.focus != nil:
+		s.focus()
 	case roll < 26:
 		s.edit(s.changeTemplate)
 	case roll < 42:
@@ -36,6 +38,10 @@ func (s *scenario) disturb() {
 		s.longOutage()
 	case roll < 90:
 		s.harmPod()
+	case roll < 92:
+		s.deleteClaim()
+	case roll < 94:
+		s.loseNode(pick(s.world, 10*time.Second, time.Minute, untilTheEnd))
 	default:
 		pick(s.world, s.recreate, s.loseStatus, s.deleteSomething, s.takeClaim, s.longOutage)()
 	}
@@ -52,6 +58,8 @@ func (s *scenario) interfere(target model.Object) {
 			seen.SetAnnotations(metadata.Annotations)
 			s.as(byNeighbour, func() { s.Put(seen) })
 		}
+	case s.focus != nil:
+		s.as(byUser, s.focus)
 	case roll < 7:
 		s.harmPod()
 	case roll < 9:
@@ -140,6 +148,10 @@ func (s *scenario) rotate() {
 	if s.latest[container] == "" {
 		container = map[string]string{v1alpha1.MainContainer: "side", "side": v1alpha1.MainContainer}[container]
 	}
+	s.rotateFor(container)
+}
+
+func (s *scenario) rotateFor(container string) {
 	s.setSource(container, "")
 	if s.latest[container+"w-0"] != "" {
 		s.setSource(container, "w-0")
@@ -257,7 +269,7 @@ func (s *scenario) calm() {
 			s.wakeBudgets()
 		}
 		for _, claim := range model.All[corev1.PersistentVolumeClaim](s.Objects) {
-			if s.theirs[claim.UID] {
+			if s.theirs[claim.UID] && claim.Labels[v1alpha1.LabelWorkload] != "" {
 				returned := claim.DeepCopy()
 				returned.OwnerReferences = nil
 				delete(s.theirs, claim.UID)
@@ -265,6 +277,7 @@ func (s *scenario) calm() {
 			}
 		}
 	})
+	s.giveUpFailedRestores()
 	s.edit(func(spec *v1alpha1.WorkloadSpec) {
 		if hasBadImage(spec) {
 			spec.Image, spec.Sidecars[0].Image = "app:1", "side:1"

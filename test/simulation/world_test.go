@@ -31,6 +31,8 @@ const (
 	byDrain      actor = "drain"
 	byNode       actor = "node"
 	byKubernetes actor = "kubernetes"
+	byDisaster   actor = "disaster"
+	byVelero     actor = "velero"
 )
 
 // world is a cluster in which everybody reacts to a change after a delay of their own. Only
@@ -155,6 +157,10 @@ func (w *world) wakeKubernetes(change model.Change) {
 		if len(w.Covering(object)) > 0 {
 			w.wakeBudgets()
 		}
+	case *corev1.Node:
+		for _, pod := range w.PodsOn(object.Name) {
+			w.wakeNode(pod)
+		}
 	case *corev1.Service:
 		endpoints()
 	case *policyv1.PodDisruptionBudget:
@@ -172,9 +178,14 @@ func (w *world) wakeKubernetes(change model.Change) {
 }
 
 func (w *world) wakeNode(pod *corev1.Pod) {
-	w.schedule(string(pod.UID), byNode, w.lag(400*time.Millisecond), func() {
+	w.onNode(string(pod.UID), pod, w.lag(400*time.Millisecond), w.SyncPod)
+}
+
+// onNode has something happen to a pod as it is by then, unless it has gone.
+func (w *world) onNode(key string, pod *corev1.Pod, after time.Duration, do func(*corev1.Pod)) {
+	w.schedule(key, byNode, after, func() {
 		if live := w.Current(pod); live != nil && live.GetUID() == pod.UID {
-			w.SyncPod(live.(*corev1.Pod))
+			do(live.(*corev1.Pod))
 		}
 	})
 }

@@ -51,6 +51,11 @@ func (c *Cluster) CollectGarbage() {
 	}
 }
 
+// Purge removes an object at once, whatever runs in it or uses it.
+func (c *Cluster) Purge(object Object) {
+	c.remove(object)
+}
+
 // Orphan is what `kubectl delete --cascade=orphan` does before the owner goes.
 func (c *Cluster) Orphan(owner Object) {
 	refers := func(o metav1.OwnerReference) bool { return o.UID == owner.GetUID() }
@@ -63,6 +68,9 @@ func (c *Cluster) Orphan(owner Object) {
 	}
 }
 
+// SliceController is the manager of the slices that SyncEndpoints keeps.
+const SliceController = "endpointslice-controller.k8s.io"
+
 // SyncEndpoints keeps a slice for each Workload's main Service, and no other.
 func (c *Cluster) SyncEndpoints() {
 	for _, service := range All[corev1.Service](c.Objects) {
@@ -71,7 +79,7 @@ func (c *Cluster) SyncEndpoints() {
 		}
 		slice := &discoveryv1.EndpointSlice{AddressType: discoveryv1.AddressTypeIPv4, ObjectMeta: metav1.ObjectMeta{
 			Namespace: service.Namespace, Name: service.Name + "-" + string(service.UID),
-			Labels:          map[string]string{discoveryv1.LabelServiceName: service.Name, discoveryv1.LabelManagedBy: "endpointslice-controller.k8s.io"},
+			Labels:          map[string]string{discoveryv1.LabelServiceName: service.Name, discoveryv1.LabelManagedBy: SliceController},
 			OwnerReferences: []metav1.OwnerReference{*metav1.NewControllerRef(service, corev1.SchemeGroupVersion.WithKind("Service"))},
 		}}
 		maps.Copy(slice.Labels, service.Labels)

@@ -10,17 +10,22 @@ import (
 	corev1 "k8s.io/api/core/v1"
 )
 
-// NodeName is that of the only node.
-const NodeName = "node"
-
 // SyncPod binds a pod, and moves each container one step: it is stopped if its image changed, else started, else
 // made ready. An image with "missing" in its name cannot be pulled, and one with "unready" never passes its probe.
+// An init container ends at once or, with "slow" in its image's name, at Finish.
 func (c *Cluster) SyncPod(live *corev1.Pod) {
+	if c.Lost(live.Spec.NodeName) {
+		return
+	}
 	if live.DeletionTimestamp != nil {
 		c.remove(live)
 		return
 	}
-	if ended(live) {
+	node := live.Spec.NodeName
+	if node == "" {
+		node = c.place(live)
+	}
+	if node == "" || ended(live) {
 		return
 	}
 	// Files lag: they are refreshed after a change to the pod has been acted on, and never otherwise.
@@ -31,18 +36,19 @@ func (c *Cluster) SyncPod(live *corev1.Pod) {
 	}
 
 	synced := *live
-	synced.Spec.NodeName = NodeName
+	synced.Spec.NodeName = node
 	status := &synced.Status
 	status.PodIPs, status.Phase = []corev1.PodIP{{IP: "192.0.2.1"}}, corev1.PodRunning
 	if !c.OldKubelet {
 		status.ObservedGeneration = live.Generation
 	}
 	status.InitContainerStatuses, status.ContainerStatuses = nil, nil
-	mayStart, ready := c.volumes[live.UID] != nil, true
+	mayStart, ready := c.volumes[live.UID] != nil && c.hasClaims(live), true
 	for i := range live.Spec.InitContainers {
-		next := c.syncContainer(live, &live.Spec.InitContainers[i], mayStart, live.Spec.InitContainers[i].RestartPolicy == nil)
+		runsOnce := live.Spec.InitContainers[i].RestartPolicy == nil
+		next := c.syncContainer(live, &live.Spec.InitContainers[i], mayStart, runsOnce)
 		status.InitContainerStatuses = append(status.InitContainerStatuses, next)
-		mayStart, ready = mayStart && next.ContainerID != "", ready && next.Ready
+		mayStart, ready = mayStart && next.ContainerID != "" && (next.Ready || !runsOnce), ready && next.Ready
 	}
 	for i := range live.Spec.Containers {
 		next := c.syncContainer(live, &live.Spec.Containers[i], mayStart, false)
@@ -66,10 +72,10 @@ func (c *Cluster) syncContainer(pod *corev1.Pod, container *corev1.Container, ma
 	}
 	switch running := status.State.Running != nil; {
 	case running && status.Image != container.Image:
-		stop(&status, 0)
+		c.stop(&status, 0)
 		return status
 	case running:
-		status.Ready = !strings.Contains(c.Started[status.ContainerID].Image, "unready")
+		status.Ready = !runsOnce && !strings.Contains(c.Started[status.ContainerID].Image, "unready")
 		return status
 	case runsOnce && status.State.Terminated != nil:
 		return status
@@ -92,16 +98,19 @@ func (c *Cluster) syncContainer(pod *corev1.Pod, container *corev1.Container, ma
 	}
 	status.ContainerID, status.Image, status.ImageID = "container-"+c.next(), container.Image, imageID(started.Image)
 	status.State = corev1.ContainerState{Running: &corev1.ContainerStateRunning{StartedAt: c.stamp()}}
-	if c.Started[status.ContainerID] = started; runsOnce {
-		stop(&status, 0)
+	if c.Started[status.ContainerID] = started; runsOnce && !strings.Contains(started.Image, "slow") {
+		c.stop(&status, 0)
 		status.Ready = true
 	}
 	return status
 }
 
-func stop(status *corev1.ContainerStatus, code int32) {
-	status.Ready = false
-	status.State = corev1.ContainerState{Terminated: &corev1.ContainerStateTerminated{ContainerID: status.ContainerID, ExitCode: code}}
+func (c *Cluster) stop(status *corev1.ContainerStatus, code int32) {
+	end := &corev1.ContainerStateTerminated{ContainerID: status.ContainerID, ExitCode: code, FinishedAt: c.stamp()}
+	if running := status.State.Running; running != nil {
+		end.StartedAt = running.StartedAt
+	}
+	status.Ready, status.State = false, corev1.ContainerState{Terminated: end}
 }
 
 // imageID spells out the image's name as its digest, so that resolve can tell which image a digest is.
@@ -132,13 +141,23 @@ func (c *Cluster) SetReady(pod *corev1.Pod, ready bool) {
 
 // Crash ends a container, if it runs. The next sync starts it again.
 func (c *Cluster) Crash(pod *corev1.Pod, container string) {
-	crashed := pod.DeepCopy()
-	for _, statuses := range [][]corev1.ContainerStatus{crashed.Status.ContainerStatuses, crashed.Status.InitContainerStatuses} {
+	c.exit(pod, container, 1)
+}
+
+// Finish has a slow init container succeed, if it runs.
+func (c *Cluster) Finish(pod *corev1.Pod, container string) {
+	c.exit(pod, container, 0)
+}
+
+func (c *Cluster) exit(pod *corev1.Pod, container string, code int32) {
+	exited := pod.DeepCopy()
+	for _, statuses := range [][]corev1.ContainerStatus{exited.Status.ContainerStatuses, exited.Status.InitContainerStatuses} {
 		for i := range statuses {
-			if statuses[i].Name == container && statuses[i].State.Running != nil {
-				stop(&statuses[i], 1)
-				c.SetReady(crashed, false)
-				c.Put(crashed)
+			if statuses[i].Name == container && statuses[i].State.Running != nil && !c.Lost(pod.Spec.NodeName) {
+				c.stop(&statuses[i], code)
+				statuses[i].Ready = code == 0
+				c.SetReady(exited, false)
+				c.Put(exited)
 			}
 		}
 	}
@@ -146,10 +165,18 @@ func (c *Cluster) Crash(pod *corev1.Pod, container string) {
 
 // Fail ends a pod for good, as a node under pressure does.
 func (c *Cluster) Fail(pod *corev1.Pod) {
+	if c.Lost(pod.Spec.NodeName) {
+		return
+	}
 	failed := pod.DeepCopy()
 	failed.Status.Phase, failed.Status.Reason = corev1.PodFailed, "Evicted"
 	for i := range failed.Status.ContainerStatuses {
-		stop(&failed.Status.ContainerStatuses[i], 137)
+		c.stop(&failed.Status.ContainerStatuses[i], 137)
+	}
+	for i := range failed.Status.InitContainerStatuses {
+		if status := &failed.Status.InitContainerStatuses[i]; status.State.Running != nil {
+			c.stop(status, 137)
+		}
 	}
 	c.SetReady(failed, false)
 	c.Put(failed)

@@ -1,0 +1,63 @@
+package simulation
+
+import (
+	"slices"
+	"time"
+
+	corev1 "k8s.io/api/core/v1"
+
+	"github.com/podstead/podstead/api/v1alpha1"
+	"github.com/podstead/podstead/internal/testenv/model"
+)
+
+const (
+	// longestLifetime is that of a token.
+	longestLifetime = time.Hour
+	// renewalPatience is how long a container may go on with a credential that has expired. A disruption budget
+	// holds its renewal back until then, and the instances take turns.
+	renewalPatience = 3 * time.Minute
+)
+
+// outlastCredentials keeps one instance down until every certificate and token of the others would have expired.
+func (s *scenario) outlastCredentials() {
+	s.awaitServing()
+	s.focus = func() {}
+	if s.chance(50) {
+		s.loseNode(untilTheEnd)
+	} else {
+		s.edit(func(spec *v1alpha1.WorkloadSpec) { spec.Image = "app:unready" })
+	}
+	for end := s.now.Add(longestLifetime + 2*renewalPatience); s.now.Before(end) && s.judge.violation == nil; {
+		s.endure(time.Minute)
+		s.judge.judgeCredentials()
+	}
+	s.note(renewedBesideDown, s.reached[renewed] && len(s.judge.serving()) < int(*s.workload().Spec.Replicas))
+}
+
+func (j *judge) judgeCredentials() {
+	pods := j.pods()
+	for i, pod := range pods {
+		// Under startOrder: Ordered a pod is kept while a lower one is down, if only a new pod would renew it.
+		if j.Lost(pod.Spec.NodeName) || j.spec().Rollout.StartOrder == v1alpha1.Ordered && j.renewsByEviction() &&
+			slices.ContainsFunc(pods, func(other *corev1.Pod) bool { return other != pods[i] && !j.serves(other) }) {
+			continue
+		}
+		for _, container := range model.Containers(pod) {
+			running := j.Running(pod, container.Name)
+			if running == nil {
+				continue
+			}
+			for _, held := range credentialsIn(running.Files) {
+				if !held.expires.IsZero() && j.Since(held.expires) > renewalPatience {
+					j.fail(renewsInTime, "%s of %s runs with a credential that expired %s ago", container.Name, pod.Name, j.Since(held.expires))
+				}
+			}
+		}
+	}
+}
+
+func (j *judge) renewsByEviction() bool {
+	return !*j.spec().Rollout.InPlace || slices.ContainsFunc(slices.Concat(j.spec().Grants, j.spec().Sidecars[0].Grants), func(grant v1alpha1.Grant) bool {
+		return grant.Rotation != nil && grant.Rotation.Tolerates == v1alpha1.ToleratesReplace
+	})
+}
