@@ -86,6 +86,11 @@ type WorkloadStatus struct {
 	// +optional
 	Assignments []Assignment `json:"assignments,omitempty"`
 
+	// Renewals are the instances that were evicted for an expiry, and have no new pod yet.
+	// +listType=atomic
+	// +optional
+	Renewals []Renewal `json:"renewals,omitempty"`
+
 	// Grants sum up each grant over the instances.
 	// +listType=atomic
 	// +optional
@@ -145,4 +150,12 @@ type Assignment struct {
 
 	// +kubebuilder:validation:MaxItems=10000
 	Ordinals []OrdinalRange `json:"ordinals"`
+}
+
+// Renewal is an instance that is between two pods because of an expiry. The next one waits for it.
+type Renewal struct {
+	// Instance is its name.
+	Instance string `json:"instance"`
+	// Since is when it began to leave its Services.
+	Since metav1.Time `json:"since"`
 }

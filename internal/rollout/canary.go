@@ -65,10 +65,9 @@ func (p *planner) canaryOf(c change) *canary {
 }
 
 func (p *planner) findCanaries() {
-	rolling, brokenAlready := false, sets.New[string]()
+	brokenAlready := sets.New[string]()
 	for _, m := range p.members {
 		if m.pod.live() && m.target != nil && !m.onTarget() {
-			rolling = true
 			brokenAlready.Insert(slices.DeleteFunc(slices.Clone(m.pod.optional), func(name string) bool { return !p.failing(m.pod, name) })...)
 		}
 	}
@@ -85,8 +84,6 @@ func (p *planner) findCanaries() {
 			case c.passed && content.sidecar == "":
 			case p.worksWith(m.pod, content):
 				c.passed = true
-			case rolling && m.onTarget():
-				// What ails it is more likely the revision.
 			case p.brokenBy(m.pod, content):
 				c.trying, c.failed = m, m
 			default:
@@ -219,7 +216,7 @@ func (p *planner) brokenBy(pod *pod, content change) bool {
 	case !pod.live():
 		return false
 	case content.sidecar != "":
-		return broken(content.sidecar)
+		return broken(content.sidecar) && !pod.record.Restarts[content.sidecar].FailedBefore
 	}
 	for _, container := range render.LongRunning(&pod.Spec) {
 		if !pod.isOptional(container.Name) && broken(container.Name) {

@@ -111,3 +111,35 @@ func TestAChangedSourceOfAPodThatAsksForRestartsHasACanary(t *testing.T) {
 		t.Errorf("it reached %v: %s", reached, w)
 	}
 }
+
+func TestARestartOfACanaryThatCrashesDoesNotPassIt(t *testing.T) {
+	isBad := func(pod *corev1.Pod, _ *model.Container) bool { return len(pod.Spec.Containers[0].Args) > 0 }
+	w := newWorld(t, defaultCanary)
+	w.run(time.Minute)
+	w.edit(`{args: [bad]}`)
+	w.runCrashing(time.Minute, "main", 18*time.Second, isBad)
+	for justStarted := false; !justStarted; {
+		w.runCrashing(time.Millisecond, "main", 18*time.Second, isBad)
+		running := model.StatusOf(w.pod("w-2"), "main").State.Running
+		justStarted = running != nil && w.now.Sub(running.StartedAt.Time) < 3*time.Second
+	}
+	w.edit(`{restarts: [{instance: w-2, at: "` + w.now.Add(2*time.Second).Format(time.RFC3339) + `"}]}`)
+	if reached := w.runCrashing(2*time.Minute, "main", 18*time.Second, isBad); len(reached) != 1 || len(recordOf(w.pod("w-2")).Restarts) == 0 {
+		t.Errorf("it reached %v: %s", reached, w)
+	}
+}
+
+func TestBadContentThatComesWithARevisionReachesOneInstance(t *testing.T) {
+	for container, c := range map[string]struct {
+		w     *world
+		after time.Duration
+	}{"main": {worldWithSecret(t), 18 * time.Second}, "side": {worldWithSidecarSecret(t), time.Second}} {
+		c.w.edit(defaultCanary)
+		c.w.run(time.Minute)
+		c.w.setSource("s", "bad")
+		c.w.edit(`{image: "app:2"}`)
+		if reached := c.w.runCrashing(3*time.Minute, container, c.after, hasBadContent); len(reached) != 1 {
+			t.Errorf("that of %s reached %v: %s", container, reached, c.w)
+		}
+	}
+}

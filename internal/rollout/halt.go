@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	corev1 "k8s.io/api/core/v1"
+	"k8s.io/apimachinery/pkg/api/meta"
 
 	"github.com/podstead/podstead/api/v1alpha1"
 	"github.com/podstead/podstead/internal/render"
@@ -31,6 +32,13 @@ func (p *planner) returnsTo(m *member, previous *render.Template) *render.Templa
 		return current
 	}
 	return previous
+}
+
+// mayCureRefusal is false of a first refusal, which may pass, and of a revision that has yet to work where it runs.
+func (p *planner) mayCureRefusal(current *render.Template) bool {
+	stalled := meta.FindStatusCondition(p.Workload.Status.Conditions, v1alpha1.ConditionStalled)
+	return stalled != nil && stalled.Reason == v1alpha1.ReasonRefused &&
+		!slices.ContainsFunc(p.members, func(m *member) bool { return m.pod.live() && m.pod.template == current })
 }
 
 // works is true of a revision that one instance has passed, and in which none is failing.
@@ -61,7 +69,11 @@ func (p *planner) contentMaySpread(m *member) bool {
 		c := p.canaryOf(content)
 		switch {
 		case content.sidecar != "" && c.failed != nil && !p.failing(pod, content.sidecar):
-			p.haltAt(c.failed, content.sidecar, "correct "+content.source.String())
+			next := "correct " + content.source.String()
+			if c.failed.pod.template != pod.template {
+				next += ", or the revision that came with it"
+			}
+			p.haltAt(c.failed, content.sidecar, next)
 			return false
 		case content.sidecar == "" && !pod.healthy && slices.ContainsFunc(pod.holdings, func(h holding) bool { return contentOf(h.Granted) == content && p.spared(pod, &h) }):
 			return false

@@ -167,3 +167,18 @@ func TestANewPodServesWhileItsEvictionIsRefused(t *testing.T) {
 		t.Errorf("it is out of service: %s", w)
 	}
 }
+
+func TestARefusalGivesALostPodNoRevisionThatHasHalted(t *testing.T) {
+	w := newWorld(t)
+	w.edit(`{image: "app:unready", args: [new]}`)
+	w.run(time.Minute)
+	w.refuses = func(step Step) bool {
+		return step.Verb == Create && step.Object.GetLabels()[v1alpha1.LabelRevision] == w.revisionOf("w-1")
+	}
+	w.evict("w-0")
+	w.run(30 * time.Second)
+	w.refuses = nil
+	if w.run(30 * time.Second); w.revisionOf("w-0") != w.revisionOf("w-1") {
+		t.Errorf("w-0 has the new revision: %s", w)
+	}
+}

@@ -58,8 +58,10 @@ func (p *planner) changedPod(m *member) *corev1.Pod {
 	}
 
 	now := metav1.NewTime(p.Now)
+	crashed := false
 	for name, image := range need.images {
-		restartWith(changed, pod, name, image, plannedRestart{At: now})
+		restartWith(changed, pod, name, image, plannedRestart{At: now, FailedBefore: p.failing(pod, name) && !pod.restartedWorking(name)})
+		crashed = crashed || pod.crashed(name)
 	}
 	for i := range need.rotations {
 		hold(changed, need.rotations[i].ID(), p.at(&need.rotations[i], stageRestarted))
@@ -67,7 +69,8 @@ func (p *planner) changedPod(m *member) *corev1.Pod {
 	if need.resize {
 		editRecord(changed, func(r *record) { r.ResizingSince = &now })
 	}
-	if need.revise {
+	// A restart hides the crash before it, so the canary's time starts again.
+	if need.revise || crashed {
 		editRecord(changed, func(r *record) { r.RevisedAt = now })
 	}
 	if !pod.interrupts() {

@@ -27,7 +27,7 @@ type record struct {
 	AvailableAs string `json:"availableAs,omitempty"`
 	// UnroutedAt is when the pod was last labelled out of the main Service to drain it.
 	UnroutedAt *metav1.Time `json:"unroutedAt,omitempty"`
-	// RevisedAt is when a revision last restarted or resized something in place.
+	// RevisedAt is when a revision last restarted or resized something in place, or a container that had crashed was restarted.
 	RevisedAt metav1.Time `json:"revisedAt,omitzero"`
 	// RenewingSince is set until a pod that was taken out of service for a renewal is available again.
 	RenewingSince metav1.Time `json:"renewingSince,omitzero"`
@@ -45,6 +45,8 @@ type plannedRestart struct {
 	Container string `json:"container,omitempty"`
 	// Image is what the spec had. If admission turns the new image into this one, no restart will come.
 	Image string `json:"image"`
+	// FailedBefore is set if the container was failing already, and not since a restart of ours.
+	FailedBefore bool `json:"failedBefore,omitempty"`
 	// StandIn is set while the container has an image that is not its own. See standIn.
 	StandIn bool `json:"standIn,omitempty"`
 }

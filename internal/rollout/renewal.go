@@ -7,7 +7,6 @@ import (
 	"time"
 
 	corev1 "k8s.io/api/core/v1"
-	"k8s.io/apimachinery/pkg/api/meta"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
 	"github.com/podstead/podstead/api/v1alpha1"
@@ -106,17 +105,40 @@ func (p *planner) mayRenew(stay *member) bool {
 	return !p.budget.taken && !*p.budget.returning
 }
 
-// returning is true of an instance that is down for a renewal, or for the moment that it takes to make its pod again.
+// returning is true of an instance that is down for a renewal, or whose pod is making way for the next.
 func (p *planner) returning(m *member) bool {
 	switch pod := m.pod; {
 	case pod == nil:
-		stalled := meta.FindStatusCondition(p.Workload.Status.Conditions, v1alpha1.ConditionStalled)
-		return m.starting && (stalled == nil || stalled.Reason != v1alpha1.ReasonRefused && stalled.Reason != v1alpha1.ReasonNameConflict)
+		renewal := p.renewalOf(m)
+		return renewal != nil && !p.waited(renewal.Since.Time, p.policy.deadline)
 	case pod.DeletionTimestamp != nil:
 		return !p.outOfReach(pod)
 	default:
 		return !pod.record.RenewingSince.IsZero() && !pod.available && !p.waited(pod.record.RenewingSince.Time, p.policy.deadline+p.policy.minReady)
 	}
+}
+
+// renewalOf is nil unless the status lists one.
+func (p *planner) renewalOf(m *member) *v1alpha1.Renewal {
+	renewals := p.Workload.Status.Renewals
+	if i := slices.IndexFunc(renewals, func(r v1alpha1.Renewal) bool { return r.Instance == m.Name }); i >= 0 {
+		return &renewals[i]
+	}
+	return nil
+}
+
+// renewals carry over an eviction what a pod's record would.
+func (p *planner) renewals() (all []v1alpha1.Renewal) {
+	for _, m := range p.members {
+		pod := m.pod
+		going := pod.live() && pod.healthy && pod.acting && pod.need.replace && pod.need.overdue()
+		if listed := p.renewalOf(m); listed != nil && (going || !pod.live()) {
+			all = append(all, *listed)
+		} else if going {
+			all = append(all, v1alpha1.Renewal{Instance: m.Name, Since: metav1.NewTime(p.Now).Rfc3339Copy()})
+		}
+	}
+	return all
 }
 
 // noteRenewal tells a pod that is down for a renewal from one that is broken. The pod is not shared with the snapshot.

@@ -12,6 +12,7 @@ import (
 	"k8s.io/apimachinery/pkg/util/intstr"
 
 	"github.com/podstead/podstead/api/v1alpha1"
+	"github.com/podstead/podstead/internal/expiry"
 	"github.com/podstead/podstead/internal/testenv/model"
 )
 
@@ -118,5 +119,44 @@ func TestAPodIsNotGivenUpForARenewalIfItsSuccessorWouldNotBeStarted(t *testing.T
 	w.now = w.now.Add(25 * time.Hour)
 	if fewest := w.runWithOneDown(15 * time.Minute); fewest != 2 {
 		t.Errorf("%d served: %s", fewest, w)
+	}
+}
+
+func TestAPodThatReplacesAnExpiredOneIsWaitedFor(t *testing.T) {
+	for name, expire := range map[string]func(*world){
+		"a mark of the user's": func(w *world) {
+			for _, pod := range all[corev1.Pod](w) {
+				pod.Annotations[expiry.Key("mine")] = expiry.Format(w.now)
+			}
+		},
+		"a command that hangs": func(w *world) { w.now = w.now.Add(21 * time.Hour) },
+	} {
+		w := worldWithCertificate(t, `rotation: {tolerates: reload, command: [hang]}`)
+		old, fewest := w.podUIDs(), 3
+		expire(w)
+		for range 150 {
+			w.operate()
+			for _, pod := range all[corev1.Pod](w) {
+				if !slices.Contains(old, pod.UID) {
+					pod.Spec.Containers[0].Image = "app:unready"
+				}
+			}
+			w.Sync()
+			w.now, fewest = w.now.Add(700*time.Millisecond), min(fewest, len(w.up()))
+		}
+		if fewest != 2 {
+			t.Errorf("after %s, %d served: %s", name, fewest, w)
+		}
+	}
+}
+
+func TestAnInstanceThatCannotBeMadeHoldsUpNoRenewal(t *testing.T) {
+	w := worldWithCertificate(t, ``)
+	w.refuses = func(step Step) bool { return step.Verb == Create && refusingKind("Pod")(step) }
+	w.evict("w-0")
+	w.run(10 * time.Second)
+	w.now = w.now.Add(25 * time.Hour)
+	if w.run(time.Minute); !w.earliest(expiryOf).After(w.now) {
+		t.Errorf("a certificate has expired: %s", w)
 	}
 }

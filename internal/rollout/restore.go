@@ -37,7 +37,7 @@ func (p *planner) findRestore() restore {
 	for _, pod := range p.pods {
 		see(pod, pod.restoring != "" || pod.record.Restored)
 	}
-	if last.IsZero() || !keepsData(&p.Workload.Spec) {
+	if last.IsZero() || !keepsData(&p.Workload.Spec) && len(p.Catalog.ExtraClaims()) == 0 {
 		return restore{}
 	}
 	return restore{underWay: !p.reached(last.Add(restoreQuiet)), ofWorkload: expiry.FromVelero(p.Workload)}

@@ -68,8 +68,16 @@ func (p *planner) turnIsFree(pod *pod) bool {
 	return p.turns.taken.Has(pod.Name) || len(p.turns.taken) < p.policy.maxUnavailable
 }
 
+// restartedWorking is true of a container that worked until the operator last restarted it.
+func (p *pod) restartedWorking(container string) bool {
+	restart, planned := p.record.Restarts[container]
+	return planned && !restart.FailedBefore
+}
+
+// takeTurn also counts a sidecar that a restart has broken. It waits for no turn, but the next attempt is tried on it first.
 func (p *planner) takeTurn(pod *pod) {
-	if p.restartsWorkingSidecar(pod) {
+	retries := slices.ContainsFunc(pod.optional, func(name string) bool { return pod.need.images[name] != "" && pod.restartedWorking(name) })
+	if p.restartsWorkingSidecar(pod) || retries && !p.outOfReach(pod) {
 		p.turns.taken.Insert(pod.Name)
 	}
 }

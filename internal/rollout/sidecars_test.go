@@ -80,3 +80,24 @@ func TestARequestedRestartHaltsAtASidecarThatDoesNotComeBack(t *testing.T) {
 		t.Errorf("it reached %v: %s", reached, w)
 	}
 }
+
+func TestASidecarThatWasBrokenAlreadyHaltsNoContent(t *testing.T) {
+	w := worldWithSidecarSecret(t)
+	isFirst := func(pod *corev1.Pod, _ *model.Container) bool { return pod.Name == "w-0" }
+	w.runCrashing(time.Minute, "side", 0, isFirst)
+	w.setSource("s", "second")
+	if w.runCrashing(3*time.Minute, "side", 0, isFirst); len(w.sidecarsWith("second")) < 2 || slices.Contains(w.sidecarsWith("first"), "w-1") {
+		t.Errorf("%v have the old content: %s", w.sidecarsWith("first"), w)
+	}
+}
+
+func TestASecondBadPasswordIsTriedWhereTheFirstFailed(t *testing.T) {
+	w := worldWithSidecarSecret(t)
+	isBad := func(_ *corev1.Pod, running *model.Container) bool { return string(running.Files["/g/key"]) != "first" }
+	for _, password := range []string{"bad", "worse"} {
+		w.setSource("s", password)
+		if reached := w.runCrashing(2*time.Minute, "side", 0, isBad); !slices.Equal(reached, []string{"w-2"}) {
+			t.Fatalf("%q reached %v: %s", password, reached, w)
+		}
+	}
+}

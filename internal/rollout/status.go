@@ -66,6 +66,7 @@ func (p *planner) summarise() {
 		ObservedGeneration: p.Workload.Generation,
 		Selector:           labels.FormatLabels(render.Selector(p.Workload)),
 		Assignments:        p.assignments(),
+		Renewals:           p.renewals(),
 		Conditions:         slices.Clone(old.Conditions),
 		Revision:           p.revision,
 		RevisionTime:       new(metav1.NewTime(p.revisionTime()).Rfc3339Copy()),

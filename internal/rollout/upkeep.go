@@ -46,13 +46,16 @@ func (p *planner) start(m *member) {
 		return
 	}
 	pod := render.Pod(p.Workload, m.target, m.identity())
+	if p.renewalOf(m) != nil {
+		p.noteRenewal(pod)
+	}
 	task := p.provision(m, pod)
 	if previous := p.previousTemplate(m.Name); previous != nil && previous != m.target {
 		// The cache may not show yet why it should return to the revision that it had.
 		task.Risky = true
 	}
 	create := Step{Verb: Create, Object: pod, DefaultFSGroup: m.target.HasDefaultFSGroup()}
-	if current := p.Catalog.Current[m.Template]; m.target != current && !m.partitioned && !p.policy.paused && !p.frozen {
+	if current := p.Catalog.Current[m.Template]; m.target != current && !m.partitioned && !p.policy.paused && !p.frozen && p.mayCureRefusal(current) {
 		// The new revision may be the cure for a refusal of the old. Its claims and Secrets follow the pod.
 		create.IfRefused = &Step{Verb: Create, Object: render.Pod(p.Workload, current, m.Instance), DefaultFSGroup: current.HasDefaultFSGroup()}
 		create.Warning = &Note{v1alpha1.ReasonRefused, m.Name + " cannot return to the revision that it had"}

@@ -5946,6 +5946,27 @@ spec:
                 maximum: 2147483647
                 minimum: -2147483647
                 type: integer
+              renewals:
+                description: Renewals are the instances that were evicted for an expiry,
+                  and have no new pod yet.
+                items:
+                  description: Renewal is an instance that is between two pods because
+                    of an expiry. The next one waits for it.
+                  properties:
+                    instance:
+                      description: Instance is its name.
+                      type: string
+                    since:
+                      description: Since is when it began to leave its Services.
+                      format: date-time
+                      pattern: ^[0-9]{4}-[0-9]{2}-[0-9]{2}T[0-9]{2}:[0-9]{2}:[0-5][0-9](\.[0-9]{1,9})?(Z|[-+]([01][0-9]|2[0-3]):[0-5][0-9])$
+                      type: string
+                  required:
+                  - instance
+                  - since
+                  type: object
+                type: array
+                x-kubernetes-list-type: atomic
               replicas:
                 description: Replicas counts the pods that exist and are not on their
                   way out.
