@@ -66,6 +66,7 @@ func (p *planner) summarise() {
 		ObservedGeneration: p.Workload.Generation,
 		Selector:           labels.FormatLabels(render.Selector(p.Workload)),
 		Assignments:        p.assignments(),
+		Renewals:           p.renewals(),
 		Conditions:         slices.Clone(old.Conditions),
 		Revision:           p.revision,
 		RevisionTime:       new(metav1.NewTime(p.revisionTime()).Rfc3339Copy()),
@@ -119,6 +120,8 @@ func (p *planner) assignments() []v1alpha1.Assignment {
 		// A pod that is evicted for the sake of its target must come back with it, even if the wait has made the Workload stall.
 		if pod := m.pod; pod.live() && (!pod.acting || !pod.need.replace || !pod.need.revise) {
 			record.Revisions[m.Name] = m.pod.Labels[v1alpha1.LabelRevision]
+		} else if m.promoted && !m.starting {
+			record.Revisions[m.Name] = p.previousTemplate(m.Name).Revision
 		}
 	}
 	return record.Assignments()
