@@ -18,7 +18,7 @@ import (
 var (
 	seeds  = flag.Int("seeds", 1000, "how many seeds to run, from 1 up")
 	replay = flag.Uint64("seed", 0, "run this seed alone, and print its story")
-	only   = flag.String("invariant", "", "judge only this one, by its name in docs/faults.md")
+	only   = flag.String("invariant", "", "judge only this one, by its name in docs/internals/faults.md")
 	survey = flag.Bool("survey", false, "go on after a seed has failed, and print no story")
 )
 
