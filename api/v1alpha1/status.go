@@ -141,6 +141,7 @@ type Assignment struct {
 	// +optional
 	Template string `json:"template,omitempty"`
 
+	// Revision is what the instances run. Of offline ones it is set only if they left while failing on a revision that has halted.
 	// +optional
 	Revision string `json:"revision,omitempty"`
 

@@ -22,6 +22,7 @@ import (
 	"github.com/podstead/podstead/api/v1alpha1"
 	"github.com/podstead/podstead/internal/cli/overview"
 	"github.com/podstead/podstead/internal/workload/input"
+	"github.com/podstead/podstead/internal/workload/observe"
 	"github.com/podstead/podstead/internal/workload/rollout"
 )
 
@@ -236,7 +237,7 @@ func (d *differ) refusal(document input.Document, dryRun error) string {
 	return ""
 }
 
-func (d *differ) forecast(ctx context.Context, s *rollout.Snapshot, live *v1alpha1.Workload) (rollout.Forecast, []rollout.ContentChange, error) {
+func (d *differ) forecast(ctx context.Context, s *observe.Snapshot, live *v1alpha1.Workload) (rollout.Forecast, []rollout.ContentChange, error) {
 	var (
 		services corev1.ServiceList
 		budgets  policyv1.PodDisruptionBudgetList
@@ -252,7 +253,7 @@ func (d *differ) forecast(ctx context.Context, s *rollout.Snapshot, live *v1alph
 			return rollout.Forecast{}, nil, err
 		}
 	}
-	s.Services, s.Budgets, s.Secrets = services.Items, budgets.Items, secrets.Items
+	s.Services, s.Budgets, s.Secrets = observe.Pointers(services.Items), observe.Pointers(budgets.Items), observe.Pointers(secrets.Items)
 	forecast, contents := rollout.PreviewEdits(s, live, edits)
 	return forecast, contents, nil
 }

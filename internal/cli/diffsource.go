@@ -18,6 +18,7 @@ import (
 
 	"github.com/podstead/podstead/api/v1alpha1"
 	"github.com/podstead/podstead/internal/cli/overview"
+	"github.com/podstead/podstead/internal/workload/grant"
 	"github.com/podstead/podstead/internal/workload/input"
 	"github.com/podstead/podstead/internal/workload/rollout"
 )
@@ -29,8 +30,8 @@ type sourceEdit struct {
 	live, applied client.Object
 }
 
-func (e sourceEdit) ref() rollout.SourceRef {
-	return rollout.SourceRef{Kind: rollout.SourceKind(e.Kind), Name: e.Name}
+func (e sourceEdit) ref() grant.SourceRef {
+	return grant.SourceRef{Kind: grant.SourceKind(e.Kind), Name: e.Name}
 }
 
 // matters is true if a container might get other content.
@@ -41,7 +42,7 @@ func (e sourceEdit) matters() bool {
 // classes are those that hand the Secret out, or would.
 func (e sourceEdit) classes() (classes []string) {
 	for _, object := range []client.Object{e.live, e.applied} {
-		if object != nil && e.ref().Kind == rollout.SourceSecret && object.GetLabels()[v1alpha1.LabelClass] != "" {
+		if object != nil && e.ref().Kind == grant.SourceSecret && object.GetLabels()[v1alpha1.LabelClass] != "" {
 			classes = append(classes, object.GetLabels()[v1alpha1.LabelClass])
 		}
 	}
@@ -99,7 +100,7 @@ func (d *differ) sourceEdit(ctx context.Context, document input.Document) (sourc
 	default:
 		return e, err
 	}
-	e.State, e.Keys = overview.Unchanged, rollout.ChangedKeys(before, contentOf(e.applied).Data)
+	e.State, e.Keys = overview.Unchanged, grant.ChangedKeys(before, contentOf(e.applied).Data)
 	if len(e.Keys) > 0 || !maps.Equal(classLabels(e.live), classLabels(e.applied)) {
 		e.State = overview.Changed
 	}
@@ -134,9 +135,9 @@ func (d *differ) editsFor(ctx context.Context, namespace string) (rollout.Source
 	if edits, known := d.edits[namespace]; known {
 		return edits, nil
 	}
-	edits := rollout.SourceEdits{Unknown: sets.New[rollout.SourceRef]()}
-	for _, contents := range []*rollout.Contents{&edits.Before, &edits.After} {
-		*contents = rollout.Contents{Sources: map[rollout.SourceRef]rollout.Source{}, Classes: map[string]rollout.Class{}}
+	edits := rollout.SourceEdits{Unknown: sets.New[grant.SourceRef]()}
+	for _, contents := range []*grant.Contents{&edits.Before, &edits.After} {
+		*contents = grant.Contents{Sources: map[grant.SourceRef]grant.Source{}, Classes: map[string]grant.Class{}}
 	}
 	byClass := map[string][]sourceEdit{}
 	for _, e := range d.sources {
@@ -158,7 +159,7 @@ func (d *differ) editsFor(ctx context.Context, namespace string) (rollout.Source
 	}
 	for class, secrets := range byClass {
 		if err := d.editClass(ctx, edits, class, namespace, secrets); apierrors.IsForbidden(err) {
-			edits.Unknown.Insert(rollout.SourceRef{Kind: rollout.SourceClass, Name: class})
+			edits.Unknown.Insert(grant.SourceRef{Kind: grant.SourceClass, Name: class})
 		} else if err != nil {
 			return edits, err
 		}
@@ -173,14 +174,14 @@ func (d *differ) editClass(ctx context.Context, edits rollout.SourceEdits, class
 		return err
 	}
 	if slices.ContainsFunc(secrets, func(e sourceEdit) bool { return e.State == overview.Unknown }) {
-		edits.Unknown.Insert(rollout.SourceRef{Kind: rollout.SourceClass, Name: class})
+		edits.Unknown.Insert(grant.SourceRef{Kind: grant.SourceClass, Name: class})
 		return nil
 	}
 	before, err := d.candidates(ctx, class, searched)
 	if err != nil {
 		return err
 	}
-	after := map[string]rollout.Candidate{}
+	after := map[string]grant.Candidate{}
 	for _, candidate := range before {
 		after[candidate.Name] = candidate
 	}
@@ -189,7 +190,7 @@ func (d *differ) editClass(ctx context.Context, edits rollout.SourceEdits, class
 			after[e.Name] = candidateOf(e.applied)
 		}
 	}
-	edits.Before.Classes[class], edits.After.Classes[class] = rollout.Class{Candidates: before}, rollout.Class{Candidates: slices.Collect(maps.Values(after))}
+	edits.Before.Classes[class], edits.After.Classes[class] = grant.Class{Candidates: before}, grant.Class{Candidates: slices.Collect(maps.Values(after))}
 	return nil
 }
 

@@ -15,6 +15,9 @@ import (
 
 	"github.com/podstead/podstead/api/v1alpha1"
 	"github.com/podstead/podstead/internal/cli/overview"
+	"github.com/podstead/podstead/internal/workload/diff"
+	"github.com/podstead/podstead/internal/workload/grant"
+	"github.com/podstead/podstead/internal/workload/observe"
 	"github.com/podstead/podstead/internal/workload/render"
 	"github.com/podstead/podstead/internal/workload/rollout"
 )
@@ -23,7 +26,7 @@ const (
 	// noticePeriod is how long the operator is given to report a changed source that the user may not read.
 	noticePeriod = 3 * time.Second
 	// markPeriod adds the time from a pod's being marked under restart-on-change until the status shows that.
-	markPeriod = noticePeriod + rollout.QuietPeriod + time.Second
+	markPeriod = noticePeriod + diff.QuietPeriod + time.Second
 	// sourceRecheck is for a source that is changed back before the operator has seen it, which the status never shows.
 	sourceRecheck = time.Second
 )
@@ -166,7 +169,7 @@ func (c *cluster) pendingRotations(ctx context.Context, workload *v1alpha1.Workl
 	if err != nil {
 		return nil, err
 	}
-	s.Secrets, s.Sources, s.Classes = secrets.Items, map[rollout.SourceRef]rollout.Source{}, map[string]rollout.Class{}
+	s.Secrets, s.Sources, s.Classes = observe.Pointers(secrets.Items), map[grant.SourceRef]grant.Source{}, map[string]grant.Class{}
 	var forbidden error
 	for ref := range s.Catalog.Sources() {
 		if err := c.readSource(ctx, s, ref); apierrors.IsForbidden(err) {

@@ -11,19 +11,20 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"github.com/podstead/podstead/api/v1alpha1"
-	"github.com/podstead/podstead/internal/workload/rollout"
+	"github.com/podstead/podstead/internal/workload/grant"
+	"github.com/podstead/podstead/internal/workload/observe"
 )
 
 // newSource is given a Secret or a ConfigMap.
-func newSource(kind rollout.SourceKind) client.Object {
-	if kind == rollout.SourceSecret {
+func newSource(kind grant.SourceKind) client.Object {
+	if kind == grant.SourceSecret {
 		return &corev1.Secret{}
 	}
 	return &corev1.ConfigMap{}
 }
 
 // contentOf is a Secret's or a ConfigMap's, as grants get it.
-func contentOf(object client.Object) rollout.Source {
+func contentOf(object client.Object) grant.Source {
 	data := map[string][]byte{}
 	var text map[string]string
 	switch object := object.(type) {
@@ -37,11 +38,11 @@ func contentOf(object client.Object) rollout.Source {
 	for key, value := range text {
 		data[key] = []byte(value)
 	}
-	return rollout.Source{Data: data}
+	return grant.Source{Data: data}
 }
 
-func candidateOf(secret client.Object) rollout.Candidate {
-	return rollout.Candidate{Source: contentOf(secret), Name: secret.GetName(), Labels: secret.GetLabels()}
+func candidateOf(secret client.Object) grant.Candidate {
+	return grant.Candidate{Source: contentOf(secret), Name: secret.GetName(), Labels: secret.GetLabels()}
 }
 
 // searchNamespace is where a class looks for the Secrets of a namespace's pods. It is empty unless the class is a k8sSearch that serves them.
@@ -60,7 +61,7 @@ func (c *cluster) searchNamespace(ctx context.Context, name, namespace string) (
 	return cmp.Or(class.Spec.K8sSearch.Namespace, namespace), nil
 }
 
-func (c *cluster) candidates(ctx context.Context, class, namespace string) (candidates []rollout.Candidate, err error) {
+func (c *cluster) candidates(ctx context.Context, class, namespace string) (candidates []grant.Candidate, err error) {
 	var secrets corev1.SecretList
 	err = c.List(ctx, &secrets, client.InNamespace(namespace), client.MatchingLabels{v1alpha1.LabelClass: class})
 	for i := range secrets.Items {
@@ -70,15 +71,15 @@ func (c *cluster) candidates(ctx context.Context, class, namespace string) (cand
 }
 
 // readSource adds to a snapshot a source that grants copy, if it exists. What the operator issues is left out.
-func (c *cluster) readSource(ctx context.Context, s *rollout.Snapshot, ref rollout.SourceRef) error {
+func (c *cluster) readSource(ctx context.Context, s *observe.Snapshot, ref grant.SourceRef) error {
 	switch ref.Kind {
-	case rollout.SourceSecret, rollout.SourceConfigMap:
+	case grant.SourceSecret, grant.SourceConfigMap:
 		object := newSource(ref.Kind)
 		if err := c.Get(ctx, client.ObjectKey{Namespace: s.Workload.Namespace, Name: ref.Name}, object); err != nil {
 			return client.IgnoreNotFound(err)
 		}
 		s.Sources[ref] = contentOf(object)
-	case rollout.SourceClass:
+	case grant.SourceClass:
 		namespace, err := c.searchNamespace(ctx, ref.Name, s.Workload.Namespace)
 		if namespace == "" {
 			return err
@@ -87,7 +88,7 @@ func (c *cluster) readSource(ctx context.Context, s *rollout.Snapshot, ref rollo
 		if err != nil {
 			return err
 		}
-		s.Classes[ref.Name] = rollout.Class{Candidates: candidates}
+		s.Classes[ref.Name] = grant.Class{Candidates: candidates}
 	}
 	return nil
 }

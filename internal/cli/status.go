@@ -16,7 +16,7 @@ import (
 
 	"github.com/podstead/podstead/api/v1alpha1"
 	"github.com/podstead/podstead/internal/cli/overview"
-	"github.com/podstead/podstead/internal/workload/rollout"
+	"github.com/podstead/podstead/internal/workload/observe"
 )
 
 // statusView is of one Workload or, if the target has no name, all in the namespace.
@@ -74,7 +74,7 @@ func (v statusView) labelled() client.ListOption {
 	return client.MatchingLabels{v1alpha1.LabelWorkload: v.name}
 }
 
-func (v statusView) observe(ctx context.Context) (_ []*rollout.Snapshot, err error) {
+func (v statusView) observe(ctx context.Context) (_ []*observe.Snapshot, err error) {
 	var workloads v1alpha1.WorkloadList
 	if v.name == "" {
 		err = v.List(ctx, &workloads, client.InNamespace(v.namespace))
@@ -88,7 +88,7 @@ func (v statusView) observe(ctx context.Context) (_ []*rollout.Snapshot, err err
 	return v.snapshots(ctx, workloads.Items, client.InNamespace(v.namespace), v.labelled())
 }
 
-func describeAll(snapshots []*rollout.Snapshot) overview.Report {
+func describeAll(snapshots []*observe.Snapshot) overview.Report {
 	report := overview.Report{Workloads: []overview.Workload{}}
 	for _, s := range snapshots {
 		s.Now = time.Now()
@@ -113,7 +113,7 @@ func (v statusView) format(report overview.Report, indent string) (string, error
 }
 
 // watch redraws a terminal every second. Anything else gets a report for each change. It outlasts a failed read.
-func (v statusView) watch(ctx context.Context, snapshots []*rollout.Snapshot) error {
+func (v statusView) watch(ctx context.Context, snapshots []*observe.Snapshot) error {
 	changed := make(chan struct{}, 1)
 	v.notifyOfWorkloads(ctx, changed)
 	v.notify(ctx, changed, &corev1.PodList{}, client.InNamespace(v.namespace), v.labelled())

@@ -20,8 +20,9 @@ import (
 
 	"github.com/podstead/podstead/api/v1alpha1"
 	"github.com/podstead/podstead/internal/cli/edit"
+	"github.com/podstead/podstead/internal/workload/diagnose"
 	"github.com/podstead/podstead/internal/workload/lookup"
-	"github.com/podstead/podstead/internal/workload/rollout"
+	"github.com/podstead/podstead/internal/workload/observe"
 )
 
 // A Workload's status changes many times a second while it rolls, and each change is a conflict.
@@ -131,7 +132,7 @@ func (c *cluster) listOf(ctx context.Context, workload *v1alpha1.Workload, into 
 }
 
 // snapshots surround Workloads with the pods, claims and history that the options select. They hold no Secrets.
-func (c *cluster) snapshots(ctx context.Context, workloads []v1alpha1.Workload, options ...client.ListOption) ([]*rollout.Snapshot, error) {
+func (c *cluster) snapshots(ctx context.Context, workloads []v1alpha1.Workload, options ...client.ListOption) ([]*observe.Snapshot, error) {
 	var (
 		pods    corev1.PodList
 		claims  corev1.PersistentVolumeClaimList
@@ -144,19 +145,19 @@ func (c *cluster) snapshots(ctx context.Context, workloads []v1alpha1.Workload, 
 		}
 	}
 	podsOf, claimsOf, historyOf := byWorkload(pods.Items), byWorkload(claims.Items), byWorkload(history.Items)
-	var all []*rollout.Snapshot
+	var all []*observe.Snapshot
 	lookups := lookup.New(c, clock.RealClock{})
 	for i := range workloads {
 		key := client.ObjectKeyFromObject(&workloads[i])
-		s := &rollout.Snapshot{
+		s := &observe.Snapshot{
 			Now: time.Now(), Workload: &workloads[i], Pods: podsOf[key], Claims: claimsOf[key], History: historyOf[key],
 		}
-		s.Catalog = rollout.NewCatalog(s)
+		s.Catalog = observe.NewCatalog(s)
 		if err := c.addDeletedExtraClaims(ctx, s); err != nil {
 			return nil, err
 		}
 		// Few users may read nodes and volumes. The rest still get the operator's account, in the conditions.
-		questions := rollout.Ask(s)
+		questions := diagnose.Ask(s)
 		_ = lookups.Read(ctx, questions)
 		lookups.Answer(s, questions)
 		all = append(all, s)
@@ -165,9 +166,9 @@ func (c *cluster) snapshots(ctx context.Context, workloads []v1alpha1.Workload, 
 }
 
 // addDeletedExtraClaims gets by name those of pod.extraVolumes, which no label selects.
-func (c *cluster) addDeletedExtraClaims(ctx context.Context, s *rollout.Snapshot) error {
+func (c *cluster) addDeletedExtraClaims(ctx context.Context, s *observe.Snapshot) error {
 	for _, name := range s.Catalog.ExtraClaims() {
-		if slices.ContainsFunc(s.Claims, func(claim corev1.PersistentVolumeClaim) bool { return claim.Name == name }) {
+		if slices.ContainsFunc(s.Claims, func(claim *corev1.PersistentVolumeClaim) bool { return claim.Name == name }) {
 			continue
 		}
 		var claim corev1.PersistentVolumeClaim
@@ -176,13 +177,13 @@ func (c *cluster) addDeletedExtraClaims(ctx context.Context, s *rollout.Snapshot
 		case err != nil:
 			return err
 		case claim.DeletionTimestamp != nil:
-			s.Claims = append(s.Claims, claim)
+			s.Claims = append(s.Claims, &claim)
 		}
 	}
 	return nil
 }
 
-func (c *cluster) snapshot(ctx context.Context, workload *v1alpha1.Workload) (*rollout.Snapshot, error) {
+func (c *cluster) snapshot(ctx context.Context, workload *v1alpha1.Workload) (*observe.Snapshot, error) {
 	all, err := c.snapshots(ctx, []v1alpha1.Workload{*workload}, client.InNamespace(workload.Namespace), client.MatchingLabels{v1alpha1.LabelWorkload: workload.Name})
 	if err != nil {
 		return nil, err
@@ -193,12 +194,12 @@ func (c *cluster) snapshot(ctx context.Context, workload *v1alpha1.Workload) (*r
 func byWorkload[T any, P interface {
 	*T
 	client.Object
-}](objects []T) map[client.ObjectKey][]T {
-	groups := map[client.ObjectKey][]T{}
+}](objects []T) map[client.ObjectKey][]P {
+	groups := map[client.ObjectKey][]P{}
 	for i := range objects {
 		object := P(&objects[i])
 		key := client.ObjectKey{Namespace: object.GetNamespace(), Name: object.GetLabels()[v1alpha1.LabelWorkload]}
-		groups[key] = append(groups[key], objects[i])
+		groups[key] = append(groups[key], object)
 	}
 	return groups
 }

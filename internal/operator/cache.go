@@ -14,7 +14,7 @@ import (
 	"github.com/podstead/podstead/internal/operator/compact"
 	"github.com/podstead/podstead/internal/operator/expiry"
 	"github.com/podstead/podstead/internal/operator/secretclass"
-	"github.com/podstead/podstead/internal/workload/rollout"
+	"github.com/podstead/podstead/internal/workload/observe"
 )
 
 // cacheOptions keep what has nothing to do with any Workload out of memory. Pods are the exception, as any may expire.
@@ -47,7 +47,7 @@ func Shrink() toolscache.TransformFunc {
 			switch {
 			case expiry.RestartsOnChange(object):
 				pool.Meta(&object.ObjectMeta)
-			case object.Labels[v1alpha1.LabelWorkload] != "", rollout.IsPlaceholder(object):
+			case object.Labels[v1alpha1.LabelWorkload] != "", observe.IsPlaceholder(object):
 				pool.Pod(object)
 			default:
 				expiry.KeepEssentials(object)

@@ -22,8 +22,8 @@ import (
 
 	"github.com/podstead/podstead/api/v1alpha1"
 	"github.com/podstead/podstead/internal/cli/adopt"
+	"github.com/podstead/podstead/internal/workload/observe"
 	"github.com/podstead/podstead/internal/workload/render"
-	"github.com/podstead/podstead/internal/workload/rollout"
 	"github.com/podstead/podstead/test/framework/cluster"
 )
 
@@ -177,7 +177,7 @@ func TestAnAdoptionIsUndoneFromEveryStepBeforeTheRollout(t *testing.T) {
 		if strings.HasPrefix(last, "Let pods be drained") {
 			// An operator that stops at the wrong moment leaves one like this.
 			f.Apply(`---
-{apiVersion: v1, kind: Pod, metadata: {name: db-2-stay, labels: {%s: db}}, spec: {nodeSelector: {site: nowhere}, containers: [{name: placeholder, image: none}]}}`, rollout.LabelPlaceholderFor)
+{apiVersion: v1, kind: Pod, metadata: {name: db-2-stay, labels: {%s: db}}, spec: {nodeSelector: {site: nowhere}, containers: [{name: placeholder, image: none}]}}`, observe.LabelPlaceholderFor)
 		}
 		_, err = f.podstead("adopt", "statefulset/db", "--undo")
 		f.check(err)

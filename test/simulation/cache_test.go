@@ -17,7 +17,7 @@ import (
 
 	"github.com/podstead/podstead/api/v1alpha1"
 	manager "github.com/podstead/podstead/internal/operator"
-	"github.com/podstead/podstead/internal/workload/rollout"
+	"github.com/podstead/podstead/internal/workload/record"
 	"github.com/podstead/podstead/test/framework/model"
 )
 
@@ -121,7 +121,7 @@ func (r reader) List(_ context.Context, into client.ObjectList, options ...clien
 		if wanted.FieldSelector != nil {
 			index := wanted.FieldSelector.Requirements()[0]
 			if index.Field == "holder" {
-				return rollout.Holders(object.(*corev1.Pod))[index.Value] != nil
+				return record.Holders(object.(*corev1.Pod))[index.Value] != nil
 			}
 			return object.GetLabels()[v1alpha1.Prefix+index.Field] == index.Value
 		}

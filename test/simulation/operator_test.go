@@ -43,6 +43,7 @@ type operator struct {
 
 	// inTurn has a plan's tasks run one after another, as they do while every helper is busy.
 	inTurn bool
+	fullReadRatio int
 	// freshReads counts the snapshots that were taken past the cache.
 	freshReads int
 
@@ -71,6 +72,8 @@ func (o *operator) start() {
 		Together:  o.together,
 		Go:        func(run func()) { o.w.schedule("", byOperator, o.w.upTo(50*time.Millisecond), run) },
 		Wake:      func(types.NamespacedName) { o.wake() },
+		// At zero, the cache is checked however few pods there are.
+		FullReadRatio: o.fullReadRatio,
 		Namespace: operatorNamespace,
 		Domain:    "cluster.local",
 	})

@@ -14,6 +14,7 @@ import (
 	"sigs.k8s.io/yaml"
 
 	"github.com/podstead/podstead/api/v1alpha1"
+	"github.com/podstead/podstead/internal/operator/workload"
 	"github.com/podstead/podstead/internal/shared/pki"
 	"github.com/podstead/podstead/test/framework/model"
 )
@@ -57,6 +58,7 @@ func newScenario(seed uint64, told bool) *scenario {
 	s := &scenario{world: newWorld(seed, epoch), theirs: map[types.UID]bool{}, latest: map[string]string{}}
 	s.told, s.judge = told, newJudge(s)
 	s.OldKubelet, s.Distroless = s.chance(15), s.chance(20)
+	s.operator.fullReadRatio = int(seed%2) * workload.DefaultFullReadRatio
 	s.operator.mishaps, s.operator.interfere = pick(s.world, 3, 10, 20), s.interfere
 	s.neighbour(&corev1.Namespace{ObjectMeta: metav1.ObjectMeta{Name: namespace}})
 	for _, node := range nodes {

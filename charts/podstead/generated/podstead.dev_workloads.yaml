@@ -5836,6 +5836,9 @@ spec:
                       maxItems: 10000
                       type: array
                     revision:
+                      description: Revision is what the instances run. Of offline
+                        ones it is set only if they left while failing on a revision
+                        that has halted.
                       type: string
                     template:
                       description: Template is absent for the default one.

@@ -26,7 +26,7 @@ func wantDocuments[T any](t *testing.T, text string, want ...T) {
 }
 
 func TestTheOriginalsAreKeptFitToApply(t *testing.T) {
-	observed := observe(t)
+	observed := observed(t)
 	observed.Set.ResourceVersion = "7"
 	observed.Services[0].OwnerReferences = []metav1.OwnerReference{{UID: observed.Set.UID}}
 	plan, err := Decide(observed, false)
@@ -38,7 +38,7 @@ func TestTheOriginalsAreKeptFitToApply(t *testing.T) {
 		t.Fatal(err)
 	}
 
-	before := observe(t)
+	before := observed(t)
 	wantDocuments(t, manifests["statefulset.yaml"], appsv1.StatefulSet{
 		TypeMeta: metav1.TypeMeta{APIVersion: "apps/v1", Kind: "StatefulSet"}, ObjectMeta: metav1.ObjectMeta{Name: "db", Namespace: "ns"}, Spec: before.Set.Spec,
 	})

@@ -37,7 +37,7 @@ services:
 budgets: [{metadata: {name: quorum, uid: budget}, spec: {maxUnavailable: 1, selector: {matchLabels: {app: db}}}}]
 `
 
-func observe(t *testing.T) (observed Observed) {
+func observed(t *testing.T) (observed Observed) {
 	t.Helper()
 	if err := yaml.UnmarshalStrict([]byte(steadySet), &observed); err != nil {
 		t.Fatal(err)
@@ -46,7 +46,7 @@ func observe(t *testing.T) (observed Observed) {
 }
 
 func TestThePlanTakesWhatIsTheStatefulSetsAndNoMore(t *testing.T) {
-	plan, err := Decide(observe(t), false)
+	plan, err := Decide(observed(t), false)
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -85,7 +85,7 @@ func TestWhatCannotBeKeptIsRefused(t *testing.T) {
 		"Service db also selects pod canary": foreignPod,
 		"quorum also protects pod canary":    foreignPod,
 	} {
-		observed := observe(t)
+		observed := observed(t)
 		spoil(&observed)
 		if _, err := Decide(observed, true); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("got %v, want %q", err, want)
@@ -94,7 +94,7 @@ func TestWhatCannotBeKeptIsRefused(t *testing.T) {
 }
 
 func TestALossMustBeAccepted(t *testing.T) {
-	observed := observe(t)
+	observed := observed(t)
 	observed.Set.Spec.Template.Spec.HostPID = true
 	if _, err := Decide(observed, false); err == nil || !strings.Contains(err.Error(), "spec.template.spec.hostPID would be lost") {
 		t.Errorf("got %v", err)
@@ -118,7 +118,7 @@ func TestABudgetThatAllowsNoEvictionIsRefused(t *testing.T) {
 		budget("a", "maxUnavailable: 1%"):                                   "",
 		"{metadata: {name: a}, spec: {selector: {matchLabels: {app: other}}, maxUnavailable: 0}}": "",
 	} {
-		observed := observe(t)
+		observed := observed(t)
 		observed.Budgets = nil
 		if err := yaml.UnmarshalStrict([]byte("["+budgets+"]"), &observed.Budgets); err != nil {
 			t.Fatal(err)

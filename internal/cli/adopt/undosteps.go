@@ -21,8 +21,8 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"github.com/podstead/podstead/api/v1alpha1"
+	"github.com/podstead/podstead/internal/workload/observe"
 	"github.com/podstead/podstead/internal/workload/render"
-	"github.com/podstead/podstead/internal/workload/rollout"
 )
 
 // holdTimeout is how long an operator is given to see that the Workload is held. There may be none.
@@ -143,12 +143,12 @@ func (u *Undo) findLeftovers(ctx context.Context) error {
 // removePlaceholders is needed because each would last as long as the old pod that owns it.
 func (u *Undo) removePlaceholders(ctx context.Context) error {
 	var pods corev1.PodList
-	if err := u.client.List(ctx, &pods, client.MatchingLabels{rollout.LabelPlaceholderFor: u.set.Name}); err != nil {
+	if err := u.client.List(ctx, &pods, client.MatchingLabels{observe.LabelPlaceholderFor: u.set.Name}); err != nil {
 		return err
 	}
 	var placeholders []Reference
 	for i := range pods.Items {
-		if pod := &pods.Items[i]; rollout.IsPlaceholder(pod) {
+		if pod := &pods.Items[i]; observe.IsPlaceholder(pod) {
 			placeholders = append(placeholders, Reference{pod.Name, pod.UID})
 		}
 	}

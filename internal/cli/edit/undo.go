@@ -13,14 +13,14 @@ import (
 	"k8s.io/utils/ptr"
 
 	"github.com/podstead/podstead/api/v1alpha1"
+	"github.com/podstead/podstead/internal/workload/observe"
 	"github.com/podstead/podstead/internal/workload/render"
-	"github.com/podstead/podstead/internal/workload/rollout"
 )
 
 // History is the Workload's own among the ControllerRevisions, oldest first.
 func History(workload *v1alpha1.Workload, found []appsv1.ControllerRevision) []appsv1.ControllerRevision {
 	own := slices.DeleteFunc(slices.Clone(found), func(entry appsv1.ControllerRevision) bool {
-		return rollout.OwnershipOf(workload, &entry) != rollout.Owned
+		return observe.OwnershipOf(workload, &entry) != observe.Owned
 	})
 	slices.SortFunc(own, func(a, b appsv1.ControllerRevision) int { return cmp.Compare(a.Revision, b.Revision) })
 	return own

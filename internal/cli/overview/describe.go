@@ -10,6 +10,8 @@ import (
 	"k8s.io/utils/ptr"
 
 	"github.com/podstead/podstead/api/v1alpha1"
+	"github.com/podstead/podstead/internal/workload/diagnose"
+	"github.com/podstead/podstead/internal/workload/observe"
 	"github.com/podstead/podstead/internal/workload/render"
 	"github.com/podstead/podstead/internal/workload/rollout"
 )
@@ -55,7 +57,7 @@ func Summarise(workload *v1alpha1.Workload) Workload {
 }
 
 // Describe adds the instances, as the operator's own code sees them.
-func Describe(s *rollout.Snapshot) Workload {
+func Describe(s *observe.Snapshot) Workload {
 	described := Summarise(s.Workload)
 	preview, next := rollout.Preview(s, nil, nil), map[string][]string{}
 	described.Warnings = preview.Warnings
@@ -66,7 +68,7 @@ func Describe(s *rollout.Snapshot) Workload {
 			}
 		}
 	}
-	for _, seen := range rollout.Inspect(s) {
+	for _, seen := range diagnose.Inspect(s) {
 		each := describeInstance(&seen)
 		each.next = next[seen.Name]
 		described.Instances = append(described.Instances, each)
@@ -74,7 +76,7 @@ func Describe(s *rollout.Snapshot) Workload {
 	return described
 }
 
-func describeInstance(seen *rollout.Sighting) Instance {
+func describeInstance(seen *diagnose.InstanceSummary) Instance {
 	described := Instance{
 		Name: seen.Name, Template: seen.Instance.Template, Ordinal: seen.Ordinal, Wanted: seen.Wanted, Updated: seen.Updated, Containers: []Container{},
 	}
@@ -106,7 +108,7 @@ func describeInstance(seen *rollout.Sighting) Instance {
 	return described
 }
 
-func describeContainer(seen *rollout.Sighting, spec *corev1.Container) Container {
+func describeContainer(seen *diagnose.InstanceSummary, spec *corev1.Container) Container {
 	described := Container{Name: spec.Name, Image: spec.Image, Grants: []Grant{}}
 	if seen.Template != nil {
 		described.Kind = KindInjected

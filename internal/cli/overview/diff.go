@@ -4,6 +4,8 @@ import (
 	"slices"
 
 	"github.com/podstead/podstead/api/v1alpha1"
+	"github.com/podstead/podstead/internal/workload/grant"
+	"github.com/podstead/podstead/internal/workload/plan"
 	"github.com/podstead/podstead/internal/workload/rollout"
 )
 
@@ -159,7 +161,7 @@ func (c WorkloadChange) Describe() WorkloadDiff {
 	}
 	for _, object := range c.Forecast.Objects {
 		action := string(object.Verb)
-		if object.Kind == "PersistentVolumeClaim" && object.Verb != rollout.Delete {
+		if object.Kind == "PersistentVolumeClaim" && object.Verb != plan.Delete {
 			action = "grow"
 		}
 		described.Objects = append(described.Objects, ObjectDiff{Kind: object.Kind, Name: object.Name, Action: action})
@@ -171,6 +173,6 @@ func effectOf(e rollout.Effect) Effect {
 	return Effect{Action: e.Action, Containers: e.Containers, Resizes: e.Resizes, Fields: e.Fields, Causes: e.Causes, HeldBy: e.HeldBy}
 }
 
-func sourceOf(ref rollout.SourceRef) Source {
+func sourceOf(ref grant.SourceRef) Source {
 	return Source{Kind: string(ref.Kind), Name: ref.Name}
 }

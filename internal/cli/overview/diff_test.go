@@ -7,11 +7,13 @@ import (
 	"github.com/google/go-cmp/cmp"
 
 	"github.com/podstead/podstead/api/v1alpha1"
+	"github.com/podstead/podstead/internal/workload/grant"
+	"github.com/podstead/podstead/internal/workload/plan"
 	"github.com/podstead/podstead/internal/workload/rollout"
 )
 
 func fullDiff() Diff {
-	login := rollout.SourceRef{Kind: rollout.SourceSecret, Name: "login"}
+	login := grant.SourceRef{Kind: grant.SourceSecret, Name: "login"}
 	change := WorkloadChange{
 		Namespace: "ns", Name: "db", InFile: true, Fields: []string{"memory"},
 		Forecast: rollout.Forecast{
@@ -22,7 +24,7 @@ func fullDiff() Diff {
 					Action: rollout.ActionRestart, Containers: []string{"side"}, Resizes: true, Fields: []string{"memory"}, Causes: []string{"why"}, HeldBy: "rollout.manual",
 				}},
 			}},
-			Objects: []rollout.ObjectForecast{{Kind: "PersistentVolumeClaim", Name: "data-db-0", Verb: rollout.Patch}},
+			Objects: []rollout.ObjectForecast{{Kind: "PersistentVolumeClaim", Name: "data-db-0", Verb: plan.Patch}},
 		},
 		Contents: []rollout.ContentChange{{Instance: "db-0", Container: "main", Grant: "g", Source: login, Keys: []string{"k"}, Method: v1alpha1.ToleratesReload}},
 	}

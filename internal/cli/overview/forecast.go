@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/podstead/podstead/api/v1alpha1"
+	"github.com/podstead/podstead/internal/workload/plan"
 	"github.com/podstead/podstead/internal/workload/rollout"
 )
 
@@ -101,7 +102,7 @@ func rotationNote(r Rotation) note {
 func objectNode(object ObjectDiff) node {
 	short := map[string]string{"Service": "service", "PodDisruptionBudget": "pdb", "PersistentVolumeClaim": "pvc"}[object.Kind]
 	n := node{label: short + "/" + object.Name, state: object.Action, colour: green}
-	if object.Action == string(rollout.Delete) {
+	if object.Action == string(plan.Delete) {
 		n.colour, n.detail = red, when(short == "pvc", "with its data, as volumeRetention.whenScaled is Delete")
 	}
 	return n

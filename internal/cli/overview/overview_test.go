@@ -15,8 +15,8 @@ import (
 
 	"github.com/podstead/podstead/api/v1alpha1"
 	"github.com/podstead/podstead/internal/workload/instance"
+	"github.com/podstead/podstead/internal/workload/observe"
 	"github.com/podstead/podstead/internal/workload/render"
-	"github.com/podstead/podstead/internal/workload/rollout"
 )
 
 var now = time.Date(2030, 1, 1, 1, 0, 0, 0, time.UTC)
@@ -49,8 +49,8 @@ status:
   containerStatuses:
     - {name: main, ready: true, restartCount: 1, state: {running: {startedAt: "2030-01-01T00:50:00Z"}}}
     - {name: side, state: {waiting: {reason: ErrImagePull, message: "the registry says\e[2Jthat it has no such image,\nand never had"}}}`, pod)
-	s := &rollout.Snapshot{Now: now, Workload: &workload, Pods: []corev1.Pod{*pod}}
-	s.Catalog = rollout.NewCatalog(s)
+	s := &observe.Snapshot{Now: now, Workload: &workload, Pods: []*corev1.Pod{pod}}
+	s.Catalog = observe.NewCatalog(s)
 	return Report{Workloads: []Workload{Describe(s)}}
 }
 

@@ -15,7 +15,7 @@ import (
 	"k8s.io/client-go/tools/remotecommand"
 	"k8s.io/client-go/util/exec"
 
-	"github.com/podstead/podstead/internal/workload/rollout"
+	"github.com/podstead/podstead/internal/workload/plan"
 )
 
 // +kubebuilder:rbac:groups="",resources=pods/exec,verbs=get;create
@@ -46,7 +46,7 @@ func (e APIExecutor) Exec(ctx context.Context, pod metav1.Object, container stri
 }
 
 // execute never quotes the output, which may be secret.
-func execute(ctx context.Context, executor Executor, pod metav1.Object, command *rollout.Command) (state rollout.CommandState, detail string) {
+func execute(ctx context.Context, executor Executor, pod metav1.Object, command *plan.Command) (state plan.CommandState, detail string) {
 	for _, program := range command.Programs {
 		var output capped
 		stdout := io.Discard
@@ -59,14 +59,14 @@ func execute(ctx context.Context, executor Executor, pod metav1.Object, command 
 		switch {
 		// These are the codes for a program that is not there, or not executable.
 		case exited && exit.Code != 126 && exit.Code != 127:
-			return rollout.CommandFailed, fmt.Sprintf("failed with exit code %d", exit.Code)
+			return plan.CommandFailed, fmt.Sprintf("failed with exit code %d", exit.Code)
 		case err != nil:
-			return rollout.CommandNotRun, fmt.Sprintf("could not be run: %v", err)
+			return plan.CommandNotRun, fmt.Sprintf("could not be run: %v", err)
 		case program.Expect != nil && !program.Expect(output):
-			return rollout.CommandFailed, "printed something else"
+			return plan.CommandFailed, "printed something else"
 		}
 	}
-	return rollout.CommandSucceeded, ""
+	return plan.CommandSucceeded, ""
 }
 
 // capped drops what is past maxOutput, so that a container cannot fill the operator's memory.

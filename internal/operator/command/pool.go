@@ -12,7 +12,7 @@ import (
 	"k8s.io/apimachinery/pkg/types"
 	"k8s.io/utils/clock"
 
-	"github.com/podstead/podstead/internal/workload/rollout"
+	"github.com/podstead/podstead/internal/workload/plan"
 )
 
 const (
@@ -54,20 +54,20 @@ func (r *runs) cancel() {
 }
 
 type run struct {
-	rollout.CommandRun
+	plan.CommandRun
 	ended  time.Time
 	cancel context.CancelFunc
 }
 
 func (r *run) runsWithin(period time.Duration, now time.Time) bool {
-	return r.State == rollout.CommandRunning && now.Sub(r.Started) < period
+	return r.State == plan.CommandRunning && now.Sub(r.Started) < period
 }
 
 // Start returns false if the pool is full. It does nothing while the container runs the same command line.
-func (p *Pool) Start(ctx context.Context, workload types.NamespacedName, pod metav1.Object, command *rollout.Command) bool {
+func (p *Pool) Start(ctx context.Context, workload types.NamespacedName, pod metav1.Object, command *plan.Command) bool {
 	// The connection is kept past the timeout, as it alone can tell when the process has ended.
 	ctx, cancel := context.WithCancel(context.WithoutCancel(ctx))
-	started := &run{CommandRun: rollout.CommandRun{CommandID: command.CommandID, Attempt: command.Attempt, Started: p.Clock.Now()}, cancel: cancel}
+	started := &run{CommandRun: plan.CommandRun{CommandID: command.CommandID, Attempt: command.Attempt, Started: p.Clock.Now()}, cancel: cancel}
 	added, full := p.add(workload, started)
 	if !added {
 		cancel()
@@ -94,11 +94,11 @@ func (p *Pool) add(workload types.NamespacedName, next *run) (added, full bool) 
 		p.workloads[workload] = &runs{byPod: map[types.UID][]*run{}}
 	}
 	own, now := p.workloads[workload], next.Started
-	if slices.ContainsFunc(own.byPod[next.Pod], func(r *run) bool { return r.Process == next.Process && r.State == rollout.CommandRunning }) {
+	if slices.ContainsFunc(own.byPod[next.Pod], func(r *run) bool { return r.Process == next.Process && r.State == plan.CommandRunning }) {
 		return false, false
 	}
 	p.starting = slices.DeleteFunc(p.starting, func(r *run) bool { return !r.runsWithin(startTime, now) })
-	own.active = slices.DeleteFunc(own.active, func(r *run) bool { return !r.runsWithin(rollout.CommandTimeout, now) })
+	own.active = slices.DeleteFunc(own.active, func(r *run) bool { return !r.runsWithin(plan.CommandTimeout, now) })
 	if len(p.starting) >= overall || len(own.active) >= perWorkload {
 		return false, true
 	}
@@ -108,17 +108,17 @@ func (p *Pool) add(workload types.NamespacedName, next *run) (added, full bool) 
 }
 
 // Runs returns a Workload's commands by pod. It gives up those of pods that are not among the given ones.
-func (p *Pool) Runs(workload types.NamespacedName, pods []corev1.Pod) map[types.UID][]rollout.CommandRun {
+func (p *Pool) Runs(workload types.NamespacedName, pods []*corev1.Pod) map[types.UID][]plan.CommandRun {
 	p.mu.Lock()
 	defer p.mu.Unlock()
 	own, now := p.workloads[workload], p.Clock.Now()
 	if own == nil {
 		return nil
 	}
-	kept, seen := map[types.UID][]*run{}, map[types.UID][]rollout.CommandRun{}
+	kept, seen := map[types.UID][]*run{}, map[types.UID][]plan.CommandRun{}
 	for i := range pods {
 		for _, r := range own.byPod[pods[i].UID] {
-			if r.State == rollout.CommandRunning || now.Sub(r.ended) < resultLifetime {
+			if r.State == plan.CommandRunning || now.Sub(r.ended) < resultLifetime {
 				kept[r.Pod], seen[r.Pod] = append(kept[r.Pod], r), append(seen[r.Pod], r.CommandRun)
 			}
 		}

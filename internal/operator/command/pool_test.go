@@ -13,7 +13,7 @@ import (
 	"k8s.io/apimachinery/pkg/types"
 	"k8s.io/utils/clock"
 
-	"github.com/podstead/podstead/internal/workload/rollout"
+	"github.com/podstead/podstead/internal/workload/plan"
 )
 
 // hanging runs each program until it is released or given up.
@@ -49,13 +49,13 @@ func newFixture(t *testing.T) fixture {
 
 func (f fixture) start(workload, pod, purpose string) bool {
 	defer synctest.Wait()
-	id := rollout.CommandID{Process: rollout.Process{Pod: types.UID(pod), CommandLine: "reload"}, Purpose: purpose}
-	return f.Start(f.t.Context(), types.NamespacedName{Name: workload}, &corev1.Pod{}, &rollout.Command{CommandID: id, Programs: []rollout.Program{{}}})
+	id := plan.CommandID{Process: plan.Process{Pod: types.UID(pod), CommandLine: "reload"}, Purpose: purpose}
+	return f.Start(f.t.Context(), types.NamespacedName{Name: workload}, &corev1.Pod{}, &plan.Command{CommandID: id, Programs: []plan.Program{{}}})
 }
 
-func (f fixture) runsOf(workload, pod string) []rollout.CommandRun {
+func (f fixture) runsOf(workload, pod string) []plan.CommandRun {
 	defer synctest.Wait()
-	return f.Runs(types.NamespacedName{Name: workload}, []corev1.Pod{{ObjectMeta: metav1.ObjectMeta{UID: types.UID(pod)}}})[types.UID(pod)]
+	return f.Runs(types.NamespacedName{Name: workload}, []*corev1.Pod{{ObjectMeta: metav1.ObjectMeta{UID: types.UID(pod)}}})[types.UID(pod)]
 }
 
 func TestAContainerRunsOneCopyAndItsEndWakesTheWorkload(t *testing.T) {
@@ -70,7 +70,7 @@ func TestAContainerRunsOneCopyAndItsEndWakesTheWorkload(t *testing.T) {
 		if woken := <-f.woken; woken.Name != "w" {
 			t.Errorf("%s was woken", woken)
 		}
-		if runs := f.runsOf("w", "p"); len(runs) != 1 || runs[0].Purpose != "first" || runs[0].State != rollout.CommandSucceeded {
+		if runs := f.runsOf("w", "p"); len(runs) != 1 || runs[0].Purpose != "first" || runs[0].State != plan.CommandSucceeded {
 			t.Errorf("the results are %+v", runs)
 		}
 		if time.Sleep(resultLifetime); len(f.runsOf("w", "p")) > 0 || len(f.workloads) > 0 {
@@ -94,7 +94,7 @@ func TestHungCommandsKeepOtherWorkloadsWaitingOnlyAsTheyStart(t *testing.T) {
 		if !f.start("other", "p", "") || f.start("0", "one more", "") {
 			t.Fatal("the wrong Workload waits")
 		}
-		if time.Sleep(rollout.CommandTimeout); !f.start("0", "one more", "") {
+		if time.Sleep(plan.CommandTimeout); !f.start("0", "one more", "") {
 			t.Error("commands that have timed out keep their places")
 		}
 	})

@@ -14,7 +14,7 @@ import (
 	"k8s.io/utils/lru"
 
 	"github.com/podstead/podstead/api/v1alpha1"
-	"github.com/podstead/podstead/internal/workload/rollout"
+	"github.com/podstead/podstead/internal/workload/observe"
 )
 
 // poolSize can be small, as siblings come together, both in a list and in time.
@@ -69,7 +69,7 @@ func withoutVariables(containers []corev1.Container) (bare []corev1.Container) {
 
 // Node returns what plans read of one, which is a small part.
 func (p Pool) Node(node *corev1.Node) *corev1.Node {
-	kept := rollout.NodeEssentials(node)
+	kept := observe.NodeEssentials(node)
 	same := share(p, &corev1.Node{Spec: kept.Spec, Status: corev1.NodeStatus{Images: kept.Status.Images}})
 	kept.Labels, kept.Spec = internAll(kept.Labels), same.Spec
 	kept.Status.Images, kept.Status.Allocatable = same.Status.Images, p.resources(kept.Status.Allocatable)
@@ -95,7 +95,7 @@ func (p Pool) Secret(secret *corev1.Secret) {
 // Slice keeps, of one that Kubernetes manages, only which pods the main Service lists and whether they are ready.
 func (p Pool) Slice(slice *discoveryv1.EndpointSlice) {
 	p.Meta(&slice.ObjectMeta)
-	if slice.Labels[discoveryv1.LabelManagedBy] == rollout.PinManager {
+	if slice.Labels[discoveryv1.LabelManagedBy] == observe.ManualEndpointManager {
 		return
 	}
 	endpoints := slice.Endpoints

@@ -22,9 +22,10 @@ import (
 
 	"github.com/podstead/podstead/api/v1alpha1"
 	"github.com/podstead/podstead/internal/operator/source"
+	"github.com/podstead/podstead/internal/workload/diff"
 	marks "github.com/podstead/podstead/internal/workload/expiry"
+	"github.com/podstead/podstead/internal/workload/grant"
 	"github.com/podstead/podstead/internal/workload/render"
-	"github.com/podstead/podstead/internal/workload/rollout"
 )
 
 const (
@@ -113,7 +114,7 @@ func judge(pod *corev1.Pod, current consumed, now time.Time) error {
 	if !changed {
 		delete(pod.Annotations, changeMark)
 	} else if pod.Annotations[changeMark] == "" {
-		pod.Annotations[changeMark] = marks.Format(now.Add(rollout.QuietPeriod + time.Second))
+		pod.Annotations[changeMark] = marks.Format(now.Add(diff.QuietPeriod + time.Second))
 	}
 	return err
 }
@@ -160,7 +161,7 @@ func digest(key []byte, salt string, data map[string][]byte, used use) string {
 
 func (m *marker) digestKey(ctx context.Context, view *source.View) ([]byte, error) {
 	name := types.NamespacedName{Namespace: m.namespace, Name: digestKeySecret}
-	stored, err := view.Content(ctx, rollout.SourceSecret, name)
+	stored, err := view.Content(ctx, grant.SourceSecret, name)
 	switch {
 	case err != nil:
 		return nil, err

@@ -22,7 +22,7 @@ import (
 	"github.com/podstead/podstead/internal/operator/metrics"
 	"github.com/podstead/podstead/internal/operator/source"
 	marks "github.com/podstead/podstead/internal/workload/expiry"
-	"github.com/podstead/podstead/internal/workload/rollout"
+	"github.com/podstead/podstead/internal/workload/grant"
 )
 
 // +kubebuilder:rbac:groups="",resources=pods,verbs=get;list;watch;patch
@@ -63,8 +63,8 @@ func Register(ctx context.Context, mgr manager.Manager, names source.Names, tall
 		WatchesRawSource(those(func(pod client.Object) bool {
 			return RestartsOnChange(pod) || pod.GetAnnotations()[annotationConsumed] != ""
 		})).
-		WatchesRawSource(sources.Watch(rollout.SourceSecret)).
-		WatchesRawSource(sources.Watch(rollout.SourceConfigMap)).
+		WatchesRawSource(sources.Watch(grant.SourceSecret)).
+		WatchesRawSource(sources.Watch(grant.SourceConfigMap)).
 		Complete(&marker{pods: pods, client: mgr.GetClient(), sources: sources, namespace: namespace, clock: clock.RealClock{}})
 }
 

@@ -19,7 +19,7 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/metrics"
 
 	"github.com/podstead/podstead/api/v1alpha1"
-	"github.com/podstead/podstead/internal/workload/rollout"
+	"github.com/podstead/podstead/internal/workload/plan"
 )
 
 const scrapeTimeout = 5 * time.Second
@@ -129,10 +129,10 @@ func (s series) evictions(counted counts) {
 
 func (s series) rotations(counted counts) {
 	for _, kind := range []v1alpha1.Tolerance{v1alpha1.ToleratesReload, v1alpha1.ToleratesRestart, v1alpha1.ToleratesReplace} {
-		s.add(rotationsTotal, prometheus.CounterValue, counted.rotations[rollout.RotationResult{Kind: kind}], string(kind), "success")
+		s.add(rotationsTotal, prometheus.CounterValue, counted.rotations[plan.RotationResult{Kind: kind}], string(kind), "success")
 		// An eviction is put off, but never fails.
 		if kind != v1alpha1.ToleratesReplace {
-			s.add(rotationsTotal, prometheus.CounterValue, counted.rotations[rollout.RotationResult{Kind: kind, Failed: true}], string(kind), "failure")
+			s.add(rotationsTotal, prometheus.CounterValue, counted.rotations[plan.RotationResult{Kind: kind, Failed: true}], string(kind), "failure")
 		}
 	}
 }

@@ -8,7 +8,7 @@ import (
 	"k8s.io/apimachinery/pkg/util/sets"
 
 	"github.com/podstead/podstead/api/v1alpha1"
-	"github.com/podstead/podstead/internal/workload/rollout"
+	"github.com/podstead/podstead/internal/workload/plan"
 )
 
 // Subject is what a count is about.
@@ -35,14 +35,14 @@ type Tally struct {
 
 type counts struct {
 	uid       types.UID
-	rotations map[rollout.RotationResult]int64
+	rotations map[plan.RotationResult]int64
 	blocked   int64
 	// waiting names the pods whose present eviction is in blocked already.
 	waiting sets.Set[string]
 }
 
 // Rotated counts one rotation.
-func (t *Tally) Rotated(subject Subject, rotation rollout.RotationResult) {
+func (t *Tally) Rotated(subject Subject, rotation plan.RotationResult) {
 	t.mu.Lock()
 	defer t.mu.Unlock()
 	t.open(subject).rotations[rotation]++
@@ -79,7 +79,7 @@ func (t *Tally) open(subject Subject) *counts {
 		t.subjects = map[types.NamespacedName]*counts{}
 	}
 	if found := t.subjects[subject.NamespacedName]; found == nil || found.uid != subject.uid {
-		t.subjects[subject.NamespacedName] = &counts{uid: subject.uid, rotations: map[rollout.RotationResult]int64{}, waiting: sets.New[string]()}
+		t.subjects[subject.NamespacedName] = &counts{uid: subject.uid, rotations: map[plan.RotationResult]int64{}, waiting: sets.New[string]()}
 	}
 	return t.subjects[subject.NamespacedName]
 }

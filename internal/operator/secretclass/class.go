@@ -19,7 +19,7 @@ import (
 	"github.com/podstead/podstead/api/v1alpha1"
 	"github.com/podstead/podstead/internal/operator/source"
 	"github.com/podstead/podstead/internal/shared/pki"
-	"github.com/podstead/podstead/internal/workload/rollout"
+	"github.com/podstead/podstead/internal/workload/grant"
 )
 
 const (
@@ -79,9 +79,9 @@ func (r *Resolver) forget(class string) {
 }
 
 // Resolve returns a class as it stands for one namespace, or nil if there is no such class.
-func (r *Resolver) Resolve(ctx context.Context, view *source.View, name, namespace string) (*rollout.Class, error) {
+func (r *Resolver) Resolve(ctx context.Context, view *source.View, name, namespace string) (*grant.Class, error) {
 	class := &v1alpha1.SecretClass{}
-	view.Follow(rollout.SourceClass, types.NamespacedName{Name: name})
+	view.Follow(grant.SourceClass, types.NamespacedName{Name: name})
 	if err := r.Classes.Get(ctx, types.NamespacedName{Name: name}, class); err != nil {
 		r.forget(name)
 		return nil, client.IgnoreNotFound(err)
@@ -92,15 +92,15 @@ func (r *Resolver) Resolve(ctx context.Context, view *source.View, name, namespa
 	}
 	allowed, err := metav1.LabelSelectorAsSelector(class.Spec.AllowedNamespaces)
 	if err != nil || asking == nil || !allowed.Matches(labels.Set(asking.Labels)) {
-		return &rollout.Class{Unusable: "its allowedNamespaces does not select namespace " + namespace}, nil
+		return &grant.Class{Unusable: "its allowedNamespaces does not select namespace " + namespace}, nil
 	}
 
 	if search := class.Spec.K8sSearch; search != nil {
 		candidates, err := view.Search(ctx, cmp.Or(search.Namespace, namespace), name)
-		return &rollout.Class{Candidates: candidates}, err
+		return &grant.Class{Candidates: candidates}, err
 	}
 
-	stored, err := view.Content(ctx, rollout.SourceSecret, types.NamespacedName{Namespace: r.Namespace, Name: trustName(name)})
+	stored, err := view.Content(ctx, grant.SourceSecret, types.NamespacedName{Namespace: r.Namespace, Name: trustName(name)})
 	if err != nil {
 		return nil, err
 	}
@@ -109,12 +109,12 @@ func (r *Resolver) Resolve(ctx context.Context, view *source.View, name, namespa
 		if ready := meta.FindStatusCondition(class.Status.Conditions, v1alpha1.ConditionReady); ready != nil && ready.Status == metav1.ConditionFalse {
 			why = ready.Message
 		}
-		return &rollout.Class{Unusable: why}, nil
+		return &grant.Class{Unusable: why}, nil
 	}
 	trust, err := r.parse(name, stored.Data)
 	if err != nil {
-		return &rollout.Class{Unusable: fmt.Sprintf("Secret %s is damaged: %v", trustName(name), err)}, nil
+		return &grant.Class{Unusable: fmt.Sprintf("Secret %s is damaged: %v", trustName(name), err)}, nil
 	}
 	settings := class.Spec.AutoTLS
-	return &rollout.Class{Trust: trust, RSABits: rsaBits[settings.KeyAlgorithm], MaxLifetime: maxLifetime(settings)}, nil
+	return &grant.Class{Trust: trust, RSABits: rsaBits[settings.KeyAlgorithm], MaxLifetime: maxLifetime(settings)}, nil
 }

@@ -26,8 +26,9 @@ import (
 	"github.com/podstead/podstead/api/v1alpha1"
 	"github.com/podstead/podstead/internal/operator/source"
 	"github.com/podstead/podstead/internal/shared/pki"
+	"github.com/podstead/podstead/internal/workload/grant"
+	"github.com/podstead/podstead/internal/workload/record"
 	"github.com/podstead/podstead/internal/workload/render"
-	"github.com/podstead/podstead/internal/workload/rollout"
 )
 
 // +kubebuilder:rbac:groups=podstead.dev,resources=secretclasses,verbs=get;list;watch
@@ -66,7 +67,7 @@ func newReconciler(cached client.Client, live client.Reader, names source.Names,
 func Register(ctx context.Context, mgr manager.Manager, names source.Names, namespace string) error {
 	r := newReconciler(mgr.GetClient(), mgr.GetAPIReader(), names, namespace, clock.RealClock{})
 	err := mgr.GetFieldIndexer().IndexField(ctx, &corev1.Pod{}, holderIndex, func(pod client.Object) []string {
-		return slices.Collect(maps.Keys(rollout.Holders(pod.(*corev1.Pod))))
+		return slices.Collect(maps.Keys(record.Holders(pod.(*corev1.Pod))))
 	})
 	if err != nil {
 		return err
@@ -75,7 +76,7 @@ func Register(ctx context.Context, mgr manager.Manager, names source.Names, name
 	return builder.ControllerManagedBy(mgr).
 		For(&v1alpha1.SecretClass{}).
 		Owns(&corev1.ConfigMap{}).
-		WatchesRawSource(r.sources.Watch(rollout.SourceSecret)).
+		WatchesRawSource(r.sources.Watch(grant.SourceSecret)).
 		WatchesRawSource(watch.Kind[client.Object](names, namespaces, handler.EnqueueRequestsFromMapFunc(r.everyClass))).
 		Complete(r)
 }
@@ -195,7 +196,7 @@ func (r *reconciler) holders(ctx context.Context, class *v1alpha1.SecretClass, s
 		pod := &pods.Items[i]
 		// A pod's deletion time is the end of its grace period.
 		if served.Has(pod.Namespace) && !render.Ended(pod) && (pod.DeletionTimestamp == nil || pod.DeletionTimestamp.After(seen.now)) {
-			holders = append(holders, rollout.Holders(pod)[class.Name]...)
+			holders = append(holders, record.Holders(pod)[class.Name]...)
 		}
 	}
 	return holders, nil

@@ -14,7 +14,7 @@ import (
 	"github.com/podstead/podstead/internal/operator/source"
 	"github.com/podstead/podstead/internal/shared/pki"
 	"github.com/podstead/podstead/internal/workload/expiry"
-	"github.com/podstead/podstead/internal/workload/rollout"
+	"github.com/podstead/podstead/internal/workload/grant"
 )
 
 // annotationGenerated holds the ID of the signer that the operator put in a Secret. Once somebody
@@ -71,7 +71,7 @@ func (r *reconciler) readSigner(ctx context.Context, view *source.View, class *v
 // secret reads one of the operator's Secrets past any cache, since a key must never be made twice. It is nil if absent.
 func (r *reconciler) secret(ctx context.Context, view *source.View, name string) (*corev1.Secret, error) {
 	key, secret := types.NamespacedName{Namespace: r.namespace, Name: name}, &corev1.Secret{}
-	view.Follow(rollout.SourceSecret, key)
+	view.Follow(grant.SourceSecret, key)
 	if err := r.live.Get(ctx, key, secret); err != nil {
 		return nil, client.IgnoreNotFound(err)
 	}

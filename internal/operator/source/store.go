@@ -17,7 +17,7 @@ import (
 	watch "sigs.k8s.io/controller-runtime/pkg/source"
 
 	"github.com/podstead/podstead/api/v1alpha1"
-	"github.com/podstead/podstead/internal/workload/rollout"
+	"github.com/podstead/podstead/internal/workload/grant"
 )
 
 // +kubebuilder:rbac:groups="",resources=secrets;configmaps,verbs=get;list;watch
@@ -25,8 +25,8 @@ import (
 
 // Of these only the metadata is read: a namespace's labels decide which classes serve it, and a claim may be being deleted.
 const (
-	Namespace rollout.SourceKind = "Namespace"
-	Claim     rollout.SourceKind = "PersistentVolumeClaim"
+	Namespace grant.SourceKind = "Namespace"
+	Claim     grant.SourceKind = "PersistentVolumeClaim"
 )
 
 const classIndex = "class"
@@ -42,7 +42,7 @@ func NewNames(ctx context.Context, mgr manager.Manager) (Names, error) {
 	if err != nil {
 		return Names{}, err
 	}
-	err = names.IndexField(ctx, metadataOf(rollout.SourceSecret), classIndex, func(secret client.Object) []string {
+	err = names.IndexField(ctx, metadataOf(grant.SourceSecret), classIndex, func(secret client.Object) []string {
 		if class, labelled := secret.GetLabels()[v1alpha1.LabelClass]; labelled {
 			return []string{class}
 		}
@@ -73,20 +73,20 @@ func keepIdentity(object any) (any, error) {
 	return partial, nil
 }
 
-func metadataOf(kind rollout.SourceKind) *metav1.PartialObjectMetadata {
+func metadataOf(kind grant.SourceKind) *metav1.PartialObjectMetadata {
 	return &metav1.PartialObjectMetadata{TypeMeta: metav1.TypeMeta{APIVersion: "v1", Kind: string(kind)}}
 }
 
 // key names an object or, with a class and no name, all Secrets that have its label.
 type key struct {
-	kind                   rollout.SourceKind
+	kind                   grant.SourceKind
 	namespace, name, class string
 }
 
 type entry struct {
 	readers sets.Set[types.NamespacedName]
 	version string
-	content rollout.Source
+	content grant.Source
 }
 
 // Store serves the readers of one controller, and wakes them when what they read changes.
@@ -105,12 +105,12 @@ func NewStore(names Names, live client.Reader) *Store {
 }
 
 // Watch wakes the readers of any object of this kind that changes.
-func (s *Store) Watch(kind rollout.SourceKind) watch.Source {
+func (s *Store) Watch(kind grant.SourceKind) watch.Source {
 	return watch.Kind[client.Object](s.names, metadataOf(kind), s.Waker(kind))
 }
 
 // Waker is for a kind that the caller watches itself.
-func (s *Store) Waker(kind rollout.SourceKind) handler.EventHandler {
+func (s *Store) Waker(kind grant.SourceKind) handler.EventHandler {
 	return handler.EnqueueRequestsFromMapFunc(func(_ context.Context, changed client.Object) []reconcile.Request {
 		s.mu.Lock()
 		defer s.mu.Unlock()

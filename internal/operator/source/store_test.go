@@ -8,7 +8,7 @@ import (
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/types"
 
-	"github.com/podstead/podstead/internal/workload/rollout"
+	"github.com/podstead/podstead/internal/workload/grant"
 )
 
 func TestOfAnUnrelatedSecretOnlyTheNameIsCached(t *testing.T) {
@@ -27,7 +27,7 @@ func TestContentIsDroppedWithItsLastReader(t *testing.T) {
 	pass := func(reader string, secrets ...string) {
 		view := store.View(types.NamespacedName{Name: reader}, time.Time{})
 		for _, secret := range secrets {
-			view.Follow(rollout.SourceSecret, types.NamespacedName{Name: secret})
+			view.Follow(grant.SourceSecret, types.NamespacedName{Name: secret})
 		}
 		view.Done()
 	}
@@ -43,7 +43,7 @@ func TestContentIsDroppedWithItsLastReader(t *testing.T) {
 
 func TestEachKeyHasItsOwnTimeOfChange(t *testing.T) {
 	first, second := time.Unix(1, 0), time.Unix(2, 0)
-	old := revised(rollout.Source{}, map[string][]byte{"same": {1}, "edited": {1}, "removed": {1}}, first)
+	old := revised(grant.Source{}, map[string][]byte{"same": {1}, "edited": {1}, "removed": {1}}, first)
 	got := revised(old, map[string][]byte{"same": {1}, "edited": {2}, "added": nil}, second).Changed
 	if diff := cmp.Diff(map[string]time.Time{"same": first, "edited": second, "removed": second, "added": second}, got); diff != "" {
 		t.Error(diff)

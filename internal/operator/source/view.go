@@ -14,7 +14,7 @@ import (
 	"k8s.io/apimachinery/pkg/util/sets"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
-	"github.com/podstead/podstead/internal/workload/rollout"
+	"github.com/podstead/podstead/internal/workload/grant"
 )
 
 // View is one pass of one reader. Whatever it reads is followed first, so that no change is missed.
@@ -36,7 +36,7 @@ func (v *View) Done() {
 }
 
 // Follow is for an object that the caller reads itself.
-func (v *View) Follow(kind rollout.SourceKind, name types.NamespacedName) {
+func (v *View) Follow(kind grant.SourceKind, name types.NamespacedName) {
 	v.follow(key{kind: kind, namespace: name.Namespace, name: name.Name})
 }
 
@@ -46,7 +46,7 @@ func (v *View) follow(wanted key) *entry {
 }
 
 // Metadata is nil if there is no such object.
-func (v *View) Metadata(ctx context.Context, kind rollout.SourceKind, name types.NamespacedName) (*metav1.PartialObjectMetadata, error) {
+func (v *View) Metadata(ctx context.Context, kind grant.SourceKind, name types.NamespacedName) (*metav1.PartialObjectMetadata, error) {
 	v.Follow(kind, name)
 	seen := metadataOf(kind)
 	if err := v.store.names.Get(ctx, name, seen); err != nil {
@@ -56,13 +56,13 @@ func (v *View) Metadata(ctx context.Context, kind rollout.SourceKind, name types
 }
 
 // Content is nil if there is no such object.
-func (v *View) Content(ctx context.Context, kind rollout.SourceKind, name types.NamespacedName) (*rollout.Source, error) {
+func (v *View) Content(ctx context.Context, kind grant.SourceKind, name types.NamespacedName) (*grant.Source, error) {
 	seen, err := v.Metadata(ctx, kind, name)
 	if seen == nil {
 		return nil, err
 	}
-	if kind == rollout.SourceServiceAccount {
-		return &rollout.Source{UID: seen.UID}, nil
+	if kind == grant.SourceServiceAccount {
+		return &grant.Source{UID: seen.UID}, nil
 	}
 	held := v.follow(key{kind: kind, namespace: name.Namespace, name: name.Name})
 	v.store.mu.Lock()
@@ -87,26 +87,26 @@ func (v *View) Content(ctx context.Context, kind rollout.SourceKind, name types.
 }
 
 // Search finds the Secrets of a namespace that carry a class's label.
-func (v *View) Search(ctx context.Context, namespace, class string) ([]rollout.Candidate, error) {
-	v.follow(key{kind: rollout.SourceSecret, namespace: namespace, class: class})
+func (v *View) Search(ctx context.Context, namespace, class string) ([]grant.Candidate, error) {
+	v.follow(key{kind: grant.SourceSecret, namespace: namespace, class: class})
 	found := &metav1.PartialObjectMetadataList{TypeMeta: metav1.TypeMeta{APIVersion: "v1", Kind: "SecretList"}}
 	if err := v.store.names.List(ctx, found, client.InNamespace(namespace), client.MatchingFields{classIndex: class}); err != nil {
 		return nil, err
 	}
-	var candidates []rollout.Candidate
+	var candidates []grant.Candidate
 	for i := range found.Items {
-		content, err := v.Content(ctx, rollout.SourceSecret, client.ObjectKeyFromObject(&found.Items[i]))
+		content, err := v.Content(ctx, grant.SourceSecret, client.ObjectKeyFromObject(&found.Items[i]))
 		if err != nil {
 			return nil, err
 		}
 		if content != nil {
-			candidates = append(candidates, rollout.Candidate{Source: *content, Name: found.Items[i].Name, Labels: found.Items[i].Labels})
+			candidates = append(candidates, grant.Candidate{Source: *content, Name: found.Items[i].Name, Labels: found.Items[i].Labels})
 		}
 	}
 	return candidates, nil
 }
 
-func revised(old rollout.Source, data map[string][]byte, now time.Time) rollout.Source {
+func revised(old grant.Source, data map[string][]byte, now time.Time) grant.Source {
 	changed := map[string]time.Time{}
 	for key := range old.Data {
 		changed[key] = now
@@ -118,7 +118,7 @@ func revised(old rollout.Source, data map[string][]byte, now time.Time) rollout.
 			changed[key] = now
 		}
 	}
-	return rollout.Source{Data: data, Changed: changed}
+	return grant.Source{Data: data, Changed: changed}
 }
 
 // AtLeast reports whether one resource version of a kind is no older than another.
@@ -127,8 +127,8 @@ func AtLeast(version, other string) bool {
 	return err == nil && order >= 0
 }
 
-func (v *View) fetch(ctx context.Context, kind rollout.SourceKind, name types.NamespacedName) (data map[string][]byte, version string, err error) {
-	if kind == rollout.SourceSecret {
+func (v *View) fetch(ctx context.Context, kind grant.SourceKind, name types.NamespacedName) (data map[string][]byte, version string, err error) {
+	if kind == grant.SourceSecret {
 		var secret corev1.Secret
 		err := v.store.live.Get(ctx, name, &secret)
 		return secret.Data, secret.ResourceVersion, err

@@ -15,7 +15,7 @@ import (
 
 	"github.com/podstead/podstead/api/v1alpha1"
 	"github.com/podstead/podstead/internal/operator/pace"
-	"github.com/podstead/podstead/internal/workload/rollout"
+	"github.com/podstead/podstead/internal/workload/plan"
 )
 
 // maxFailures ends a pass's tasks of one kind early: what refuses one instance usually refuses thousands.
@@ -29,7 +29,7 @@ var (
 
 // outcome is how a plan went.
 type outcome struct {
-	setbacks []rollout.Setback
+	failures []plan.StepFailure
 	// raced is set if something changed between observing and acting.
 	raced bool
 	// retry is how soon what was not done is to be tried again, or zero.
@@ -42,20 +42,20 @@ func (o *outcome) retryAfter(wait time.Duration) {
 }
 
 func (o *outcome) note(err error) {
-	var setback *setbackError
+	var failure *stepError
 	switch {
 	case err == nil, errors.Is(err, errSkipped):
 	case errors.Is(err, errPoolFull):
 		o.retryAfter(raceRetry)
-	case errors.As(err, &setback):
-		o.setbacks = append(o.setbacks, setback.Setback)
-		o.retryAfter(setbackRetry)
+	case errors.As(err, &failure):
+		o.failures = append(o.failures, failure.StepFailure)
+		o.retryAfter(failureRetry)
 	case lostRace(err):
 		o.raced = true
 		o.retryAfter(raceRetry)
 	default:
 		o.err = cmp.Or(o.err, err)
-		o.setbacks = append(o.setbacks, rollout.Setback{Note: rollout.Note{Reason: v1alpha1.ReasonRetrying, Message: err.Error()}})
+		o.failures = append(o.failures, plan.StepFailure{Note: plan.Note{Reason: v1alpha1.ReasonRetrying, Message: err.Error()}})
 	}
 }
 
@@ -65,30 +65,22 @@ func (o *outcome) recheck(planned time.Duration) time.Duration {
 }
 
 // stages are run one after another, for as long as all tasks of one are done.
-func stages(plan *rollout.Plan) [][]rollout.Task {
-	if len(plan.Prelude) == 0 {
-		return [][]rollout.Task{plan.Tasks}
+func stages(d *decision) [][]plan.Task {
+	if len(d.Prelude) == 0 {
+		return [][]plan.Task{d.Tasks}
 	}
-	return [][]rollout.Task{{{Steps: plan.Prelude}}, plan.Tasks}
+	return [][]plan.Task{{{Steps: d.Prelude}}, d.Tasks}
 }
 
-// risky reports whether acting on the plan now would disturb or destroy anything.
-func (r *Reconciler) risky(snapshot *rollout.Snapshot, plan *rollout.Plan) bool {
-	backoff := r.memories.get(snapshot.Workload).backoff
-	if len(plan.Prelude) > 0 && backoff.holds(rollout.Task{Steps: plan.Prelude}, snapshot.Now) {
-		return false
-	}
-	return slices.ContainsFunc(plan.Tasks, func(task rollout.Task) bool { return task.Risky && !backoff.holds(task, snapshot.Now) })
-}
-
-func (r *Reconciler) act(ctx context.Context, snapshot *rollout.Snapshot, plan *rollout.Plan) outcome {
+func (r *Reconciler) act(ctx context.Context, d *decision) outcome {
+	snapshot := d.snapshot
 	memory := r.memories.get(snapshot.Workload)
-	var planned, tried []rollout.Task
+	var planned, tried []plan.Task
 	var errs []error
-	for _, stage := range stages(plan) {
+	for _, stage := range stages(d) {
 		due := memory.backoff.due(stage, snapshot.Now)
 		planned, tried = append(planned, stage...), append(tried, due...)
-		errs = append(errs, r.runAll(ctx, snapshot.Workload, due, snapshot.Now.Add(memory.planLifetime))...)
+		errs = append(errs, r.runAll(ctx, snapshot.Workload, due, d.freshAt.Add(memory.planLifetime))...)
 		if len(tried) < len(planned) || cmp.Or(errs...) != nil {
 			break
 		}
@@ -97,21 +89,24 @@ func (r *Reconciler) act(ctx context.Context, snapshot *rollout.Snapshot, plan *
 	memory.backoff = memory.backoff.after(planned, tried, errs, snapshot.Now, r.clock.Now())
 	memory.planLifetime = nextPlanLifetime(memory.planLifetime, tried, errs)
 
-	result := outcome{setbacks: memory.backoff.setbacks(), retry: memory.backoff.retryAfter(r.clock.Now())}
+	result := outcome{failures: memory.backoff.failures(), retry: memory.backoff.retryAfter(r.clock.Now())}
+	if d.partial {
+		result.note(errPlanExpired)
+	}
 	for _, err := range errs {
-		if finalSetback(err) == nil {
+		if finalFailure(err) == nil {
 			result.note(err)
 		}
 	}
 	return result
 }
 
-func nextPlanLifetime(last time.Duration, tasks []rollout.Task, errs []error) time.Duration {
+func nextPlanLifetime(last time.Duration, tasks []plan.Task, errs []error) time.Duration {
 	next := last
 	for i, task := range tasks {
 		if errors.Is(errs[i], errPlanExpired) {
 			next = min(2*last, maxPlanLifetime)
-		} else if task.Risky && !errors.Is(errs[i], errSkipped) {
+		} else if task.NeedsFreshRead && !errors.Is(errs[i], errSkipped) {
 			return minPlanLifetime
 		}
 	}
@@ -119,7 +114,7 @@ func nextPlanLifetime(last time.Duration, tasks []rollout.Task, errs []error) ti
 }
 
 // runAll returns the error of each task.
-func (r *Reconciler) runAll(ctx context.Context, workload *v1alpha1.Workload, tasks []rollout.Task, expiry time.Time) []error {
+func (r *Reconciler) runAll(ctx context.Context, workload *v1alpha1.Workload, tasks []plan.Task, expiry time.Time) []error {
 	errs := slices.Repeat([]error{errSkipped}, len(tasks))
 	var mu sync.Mutex
 	failures := map[taskKind]int{}
@@ -143,20 +138,20 @@ func (r *Reconciler) runAll(ctx context.Context, workload *v1alpha1.Workload, ta
 		if task.Undo != nil {
 			// If this fails too, a later pass runs into the same error and tries again.
 			_ = r.run(ctx, workload, *task.Undo, expiry)
-			r.record(ctx, workload, task.Steps[0].Object, corev1.EventTypeWarning, rollout.Note{Reason: "DrainCalledOff", Message: errs[i].Error()})
+			r.record(ctx, workload, task.Steps[0].Object, corev1.EventTypeWarning, plan.Note{Reason: "DrainCalledOff", Message: errs[i].Error()})
 		}
 	})
 	return errs
 }
 
-// run sends no step of a risky task after the expiry.
-func (r *Reconciler) run(ctx context.Context, workload *v1alpha1.Workload, task rollout.Task, expiry time.Time) error {
+// run sends no step of a task that needs a fresh read after the expiry.
+func (r *Reconciler) run(ctx context.Context, workload *v1alpha1.Workload, task plan.Task, expiry time.Time) error {
 	var last client.Object
 	for _, step := range task.Steps {
-		if task.Risky && r.clock.Now().After(expiry) {
+		if task.NeedsFreshRead && r.clock.Now().After(expiry) {
 			return errPlanExpired
 		}
-		if step.Verb == rollout.Exec {
+		if step.Verb == plan.Exec {
 			if !r.commands.Start(ctx, client.ObjectKeyFromObject(workload), step.Object, step.Command) {
 				return errPoolFull
 			}
@@ -166,19 +161,19 @@ func (r *Reconciler) run(ctx context.Context, workload *v1alpha1.Workload, task 
 		written, err := r.write(ctx, step)
 		if step.DefaultFSGroup && refused(step, err) && strings.Contains(err.Error(), "fsGroup") {
 			written, err = r.write(ctx, withoutFSGroup(step))
-			step.Event = &rollout.Note{Reason: "FSGroupRefused", Message: "Left the fsGroup of " + step.Object.GetName() + " to the cluster, which refuses the default one"}
+			step.Event = &plan.Note{Reason: "FSGroupRefused", Message: "Left the fsGroup of " + step.Object.GetName() + " to the cluster, which refuses the default one"}
 		}
 		logStep(ctx, step, err)
-		if !step.Rehearsal {
+		if !step.DryRun {
 			r.written.add(workload, step.Verb, written, err, r.clock.Now())
 		}
 		if step.IfRefused != nil && refused(step, err) && ctx.Err() == nil {
 			if step.Warning != nil {
-				r.record(ctx, workload, step.Object, corev1.EventTypeWarning, rollout.Note{Reason: step.Warning.Reason, Message: fmt.Sprint(step.Warning.Message, ": ", err)})
+				r.record(ctx, workload, step.Object, corev1.EventTypeWarning, plan.Note{Reason: step.Warning.Reason, Message: fmt.Sprint(step.Warning.Message, ": ", err)})
 			}
-			return r.run(ctx, workload, rollout.Task{Steps: []rollout.Step{*step.IfRefused}}, expiry)
+			return r.run(ctx, workload, plan.Task{Steps: []plan.Step{*step.IfRefused}}, expiry)
 		}
-		if step.Rehearsal && (err == nil || expectedInRehearsal(step, err)) {
+		if step.DryRun && (err == nil || expectedInDryRun(step, err)) {
 			continue
 		}
 		if err != nil {

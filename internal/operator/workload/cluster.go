@@ -34,6 +34,8 @@ type Cluster struct {
 	// Go runs a command in the background, and Wake asks for the pass that takes its result.
 	Go   func(run func())
 	Wake func(workload types.NamespacedName)
+	// FullReadRatio has a whole Workload read afresh once a plan disturbs one in so many of its pods.
+	FullReadRatio int
 	// Namespace is the operator's own, and Domain the cluster's.
 	Namespace, Domain string
 }
@@ -41,20 +43,22 @@ type Cluster struct {
 // New returns a Reconciler that remembers nothing yet.
 func New(cluster Cluster) *Reconciler {
 	return &Reconciler{
-		client:   cluster.Client,
-		live:     cluster.Live,
-		sources:  source.NewStore(cluster.Names, cluster.Live),
-		classes:  secretclass.Resolver{Classes: cluster.Client, Namespace: cluster.Namespace},
-		nodes:    newNodeReader(cluster),
-		pods:     cluster.Pods,
-		domain:   cluster.Domain,
-		events:   cluster.Events,
-		tally:    cmp.Or(cluster.Tally, &metrics.Tally{}),
-		clock:    cluster.Clock,
-		since:    sync.OnceValue(cluster.Clock.Now),
-		commands: &command.Pool{Executor: cluster.Pods, Clock: cluster.Clock, Go: cluster.Go, Wake: cluster.Wake},
-		memories: memories{of: map[types.NamespacedName]*memory{}},
-		together: cluster.Together,
+		client:        cluster.Client,
+		names:         cluster.Names,
+		fullReadRatio: cluster.FullReadRatio,
+		live:          cluster.Live,
+		sources:       source.NewStore(cluster.Names, cluster.Live),
+		classes:       secretclass.Resolver{Classes: cluster.Client, Namespace: cluster.Namespace},
+		nodes:         newNodeReader(cluster),
+		pods:          cluster.Pods,
+		domain:        cluster.Domain,
+		events:        cluster.Events,
+		tally:         cmp.Or(cluster.Tally, &metrics.Tally{}),
+		clock:         cluster.Clock,
+		since:         sync.OnceValue(cluster.Clock.Now),
+		commands:      &command.Pool{Executor: cluster.Pods, Clock: cluster.Clock, Go: cluster.Go, Wake: cluster.Wake},
+		memories:      memories{of: map[types.NamespacedName]*memory{}},
+		together:      cluster.Together,
 	}
 }
 

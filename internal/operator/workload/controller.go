@@ -28,7 +28,8 @@ import (
 	"github.com/podstead/podstead/internal/operator/pace"
 	"github.com/podstead/podstead/internal/operator/secretclass"
 	"github.com/podstead/podstead/internal/operator/source"
-	"github.com/podstead/podstead/internal/workload/rollout"
+	"github.com/podstead/podstead/internal/workload/grant"
+	"github.com/podstead/podstead/internal/workload/plan"
 )
 
 // +kubebuilder:rbac:groups=podstead.dev,resources=workloads,verbs=get;list;watch
@@ -44,15 +45,16 @@ import (
 const (
 	// workers mostly wait on the API server.
 	workers = 32
-	// setbackRetry is for causes that nothing here watches, such as a quota or another owner's object.
-	setbackRetry = 5 * time.Second
+	// failureRetry is for causes that nothing here watches, such as a quota or another owner's object.
+	failureRetry = 5 * time.Second
 	// raceRetry backs up the watch event that a lost race is sure to cause.
 	raceRetry = 500 * time.Millisecond
 )
 
 // Reconciler brings one Workload at a time a step nearer to its spec.
 type Reconciler struct {
-	// client reads from the cache, and live from the API server.
+	// client reads from the cache, names from that of metadata, and live from the API server.
+	names    client.Reader
 	client   client.Client
 	live     client.Reader
 	sources  *source.Store
@@ -69,6 +71,8 @@ type Reconciler struct {
 	commands *command.Pool
 	written  writeLog
 	memories memories
+
+	fullReadRatio int
 }
 
 // Register adds the controller to a manager. namespace is the operator's own, and domain the cluster's.
@@ -83,7 +87,7 @@ func Register(ctx context.Context, mgr manager.Manager, names source.Names, tall
 		Client: mgr.GetClient(), Live: mgr.GetAPIReader(), Names: names, Pods: apiPods{command.APIExecutor{Config: mgr.GetConfig(), Kube: kube}},
 		Go: func(run func()) { go run() }, Wake: func(name types.NamespacedName) { queue.Add(reconcile.Request{NamespacedName: name}) },
 		Events: mgr.GetEventRecorder("podstead-operator"), Clock: clock.RealClock{}, Together: withHelpers(),
-		Tally: tally, Namespace: namespace, Domain: domain,
+		FullReadRatio: DefaultFullReadRatio, Tally: tally, Namespace: namespace, Domain: domain,
 	})
 	sources := r.sources
 	build := builder.ControllerManagedBy(mgr).
@@ -93,12 +97,12 @@ func Register(ctx context.Context, mgr manager.Manager, names source.Names, tall
 			context.AfterFunc(ctx, r.commands.Stop)
 			return nil
 		})).
-		WatchesRawSource(sources.Watch(rollout.SourceSecret)).
+		WatchesRawSource(sources.Watch(grant.SourceSecret)).
 		WatchesRawSource(sources.Watch(source.Claim)).
-		WatchesRawSource(sources.Watch(rollout.SourceConfigMap)).
-		WatchesRawSource(sources.Watch(rollout.SourceServiceAccount)).
+		WatchesRawSource(sources.Watch(grant.SourceConfigMap)).
+		WatchesRawSource(sources.Watch(grant.SourceServiceAccount)).
 		WatchesRawSource(sources.Watch(source.Namespace)).
-		Watches(&v1alpha1.SecretClass{}, sources.Waker(rollout.SourceClass)).
+		Watches(&v1alpha1.SecretClass{}, sources.Waker(grant.SourceClass)).
 		WithOptions(controller.Options{
 			MaxConcurrentReconciles: workers,
 			RateLimiter:             workqueue.NewTypedItemExponentialFailureRateLimiter[reconcile.Request](20*time.Millisecond, pace.MaxWait),
@@ -113,7 +117,7 @@ var errGone = errors.New("the Workload is deleted")
 
 // Reconcile makes one pass.
 func (r *Reconciler) Reconcile(ctx context.Context, request reconcile.Request) (reconcile.Result, error) {
-	snapshot, plan, err := r.decide(ctx, request.NamespacedName)
+	d, err := r.decide(ctx, request.NamespacedName)
 	switch {
 	case errors.Is(err, errGone):
 		r.sources.Forget(request.NamespacedName)
@@ -128,40 +132,21 @@ func (r *Reconciler) Reconcile(ctx context.Context, request reconcile.Request) (
 		return reconcile.Result{}, err
 	}
 
-	r.countEvictions(snapshot.Workload, plan)
-	outcome := r.act(ctx, snapshot, plan)
+	workload := d.snapshot.Workload
+	r.countEvictions(workload, d.Evictions)
+	outcome := r.act(ctx, d)
 	// What failed because the operator is stopping is no news, and the next leader takes it up.
 	if ctx.Err() != nil {
 		return reconcile.Result{}, nil
 	}
 	// A lost race hides whatever the step would have run into, so the last report stands.
-	if !outcome.raced || !meta.IsStatusConditionTrue(snapshot.Workload.Status.Conditions, v1alpha1.ConditionStalled) {
-		outcome.note(r.report(ctx, snapshot.Workload, plan.Status(outcome.setbacks)))
+	if !outcome.raced || !meta.IsStatusConditionTrue(workload.Status.Conditions, v1alpha1.ConditionStalled) {
+		outcome.note(r.report(ctx, workload, d.Status(outcome.failures)))
 	}
 	if outcome.err != nil {
 		return reconcile.Result{}, outcome.err
 	}
-	return reconcile.Result{RequeueAfter: outcome.recheck(plan.Recheck)}, nil
-}
-
-// decide plans from the cache. If that plan would disturb or destroy anything, it is dropped for
-// one made from a fresh read, as the cache may not yet show what has already been done.
-func (r *Reconciler) decide(ctx context.Context, name types.NamespacedName) (*rollout.Snapshot, *rollout.Plan, error) {
-	snapshot, err := r.observe(ctx, name, r.cached(name.Name))
-	if err != nil {
-		return nil, nil, err
-	}
-	if !r.written.shownBy(snapshot) {
-		return nil, nil, errCacheBehind
-	}
-	plan := rollout.Decide(snapshot)
-	if !r.risky(snapshot, plan) {
-		return snapshot, plan, nil
-	}
-	if snapshot, err = r.observe(ctx, name, r.fresh(name.Name)); err != nil {
-		return nil, nil, err
-	}
-	return snapshot, rollout.Decide(snapshot), nil
+	return reconcile.Result{RequeueAfter: outcome.recheck(d.Recheck)}, nil
 }
 
 func (r *Reconciler) report(ctx context.Context, workload *v1alpha1.Workload, status v1alpha1.WorkloadStatus) error {
@@ -171,7 +156,7 @@ func (r *Reconciler) report(ctx context.Context, workload *v1alpha1.Workload, st
 	reported := workload.DeepCopy()
 	reported.Status = status
 	err := r.client.Status().Update(ctx, reported)
-	r.written.add(workload, rollout.PatchStatus, reported, err, r.clock.Now())
+	r.written.add(workload, plan.PatchStatus, reported, err, r.clock.Now())
 	if err != nil {
 		return fmt.Errorf("reporting status: %w", err)
 	}
@@ -179,7 +164,7 @@ func (r *Reconciler) report(ctx context.Context, workload *v1alpha1.Workload, st
 	for _, kind := range []string{v1alpha1.ConditionStalled, v1alpha1.ConditionDegraded} {
 		if !meta.IsStatusConditionTrue(workload.Status.Conditions, kind) && meta.IsStatusConditionTrue(status.Conditions, kind) {
 			condition := meta.FindStatusCondition(status.Conditions, kind)
-			r.record(ctx, reported, nil, corev1.EventTypeWarning, rollout.Note{Reason: condition.Reason, Message: condition.Message})
+			r.record(ctx, reported, nil, corev1.EventTypeWarning, plan.Note{Reason: condition.Reason, Message: condition.Message})
 		}
 	}
 	return nil

@@ -14,17 +14,18 @@ import (
 
 	"github.com/podstead/podstead/api/v1alpha1"
 	"github.com/podstead/podstead/internal/operator/metrics"
-	"github.com/podstead/podstead/internal/workload/rollout"
+	"github.com/podstead/podstead/internal/workload/observe"
+	"github.com/podstead/podstead/internal/workload/plan"
 )
 
-type setbackError struct{ rollout.Setback }
+type stepError struct{ plan.StepFailure }
 
-func (e *setbackError) Error() string { return e.Message }
+func (e *stepError) Error() string { return e.Message }
 
-// finalSetback is nil unless the error is one that will last until somebody changes something.
-func finalSetback(err error) *rollout.Setback {
-	if setback, ok := errors.AsType[*setbackError](err); ok && setback.Final {
-		return &setback.Setback
+// finalFailure is nil unless the error is one that will last until somebody changes something.
+func finalFailure(err error) *plan.StepFailure {
+	if failure, ok := errors.AsType[*stepError](err); ok && failure.Final {
+		return &failure.StepFailure
 	}
 	return nil
 }
@@ -34,25 +35,25 @@ func lostRace(err error) bool {
 }
 
 // refused also covers a cluster that lacks the resize subresource.
-func refused(step rollout.Step, err error) bool {
+func refused(step plan.Step, err error) bool {
 	return apierrors.IsInvalid(err) || apierrors.IsForbidden(err) || apierrors.IsBadRequest(err) ||
-		step.Verb == rollout.Resize && apierrors.IsNotFound(err)
+		step.Verb == plan.Resize && apierrors.IsNotFound(err)
 }
 
-// expectedInRehearsal: the old pod still holds its name and its quota, and a disruption budget
+// expectedInDryRun: the old pod still holds its name and its quota, and a disruption budget
 // is asked separately, by those who know whether it applies.
-func expectedInRehearsal(step rollout.Step, err error) bool {
-	if _, isPod := step.Object.(*corev1.Pod); !isPod || step.Verb != rollout.Create {
+func expectedInDryRun(step plan.Step, err error) bool {
+	if _, isPod := step.Object.(*corev1.Pod); !isPod || step.Verb != plan.Create {
 		return apierrors.HasStatusCause(err, policyv1.DisruptionBudgetCause)
 	}
 	return apierrors.IsAlreadyExists(err) || step.WithinQuota && apierrors.IsForbidden(err) && strings.Contains(err.Error(), "exceeded quota")
 }
 
-// explain turns an error into a setback for the status, if it is one that a user should see.
-func (r *Reconciler) explain(ctx context.Context, workload *v1alpha1.Workload, step rollout.Step, err error) error {
+// explain turns an error into a failure for the status, if it is one that a user should see.
+func (r *Reconciler) explain(ctx context.Context, workload *v1alpha1.Workload, step plan.Step, err error) error {
 	subject := subjectOf(step)
-	setback := func(reason string, final bool, message string) error {
-		return &setbackError{rollout.Setback{Note: rollout.Note{Reason: reason, Message: message}, Final: final}}
+	failure := func(reason string, final bool, message string) error {
+		return &stepError{plan.StepFailure{Note: plan.Note{Reason: reason, Message: message}, Final: final}}
 	}
 	switch {
 	case apierrors.IsAlreadyExists(err):
@@ -60,20 +61,20 @@ func (r *Reconciler) explain(ctx context.Context, workload *v1alpha1.Workload, s
 		if err := r.live.Get(ctx, client.ObjectKeyFromObject(step.Object), existing); err != nil {
 			return fmt.Errorf("reading %s: %w", subject, err)
 		}
-		ownership := rollout.OwnershipOf(workload, existing)
-		if ownership == rollout.Inherited || existing.GetDeletionTimestamp() != nil {
-			return setback(v1alpha1.ReasonStarting, false, "waiting for the old "+subject+" to go")
+		ownership := observe.OwnershipOf(workload, existing)
+		if ownership == observe.Inherited || existing.GetDeletionTimestamp() != nil {
+			return failure(v1alpha1.ReasonStarting, false, "waiting for the old "+subject+" to go")
 		}
-		if ownership == rollout.Foreign || !sameInstance(existing, step.Object) {
-			return setback(v1alpha1.ReasonNameConflict, true, subject+" exists and belongs to something else; remove it, or choose another name")
+		if ownership == observe.Foreign || !sameInstance(existing, step.Object) {
+			return failure(v1alpha1.ReasonNameConflict, true, subject+" exists and belongs to something else; remove it, or choose another name")
 		}
-	case step.Verb == rollout.Evict && apierrors.IsTooManyRequests(err):
+	case step.Verb == plan.Evict && apierrors.IsTooManyRequests(err):
 		r.tally.Blocked(metrics.Of(workload), step.Object.GetName())
-		return setback(v1alpha1.ReasonWaitingForBudget, false, fmt.Sprintf("cannot evict %s yet: %v", subject, err))
+		return failure(v1alpha1.ReasonWaitingForBudget, false, fmt.Sprintf("cannot evict %s yet: %v", subject, err))
 	case refused(step, err):
 		// A new namespace has no service account for a moment.
 		final := !strings.Contains(err.Error(), "error looking up service account")
-		return setback(v1alpha1.ReasonRefused, final, fmt.Sprintf("the cluster refused to %s %s: %v", step.Verb, subject, err))
+		return failure(v1alpha1.ReasonRefused, final, fmt.Sprintf("the cluster refused to %s %s: %v", step.Verb, subject, err))
 	}
 	return fmt.Errorf("trying to %s %s: %w", step.Verb, subject, err)
 }

@@ -13,13 +13,14 @@ import (
 	"k8s.io/apimachinery/pkg/types"
 
 	"github.com/podstead/podstead/internal/shared/pki"
-	"github.com/podstead/podstead/internal/workload/rollout"
+	"github.com/podstead/podstead/internal/workload/plan"
+	"github.com/podstead/podstead/internal/workload/record"
 )
 
 // +kubebuilder:rbac:groups="",resources=serviceaccounts/token,verbs=create
 
 // issue returns the step with its Secret's data filled in.
-func (r *Reconciler) issue(ctx context.Context, step rollout.Step) (rollout.Step, error) {
+func (r *Reconciler) issue(ctx context.Context, step plan.Step) (plan.Step, error) {
 	secret := step.Object.(*corev1.Secret).DeepCopy()
 	if certificate := step.Issue.Certificate; certificate != nil {
 		var err error
@@ -29,11 +30,11 @@ func (r *Reconciler) issue(ctx context.Context, step rollout.Step) (rollout.Step
 	}
 
 	// A token is bound to its Secret, which must therefore exist first. Until it has data, it is due to be filled.
-	if step.Verb == rollout.Create {
+	if step.Verb == plan.Create {
 		if err := r.client.Create(ctx, secret); err != nil {
 			return step, err
 		}
-		step.Verb, step.Base = rollout.Patch, secret.DeepCopy()
+		step.Verb, step.Base = plan.Patch, secret.DeepCopy()
 	}
 	wanted := step.Issue.Token
 	request := &authenticationv1.TokenRequest{Spec: authenticationv1.TokenRequestSpec{
@@ -49,12 +50,12 @@ func (r *Reconciler) issue(ctx context.Context, step rollout.Step) (rollout.Step
 	}
 	secret.Data = maps.Clone(wanted.Beside)
 	secret.Data[corev1.ServiceAccountTokenKey] = []byte(request.Status.Token)
-	rollout.SetLifetime(secret, *request.Spec.ExpirationSeconds)
+	record.SetLifetime(secret, *request.Spec.ExpirationSeconds)
 	step.Object = secret
 	return step, nil
 }
 
-func (r *Reconciler) issueCertificate(ctx context.Context, wanted *rollout.CertificateIssue, password string) (map[string][]byte, error) {
+func (r *Reconciler) issueCertificate(ctx context.Context, wanted *plan.CertificateIssue, password string) (map[string][]byte, error) {
 	request := wanted.Request
 	if wanted.Node != "" {
 		var node corev1.Node

@@ -11,7 +11,7 @@ import (
 )
 
 const (
-	// minPlanLifetime is how long after its snapshot a risky step may be sent. Meanwhile another instance could have failed.
+	// minPlanLifetime is how long after its snapshot a step that needs a fresh read may be sent. Meanwhile another instance could have failed.
 	minPlanLifetime = 2 * time.Second
 	maxPlanLifetime = 2 * time.Minute
 )
@@ -21,7 +21,9 @@ type memory struct {
 	uid        types.UID
 	generation int64
 	backoff    backoff
-	// planLifetime grows while the API server is too slow for any risky task to be done within it.
+	// check is nil unless the last pass began one.
+	check *cacheCheck
+	// planLifetime grows while the API server is too slow for any such task to be done within it.
 	planLifetime time.Duration
 }
 

@@ -12,8 +12,9 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/log"
 
 	"github.com/podstead/podstead/internal/operator/compact"
+	"github.com/podstead/podstead/internal/workload/diagnose"
 	"github.com/podstead/podstead/internal/workload/lookup"
-	"github.com/podstead/podstead/internal/workload/rollout"
+	"github.com/podstead/podstead/internal/workload/observe"
 )
 
 // +kubebuilder:rbac:groups="",resources=nodes,verbs=get;list;watch
@@ -39,15 +40,15 @@ func newNodeReader(cluster Cluster) *nodeReader {
 }
 
 // fill reads nothing for a fresh snapshot, which must not age before it is acted on. A cached one came just before it.
-func (r *nodeReader) fill(ctx context.Context, s *rollout.Snapshot, fresh bool) {
+func (r *nodeReader) fill(ctx context.Context, s *observe.Snapshot, fresh bool) {
 	if len(s.Pods) == 0 {
 		return
 	}
 	s.Nodes = r.nodes()
 	s.AllNodes = s.Nodes != nil
-	questions := rollout.Ask(s)
+	questions := diagnose.Ask(s)
 	if !s.AllNodes {
-		questions.Nodes = append(questions.Nodes, rollout.NodesOfOutdatedPods(s)...)
+		questions.Nodes = append(questions.Nodes, diagnose.NodesOfOutdatedPods(s)...)
 	}
 	if !fresh {
 		if err := errors.Join(r.lookups.Read(ctx, questions)...); err != nil && ctx.Err() == nil {

@@ -21,6 +21,7 @@ import (
 
 	"github.com/podstead/podstead/api/v1alpha1"
 	"github.com/podstead/podstead/internal/workload/instance"
+	"github.com/podstead/podstead/internal/workload/plan"
 	"github.com/podstead/podstead/internal/workload/render"
 	"github.com/podstead/podstead/internal/workload/rollout"
 )
@@ -64,7 +65,7 @@ func TestAFailedReadOfANodeKeepsNoPodFromBeingMade(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	if !slices.ContainsFunc(rollout.Decide(s).Tasks, func(task rollout.Task) bool { return task.Starts == "w-1" }) {
+	if !slices.ContainsFunc(rollout.Decide(s).Tasks, func(task plan.Task) bool { return task.Starts && task.Instance == "w-1" }) {
 		t.Error("w-1 is not made")
 	}
 }

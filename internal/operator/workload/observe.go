@@ -15,7 +15,8 @@ import (
 
 	"github.com/podstead/podstead/api/v1alpha1"
 	"github.com/podstead/podstead/internal/operator/source"
-	"github.com/podstead/podstead/internal/workload/rollout"
+	"github.com/podstead/podstead/internal/workload/grant"
+	"github.com/podstead/podstead/internal/workload/observe"
 )
 
 const (
@@ -24,8 +25,8 @@ const (
 	placeholderIndex = "placeholder-for"
 )
 
-// vantage is where a snapshot is taken from.
-type vantage struct {
+// reader is where a snapshot is taken from.
+type reader struct {
 	client.Reader
 	// labelled selects the Workload's objects. The budgets that matter are what all of budgets select.
 	labelled client.ListOption
@@ -34,24 +35,47 @@ type vantage struct {
 }
 
 // cached leaves out other Workloads' budgets, or a pass would cost more with each Workload in the namespace.
-func (r *Reconciler) cached(workload string) vantage {
+func (r *Reconciler) cached(workload string) reader {
 	labelled := client.MatchingFields{workloadIndex: workload}
-	return vantage{r.client, labelled, []client.ListOption{labelled, client.MatchingFields{workloadIndex: ""}}, false}
+	return reader{r.client, labelled, []client.ListOption{labelled, client.MatchingFields{workloadIndex: ""}}, false}
 }
 
-func (r *Reconciler) fresh(workload string) vantage {
-	return vantage{r.live, client.MatchingLabels{v1alpha1.LabelWorkload: workload}, []client.ListOption{&client.ListOptions{}}, true}
+func (r *Reconciler) fresh(workload string) reader {
+	return reader{r.live, client.MatchingLabels{v1alpha1.LabelWorkload: workload}, []client.ListOption{&client.ListOptions{}}, true}
 }
 
-// observe takes a snapshot that shares memory with the cache.
-func (r *Reconciler) observe(ctx context.Context, name types.NamespacedName, reader vantage) (*rollout.Snapshot, error) {
+func (r reader) workload(ctx context.Context, name types.NamespacedName) (*v1alpha1.Workload, error) {
 	workload := &v1alpha1.Workload{}
-	if err := reader.Get(ctx, name, workload); apierrors.IsNotFound(err) || err == nil && workload.DeletionTimestamp != nil {
+	if err := r.Get(ctx, name, workload); apierrors.IsNotFound(err) || err == nil && workload.DeletionTimestamp != nil {
 		return nil, errGone
 	} else if err != nil {
 		return nil, fmt.Errorf("reading the Workload: %w", err)
 	}
+	return workload, nil
+}
 
+func (r reader) disruptionBudgets(ctx context.Context, namespace string) (budgets []*policyv1.PodDisruptionBudget, err error) {
+	for _, selected := range r.budgets {
+		var found policyv1.PodDisruptionBudgetList
+		if err := r.List(ctx, &found, client.InNamespace(namespace), selected, client.UnsafeDisableDeepCopy); err != nil {
+			return nil, fmt.Errorf("listing disruption budgets: %w", err)
+		}
+		budgets = append(budgets, observe.Pointers(found.Items)...)
+	}
+	return budgets, nil
+}
+
+// observe takes a snapshot that shares memory with the cache.
+func (r *Reconciler) observe(ctx context.Context, name types.NamespacedName, from reader) (*observe.Snapshot, error) {
+	workload, err := from.workload(ctx, name)
+	if err != nil {
+		return nil, err
+	}
+	// Budgets come before pods: a disruption that the pods do not show yet then fails our write to the budget.
+	budgets, err := from.disruptionBudgets(ctx, name.Namespace)
+	if err != nil {
+		return nil, err
+	}
 	var (
 		pods     corev1.PodList
 		claims   corev1.PersistentVolumeClaimList
@@ -59,18 +83,9 @@ func (r *Reconciler) observe(ctx context.Context, name types.NamespacedName, rea
 		slices   discoveryv1.EndpointSliceList
 		secrets  corev1.SecretList
 		history  appsv1.ControllerRevisionList
-		budgets  []policyv1.PodDisruptionBudget
 	)
-	// Budgets come before pods: a disruption that the pods do not show yet then fails our write to the budget.
-	for _, selected := range reader.budgets {
-		var found policyv1.PodDisruptionBudgetList
-		if err := reader.List(ctx, &found, client.InNamespace(name.Namespace), selected, client.UnsafeDisableDeepCopy); err != nil {
-			return nil, fmt.Errorf("listing disruption budgets: %w", err)
-		}
-		budgets = append(budgets, found.Items...)
-	}
 	for _, list := range []client.ObjectList{&history, &services, &slices, &secrets, &claims, &pods} {
-		if err := reader.List(ctx, list, client.InNamespace(name.Namespace), reader.labelled, client.UnsafeDisableDeepCopy); err != nil {
+		if err := from.List(ctx, list, client.InNamespace(name.Namespace), from.labelled, client.UnsafeDisableDeepCopy); err != nil {
 			return nil, fmt.Errorf("listing the Workload's objects: %w", err)
 		}
 	}
@@ -80,30 +95,35 @@ func (r *Reconciler) observe(ctx context.Context, name types.NamespacedName, rea
 		return nil, fmt.Errorf("listing the Workload's placeholders: %w", err)
 	}
 
-	snapshot := &rollout.Snapshot{
-		Workload: workload, Pods: append(pods.Items, placeholders.Items...), Claims: claims.Items, Services: services.Items,
-		Slices: slices.Items, Secrets: secrets.Items, History: history.Items, Budgets: budgets, ClusterDomain: r.domain,
+	snapshot := &observe.Snapshot{
+		Workload: workload, Budgets: budgets, ClusterDomain: r.domain,
+		Pods: append(observe.Pointers(pods.Items), observe.Pointers(placeholders.Items)...), Claims: observe.Pointers(claims.Items),
+		Services: observe.Pointers(services.Items), Slices: observe.Pointers(slices.Items),
+		Secrets: observe.Pointers(secrets.Items), History: observe.Pointers(history.Items),
 	}
-	snapshot.Catalog = rollout.NewCatalog(snapshot)
-	view := r.sources.View(name, r.clock.Now())
-	if err := r.readSources(ctx, view, snapshot); err != nil {
+	snapshot.Catalog = observe.NewCatalog(snapshot)
+	if err := r.readSources(ctx, snapshot); err != nil {
 		return nil, err
 	}
-	if err := r.readExtraClaims(ctx, view, snapshot, reader.fresh); err != nil {
+	claimsFrom := r.names
+	if from.fresh {
+		claimsFrom = r.live
+	}
+	if err := r.readExtraClaims(ctx, snapshot, claimsFrom); err != nil {
 		return nil, err
 	}
-	view.Done()
 	snapshot.Now = r.clock.Now()
-	r.nodes.fill(ctx, snapshot, reader.fresh)
+	r.nodes.fill(ctx, snapshot, from.fresh)
 	snapshot.Commands = r.commands.Runs(name, snapshot.Pods)
 	snapshot.Since, snapshot.Now = r.since(), r.clock.Now()
 	return snapshot, nil
 }
 
-func (r *Reconciler) readSources(ctx context.Context, view *source.View, s *rollout.Snapshot) error {
-	s.Sources, s.Classes = map[rollout.SourceRef]rollout.Source{}, map[string]rollout.Class{}
+func (r *Reconciler) readSources(ctx context.Context, s *observe.Snapshot) error {
+	view := r.sources.View(client.ObjectKeyFromObject(s.Workload), r.clock.Now())
+	s.Sources, s.Classes = map[grant.SourceRef]grant.Source{}, map[string]grant.Class{}
 	for ref := range s.Catalog.Sources() {
-		if ref.Kind == rollout.SourceClass {
+		if ref.Kind == grant.SourceClass {
 			if class, err := r.classes.Resolve(ctx, view, ref.Name, s.Workload.Namespace); err != nil {
 				return err
 			} else if class != nil {
@@ -115,22 +135,22 @@ func (r *Reconciler) readSources(ctx context.Context, view *source.View, s *roll
 			s.Sources[ref] = *content
 		}
 	}
+	for _, claim := range s.Catalog.ExtraClaims() {
+		view.Follow(source.Claim, types.NamespacedName{Namespace: s.Workload.Namespace, Name: claim})
+	}
+	view.Done()
 	return nil
 }
 
 // readExtraClaims adds those of pod.extraVolumes that are being deleted, with nothing but their names.
-func (r *Reconciler) readExtraClaims(ctx context.Context, view *source.View, s *rollout.Snapshot, fresh bool) error {
+func (r *Reconciler) readExtraClaims(ctx context.Context, s *observe.Snapshot, from client.Reader) error {
 	for _, claim := range s.Catalog.ExtraClaims() {
-		name := types.NamespacedName{Namespace: s.Workload.Namespace, Name: claim}
-		seen, err := view.Metadata(ctx, source.Claim, name)
-		if seen != nil && fresh {
-			err = client.IgnoreNotFound(r.live.Get(ctx, name, seen))
-		}
-		if err != nil {
+		seen := &metav1.PartialObjectMetadata{TypeMeta: metav1.TypeMeta{APIVersion: "v1", Kind: string(source.Claim)}}
+		if err := from.Get(ctx, types.NamespacedName{Namespace: s.Workload.Namespace, Name: claim}, seen); client.IgnoreNotFound(err) != nil {
 			return fmt.Errorf("reading claim %s: %w", claim, err)
 		}
-		if seen != nil && seen.DeletionTimestamp != nil {
-			s.Claims = append(s.Claims, corev1.PersistentVolumeClaim{ObjectMeta: metav1.ObjectMeta{Name: claim, DeletionTimestamp: seen.DeletionTimestamp}})
+		if seen.DeletionTimestamp != nil {
+			s.Claims = append(s.Claims, &corev1.PersistentVolumeClaim{ObjectMeta: metav1.ObjectMeta{Name: claim, DeletionTimestamp: seen.DeletionTimestamp}})
 		}
 	}
 	return nil

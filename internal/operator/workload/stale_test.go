@@ -13,8 +13,8 @@ import (
 
 	"github.com/podstead/podstead/api/v1alpha1"
 	"github.com/podstead/podstead/internal/workload/instance"
+	"github.com/podstead/podstead/internal/workload/plan"
 	"github.com/podstead/podstead/internal/workload/render"
-	"github.com/podstead/podstead/internal/workload/rollout"
 )
 
 // moment is a cluster frozen in time. It can only be read.
@@ -46,19 +46,19 @@ func TestAStaleCacheDeletesNoClaim(t *testing.T) {
 	scaledOut := scaledIn.DeepCopy()
 	scaledOut.Spec.Replicas = new(int32(2))
 	inUse := render.Claim(scaledOut, scaledOut.Spec.Volumes[0], instance.New(scaledOut, "", 1))
-	doomed := inUse.DeepCopy()
-	doomed.Annotations = map[string]string{"podstead.dev/idle": "doomed"}
-	then := moment{workload: scaledIn, claims: []corev1.PersistentVolumeClaim{*doomed}}
+	marked := inUse.DeepCopy()
+	marked.Annotations = map[string]string{"podstead.dev/idle": "doomed"}
+	then := moment{workload: scaledIn, claims: []corev1.PersistentVolumeClaim{*marked}}
 	now := moment{workload: scaledOut, claims: []corev1.PersistentVolumeClaim{*inUse}}
 
 	deletesClaim := func(cache, live moment) bool {
 		r := New(Cluster{Client: cache, Live: live, Clock: clock.RealClock{}})
-		_, plan, err := r.decide(t.Context(), types.NamespacedName{Name: "w"})
+		d, err := r.decide(t.Context(), types.NamespacedName{Name: "w"})
 		if err != nil {
 			t.Fatal(err)
 		}
-		for _, task := range plan.Tasks {
-			if step := task.Steps[0]; step.Verb == rollout.Delete && reflect.TypeOf(step.Object) == reflect.TypeOf(doomed) {
+		for _, task := range d.Tasks {
+			if step := task.Steps[0]; step.Verb == plan.Delete && reflect.TypeOf(step.Object) == reflect.TypeOf(marked) {
 				return true
 			}
 		}

@@ -12,6 +12,7 @@ import (
 
 	"github.com/podstead/podstead/api/v1alpha1"
 	"github.com/podstead/podstead/internal/operator/metrics"
+	"github.com/podstead/podstead/internal/workload/plan"
 	"github.com/podstead/podstead/internal/workload/rollout"
 )
 
@@ -20,14 +21,14 @@ const maxEventBytes = 1024
 
 // record names the related object, without which events of one reason would be merged into the first.
 // It logs the event too, as the cluster keeps those for only an hour.
-func (r *Reconciler) record(ctx context.Context, workload *v1alpha1.Workload, related runtime.Object, severity string, note rollout.Note) {
+func (r *Reconciler) record(ctx context.Context, workload *v1alpha1.Workload, related runtime.Object, severity string, note plan.Note) {
 	log.FromContext(ctx).Info(note.Message, "reason", note.Reason, "type", severity)
 	message := strings.ToValidUTF8(note.Message[:min(len(note.Message), maxEventBytes)], "")
 	r.events.Eventf(workload, related, severity, note.Reason, note.Reason, "%s", message)
 }
 
 // recordStep tells of a step that is done.
-func (r *Reconciler) recordStep(ctx context.Context, workload *v1alpha1.Workload, written runtime.Object, step rollout.Step) {
+func (r *Reconciler) recordStep(ctx context.Context, workload *v1alpha1.Workload, written runtime.Object, step plan.Step) {
 	if step.Event != nil {
 		r.record(ctx, workload, written, corev1.EventTypeNormal, *step.Event)
 	}
@@ -40,12 +41,12 @@ func (r *Reconciler) recordStep(ctx context.Context, workload *v1alpha1.Workload
 }
 
 // recordStarts tells of all the pods that the tasks which are done have made.
-func (r *Reconciler) recordStarts(ctx context.Context, workload *v1alpha1.Workload, tasks []rollout.Task, errs []error) {
+func (r *Reconciler) recordStarts(ctx context.Context, workload *v1alpha1.Workload, tasks []plan.Task, errs []error) {
 	var names []string
 	var pod runtime.Object
 	for i, task := range tasks {
-		if errs[i] == nil && task.Starts != "" {
-			names, pod = append(names, task.Starts), task.Steps[len(task.Steps)-1].Object
+		if errs[i] == nil && task.Starts {
+			names, pod = append(names, task.Instance), task.Steps[len(task.Steps)-1].Object
 		}
 	}
 	const mostNamed = 5
@@ -54,29 +55,29 @@ func (r *Reconciler) recordStarts(ctx context.Context, workload *v1alpha1.Worklo
 		message += fmt.Sprintf(" and %d more", len(names)-mostNamed)
 	}
 	if len(names) > 0 {
-		r.record(ctx, workload, pod, corev1.EventTypeNormal, rollout.Note{Reason: "Created", Message: message})
+		r.record(ctx, workload, pod, corev1.EventTypeNormal, plan.Note{Reason: "Created", Message: message})
 	}
 }
 
-func (r *Reconciler) countEvictions(workload *v1alpha1.Workload, plan *rollout.Plan) {
+func (r *Reconciler) countEvictions(workload *v1alpha1.Workload, evictions map[string]rollout.Eviction) {
 	r.tally.Release(metrics.Of(workload), func(pod string) bool {
-		_, due := plan.Evictions[pod]
+		_, due := evictions[pod]
 		return !due
 	})
-	for pod, eviction := range plan.Evictions {
-		if eviction.Blocked {
+	for pod, eviction := range evictions {
+		if eviction.BlockedByBudget {
 			r.tally.Blocked(metrics.Of(workload), pod)
 		}
 	}
 }
 
 // logStep names the object and never shows it, since it may be a Secret.
-func logStep(ctx context.Context, step rollout.Step, err error) {
+func logStep(ctx context.Context, step plan.Step, err error) {
 	if logger := log.FromContext(ctx).V(1); logger.Enabled() {
-		logger.Info("Tried a step", "verb", string(step.Verb), "object", subjectOf(step), "dryRun", step.Rehearsal, "err", err)
+		logger.Info("Tried a step", "verb", string(step.Verb), "object", subjectOf(step), "dryRun", step.DryRun, "err", err)
 	}
 }
 
-func subjectOf(step rollout.Step) string {
+func subjectOf(step plan.Step) string {
 	return reflect.TypeOf(step.Object).Elem().Name() + " " + step.Object.GetName()
 }

@@ -22,7 +22,7 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/source"
 
 	"github.com/podstead/podstead/api/v1alpha1"
-	"github.com/podstead/podstead/internal/workload/rollout"
+	"github.com/podstead/podstead/internal/workload/observe"
 )
 
 // watch has a change to any object of a snapshot wake its Workload.
@@ -46,8 +46,8 @@ func (r *Reconciler) watch(ctx context.Context, mgr manager.Manager, build *buil
 		return err
 	}
 	err := mgr.GetFieldIndexer().IndexField(ctx, &corev1.Pod{}, placeholderIndex, func(pod client.Object) []string {
-		if rollout.IsPlaceholder(pod) {
-			return []string{pod.GetLabels()[rollout.LabelPlaceholderFor]}
+		if observe.IsPlaceholder(pod) {
+			return []string{pod.GetLabels()[observe.LabelPlaceholderFor]}
 		}
 		return nil
 	})
@@ -56,7 +56,7 @@ func (r *Reconciler) watch(ctx context.Context, mgr manager.Manager, build *buil
 	}
 	build.Watches(&policyv1.PodDisruptionBudget{}, handler.EnqueueRequestsFromMapFunc(r.underBudget))
 	return mgr.GetFieldIndexer().IndexField(ctx, &policyv1.PodDisruptionBudget{}, workloadIndex, func(budget client.Object) []string {
-		return []string{rollout.WorkloadOfBudget(budget)}
+		return []string{observe.WorkloadOfBudget(budget)}
 	})
 }
 
@@ -94,7 +94,7 @@ func (r *Reconciler) watchNodes(ctx context.Context, mgr manager.Manager, build 
 }
 
 func workloadOf(object client.Object) string {
-	return cmp.Or(object.GetLabels()[v1alpha1.LabelWorkload], object.GetLabels()[rollout.LabelPlaceholderFor])
+	return cmp.Or(object.GetLabels()[v1alpha1.LabelWorkload], object.GetLabels()[observe.LabelPlaceholderFor])
 }
 
 func labelled(_ context.Context, object client.Object) []reconcile.Request {
@@ -106,7 +106,7 @@ func labelled(_ context.Context, object client.Object) []reconcile.Request {
 
 // underBudget wakes the whole namespace for a budget that is not ours, since it could select any pod.
 func (r *Reconciler) underBudget(ctx context.Context, budget client.Object) []reconcile.Request {
-	if rollout.WorkloadOfBudget(budget) != "" {
+	if observe.WorkloadOfBudget(budget) != "" {
 		return labelled(ctx, budget)
 	}
 	var workloads v1alpha1.WorkloadList

@@ -8,14 +8,14 @@ import (
 	"k8s.io/apimachinery/pkg/types"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
-	"github.com/podstead/podstead/internal/workload/rollout"
+	"github.com/podstead/podstead/internal/workload/plan"
 )
 
 // write sends one step, and returns the object as it now stands, if it still does.
-func (r *Reconciler) write(ctx context.Context, step rollout.Step) (client.Object, error) {
+func (r *Reconciler) write(ctx context.Context, step plan.Step) (client.Object, error) {
 	writer := r.client
 	switch {
-	case step.Rehearsal:
+	case step.DryRun:
 		writer = client.NewDryRunClient(writer)
 	case step.Issue != nil:
 		var err error
@@ -28,12 +28,12 @@ func (r *Reconciler) write(ctx context.Context, step rollout.Step) (client.Objec
 	uid, version := object.GetUID(), object.GetResourceVersion()
 
 	switch step.Verb {
-	case rollout.Create:
+	case plan.Create:
 		return object, writer.Create(ctx, object)
-	case rollout.Delete:
+	case plan.Delete:
 		return nil, writer.Delete(ctx, object, client.Preconditions{UID: &uid, ResourceVersion: &version})
-	case rollout.Evict:
-		return nil, r.pods.Evict(ctx, object, step.Rehearsal)
+	case plan.Evict:
+		return nil, r.pods.Evict(ctx, object, step.DryRun)
 	}
 
 	patch, err := patchFor(step)
@@ -41,11 +41,11 @@ func (r *Reconciler) write(ctx context.Context, step rollout.Step) (client.Objec
 		return nil, err
 	}
 	switch step.Verb {
-	case rollout.Patch:
+	case plan.Patch:
 		return object, writer.Patch(ctx, object, patch)
-	case rollout.PatchStatus:
+	case plan.PatchStatus:
 		return object, writer.Status().Patch(ctx, object, patch)
-	case rollout.Resize:
+	case plan.Resize:
 		return object, writer.SubResource("resize").Patch(ctx, object, patch)
 	default:
 		return nil, fmt.Errorf("unknown verb %q", step.Verb)
@@ -53,7 +53,7 @@ func (r *Reconciler) write(ctx context.Context, step rollout.Step) (client.Objec
 }
 
 // withoutFSGroup is for OpenShift, which allows only the namespace's own group, and fills that in.
-func withoutFSGroup(step rollout.Step) rollout.Step {
+func withoutFSGroup(step plan.Step) plan.Step {
 	pod := step.Object.(*corev1.Pod).DeepCopy()
 	pod.Spec.SecurityContext.FSGroup = nil
 	step.Object = pod
@@ -62,7 +62,7 @@ func withoutFSGroup(step rollout.Step) rollout.Step {
 
 // patchFor holds only the difference, so that fields from a newer Kubernetes survive, and the
 // version that was seen, so that it fails if anything has changed since.
-func patchFor(step rollout.Step) (client.Patch, error) {
+func patchFor(step plan.Step) (client.Patch, error) {
 	pod, isPod := step.Object.(*corev1.Pod)
 	if !isPod {
 		data, err := client.MergeFromWithOptions(step.Base, client.MergeFromWithOptimisticLock{}).Data(step.Object)

@@ -12,7 +12,8 @@ import (
 
 	"github.com/podstead/podstead/api/v1alpha1"
 	"github.com/podstead/podstead/internal/operator/source"
-	"github.com/podstead/podstead/internal/workload/rollout"
+	"github.com/podstead/podstead/internal/workload/observe"
+	"github.com/podstead/podstead/internal/workload/plan"
 )
 
 // cachePatience bounds the wait for a new object that was deleted before the cache showed it.
@@ -22,7 +23,7 @@ const cachePatience = 10 * time.Second
 var errCacheBehind = errors.New("the cache does not show the last writes yet")
 
 // writeLog keeps a pass from repeating the writes of the one before. It saves requests, and no
-// more: every write is safe to repeat, and risky ones are decided from a fresh read.
+// more: every write is safe to repeat, and those that disturb are decided from a fresh read.
 type writeLog struct {
 	mu     sync.Mutex
 	latest map[types.NamespacedName]map[reflect.Type]write
@@ -39,12 +40,12 @@ type write struct {
 }
 
 // add is given the object that a write returned, and its error.
-func (l *writeLog) add(workload *v1alpha1.Workload, verb rollout.Verb, written client.Object, err error, now time.Time) {
-	if written == nil || err != nil && (verb == rollout.Create || !apierrors.IsConflict(err)) {
+func (l *writeLog) add(workload *v1alpha1.Workload, verb plan.Verb, written client.Object, err error, now time.Time) {
+	if written == nil || err != nil && (verb == plan.Create || !apierrors.IsConflict(err)) {
 		return
 	}
 	next := write{version: written.GetResourceVersion(), at: now, conflicted: err != nil}
-	if verb != rollout.Create {
+	if verb != plan.Create {
 		next.changed = written.GetName()
 	}
 	l.mu.Lock()
@@ -67,12 +68,12 @@ func (l *writeLog) forget(name types.NamespacedName) {
 	delete(l.latest, name)
 }
 
-func (l *writeLog) shownBy(s *rollout.Snapshot) bool {
+func (l *writeLog) shownBy(s *observe.Snapshot) bool {
 	l.mu.Lock()
 	defer l.mu.Unlock()
 	name := client.ObjectKeyFromObject(s.Workload)
 	awaited := l.latest[name]
-	see(awaited, []v1alpha1.Workload{*s.Workload})
+	see(awaited, []*v1alpha1.Workload{s.Workload})
 	see(awaited, s.Pods)
 	see(awaited, s.Claims)
 	see(awaited, s.Services)
@@ -89,18 +90,14 @@ func (l *writeLog) shownBy(s *rollout.Snapshot) bool {
 	return true
 }
 
-func see[T any, P interface {
-	*T
-	client.Object
-}](awaited map[reflect.Type]write, objects []T) {
-	kind := reflect.TypeFor[P]()
+func see[T client.Object](awaited map[reflect.Type]write, objects []T) {
+	kind := reflect.TypeFor[T]()
 	pending, ok := awaited[kind]
 	if !ok {
 		return
 	}
 	shown := pending.changed != ""
-	for i := range objects {
-		object := P(&objects[i])
+	for _, object := range objects {
 		if !pending.conflicted && source.AtLeast(object.GetResourceVersion(), pending.version) {
 			shown = true
 			break

@@ -10,7 +10,7 @@ import (
 	"k8s.io/apimachinery/pkg/runtime/schema"
 
 	"github.com/podstead/podstead/api/v1alpha1"
-	"github.com/podstead/podstead/internal/workload/rollout"
+	"github.com/podstead/podstead/internal/workload/record"
 )
 
 const (
@@ -31,7 +31,7 @@ func (s *Snapshot) claimStays(ref *corev1.ObjectReference) (bool, error) {
 	if err := s.decode(key, &claim); err != nil {
 		return false, err
 	}
-	if claim.DeletionTimestamp != nil || ref.UID != "" && ref.UID != claim.UID || rollout.Doomed(&claim) {
+	if claim.DeletionTimestamp != nil || ref.UID != "" && ref.UID != claim.UID || record.UseOf(&claim) == record.MarkedForDeletion {
 		return false, nil
 	}
 	if key := namespaceKeys + ref.Namespace; s.Objects[key] != nil {

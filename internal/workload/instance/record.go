@@ -10,7 +10,7 @@ import (
 // Recorded is a Set as a Workload's status keeps it.
 type Recorded struct {
 	Set
-	// Revisions holds the revision of each wanted instance, by name.
+	// Revisions holds the revision of each wanted instance, by name, and of each offline one that left while it was failing on a new revision.
 	Revisions map[string]string
 }
 
@@ -26,7 +26,7 @@ func (r Recorded) Assignments() []v1alpha1.Assignment {
 		ordinals[key] = append(ordinals[key], instance.Ordinal)
 	}
 	for _, instance := range r.Offline {
-		key := group{template: instance.Template, offline: true}
+		key := group{template: instance.Template, revision: r.Revisions[instance.Name], offline: true}
 		ordinals[key] = append(ordinals[key], instance.Ordinal)
 	}
 
@@ -52,6 +52,8 @@ func FromStatus(workload *v1alpha1.Workload) Recorded {
 				recorded.Offline = append(recorded.Offline, instance)
 			} else {
 				recorded.Wanted = append(recorded.Wanted, instance)
+			}
+			if !assignment.Offline || assignment.Revision != "" {
 				recorded.Revisions[instance.Name] = assignment.Revision
 			}
 			if max(len(recorded.Wanted), len(recorded.Offline)) > MaxReplicas {

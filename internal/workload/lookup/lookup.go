@@ -16,7 +16,9 @@ import (
 	"k8s.io/utils/lru"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
-	"github.com/podstead/podstead/internal/workload/rollout"
+	"github.com/podstead/podstead/internal/workload/diagnose"
+	"github.com/podstead/podstead/internal/workload/observe"
+	"github.com/podstead/podstead/internal/workload/plan"
 )
 
 const (
@@ -30,13 +32,13 @@ const (
 	maxLists, listsPerSecond, listBurst = 3, 1, 20
 )
 
-// Cache keeps each answer for rollout.AnswerLifetime, and beyond that until it has a newer one.
+// Cache keeps each answer for diagnose.AnswerLifetime, and beyond that until it has a newer one.
 type Cache struct {
 	live     client.Reader
 	clock    clock.PassiveClock
 	nodes    *memo[string, *corev1.Node]
 	volumes  *memo[string, *corev1.PersistentVolume]
-	failures *memo[subject, *rollout.Note]
+	failures *memo[subject, *plan.Note]
 }
 
 // subject is what an event is about.
@@ -54,12 +56,12 @@ func New(live client.Reader, clock clock.PassiveClock) *Cache {
 		live: live, clock: clock,
 		nodes:    &memo[string, *corev1.Node]{lru.New(remembered), limiter(getsPerSecond, getBurst), maxGets},
 		volumes:  &memo[string, *corev1.PersistentVolume]{lru.New(remembered), limiter(getsPerSecond, getBurst), maxGets},
-		failures: &memo[subject, *rollout.Note]{lru.New(remembered), limiter(listsPerSecond, listBurst), maxLists},
+		failures: &memo[subject, *plan.Note]{lru.New(remembered), limiter(listsPerSecond, listBurst), maxLists},
 	}
 }
 
 // Read brings the answers up to date, as far as its limits allow. It returns the errors for the log.
-func (c *Cache) Read(ctx context.Context, questions rollout.Questions) []error {
+func (c *Cache) Read(ctx context.Context, questions diagnose.Questions) []error {
 	now := c.clock.Now()
 	nodes, volumes, subjects := c.nodes.due(questions.Nodes, now), c.volumes.due(questions.Volumes, now), c.failures.due(subjectsOf(questions), now)
 	if len(nodes)+len(volumes)+len(subjects) == 0 {
@@ -84,17 +86,17 @@ func (c *Cache) Read(ctx context.Context, questions rollout.Questions) []error {
 }
 
 // Answer puts what is known in the snapshot, and reads nothing.
-func (c *Cache) Answer(s *rollout.Snapshot, questions rollout.Questions) {
+func (c *Cache) Answer(s *observe.Snapshot, questions diagnose.Questions) {
 	if !s.AllNodes {
 		s.Nodes = c.nodes.known(questions.Nodes)
 	}
-	s.Volumes, s.Failures = c.volumes.known(questions.Volumes), map[types.UID]*rollout.Note{}
+	s.Volumes, s.Failures = c.volumes.known(questions.Volumes), map[types.UID]*plan.Note{}
 	for about, failure := range c.failures.known(subjectsOf(questions)) {
 		s.Failures[about.uid] = failure
 	}
 }
 
-func subjectsOf(questions rollout.Questions) (subjects []subject) {
+func subjectsOf(questions diagnose.Questions) (subjects []subject) {
 	for _, object := range questions.Events {
 		subjects = append(subjects, subject{object.GetNamespace(), object.GetUID()})
 	}
@@ -106,7 +108,7 @@ func (c *Cache) node(ctx context.Context, name string) (*corev1.Node, error) {
 	if err := c.live.Get(ctx, client.ObjectKey{Name: name}, node); err != nil {
 		return nil, client.IgnoreNotFound(err)
 	}
-	return rollout.NodeEssentials(node), nil
+	return observe.NodeEssentials(node), nil
 }
 
 // volume takes a refusal for an answer, or a rollout would wait for one for ever.
@@ -121,8 +123,8 @@ func (c *Cache) volume(ctx context.Context, name string) (*corev1.PersistentVolu
 }
 
 // failure selects by UID, as the pods of an instance all have one name.
-func (c *Cache) failure(ctx context.Context, about subject) (*rollout.Note, error) {
+func (c *Cache) failure(ctx context.Context, about subject) (*plan.Note, error) {
 	var events corev1.EventList
 	err := c.live.List(ctx, &events, client.InNamespace(about.namespace), client.MatchingFields{"involvedObject.uid": string(about.uid)})
-	return rollout.LastFailure(events.Items), err
+	return diagnose.LastFailure(events.Items), err
 }

@@ -15,7 +15,9 @@ import (
 	clocktesting "k8s.io/utils/clock/testing"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
-	"github.com/podstead/podstead/internal/workload/rollout"
+	"github.com/podstead/podstead/internal/workload/diagnose"
+	"github.com/podstead/podstead/internal/workload/observe"
+	"github.com/podstead/podstead/internal/workload/plan"
 )
 
 // server has every object, and a failed mount for each.
@@ -44,8 +46,8 @@ func setUp() (*Cache, *server, *clocktesting.FakePassiveClock) {
 	return New(live, clock), live, clock
 }
 
-func ask(t *testing.T, c *Cache, questions rollout.Questions) *rollout.Snapshot {
-	s := &rollout.Snapshot{}
+func ask(t *testing.T, c *Cache, questions diagnose.Questions) *observe.Snapshot {
+	s := &observe.Snapshot{}
 	c.Read(t.Context(), questions)
 	c.Answer(s, questions)
 	return s
@@ -58,13 +60,13 @@ func names(count int) (all []string) {
 	return all
 }
 
-func eventsOf(uid string) []rollout.Object {
-	return []rollout.Object{&corev1.Pod{ObjectMeta: metav1.ObjectMeta{UID: types.UID(uid)}}}
+func eventsOf(uid string) []plan.Object {
+	return []plan.Object{&corev1.Pod{ObjectMeta: metav1.ObjectMeta{UID: types.UID(uid)}}}
 }
 
 func TestAnAnswerIsReadOnceInItsLifetimeAndOutlastsAFailure(t *testing.T) {
 	c, live, clock := setUp()
-	questions := rollout.Questions{Nodes: []string{"n", "n"}, Volumes: []string{"v"}, Events: eventsOf("p")}
+	questions := diagnose.Questions{Nodes: []string{"n", "n"}, Volumes: []string{"v"}, Events: eventsOf("p")}
 	for _, want := range []int32{3, 6} {
 		for range 5 {
 			if s := ask(t, c, questions); s.Nodes["n"] == nil || s.Volumes["v"] == nil || s.Failures["p"] == nil {
@@ -75,7 +77,7 @@ func TestAnAnswerIsReadOnceInItsLifetimeAndOutlastsAFailure(t *testing.T) {
 			t.Fatalf("%d requests, want %d", got, want)
 		}
 		live.answer = failWith(errors.New("down"))
-		clock.SetTime(clock.Now().Add(rollout.AnswerLifetime))
+		clock.SetTime(clock.Now().Add(diagnose.AnswerLifetime))
 	}
 }
 
@@ -91,7 +93,7 @@ func TestOnlyNotFoundMeansThatANodeIsGone(t *testing.T) {
 	} {
 		c, live, _ := setUp()
 		live.answer = failWith(want.err)
-		s := ask(t, c, rollout.Questions{Nodes: []string{"n"}, Volumes: []string{"v"}})
+		s := ask(t, c, diagnose.Questions{Nodes: []string{"n"}, Volumes: []string{"v"}})
 		if len(s.Nodes) == 1 != want.node || len(s.Volumes) == 1 != want.volume {
 			t.Errorf("after %v it knows %v and %v", want.err, s.Nodes, s.Volumes)
 		}
@@ -108,7 +110,7 @@ func TestNodesAreReadTogetherAndABatchAtATime(t *testing.T) {
 		return ctx.Err()
 	}
 	for batch := 1; batch <= 2; batch++ {
-		if known := len(ask(t, c, rollout.Questions{Nodes: names(1000)}).Nodes); known != batch*maxGets {
+		if known := len(ask(t, c, diagnose.Questions{Nodes: names(1000)}).Nodes); known != batch*maxGets {
 			t.Fatalf("after %d passes it knows %d nodes", batch, known)
 		}
 	}
@@ -117,7 +119,7 @@ func TestNodesAreReadTogetherAndABatchAtATime(t *testing.T) {
 func TestManyWorkloadsInTroubleShareOneAllowanceOfEventLists(t *testing.T) {
 	c, live, _ := setUp()
 	for _, uid := range names(1000) {
-		ask(t, c, rollout.Questions{Events: eventsOf(uid)})
+		ask(t, c, diagnose.Questions{Events: eventsOf(uid)})
 	}
 	if got := live.requests.Load(); got != listBurst {
 		t.Errorf("%d lists", got)

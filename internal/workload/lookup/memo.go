@@ -8,7 +8,7 @@ import (
 	"k8s.io/client-go/util/flowcontrol"
 	"k8s.io/utils/lru"
 
-	"github.com/podstead/podstead/internal/workload/rollout"
+	"github.com/podstead/podstead/internal/workload/diagnose"
 )
 
 // memo holds the answers of one kind.
@@ -37,7 +37,7 @@ func (m *memo[K, V]) due(keys []K, now time.Time) (due []K) {
 	tried := map[K]time.Time{}
 	for _, key := range keys {
 		_, listed := tried[key]
-		if last := m.get(key).tried; !listed && now.Sub(last) >= rollout.AnswerLifetime {
+		if last := m.get(key).tried; !listed && now.Sub(last) >= diagnose.AnswerLifetime {
 			due, tried[key] = append(due, key), last
 		}
 	}

@@ -12,22 +12,24 @@ import (
 
 	"github.com/podstead/podstead/api/v1alpha1"
 	"github.com/podstead/podstead/internal/workload/expiry"
+	"github.com/podstead/podstead/internal/workload/observe"
+	"github.com/podstead/podstead/internal/workload/plan"
 )
 
 // disturbs judges a step by what it does, and not by what the plan says of it.
-func disturbs(step Step) bool {
-	if step.Rehearsal {
+func disturbs(step plan.Step) bool {
+	if step.DryRun {
 		return false
 	}
 	switch object := step.Object.(type) {
 	case *corev1.PersistentVolumeClaim, *corev1.Service, *policyv1.PodDisruptionBudget:
-		return step.Verb == Delete
+		return step.Verb == plan.Delete
 	case *corev1.Pod:
 		if base, changed := step.Base.(*corev1.Pod); changed {
 			sameImage := func(a, b corev1.Container) bool { return a.Image == b.Image }
-			return !slices.EqualFunc(base.Spec.Containers, object.Spec.Containers, sameImage) || (&pod{Pod: object}).draining() && !(&pod{Pod: base}).draining()
+			return !slices.EqualFunc(base.Spec.Containers, object.Spec.Containers, sameImage) || (&observe.Pod{Pod: object}).Draining() && !(&observe.Pod{Pod: base}).Draining()
 		}
-		return step.Verb == Delete || step.Verb == Evict
+		return step.Verb == plan.Delete || step.Verb == plan.Evict
 	}
 	return false
 }
@@ -37,7 +39,7 @@ func (w *world) story() (events []string) {
 	for range 45 {
 		for _, task := range w.operate().Tasks {
 			told := len(events)
-			for _, step := range append(task.Steps, Step{Event: task.Event}) {
+			for _, step := range append(task.Steps, plan.Step{Event: task.Event}) {
 				if step.Event != nil {
 					events = append(events, step.Event.Reason+": "+step.Event.Message)
 				}
@@ -99,7 +101,7 @@ func TestEveryDisturbanceHasAnEventThatSaysWhy(t *testing.T) {
 }
 
 func TestARotationCountsOnceForEachInstance(t *testing.T) {
-	for rotation, want := range map[string]map[RotationResult]int{
+	for rotation, want := range map[string]map[plan.RotationResult]int{
 		`{tolerates: reload}`:                     {{Kind: v1alpha1.ToleratesReload}: 3},
 		`{tolerates: restart}`:                    {{Kind: v1alpha1.ToleratesRestart}: 3},
 		`{tolerates: replace}`:                    {{Kind: v1alpha1.ToleratesReplace}: 3},
@@ -108,8 +110,8 @@ func TestARotationCountsOnceForEachInstance(t *testing.T) {
 	} {
 		t.Run(rotation, func(t *testing.T) {
 			t.Parallel()
-			w, got := newWorld(t), map[RotationResult]int{}
-			w.before = func(step Step) bool {
+			w, got := newWorld(t), map[plan.RotationResult]int{}
+			w.before = func(step plan.Step) bool {
 				for _, each := range step.Rotations {
 					got[each]++
 				}

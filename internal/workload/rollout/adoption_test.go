@@ -8,6 +8,7 @@ import (
 	corev1 "k8s.io/api/core/v1"
 
 	"github.com/podstead/podstead/api/v1alpha1"
+	"github.com/podstead/podstead/internal/workload/plan"
 )
 
 func TestAPodWithNoGateLeavesItsServiceBeforeItIsEvicted(t *testing.T) {
@@ -20,8 +21,8 @@ func TestAPodWithNoGateLeavesItsServiceBeforeItIsEvicted(t *testing.T) {
 	}
 	lastListed := map[string]time.Time{}
 	var evicted []string
-	w.before = func(step Step) bool {
-		if name := step.Object.GetName(); step.Verb == Evict && !step.Rehearsal {
+	w.before = func(step plan.Step) bool {
+		if name := step.Object.GetName(); step.Verb == plan.Evict && !step.DryRun {
 			evicted = append(evicted, name)
 			if out := w.now.Sub(lastListed[name]); out < 2*time.Second {
 				t.Errorf("%s is evicted after %s out of its Service", name, out)
@@ -45,8 +46,8 @@ func TestAPodWithNoGateLeavesItsServiceBeforeItIsEvicted(t *testing.T) {
 func TestAServiceThatListsUnreadyPodsLosesADrainedOne(t *testing.T) {
 	w := newWorld(t, `{service: {publishNotReadyAddresses: true}}`)
 	evictions := 0
-	w.before = func(step Step) bool {
-		if step.Verb == Evict && !step.Rehearsal {
+	w.before = func(step plan.Step) bool {
+		if step.Verb == plan.Evict && !step.DryRun {
 			if evictions++; w.pod(step.Object.GetName()).Labels[v1alpha1.LabelRouted] != "false" {
 				t.Errorf("%s is evicted while the Service selects it", step.Object.GetName())
 			}

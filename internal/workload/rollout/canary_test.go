@@ -11,6 +11,7 @@ import (
 
 	"github.com/podstead/podstead/api/v1alpha1"
 	"github.com/podstead/podstead/internal/workload/expiry"
+	"github.com/podstead/podstead/internal/workload/record"
 	"github.com/podstead/podstead/test/framework/model"
 )
 
@@ -124,7 +125,7 @@ func TestARestartOfACanaryThatCrashesDoesNotPassIt(t *testing.T) {
 		justStarted = running != nil && w.now.Sub(running.StartedAt.Time) < 3*time.Second
 	}
 	w.edit(`{restarts: [{instance: w-2, at: "` + w.now.Add(2*time.Second).Format(time.RFC3339) + `"}]}`)
-	if reached := w.runCrashing(2*time.Minute, "main", 18*time.Second, isBad); len(reached) != 1 || len(recordOf(w.pod("w-2")).Restarts) == 0 {
+	if reached := w.runCrashing(2*time.Minute, "main", 18*time.Second, isBad); len(reached) != 1 || len(record.Of(w.pod("w-2")).Restarts) == 0 {
 		t.Errorf("it reached %v: %s", reached, w)
 	}
 }

@@ -1,20 +1,22 @@
 package rollout
 
 import (
-	"bytes"
 	"slices"
 
 	corev1 "k8s.io/api/core/v1"
 	"k8s.io/apimachinery/pkg/util/sets"
 
 	"github.com/podstead/podstead/api/v1alpha1"
+	"github.com/podstead/podstead/internal/workload/grant"
+	"github.com/podstead/podstead/internal/workload/observe"
+	"github.com/podstead/podstead/internal/workload/record"
 	"github.com/podstead/podstead/internal/workload/render"
 )
 
 // ContentChange is a grant of one instance whose source has, or would have, other content than its container.
 type ContentChange struct {
 	Instance, Container, Grant string
-	Source                     SourceRef
+	Source                     grant.SourceRef
 	// Keys are those that differ, of the ones that the container uses.
 	Keys []string
 	// Method is what the new content takes. Manual is set if rollout.manual leaves that to a person.
@@ -26,47 +28,40 @@ type ContentChange struct {
 
 // PendingRotations are those that the operator has yet to finish, whether or not it has seen that they are needed.
 // The snapshot needs the instances' Secrets. A grant whose source it lacks counts only once its Secret has been rewritten.
-func PendingRotations(s *Snapshot) (pending []ContentChange) {
-	p := newPlanner(s)
-	for _, m := range p.members {
-		if !m.pod.live() {
+func PendingRotations(snapshot *observe.Snapshot) (pending []ContentChange) {
+	s := observe.Observe(snapshot)
+	for _, of := range s.Wanted {
+		if !of.Pod.Live() {
 			continue
 		}
-		for _, h := range p.holdings(m.pod, m.pod.template) {
-			if h.pending() {
-				pending = append(pending, p.contentChange(m, &h))
+		for _, g := range s.GrantsOf(of.Pod, of.Pod.Template) {
+			if g.Pending() {
+				pending = append(pending, contentChange(s, of, &g))
 			}
 		}
 	}
 	return pending
 }
 
-// Contents are sources and classes, as a Snapshot holds them.
-type Contents struct {
-	Sources map[SourceRef]Source
-	Classes map[string]Class
-}
-
 // SourceEdits say how sources change together with a Workload.
 type SourceEdits struct {
 	// Before and After hold the same sources, but for those that do not exist yet.
-	Before, After Contents
+	Before, After grant.Contents
 	// Unknown are sources that may change, with content that cannot be read.
-	Unknown sets.Set[SourceRef]
+	Unknown sets.Set[grant.SourceRef]
 }
 
 // Concern reports whether any grant draws on a source that is edited.
-func (e SourceEdits) Concern(catalog Catalog) bool {
-	return slices.ContainsFunc(catalog.Sources().UnsortedList(), func(ref SourceRef) bool { return e.After.has(ref) || e.Unknown.Has(ref) })
+func (e SourceEdits) Concern(catalog observe.Catalog) bool {
+	return slices.ContainsFunc(catalog.Sources().UnsortedList(), func(ref grant.SourceRef) bool { return e.After.Has(ref) || e.Unknown.Has(ref) })
 }
 
 // PreviewEdits is Preview, with what new content in the sources would do. If the snapshot lacks an
 // instance's Secret, its container is taken to have what the source has now.
-func PreviewEdits(s *Snapshot, live *v1alpha1.Workload, edits SourceEdits) (Forecast, []ContentChange) {
-	before, after := *s, *s
-	before.Sources, before.Classes = edits.Before.Sources, edits.Before.Classes
-	after.Sources, after.Classes = edits.After.Sources, edits.After.Classes
-	e := editor{was: newPlanner(&before), will: newPlanner(&after)}
+func PreviewEdits(snapshot *observe.Snapshot, live *v1alpha1.Workload, edits SourceEdits) (Forecast, []ContentChange) {
+	before, after := *snapshot, *snapshot
+	before.Contents, after.Contents = edits.Before, edits.After
+	e := editor{was: observe.Observe(&before), will: observe.Observe(&after)}
 	after.Secrets = e.secrets()
 
 	forecast := Preview(&after, live, edits.Unknown)
@@ -74,76 +69,58 @@ func PreviewEdits(s *Snapshot, live *v1alpha1.Workload, edits SourceEdits) (Fore
 		return forecast, nil
 	}
 	var changes []ContentChange
-	p := newPlanner(&after)
-	for _, m := range p.members {
-		if !m.pod.live() {
+	s := observe.Observe(&after)
+	for _, of := range s.Wanted {
+		if !of.Pod.Live() {
 			continue
 		}
-		template := m.target
-		if p.policy.manual {
-			template = m.pod.template
+		template := of.Target
+		if s.Policy.Manual {
+			template = of.Pod.Template
 		}
-		for _, h := range p.holdings(m.pod, template) {
-			if (h.stale || h.offer.missing != "") && e.changes(m.pod, template, h.Granted) {
-				changes = append(changes, p.contentChange(m, &h))
+		for _, g := range s.GrantsOf(of.Pod, template) {
+			if (g.Stale || g.Desired.Missing != "") && e.changes(of.Pod, template, g.Granted) {
+				changes = append(changes, contentChange(s, of, &g))
 			}
 		}
 	}
 	return forecast, changes
 }
 
-func (c Contents) has(ref SourceRef) bool {
-	if ref.Kind == SourceClass {
-		_, has := c.Classes[ref.Name]
-		return has
-	}
-	_, has := c.Sources[ref]
-	return has
-}
-
 // editor sees one Workload before and after its sources are edited.
-type editor struct{ was, will *planner }
+type editor struct{ was, will *observe.State }
 
-func (e editor) changes(pod *pod, template *render.Template, grant render.Granted) bool {
-	before, after := e.was.offerFor(template, grant, pod.instance, pod.Spec.NodeName), e.will.offerFor(template, grant, pod.instance, pod.Spec.NodeName)
-	return before.exists() != after.exists() || len(ChangedKeys(before.data, after.data)) > 0
+func (e editor) changes(pod *observe.Pod, template *render.Template, granted render.Granted) bool {
+	before, after := e.was.Resolver.Desired(template, granted, pod.Instance, pod.Spec.NodeName), e.will.Resolver.Desired(template, granted, pod.Instance, pod.Spec.NodeName)
+	return before.Exists() != after.Exists() || len(grant.ChangedKeys(before.Data, after.Data)) > 0
 }
 
 // secrets are the instances' Secrets for the grants that are offered something else, with no delivery under way.
-func (e editor) secrets() (secrets []corev1.Secret) {
-	for _, pod := range e.was.pods {
-		for _, h := range e.was.holdings(pod, pod.template) {
-			if !e.changes(pod, pod.template, h.Granted) {
+func (e editor) secrets() (secrets []*corev1.Secret) {
+	for _, pod := range e.was.PodOf {
+		for _, g := range e.was.GrantsOf(pod, pod.Template) {
+			if !e.changes(pod, pod.Template, g.Granted) {
 				continue
 			}
-			secret := render.GrantSecret(e.was.Workload, h.Granted, pod.instance)
-			if secret.Data = h.offer.data; h.secret != nil {
-				secret.Data = h.secret.Data
+			secret := render.GrantSecret(e.was.Workload, g.Granted, pod.Instance)
+			if secret.Data = g.Desired.Data; g.Secret != nil {
+				secret.Data = g.Secret.Data
 			}
-			h.held.Has.stamp(secret)
-			secrets = append(secrets, *secret)
+			record.SetVersion(secret, g.Record.Has)
+			secrets = append(secrets, secret)
 		}
 	}
 	return secrets
 }
 
-func (p *planner) contentChange(m *member, h *holding) ContentChange {
-	change := ContentChange{Instance: m.Name, Container: h.Container, Grant: h.Name, Source: sourceOf(h.Granted), Missing: h.offer.missing}
-	if h.stale {
-		change.Keys = ChangedKeys(h.secret.Data, h.offer.data)
+func contentChange(s *observe.State, of *observe.InstanceState, g *observe.GrantState) ContentChange {
+	change := ContentChange{Instance: of.Name, Container: g.Container, Grant: g.Name, Source: grant.SourceOf(g.Granted), Missing: g.Desired.Missing}
+	if g.Stale {
+		change.Keys = grant.ChangedKeys(g.Secret.Data, g.Desired.Data)
 	}
-	if change.Method = v1alpha1.ToleratesIgnore; h.pending() {
-		change.Method = h.method(m.pod)
-		change.Manual = p.policy.manual && change.Method != v1alpha1.ToleratesReload
+	if change.Method = v1alpha1.ToleratesIgnore; g.Pending() {
+		change.Method = g.Method(of.Pod)
+		change.Manual = s.Policy.Manual && change.Method != v1alpha1.ToleratesReload
 	}
 	return change
-}
-
-// ChangedKeys are those that come, go or get another value, sorted.
-func ChangedKeys(before, after map[string][]byte) []string {
-	return slices.DeleteFunc(sets.List(sets.KeySet(before).Union(sets.KeySet(after))), func(key string) bool {
-		old, had := before[key]
-		value, has := after[key]
-		return had == has && bytes.Equal(old, value)
-	})
 }

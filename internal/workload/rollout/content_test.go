@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"github.com/podstead/podstead/api/v1alpha1"
+	"github.com/podstead/podstead/internal/workload/grant"
 )
 
 func grantedWorld(t *testing.T, tolerates, more string) *world {
@@ -21,8 +22,8 @@ func grantedWorld(t *testing.T, tolerates, more string) *world {
 
 // editOfA sets keys of Secret a.
 func (w *world) editOfA(data map[string][]byte) SourceEdits {
-	ref := SourceRef{SourceSecret, "a"}
-	return SourceEdits{Before: Contents{Sources: map[SourceRef]Source{ref: w.sources[ref]}}, After: Contents{Sources: map[SourceRef]Source{ref: {Data: data}}}}
+	ref := grant.SourceRef{Kind: grant.SourceSecret, Name: "a"}
+	return SourceEdits{Before: grant.Contents{Sources: map[grant.SourceRef]grant.Source{ref: w.sources[ref]}}, After: grant.Contents{Sources: map[grant.SourceRef]grant.Source{ref: {Data: data}}}}
 }
 
 func TestARotationIsPendingFromTheChangeUntilEveryContainerHasIt(t *testing.T) {

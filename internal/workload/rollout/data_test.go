@@ -12,6 +12,7 @@ import (
 
 	"github.com/podstead/podstead/api/v1alpha1"
 	"github.com/podstead/podstead/internal/workload/expiry"
+	"github.com/podstead/podstead/internal/workload/plan"
 	"github.com/podstead/podstead/test/framework/model"
 )
 
@@ -162,26 +163,13 @@ func TestAPinThatComesBackWithoutItsPodIsDeleted(t *testing.T) {
 	}
 }
 
-func TestATokenIsIssuedAgainIfItsSecretWasRestored(t *testing.T) {
-	secret := &corev1.Secret{ObjectMeta: metav1.ObjectMeta{UID: "first"}, Data: map[string][]byte{"token": nil}}
-	p := &planner{Snapshot: &Snapshot{Now: time.Unix(1e9, 0)}}
-	o := offer{issue: &Issue{}, provenance: p.issued(nil, time.Hour)}
-	o.provenance.stamp(secret)
-	if SetLifetime(secret, 3600); p.supersedes(&o, secret) {
-		t.Error("a new token is superseded")
-	}
-	if secret.UID = "second"; !p.supersedes(&o, secret) {
-		t.Error("a token that is bound to another Secret is kept")
-	}
-}
-
 func TestAGrowthThatWasRefusedIsTakenBack(t *testing.T) {
 	for name, refuse := range map[string]func(*world){
 		"by the API server": func(w *world) {
-			w.refuses = func(step Step) bool { return model.KindOf(step.Object) == "PersistentVolumeClaim" }
+			w.refuses = func(step plan.Step) bool { return model.KindOf(step.Object) == "PersistentVolumeClaim" }
 		},
 		"for one claim": func(w *world) {
-			w.refuses = func(step Step) bool { return step.Object.GetName() == "data-w-1" }
+			w.refuses = func(step plan.Step) bool { return step.Object.GetName() == "data-w-1" }
 		},
 		"by the driver": func(w *world) {
 			for _, claim := range all[corev1.PersistentVolumeClaim](w) {

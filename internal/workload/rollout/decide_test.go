@@ -12,22 +12,25 @@ import (
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
 	"github.com/podstead/podstead/api/v1alpha1"
+	"github.com/podstead/podstead/internal/workload/diagnose"
+	"github.com/podstead/podstead/internal/workload/objects"
+	"github.com/podstead/podstead/internal/workload/plan"
 )
 
 func TestTheSoakIsWaitedOutOnATimer(t *testing.T) {
 	w := newWorld(t, `{replicas: 5, rollout: {minReadySeconds: 60, drainSeconds: 0}}`)
 	w.edit(`{image: "app:2"}`)
 	began := w.now
-	for plan := w.operate(); w.condition(v1alpha1.ConditionReady).Status != metav1.ConditionTrue; plan = w.operate() {
+	for decided := w.operate(); w.condition(v1alpha1.ConditionReady).Status != metav1.ConditionTrue; decided = w.operate() {
 		if available := w.workload.Status.AvailableReplicas; available < 4 || w.now.Sub(began) > time.Hour {
 			t.Fatalf("%d are available: %s", available, w)
 		}
 		// Once every container runs, only the plan's own timer moves the clock.
-		if w.Sync(); len(plan.Tasks) == 0 && w.workload.Status.ReadyReplicas == 5 {
-			if plan.Recheck == 0 {
+		if w.Sync(); len(decided.Tasks) == 0 && w.workload.Status.ReadyReplicas == 5 {
+			if decided.Recheck == 0 {
 				t.Fatalf("nothing would wake the operator: %s", w)
 			}
-			w.now = w.now.Add(plan.Recheck)
+			w.now = w.now.Add(decided.Recheck)
 		}
 	}
 	if took := w.now.Sub(began); took < 5*time.Minute {
@@ -38,8 +41,8 @@ func TestTheSoakIsWaitedOutOnATimer(t *testing.T) {
 func TestUpdatesGoFromTheHighestOrdinalDown(t *testing.T) {
 	w := newWorld(t, `{replicas: 4, rollout: {maxUnavailable: 50%}}`)
 	var order []string
-	w.before = func(step Step) bool {
-		if step.Verb == Evict && !step.Rehearsal {
+	w.before = func(step plan.Step) bool {
+		if step.Verb == plan.Evict && !step.DryRun {
 			order = append(order, step.Object.GetName())
 		}
 		return true
@@ -65,17 +68,17 @@ func TestADrainIsCalledOffIfAnotherInstanceFails(t *testing.T) {
 	}
 }
 
-// The controller reads afresh before it carries out a risky plan, so this is what keeps a stale cache harmless.
+// The controller reads afresh before it carries out a risky decided, so this is what keeps a stale cache harmless.
 func TestEveryStepThatDisturbsOrDestroysIsRisky(t *testing.T) {
 	w := newWorld(t, `{volumeRetention: {whenScaled: Delete}, service: {perInstance: true}}`)
 	w.edit(`{replicas: 2, image: "app:2", volumes: [{size: 2Gi}]}`)
 	deleted := 0
 	for range 60 {
 		up, claims := len(w.up()), len(all[corev1.PersistentVolumeClaim](w))
-		plan := w.operate()
+		decided := w.operate()
 		lost := claims - len(all[corev1.PersistentVolumeClaim](w))
-		if deleted += lost; (len(w.up()) < up || lost > 0) && !slices.ContainsFunc(plan.Tasks, func(task Task) bool { return task.Risky }) {
-			t.Fatalf("this plan is not marked risky: %+v", plan.Tasks)
+		if deleted += lost; (len(w.up()) < up || lost > 0) && !slices.ContainsFunc(decided.Tasks, func(task plan.Task) bool { return task.NeedsFreshRead }) {
+			t.Fatalf("this plan is not marked risky: %+v", decided.Tasks)
 		}
 		w.Sync()
 		w.now = w.now.Add(time.Second)
@@ -88,7 +91,7 @@ func TestEveryStepThatDisturbsOrDestroysIsRisky(t *testing.T) {
 func TestAPinnedPodOnALostNodeLeavesTheService(t *testing.T) {
 	w := newWorld(t, `{replicas: 1}`)
 	w.edit(`{sidecars: [{image: "side:missing"}]}`)
-	if w.run(time.Minute); len(w.InService()) != 1 || !slices.Contains(Ask(w.snapshot()).Nodes, "node") {
+	if w.run(time.Minute); len(w.InService()) != 1 || !slices.Contains(diagnose.Ask(w.snapshot()).Nodes, "node") {
 		t.Fatalf("it is not pinned: %s", w)
 	}
 	w.nodes = map[string]*corev1.Node{"node": {Status: corev1.NodeStatus{Conditions: []corev1.NodeCondition{{Type: corev1.NodeReady, Status: corev1.ConditionUnknown}}}}}
@@ -97,7 +100,7 @@ func TestAPinnedPodOnALostNodeLeavesTheService(t *testing.T) {
 	}
 }
 
-func TestAStandInNeverRunsMainsImageBesideItsData(t *testing.T) {
+func TestAPlaceholderImageNeverRunsMainsImageBesideItsData(t *testing.T) {
 	for name, c := range map[string]struct{ sidecar, nodeImage, want string }{
 		"a plain sidecar":           {``, "", "app:1"},
 		"one that mounts the data":  {`volumeMounts: [{name: data, mountPath: /d}]`, "", ""},
@@ -143,11 +146,11 @@ func TestAPodThatTheNodeRefusesIsRetriedEverMoreSlowly(t *testing.T) {
 
 func TestHistoryIsBoundedButKeepsWhatRuns(t *testing.T) {
 	w := newWorld(t, `{rollout: {partition: 1}}`)
-	for i := range 2 * historyLimit {
+	for i := range 2 * objects.HistoryLimit {
 		w.edit(`{pod: {labels: {count: "` + strings.Repeat("x", i+1) + `"}}}`)
 		w.settle()
 	}
-	if kept := all[appsv1.ControllerRevision](w); len(kept) != historyLimit+2 {
+	if kept := all[appsv1.ControllerRevision](w); len(kept) != objects.HistoryLimit+2 {
 		t.Errorf("%d entries are kept", len(kept))
 	}
 	w.evict("w-0")
@@ -189,7 +192,7 @@ func TestARenamedPortStillReachesOldPods(t *testing.T) {
 
 func TestAPodServesAgainIfItsEvictionFailsAfterTheDrain(t *testing.T) {
 	w := newWorld(t, `{replicas: 1}`)
-	w.refuses = func(step Step) bool { return step.Verb == Evict && !step.Rehearsal }
+	w.refuses = func(step plan.Step) bool { return step.Verb == plan.Evict && !step.DryRun }
 	w.edit(`{args: [new]}`)
 	if w.run(30 * time.Second); len(w.InService()) != 1 {
 		t.Errorf("it is out of service: %s", w)
@@ -211,7 +214,7 @@ func TestASidecarsCrashDoesNotRestartTheSoak(t *testing.T) {
 
 func TestARolloutThatWaitedPastItsDeadlineReplacesEachPodOnce(t *testing.T) {
 	w := newWorld(t, `{replicas: 2, rollout: {progressDeadlineSeconds: 5}, pod: {disruptionBudget: {maxUnavailable: 1}}}`)
-	w.refuses = func(step Step) bool { return step.Verb == Evict }
+	w.refuses = func(step plan.Step) bool { return step.Verb == plan.Evict }
 	w.edit(`{args: [new]}`)
 	w.run(20 * time.Second)
 	starts := len(w.Started)

@@ -6,6 +6,9 @@ import (
 	"time"
 
 	"github.com/podstead/podstead/api/v1alpha1"
+	"github.com/podstead/podstead/internal/workload/grant"
+	"github.com/podstead/podstead/internal/workload/plan"
+	"github.com/podstead/podstead/internal/workload/record"
 )
 
 func TestARemovedKeyIsNotDeliveredUntilItsFileIsGone(t *testing.T) {
@@ -13,7 +16,7 @@ func TestARemovedKeyIsNotDeliveredUntilItsFileIsGone(t *testing.T) {
 		t.Run(rotation, func(t *testing.T) {
 			w := newWorld(t, `{replicas: 1, rollout: {drainSeconds: 0}}`)
 			w.setSource("s", "first")
-			w.sources[SourceRef{SourceSecret, "s"}].Data["revoked"] = []byte("old")
+			w.sources[grant.SourceRef{Kind: grant.SourceSecret, Name: "s"}].Data["revoked"] = []byte("old")
 			w.edit(`{grants: [{name: g, secret: s, mountPath: /g, rotation: ` + rotation + `}]}`)
 			w.settle()
 
@@ -23,7 +26,7 @@ func TestARemovedKeyIsNotDeliveredUntilItsFileIsGone(t *testing.T) {
 				w.operate()
 				w.now = w.now.Add(time.Second)
 			}
-			if said := w.workload.Status.Grants[0]; said.Pending != 1 || said.LastRotationProof != "" || len(recordOf(w.pod("w-0")).Restarts) > 0 {
+			if said := w.workload.Status.Grants[0]; said.Pending != 1 || said.LastRotationProof != "" || len(record.Of(w.pod("w-0")).Restarts) > 0 {
 				t.Fatalf("it went on while the file was there: %s", w)
 			}
 			w.settle()
@@ -41,15 +44,15 @@ func TestAHungCommandIsStartedOnceAndCountsOnlyForTheContentThatItSaw(t *testing
 	w.edit(`{grants: [{name: g, secret: s, mountPath: /g, rotation: {tolerates: reload, command: [hang]}}]}`)
 	w.settle()
 	starts := 0
-	w.before = func(step Step) bool {
-		if step.Verb == Exec && step.Command.Programs[0].Argv[0] == "hang" {
+	w.before = func(step plan.Step) bool {
+		if step.Verb == plan.Exec && step.Command.Programs[0].Argv[0] == "hang" {
 			starts++
 		}
 		return true
 	}
 	end := func() {
 		for i := range w.commands[w.pod("w-0").UID] {
-			w.commands[w.pod("w-0").UID][i].State = CommandSucceeded
+			w.commands[w.pod("w-0").UID][i].State = plan.CommandSucceeded
 		}
 	}
 	for _, value := range []string{"second", "third"} {

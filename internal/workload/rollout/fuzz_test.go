@@ -23,15 +23,15 @@ func FuzzASpoiledRecordHarmsNoClaimAndNoOtherPod(f *testing.F) {
 	}
 	for turns := range uint8(16) {
 		_, pod, secret := rotating(f, turns)
-		record := strings.Replace(pod.Annotations[annotationRecord], `"stage"`, `"failures":-1,"stage"`, 1)
-		f.Add(turns, record, secret.Annotations[annotationProvenance])
+		spoiled := strings.Replace(pod.Annotations["podstead.dev/record"], `"stage"`, `"failures":-1,"stage"`, 1)
+		f.Add(turns, spoiled, secret.Annotations["podstead.dev/provenance"])
 	}
 	f.Add(uint8(0), "null", "[]")
 	f.Add(uint8(9), `{"restarts": {"main": {"container": "gone", "standIn": true}, "nobody": {}}, "resizingSince": null}`, "{")
-	f.Fuzz(func(t *testing.T, turns uint8, record, provenance string) {
+	f.Fuzz(func(t *testing.T, turns uint8, spoiled, version string) {
 		w, pod, secret := rotating(t, turns)
-		metav1.SetMetaDataAnnotation(pod, annotationRecord, record)
-		metav1.SetMetaDataAnnotation(secret, annotationProvenance, provenance)
+		metav1.SetMetaDataAnnotation(pod, "podstead.dev/record", spoiled)
+		metav1.SetMetaDataAnnotation(secret, "podstead.dev/provenance", version)
 		bystanders := func() []types.UID {
 			uids := []types.UID{w.pod("w-0").UID}
 			for _, claim := range all[corev1.PersistentVolumeClaim](w) {

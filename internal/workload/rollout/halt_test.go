@@ -2,12 +2,15 @@ package rollout
 
 import (
 	"slices"
+	"strings"
 	"testing"
 	"time"
 
 	corev1 "k8s.io/api/core/v1"
 
 	"github.com/podstead/podstead/api/v1alpha1"
+	"github.com/podstead/podstead/internal/workload/diff"
+	"github.com/podstead/podstead/internal/workload/plan"
 	"github.com/podstead/podstead/test/framework/model"
 )
 
@@ -58,7 +61,7 @@ func TestALostPodTakesARevisionThatWorks(t *testing.T) {
 
 func TestARevisionReachesInstancesThatHadNoPodBeforeIt(t *testing.T) {
 	w := newWorld(t, `{replicas: 0}`)
-	w.refuses = func(step Step) bool {
+	w.refuses = func(step plan.Step) bool {
 		pod, isPod := step.Object.(*corev1.Pod)
 		return isPod && pod.Spec.Containers[0].Image == "app:1"
 	}
@@ -102,7 +105,7 @@ func TestContentStaysWithItsCanaryWhateverBefallsTheOthers(t *testing.T) {
 			w.crash("w-0", "main")
 			w.now = w.now.Add(2 * time.Second)
 			w.setSource("s", "bad")
-			w.now = w.now.Add(QuietPeriod)
+			w.now = w.now.Add(diff.QuietPeriod)
 			w.operate()
 			w.evict("w-0")
 		},
@@ -128,9 +131,9 @@ func TestACanaryWhoseRestartIsCalledOffStaysTheCanary(t *testing.T) {
 	w.edit(defaultCanary)
 	w.run(time.Minute)
 	w.setSource("s", "bad")
-	w.refuses = func(step Step) bool {
+	w.refuses = func(step plan.Step) bool {
 		_, isPod := step.Object.(*corev1.Pod)
-		return isPod && step.Verb == Patch && step.Object.GetName() == "w-2" && string(model.Find[corev1.Secret](w.Objects, "ns", "w-2.main.g").Data["key"]) == "bad"
+		return isPod && step.Verb == plan.Patch && step.Object.GetName() == "w-2" && string(model.Find[corev1.Secret](w.Objects, "ns", "w-2.main.g").Data["key"]) == "bad"
 	}
 	w.run(10 * time.Second)
 	w.refuses = nil
@@ -150,7 +153,7 @@ func TestALostPodTakesAnotherRevisionOnlyOnAFreshRead(t *testing.T) {
 	w.operate()
 	w.Sync()
 	tasks := Decide(w.snapshot()).Tasks
-	if i := slices.IndexFunc(tasks, func(task Task) bool { return task.Starts == "w-0" }); i < 0 || !tasks[i].Risky {
+	if i := slices.IndexFunc(tasks, func(task plan.Task) bool { return task.Starts && task.Instance == "w-0" }); i < 0 || !tasks[i].NeedsFreshRead {
 		t.Errorf("w-0 would be made from what the cache shows of its canary: %s", w)
 	}
 }
@@ -161,7 +164,7 @@ func TestANewPodServesWhileItsEvictionIsRefused(t *testing.T) {
 	w.operate()
 	w.Sync()
 	w.Sync()
-	w.refuses = func(step Step) bool { return step.Verb == Evict }
+	w.refuses = func(step plan.Step) bool { return step.Verb == plan.Evict }
 	w.edit(`{args: [new]}`)
 	if w.run(10 * time.Second); len(w.up()) != 1 {
 		t.Errorf("it is out of service: %s", w)
@@ -172,13 +175,42 @@ func TestARefusalGivesALostPodNoRevisionThatHasHalted(t *testing.T) {
 	w := newWorld(t)
 	w.edit(`{image: "app:unready", args: [new]}`)
 	w.run(time.Minute)
-	w.refuses = func(step Step) bool {
-		return step.Verb == Create && step.Object.GetLabels()[v1alpha1.LabelRevision] == w.revisionOf("w-1")
+	w.refuses = func(step plan.Step) bool {
+		return step.Verb == plan.Create && step.Object.GetLabels()[v1alpha1.LabelRevision] == w.revisionOf("w-1")
 	}
 	w.evict("w-0")
 	w.run(30 * time.Second)
 	w.refuses = nil
 	if w.run(30 * time.Second); w.revisionOf("w-0") != w.revisionOf("w-1") {
 		t.Errorf("w-0 has the new revision: %s", w)
+	}
+}
+
+func TestARevisionStaysHaltedWhenItsCanaryGoesOffline(t *testing.T) {
+	w := newWorld(t, defaultCanary)
+	w.edit(`{image: "app:unready"}`)
+	w.run(20 * time.Second)
+	w.edit(`{replicas: 2, offlineInstances: [w-2]}`)
+	w.run(time.Minute)
+	if said := w.condition(v1alpha1.ConditionReady); len(w.up()) != 2 || w.pod("w-2") != nil || !strings.Contains(said.Message, "w-2 was failing") {
+		t.Fatalf("%v serve: %s", w.up(), w)
+	}
+	w.edit(`{image: "app:2"}`)
+	w.settle()
+}
+
+func TestAHaltedPasswordStaysHaltedThroughAnEditAndALostPod(t *testing.T) {
+	w := worldWithSecret(t, defaultCanary)
+	w.run(time.Minute)
+	w.setSource("s", "bad")
+	w.runCrashing(30*time.Second, "main", 0, hasBadContent)
+	if said := w.condition(v1alpha1.ConditionReady).Message; !strings.Contains(said, "correct Secret s") {
+		t.Errorf("it says %q", said)
+	}
+	w.edit(`{env: [{name: DEBUG, value: "1"}]}`)
+	w.runCrashing(30*time.Second, "main", 0, hasBadContent)
+	w.evict("w-0")
+	if reached := w.runCrashing(time.Minute, "main", 0, hasBadContent); !slices.Equal(reached, []string{"w-2"}) {
+		t.Errorf("it reached %v: %s", reached, w)
 	}
 }

@@ -7,6 +7,8 @@ import (
 
 	corev1 "k8s.io/api/core/v1"
 	"k8s.io/apimachinery/pkg/types"
+
+	"github.com/podstead/podstead/internal/workload/observe"
 )
 
 func (w *world) podUIDs() (uids []types.UID) {
@@ -53,7 +55,7 @@ func TestAnOutageAtAnyStepTurnsNoChangeInPlaceIntoAnEviction(t *testing.T) {
 func TestADrainIsNotServedDuringAnOutage(t *testing.T) {
 	w := newWorld(t, `{replicas: 1}`)
 	w.edit(`{image: "app:2"}`)
-	for (&pod{Pod: w.pod("w-0")}).ready() {
+	for (&observe.Pod{Pod: w.pod("w-0")}).Ready() {
 		w.run(time.Millisecond)
 	}
 	if w.outage(); w.pod("w-0").Spec.Containers[0].Image != "app:1" {

@@ -13,7 +13,10 @@ import (
 	"sigs.k8s.io/yaml"
 
 	"github.com/podstead/podstead/api/v1alpha1"
+	"github.com/podstead/podstead/internal/workload/diagnose"
 	"github.com/podstead/podstead/internal/workload/expiry"
+	"github.com/podstead/podstead/internal/workload/observe"
+	"github.com/podstead/podstead/internal/workload/plan"
 	"github.com/podstead/podstead/test/framework/model"
 )
 
@@ -36,7 +39,7 @@ type site struct {
 	forbids bool
 	// reach is the node affinity of every volume.
 	reach    *corev1.NodeSelector
-	failures map[types.UID]*Note
+	failures map[types.UID]*plan.Note
 	made     []*corev1.Pod
 	// started is how many containers had been when the test began.
 	started int
@@ -57,14 +60,14 @@ func (s *site) addNode(name, memory string) {
 	s.nodes[name] = parse[corev1.Node](s.t, `{metadata: {name: `+name+`, labels: {kubernetes.io/hostname: `+name+`}}, status: {allocatable: {cpu: 8, memory: `+memory+`}}}`)
 }
 
-func (s *site) see() *Snapshot {
+func (s *site) see() *observe.Snapshot {
 	seen := s.snapshot()
-	seen.Pods = append(seen.Pods, values(slices.Collect(maps.Values(s.placeholders)))...)
+	seen.Pods = append(seen.Pods, slices.Collect(maps.Values(s.placeholders))...)
 	for i := range seen.Claims {
 		seen.Claims[i].Spec.VolumeName = "pv-" + seen.Claims[i].Name
 	}
 	seen.AllNodes, seen.Failures, seen.Volumes = true, s.failures, map[string]*corev1.PersistentVolume{}
-	for _, name := range Ask(seen).Volumes {
+	for _, name := range diagnose.Ask(seen).Volumes {
 		seen.Volumes[name] = &corev1.PersistentVolume{Spec: corev1.PersistentVolumeSpec{NodeAffinity: &corev1.VolumeNodeAffinity{Required: s.reach}}}
 	}
 	return seen
@@ -72,15 +75,15 @@ func (s *site) see() *Snapshot {
 
 // pass is one of the operator, and one of the scheduler.
 func (s *site) pass() {
-	plan := Decide(s.see())
-	for _, task := range append([]Task{{Steps: plan.Prelude}}, plan.Tasks...) {
+	decided := Decide(s.see())
+	for _, task := range append([]plan.Task{{Steps: decided.Prelude}}, decided.Tasks...) {
 		for _, step := range task.Steps {
 			if !s.carryOut(step) {
 				break
 			}
 		}
 	}
-	s.workload.Status = plan.Status(nil)
+	s.workload.Status = decided.Status(nil)
 	for _, placeholder := range s.placeholders {
 		if placeholder.Spec.NodeName == "" {
 			placeholder.Spec.NodeName = s.binds(placeholder)
@@ -94,11 +97,11 @@ var noRoom = corev1.PodCondition{
 	Message: "0/1 nodes are available: 1 Insufficient memory. preemption: 0/1 nodes are available: 1 No preemption victims found for incoming pod.",
 }
 
-func (s *site) carryOut(step Step) bool {
+func (s *site) carryOut(step plan.Step) bool {
 	switch name := step.Object.GetName(); {
-	case !IsPlaceholder(step.Object):
+	case !observe.IsPlaceholder(step.Object):
 		return s.apply(step)
-	case step.Verb == Delete:
+	case step.Verb == plan.Delete:
 		delete(s.placeholders, name)
 	case s.placeholders[name] != nil:
 		s.t.Fatalf("%s is made twice", name)
@@ -152,7 +155,7 @@ func (s *site) wantDone(replaced bool) {
 
 func onlyMoves(node string) func(*corev1.Pod) string {
 	return func(placeholder *corev1.Pod) string {
-		if strings.HasSuffix(placeholder.Name, string(toMove)) {
+		if strings.HasSuffix(placeholder.Name, "move") {
 			return node
 		}
 		return ""
@@ -245,7 +248,7 @@ func TestAPodThatIsKeptForItsSizeStillHasItsCertificateRenewed(t *testing.T) {
 	s := siteOf(worldWithCertificate(t, ``, `{replicas: 1}`))
 	s.stallResize(corev1.PodReasonDeferred)
 	uid, old := s.pod("w-0").UID, s.certificateOf("w-0")
-	s.now = old.markAt()
+	s.now = old.EvictAt()
 	s.run(time.Minute)
 	if s.pod("w-0").UID != uid || !s.certificateOf("w-0").ExpiresAt.After(old.ExpiresAt.Time) {
 		t.Errorf("it was not renewed in place: %s", s.world)
@@ -342,5 +345,15 @@ func TestAPlaceholderFromABackupIsDeleted(t *testing.T) {
 	restored.OwnerReferences = nil
 	if s.pass(); s.placeholders[restored.Name] == restored {
 		t.Error("it is still there")
+	}
+}
+
+func TestALostPodIsNotGivenUpAgainForASuccessorThatFitsNowhere(t *testing.T) {
+	s := newSite(t)
+	s.edit(`{memory: 9Gi, rollout: {inPlace: false}}`)
+	s.run(20 * time.Second)
+	s.evict("w-0")
+	if s.run(2 * time.Minute); s.revisionOf("w-0") != s.revisionOf("w-1") || len(s.up()) != 3 {
+		t.Errorf("w-0 has not stayed on its revision: %s", s.world)
 	}
 }

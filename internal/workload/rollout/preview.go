@@ -10,303 +10,216 @@ import (
 	"k8s.io/apimachinery/pkg/util/sets"
 
 	"github.com/podstead/podstead/api/v1alpha1"
+	"github.com/podstead/podstead/internal/workload/admit"
+	"github.com/podstead/podstead/internal/workload/diagnose"
+	"github.com/podstead/podstead/internal/workload/diff"
+	"github.com/podstead/podstead/internal/workload/grant"
 	"github.com/podstead/podstead/internal/workload/instance"
+	"github.com/podstead/podstead/internal/workload/objects"
+	"github.com/podstead/podstead/internal/workload/observe"
+	"github.com/podstead/podstead/internal/workload/plan"
+	"github.com/podstead/podstead/internal/workload/record"
 	"github.com/podstead/podstead/internal/workload/render"
+	"github.com/podstead/podstead/internal/workload/status"
 )
 
-// Action is the most that is done to an instance.
-type Action string
-
-// The actions.
-const (
-	ActionNothing Action = "nothing"
-	ActionPatch   Action = "patch"
-	ActionResize  Action = "resize"
-	ActionRestart Action = "restart"
-	ActionReplace Action = "replace"
-	ActionCreate  Action = "create"
-	ActionRemove  Action = "remove"
-)
-
-// Effect is what is done to one instance, and why.
-type Effect struct {
-	Action Action
-	// Containers are those that restart. Resizes is set for a resize, with or without them.
-	Containers []string
-	Resizes    bool
-	// Fields are the paths below spec that cause it. For a replacement, they leave out what could have been done in place.
-	Fields []string
-	// Causes are those that are not a change of template.
-	Causes []string
-	// HeldBy is what puts it off, if anything does: usually a field.
-	HeldBy string
-}
-
-// Rotation is a grant whose content may come out different.
-type Rotation struct {
-	Container, Grant string
-	Source           SourceRef
-	// Method is what new content would take.
-	Method v1alpha1.Tolerance
-}
-
-// InstanceForecast is what is in store for one instance.
-type InstanceForecast struct {
-	Name string
-	Effect
-	// Held is what waits for a person, or for a time.
-	Held      []Effect
-	Rotations []Rotation
-}
-
-// ObjectForecast is a write to a Service or the budget, or one that grows or deletes a claim.
-type ObjectForecast struct {
-	Kind, Name string
-	Verb       Verb
-}
-
-// Forecast is what the operator will do about a spec, at whatever pace the budget allows.
-type Forecast struct {
-	// Refusal is set if the operator will leave everything as it is, and report this.
-	Refusal string
-	// Warnings are whole sentences about what needs a person, whatever the spec.
-	Warnings  []string
-	Instances []InstanceForecast
-	Objects   []ObjectForecast
-}
-
-// Preview follows Decide as far as what each instance needs. The snapshot holds the Workload as it would be, and
+// Preview follows Decide as far as what each instance lacks. The snapshot holds the Workload as it would be, and
 // needs no Secrets, sources or classes. live is the Workload as it is, or nil; rewritten are sources that change with it.
-func Preview(s *Snapshot, live *v1alpha1.Workload, rewritten sets.Set[SourceRef]) Forecast {
-	p := newPlanner(s)
-	if p.frozen {
-		return Forecast{Refusal: p.plan.report.stalled.Message}
+func Preview(snapshot *observe.Snapshot, live *v1alpha1.Workload, rewritten sets.Set[grant.SourceRef]) Forecast {
+	s := observe.Observe(snapshot)
+	if s.SpecInvalid() {
+		return Forecast{Refusal: status.InvalidSpec(s)}
 	}
-	v := previewer{planner: p, live: cmp.Or(live, s.Workload), rewritten: rewritten, replacing: map[[2]string][]string{}}
-	forecast := Forecast{Objects: v.objects()}
-	if warning := p.deletedClaimsWarning(); warning != "" {
+	v := previewer{s: s, updates: policy().detectors.Updates, live: cmp.Or(live, s.Workload), rewritten: rewritten, replacing: map[[2]*render.Template][]string{}}
+	v.membership = membershipFields(&v.live.Spec, &s.Workload.Spec)
+	forecast := Forecast{Objects: objectForecasts(s)}
+	if warning := diagnose.DeletedClaims(s); warning != "" {
 		forecast.Warnings = []string{warning}
 	}
-	for _, m := range p.members {
-		forecast.Instances = append(forecast.Instances, v.member(m))
+	for _, wanted := range s.Wanted {
+		if wanted.Pod.Live() {
+			forecast.Instances = append(forecast.Instances, v.update(wanted))
+		} else {
+			forecast.Instances = append(forecast.Instances, v.creation(wanted))
+		}
 	}
-	for _, pod := range slices.Backward(p.surplus) {
-		removal := Effect{Action: ActionRemove, Causes: []string{"it is no longer wanted"}}
-		if slices.Contains(p.Workload.Spec.OfflineInstances, pod.Name) {
-			removal = Effect{Action: ActionRemove, Fields: []string{"offlineInstances"}}
-		} else if fields := v.membershipFields(); len(fields) > 0 {
-			removal = Effect{Action: ActionRemove, Fields: fields}
-		}
-		next := InstanceForecast{Name: pod.Name, Effect: removal}
-		if removal.HeldBy = pod.keptBy(); removal.HeldBy != "" {
-			next.Effect, next.Held = Effect{Action: ActionNothing}, []Effect{removal}
-		}
-		forecast.Instances = append(forecast.Instances, next)
+	for _, surplus := range slices.Backward(s.Surplus) {
+		forecast.Instances = append(forecast.Instances, v.removal(surplus))
 	}
 	return forecast
 }
 
 type previewer struct {
-	*planner
+	s         *observe.State
+	updates   []diff.Detector
 	live      *v1alpha1.Workload
-	rewritten sets.Set[SourceRef]
+	rewritten sets.Set[grant.SourceRef]
 	// replacing and membership keep answers that are the same for many instances.
-	replacing  map[[2]string][]string
+	replacing  map[[2]*render.Template][]string
 	membership []string
 }
 
-func (v *previewer) member(m *member) InstanceForecast {
-	forecast := InstanceForecast{Name: m.Name, Effect: Effect{Action: ActionCreate}}
-	if !m.pod.live() {
-		if _, had := v.recorded.Revisions[m.Name]; had {
-			forecast.Causes = []string{"it has no running pod"}
-		} else {
-			forecast.Fields = v.membershipFields()
-		}
-		if m.pod != nil && m.pod.keptBy() != "" {
-			forecast.HeldBy = m.pod.keptBy()
-			forecast.Effect, forecast.Held = Effect{Action: ActionNothing}, []Effect{forecast.Effect}
-		}
-		return forecast
+func (v *previewer) creation(of *observe.InstanceState) InstanceForecast {
+	effect := Effect{Action: ActionCreate, Fields: v.membership}
+	if _, had := v.s.Recorded.Revisions[of.Name]; had {
+		effect = Effect{Action: ActionCreate, Causes: []string{"it has no running pod"}}
 	}
+	return unlessHeld(of, effect, keptBy(of.Pod))
+}
 
-	m.pod.holdings = v.holdings(m.pod, m.pod.template)
-	now := v.needOf(m)
-	forecast.Effect = v.effect(m, now)
-	hold := func(by string, effect Effect) {
+func (v *previewer) removal(of *observe.InstanceState) InstanceForecast {
+	effect := Effect{Action: ActionRemove, Causes: []string{"it is no longer wanted"}}
+	if v.s.IsOffline(of.Name) {
+		effect = Effect{Action: ActionRemove, Fields: []string{"offlineInstances"}}
+	} else if len(v.membership) > 0 {
+		effect = Effect{Action: ActionRemove, Fields: v.membership}
+	}
+	return unlessHeld(of, effect, keptBy(of.Pod))
+}
+
+func unlessHeld(of *observe.InstanceState, effect Effect, by string) InstanceForecast {
+	if effect.HeldBy = by; by != "" {
+		return InstanceForecast{Name: of.Name, Effect: Effect{Action: ActionNothing}, Held: []Effect{effect}}
+	}
+	return InstanceForecast{Name: of.Name, Effect: effect}
+}
+
+func (v *previewer) update(of *observe.InstanceState) InstanceForecast {
+	s, heldBy := v.s, ""
+	now := diff.Update(s, of, of.Target, v.updates...)
+	if by := keptBy(of.Pod); by != "" && now.Kind > diff.Patch {
+		heldBy = by
+	} else if (admit.Manual{}).Check(s, now).Outcome == admit.Hold {
+		heldBy = "rollout.manual"
+	}
+	forecast := unlessHeld(of, v.effect(now), heldBy)
+	hold := func(by string, change diff.Change) {
+		effect := v.effect(change)
 		effect.HeldBy = by
 		forecast.Held = append(forecast.Held, effect)
 	}
-	if by := m.pod.keptBy(); by != "" && (now.restarts() || now.resize) {
-		hold(by, forecast.Effect)
-		forecast.Effect = Effect{Action: ActionNothing}
-	} else if v.policy.manual && now.any() && !now.expired {
-		hold("rollout.manual", forecast.Effect)
-		forecast.Effect = Effect{Action: ActionNothing}
-	}
-	if current := v.Catalog.Current[m.Template]; m.target != current {
-		released, by := &member{Instance: m.Instance, target: current, pod: m.pod}, "rollout.paused"
-		if m.partitioned {
-			by = "rollout.partition"
-		}
-		var later need
-		v.needRevision(released, &later)
-		v.chooseMeans(m.pod, &later)
-		hold(by, v.effect(released, later))
+	if current := s.Catalog.Current[of.Template]; of.Target != current && of.Partitioned {
+		hold("rollout.partition", diff.Update(s, of, current, diff.Revision))
+	} else if of.Target != current {
+		hold("rollout.paused", diff.Update(s, of, current, diff.Revision))
 	}
 	if forecast.Action != ActionReplace {
-		if scheduled := v.scheduledRestarts(m); scheduled.any() {
-			hold("restarts[].at", v.effect(m, scheduled))
+		if scheduled := diff.Update(s, of, of.Target, diff.ScheduledRestarts); scheduled.Kind != diff.None {
+			hold("restarts[].at", scheduled)
 		}
-		forecast.Rotations = v.rotations(m, forecast.Action != ActionNothing)
+		forecast.Rotations = v.rotations(of, forecast.Action != ActionNothing)
 	}
 	return forecast
 }
 
-// keptBy names what keeps the pod from being disturbed, or is empty.
-func (p *pod) keptBy() string {
+// keptBy names what keeps a pod from being disturbed, or is empty.
+func keptBy(pod *observe.Pod) string {
 	switch {
-	case len(p.deletedClaims) > 0:
-		return "the deletion of claim " + p.deletedClaims[0]
-	case p.restoring != "":
-		return "init container " + p.restoring
+	case pod == nil:
+	case len(pod.DeletedClaims) > 0:
+		return "the deletion of claim " + pod.DeletedClaims[0]
+	case pod.RestoringIn != "":
+		return "init container " + pod.RestoringIn
 	}
 	return ""
 }
 
-func (v *previewer) effect(m *member, n need) Effect {
-	effect := Effect{Action: ActionNothing, Containers: slices.Sorted(maps.Keys(n.images)), Resizes: n.resize, Causes: n.causes}
-	switch {
-	case n.replace:
-		effect.Action = ActionReplace
-	case len(n.images) > 0:
-		effect.Action = ActionRestart
-	case n.resize:
-		effect.Action = ActionResize
-	case n.revise:
-		effect.Action = ActionPatch
-	}
-	inPlace := true
-	if from := m.pod.template; n.revise && from != nil {
-		key := [2]string{from.Revision, m.target.Revision}
+var actions = map[diff.Kind]Action{diff.None: ActionNothing, diff.Patch: ActionPatch, diff.Resize: ActionResize, diff.Restart: ActionRestart, diff.Replace: ActionReplace}
+
+func (v *previewer) effect(c diff.Change) Effect {
+	effect := Effect{Action: actions[c.Kind], Containers: slices.Sorted(maps.Keys(c.Images)), Resizes: c.Resizes, Causes: c.Causes}
+	pod, inPlace := c.Instance.Pod, true
+	if c.Revises && pod.Template != nil {
+		key, compared := [2]*render.Template{pod.Template, c.Target}, v.s.Compare(pod.Template, c.Target)
 		// The first cause is the same fields, cut short.
-		effect.Fields, effect.Causes, inPlace = v.changes[key].Fields, n.causes[1:], !v.changes[key].Replace
+		effect.Fields, effect.Causes, inPlace = compared.Fields, c.Causes[1:], !compared.Replace
 		if _, known := v.replacing[key]; !known && !inPlace {
-			v.replacing[key] = render.ReplacingFields(v.Workload, from, m.target)
+			v.replacing[key] = render.ReplacingFields(v.s.Workload, pod.Template, c.Target)
 		}
 		if len(v.replacing[key]) > 0 {
 			effect.Fields = v.replacing[key]
 		}
 	}
-	if n.replace && inPlace && !v.policy.inPlace {
+	if c.Kind == diff.Replace && inPlace && !v.s.Policy.InPlace {
 		effect.Causes = append(effect.Causes, "rollout.inPlace is false")
-	} else if n.replace && inPlace && !m.pod.started() {
+	} else if c.Kind == diff.Replace && inPlace && !pod.Started() {
 		effect.Causes = append(effect.Causes, "its pod has not started")
 	}
 	return effect
 }
 
-// scheduledRestarts is what the requests whose time has not come will need.
-func (v *previewer) scheduledRestarts(m *member) (n need) {
-	for _, request := range v.Workload.Spec.Restarts {
-		if m.askedBy(request) && request.At.After(v.Now) {
-			v.needRequestedRestart(m, request, &n)
-		}
-	}
-	v.chooseMeans(m.pod, &n)
-	return n
-}
-
 // rotations cannot compare content, so they list the grants that will be asked for something else.
-func (v *previewer) rotations(m *member, revised bool) (rotations []Rotation) {
-	template := m.pod.template
+func (v *previewer) rotations(of *observe.InstanceState, revised bool) (rotations []Rotation) {
+	template := of.Pod.Template
 	if template == nil {
 		return nil
 	}
-	before := template.Grants()
-	if revised {
-		template = m.target
+	before, was := template.Grants(), v.s.Resolver
+	if was.Workload = v.live; revised {
+		template = of.Target
 	}
-	was := &planner{Snapshot: &Snapshot{Workload: v.live}}
-	for _, h := range v.holdings(m.pod, template) {
-		i := slices.IndexFunc(before, func(g render.Granted) bool { return g.ID() == h.ID() })
-		if i < 0 || h.Tolerates() == v1alpha1.ToleratesIgnore {
+	for _, g := range v.s.GrantsOf(of.Pod, template) {
+		i := slices.IndexFunc(before, func(old render.Granted) bool { return old.ID() == g.ID() })
+		if i < 0 || g.Tolerates() == v1alpha1.ToleratesIgnore {
 			continue
 		}
-		old, wanted := before[i].Grant, h.Grant
+		old, wanted := before[i].Grant, g.Grant
 		old.Rotation, wanted.Rotation = nil, nil
-		differs := v.rewritten.Has(sourceOf(h.Granted)) || !equality.Semantic.DeepEqual(old, wanted)
-		if h.held.Has.Signer != "" {
-			names := func(p *planner) int {
-				request, _ := p.certificateRequest(template, h.Granted, m.Instance)
-				return len(request.DNSNames)
-			}
-			differs = differs || names(was) != names(v.planner)
+		names := func(r *grant.Resolver) int {
+			request, _ := r.CertificateRequest(template, g.Granted, of.Instance)
+			return len(request.DNSNames)
 		}
-		if differs {
-			rotations = append(rotations, Rotation{Container: h.Container, Grant: h.Name, Source: sourceOf(h.Granted), Method: h.method(m.pod)})
+		if source := grant.SourceOf(g.Granted); v.rewritten.Has(source) || !equality.Semantic.DeepEqual(old, wanted) || g.Record.Has.Signer != "" && names(&was) != names(&v.s.Resolver) {
+			rotations = append(rotations, Rotation{Container: g.Container, Grant: g.Name, Source: source, Method: g.Method(of.Pod)})
 		}
 	}
 	return rotations
 }
 
 // membershipFields are the changed ones among those that say which instances there are.
-func (v *previewer) membershipFields() []string {
-	if v.membership != nil {
-		return v.membership
-	}
+func membershipFields(before, after *v1alpha1.WorkloadSpec) []string {
 	shares := func(spec *v1alpha1.WorkloadSpec) (all []v1alpha1.InstanceTemplate) {
 		for _, t := range spec.Instances {
 			all = append(all, v1alpha1.InstanceTemplate{Name: t.Name, Replicas: t.Replicas, Ordinals: t.Ordinals})
 		}
 		return all
 	}
-	v.membership = []string{}
-	before, after := &v.live.Spec, &v.Workload.Spec
-	for field, same := range map[string]bool{
+	changed := []string{}
+	for name, same := range map[string]bool{
 		"replicas":         equality.Semantic.DeepEqual(before.Replicas, after.Replicas),
 		"ordinals":         equality.Semantic.DeepEqual(before.Ordinals, after.Ordinals),
 		"instances":        equality.Semantic.DeepEqual(shares(before), shares(after)),
 		"offlineInstances": slices.Equal(before.OfflineInstances, after.OfflineInstances),
 	} {
 		if !same {
-			v.membership = append(v.membership, field)
+			changed = append(changed, name)
 		}
 	}
-	slices.Sort(v.membership)
-	return v.membership
+	slices.Sort(changed)
+	return changed
 }
 
-func (v *previewer) objects() (objects []ObjectForecast) {
-	planned := func(plan func()) (steps []Step) {
-		v.plan.Tasks = nil
-		plan()
-		for _, task := range v.plan.Tasks {
-			steps = append(steps, task.Steps...)
-		}
-		return steps
+func objectForecasts(s *observe.State) (all []ObjectForecast) {
+	add := func(verb plan.Verb, object plan.Object) {
+		all = append(all, ObjectForecast{Kind: reflect.TypeOf(object).Elem().Name(), Name: object.GetName(), Verb: verb})
 	}
-	add := func(verb Verb, object Object) {
-		objects = append(objects, ObjectForecast{Kind: reflect.TypeOf(object).Elem().Name(), Name: object.GetName(), Verb: verb})
-	}
-	for _, step := range slices.Concat(planned(v.keepServices), planned(v.keepBudget), planned(v.growClaims)) {
-		add(step.Verb, step.Object)
-	}
-	for _, step := range planned(v.keepClaims) {
-		if idleness(step.Object.GetAnnotations()[annotationIdle]) == idleDoomed {
-			add(Delete, step.Object)
-		}
-	}
-	return objects
-}
-
-// growClaims does at once what keepClaims may leave for its next pass.
-func (v *previewer) growClaims() {
-	for _, m := range v.members {
-		for _, volume := range m.target.Volumes {
-			if found, exists := v.claimOf(m.Name, volume.Name); exists {
-				v.grow(found, render.Claim(v.Workload, volume, instance.Instance{}))
+	out := objects.Services(s)
+	out.Append(objects.Budget(s))
+	// objects.Claims may leave a growth for its next pass.
+	for _, wanted := range s.Wanted {
+		for _, volume := range wanted.Target.Volumes {
+			if found, exists := s.Claim(wanted.Name, volume.Name); exists {
+				out.Append(objects.Grow(found, render.Claim(s.Workload, volume, instance.Instance{})))
 			}
 		}
 	}
+	for _, task := range out.Tasks {
+		add(task.Steps[0].Verb, task.Steps[0].Object)
+	}
+	for _, task := range objects.Claims(s).Tasks {
+		if claim := task.Steps[0].Object; record.UseOf(claim) == record.MarkedForDeletion {
+			add(plan.Delete, claim)
+		}
+	}
+	return all
 }

@@ -10,10 +10,13 @@ import (
 	"github.com/google/go-cmp/cmp"
 	corev1 "k8s.io/api/core/v1"
 	"k8s.io/apimachinery/pkg/util/sets"
+
+	"github.com/podstead/podstead/internal/workload/grant"
+	"github.com/podstead/podstead/internal/workload/plan"
 )
 
 // preview edits the Workload, and looks ahead as somebody who may not read Secrets.
-func (w *world) preview(rewritten sets.Set[SourceRef], fragments ...string) Forecast {
+func (w *world) preview(rewritten sets.Set[grant.SourceRef], fragments ...string) Forecast {
 	live := w.workload.DeepCopy()
 	w.edit(fragments...)
 	s := w.snapshot()
@@ -99,7 +102,7 @@ func TestAPreviewTellsOfClaimsAndOtherObjects(t *testing.T) {
 	got := newWorld(t).preview(nil, `{replicas: 1, volumeRetention: {whenScaled: Delete}, offlineInstances: [w-1],
 		volumes: [{name: data, size: 2Gi}], pod: {disruptionBudget: {maxUnavailable: 1}}}`).Objects
 	want := []ObjectForecast{
-		{"PodDisruptionBudget", "w", Create}, {"PersistentVolumeClaim", "data-w-0", Patch}, {"PersistentVolumeClaim", "data-w-2", Delete},
+		{"PodDisruptionBudget", "w", plan.Create}, {"PersistentVolumeClaim", "data-w-0", plan.Patch}, {"PersistentVolumeClaim", "data-w-2", plan.Delete},
 	}
 	if diff := cmp.Diff(want, got); diff != "" {
 		t.Error(diff)
@@ -117,11 +120,11 @@ func TestAPreviewTellsOfGrantsThatMayRotate(t *testing.T) {
 	w.setSource("a", "1")
 	w.edit(`{grants: [{name: g, secret: a, mountPath: /g}]}`)
 	w.settle()
-	rotations := func(rewritten sets.Set[SourceRef], edit string) string {
+	rotations := func(rewritten sets.Set[grant.SourceRef], edit string) string {
 		return fmt.Sprint(w.preview(rewritten, edit).Instances[0].Rotations)
 	}
 	got := []string{
-		rotations(nil, `{}`), rotations(sets.New(SourceRef{SourceSecret, "a"}), `{}`), rotations(nil, `{grants: [{name: g, secret: b, mountPath: /g}]}`),
+		rotations(nil, `{}`), rotations(sets.New(grant.SourceRef{Kind: grant.SourceSecret, Name: "a"}), `{}`), rotations(nil, `{grants: [{name: g, secret: b, mountPath: /g}]}`),
 	}
 	if diff := cmp.Diff([]string{"[]", "[{main g Secret a restart}]", "[{main g Secret b restart}]"}, got); diff != "" {
 		t.Error(diff)

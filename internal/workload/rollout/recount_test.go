@@ -4,6 +4,8 @@ import (
 	"slices"
 	"testing"
 	"time"
+
+	"github.com/podstead/podstead/internal/workload/plan"
 )
 
 func TestABudgetIsRecountedOnceWhenNoPodFollowsAChangeOfReplicas(t *testing.T) {
@@ -12,8 +14,8 @@ func TestABudgetIsRecountedOnceWhenNoPodFollowsAChangeOfReplicas(t *testing.T) {
 	w.run(5 * time.Second)
 	w.edit(`{replicas: 2}`)
 	touched := 0
-	w.before = func(step Step) bool {
-		if step.Verb == Patch && step.Object.GetName() == "w" {
+	w.before = func(step plan.Step) bool {
+		if step.Verb == plan.Patch && step.Object.GetName() == "w" {
 			touched++
 		}
 		return true

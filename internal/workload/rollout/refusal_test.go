@@ -10,20 +10,21 @@ import (
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
 	"github.com/podstead/podstead/api/v1alpha1"
+	"github.com/podstead/podstead/internal/workload/plan"
 	"github.com/podstead/podstead/test/framework/model"
 )
 
-func refusingKind(kind string) func(Step) bool {
-	return func(step Step) bool { return model.KindOf(step.Object) == kind }
+func refusingKind(kind string) func(plan.Step) bool {
+	return func(step plan.Step) bool { return model.KindOf(step.Object) == kind }
 }
 
 func TestWithoutAPinASidecarIsRestartedBehindADrain(t *testing.T) {
 	w := worldWithSidecarSecret(t)
 	w.refuses = refusingKind("EndpointSlice")
 	before, said := w.mains(), false
-	w.before = func(step Step) bool {
+	w.before = func(step plan.Step) bool {
 		changed, isPod := step.Object.(*corev1.Pod)
-		if isPod && !step.Rehearsal && step.Verb == Patch && changed.Spec.Containers[1].Image != step.Base.(*corev1.Pod).Spec.Containers[1].Image && slices.Contains(w.InService(), changed.Name) {
+		if isPod && !step.DryRun && step.Verb == plan.Patch && changed.Spec.Containers[1].Image != step.Base.(*corev1.Pod).Spec.Containers[1].Image && slices.Contains(w.InService(), changed.Name) {
 			t.Errorf("the sidecar of %s is restarted while clients use it", changed.Name)
 		}
 		return true
@@ -55,8 +56,8 @@ func TestAPodThatCannotBePinnedIsNotCalledReady(t *testing.T) {
 
 func TestWithoutAReservationPodsAreEvictedWithinTheirBudget(t *testing.T) {
 	w := newWorld(t, `{rollout: {maxUnavailable: 3}, pod: {disruptionBudget: {maxUnavailable: 1}}}`)
-	w.refuses = func(step Step) bool {
-		return step.Verb == PatchStatus && model.KindOf(step.Object) == "PodDisruptionBudget"
+	w.refuses = func(step plan.Step) bool {
+		return step.Verb == plan.PatchStatus && model.KindOf(step.Object) == "PodDisruptionBudget"
 	}
 	w.edit(`{image: "app:2"}`)
 	for range 1000 {

@@ -13,11 +13,13 @@ import (
 
 	"github.com/podstead/podstead/api/v1alpha1"
 	"github.com/podstead/podstead/internal/workload/expiry"
+	"github.com/podstead/podstead/internal/workload/plan"
+	"github.com/podstead/podstead/internal/workload/record"
 	"github.com/podstead/podstead/test/framework/model"
 )
 
-func (w *world) certificateOf(name string) provenance {
-	return recordOf(w.pod(name)).Grants["main.g"].Has
+func (w *world) certificateOf(name string) record.ContentVersion {
+	return record.Of(w.pod(name)).Grants["main.g"].Has
 }
 
 // runWithOneDown keeps w-0 from ever being ready, and returns the fewest that served.
@@ -36,20 +38,20 @@ func (w *world) runWithOneDown(period time.Duration) (fewest int) {
 	return fewest
 }
 
-func (w *world) earliest(of func(provenance) time.Time) time.Time {
+func (w *world) earliest(of func(record.ContentVersion) time.Time) time.Time {
 	return slices.MinFunc([]time.Time{of(w.certificateOf("w-1")), of(w.certificateOf("w-2"))}, time.Time.Compare)
 }
 
-func expiryOf(v provenance) time.Time { return v.ExpiresAt.Time }
+func expiryOf(v record.ContentVersion) time.Time { return v.ExpiresAt.Time }
 
 func TestPastTheirMarksInstancesRenewOneAtATimeWhoeverIsDown(t *testing.T) {
 	for _, grant := range []string{``, `rotation: {tolerates: replace}`} {
 		w := worldWithCertificate(t, grant, defaultCanary)
-		w.now = w.earliest(provenance.renewAt).Add(-time.Second)
+		w.now = w.earliest(record.ContentVersion.RenewAt).Add(-time.Second)
 		if w.runWithOneDown(time.Minute); w.condition(v1alpha1.ConditionDegraded).Status == metav1.ConditionTrue {
 			t.Errorf("a renewal that has just fallen due is no news: %s", w)
 		}
-		w.now = w.earliest(provenance.markAt).Add(-2 * time.Minute)
+		w.now = w.earliest(record.ContentVersion.EvictAt).Add(-2 * time.Minute)
 		fewest := w.runWithOneDown(time.Minute)
 		if said := w.condition(v1alpha1.ConditionDegraded); fewest != 2 || said.Reason != v1alpha1.ReasonRenewalOverdue || !strings.Contains(said.Message, "w-0") {
 			t.Errorf("before the mark, %d served and it says %v", fewest, said)
@@ -57,7 +59,7 @@ func TestPastTheirMarksInstancesRenewOneAtATimeWhoeverIsDown(t *testing.T) {
 
 		// Both are past their marks at once.
 		w.now = w.now.Add(10 * time.Hour)
-		if fewest := w.runWithOneDown(12 * time.Minute); fewest != 1 || !w.earliest(provenance.renewAt).After(w.now) {
+		if fewest := w.runWithOneDown(12 * time.Minute); fewest != 1 || !w.earliest(record.ContentVersion.RenewAt).After(w.now) {
 			t.Errorf("with %q, %d served: %s", grant, fewest, w)
 		}
 	}
@@ -152,7 +154,7 @@ func TestAPodThatReplacesAnExpiredOneIsWaitedFor(t *testing.T) {
 
 func TestAnInstanceThatCannotBeMadeHoldsUpNoRenewal(t *testing.T) {
 	w := worldWithCertificate(t, ``)
-	w.refuses = func(step Step) bool { return step.Verb == Create && refusingKind("Pod")(step) }
+	w.refuses = func(step plan.Step) bool { return step.Verb == plan.Create && refusingKind("Pod")(step) }
 	w.evict("w-0")
 	w.run(10 * time.Second)
 	w.now = w.now.Add(25 * time.Hour)

@@ -12,6 +12,9 @@ import (
 	"github.com/podstead/podstead/api/v1alpha1"
 	"github.com/podstead/podstead/internal/shared/pki"
 	"github.com/podstead/podstead/internal/workload/expiry"
+	"github.com/podstead/podstead/internal/workload/grant"
+	"github.com/podstead/podstead/internal/workload/plan"
+	"github.com/podstead/podstead/internal/workload/record"
 )
 
 func worldWithSecret(t testing.TB, fragments ...string) *world {
@@ -23,15 +26,15 @@ func worldWithSecret(t testing.TB, fragments ...string) *world {
 	return w
 }
 
-func worldWithCertificate(t *testing.T, grant string, fragments ...string) *world {
+func worldWithCertificate(t *testing.T, fields string, fragments ...string) *world {
 	t.Helper()
 	w := newWorld(t, `{replicas: 0}`)
 	signer, err := pki.GenerateSigner("test", 0, 200*365*24*time.Hour, w.now)
 	if err != nil {
 		t.Fatal(err)
 	}
-	w.classes = map[string]Class{"c": {Trust: &pki.Trust{Current: signer}, MaxLifetime: 100 * 365 * 24 * time.Hour}}
-	w.edit(append([]string{`{replicas: 3, grants: [{name: g, secretClass: c, mountPath: /g, ` + grant + `}]}`}, fragments...)...)
+	w.classes = map[string]grant.Class{"c": {Trust: &pki.Trust{Current: signer}, MaxLifetime: 100 * 365 * 24 * time.Hour}}
+	w.edit(append([]string{`{replicas: 3, grants: [{name: g, secretClass: c, mountPath: /g, ` + fields + `}]}`}, fragments...)...)
 	w.settle()
 	return w
 }
@@ -95,7 +98,7 @@ func TestLifetimesAreSpreadAndRenewedWithAThirdLeft(t *testing.T) {
 	w := worldWithCertificate(t, `rotation: {tolerates: reload}`, `{replicas: 8}`)
 	var renewals []time.Time
 	for _, secret := range all[corev1.Secret](w) {
-		has := provenanceOf(secret)
+		has := record.VersionOf(secret)
 		life := has.ExpiresAt.Sub(has.IssuedAt.Time)
 		if renewals = append(renewals, has.ExpiresAt.Add(-life/3)); life > 24*time.Hour || life < 24*time.Hour*8/10 {
 			t.Errorf("%s lasts %s", secret.Name, life)
@@ -167,8 +170,8 @@ func TestAFailingCommandIsRetriedAndReported(t *testing.T) {
 	w := worldWithCertificate(t, `rotation: {tolerates: reload, command: ["false"]}`, `{replicas: 1}`)
 	marks, _ := expiry.Marks(w.pod("w-0").Annotations)
 	tries := 0
-	w.before = func(step Step) bool {
-		if step.Verb == Exec && step.Command.Programs[0].Argv[0] == "false" {
+	w.before = func(step plan.Step) bool {
+		if step.Verb == plan.Exec && step.Command.Programs[0].Argv[0] == "false" {
 			tries++
 		}
 		return true
@@ -193,7 +196,7 @@ func TestACertificateForDecadesIsLeftAlone(t *testing.T) {
 func TestAContainerThatUsesOnlyTheRootsNeverExpires(t *testing.T) {
 	w := worldWithCertificate(t, `keys: [ca.crt]`, `{replicas: 1}`)
 	marks, _ := expiry.Marks(w.pod("w-0").Annotations)
-	if holders := Holders(w.pod("w-0"))["c"]; len(marks) > 0 || len(holders) != 1 || holders[0].Bundle != w.classes["c"].Trust.BundleID() {
+	if holders := record.Holders(w.pod("w-0"))["c"]; len(marks) > 0 || len(holders) != 1 || holders[0].Bundle != w.classes["c"].Trust.BundleID() {
 		t.Errorf("it has marks %v, and holds %v", marks, holders)
 	}
 }
@@ -228,12 +231,12 @@ func TestASidecarsCertificateDoesNotWaitWithMain(t *testing.T) {
 
 func TestARefusedEvictionStopsNoReload(t *testing.T) {
 	w := worldWithCertificate(t, `rotation: {tolerates: reload}`, `{replicas: 2}`)
-	w.refuses = func(step Step) bool { return step.Verb == Evict }
+	w.refuses = func(step plan.Step) bool { return step.Verb == plan.Evict }
 	w.pod("w-0").Annotations[expiry.Key("theirs")] = expiry.Format(w.now)
 	w.edit(`{replicas: 1}`)
 	w.runPastExpiry()
 	for _, pod := range all[corev1.Pod](w) {
-		if has := recordOf(pod).Grants["main.g"].Has; !has.ExpiresAt.After(w.now) {
+		if has := record.Of(pod).Grants["main.g"].Has; !has.ExpiresAt.After(w.now) {
 			t.Errorf("the certificate of %s expired at %s", pod.Name, has.ExpiresAt)
 		}
 	}
@@ -241,8 +244,8 @@ func TestARefusedEvictionStopsNoReload(t *testing.T) {
 
 func TestARestartThatAdmissionTakesBackEndsInAReplacement(t *testing.T) {
 	w := worldWithSecret(t, `{replicas: 1}`)
-	w.before = func(step Step) bool {
-		if pod, ok := step.Object.(*corev1.Pod); ok && step.Verb == Patch {
+	w.before = func(step plan.Step) bool {
+		if pod, ok := step.Object.(*corev1.Pod); ok && step.Verb == plan.Patch {
 			pod.Spec.Containers[0].Image = "app:1"
 		}
 		return true

@@ -8,11 +8,12 @@ import (
 
 	"github.com/podstead/podstead/api/v1alpha1"
 	"github.com/podstead/podstead/internal/workload/instance"
+	"github.com/podstead/podstead/internal/workload/observe"
 	"github.com/podstead/podstead/internal/workload/render"
 )
 
 // crowd is a snapshot of a Workload at rest, with as many copies of its first instance as it takes.
-func crowd(t testing.TB, replicas int32, fragments ...string) *Snapshot {
+func crowd(t testing.TB, replicas int32, fragments ...string) *observe.Snapshot {
 	w := newWorld(t, `{replicas: 1}`)
 	w.setSource("s", "value")
 	w.edit(fragments...)
@@ -24,10 +25,11 @@ func crowd(t testing.TB, replicas int32, fragments ...string) *Snapshot {
 		of := instance.New(s.Workload, "", ordinal)
 		pod := first.Pods[0].DeepCopy()
 		pod.Name, pod.Labels = of.Name, render.PodLabels(s.Workload, s.Catalog.Current[""], of)
-		s.Pods = append(s.Pods, *pod)
-		s.Claims = append(s.Claims, *render.Claim(s.Workload, s.Workload.Spec.Volumes[0], of))
-		s.Services = append(s.Services, values(render.Services(s.Workload, []instance.Instance{of})[2:])...)
+		s.Pods = append(s.Pods, pod)
+		s.Claims = append(s.Claims, render.Claim(s.Workload, s.Workload.Spec.Volumes[0], of))
+		s.Services = append(s.Services, render.Services(s.Workload, []instance.Instance{of})[2:]...)
 		for _, secret := range first.Secrets {
+			secret = secret.DeepCopy()
 			secret.Name = of.Name + secret.Name[len("w-0"):]
 			s.Secrets = append(s.Secrets, secret)
 		}
@@ -41,8 +43,8 @@ func TestOnePodsChangeRendersNothingOfTheOthers(t *testing.T) {
 		cost := func(replicas int32) float64 {
 			s := crowd(t, replicas, spec)
 			s.Pods = s.Pods[1:]
-			if plan := Decide(s); len(plan.Tasks) != 1 || plan.Tasks[0].Starts != "w-0" {
-				t.Fatalf("with w-0 gone, the plan has %d tasks", len(plan.Tasks))
+			if decided := Decide(s); len(decided.Tasks) != 1 || decided.Tasks[0].Instance != "w-0" {
+				t.Fatalf("with w-0 gone, the plan has %d tasks", len(decided.Tasks))
 			}
 			return testing.AllocsPerRun(1, func() { Decide(s) })
 		}
@@ -84,7 +86,7 @@ func TestWhatIsNotRenderedIsStillKept(t *testing.T) {
 	} {
 		s := crowd(t, 3, `{service: {perInstance: true}, volumes: [{name: data, size: 1Gi, labels: {a: b}, annotations: {empty: ""}}]}`)
 		before := len(Decide(s).Tasks)
-		spoil(&s.Claims[2], &s.Services[len(s.Services)-1])
+		spoil(s.Claims[2], s.Services[len(s.Services)-1])
 		if after := len(Decide(s).Tasks); before != 0 || after != 1 {
 			t.Errorf("%s: the plan had %d tasks, and now has %d", name, before, after)
 		}
@@ -96,8 +98,8 @@ func BenchmarkDecideAtRest(b *testing.B) {
 		b.Run(fmt.Sprint(replicas), func(b *testing.B) {
 			s := crowd(b, replicas, `{grants: [{name: g, secret: s, mountPath: /g}]}`)
 			for b.Loop() {
-				if plan := Decide(s); len(plan.Tasks) > 0 {
-					b.Fatalf("the plan has %d tasks", len(plan.Tasks))
+				if decided := Decide(s); len(decided.Tasks) > 0 {
+					b.Fatalf("the plan has %d tasks", len(decided.Tasks))
 				}
 			}
 		})

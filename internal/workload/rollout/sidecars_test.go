@@ -82,7 +82,7 @@ func TestARequestedRestartHaltsAtASidecarThatDoesNotComeBack(t *testing.T) {
 }
 
 func TestASidecarThatWasBrokenAlreadyHaltsNoContent(t *testing.T) {
-	w := worldWithSidecarSecret(t)
+	w := worldWithSidecarSecret(t, defaultCanary)
 	isFirst := func(pod *corev1.Pod, _ *model.Container) bool { return pod.Name == "w-0" }
 	w.runCrashing(time.Minute, "side", 0, isFirst)
 	w.setSource("s", "second")
@@ -99,5 +99,18 @@ func TestASecondBadPasswordIsTriedWhereTheFirstFailed(t *testing.T) {
 		if reached := w.runCrashing(2*time.Minute, "side", 0, isBad); !slices.Equal(reached, []string{"w-2"}) {
 			t.Fatalf("%q reached %v: %s", password, reached, w)
 		}
+	}
+}
+
+func TestASidecarThatCrashesLateReachesOneInstance(t *testing.T) {
+	w := worldWithSidecarSecret(t, defaultCanary)
+	w.run(time.Minute)
+	w.setSource("s", "bad")
+	if reached := w.runCrashing(2*time.Minute, "side", 15*time.Second, hasBadContent); len(reached) != 1 {
+		t.Errorf("it reached %v: %s", reached, w)
+	}
+	w.setSource("s", "second")
+	if w.settle(); len(w.sidecarsWith("second")) != 3 {
+		t.Errorf("the correction has not reached all: %s", w)
 	}
 }

@@ -10,6 +10,8 @@ import (
 	"k8s.io/apimachinery/pkg/types"
 
 	"github.com/podstead/podstead/api/v1alpha1"
+	"github.com/podstead/podstead/internal/workload/diagnose"
+	"github.com/podstead/podstead/internal/workload/plan"
 	"github.com/podstead/podstead/test/framework/model"
 )
 
@@ -37,9 +39,9 @@ func TestStatusNamesWhatKeepsAnInstanceDown(t *testing.T) {
 	// event is about all that the snapshot asks after.
 	event := func(reason, message string) func(*site) {
 		return func(s *site) {
-			s.failures = map[types.UID]*Note{}
-			for _, about := range Ask(s.see()).Events {
-				s.failures[about.GetUID()] = LastFailure([]corev1.Event{{Reason: reason, Message: message}})
+			s.failures = map[types.UID]*plan.Note{}
+			for _, about := range diagnose.Ask(s.see()).Events {
+				s.failures[about.GetUID()] = diagnose.LastFailure([]corev1.Event{{Reason: reason, Message: message}})
 			}
 		}
 	}
@@ -94,7 +96,7 @@ func TestStatusNamesWhatKeepsAnInstanceDown(t *testing.T) {
 			for _, fault := range c.faults {
 				fault(s)
 			}
-			if seen := Inspect(s.see())[1]; !strings.Contains(seen.Trouble, c.want) {
+			if seen := diagnose.Inspect(s.see())[1]; !strings.Contains(seen.Trouble, c.want) {
 				t.Errorf("w-1 %s", seen.Trouble)
 			}
 			s.pass()
@@ -106,59 +108,24 @@ func TestStatusNamesWhatKeepsAnInstanceDown(t *testing.T) {
 	}
 }
 
-func TestNoOutputOfAHookAProbeOrADriverIsRepeated(t *testing.T) {
-	const secret = "hunter2"
-	hook := &corev1.ContainerStatus{State: corev1.ContainerState{Waiting: &corev1.ContainerStateWaiting{Reason: "PostStartHookError", Message: secret}}}
-	if said := containerTrouble(hook); strings.Contains(said, secret) {
-		t.Error(said)
-	}
-	for _, reason := range []string{"Unhealthy", "ProbeWarning", "FailedPostStartHook", "FailedPreStopHook"} {
-		if said := LastFailure([]corev1.Event{{Reason: reason, Message: secret}}); said != nil {
-			t.Error(said)
-		}
-	}
-	for reason := range failures {
-		said := LastFailure([]corev1.Event{{Reason: reason, Message: `volume "data" : mount -o password=` + secret + ` "` + secret + `": Permission denied`}})
-		if strings.Contains(said.Message, secret) || !strings.Contains(said.Message, `volume "data": Permission denied`) {
-			t.Error(said)
-		}
-	}
-}
-
-func TestOnlyTheLatestFailureCounts(t *testing.T) {
-	at := func(second int64, reason string) corev1.Event {
-		return corev1.Event{Reason: reason, LastTimestamp: metav1.Unix(second, 0)}
-	}
-	series := corev1.Event{Reason: "FailedMount", Series: &corev1.EventSeries{LastObservedTime: metav1.NewMicroTime(time.Unix(3, 0))}}
-	for want, events := range map[string][]corev1.Event{
-		"":                   {at(1, "FailedMount"), at(1, "Pulling")},
-		"FailedMount":        {series, at(2, "FailedAttachVolume")},
-		"ProvisioningFailed": {at(1, "ProvisioningFailed"), at(2, "ExternalProvisioning")},
-	} {
-		if got := LastFailure(events); (got == nil) != (want == "") || got != nil && !strings.Contains(got.Message, want) {
-			t.Errorf("got %v, want %q", got, want)
-		}
-	}
-}
-
 func TestEventsAreAskedForOnlyOfAFewPodsInTrouble(t *testing.T) {
 	s := newSite(t, `{replicas: 8}`)
 	asked := func() int {
-		questions := Ask(s.see())
+		questions := diagnose.Ask(s.see())
 		return len(questions.Events) + len(questions.Nodes) + len(questions.Volumes)
 	}
 	if s.now = s.now.Add(time.Hour); asked() != 0 {
-		t.Errorf("at rest it asks %v", Ask(s.see()))
+		t.Errorf("at rest it asks %v", diagnose.Ask(s.see()))
 	}
 	for _, pod := range all[corev1.Pod](s.world) {
 		s.change(pod.Name, func(pod *corev1.Pod) { pod.CreationTimestamp, pod.Status = metav1.NewTime(s.now), corev1.PodStatus{} })
 	}
 	recheck := Decide(s.see()).Recheck
-	if asked() != 0 || recheck != troublePatience {
+	if asked() != 0 || recheck != 10*time.Second {
 		t.Errorf("of new pods it asks %d questions, and looks again in %s", asked(), recheck)
 	}
 	s.now = s.now.Add(recheck)
-	if recheck = Decide(s.see()).Recheck; asked() != maxDiagnosed || recheck != AnswerLifetime {
+	if recheck = Decide(s.see()).Recheck; asked() != 3 || recheck != diagnose.AnswerLifetime {
 		t.Errorf("of stuck pods it asks %d questions, and looks again in %s", asked(), recheck)
 	}
 }

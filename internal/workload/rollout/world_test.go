@@ -17,6 +17,9 @@ import (
 	"sigs.k8s.io/yaml"
 
 	"github.com/podstead/podstead/api/v1alpha1"
+	"github.com/podstead/podstead/internal/workload/grant"
+	"github.com/podstead/podstead/internal/workload/observe"
+	"github.com/podstead/podstead/internal/workload/plan"
 	"github.com/podstead/podstead/test/framework/model"
 )
 
@@ -28,15 +31,15 @@ type world struct {
 	now      time.Time
 	since    time.Time
 	workload *v1alpha1.Workload
-	sources  map[SourceRef]Source
-	classes  map[string]Class
+	sources  map[grant.SourceRef]grant.Source
+	classes  map[string]grant.Class
 	nodes    map[string]*corev1.Node
-	commands map[types.UID][]CommandRun
+	commands map[types.UID][]plan.CommandRun
 
 	// refuses, if set, has the cluster turn a write down.
-	refuses func(Step) bool
+	refuses func(plan.Step) bool
 	// before is called ahead of each write. If it returns false, the operator crashes there.
-	before func(Step) bool
+	before func(plan.Step) bool
 	writes int
 }
 
@@ -49,8 +52,8 @@ func newWorld(t testing.TB, fragments ...string) *world {
 	w := &world{
 		t: t, now: time.Date(2030, 1, 1, 0, 0, 0, 0, time.UTC),
 		workload: &v1alpha1.Workload{ObjectMeta: metav1.ObjectMeta{Name: "w", Namespace: "ns", UID: "workload"}},
-		sources:  map[SourceRef]Source{},
-		commands: map[types.UID][]CommandRun{},
+		sources:  map[grant.SourceRef]grant.Source{},
+		commands: map[types.UID][]plan.CommandRun{},
 	}
 	w.Cluster = model.New(func() time.Time { return w.now })
 	w.edit(append([]string{baseSpec}, fragments...)...)
@@ -74,13 +77,6 @@ func all[T any, P interface {
 	model.Object
 }](w *world) []P {
 	return model.All[T, P](w.Objects)
-}
-
-func values[T any](pointers []*T) (copies []T) {
-	for _, pointer := range pointers {
-		copies = append(copies, *pointer)
-	}
-	return copies
 }
 
 func (w *world) pod(name string) *corev1.Pod {
@@ -110,7 +106,7 @@ func (w *world) up() (names []string) {
 }
 
 func (w *world) setSource(name, value string) {
-	w.sources[SourceRef{SourceSecret, name}] = Source{Data: map[string][]byte{"key": []byte(value)}, Changed: map[string]time.Time{"key": w.now}}
+	w.sources[grant.SourceRef{Kind: grant.SourceSecret, Name: name}] = grant.Source{Data: map[string][]byte{"key": []byte(value)}, Changed: map[string]time.Time{"key": w.now}}
 }
 
 // read is what a pod's main container found in grant g when it started.
@@ -118,25 +114,25 @@ func (w *world) read(name string) string {
 	return string(w.Started[w.pod(name).Status.ContainerStatuses[0].ContainerID].Files["/g/key"])
 }
 
-func (w *world) snapshot() *Snapshot {
-	s := &Snapshot{
-		Now: w.now, Since: w.since, Workload: w.workload, Sources: w.sources, Classes: w.classes, Nodes: w.nodes, Commands: w.commands,
-		Pods: values(all[corev1.Pod](w)), Claims: values(all[corev1.PersistentVolumeClaim](w)),
-		Services: values(all[corev1.Service](w)), Slices: values(all[discoveryv1.EndpointSlice](w)),
-		Secrets: values(all[corev1.Secret](w)), History: values(all[appsv1.ControllerRevision](w)),
-		Budgets: values(all[policyv1.PodDisruptionBudget](w)),
+func (w *world) snapshot() *observe.Snapshot {
+	s := &observe.Snapshot{
+		Now: w.now, Since: w.since, Workload: w.workload, Contents: grant.Contents{Sources: w.sources, Classes: w.classes}, Nodes: w.nodes, Commands: w.commands,
+		Pods: all[corev1.Pod](w), Claims: all[corev1.PersistentVolumeClaim](w),
+		Services: all[corev1.Service](w), Slices: all[discoveryv1.EndpointSlice](w),
+		Secrets: all[corev1.Secret](w), History: all[appsv1.ControllerRevision](w),
+		Budgets: all[policyv1.PodDisruptionBudget](w),
 	}
-	s.Catalog = NewCatalog(s)
+	s.Catalog = observe.NewCatalog(s)
 	return s
 }
 
 // operate makes one pass of the operator.
 func (w *world) operate() *Plan {
-	plan := Decide(w.snapshot())
-	for _, task := range append([]Task{{Steps: plan.Prelude}}, plan.Tasks...) {
+	decided := Decide(w.snapshot())
+	for _, task := range append([]plan.Task{{Steps: decided.Prelude}}, decided.Tasks...) {
 		for _, step := range task.Steps {
 			if w.before != nil && !w.before(step) {
-				return plan
+				return decided
 			}
 			if w.refuses != nil && w.refuses(step) {
 				if step.IfRefused != nil && !w.refuses(*step.IfRefused) {
@@ -151,48 +147,48 @@ func (w *world) operate() *Plan {
 			}
 		}
 	}
-	w.workload.Status = plan.Status(nil)
-	return plan
+	w.workload.Status = decided.Status(nil)
+	return decided
 }
 
-func (w *world) apply(step Step) bool {
-	if step.Rehearsal {
+func (w *world) apply(step plan.Step) bool {
+	if step.DryRun {
 		return true
 	}
-	if step.Verb == Exec {
+	if step.Verb == plan.Exec {
 		w.exec(step.Object.GetName(), step.Command)
 		return true
 	}
 	w.writes++
-	object := step.Object.DeepCopyObject().(Object)
+	object := step.Object.DeepCopyObject().(plan.Object)
 	if step.Issue != nil {
 		object.(*corev1.Secret).Data = map[string][]byte{"tls.crt": fmt.Append(nil, w.writes)}
 	}
 	var err error
 	switch step.Verb {
-	case Create:
+	case plan.Create:
 		_, err = w.Create(object, model.Options{})
-	case Evict:
+	case plan.Evict:
 		err = w.Evict("ns", object.GetName(), object.GetUID(), model.Options{})
-	case Delete:
+	case plan.Delete:
 		err = w.Delete(object, metav1.Preconditions{ResourceVersion: new(object.GetResourceVersion())}, model.Options{})
 	default:
-		_, err = w.Update(object, model.Options{Subresource: map[Verb]string{PatchStatus: "status", Resize: "resize"}[step.Verb]})
+		_, err = w.Update(object, model.Options{Subresource: map[plan.Verb]string{plan.PatchStatus: "status", plan.Resize: "resize"}[step.Verb]})
 	}
 	return err == nil
 }
 
 // exec has the result ready for the next plan, but for the program hang.
-func (w *world) exec(pod string, command *Command) {
-	run := CommandRun{CommandID: command.CommandID, Attempt: command.Attempt, Started: w.now, State: CommandSucceeded}
+func (w *world) exec(pod string, command *plan.Command) {
+	run := plan.CommandRun{CommandID: command.CommandID, Attempt: command.Attempt, Started: w.now, State: plan.CommandSucceeded}
 	for _, program := range command.Programs {
 		if program.Argv[0] == "hang" {
-			run.State = CommandRunning
+			run.State = plan.CommandRunning
 		} else if output, err := w.Exec("ns", pod, command.Container, program.Argv); err != nil || program.Expect != nil && !program.Expect(output) {
-			run.State = CommandFailed
+			run.State = plan.CommandFailed
 		}
 	}
-	w.commands[command.Pod] = append(slices.DeleteFunc(w.commands[command.Pod], func(old CommandRun) bool { return old.CommandID == run.CommandID }), run)
+	w.commands[command.Pod] = append(slices.DeleteFunc(w.commands[command.Pod], func(old plan.CommandRun) bool { return old.CommandID == run.CommandID }), run)
 }
 
 // run lets time pass, with the operator and the cluster taking turns.
@@ -207,13 +203,13 @@ func (w *world) run(period time.Duration) {
 func (w *world) settle() {
 	w.t.Helper()
 	for range 400 {
-		plan := w.operate()
-		if len(plan.Tasks) == 0 && (plan.Recheck == 0 || plan.Recheck > 2*time.Minute) && w.condition(v1alpha1.ConditionReady).Status == metav1.ConditionTrue {
+		decided := w.operate()
+		if len(decided.Tasks) == 0 && (decided.Recheck == 0 || decided.Recheck > 2*time.Minute) && w.condition(v1alpha1.ConditionReady).Status == metav1.ConditionTrue {
 			return
 		}
 		w.Sync()
-		if w.now = w.now.Add(700 * time.Millisecond); len(plan.Tasks) == 0 && w.condition(v1alpha1.ConditionReady).Status == metav1.ConditionTrue {
-			w.now = w.now.Add(min(plan.Recheck, time.Minute))
+		if w.now = w.now.Add(700 * time.Millisecond); len(decided.Tasks) == 0 && w.condition(v1alpha1.ConditionReady).Status == metav1.ConditionTrue {
+			w.now = w.now.Add(min(decided.Recheck, time.Minute))
 		}
 	}
 	w.t.Fatalf("it does not settle: %s", w)

@@ -1,0 +1,197 @@
+package workload
+
+import (
+	"context"
+	"fmt"
+	"slices"
+	"time"
+
+	corev1 "k8s.io/api/core/v1"
+	policyv1 "k8s.io/api/policy/v1"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/labels"
+	"k8s.io/apimachinery/pkg/selection"
+	"k8s.io/apimachinery/pkg/types"
+	"k8s.io/apimachinery/pkg/util/sets"
+	"sigs.k8s.io/controller-runtime/pkg/client"
+
+	"github.com/podstead/podstead/api/v1alpha1"
+	"github.com/podstead/podstead/internal/operator/source"
+	"github.com/podstead/podstead/internal/workload/observe"
+	"github.com/podstead/podstead/internal/workload/plan"
+	"github.com/podstead/podstead/internal/workload/record"
+	"github.com/podstead/podstead/internal/workload/rollout"
+)
+
+// A plan that disturbs or destroys must not rest on a cache that is behind. To read the whole Workload for each
+// step would make a rollout quadratic, so a large one is checked instead. One pass reads the Workload and the
+// disruption budgets, and writes to a pod. One watch delivers all pods in order, so once the cache shows that write, it
+// shows every earlier failure and disruption too, even a previous leader's. The next pass then decides from the cache,
+// with the claims and Secrets of the instances that it acts on read afresh.
+
+// DefaultFullReadRatio is about where a check stops being cheaper than a full read.
+const DefaultFullReadRatio = 16
+
+// decision is a plan, and what it was made from.
+type decision struct {
+	*rollout.Plan
+	snapshot *observe.Snapshot
+	// freshAt is the time up to which the snapshot is known to show all that has happened.
+	freshAt time.Time
+	// partial is set if tasks were left out, as their instances were not read afresh.
+	partial bool
+}
+
+// cacheCheck is what the first of those two passes leaves for the second.
+type cacheCheck struct {
+	began           time.Time
+	workloadVersion string
+	// budgets are from before the write: a disruption that the pods do not show yet then fails our write to the budget.
+	budgets    []*policyv1.PodDisruptionBudget
+	pod        types.UID
+	podVersion string
+}
+
+func (c *cacheCheck) shownBy(s *observe.Snapshot) bool {
+	// If the pod has left the cache, it did so after the write.
+	i := slices.IndexFunc(s.Pods, func(pod *corev1.Pod) bool { return pod.UID == c.pod })
+	return (i < 0 || source.AtLeast(s.Pods[i].ResourceVersion, c.podVersion)) && source.AtLeast(s.Workload.ResourceVersion, c.workloadVersion)
+}
+
+// decide plans from the cache, and again from fresher objects if that plan needs it.
+func (r *Reconciler) decide(ctx context.Context, name types.NamespacedName) (*decision, error) {
+	snapshot, err := r.observe(ctx, name, r.cached(name.Name))
+	if err != nil {
+		return nil, err
+	}
+	if !r.written.shownBy(snapshot) {
+		return nil, errCacheBehind
+	}
+	memory := r.memories.get(snapshot.Workload)
+	check := memory.check
+	if check != nil && !check.shownBy(snapshot) && snapshot.Now.Sub(check.began) < cachePatience {
+		return nil, errCacheBehind
+	}
+	memory.check = nil
+
+	cached := &decision{Plan: rollout.Decide(snapshot), snapshot: snapshot}
+	instances := needingFreshRead(cached, memory.backoff)
+	switch {
+	case len(instances) == 0:
+		return cached, nil
+	case instances.Has("") || len(instances)*r.fullReadRatio >= len(snapshot.Pods):
+		return r.decideFromFullRead(ctx, name)
+	case check != nil && check.shownBy(snapshot) && snapshot.Now.Sub(check.began) < memory.planLifetime:
+		return r.decideFromCheckedCache(ctx, snapshot, check, instances)
+	case check != nil:
+		memory.planLifetime = min(2*memory.planLifetime, maxPlanLifetime)
+	}
+	if memory.check, err = r.beginCheck(ctx, snapshot, instances); err != nil {
+		return nil, err
+	} else if memory.check == nil {
+		return r.decideFromFullRead(ctx, name)
+	}
+	return nil, errCacheBehind
+}
+
+// needingFreshRead holds the empty name if a task concerns more than one instance.
+func needingFreshRead(d *decision, held backoff) sets.Set[string] {
+	instances := sets.New[string]()
+	if len(d.Prelude) > 0 && held.holds(plan.Task{Steps: d.Prelude}, d.snapshot.Now) {
+		return instances
+	}
+	for _, task := range d.Tasks {
+		if task.NeedsFreshRead && !held.holds(task, d.snapshot.Now) {
+			instances.Insert(task.Instance)
+		}
+	}
+	return instances
+}
+
+func (r *Reconciler) decideFromFullRead(ctx context.Context, name types.NamespacedName) (*decision, error) {
+	snapshot, err := r.observe(ctx, name, r.fresh(name.Name))
+	if err != nil {
+		return nil, err
+	}
+	return &decision{Plan: rollout.Decide(snapshot), snapshot: snapshot, freshAt: snapshot.Now}, nil
+}
+
+// beginCheck returns nil if the cluster does not take the write.
+func (r *Reconciler) beginCheck(ctx context.Context, cached *observe.Snapshot, instances sets.Set[string]) (*cacheCheck, error) {
+	own := slices.DeleteFunc(slices.Clone(cached.Pods), func(pod *corev1.Pod) bool { return !cached.Owns(pod) })
+	if len(own) == 0 {
+		return nil, nil
+	}
+	// Any pod would do. One that is about to be disturbed anyway is best.
+	pod := own[max(slices.IndexFunc(own, func(pod *corev1.Pod) bool { return instances.Has(pod.Name) }), 0)]
+
+	name, fresh := client.ObjectKeyFromObject(cached.Workload), r.fresh(cached.Workload.Name)
+	check := &cacheCheck{began: r.clock.Now(), pod: pod.UID}
+	workload, err := fresh.workload(ctx, name)
+	if err != nil {
+		return nil, err
+	}
+	check.workloadVersion = workload.ResourceVersion
+	if check.budgets, err = fresh.disruptionBudgets(ctx, name.Namespace); err != nil {
+		return nil, err
+	}
+
+	step := plan.Step{Verb: plan.Patch, Base: pod, Object: pod.DeepCopy()}
+	metav1.SetMetaDataAnnotation(&step.Object.(*corev1.Pod).ObjectMeta, record.CheckedAt, check.began.UTC().Format(time.RFC3339Nano))
+	written, err := r.write(ctx, step)
+	logStep(ctx, step, err)
+	r.written.add(cached.Workload, step.Verb, written, err, r.clock.Now())
+	switch {
+	case lostRace(err):
+		return nil, errCacheBehind
+	case refused(step, err), err == nil && written.GetResourceVersion() == pod.ResourceVersion:
+		return nil, nil
+	case err != nil:
+		return nil, fmt.Errorf("annotating pod %s: %w", pod.Name, err)
+	}
+	check.podVersion = written.GetResourceVersion()
+	return check, nil
+}
+
+func (r *Reconciler) decideFromCheckedCache(ctx context.Context, cached *observe.Snapshot, check *cacheCheck, instances sets.Set[string]) (*decision, error) {
+	ofInstances, err := labels.NewRequirement(v1alpha1.LabelInstance, selection.In, sets.List(instances))
+	if err != nil {
+		return nil, err
+	}
+	selector := labels.SelectorFromSet(labels.Set{v1alpha1.LabelWorkload: cached.Workload.Name}).Add(*ofInstances)
+	var claims corev1.PersistentVolumeClaimList
+	var secrets corev1.SecretList
+	for _, list := range []client.ObjectList{&secrets, &claims} {
+		if err := r.live.List(ctx, list, client.InNamespace(cached.Workload.Namespace), client.MatchingLabelsSelector{Selector: selector}); err != nil {
+			return nil, fmt.Errorf("listing the claims and Secrets of instances: %w", err)
+		}
+	}
+	snapshot := *cached
+	snapshot.Budgets = check.budgets
+	snapshot.Claims, snapshot.Secrets = replaced(cached.Claims, selector, claims.Items), replaced(cached.Secrets, selector, secrets.Items)
+	if err := r.readExtraClaims(ctx, &snapshot, r.live); err != nil {
+		return nil, err
+	}
+	snapshot.Now = r.clock.Now()
+
+	d := &decision{Plan: rollout.Decide(&snapshot), snapshot: &snapshot, freshAt: check.began}
+	held := r.memories.get(snapshot.Workload).backoff
+	d.Tasks = slices.DeleteFunc(d.Tasks, func(task plan.Task) bool {
+		unread := task.NeedsFreshRead && !instances.Has(task.Instance) && !held.holds(task, snapshot.Now)
+		d.partial = d.partial || unread
+		return unread
+	})
+	return d, nil
+}
+
+// replaced is a copy of the cached objects, with those that a selector finds as they are now.
+func replaced[T any, P interface {
+	*T
+	metav1.Object
+}](cached []P, selector labels.Selector, fresh []T) []P {
+	all := slices.DeleteFunc(slices.Clone(cached), func(object P) bool { return selector.Matches(labels.Set(object.GetLabels())) })
+	for i := range fresh {
+		all = append(all, &fresh[i])
+	}
+	return all
+}

@@ -1,0 +1,43 @@
+package admit
+
+import (
+	"slices"
+
+	"github.com/podstead/podstead/internal/workload/diff"
+	"github.com/podstead/podstead/internal/workload/observe"
+)
+
+// OneRenewalAtATime takes the place of MaxUnavailable for urgent changes. They go one by one, whoever else is down.
+type OneRenewalAtATime struct {
+	// busy is set once an instance is known to be on its way out of service, or back.
+	busy, looked bool
+}
+
+// Check implements Gate.
+func (g *OneRenewalAtATime) Check(s *observe.State, c diff.Change) Verdict {
+	if !c.Urgent || !c.NeedsDrain() {
+		return allow()
+	}
+	if !g.busy && !g.looked {
+		g.busy, g.looked = slices.ContainsFunc(s.Wanted, func(each *observe.InstanceState) bool { return returning(s, each) }), true
+	}
+	return allowIf(!g.busy)
+}
+
+// Count implements Counter.
+func (g *OneRenewalAtATime) Count(_ *observe.State, allowed Decision) {
+	g.busy = g.busy || allowed.NeedsDrain()
+}
+
+// returning is true of an instance that is down for a renewal, or whose pod is making way for the next.
+func returning(s *observe.State, of *observe.InstanceState) bool {
+	pod := of.Pod
+	switch {
+	case pod == nil:
+		renewal := s.Renewal(of.Name)
+		return renewal != nil && !s.Clock.Waited(renewal.Since.Time, s.Policy.Deadline)
+	case pod.DeletionTimestamp != nil:
+		return !s.Unreachable(pod)
+	}
+	return !pod.Record.RenewingSince.IsZero() && !pod.Available && !s.Clock.Waited(pod.Record.RenewingSince.Time, s.Policy.Deadline+s.Policy.MinReady)
+}

@@ -1,0 +1,98 @@
+package diagnose
+
+import (
+	"regexp"
+	"slices"
+	"strings"
+	"time"
+
+	corev1 "k8s.io/api/core/v1"
+
+	"github.com/podstead/podstead/api/v1alpha1"
+	"github.com/podstead/podstead/internal/workload/plan"
+)
+
+const cannotStop = "the node cannot stop it"
+
+// failures are the reasons of the events that explain a pod or a claim, and what each means.
+var failures = map[string]plan.Note{
+	"FailedAttachVolume":            {Reason: v1alpha1.ReasonVolumeUnavailable, Message: "a volume cannot be attached"},
+	"FailedMount":                   {Reason: v1alpha1.ReasonVolumeUnavailable, Message: "a volume cannot be mounted"},
+	"FailedMapVolume":               {Reason: v1alpha1.ReasonVolumeUnavailable, Message: "a block volume cannot be mapped"},
+	"FailedCreatePodSandBox":        {Message: "the node cannot create its sandbox"},
+	"FailedCreatePodContainer":      {Message: "the node cannot create its cgroup"},
+	"FailedPrepareDynamicResources": {Message: "the node cannot prepare its devices"},
+	"NetworkNotReady":               {Message: "the node's network is not ready"},
+	"FailedKillPod":                 {Message: cannotStop},
+
+	"ProvisioningFailed": {Reason: v1alpha1.ReasonVolumeUnavailable, Message: "provisioning failed"},
+	"FailedBinding":      {Reason: v1alpha1.ReasonVolumeUnavailable, Message: "no volume can be bound to it"},
+	"VolumeMismatch":     {Reason: v1alpha1.ReasonVolumeUnavailable, Message: "the volume that it names does not match it"},
+}
+
+// progress are the reasons of events that show a pod to be past any earlier failure to start.
+var progress = []string{"Pulling", "Pulled", "Created", "Started"}
+
+// awaitsProvisioner is repeated for as long as a claim is not bound, so it is no news beside a failure.
+const awaitsProvisioner = "ExternalProvisioning"
+
+// quotable is all of an event's message that may be repeated: names of objects, and fixed phrases. The rest
+// is the output of drivers and mount commands, which can hold credentials.
+var quotable = regexp.MustCompile(strings.Join([]string{
+	`volume "[a-z0-9.-]{1,253}"`,
+	`(?:secret|configmap|persistentvolume|storageclass\.storage\.k8s\.io)s? "[a-z0-9.-]{1,253}" not found`,
+	`references non-existent (?:secret|config) key`,
+	`driver name [a-zA-Z0-9.-]{1,63} not found`,
+	`no runtime for "[a-z0-9-]{1,63}" is configured`,
+	`code = (?:NotFound|DeadlineExceeded|ResourceExhausted|PermissionDenied|Unauthenticated|FailedPrecondition|InvalidArgument|OutOfRange|Unavailable)\b`,
+	`(?i:Multi-Attach error|already exclusively attached|already used by pod|already bound to a different claim|no storage class is set` +
+		`|hostPath type check failed|does not exist|no such file or directory|permission denied|access denied|read-only file system` +
+		`|no space left on device|input/output error|wrong fs type|bad superblock|quota exceeded|exceeded quota|connection refused|no route to host|timed out` +
+		`|failed to setup network|cni plugin not initialized|no IP addresses available|failed to assign an IP address|failed to get sandbox image)`,
+}, "|"))
+
+const maxQuotes = 4
+
+// LastFailure says what the events of one pod or claim know of why it is stuck, or is nil. It holds nothing secret.
+func LastFailure(events []corev1.Event) *plan.Note {
+	var last *corev1.Event
+	var waits bool
+	for i := range events {
+		event := &events[i]
+		waits = waits || event.Reason == awaitsProvisioner
+		_, failed := failures[event.Reason]
+		if (failed || slices.Contains(progress, event.Reason)) && (last == nil || supersedesEvent(event, last)) {
+			last = event
+		}
+	}
+	switch {
+	case last == nil && waits:
+		return &plan.Note{Reason: v1alpha1.ReasonVolumeUnavailable, Message: "the provisioner of its storage class has not made a volume; check that it runs"}
+	case last == nil || slices.Contains(progress, last.Reason):
+		return nil
+	}
+	failure := failures[last.Reason]
+	details := []string{last.Reason}
+	for _, quote := range quotable.FindAllString(last.Message, maxQuotes) {
+		if !slices.Contains(details, quote) {
+			details = append(details, quote)
+		}
+	}
+	failure.Message += " (" + strings.Join(details, ": ") + ")"
+	return &failure
+}
+
+// supersedesEvent lets progress win a tie, as times are in whole seconds.
+func supersedesEvent(event, other *corev1.Event) bool {
+	order := lastSeen(event).Compare(lastSeen(other))
+	return order > 0 || order == 0 && slices.Contains(progress, event.Reason)
+}
+
+// lastSeen reads the fields of both APIs for events.
+func lastSeen(event *corev1.Event) time.Time {
+	seen := plan.Later(event.LastTimestamp.Time, event.EventTime.Time)
+	if event.Series != nil {
+		seen = plan.Later(seen, event.Series.LastObservedTime.Time)
+	}
+	return seen
+}

@@ -1,0 +1,45 @@
+package diagnose
+
+import (
+	"strings"
+	"testing"
+	"time"
+
+	corev1 "k8s.io/api/core/v1"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+)
+
+func TestNoOutputOfAHookAProbeOrADriverIsRepeated(t *testing.T) {
+	const secret = "hunter2"
+	hook := &corev1.ContainerStatus{State: corev1.ContainerState{Waiting: &corev1.ContainerStateWaiting{Reason: "PostStartHookError", Message: secret}}}
+	if said := Container(hook); strings.Contains(said, secret) {
+		t.Error(said)
+	}
+	for _, reason := range []string{"Unhealthy", "ProbeWarning", "FailedPostStartHook", "FailedPreStopHook"} {
+		if said := LastFailure([]corev1.Event{{Reason: reason, Message: secret}}); said != nil {
+			t.Error(said)
+		}
+	}
+	for reason := range failures {
+		said := LastFailure([]corev1.Event{{Reason: reason, Message: `volume "data" : mount -o password=` + secret + ` "` + secret + `": Permission denied`}})
+		if strings.Contains(said.Message, secret) || !strings.Contains(said.Message, `volume "data": Permission denied`) {
+			t.Error(said)
+		}
+	}
+}
+
+func TestOnlyTheLatestFailureCounts(t *testing.T) {
+	at := func(second int64, reason string) corev1.Event {
+		return corev1.Event{Reason: reason, LastTimestamp: metav1.Unix(second, 0)}
+	}
+	series := corev1.Event{Reason: "FailedMount", Series: &corev1.EventSeries{LastObservedTime: metav1.NewMicroTime(time.Unix(3, 0))}}
+	for want, events := range map[string][]corev1.Event{
+		"":                   {at(1, "FailedMount"), at(1, "Pulling")},
+		"FailedMount":        {series, at(2, "FailedAttachVolume")},
+		"ProvisioningFailed": {at(1, "ProvisioningFailed"), at(2, "ExternalProvisioning")},
+	} {
+		if got := LastFailure(events); (got == nil) != (want == "") || got != nil && !strings.Contains(got.Message, want) {
+			t.Errorf("got %v, want %q", got, want)
+		}
+	}
+}

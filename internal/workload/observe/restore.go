@@ -1,0 +1,59 @@
+package observe
+
+import (
+	"slices"
+	"time"
+
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+
+	"github.com/podstead/podstead/api/v1alpha1"
+	"github.com/podstead/podstead/internal/workload/expiry"
+	"github.com/podstead/podstead/internal/workload/plan"
+	"github.com/podstead/podstead/internal/workload/render"
+)
+
+// restoreQuiet is how long after the last restored object the others are waited for.
+const restoreQuiet = time.Minute
+
+// Restore is what shows that objects are coming back from a backup, in any order and without their owners. A backup
+// tool skips an object that exists, so a claim or pod that we made meanwhile would be left empty.
+type Restore struct {
+	UnderWay bool
+	// OfWorkload is set if the Workload itself came from the backup, so that its pods may be yet to come.
+	OfWorkload bool
+}
+
+func findRestore(s *State) Restore {
+	var last time.Time
+	see := func(object metav1.Object, restored bool) {
+		if restored || expiry.FromVelero(object) {
+			last = plan.Later(last, object.GetCreationTimestamp().Time)
+		}
+	}
+	see(s.Workload, false)
+	for _, claim := range s.Claims {
+		see(claim, false)
+	}
+	for _, pod := range s.PodOf {
+		see(pod, pod.RestoringIn != "" || pod.Record.Restored)
+	}
+	if last.IsZero() || !keepsData(&s.Workload.Spec) && len(s.Catalog.ExtraClaims()) == 0 {
+		return Restore{}
+	}
+	return Restore{UnderWay: !s.Clock.Reached(last.Add(restoreQuiet)), OfWorkload: expiry.FromVelero(s.Workload)}
+}
+
+func restoringIn(s *State, pod *Pod) string {
+	if pod.Started() || s.Owns(pod) && !pod.Record.Restored {
+		return ""
+	}
+	for _, container := range pod.Spec.InitContainers {
+		declares := func(template *render.Template) bool {
+			return template != nil && slices.ContainsFunc(template.InitContainers, func(c v1alpha1.NamedContainer) bool { return c.Name == container.Name })
+		}
+		if container.RestartPolicy == nil && !pod.Succeeded(container.Name) && !declares(pod.Template) && !declares(s.Catalog.Current[pod.Instance.Template]) {
+			return container.Name
+		}
+	}
+	return ""
+}

@@ -1,0 +1,159 @@
+// Package observe is the first stage of a decision. It turns a snapshot into a State: which instances are
+// wanted, what each should run, and how it is doing. The later stages only read that.
+package observe
+
+import (
+	"slices"
+	"sync"
+	"time"
+
+	corev1 "k8s.io/api/core/v1"
+	discoveryv1 "k8s.io/api/discovery/v1"
+	policyv1 "k8s.io/api/policy/v1"
+	"k8s.io/apimachinery/pkg/util/validation/field"
+
+	"github.com/podstead/podstead/api/v1alpha1"
+	"github.com/podstead/podstead/internal/workload/grant"
+	"github.com/podstead/podstead/internal/workload/instance"
+	"github.com/podstead/podstead/internal/workload/plan"
+	"github.com/podstead/podstead/internal/workload/render"
+)
+
+// State is what a snapshot shows.
+type State struct {
+	*Snapshot
+	Clock  *plan.Clock
+	Policy Policy
+	// Recorded is what the status says of the instances.
+	Recorded instance.Recorded
+	// Revision names the history entry of the current templates.
+	Revision string
+	// Problems make the spec unusable. Instances are then kept going as they were recorded.
+	Problems field.ErrorList
+	Restore  Restore
+
+	// Wanted are lowest first, and Surplus, which have a pod but are not wanted, highest first.
+	Wanted, Surplus []*InstanceState
+	Offline         []instance.Instance
+	// Unavailable is how many wanted instances are not available, and FirstUnavailable the lowest of them.
+	Unavailable      int
+	FirstUnavailable *InstanceState
+
+	// The Workload's own objects: pods, claims and manual endpoints by instance, and the rest by name.
+	PodOf            map[string]*Pod
+	ClaimsOf         map[string][]Claim
+	ManualEndpointOf map[string]*discoveryv1.EndpointSlice
+	Service          map[string]*corev1.Service
+	Secret           map[string]*corev1.Secret
+	Placeholder      map[string]*corev1.Pod
+
+	// Budget is the Workload's own PodDisruptionBudget, or nil. BudgetPending is set until that stands as the spec has it.
+	Budget        *policyv1.PodDisruptionBudget
+	BudgetPending bool
+	budgets       []*Budget
+
+	Resolver grant.Resolver
+
+	// These are worked out only in a pass that asks.
+	canaries    func() map[Update]Canary
+	working     func() map[*render.Template]bool
+	comparisons map[[2]*render.Template]render.Change
+}
+
+// InstanceState is an instance that is wanted, or has a pod.
+type InstanceState struct {
+	instance.Instance
+	// Target is the template to run. It is nil if the instance is surplus, or if the spec is invalid and the history lost.
+	Target *render.Template
+	// Partitioned is set if the spec wants the instance left on an older revision.
+	Partitioned bool
+	// Promoted is set if it has lost its pod, and gets a new revision because that works elsewhere. The cache may
+	// not show yet that it has crashed there, so this holds only once a fresh read makes the pod.
+	Promoted bool
+	Surplus  bool
+	// Pod is nil if there is none.
+	Pod *Pod
+}
+
+// Observe is the whole stage.
+func Observe(snapshot *Snapshot) *State {
+	s := &State{
+		Snapshot: snapshot, Clock: &plan.Clock{Now: snapshot.Now, Since: snapshot.Since},
+		Policy: policyOf(snapshot.Workload), Recorded: instance.FromStatus(snapshot.Workload),
+		Revision:    render.HistoryName(snapshot.Workload, snapshot.Catalog.Current),
+		comparisons: map[[2]*render.Template]render.Change{},
+	}
+	s.canaries = sync.OnceValue(func() map[Update]Canary { return findCanaries(s) })
+	s.working = sync.OnceValue(func() map[*render.Template]bool { return findWorking(s) })
+	s.Resolver = grant.Resolver{Contents: s.Contents, Workload: s.Workload, Clock: s.Clock, ClusterDomain: s.ClusterDomain, OwnsService: func(name string) bool {
+		return s.Service[name] != nil && s.Owns(s.Service[name])
+	}}
+	index(s)
+	s.Restore = findRestore(s)
+	selectInstances(s)
+	findDeletedClaims(s)
+	findBudgets(s)
+	return s
+}
+
+// SpecInvalid reports whether there are Problems.
+func (s *State) SpecInvalid() bool {
+	return len(s.Problems) > 0
+}
+
+// Instances are the wanted ones, and then the surplus.
+func (s *State) Instances(yield func(*InstanceState) bool) {
+	for _, group := range [][]*InstanceState{s.Wanted, s.Surplus} {
+		for _, each := range group {
+			if !yield(each) {
+				return
+			}
+		}
+	}
+}
+
+// RevisionTime is when the current templates were first seen.
+func (s *State) RevisionTime() time.Time {
+	if reported := &s.Workload.Status; reported.Revision == s.Revision && reported.RevisionTime != nil {
+		return reported.RevisionTime.Time
+	}
+	return s.Now
+}
+
+// Renewal is nil unless the status lists the instance as evicted for an expiry.
+func (s *State) Renewal(name string) *v1alpha1.Renewal {
+	renewals := s.Workload.Status.Renewals
+	if i := slices.IndexFunc(renewals, func(r v1alpha1.Renewal) bool { return r.Instance == name }); i >= 0 {
+		return &renewals[i]
+	}
+	return nil
+}
+
+// Compare is render.Compare, once for all instances.
+func (s *State) Compare(from, to *render.Template) render.Change {
+	key := [2]*render.Template{from, to}
+	change, known := s.comparisons[key]
+	if !known {
+		change = render.Compare(s.Workload, from, to)
+		s.comparisons[key] = change
+	}
+	return change
+}
+
+// MainService is nil if there is none, or it is not ours.
+func (s *State) MainService() *corev1.Service {
+	if service := s.Service[s.Workload.Name]; service != nil && service.Spec.Selector[v1alpha1.LabelRouted] != "" {
+		return service
+	}
+	return nil
+}
+
+// Available is false of an instance with no pod.
+func (i *InstanceState) Available() bool {
+	return i.Pod != nil && i.Pod.Available
+}
+
+// As is the instance as a template has it. One that is held back has not changed template yet.
+func (i *InstanceState) As(template *render.Template) instance.Instance {
+	return instance.Instance{Name: i.Name, Template: template.Name, Ordinal: i.Ordinal}
+}

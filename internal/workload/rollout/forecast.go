@@ -1,0 +1,68 @@
+package rollout
+
+import (
+	"github.com/podstead/podstead/api/v1alpha1"
+	"github.com/podstead/podstead/internal/workload/grant"
+	"github.com/podstead/podstead/internal/workload/plan"
+)
+
+// Action is the most that is done to an instance.
+type Action string
+
+// The actions.
+const (
+	ActionNothing Action = "nothing"
+	ActionPatch   Action = "patch"
+	ActionResize  Action = "resize"
+	ActionRestart Action = "restart"
+	ActionReplace Action = "replace"
+	ActionCreate  Action = "create"
+	ActionRemove  Action = "remove"
+)
+
+// Effect is what is done to one instance, and why.
+type Effect struct {
+	Action Action
+	// Containers are those that restart. Resizes is set for a resize, with or without them.
+	Containers []string
+	Resizes    bool
+	// Fields are the paths below spec that cause it. For a replacement, they leave out what could have been done in place.
+	Fields []string
+	// Causes are those that are not a change of template.
+	Causes []string
+	// HeldBy is what puts it off, if anything does: usually a field.
+	HeldBy string
+}
+
+// Rotation is a grant whose content may come out different.
+type Rotation struct {
+	Container, Grant string
+	Source           grant.SourceRef
+	// Method is what new content would take.
+	Method v1alpha1.Tolerance
+}
+
+// InstanceForecast is what is in store for one instance.
+type InstanceForecast struct {
+	Name string
+	Effect
+	// Held is what waits for a person, or for a time.
+	Held      []Effect
+	Rotations []Rotation
+}
+
+// ObjectForecast is a write to a Service or the budget, or one that grows or deletes a claim.
+type ObjectForecast struct {
+	Kind, Name string
+	Verb       plan.Verb
+}
+
+// Forecast is what the operator will do about a spec, at whatever pace the budget allows.
+type Forecast struct {
+	// Refusal is set if the operator will leave everything as it is, and report this.
+	Refusal string
+	// Warnings are whole sentences about what needs a person, whatever the spec.
+	Warnings  []string
+	Instances []InstanceForecast
+	Objects   []ObjectForecast
+}

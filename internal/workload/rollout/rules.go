@@ -1,0 +1,56 @@
+package rollout
+
+import (
+	"github.com/podstead/podstead/internal/workload/admit"
+	"github.com/podstead/podstead/internal/workload/advance"
+	"github.com/podstead/podstead/internal/workload/diff"
+	"github.com/podstead/podstead/internal/workload/objects"
+	"github.com/podstead/podstead/internal/workload/observe"
+	"github.com/podstead/podstead/internal/workload/order"
+	"github.com/podstead/podstead/internal/workload/plan"
+	"github.com/podstead/podstead/internal/workload/rotate"
+)
+
+// rules are the whole policy, in order. A new rule is a file in its stage's package, and a line here.
+type rules struct {
+	detectors   diff.Detectors
+	comparators []order.Comparator
+	// gates are made anew for each pass, since some count what it has allowed.
+	gates   func(changes []diff.Change) []admit.Gate
+	hooks   advance.Hooks
+	routine []func(*observe.State) plan.Output
+}
+
+func policy() rules {
+	return rules{
+		detectors: diff.Detectors{
+			Lifecycle: []diff.Detector{diff.MissingPod, diff.EndedPod, diff.SurplusPod},
+			Updates:   []diff.Detector{diff.Revision, diff.RequestedRestarts, diff.Rotations, diff.Expiry, diff.FailedRestart, diff.FailedResize},
+			Fallbacks: []diff.Fallback{diff.WithoutRevision, diff.OverdueOnly, diff.SidecarsOnly, diff.OverdueSidecarsOnly},
+		},
+		comparators: []order.Comparator{order.ByKind, order.DrainingFirst, order.BrokenFirst, order.RewrittenFirst, order.EarliestDeadline, order.ByOrdinal},
+		gates: func(changes []diff.Change) []admit.Gate {
+			return []admit.Gate{
+				// Could it cost data?
+				admit.OversizedClaims{}, admit.DeletedClaims{}, admit.StartOrder{}, admit.ClaimsRecorded{}, admit.Restore{},
+				// Is it the operator's to do now?
+				admit.Manual{}, admit.RestartInProgress{},
+				// Could what follows run?
+				admit.SuccessorHasContent{}, admit.SuccessorHasVolumes{}, &admit.SuccessorHasNode{},
+				// Has it shown that it works?
+				admit.ContentWorks{}, &admit.SidecarsTakeTurns{}, &admit.RevisionWorks{Changes: changes}, &admit.Canary{},
+				// Can the service spare the instance?
+				&admit.MaxUnavailable{}, &admit.OneRenewalAtATime{}, &admit.EnoughRemain{}, admit.Backoff{}, &admit.DisruptionBudget{},
+			}
+		},
+		hooks: advance.Hooks{
+			Drain: []advance.Hook{advance.CloseGate, advance.AwaitDrain},
+			Apply: []advance.Hook{advance.CreatePod, advance.DeletePod, advance.EvictPod, advance.DeliverContent, advance.PatchPod},
+			Upkeep: []advance.Hook{
+				advance.Adopt, advance.Route, advance.OpenGate, advance.LabelForBudget, advance.RestoreDependencies,
+				advance.FinishResize, advance.RestoreImage, advance.PlaceholderImage, advance.FinishRenewal, advance.ForgetRefusals, advance.Reload,
+			},
+		},
+		routine: []func(*observe.State) plan.Output{objects.History, objects.Services, objects.Budget, objects.Claims, objects.StrayEndpoints, rotate.UnusedSecrets},
+	}
+}

@@ -1,0 +1,53 @@
+package rotate
+
+import (
+	"fmt"
+	"slices"
+
+	"github.com/podstead/podstead/internal/workload/observe"
+	"github.com/podstead/podstead/internal/workload/plan"
+)
+
+func newCommand(pod *observe.Pod, g *observe.GrantState, programs ...plan.Program) *plan.Command {
+	d := g.Delivery()
+	return &plan.Command{
+		CommandID: plan.CommandID{
+			Process: plan.Process{Pod: pod.UID, ContainerID: pod.Container(g.Container).ContainerID, CommandLine: fmt.Sprintf("%q", programs[0].Argv)},
+			Purpose: fmt.Sprint(g.ID(), " ", d.Version.UnixMicro(), " ", d.Stage),
+		},
+		Container: g.Container, Programs: programs, Attempt: d.Failures,
+	}
+}
+
+// resultOf is nil unless there is news of the command: a success, or a failure that the record has yet to count.
+// busy is set while it must not be started, and one that hangs is reported for as long as it does.
+func resultOf(s *observe.State, command *plan.Command) (result *plan.CommandRun, busy bool) {
+	for _, run := range s.Commands[command.Pod] {
+		switch {
+		case run.Process != command.Process:
+		case run.State == plan.CommandRunning && s.Clock.Reached(run.Started.Add(plan.CommandTimeout)):
+			run.State, run.Detail = plan.CommandNotRun, fmt.Sprintf("has not ended within %s", plan.CommandTimeout)
+			return &run, true
+		case run.State == plan.CommandRunning:
+			return nil, true
+		case run.Purpose == command.Purpose && (run.State == plan.CommandSucceeded || run.Attempt == command.Attempt):
+			result = &run
+		}
+	}
+	return result, false
+}
+
+func start(pod *observe.Pod, command *plan.Command) *plan.Task {
+	return &plan.Task{Steps: []plan.Step{{Verb: plan.Exec, Object: pod.Pod, Command: command}}}
+}
+
+// Hangs reports whether the grant's own command is past its time and still runs.
+func Hangs(s *observe.State, pod *observe.Pod, g *observe.GrantState) bool {
+	if g.Rotation == nil || len(g.Rotation.Command) == 0 {
+		return false
+	}
+	process := newCommand(pod, g, plan.Program{Argv: g.Rotation.Command}).Process
+	return slices.ContainsFunc(s.Commands[pod.UID], func(run plan.CommandRun) bool {
+		return run.Process == process && run.State == plan.CommandRunning && s.Clock.Reached(run.Started.Add(plan.CommandTimeout))
+	})
+}

@@ -1,0 +1,101 @@
+package status
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"time"
+
+	"github.com/podstead/podstead/api/v1alpha1"
+	"github.com/podstead/podstead/internal/workload/diagnose"
+	"github.com/podstead/podstead/internal/workload/expiry"
+	"github.com/podstead/podstead/internal/workload/observe"
+	"github.com/podstead/podstead/internal/workload/plan"
+	"github.com/podstead/podstead/internal/workload/record"
+	"github.com/podstead/podstead/internal/workload/rotate"
+)
+
+// summariseGrants sums up each grant over the instances, and reports those that cannot be rotated.
+func (r *Report) summariseGrants(s *observe.State) {
+	sums := map[[2]string]*v1alpha1.GrantStatus{}
+	for _, each := range s.Wanted {
+		if !each.Pod.Live() {
+			continue
+		}
+		for i := range each.Pod.Grants {
+			g := &each.Pod.Grants[i]
+			key := [2]string{g.Container, g.Name}
+			if sums[key] == nil {
+				sums[key] = &v1alpha1.GrantStatus{Container: g.Container, Name: g.Name}
+			}
+			addTo(sums[key], g)
+			if r.unfinished == nil && g.Pending() && (!s.Policy.Manual || g.Method(each.Pod) == v1alpha1.ToleratesReload) {
+				r.unfinished = plan.Notef(v1alpha1.ReasonRotating, "in %s, %s", each.Name, g.Cause())
+			}
+			r.findGrantTrouble(s, each.Pod, g)
+			r.findOverdue(s, each, g)
+		}
+	}
+	for _, sum := range sums {
+		r.status.Grants = append(r.status.Grants, *sum)
+	}
+	slices.SortFunc(r.status.Grants, func(a, b v1alpha1.GrantStatus) int {
+		return cmp.Compare(a.Container+"."+a.Name, b.Container+"."+b.Name)
+	})
+}
+
+func addTo(sum *v1alpha1.GrantStatus, g *observe.GrantState) {
+	if has := &g.Record.Has; has.Expires() && (sum.ExpiresAt == nil || has.ExpiresAt.Before(sum.ExpiresAt)) {
+		sum.ExpiresAt = &has.ExpiresAt
+	}
+	if at := &g.Record.RotatedAt; !at.IsZero() && (sum.LastRotationTime == nil || sum.LastRotationTime.Before(at)) {
+		sum.LastRotationTime, sum.LastRotationProof = at, g.Record.Proof
+	}
+	if g.Pending() {
+		sum.Pending++
+	}
+}
+
+func (r *Report) findGrantTrouble(s *observe.State, pod *observe.Pod, g *observe.GrantState) {
+	switch d := g.Delivery(); {
+	case g.Secret != nil && g.Tolerates() == v1alpha1.ToleratesIgnore && !g.Record.Has.Expires():
+	case g.Desired.Missing != "":
+		r.note(plan.Degraded, v1alpha1.ReasonGrantUnavailable, "%s", g.Desired.Missing)
+	case g.Pending() && rotate.Hangs(s, pod, g):
+		r.note(plan.Degraded, v1alpha1.ReasonRotationFailing, "in %s, rotation.command of grant %s of %s has not ended within %s, and is not run again until it has; end it, or restart the container",
+			pod.Name, g.Name, g.Container, plan.CommandTimeout)
+	case d.Stage == record.StageArrived && d.Failures > 0:
+		r.note(plan.Degraded, v1alpha1.ReasonRotationFailing, "in %s, rotation.command of grant %s of %s keeps failing; the events say how", pod.Name, g.Name, g.Container)
+	case g.Stored.Expires() && !g.Stale && s.Clock.Reached(g.Stored.RenewAt()):
+		r.note(plan.Degraded, v1alpha1.ReasonGrantUnavailable, "grant %s of container %s cannot be renewed past %s, when the authority of SecretClass %s expires",
+			g.Name, g.Container, expiry.Format(g.Stored.ExpiresAt.Time), g.SecretClass)
+	}
+}
+
+// findOverdue reports content that should have been renewed by now.
+func (r *Report) findOverdue(s *observe.State, of *observe.InstanceState, g *observe.GrantState) {
+	has := &g.Record.Has
+	if !has.Expires() || !of.Pod.Running(g.Container) || g.Stage() == record.StageRestarted {
+		return
+	}
+	state := "expires"
+	if s.Clock.Reached(has.ExpiresAt.Time) {
+		state = "expired"
+		r.note(plan.Stale, v1alpha1.ReasonRenewalOverdue, "%s", r.overdueMessage(s, of, g, state))
+	}
+	// A renewal that merely waits its turn is no news.
+	overdue := slices.MinFunc([]time.Time{has.EvictAt(), has.RenewAt().Add(s.Policy.Deadline)}, time.Time.Compare)
+	if degraded := &r.first[plan.Degraded]; g.Pending() && s.Clock.Reached(overdue) && (*degraded == nil || (*degraded).Reason == v1alpha1.ReasonSidecarFailing) {
+		*degraded = &plan.Note{Reason: v1alpha1.ReasonRenewalOverdue, Message: r.overdueMessage(s, of, g, state)}
+	}
+}
+
+func (r *Report) overdueMessage(s *observe.State, of *observe.InstanceState, g *observe.GrantState, state string) string {
+	cause := g.Desired.Missing
+	if other := cmp.Or(r.first[plan.Stalled], r.first[plan.Waiting], r.first[plan.Held]); cause == "" && other != nil {
+		cause = other.Message
+	} else if down := s.FirstUnavailable; cause == "" && down != nil && down != of {
+		cause = down.Name + " " + diagnose.Pod(s, down.Pod)
+	}
+	return diagnose.Join(fmt.Sprintf("in %s, grant %s of %s %s at %s, and its renewal is overdue", of.Name, g.Name, g.Container, state, expiry.Format(g.Record.Has.ExpiresAt.Time)), cause)
+}

@@ -1,0 +1,159 @@
+// Package status turns a decision into the Workload's status.
+package status
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+	"time"
+
+	"k8s.io/apimachinery/pkg/api/meta"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/labels"
+
+	"github.com/podstead/podstead/api/v1alpha1"
+	"github.com/podstead/podstead/internal/workload/admit"
+	"github.com/podstead/podstead/internal/workload/diagnose"
+	"github.com/podstead/podstead/internal/workload/observe"
+	"github.com/podstead/podstead/internal/workload/plan"
+	"github.com/podstead/podstead/internal/workload/render"
+)
+
+const (
+	maxProblemsShown = 5
+	maxMessageBytes  = 2048
+)
+
+// Report is the status, but for how the plan's steps went. Each note is the first cause that was found.
+type Report struct {
+	status v1alpha1.WorkloadStatus
+	now    time.Time
+
+	first [plan.Stale + 1]*plan.Note
+	// unfinished is the first instance that is not yet as it should be.
+	unfinished *plan.Note
+	// outage is an instance that is down for a cause outside it. That comes before what waits because of it.
+	outage *plan.Note
+	// ready is true if every wanted instance is serving at this generation.
+	ready   bool
+	overdue bool
+}
+
+// chosen is admit.Decisions.ByInstance.
+type chosen = map[*observe.InstanceState]*admit.Decision
+
+// Summarise is given all that the other stages have planned and found.
+func Summarise(s *observe.State, decisions admit.Decisions, out plan.Output) Report {
+	old, byInstance := &s.Workload.Status, decisions.ByInstance()
+	r := Report{now: s.Now, status: v1alpha1.WorkloadStatus{
+		ObservedGeneration: s.Workload.Generation,
+		Selector:           labels.FormatLabels(render.Selector(s.Workload)),
+		Assignments:        assignments(s, byInstance),
+		Renewals:           renewals(s, byInstance),
+		Conditions:         slices.Clone(old.Conditions),
+		Revision:           s.Revision,
+		RevisionTime:       new(metav1.NewTime(s.RevisionTime()).Rfc3339Copy()),
+	}}
+	count(s, &r.status)
+
+	if s.SpecInvalid() {
+		r.note(plan.Stalled, v1alpha1.ReasonInvalidSpec, "%s", InvalidSpec(s))
+	}
+	if warning := diagnose.DeletedClaims(s); warning != "" {
+		r.note(plan.Stalled, v1alpha1.ReasonClaimBeingDeleted, "%s", warning)
+		r.note(plan.Degraded, v1alpha1.ReasonClaimBeingDeleted, "%s", warning)
+	}
+	for i := range decisions {
+		r.add(decisions[i].Findings)
+	}
+	r.add(out.Findings)
+	r.findRefusals(s)
+	r.findTrouble(s)
+	r.findUnfinished(s, byInstance)
+	r.summariseGrants(s)
+
+	// Once it is reached, only losing an instance takes Ready away. A sidecar's restart does not.
+	was := meta.FindStatusCondition(old.Conditions, v1alpha1.ConditionReady)
+	reached := was != nil && was.Status == metav1.ConditionTrue && was.ObservedGeneration == s.Workload.Generation
+	if !reached && len(out.Tasks) > 0 {
+		setOnce(&r.unfinished, v1alpha1.ReasonStarting, "the Workload's objects are being brought up to date")
+	}
+	r.ready = s.Unavailable == 0 && r.first[plan.Stale] == nil && (reached || r.unfinished == nil && r.first[plan.Held] == nil)
+
+	if r.unfinished != nil {
+		r.status.LastProgressTime = old.LastProgressTime
+		if old.LastProgressTime == nil || progressed(s, &r.status) {
+			r.status.LastProgressTime = new(metav1.NewTime(s.Now).Rfc3339Copy())
+		}
+		r.overdue = s.Clock.Reached(r.status.LastProgressTime.Add(plan.TimestampPrecision + s.Policy.Deadline + s.Policy.Drain + s.Policy.MinReady))
+	}
+	return r
+}
+
+// InvalidSpec is the message for a state with problems.
+func InvalidSpec(s *observe.State) string {
+	return s.Problems[:min(len(s.Problems), maxProblemsShown)].ToAggregate().Error()
+}
+
+func setOnce(first **plan.Note, reason, format string, args ...any) {
+	if *first == nil {
+		*first = plan.Notef(reason, format, args...)
+	}
+}
+
+func (r *Report) note(severity plan.Severity, reason, format string, args ...any) {
+	setOnce(&r.first[severity], reason, format, args...)
+}
+
+func (r *Report) add(findings []plan.Finding) {
+	for i := range findings {
+		r.first[findings[i].Severity] = cmp.Or(r.first[findings[i].Severity], &findings[i].Note)
+	}
+}
+
+// Status is what to report once the plan has been tried.
+func (r Report) Status(failures []plan.StepFailure) v1alpha1.WorkloadStatus {
+	stalled, waiting := r.first[plan.Stalled], r.first[plan.Waiting]
+	for _, failure := range failures {
+		if failure.Final {
+			stalled = cmp.Or(stalled, &failure.Note)
+		} else {
+			waiting = cmp.Or(waiting, &failure.Note)
+		}
+	}
+	working := r.unfinished
+	if working != nil {
+		working = cmp.Or(r.outage, waiting, working)
+	}
+	if r.overdue {
+		setOnce(&stalled, v1alpha1.ReasonProgressDeadlineExceeded, "no progress within rollout.progressDeadlineSeconds: %s", working.Message)
+	}
+	if stalled != nil {
+		working = nil
+	}
+
+	reported := *r.status.DeepCopy()
+	set := func(kind string, holds bool, why *plan.Note) {
+		condition := metav1.Condition{
+			Type: kind, Status: metav1.ConditionFalse, Reason: v1alpha1.ReasonAsExpected,
+			ObservedGeneration: reported.ObservedGeneration, LastTransitionTime: metav1.NewTime(r.now),
+		}
+		if holds {
+			condition.Status = metav1.ConditionTrue
+		}
+		if why != nil {
+			condition.Reason = why.Reason
+			condition.Message = strings.ToValidUTF8(why.Message[:min(len(why.Message), maxMessageBytes)], "")
+		}
+		meta.SetStatusCondition(&reported.Conditions, condition)
+	}
+	if r.ready && stalled == nil {
+		set(v1alpha1.ConditionReady, true, plan.Notef(v1alpha1.ReasonServing, "%d of %[1]d instances are serving", reported.ReadyReplicas))
+	} else {
+		set(v1alpha1.ConditionReady, false, cmp.Or(stalled, working, r.first[plan.Held], r.first[plan.Stale]))
+	}
+	set(v1alpha1.ConditionReconciling, working != nil, cmp.Or(working, r.first[plan.Held]))
+	set(v1alpha1.ConditionStalled, stalled != nil, stalled)
+	set(v1alpha1.ConditionDegraded, r.first[plan.Degraded] != nil, r.first[plan.Degraded])
+	return reported
+}

@@ -1,0 +1,91 @@
+package status
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+	"time"
+
+	"k8s.io/apimachinery/pkg/util/sets"
+
+	"github.com/podstead/podstead/api/v1alpha1"
+	"github.com/podstead/podstead/internal/workload/admit"
+	"github.com/podstead/podstead/internal/workload/diagnose"
+	"github.com/podstead/podstead/internal/workload/observe"
+	"github.com/podstead/podstead/internal/workload/plan"
+)
+
+// imminent covers a request for now, which is rounded up to a whole second. Whoever made it is about to wait for Ready.
+const imminent = 5 * time.Second
+
+// findUnfinished names the most telling cause: an instance that is down comes before one that waits its turn.
+func (r *Report) findUnfinished(s *observe.State, decisions chosen) {
+	reason := v1alpha1.ReasonStarting
+	for _, d := range decisions {
+		if d.Updates() {
+			reason = v1alpha1.ReasonRollingOut
+		}
+	}
+	r.findOutage(s, reason)
+	if r.unfinished = r.outage; s.FirstUnavailable != nil {
+		setOnce(&r.unfinished, reason, "%s %s%s", s.FirstUnavailable.Name, diagnose.Pod(s, s.FirstUnavailable.Pod), haltedAt(s, s.FirstUnavailable, decisions))
+	}
+	none := &admit.Decision{}
+	for _, each := range slices.Backward(s.Wanted) {
+		if each.Pod.Live() && each.Target != nil {
+			r.findUnfinishedIn(s, each, cmp.Or(decisions[each], none))
+		}
+	}
+	for _, request := range s.Workload.Spec.Restarts {
+		if request.At.Sub(s.Now) < imminent && !s.Clock.Reached(request.At.Time) {
+			setOnce(&r.unfinished, v1alpha1.ReasonRollingOut, "a restart is due at %s", request.At.UTC().Format(time.RFC3339))
+		}
+	}
+	if len(s.Surplus) > 0 && !s.SpecInvalid() {
+		setOnce(&r.unfinished, v1alpha1.ReasonScalingDown, "%s is being removed", s.Surplus[0].Name)
+	}
+}
+
+func (r *Report) findUnfinishedIn(s *observe.State, of *observe.InstanceState, d *admit.Decision) {
+	pod := of.Pod
+	switch degraded := r.first[plan.Degraded]; {
+	case d.Updates() && (s.Policy.Manual || r.unfinished != nil):
+	case d.Revises && !d.Allowed() && degraded != nil:
+		setOnce(&r.unfinished, v1alpha1.ReasonRollingOut, "the rollout is halted: %s", degraded.Message)
+	case len(d.Rotations) > 0 && !d.Revises:
+		setOnce(&r.unfinished, v1alpha1.ReasonRotating, "in %s, %s", of.Name, d.Why())
+	case d.Updates():
+		setOnce(&r.unfinished, v1alpha1.ReasonRollingOut, "%s is to be updated: %s", of.Name, d.Why())
+	case of.Target != s.Catalog.Current[of.Template] && !of.Partitioned && !s.SpecInvalid():
+		r.note(plan.Held, v1alpha1.ReasonPaused, "%s keeps its old revision while rollout.paused is set", of.Name)
+	case pod.Record.ResizingSince != nil:
+		setOnce(&r.unfinished, v1alpha1.ReasonRollingOut, "%s is being resized", of.Name)
+	}
+	for _, sidecar := range pod.Optional {
+		if pod.Stopping(sidecar) || !pod.Running(sidecar) && (!s.Failing(pod, sidecar) || s.Retrying(pod, sidecar)) {
+			setOnce(&r.unfinished, v1alpha1.ReasonStarting, "container %s of %s is starting", sidecar, of.Name)
+		}
+	}
+}
+
+// haltedAt ends a sentence about an instance that is failing on something which others wait to get. Otherwise it is empty.
+func haltedAt(s *observe.State, down *observe.InstanceState, decisions chosen) string {
+	if !down.Pod.Live() || decisions[down] != nil || !s.Failing(down.Pod, v1alpha1.MainContainer) || s.Retrying(down.Pod, v1alpha1.MainContainer) {
+		return ""
+	}
+	suspects := sets.New[string]()
+	for _, d := range decisions {
+		for _, content := range d.Contents {
+			if c := s.Canary(content); content.Source.Name != "" && c.Failed == down && !c.Passed {
+				suspects.Insert("correct " + content.Source.String())
+			}
+		}
+		if d.Revises && d.Target == down.Pod.Template {
+			suspects.Insert("correct the spec or take it back with `podstead rollout undo`")
+		}
+	}
+	if len(suspects) == 0 {
+		return ""
+	}
+	return "; the other instances keep what they have until you " + strings.Join(sets.List(suspects), ", or ")
+}
