@@ -149,6 +149,28 @@ func TestARestoreComesBackWholeInAnyOrder(t *testing.T) {
 	}
 }
 
+func TestEveryObjectOfARestoreProlongsTheWaitForItsClaims(t *testing.T) {
+	for _, kind := range []string{"Secret", "Service", "ControllerRevision", "PodDisruptionBudget"} {
+		w := worldWithSecret(t)
+		w.edit(`{pod: {disruptionBudget: {maxUnavailable: 1}}}`)
+		w.settle()
+		saved := w.backUp()
+		w.workload = saved["Workload"][0].(*v1alpha1.Workload)
+		w.Put(w.workload)
+		w.workload.CreationTimestamp = metav1.NewTime(w.now)
+		w.now = w.now.Add(40 * time.Second)
+		if _, err := w.Create(saved[kind][0], model.Options{}); err != nil {
+			t.Fatal(err)
+		}
+		if w.run(40 * time.Second); len(all[corev1.PersistentVolumeClaim](w)) > 0 {
+			t.Errorf("claims were made 40 s after a %s came from the backup", kind)
+		}
+		if w.run(30 * time.Second); len(all[corev1.PersistentVolumeClaim](w)) == 0 {
+			t.Errorf("after a %s, the wait does not end: %s", kind, w)
+		}
+	}
+}
+
 func TestAPinThatComesBackWithoutItsPodIsDeleted(t *testing.T) {
 	w := newWorld(t, `{replicas: 1}`)
 	w.crash("w-0", "side")

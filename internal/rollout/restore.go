@@ -34,6 +34,21 @@ func (p *planner) findRestore() restore {
 	for i := range p.Claims {
 		see(&p.Claims[i], false)
 	}
+	// EndpointSlices say nothing, as Kubernetes copies a Service's labels to each one that it makes.
+	for _, secret := range p.secrets {
+		see(secret, false)
+	}
+	for _, service := range p.services {
+		see(service, false)
+	}
+	for i := range p.History {
+		see(&p.History[i], false)
+	}
+	for i := range p.Budgets {
+		if WorkloadOfBudget(&p.Budgets[i]) == p.Workload.Name {
+			see(&p.Budgets[i], false)
+		}
+	}
 	for _, pod := range p.pods {
 		see(pod, pod.restoring != "" || pod.record.Restored)
 	}
