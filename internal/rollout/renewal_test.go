@@ -87,6 +87,18 @@ func TestABudgetHoldsARenewalBackOnlyUntilItsExpiry(t *testing.T) {
 	}
 }
 
+func TestARenewalTakesNoRevisionPastTheBudget(t *testing.T) {
+	for _, grant := range []string{``, `rotation: {tolerates: replace}`} {
+		w := worldWithCertificate(t, grant, `{pod: {disruptionBudget: {minAvailable: 3}}}`)
+		w.edit(`{image: "app:2"}`)
+		w.run(time.Second)
+		w.now = w.now.Add(25 * time.Hour)
+		if w.run(2 * time.Minute); w.workload.Status.UpdatedReplicas > 0 || !w.earliest(expiryOf).After(w.now) {
+			t.Errorf("with %q, %d took the revision: %s", grant, w.workload.Status.UpdatedReplicas, w)
+		}
+	}
+}
+
 func TestAnOverdueRenewalBringsNothingThatHasHalted(t *testing.T) {
 	for _, grant := range []string{``, `rotation: {tolerates: replace}`} {
 		w := worldWithCertificate(t, grant, `{replicas: 0}`)

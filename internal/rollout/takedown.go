@@ -18,6 +18,8 @@ const (
 	// calledOff is the gate's reason once a pod was drained for a step that failed. It then serves for calledOffPause at least.
 	calledOff      = "DrainCalledOff"
 	calledOffPause = time.Minute
+	// pastBudget is the gate's reason in a drain that has asked no disruption budget, as a credential has expired.
+	pastBudget = "CredentialExpired"
 )
 
 // departure describes why and how a healthy pod leaves service.
@@ -71,8 +73,12 @@ func (p *planner) takeDown(pod *pod, how departure) bool {
 		pod.next = how.finish()
 		return true
 	}
+	reason := "Draining"
+	if how.forced {
+		reason = pastBudget
+	}
 	pod.next = &Task{
-		Steps: slices.Concat(how.rehearsal(), p.orWithout(pod, stepDrain, append(reservation, p.setGate(pod, corev1.ConditionFalse, "Draining", how.why))...)),
+		Steps: slices.Concat(how.rehearsal(), p.orWithout(pod, stepDrain, append(reservation, p.setGate(pod, corev1.ConditionFalse, reason, how.why))...)),
 		Risky: true,
 		Event: &Note{"Draining", fmt.Sprintf("Taking %s out of its Services: %s", pod.Name, how.why)},
 	}

@@ -62,18 +62,22 @@ func (p *pod) urgency() int {
 // update tries all that the pod needs, and then ever less of it: credentials cannot wait with a revision, nor a sidecar's with main.
 func (p *planner) update(m *member) {
 	pod, wanted := m.pod, m.pod.need
+	// A pod that is draining asks no budget again, so one that never did must get nothing but its renewal.
+	onlyRenewal := pod.condition(v1alpha1.ReadinessGate).Reason == pastBudget
+	// Nor is one that is down for a renewal broken, and so free to take the revision that it was waiting for.
+	held := onlyRenewal || wanted.revise && pod.record.RenewingSince.After(p.revisionTime()) && p.returning(m)
 	switch {
 	case p.mustKeep(m):
 		return
 	case p.policy.manual && !wanted.expired:
 		p.hold(v1alpha1.ReasonWaitingForManualRestart, "%s waits to be deleted, as rollout.manual is set: %s", m.Name, wanted.why())
 		return
-	case pod.busy() && !wanted.replace, p.admitted(m) && p.begin(m, false), pod.template == nil:
+	case pod.busy() && !wanted.replace, !held && p.admitted(m) && p.begin(m, false), pod.template == nil:
 		return
 	}
 
 	stay := &member{Instance: m.Instance, target: pod.template, pod: pod}
-	if wanted.revise && !pod.busy() {
+	if wanted.revise && !pod.busy() && !onlyRenewal {
 		if pod.need = p.needOf(stay); pod.need.any() && (!pod.need.replace || pod.need.expired) && p.admitted(stay) && p.begin(stay, false) {
 			return
 		}
