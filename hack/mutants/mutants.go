@@ -11,12 +11,15 @@ const (
 	reconciler = "internal/controller/workload/"
 	rollout    = "internal/rollout/"
 	render     = "internal/render/"
+	expiry     = "internal/controller/expiry/"
+	classes    = "internal/controller/secretclass/"
+	commands   = "internal/controller/command/"
 )
 
 var mutants = []mutant{
 	{"max-unavailable", "budget", rollout + "budget.go", "return others < b.limit", "return true"},
 	{"ask-budget", "budget", rollout + "budget.go", "case counted && found.Status.DisruptionsAllowed > 0:", "case counted:"},
-	{"reserve", "budget", rollout + "takedown.go", "how.rehearsal(), reservation,", "how.rehearsal(), reservation[:0],"},
+	{"reserve", "budget", rollout + "takedown.go", "append(reservation, ", "append(reservation[:0], "},
 	{"strike-off", "budget", rollout + "takedown.go", "!p.struckOff(pod, covering)", "false"},
 	{"scale-down-waits", "budget", rollout + "takedown.go", "left < len(p.members)-p.policy.maxUnavailable", "left < 0"},
 	{"fresh-read", "budget", reconciler + "controller.go", "if !r.risky(snapshot, plan) {", "if true {"},
@@ -40,4 +43,32 @@ var mutants = []mutant{
 	{"quiet-at-rest", "convergence", reconciler + "controller.go", "equality.Semantic.DeepEqual(status, workload.Status)", "equality.Semantic.DeepEqual(status, nil)"},
 	{"recount", "convergence", rollout + "recount.go", "!p.sizedForOtherReplicas(found)", "true"},
 	{"files-arrive-first", "convergence", rollout + "delivery.go", "case d.Stage == stageArrived || pod.Spec.NodeName == \"\":", "case true:"},
+	{"stray-pin", "convergence", rollout + "decide.go", "p.dropStrayPins()", ""},
+	{"restored-token", "convergence", rollout + "offer.go", `has.BoundTo != "" && has.BoundTo != stored.UID`, "false"},
+	{"mark-on-change", "convergence", expiry + "marker.go", `digest != before && digest != ""`, "false && digest != before"},
+
+	{"keep-for-claim", "deleted-claims", rollout + "update.go", "len(m.pod.deletedClaims) > 0 || ", ""},
+	{"evictor-claim", "deleted-claims", expiry + "evictor.go", "err == nil && claim.DeletionTimestamp != nil", "false"},
+	{"name-the-claim", "deleted-claims", rollout + "decide.go", "p.reportDeletedClaims()", ""},
+
+	{"keep-for-restore", "restore", rollout + "restore.go", `return pod.restoring != ""`, "return false"},
+	{"evictor-restore", "restore", expiry + "evictor.go", " || marks.BeingRestored(pod)", ""},
+	{"await-restore", "restore", rollout + "upkeep.go", "p.restore.underWay && (len(claims) > 0 || p.restore.ofWorkload)", "false"},
+
+	{"canary", "spread", rollout + "canary.go", "if p.policy.canary == 0 {", "if true {"},
+	{"lost-pod-revision", "spread", rollout + "halt.go", "case p.works(current):", "case true:"},
+	{"lost-pod-content", "spread", rollout + "halt.go", "!c.handedOut.IsZero())", "false)"},
+
+	{"force-delete", "nodes", reconciler + "write.go", "r.pods.Evict(ctx, object, step.Rehearsal)", "writer.Delete(ctx, object, client.GracePeriodSeconds(0))"},
+	{"name-the-node", "nodes", rollout + "nodes.go", `name == "" || fault == ""`, "true"},
+
+	{"overdue-renewal", "renewal", rollout + "update.go", "if wanted.overdue() {", "if false {"},
+
+	{"evict-in-turn", "eviction", expiry + "evictor.go", "awaited(family.Items, e.last[owner.UID])", "awaited(family.Items, eviction{})"},
+	{"leave-to-workload", "eviction", expiry + "evictor.go", " || ours || ", " || ours && false || "},
+
+	{"await-holders", "trust", classes + "controller.go", "Advance(wanted, holders, seen.now)", "Advance(wanted, holders[:0], seen.now)"},
+
+	{"background-command", "commands", commands + "pool.go", "p.Go(func() {", "func(run func()) { run() }(func() {"},
+	{"one-copy", "commands", commands + "pool.go", "if r.State == rollout.CommandRunning || now.Sub(r.ended) < resultLifetime {", "if r.runsWithin(rollout.CommandTimeout, now) || now.Sub(r.ended) < resultLifetime {"},
 }
