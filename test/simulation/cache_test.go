@@ -17,14 +17,15 @@ import (
 
 	"github.com/podstead/podstead/api/v1alpha1"
 	"github.com/podstead/podstead/internal/controller"
+	"github.com/podstead/podstead/internal/controller/secretclass"
 	"github.com/podstead/podstead/internal/rollout"
 	"github.com/podstead/podstead/internal/testenv/model"
 )
 
 // cache is the operator's view. Each watch delivers in order, and lags by itself.
 type cache struct {
-	w    *world
-	wake func()
+	w      *world
+	notice func(changed model.Object)
 	// objects is the manager's cache, and names the one of metadata.
 	objects, names model.Objects
 	// caughtUp is when each watch will have delivered all that it has now.
@@ -33,28 +34,30 @@ type cache struct {
 	shrink   toolscache.TransformFunc
 }
 
-func newCache(w *world, wake func()) *cache {
-	return &cache{w: w, wake: wake, shrink: controller.Shrink(), objects: model.Objects{}, names: model.Objects{}, caughtUp: map[string]time.Time{}}
+func newCache(w *world, notice func(model.Object)) *cache {
+	return &cache{w: w, notice: notice, shrink: controller.Shrink(), objects: model.Objects{}, names: model.Objects{}, caughtUp: map[string]time.Time{}}
 }
 
 func (c *cache) watch(change model.Change) {
-	kind, labelled := model.KindOf(change.Object()), change.Object().GetLabels()[v1alpha1.LabelWorkload] != ""
-	if change.After != nil && labelled {
+	kind, labels := model.KindOf(change.Object()), change.Object().GetLabels()
+	// Nothing here ever gains or loses these labels.
+	whole := labels[v1alpha1.LabelWorkload] != "" || labels[secretclass.LabelBundleOf] != ""
+	switch change.Object().(type) {
+	case *v1alpha1.Workload, *v1alpha1.SecretClass, *policyv1.PodDisruptionBudget, *corev1.Pod:
+		whole = true
+	}
+	if !whole || kind == "Secret" {
+		c.deliver("names of "+kind, c.names, change)
+	}
+	if !whole {
+		return
+	}
+	if change.After != nil && kind != v1alpha1.WorkloadKind.Kind {
 		shrunk, err := c.shrink(change.After.DeepCopyObject())
 		utilruntime.Must(err)
 		change.After = shrunk.(model.Object)
 	}
-	switch change.Object().(type) {
-	case *v1alpha1.Workload, *v1alpha1.SecretClass, *policyv1.PodDisruptionBudget:
-		c.deliver(kind, c.objects, change)
-	default:
-		// Nothing here ever gains or loses the label.
-		if labelled {
-			c.deliver(kind, c.objects, change)
-		} else {
-			c.deliver("names of "+kind, c.names, change)
-		}
-	}
+	c.deliver(kind, c.objects, change)
 }
 
 func (c *cache) deliver(watch string, to model.Objects, change model.Change) {
@@ -64,7 +67,7 @@ func (c *cache) deliver(watch string, to model.Objects, change model.Change) {
 	c.w.schedule("", byKubernetes, delay, func() {
 		c.behind--
 		to.Apply(change)
-		c.wake()
+		c.notice(change.Object())
 	})
 }
 
@@ -109,7 +112,7 @@ func overwrite(object, with model.Object) {
 	reflect.ValueOf(object).Elem().Set(reflect.ValueOf(with.DeepCopyObject()).Elem())
 }
 
-// List shares memory with what is stored, as the real cache does. Any index but that of holders is of the label of its name.
+// List shares memory with what is stored, as the real cache does. Any index but those of holders and owners is of the label of its name.
 func (r reader) List(_ context.Context, into client.ObjectList, options ...client.ListOption) error {
 	if r.request != nil {
 		if err := r.request(); err != nil {
@@ -122,6 +125,10 @@ func (r reader) List(_ context.Context, into client.ObjectList, options ...clien
 			index := wanted.FieldSelector.Requirements()[0]
 			if index.Field == "holder" {
 				return rollout.Holders(object.(*corev1.Pod))[index.Value] != nil
+			}
+			if index.Field == "owner" {
+				owner := metav1.GetControllerOfNoCopy(object)
+				return owner != nil && string(owner.UID) == index.Value
 			}
 			return object.GetLabels()[v1alpha1.Prefix+index.Field] == index.Value
 		}

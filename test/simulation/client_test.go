@@ -47,7 +47,7 @@ func (c writer) Create(_ context.Context, object client.Object, options ...clien
 
 func (c writer) Delete(_ context.Context, object client.Object, options ...client.DeleteOption) error {
 	asked := (&client.DeleteOptions{}).ApplyOptions(options)
-	how := model.Options{DryRun: len(asked.DryRun) > 0}
+	how := model.Options{DryRun: len(asked.DryRun) > 0, Force: ptr.Deref(asked.GracePeriodSeconds, 1) == 0}
 	return c.o.write(verb("delete", how), object, func() error {
 		return c.o.w.Delete(object, ptr.Deref(asked.Preconditions, metav1.Preconditions{}), how)
 	})
@@ -113,19 +113,23 @@ func (s subresource) Create(_ context.Context, account, body client.Object, _ ..
 			return model.NotFound("Secret", request.Spec.BoundObjectRef.Name)
 		}
 		expires := w.now.Add(time.Duration(*request.Spec.ExpirationSeconds) * time.Second)
-		request.Status.Token = fmt.Sprintf("%s %s %d", account.GetName(), bound.Labels[v1alpha1.LabelInstance], expires.Unix())
+		request.Status.Token = fmt.Sprintf("%s %s %d %s", account.GetName(), bound.Labels[v1alpha1.LabelInstance], expires.Unix(), bound.UID)
 		return nil
 	})
 }
 
-type pods struct{ o *operator }
+// pods belongs to one process of the operator.
+type pods struct {
+	o       *operator
+	process int
+}
 
 func (p pods) Evict(_ context.Context, pod metav1.Object, dryRun bool) error {
 	how := model.Options{DryRun: dryRun}
 	return p.o.write(verb("evict", how), pod.(model.Object), func() error { return p.o.w.Evict(pod.GetNamespace(), pod.GetName(), pod.GetUID(), how) })
 }
 
-// Exec is called from the agenda, outside any pass, and so takes no time of its own.
+// Exec takes no time, unless the command hangs.
 func (p pods) Exec(ctx context.Context, pod metav1.Object, container string, argv []string, stdout io.Writer) error {
 	w := p.o.w
 	p.o.lastWrite, p.o.content = w.now, false
@@ -134,6 +138,9 @@ func (p pods) Exec(ctx context.Context, pod metav1.Object, container string, arg
 		return errUnavailable
 	}
 	w.say("runs %v in %s of %s", argv, container, pod.GetName())
+	if err := p.o.commands.await(p.process, pod, container, argv); err != nil {
+		return err
+	}
 	output, err := w.Exec(pod.GetNamespace(), pod.GetName(), container, argv)
 	must(stdout.Write(output))
 	return err

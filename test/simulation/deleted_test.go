@@ -29,14 +29,14 @@ func (j *judge) deletedClaimOf(pod *corev1.Pod) *corev1.PersistentVolumeClaim {
 
 func (j *judge) watchDeletedClaims(change model.Change) {
 	if claim, ok := change.After.(*corev1.PersistentVolumeClaim); ok && j.actor == byUser && claim.DeletionTimestamp != nil && change.Before.GetDeletionTimestamp() == nil {
-		j.mistakes[claim.UID] = j.operator.passes
+		j.mistakes[claim.UID] = j.now
 	}
 	pod, isPod := change.Before.(*corev1.Pod)
-	if !isPod || j.actor != byOperator {
+	if !isPod || j.actor != byOperator && j.actor != byEvictor {
 		return
 	}
 	claim := j.deletedClaimOf(pod)
-	if claim == nil || j.mistakes[claim.UID] == j.operator.passes || j.claims.forfeit[claim.UID] {
+	if claim == nil || !j.mistakes[claim.UID].Before(j.operator.began) || j.claims.forfeit[claim.UID] {
 		return
 	}
 	if removedPod(change) != nil {
@@ -54,6 +54,11 @@ func (j *judge) watchDeletedClaims(change model.Change) {
 func (s *scenario) giveUpDeletedClaims() {
 	j := s.judge
 	keeps := func(pod *corev1.Pod) bool { return j.deletedClaimOf(pod) != nil }
+	for _, pod := range s.plainPods() {
+		if keeps(pod) {
+			s.delete(pod)
+		}
+	}
 	if !slices.ContainsFunc(s.pods(), keeps) {
 		return
 	}

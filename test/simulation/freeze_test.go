@@ -72,7 +72,7 @@ var moments = map[string]moment{
 
 func (m moment) reach(t *testing.T) *world {
 	t.Helper()
-	w := newCalmWorld(epoch)
+	w := newWorld(0, epoch)
 	for _, file := range []string{"surroundings", m.spec} {
 		for _, object := range decode(t, readYAML[[]json.RawMessage](t, filepath.Join("testdata/specs", file+".yaml"))) {
 			must(w.Create(object, model.Options{}))

@@ -23,13 +23,9 @@ import (
 	utilruntime "k8s.io/apimachinery/pkg/util/runtime"
 	"k8s.io/apimachinery/pkg/util/sets"
 	clientgoscheme "k8s.io/client-go/kubernetes/scheme"
-	"sigs.k8s.io/controller-runtime/pkg/client"
-	"sigs.k8s.io/controller-runtime/pkg/reconcile"
 	"sigs.k8s.io/yaml"
 
 	"github.com/podstead/podstead/api/v1alpha1"
-	"github.com/podstead/podstead/internal/controller/secretclass"
-	"github.com/podstead/podstead/internal/controller/source"
 	"github.com/podstead/podstead/internal/testenv/model"
 )
 
@@ -91,21 +87,6 @@ func digestOf(release string) string {
 	return fmt.Sprintf("%x", sum.Sum(nil))
 }
 
-// newCalmWorld has no faults, and an operator that keeps SecretClasses too.
-func newCalmWorld(now time.Time) *world {
-	w := newWorld(0, now)
-	truth := reader{objects: w.Objects}
-	classes := secretclass.New(writer{o: w.operator, reader: truth}, truth, source.Names{Cache: names{reader: truth}}, operatorNamespace, w)
-	w.operator.beginning = func() {
-		for _, class := range model.All[v1alpha1.SecretClass](w.Objects) {
-			if result := must(classes.Reconcile(unlogged, reconcile.Request{NamespacedName: client.ObjectKeyFromObject(class)})); result.RequeueAfter > 0 {
-				w.operator.wakeAfter(result.RequeueAfter)
-			}
-		}
-	}
-	return w
-}
-
 // comeToRest fails unless the Workload ends up ready.
 func (w *world) comeToRest(t *testing.T) {
 	t.Helper()
@@ -165,7 +146,7 @@ func disturbanceIn(change model.Change) (lines []string) {
 
 func thaw(t *testing.T, frozen fixture) *world {
 	t.Helper()
-	w := newCalmWorld(frozen.Now.UTC())
+	w := newWorld(0, frozen.Now.UTC())
 	if err := w.Restore(decode(t, frozen.Objects)); err != nil {
 		t.Fatal(err)
 	}

@@ -102,7 +102,7 @@ const markToExpiry = 5 * time.Minute
 func (j *judge) pastMark(pod *corev1.Pod) time.Duration {
 	longest := -time.Second
 	for key, value := range pod.Annotations {
-		if strings.HasPrefix(key, v1alpha1.AnnotationExpiresAtPrefix) {
+		if strings.HasPrefix(key, v1alpha1.AnnotationExpiresAtPrefix) && key != changeMark {
 			longest = max(longest, j.Since(must(time.Parse(time.RFC3339, value))))
 		}
 	}

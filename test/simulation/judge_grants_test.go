@@ -11,6 +11,7 @@ import (
 	"time"
 
 	corev1 "k8s.io/api/core/v1"
+	"k8s.io/apimachinery/pkg/types"
 
 	"github.com/podstead/podstead/internal/testenv/model"
 )
@@ -23,6 +24,8 @@ type credential struct {
 	// text is set for a copy of a source, and expires for what was issued.
 	text    string
 	expires time.Time
+	// boundTo is the Secret that a token dies with.
+	boundTo types.UID
 }
 
 // credentialsIn leaves out private keys and roots, which say nothing.
@@ -37,7 +40,7 @@ func credentialsIn(contents ...map[string][]byte) (found []credential) {
 				instance, _, _ := strings.Cut(certificate.DNSNames[0], ".")
 				found = append(found, credential{container: path.Base(certificate.URIs[0].Path), instance: instance, expires: certificate.NotAfter})
 			case corev1.ServiceAccountTokenKey:
-				found = append(found, credential{container: words[0], instance: words[1], expires: time.Unix(must(strconv.ParseInt(words[2], 10, 64)), 0)})
+				found = append(found, credential{container: words[0], instance: words[1], expires: time.Unix(must(strconv.ParseInt(words[2], 10, 64)), 0), boundTo: types.UID(words[3])})
 			default:
 				found = append(found, credential{container: words[0], instance: words[1], text: string(content[name])})
 			}

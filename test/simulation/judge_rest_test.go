@@ -85,7 +85,7 @@ func (j *judge) unmet() string {
 			return fmt.Sprintf("%s should be gone or otherwise: %s", title(object), describe(object))
 		}
 	}
-	return ""
+	return cmp.Or(j.unmetExpiry(), j.unmetTrust())
 }
 
 func (j *judge) unmetIn(pod *corev1.Pod) string {
@@ -120,6 +120,9 @@ func (j *judge) unmetInContainer(pod *corev1.Pod, container string, wanted *v1al
 		source := cmp.Or(string(wanted.Grants[i].ConfigMap), container)
 		if latest := cmp.Or(j.latest[source+pod.Name], j.latest[source]); has.text != latest || has.text == "" && has.expires.Before(j.now) {
 			return fmt.Sprintf("has an old grant in %s: %q, not %q", container, has.text, latest)
+		}
+		if has.boundTo != "" && !slices.ContainsFunc(j.Objects["Secret"], func(secret model.Object) bool { return secret.GetUID() == has.boundTo }) {
+			return "has a token in " + container + " that died with its Secret"
 		}
 	}
 	return ""

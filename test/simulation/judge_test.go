@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+	"time"
 
 	corev1 "k8s.io/api/core/v1"
 	policyv1 "k8s.io/api/policy/v1"
@@ -30,6 +31,9 @@ const (
 	containsFaults     invariant = "spread"
 	awaitsLostNodes    invariant = "nodes"
 	renewsInTime       invariant = "renewal"
+	evictsInTurn       invariant = "eviction"
+	keepsTrust         invariant = "trust"
+	outlivesCommands   invariant = "commands"
 )
 
 type violation struct {
@@ -48,18 +52,23 @@ type judge struct {
 
 	service serviceLedger
 	claims  claimLedger
-	// mistakes holds the claims that the user has deleted, each with the last pass that may not have known.
-	mistakes map[types.UID]int
+	expiry  expiryLedger
+	trust   trustLedger
+	// mistakes holds the claims that the user has deleted, and when.
+	mistakes map[types.UID]time.Time
 	// toCome is what a restore has yet to bring back.
 	toCome []model.Object
 }
 
 func newJudge(s *scenario) *judge {
-	j := &judge{scenario: s, claims: newClaimLedger(), mistakes: map[types.UID]int{}}
+	j := &judge{scenario: s, claims: newClaimLedger(), mistakes: map[types.UID]time.Time{}, expiry: newExpiryLedger(), trust: newTrustLedger()}
 	s.watchers, s.counted = append(s.watchers, j.watch), j.budgetsCounted
 	s.operator.beginning = func() {
 		j.passBegan = len(j.specs) - 1
 		j.beginPass()
+	}
+	s.operator.commands.piledUp = func(pod, container string) {
+		j.fail(outlivesCommands, "%s of %s runs a second copy of a command that has not ended", container, pod)
 	}
 	return j
 }
@@ -81,11 +90,13 @@ func (j *judge) watch(change model.Change) {
 		j.reviewClaims()
 	}
 	j.watchOwnership(change)
+	j.watchDeletedClaims(change)
+	j.watchRestore(change)
+	j.watchExpiry(change)
+	j.watchTrust(change)
 	if j.theirs[change.Object().GetUID()] || j.actor == byNeighbour || j.actor == byDisaster {
 		return
 	}
-	j.watchDeletedClaims(change)
-	j.watchRestore(change)
 	j.watchLostNodes(change)
 	switch object := change.Object().(type) {
 	case *corev1.Pod:
@@ -101,6 +112,8 @@ func (j *judge) watch(change model.Change) {
 
 func (j *judge) watchOwnership(change model.Change) {
 	switch before, after := change.Before, change.After; {
+	case j.actor == byMarker && before != nil:
+		j.judgeAnnotations(before, after)
 	case j.actor != byOperator:
 	case before == nil:
 		pod, isPod := after.(*corev1.Pod)
@@ -115,7 +128,13 @@ func (j *judge) watchOwnership(change model.Change) {
 			!equality.Semantic.DeepEqual(budget.OwnerReferences, before.GetOwnerReferences()) {
 			j.fail(leavesOthers, "%s is another's, and was changed or deleted", title(before))
 		}
-	case after != nil && after.GetAnnotations()[annotationTheirs] != before.GetAnnotations()[annotationTheirs]:
+	case after != nil:
+		j.judgeAnnotations(before, after)
+	}
+}
+
+func (j *judge) judgeAnnotations(before, after model.Object) {
+	if after.GetAnnotations()[annotationTheirs] != before.GetAnnotations()[annotationTheirs] {
 		j.fail(leavesOthers, "%s lost what another wrote on it", title(before))
 	}
 }

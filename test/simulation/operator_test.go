@@ -26,6 +26,10 @@ type operator struct {
 	w          *world
 	cache      *cache
 	reconciler *workload.Reconciler
+	others     controllers
+	commands   commands
+	// process counts its starts.
+	process int
 	// due is when the next pass is, or zero if nothing calls for one.
 	due      time.Time
 	failures int
@@ -46,7 +50,9 @@ type operator struct {
 	// freshReads counts the snapshots that were taken past the cache.
 	freshReads int
 
+	// passes counts those over the Workload, and began is when the last of any controller did.
 	passes    int
+	began     time.Time
 	lastWrite time.Time
 	// content is true if the last pass saw all that there was, ran into nothing, and was in no hurry for the next.
 	content bool
@@ -54,36 +60,45 @@ type operator struct {
 
 func newOperator(w *world) *operator {
 	o := &operator{w: w, crashed: true, beginning: func() {}}
-	o.cache = newCache(w, o.wake)
+	o.cache, o.others, o.commands = newCache(w, o.notice), controllers{o: o}, commands{w: w}
 	return o
 }
 
 // start begins with no memory. The cache stays as far behind as it was, as that of a standby replica may be.
 func (o *operator) start() {
 	o.crashed, o.failures = false, 0
-	o.reconciler = workload.New(workload.Cluster{
+	o.process++
+	cluster := workload.Cluster{
 		Client:    writer{o: o, reader: reader{objects: o.cache.objects}},
 		Live:      reader{objects: o.w.Objects, request: o.read, snapshots: &o.freshReads},
 		Names:     source.Names{Cache: names{reader: reader{objects: o.cache.names}}},
-		Pods:      pods{o},
+		Pods:      pods{o, o.process},
 		Events:    o,
 		Clock:     o.w,
 		Together:  o.together,
-		Go:        func(run func()) { o.w.schedule("", byOperator, o.w.upTo(50*time.Millisecond), run) },
+		Go:        o.commands.start,
 		Wake:      func(types.NamespacedName) { o.wake() },
 		Namespace: operatorNamespace,
 		Domain:    "cluster.local",
-	})
+	}
+	o.reconciler = workload.New(cluster)
+	o.others.start(cluster)
 }
 
 func (o *operator) crash(outage time.Duration) {
 	o.w.say("the operator crashes, for %s", outage)
 	o.crashed, o.content, o.back = true, false, o.w.now.Add(outage)
-	o.due = o.back
+	o.due, o.others.queue = o.back, nil
 }
 
 // maxWakeDelay is how long a change may wait for a free worker.
 const maxWakeDelay = 150 * time.Millisecond
+
+// notice is told of each change as it reaches the cache.
+func (o *operator) notice(changed model.Object) {
+	o.wake()
+	o.others.notice(changed)
+}
 
 func (o *operator) wake() {
 	o.wakeAfter(o.w.upTo(maxWakeDelay))
@@ -99,7 +114,7 @@ func (o *operator) reconcile() {
 	if o.crashed {
 		o.start()
 	}
-	o.passes++
+	o.passes, o.began = o.passes+1, o.w.now
 	o.due, o.content = time.Time{}, o.cache.behind == 0
 	if !o.content {
 		o.w.reached[staleCache] = true
@@ -113,7 +128,7 @@ func (o *operator) reconcile() {
 	case o.crashed:
 	case err != nil:
 		o.content = false
-		o.wakeAfter(min(20*time.Millisecond<<min(o.failures, 12), time.Minute))
+		o.wakeAfter(backoff(o.failures))
 		o.failures++
 	case result.RequeueAfter > 0:
 		o.content = o.content && result.RequeueAfter > time.Second
@@ -122,6 +137,10 @@ func (o *operator) reconcile() {
 	default:
 		o.failures = 0
 	}
+}
+
+func backoff(failures int) time.Duration {
+	return min(20*time.Millisecond<<min(failures, 12), time.Minute)
 }
 
 // together has the tasks take turns by chance, a request at a time.

@@ -38,7 +38,6 @@ func (s *scenario) restore() {
 				addRestoreWait(pod)
 			}
 		}
-		s.watchers = append(s.watchers, s.fillVolumes)
 	}
 	s.focus = func() {
 		if s.workload() != nil && s.chance(30) {
@@ -50,8 +49,10 @@ func (s *scenario) restore() {
 		object := j.toCome[0]
 		// What exists is skipped.
 		if j.toCome = j.toCome[1:]; s.Current(object) == nil {
-			s.bringBack(object)
-			s.endure(s.upTo(pace))
+			// A slice does not prolong the operator's wait.
+			if s.bringBack(object); model.KindOf(object) != "EndpointSlice" {
+				s.endure(s.upTo(pace))
+			}
 		}
 	}
 	s.disturb()
@@ -109,17 +110,17 @@ func beingFilled(pod *corev1.Pod) bool {
 	return len(pod.Spec.InitContainers) > 0 && pod.Spec.InitContainers[0].Name == restoreWait && !model.StatusOf(pod, restoreWait).Ready
 }
 
-// giveUpFailedRestores deletes the pods that ended with their volumes half filled, which is for a person to decide.
+// giveUpFailedRestores deletes the pods whose volumes will never be filled, which is for a person to decide.
 func (s *scenario) giveUpFailedRestores() {
 	for _, pod := range s.pods() {
-		if beingFilled(pod) && pod.Status.Phase == corev1.PodFailed {
+		if beingFilled(pod) && (pod.Status.Phase == corev1.PodFailed || s.Get("PersistentVolumeClaim", namespace, "data-"+pod.Name) == nil) {
 			s.delete(pod)
 		}
 	}
 }
 
 func (j *judge) watchRestore(change model.Change) {
-	if j.actor != byOperator {
+	if j.actor != byOperator && j.actor != byEvictor {
 		return
 	}
 	if pod := removedPod(change); pod != nil && beingFilled(pod) {

@@ -43,6 +43,8 @@ type scenario struct {
 	episode, focus func()
 	// lostNode is the one that is lost now, if any.
 	lostNode string
+	// plain is set if there are pods that no Workload made.
+	plain bool
 }
 
 var baseSpec = sync.OnceValue(func() *v1alpha1.WorkloadSpec {
@@ -96,8 +98,22 @@ func newScenario(seed uint64, told bool) *scenario {
 		s.episode, kind, granted = s.outlastCredentials, pick(s.world, certificateGrant, tokenGrant), true
 	case roll < 24:
 		s.episode = s.restore
-	case roll < 50:
+		if s.chance(40) {
+			kind, granted = pick(s.world, certificateGrant, tokenGrant), true
+		}
+	case roll < 27:
+		s.episode, kind, granted = s.rotateAuthority, certificateGrant, true
+	case roll < 30:
+		s.episode, kind, granted = s.hangCommand, reloadGrant, true
+	case roll < 54:
 		s.squat()
+	}
+	s.watchers, s.operator.commands.hangs = append(s.watchers, s.fillVolumes), pick(s.world, 0, 30)
+	if s.chance(10) {
+		s.addPlainPods()
+	}
+	if s.episode == nil && s.chance(8) {
+		spec.Pod.Labels[v1alpha1.LabelRestartOnChange], spec.Pod.ExtraVolumes = "true", []corev1.Volume{s.watchedVolume()}
 	}
 	if granted {
 		spec.Grants = s.someGrant(v1alpha1.MainContainer, kind)
@@ -140,16 +156,19 @@ const (
 	searchGrant
 	subPathGrant
 	lastEnvGrant = 5
+	reloadGrant  = 9
 	grantKinds   = 10
 )
 
 func (s *scenario) someGrant(container string, kind int) []v1alpha1.Grant {
-	grant := v1alpha1.Grant{Name: "g", MountPath: "/g", Rotation: pick(s.world,
-		nil, nil, &v1alpha1.Rotation{Tolerates: v1alpha1.ToleratesReplace},
-		&v1alpha1.Rotation{Tolerates: v1alpha1.ToleratesReload, Command: []string{"reload"}})}
+	reload := &v1alpha1.Rotation{Tolerates: v1alpha1.ToleratesReload, Command: []string{reloadCommand}}
+	grant := v1alpha1.Grant{Name: "g", MountPath: "/g", Rotation: pick(s.world, nil, nil, &v1alpha1.Rotation{Tolerates: v1alpha1.ToleratesReplace}, reload)}
+	if kind == reloadGrant {
+		grant.Rotation = reload
+	}
 	switch kind {
 	case certificateGrant:
-		grant.SecretClass, grant.Lifetime = "tls", &metav1.Duration{Duration: 40 * time.Minute}
+		grant.SecretClass, grant.Lifetime = tlsClass, &metav1.Duration{Duration: 40 * time.Minute}
 		s.expiring = true
 		s.addAuthority()
 	case tokenGrant:
@@ -173,18 +192,6 @@ func (s *scenario) someGrant(container string, kind int) []v1alpha1.Grant {
 		}
 	}
 	return []v1alpha1.Grant{grant}
-}
-
-var authority = sync.OnceValue(func() map[string][]byte {
-	return must(pki.Trust{Current: must(pki.GenerateSigner("tls", 0, 8760*time.Hour, epoch)), Since: epoch}.Data())
-})
-
-func (s *scenario) addAuthority() {
-	class := &v1alpha1.SecretClass{ObjectMeta: metav1.ObjectMeta{Name: "tls"}, Spec: v1alpha1.SecretClassSpec{AllowedNamespaces: &metav1.LabelSelector{}, AutoTLS: &v1alpha1.AutoTLS{}}}
-	if s.Current(class) == nil {
-		s.neighbour(class)
-		s.neighbour(&corev1.Secret{ObjectMeta: metav1.ObjectMeta{Namespace: operatorNamespace, Name: "podstead-trust.tls"}, Data: authority()})
-	}
 }
 
 // addSearch makes a class that has one Secret for w-0, and one for all others.

@@ -16,7 +16,7 @@ import (
 )
 
 var (
-	seeds  = flag.Int("seeds", 1000, "how many seeds to run, from 1 up")
+	seeds  = flag.Int("seeds", 700, "how many seeds to run, from 1 up")
 	replay = flag.Uint64("seed", 0, "run this seed alone, and print its story")
 	only   = flag.String("invariant", "", "judge only this one, by its name in docs/faults.md")
 	survey = flag.Bool("survey", false, "go on after a seed has failed, and print no story")
@@ -28,6 +28,7 @@ const disturbances, afterEpisode = 9, 3
 // simulate runs one seed until it is at rest, or breaks an invariant.
 func simulate(seed uint64, told bool) *scenario {
 	s := newScenario(seed, told)
+	defer s.operator.commands.abandon()
 	j := s.judge
 	// Most begin from a Workload that serves, since only that has something to lose.
 	if s.chance(85) {

@@ -51,6 +51,13 @@ const (
 	restoredPastMark   state = "a pod is restored past its mark"
 	slowRestore        state = "a volume is still being filled a minute after the last object came"
 	pinRestored        state = "a pinned slice is restored"
+
+	plainEvicted      state = "a plain pod is evicted for its mark"
+	plainHeld         state = "a plain pod past its mark waits for another"
+	marked            state = "a pod is marked for a changed Secret"
+	authorityReplaced state = "an authority is replaced in all its steps"
+	commandTimedOut   state = "a command hangs past its time"
+	madeBesideHang    state = "a pod is made while a command hangs"
 )
 
 var states = []state{
@@ -59,6 +66,7 @@ var states = []state{
 	claimRetained, claimDeleted, claimTaken, nameConflict, recreated, adopted, pastDeadline, refusedSpec,
 	deletedClaimHeld, lostNodeNamed, stoppingOnLostNode, lateRevision, lateContent, lostBesideCanary, renewedBesideDown,
 	claimAfterWorkload, restoredPastMark, slowRestore, pinRestored,
+	plainEvicted, plainHeld, marked, authorityReplaced, commandTimedOut, madeBesideHang,
 }
 
 var stalls = map[string]state{

@@ -43,7 +43,9 @@ func describe(object model.Object) string {
 	case *corev1.PersistentVolumeClaim:
 		return fmt.Sprintf("%v owners=%d", object.Annotations, len(object.OwnerReferences))
 	case *corev1.Secret:
-		return string(object.Data[sourceKey])
+		if object.Namespace != operatorNamespace {
+			return string(object.Data[sourceKey])
+		}
 	case *corev1.Node:
 		return fmt.Sprint("taints=", len(object.Spec.Taints))
 	case *corev1.ConfigMap:

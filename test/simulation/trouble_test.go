@@ -26,6 +26,12 @@ func (s *scenario) disturb() {
 	switch roll := s.random.IntN(104); {
 	case s.focus != nil:
 		s.focus()
+	case s.plain && s.chance(35):
+		s.troublePlainPods()
+	case s.Get("Secret", namespace, watched) != nil && s.chance(20):
+		s.changeWatched()
+	case s.Get("SecretClass", "", tlsClass) != nil && s.chance(4):
+		s.replaceAuthority()
 	case roll < 26:
 		s.edit(s.changeTemplate)
 	case roll < 42:
@@ -220,7 +226,7 @@ func (s *scenario) loseStatus() {
 
 // deleteSomething takes what the operator can make again.
 func (s *scenario) deleteSomething() {
-	objects := slices.DeleteFunc(slices.Concat(s.Objects["Secret"], s.Objects["Service"]), func(o model.Object) bool { return s.theirs[o.GetUID()] })
+	objects := slices.DeleteFunc(slices.Concat(s.Objects["Secret"], s.Objects["Service"]), func(o model.Object) bool { return s.theirs[o.GetUID()] || o.GetNamespace() != namespace })
 	if len(objects) > 0 {
 		s.delete(pick(s.world, objects...))
 	}
@@ -258,6 +264,7 @@ func hasBadImage(spec *v1alpha1.WorkloadSpec) bool {
 func (s *scenario) calm() {
 	s.stormy = false
 	s.say("the storm is over")
+	s.operator.commands.endAll()
 	s.as(byNeighbour, func() {
 		for _, squatter := range s.squatters {
 			s.delete(squatter)

@@ -25,7 +25,12 @@ var epoch = time.Date(2030, 1, 1, 0, 0, 0, 0, time.UTC)
 type actor string
 
 const (
-	byOperator   actor = "operator"
+	// byOperator is its controller of Workloads, and the next three are its others.
+	byOperator actor = "operator"
+	byEvictor  actor = "evictor"
+	byMarker   actor = "marker"
+	byClasses  actor = "classes"
+
 	byUser       actor = "user"
 	byNeighbour  actor = "neighbour"
 	byDrain      actor = "drain"
@@ -69,7 +74,7 @@ func newWorld(seed uint64, now time.Time) *world {
 	w := &world{now: now, random: rand.New(rand.NewPCG(seed, 0)), actor: byUser, counted: func() {}, reached: map[state]bool{}}
 	w.Cluster = model.New(w.Now)
 	w.operator = newOperator(w)
-	w.watchers = append(w.watchers, w.narrate, w.operator.cache.watch, w.wakeKubernetes)
+	w.watchers = append(w.watchers, w.narrate, w.operator.cache.watch, w.wakeKubernetes, w.operator.commands.watch)
 	w.Changed = func(change model.Change) {
 		for _, watch := range w.watchers {
 			watch(change)
@@ -132,12 +137,15 @@ func (w *world) step(limit time.Time) {
 	if len(w.agenda) > 0 && w.agenda[0].at.Before(limit) {
 		limit = w.agenda[0].at
 	}
+	next := func() {}
 	if due := w.operator.due; !due.IsZero() && due.Before(limit) {
-		w.pass(max(due.Sub(w.now), 0))
-		w.operator.reconcile()
-		return
+		limit, next = due, w.operator.reconcile
+	}
+	if queue := w.operator.others.queue; len(queue) > 0 && queue[0].at.Before(limit) {
+		limit, next = queue[0].at, w.operator.others.reconcile
 	}
 	w.pass(max(limit.Sub(w.now), 0))
+	next()
 }
 
 func (w *world) run(period time.Duration) {

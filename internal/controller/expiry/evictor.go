@@ -12,14 +12,12 @@ import (
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/types"
-	"k8s.io/client-go/kubernetes"
 	"k8s.io/client-go/tools/events"
 	"k8s.io/utils/clock"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 	"sigs.k8s.io/controller-runtime/pkg/log"
 	"sigs.k8s.io/controller-runtime/pkg/reconcile"
 
-	"github.com/podstead/podstead/internal/controller/evict"
 	"github.com/podstead/podstead/internal/controller/metrics"
 	"github.com/podstead/podstead/internal/controller/pace"
 	marks "github.com/podstead/podstead/internal/expiry"
@@ -38,11 +36,19 @@ const (
 // evictor has a single worker, so that no two evictions are decided at once.
 type evictor struct {
 	pods   client.Reader
-	kube   kubernetes.Interface
+	live   client.Reader
+	evict  func(ctx context.Context, pod metav1.Object) error
 	events events.EventRecorder
 	tally  *metrics.Tally
 	clock  clock.PassiveClock
 	last   map[types.UID]eviction
+}
+
+func newEvictor(cluster Cluster) *evictor {
+	return &evictor{
+		pods: cluster.Client, live: cluster.Live, evict: cluster.Evict,
+		events: cluster.Events, tally: cluster.Tally, clock: cluster.Clock, last: map[types.UID]eviction{},
+	}
 }
 
 // eviction covers the moment in which an owner's pods all look well, because the cache does not
@@ -104,7 +110,7 @@ func (e *evictor) Reconcile(ctx context.Context, request reconcile.Request) (rec
 		return reconcile.Result{RequeueAfter: pace.MaxWait}, nil
 	}
 
-	err := evict.Pod(ctx, e.kube, pod, false)
+	err := e.evict(ctx, pod)
 	if apierrors.IsTooManyRequests(err) {
 		e.tally.Blocked(subject, pod.Name)
 	}
@@ -129,15 +135,16 @@ func (e *evictor) Reconcile(ctx context.Context, request reconcile.Request) (rec
 
 // deletedClaim names one whose data would go with the pod, or is empty. It reads afresh, as the cached pod has no volumes.
 func (e *evictor) deletedClaim(ctx context.Context, cached *corev1.Pod) (string, error) {
-	pod, err := e.kube.CoreV1().Pods(cached.Namespace).Get(ctx, cached.Name, metav1.GetOptions{})
-	if err != nil {
+	pod := &corev1.Pod{}
+	if err := e.live.Get(ctx, client.ObjectKeyFromObject(cached), pod); err != nil {
 		return "", client.IgnoreNotFound(err)
 	}
 	for _, volume := range pod.Spec.Volumes {
 		if volume.PersistentVolumeClaim == nil {
 			continue
 		}
-		claim, err := e.kube.CoreV1().PersistentVolumeClaims(pod.Namespace).Get(ctx, volume.PersistentVolumeClaim.ClaimName, metav1.GetOptions{})
+		claim := &corev1.PersistentVolumeClaim{}
+		err := e.live.Get(ctx, types.NamespacedName{Namespace: pod.Namespace, Name: volume.PersistentVolumeClaim.ClaimName}, claim)
 		if client.IgnoreNotFound(err) != nil {
 			return "", err
 		}

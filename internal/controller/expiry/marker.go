@@ -46,16 +46,19 @@ type consumed struct {
 }
 
 type marker struct {
-	pods      client.Reader
 	client    client.Client
 	sources   *source.Store
 	namespace string
 	clock     clock.PassiveClock
 }
 
+func newMarker(cluster Cluster) *marker {
+	return &marker{client: cluster.Client, sources: source.NewStore(cluster.Names, cluster.Live), namespace: cluster.Namespace, clock: cluster.Clock}
+}
+
 func (m *marker) Reconcile(ctx context.Context, request reconcile.Request) (reconcile.Result, error) {
 	pod := &corev1.Pod{}
-	if err := m.pods.Get(ctx, request.NamespacedName, pod); err != nil || pod.DeletionTimestamp != nil || render.Ended(pod) {
+	if err := m.client.Get(ctx, request.NamespacedName, pod); err != nil || pod.DeletionTimestamp != nil || render.Ended(pod) {
 		m.sources.Forget(request.NamespacedName)
 		return reconcile.Result{}, client.IgnoreNotFound(err)
 	}

@@ -7,8 +7,8 @@ import (
 
 	corev1 "k8s.io/api/core/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
-	"k8s.io/apimachinery/pkg/types"
 	"k8s.io/client-go/kubernetes"
+	"k8s.io/client-go/tools/events"
 	"k8s.io/utils/clock"
 	"sigs.k8s.io/controller-runtime/pkg/builder"
 	"sigs.k8s.io/controller-runtime/pkg/client"
@@ -16,9 +16,11 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/handler"
 	"sigs.k8s.io/controller-runtime/pkg/manager"
 	"sigs.k8s.io/controller-runtime/pkg/predicate"
+	"sigs.k8s.io/controller-runtime/pkg/reconcile"
 	watch "sigs.k8s.io/controller-runtime/pkg/source"
 
 	"github.com/podstead/podstead/api/v1alpha1"
+	"github.com/podstead/podstead/internal/controller/evict"
 	"github.com/podstead/podstead/internal/controller/metrics"
 	"github.com/podstead/podstead/internal/controller/source"
 	marks "github.com/podstead/podstead/internal/expiry"
@@ -29,6 +31,25 @@ import (
 // +kubebuilder:rbac:groups="",resources=persistentvolumeclaims,verbs=get
 
 const ownerIndex = "owner"
+
+// Cluster is all that the controllers reach outside themselves, so that a simulation can stand in for it.
+type Cluster struct {
+	// Client reads from a cache that has every pod, and Live from the API server.
+	Client client.Client
+	Live   client.Reader
+	Names  source.Names
+	Evict  func(ctx context.Context, pod metav1.Object) error
+	Events events.EventRecorder
+	Clock  clock.PassiveClock
+	Tally  *metrics.Tally
+	// Namespace is the operator's own.
+	Namespace string
+}
+
+// New returns reconcilers that remember nothing yet, and that no manager runs.
+func New(cluster Cluster) (evicting, marking reconcile.Reconciler) {
+	return newEvictor(cluster), newMarker(cluster)
+}
 
 // Register adds both controllers to a manager whose cache has every pod. namespace is the operator's own.
 func Register(ctx context.Context, mgr manager.Manager, names source.Names, tally *metrics.Tally, namespace string) error {
@@ -46,6 +67,11 @@ func Register(ctx context.Context, mgr manager.Manager, names source.Names, tall
 	if err != nil {
 		return err
 	}
+	cluster := Cluster{
+		Client: mgr.GetClient(), Live: mgr.GetAPIReader(), Names: names,
+		Evict:  func(ctx context.Context, pod metav1.Object) error { return evict.Pod(ctx, kube, pod, false) },
+		Events: mgr.GetEventRecorder("podstead-operator"), Clock: clock.RealClock{}, Tally: tally, Namespace: namespace,
+	}
 	those := func(wanted func(client.Object) bool) watch.Source {
 		filter := predicate.NewPredicateFuncs(wanted)
 		filter.UpdateFunc = func(change event.UpdateEvent) bool { return wanted(change.ObjectOld) || wanted(change.ObjectNew) }
@@ -54,18 +80,18 @@ func Register(ctx context.Context, mgr manager.Manager, names source.Names, tall
 
 	err = builder.ControllerManagedBy(mgr).Named("expiry").
 		WatchesRawSource(those(marked)).
-		Complete(&evictor{pods: pods, kube: kube, events: mgr.GetEventRecorder("podstead-operator"), tally: tally, clock: clock.RealClock{}, last: map[types.UID]eviction{}})
+		Complete(newEvictor(cluster))
 	if err != nil {
 		return err
 	}
-	sources := source.NewStore(names, mgr.GetAPIReader())
+	marking := newMarker(cluster)
 	return builder.ControllerManagedBy(mgr).Named("restart-on-change").
 		WatchesRawSource(those(func(pod client.Object) bool {
 			return RestartsOnChange(pod) || pod.GetAnnotations()[annotationConsumed] != ""
 		})).
-		WatchesRawSource(sources.Watch(rollout.SourceSecret)).
-		WatchesRawSource(sources.Watch(rollout.SourceConfigMap)).
-		Complete(&marker{pods: pods, client: mgr.GetClient(), sources: sources, namespace: namespace, clock: clock.RealClock{}})
+		WatchesRawSource(marking.sources.Watch(rollout.SourceSecret)).
+		WatchesRawSource(marking.sources.Watch(rollout.SourceConfigMap)).
+		Complete(marking)
 }
 
 // KeepEssentials leaves what the evictor reads, which makes a cache of all the cluster's pods affordable.

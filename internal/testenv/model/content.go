@@ -159,6 +159,8 @@ func (c *Cluster) Exec(namespace, name, container string, argv []string) (output
 	switch {
 	case pod == nil || c.Running(pod, container) == nil:
 		return nil, errors.New("the container does not run")
+	case c.Lost(pod.Spec.NodeName):
+		return nil, errors.New("the node cannot be reached")
 	case argv[0] == "false":
 		return exit(1)
 	case argv[0] != "cat" && argv[0] != "ls":

@@ -46,6 +46,8 @@ type Options struct {
 	// Subresource is empty, "status" or "resize".
 	Subresource string
 	DryRun      bool
+	// Force deletes a pod with no grace period, and so without its node.
+	Force bool
 }
 
 // stamp is the time as an object can hold it.
@@ -207,7 +209,11 @@ func (c *Cluster) Delete(object Object, preconditions metav1.Preconditions, opti
 		version = *preconditions.ResourceVersion
 	}
 	live, err := c.matching(object, uid, version)
-	if err == nil && !options.DryRun {
+	switch _, isPod := live.(*corev1.Pod); {
+	case err != nil || options.DryRun:
+	case isPod && options.Force:
+		c.remove(live)
+	default:
 		c.delete(live)
 	}
 	return err

@@ -1,0 +1,169 @@
+package simulation
+
+import (
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+	"time"
+
+	corev1 "k8s.io/api/core/v1"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/types"
+
+	"github.com/podstead/podstead/api/v1alpha1"
+	marks "github.com/podstead/podstead/internal/expiry"
+	"github.com/podstead/podstead/internal/testenv/model"
+)
+
+const (
+	plainPrefix   = "plain-"
+	plainReplicas = 3
+	// watched is the Secret of the pods that are labelled restart-on-change.
+	watched = "watched"
+	// theirMark is one that another tool puts on a pod.
+	theirMark = v1alpha1.AnnotationExpiresAtPrefix + "theirs"
+)
+
+var changeMark = marks.Key(v1alpha1.LabelRestartOnChange)
+
+// addPlainPods makes some that have another owner, which replaces each that goes.
+func (s *scenario) addPlainPods() {
+	s.plain = true
+	for i := range plainReplicas {
+		s.keepPlainPod(fmt.Sprint(plainPrefix, i))
+	}
+	s.watchers = append(s.watchers, func(change model.Change) {
+		if gone := change.Object().GetName(); change.After == nil && strings.HasPrefix(gone, plainPrefix) {
+			s.schedule(gone, byNeighbour, s.lag(time.Second), func() { s.keepPlainPod(gone) })
+		}
+	})
+}
+
+func (s *scenario) keepPlainPod(name string) {
+	for _, object := range []model.Object{&corev1.PersistentVolumeClaim{ObjectMeta: named(name)}, s.plainPod(name)} {
+		if s.Current(object) == nil {
+			s.neighbour(object)
+		}
+	}
+}
+
+func (s *scenario) plainPod(name string) *corev1.Pod {
+	data := corev1.Volume{Name: "data", VolumeSource: corev1.VolumeSource{PersistentVolumeClaim: &corev1.PersistentVolumeClaimVolumeSource{ClaimName: name}}}
+	pod := &corev1.Pod{ObjectMeta: named(name), Spec: corev1.PodSpec{
+		Containers: []corev1.Container{{Name: "theirs", Image: "theirs"}}, Volumes: []corev1.Volume{data, s.watchedVolume()},
+	}}
+	// The cache keeps far less of the others.
+	if pod.OwnerReferences = s.landlord(); name == plainPrefix+"0" {
+		pod.Labels = map[string]string{v1alpha1.LabelRestartOnChange: "true"}
+	}
+	return pod
+}
+
+func (s *scenario) plainPods() []*corev1.Pod {
+	return slices.DeleteFunc(model.All[corev1.Pod](s.Objects), func(pod *corev1.Pod) bool { return !strings.HasPrefix(pod.Name, plainPrefix) })
+}
+
+func (s *scenario) watchedVolume() corev1.Volume {
+	if s.Get("Secret", namespace, watched) == nil {
+		s.changeWatched()
+	}
+	return corev1.Volume{Name: watched, VolumeSource: corev1.VolumeSource{Secret: &corev1.SecretVolumeSource{SecretName: watched}}}
+}
+
+// changeWatched has every pod owe a restart of which the operator has recorded what it started with.
+func (s *scenario) changeWatched() {
+	s.changes++
+	s.save(&corev1.Secret{ObjectMeta: named(watched), Data: map[string][]byte{sourceKey: fmt.Append(nil, s.changes)}})
+	for _, seen := range model.All[corev1.Pod](s.operator.cache.objects) {
+		if seen.Annotations[v1alpha1.Prefix+"consumed"] != "" && seen.Status.Phase == corev1.PodRunning {
+			s.judge.expiry.owed[seen.UID] = true
+		}
+	}
+}
+
+// troublePlainPods marks them all, and may first give one a reason to stay.
+func (s *scenario) troublePlainPods() {
+	pods := s.plainPods()
+	if len(pods) == 0 {
+		return
+	}
+	switch pod := pick(s.world, pods...); s.random.IntN(5) {
+	case 0:
+		if claim := s.Get("PersistentVolumeClaim", namespace, pod.Name); claim != nil {
+			s.delete(claim)
+		}
+	case 1:
+		restored := s.plainPod(pod.Name)
+		addRestoreWait(restored)
+		s.as(byDisaster, func() { s.Purge(pod) })
+		s.neighbour(restored)
+	}
+	at := marks.Format(s.now.Add(s.upTo(10 * time.Second)))
+	for _, pod := range s.plainPods() {
+		if pod.Annotations[theirMark] == "" {
+			marked := pod.DeepCopy()
+			metav1.SetMetaDataAnnotation(&marked.ObjectMeta, theirMark, at)
+			s.as(byNeighbour, func() { s.Put(marked) })
+		}
+	}
+}
+
+type expiryLedger struct {
+	// out holds the plain pods that were evicted and have no ready successor yet, each with the process that did it.
+	out map[string]int
+	// owed holds the pods that started before their Secret changed.
+	owed map[types.UID]bool
+}
+
+func newExpiryLedger() expiryLedger {
+	return expiryLedger{out: map[string]int{}, owed: map[types.UID]bool{}}
+}
+
+func (j *judge) watchExpiry(change model.Change) {
+	ledger := &j.expiry
+	if pod, isPod := change.After.(*corev1.Pod); isPod {
+		j.note(marked, j.actor == byMarker && pod.Annotations[changeMark] != "")
+		if model.Ready(pod) && pod.DeletionTimestamp == nil {
+			delete(ledger.out, pod.Name)
+		}
+	}
+	pod := removedPod(change)
+	if pod == nil || j.actor != byEvictor {
+		return
+	}
+	j.reached[plainEvicted] = true
+	switch {
+	case !j.theirs[pod.UID]:
+		j.fail(evictsInTurn, "%s was evicted past its Workload, with no drain and no regard for rollout.maxUnavailable", pod.Name)
+	case !j.expired(pod):
+		j.fail(evictsInTurn, "%s was evicted before its mark", pod.Name)
+	case model.Ready(pod):
+		// A process that has just started may not see yet what the last one did.
+		for _, other := range slices.Sorted(maps.Keys(ledger.out)) {
+			if ledger.out[other] == j.operator.process {
+				j.fail(evictsInTurn, "%s was evicted while %s, of the same owner, was still out", pod.Name, other)
+			}
+		}
+		ledger.out[pod.Name] = j.operator.process
+		j.note(plainHeld, slices.ContainsFunc(j.plainPods(), func(other *corev1.Pod) bool { return other.Name != pod.Name && j.expired(other) }))
+	}
+}
+
+func (j *judge) expired(pod *corev1.Pod) bool {
+	return slices.ContainsFunc([]string{theirMark, changeMark}, func(key string) bool {
+		at, err := time.Parse(time.RFC3339, pod.Annotations[key])
+		return err == nil && !at.After(j.now)
+	})
+}
+
+func (j *judge) unmetExpiry() string {
+	for _, pod := range model.All[corev1.Pod](j.Objects) {
+		if j.expired(pod) {
+			return pod.Name + " is past its mark"
+		} else if j.expiry.owed[pod.UID] {
+			return pod.Name + " has not restarted for its Secret"
+		}
+	}
+	return ""
+}
