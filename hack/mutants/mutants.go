@@ -9,35 +9,67 @@ type mutant struct {
 
 const (
 	reconciler = "internal/operator/workload/"
-	rollout    = "internal/workload/rollout/"
-	render     = "internal/workload/render/"
+	expiry     = "internal/operator/expiry/"
+	classes    = "internal/operator/secretclass/"
+	commands   = "internal/operator/command/"
+	workload   = "internal/workload/"
+	rules      = workload + "rollout/rules.go"
 )
 
 var mutants = []mutant{
-	{"max-unavailable", "budget", rollout + "budget.go", "return others < b.limit", "return true"},
-	{"ask-budget", "budget", rollout + "budget.go", "case counted && found.Status.DisruptionsAllowed > 0:", "case counted:"},
-	{"reserve", "budget", rollout + "takedown.go", "how.rehearsal(), reservation,", "how.rehearsal(), reservation[:0],"},
-	{"strike-off", "budget", rollout + "takedown.go", "!p.struckOff(pod, covering)", "false"},
-	{"scale-down-waits", "budget", rollout + "takedown.go", "left < len(p.members)-p.policy.maxUnavailable", "left < 0"},
-	{"fresh-read", "budget", reconciler + "controller.go", "if !r.risky(snapshot, plan) {", "if true {"},
+	{"max-unavailable", "budget", workload + "admit/availability.go", "return others < s.Policy.MaxUnavailable", "return true"},
+	{"ask-budget", "budget", workload + "admit/budget.go", "case counted && found.Status.DisruptionsAllowed > 0:", "case counted:"},
+	{"reserve", "budget", workload + "advance/budget.go", "if from == nil {", "if true {"},
+	{"remove-from-budget", "budget", workload + "admit/budget.go", "len(covering) == 1 && pod.Budgeted()", "false && pod.Budgeted()"},
+	{"scale-down-waits", "budget", workload + "admit/availability.go", "left < len(s.Wanted)-s.Policy.MaxUnavailable", "left < 0"},
+	{"fresh-read", "budget", reconciler + "fresh.go", "case len(instances) == 0:", "case true:"},
+	{"await-cache", "budget", reconciler + "fresh.go", "return nil, errCacheBehind // until it shows the write", "return r.decideFromCheckedCache(ctx, snapshot, memory.check, instances)"},
 
-	{"when-scaled", "claims", rollout + "claims.go", "p.retention().WhenScaled == v1alpha1.Delete && !offline", "!offline"},
-	{"when-deleted", "claims", rollout + "claims.go", "p.disown(updated)", ""},
-	{"retained-for-good", "claims", rollout + "claims.go", "found.idleness() == idleDoomed && deleting", "found.idleness() != inUse && deleting"},
-	{"pod-goes-first", "claims", rollout + "claims.go", "deleting && !pod.live()", "deleting"},
+	{"when-scaled", "claims", workload + "objects/claims.go", "s.Retention().WhenScaled == v1alpha1.Delete && !s.IsOffline", "!s.IsOffline"},
+	{"when-deleted", "claims", workload + "objects/claims.go", "s.Disown(updated)", ""},
+	{"retained-for-good", "claims", workload + "objects/claims.go", "found.Use == record.MarkedForDeletion && deletesWhenScaled", "found.Use != record.InUse && deletesWhenScaled"},
+	{"pod-goes-first", "claims", workload + "objects/claims.go", " && !s.PodOf[found.Instance.Name].Live()", ""},
 
-	{"other-controller", "ownership", rollout + "ownership.go", "case controller.UID == workload.UID:", "case true:"},
+	{"other-controller", "ownership", workload + "observe/ownership.go", "case controller.UID == workload.UID:", "case true:"},
 	{"patch-precondition", "ownership", reconciler + "write.go", "client.MergeFromWithOptions(step.Base, client.MergeFromWithOptimisticLock{})", "client.MergeFrom(step.Base)"},
 	{"delete-precondition", "ownership", reconciler + "write.go", "ResourceVersion: &version}", "ResourceVersion: new(version[:0])}"},
-	{"others-metadata", "ownership", render + "meta.go", "without(noted, ownAnnotations)", "without(noted, append(ownAnnotations, sortedKeys(noted)...))"},
+	{"others-metadata", "ownership", workload + "render/meta.go", "without(noted, ownAnnotations)", "without(noted, append(ownAnnotations, sortedKeys(noted)...))"},
 
-	{"secret-per-container", "grants", render + "grants.go", `of.Name + "." + g.ID()`, `of.Name + "." + g.Name`},
-	{"volume-per-container", "grants", render + "pod.go", "shortHash(member.Name, private.mount.MountPath)", "shortHash(private.mount.MountPath)"},
-	{"search-scope", "grants", rollout + "offer.go", "(!term.inScope || value != term.value)", `(!term.inScope || value == "")`},
-	{"name-is-taken", "grants", reconciler + "act.go", "if step.Rehearsal && (", "if apierrors.IsAlreadyExists(err) || step.Rehearsal && ("},
+	{"secret-per-container", "grants", workload + "render/grants.go", `of.Name + "." + g.ID()`, `of.Name + "." + g.Name`},
+	{"volume-per-container", "grants", workload + "render/pod.go", "shortHash(container.Name, private.mount.MountPath)", "shortHash(private.mount.MountPath)"},
+	{"search-scope", "grants", workload + "grant/desired.go", "(!term.inScope || value != term.value)", `(!term.inScope || value == "")`},
+	{"name-is-taken", "grants", reconciler + "act.go", "if step.DryRun && (", "if apierrors.IsAlreadyExists(err) || step.DryRun && ("},
 
-	{"timers", "convergence", reconciler + "controller.go", "outcome.recheck(plan.Recheck)", "outcome.recheck(0)"},
+	{"timers", "convergence", reconciler + "controller.go", "outcome.recheck(d.Recheck)", "outcome.recheck(0)"},
 	{"quiet-at-rest", "convergence", reconciler + "controller.go", "equality.Semantic.DeepEqual(status, workload.Status)", "equality.Semantic.DeepEqual(status, nil)"},
-	{"recount", "convergence", rollout + "recount.go", "!p.sizedForOtherReplicas(found)", "true"},
-	{"files-arrive-first", "convergence", rollout + "delivery.go", "case d.Stage == stageArrived || pod.Spec.NodeName == \"\":", "case true:"},
+	{"recount", "convergence", workload + "objects/budget.go", "!sizedForOtherReplicas(s, found)", "true"},
+	{"files-arrive-first", "convergence", workload + "rotate/delivery.go", `case d.Stage == record.StageArrived || pod.Spec.NodeName == "":`, "case true:"},
+	{"stray-endpoints", "convergence", rules, "objects.StrayEndpoints, ", ""},
+	{"restored-token", "convergence", workload + "grant/desired.go", `has.BoundTo != "" && has.BoundTo != stored.UID`, "false"},
+	{"mark-on-change", "convergence", expiry + "marker.go", `digest != before && digest != ""`, "false && digest != before"},
+
+	{"keep-for-claim", "deleted-claims", rules, "admit.DeletedClaims{}, ", ""},
+	{"evictor-claim", "deleted-claims", expiry + "evictor.go", "err == nil && claim.DeletionTimestamp != nil", "false"},
+	{"name-the-claim", "deleted-claims", workload + "status/status.go", `warning != ""`, "false"},
+
+	{"keep-for-restore", "restore", workload + "admit/restore.go", `pod.RestoringIn != ""`, "false"},
+	{"evictor-restore", "restore", expiry + "evictor.go", " || marks.BeingRestored(pod)", ""},
+	{"await-restore", "restore", workload + "admit/restore.go", "restore.UnderWay && c.Kind == diff.Create", "false && c.Kind == diff.Create"},
+
+	{"canary", "spread", rules, " &admit.Canary{},", ""},
+	{"lost-pod-revision", "spread", workload + "observe/selection.go", "case s.working()[current]:", "case true:"},
+	{"lost-pod-content", "spread", workload + "observe/suspect.go", "!c.handedOut.IsZero())", "false)"},
+
+	{"force-delete", "nodes", reconciler + "write.go", "r.pods.Evict(ctx, object, step.DryRun)", "writer.Delete(ctx, object, client.GracePeriodSeconds(0))"},
+	{"name-the-node", "nodes", workload + "diagnose/nodes.go", `name == "" || fault == ""`, "true"},
+
+	{"overdue-renewal", "renewal", rules, "diff.OverdueOnly, ", ""},
+
+	{"evict-in-turn", "eviction", expiry + "evictor.go", "awaited(family.Items, e.last[owner.UID])", "awaited(family.Items, eviction{})"},
+	{"leave-to-workload", "eviction", expiry + "evictor.go", " || ours || ", " || ours && false || "},
+
+	{"await-holders", "trust", classes + "controller.go", "Advance(wanted, holders, seen.now)", "Advance(wanted, holders[:0], seen.now)"},
+
+	{"background-command", "commands", commands + "pool.go", "p.Go(func() {", "func(run func()) { run() }(func() {"},
+	{"one-copy", "commands", commands + "pool.go", "if r.State == plan.CommandRunning || now.Sub(r.ended) < resultLifetime {", "if r.runsWithin(plan.CommandTimeout, now) || now.Sub(r.ended) < resultLifetime {"},
 }

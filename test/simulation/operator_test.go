@@ -26,6 +26,10 @@ type operator struct {
 	w          *world
 	cache      *cache
 	reconciler *workload.Reconciler
+	others     controllers
+	commands   commands
+	// process counts its starts.
+	process int
 	// due is when the next pass is, or zero if nothing calls for one.
 	due      time.Time
 	failures int
@@ -42,12 +46,14 @@ type operator struct {
 	interfere func(target model.Object)
 
 	// inTurn has a plan's tasks run one after another, as they do while every helper is busy.
-	inTurn bool
+	inTurn        bool
 	fullReadRatio int
 	// freshReads counts the snapshots that were taken past the cache.
 	freshReads int
 
+	// passes counts those over the Workload, and began is when the last of any controller did.
 	passes    int
+	began     time.Time
 	lastWrite time.Time
 	// content is true if the last pass saw all that there was, ran into nothing, and was in no hurry for the next.
 	content bool
@@ -55,38 +61,47 @@ type operator struct {
 
 func newOperator(w *world) *operator {
 	o := &operator{w: w, crashed: true, beginning: func() {}}
-	o.cache = newCache(w, o.wake)
+	o.cache, o.others, o.commands = newCache(w, o.notice), controllers{o: o}, commands{w: w}
 	return o
 }
 
 // start begins with no memory. The cache stays as far behind as it was, as that of a standby replica may be.
 func (o *operator) start() {
 	o.crashed, o.failures = false, 0
-	o.reconciler = workload.New(workload.Cluster{
-		Client:    writer{o: o, reader: reader{objects: o.cache.objects}},
-		Live:      reader{objects: o.w.Objects, request: o.read, snapshots: &o.freshReads},
-		Names:     source.Names{Cache: names{reader: reader{objects: o.cache.names}}},
-		Pods:      pods{o},
-		Events:    o,
-		Clock:     o.w,
-		Together:  o.together,
-		Go:        func(run func()) { o.w.schedule("", byOperator, o.w.upTo(50*time.Millisecond), run) },
-		Wake:      func(types.NamespacedName) { o.wake() },
+	o.process++
+	cluster := workload.Cluster{
+		Client:   writer{o: o, reader: reader{objects: o.cache.objects}},
+		Live:     reader{objects: o.w.Objects, request: o.read, snapshots: &o.freshReads},
+		Names:    source.Names{Cache: names{reader: reader{objects: o.cache.names}}},
+		Pods:     pods{o, o.process},
+		Events:   o,
+		Clock:    o.w,
+		Together: o.together,
+		Go:       o.commands.start,
+		Wake:     func(types.NamespacedName) { o.wake() },
 		// At zero, the cache is checked however few pods there are.
 		FullReadRatio: o.fullReadRatio,
-		Namespace: operatorNamespace,
-		Domain:    "cluster.local",
-	})
+		Namespace:     operatorNamespace,
+		Domain:        "cluster.local",
+	}
+	o.reconciler = workload.New(cluster)
+	o.others.start(cluster)
 }
 
 func (o *operator) crash(outage time.Duration) {
 	o.w.say("the operator crashes, for %s", outage)
 	o.crashed, o.content, o.back = true, false, o.w.now.Add(outage)
-	o.due = o.back
+	o.due, o.others.queue = o.back, nil
 }
 
 // maxWakeDelay is how long a change may wait for a free worker.
 const maxWakeDelay = 150 * time.Millisecond
+
+// notice is told of each change as it reaches the cache.
+func (o *operator) notice(changed model.Object) {
+	o.wake()
+	o.others.notice(changed)
+}
 
 func (o *operator) wake() {
 	o.wakeAfter(o.w.upTo(maxWakeDelay))
@@ -102,7 +117,7 @@ func (o *operator) reconcile() {
 	if o.crashed {
 		o.start()
 	}
-	o.passes++
+	o.passes, o.began = o.passes+1, o.w.now
 	o.due, o.content = time.Time{}, o.cache.behind == 0
 	if !o.content {
 		o.w.reached[staleCache] = true
@@ -116,7 +131,7 @@ func (o *operator) reconcile() {
 	case o.crashed:
 	case err != nil:
 		o.content = false
-		o.wakeAfter(min(20*time.Millisecond<<min(o.failures, 12), time.Minute))
+		o.wakeAfter(backoff(o.failures))
 		o.failures++
 	case result.RequeueAfter > 0:
 		o.content = o.content && result.RequeueAfter > time.Second
@@ -125,6 +140,10 @@ func (o *operator) reconcile() {
 	default:
 		o.failures = 0
 	}
+}
+
+func backoff(failures int) time.Duration {
+	return min(20*time.Millisecond<<min(failures, 12), time.Minute)
 }
 
 // together has the tasks take turns by chance, a request at a time.

@@ -54,8 +54,13 @@ func TestCertificatesAreRenewedWhileAnInstanceIsDown(t *testing.T) {
 	f.generatedClass(``)
 	f.create(noDrain, f.tlsGrant(`lifetime: 30s`), `{replicas: 2, command: [sh, -c, 'trap exit TERM; [ $(hostname) = w-0 ] || httpd -p 8080 -h /; sleep inf & wait']}`)
 	first := cluster.ContainerStatus(f.AwaitPod("w-1", cluster.Ready), "main").ContainerID
-	f.Eventually("w-1 to restart with a valid certificate", func(context.Context) error {
-		if status := cluster.ContainerStatus(f.pod("w-1"), "main"); status.ContainerID == first || !status.Ready {
+	f.Eventually("w-1 to restart with a valid certificate", func(ctx context.Context) error {
+		// On a slow node the restart comes too late, and the pod is replaced.
+		var pod corev1.Pod
+		if err := f.Get(ctx, "w-1", &pod); err != nil {
+			return err
+		}
+		if status := cluster.ContainerStatus(&pod, "main"); status.ContainerID == first || !status.Ready {
 			return fmt.Errorf("it has not")
 		}
 		return nil

@@ -91,7 +91,7 @@ func (r *Reconciler) decide(ctx context.Context, name types.NamespacedName) (*de
 	} else if memory.check == nil {
 		return r.decideFromFullRead(ctx, name)
 	}
-	return nil, errCacheBehind
+	return nil, errCacheBehind // until it shows the write
 }
 
 // needingFreshRead holds the empty name if a task concerns more than one instance.

@@ -3,6 +3,7 @@ package admit
 import (
 	"slices"
 
+	"github.com/podstead/podstead/api/v1alpha1"
 	"github.com/podstead/podstead/internal/workload/diff"
 	"github.com/podstead/podstead/internal/workload/observe"
 )
@@ -27,6 +28,20 @@ func (g *OneRenewalAtATime) Check(s *observe.State, c diff.Change) Verdict {
 // Count implements Counter.
 func (g *OneRenewalAtATime) Count(_ *observe.State, allowed Decision) {
 	g.busy = g.busy || allowed.NeedsDrain()
+}
+
+// RenewalBringsNothing keeps other changes from riding on a renewal, past the gates that yield to it.
+type RenewalBringsNothing struct{}
+
+// Check implements Gate.
+func (RenewalBringsNothing) Check(s *observe.State, c diff.Change) Verdict {
+	if !c.Updates() || c.Urgent || !c.Revises && !c.Interrupts() {
+		return allow()
+	}
+	// A pod that is draining asks no budget again. And one that is down for a renewal is not broken, and so free to take a revision.
+	pod := c.Instance.Pod
+	return allowIf(pod.Condition(v1alpha1.ReadinessGate).Reason != observe.CredentialExpired &&
+		(!c.Revises || !pod.Record.RenewingSince.After(s.RevisionTime()) || !returning(s, c.Instance)))
 }
 
 // returning is true of an instance that is down for a renewal, or whose pod is making way for the next.

@@ -21,7 +21,11 @@ func CloseGate(s *observe.State, op *Operation) (plan.Output, bool) {
 	if !op.NeedsDrain() || pod.Draining() || goesUndrained(s, op) {
 		return skip()
 	}
-	steps := append(reserve(s, pod, op.Budget.Reserve), setGate(s, pod, corev1.ConditionFalse, "Draining", op.Why()))
+	reason := "Draining"
+	if op.IgnoresBudget() {
+		reason = observe.CredentialExpired
+	}
+	steps := append(reserve(s, pod, op.Budget.Reserve), setGate(s, pod, corev1.ConditionFalse, reason, op.Why()))
 	event := plan.Notef("Draining", "Taking %s out of its Services: %s", pod.Name, op.Why())
 	return only(op.disturbing(event, append(dryRun(s, op), orWithout(s, pod, record.StepDrain, steps...)...)...))
 }

@@ -125,6 +125,8 @@ const (
 	// DrainCalledOff is the reason of the readiness gate once a pod was drained for a step that failed.
 	DrainCalledOff = "DrainCalledOff"
 	calledOffPause = time.Minute
+	// CredentialExpired is its reason in a drain that has asked no disruption budget.
+	CredentialExpired = "CredentialExpired"
 )
 
 // JustCalledOff is true for the time that a pod then serves at least.

@@ -34,6 +34,21 @@ func findRestore(s *State) Restore {
 	for _, claim := range s.Claims {
 		see(claim, false)
 	}
+	// EndpointSlices say nothing, as Kubernetes copies a Service's labels to each one that it makes.
+	for _, secret := range s.Secret {
+		see(secret, false)
+	}
+	for _, service := range s.Service {
+		see(service, false)
+	}
+	for _, entry := range s.History {
+		see(entry, false)
+	}
+	for _, budget := range s.Budgets {
+		if WorkloadOfBudget(budget) == s.Workload.Name {
+			see(budget, false)
+		}
+	}
 	for _, pod := range s.PodOf {
 		see(pod, pod.RestoringIn != "" || pod.Record.Restored)
 	}

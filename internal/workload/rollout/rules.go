@@ -34,7 +34,7 @@ func policy() rules {
 				// Could it cost data?
 				admit.OversizedClaims{}, admit.DeletedClaims{}, admit.StartOrder{}, admit.ClaimsRecorded{}, admit.Restore{},
 				// Is it the operator's to do now?
-				admit.Manual{}, admit.RestartInProgress{},
+				admit.Manual{}, admit.RestartInProgress{}, admit.RenewalBringsNothing{},
 				// Could what follows run?
 				admit.SuccessorHasContent{}, admit.SuccessorHasVolumes{}, &admit.SuccessorHasNode{},
 				// Has it shown that it works?
