@@ -128,6 +128,13 @@ func (r *rig) cpu() float64 {
 	return stat.CPUTime()
 }
 
+// bytesRead counts all that the operator has read, which is nearly all from the API server, watches included.
+func (r *rig) bytesRead() float64 {
+	counters, err := r.process().IO()
+	r.check(err)
+	return float64(counters.RChar)
+}
+
 // memory is the resident size now and at its highest, in MiB.
 func (r *rig) memory() (now, peak float64) {
 	status, err := r.process().NewStatus()

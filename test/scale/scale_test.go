@@ -110,28 +110,46 @@ func BenchmarkManyWorkloads(b *testing.B) {
 	b.ReportMetric(r.writes()/float64(*size*11), "writes/instance")
 }
 
+func (r *rig) edit(object client.Object, namespace, name, patch string) {
+	object.SetNamespace(namespace)
+	object.SetName(name)
+	r.check(r.Client.Patch(r.b.Context(), object, client.RawPatch(types.MergePatchType, []byte(patch))))
+}
+
+// rollOut replaces the highest instances of a namespace's one Workload, and returns the bytes that the operator reads for each.
+func (r *rig) rollOut(namespace string, replicas int) float64 {
+	const replaced = 10
+	change := func(spec string, args ...any) {
+		r.untilReady(namespace, 1, func() { r.edit(&v1alpha1.Workload{}, namespace, "db0", fmt.Sprintf(`{"spec": `+spec+`}`, args...)) })
+		r.awaitIdle()
+	}
+	// No controller evaluates a disruption budget here.
+	change(`{"pod": {"disruptionBudget": null}, "rollout": {"canarySeconds": 0, "partition": %d}}`, replicas-replaced)
+	before := r.bytesRead()
+	change(`{"args": ["new"]}`)
+	return (r.bytesRead() - before) / replaced
+}
+
 func BenchmarkManyInstances(b *testing.B) {
-	const trials = 10
+	const trials = 40
 	r := newRig(b)
 	tenth := r.deploy("tenth", 1, *size/10)
 	reportGrowth(b, tenth, r.deploy("whole", 1, *size))
-	edit := func(object client.Object, name, patch string) {
-		object.SetNamespace("whole")
-		object.SetName(name)
-		r.check(r.Client.Patch(b.Context(), object, client.RawPatch(types.MergePatchType, []byte(patch))))
-	}
 
 	touching := r.measure(func() {
 		for i := range trials {
-			edit(&corev1.Pod{}, "db0-0", fmt.Sprintf(`{"metadata": {"annotations": {"trial": "%d"}}}`, i))
+			r.edit(&corev1.Pod{}, "whole", "db0-0", fmt.Sprintf(`{"metadata": {"annotations": {"trial": "%d"}}}`, i))
 			time.Sleep(500 * time.Millisecond) // Changes that come together share a pass.
 		}
 	})
 	b.ReportMetric(touching.cpu/trials*1000, "ms-of-cpu/pod-change")
 
-	// Each of its steps is decided from a fresh read of the whole Workload.
+	few, many := r.rollOut("tenth", *size/10), r.rollOut("whole", *size)
+	b.ReportMetric(many/1024, "KiB-read/instance-rolled-out")
+	b.ReportMetric(many/few, "x-bytes-of-a-tenth")
+
 	removing := r.measure(func() {
-		r.untilReady("whole", 1, func() { edit(&v1alpha1.Workload{}, "db0", fmt.Sprintf(`{"spec": {"replicas": %d}}`, *size-1)) })
+		r.untilReady("whole", 1, func() { r.edit(&v1alpha1.Workload{}, "whole", "db0", fmt.Sprintf(`{"spec": {"replicas": %d}}`, *size-1)) })
 	})
 	b.ReportMetric(removing.wall, "s/removal")
 	b.ReportMetric(removing.cpu, "s-of-cpu/removal")

@@ -8,9 +8,12 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"github.com/podstead/podstead/api/v1alpha1"
+	"github.com/podstead/podstead/internal/workload/observe"
 )
 
 const (
+	// minPodsForMemo spares the memory where a pass is cheap anyway.
+	minPodsForMemo = 32
 	// minPlanLifetime is how long after its snapshot a step that needs a fresh read may be sent. Meanwhile another instance could have failed.
 	minPlanLifetime = 2 * time.Second
 	maxPlanLifetime = 2 * time.Minute
@@ -21,6 +24,7 @@ type memory struct {
 	uid        types.UID
 	generation int64
 	backoff    backoff
+	memo       observe.Memo
 	// check is nil unless the last pass began one.
 	check *cacheCheck
 	// planLifetime grows while the API server is too slow for any such task to be done within it.

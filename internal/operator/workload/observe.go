@@ -101,6 +101,9 @@ func (r *Reconciler) observe(ctx context.Context, name types.NamespacedName, fro
 		Services: observe.Pointers(services.Items), Slices: observe.Pointers(slices.Items),
 		Secrets: observe.Pointers(secrets.Items), History: observe.Pointers(history.Items),
 	}
+	if len(snapshot.Pods) >= minPodsForMemo {
+		snapshot.Memo = &r.memories.get(workload).memo
+	}
 	snapshot.Catalog = observe.NewCatalog(snapshot)
 	if err := r.readSources(ctx, snapshot); err != nil {
 		return nil, err

@@ -34,6 +34,7 @@ func PlaceholderOwner(placeholder *corev1.Pod) metav1.OwnerReference {
 // index leaves out what is not the Workload's. If that holds a wanted name, creating it fails and says so.
 func index(s *State) {
 	s.Service, s.Secret = usable(s, s.Services), usable(s, s.Secrets)
+	s.Memo.begin(s)
 
 	s.PodOf, s.Placeholder = make(map[string]*Pod, len(s.Pods)), map[string]*corev1.Pod{}
 	for _, pod := range s.Pods {

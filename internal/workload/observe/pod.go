@@ -2,7 +2,6 @@ package observe
 
 import (
 	"slices"
-	"strings"
 	"time"
 
 	corev1 "k8s.io/api/core/v1"
@@ -44,11 +43,11 @@ type Pod struct {
 }
 
 func observePod(s *State, live *corev1.Pod, of instance.Instance) *Pod {
-	pod := &Pod{Pod: live, Instance: of, Template: s.Catalog.ByRevision[live.Labels[v1alpha1.LabelRevision]], Record: new(record.Of(live))}
-	if names := live.Annotations[render.AnnotationOptional]; names != "" {
-		pod.Optional = strings.Split(names, ",")
+	parsed := s.Memo.entry(live)
+	pod := &Pod{
+		Pod: live, Instance: of, Template: s.Catalog.ByRevision[live.Labels[v1alpha1.LabelRevision]],
+		Record: parsed.record, Optional: parsed.optional, Marks: parsed.marks,
 	}
-	pod.Marks, _ = expiry.Marks(live.Annotations)
 	pod.Healthy, pod.RestoringIn = pod.isHealthy(), restoringIn(s, pod)
 	// Kubernetes signals a lost node by making its pods unready, which a pod that a sidecar keeps unready cannot show.
 	pod.Serving = pod.Healthy && pod.GatesOpen() && (pod.Ready() || pod.SidecarUnready() && !NodeLost(s.Nodes[live.Spec.NodeName]))
@@ -56,7 +55,7 @@ func observePod(s *State, live *corev1.Pod, of instance.Instance) *Pod {
 		pod.Record.AvailableAs == pod.Container(v1alpha1.MainContainer).ContainerID ||
 		s.Clock.Reached(pod.servingSince().Add(plan.TimestampPrecision+s.Policy.MinReady)))
 	if pod.Live() {
-		pod.Grants = s.GrantsOf(pod, pod.Template)
+		pod.Grants = parsed.grantsOf(s, pod)
 	}
 	return pod
 }

@@ -49,6 +49,9 @@ type Snapshot struct {
 	Failures map[types.UID]*plan.Note
 	// AllNodes is set if Nodes holds every node that there is.
 	AllNodes bool
+
+	// Memo may be nil.
+	Memo *Memo
 }
 
 // Pointers points into a list's items.

@@ -5,6 +5,7 @@ import (
 	"testing"
 
 	corev1 "k8s.io/api/core/v1"
+	"k8s.io/apimachinery/pkg/types"
 
 	"github.com/podstead/podstead/api/v1alpha1"
 	"github.com/podstead/podstead/internal/workload/instance"
@@ -24,6 +25,7 @@ func crowd(t testing.TB, replicas int32, fragments ...string) *observe.Snapshot 
 	for ordinal := int32(1); ordinal < replicas; ordinal++ {
 		of := instance.New(s.Workload, "", ordinal)
 		pod := first.Pods[0].DeepCopy()
+		pod.UID = types.UID(of.Name)
 		pod.Name, pod.Labels = of.Name, render.PodLabels(s.Workload, s.Catalog.Current[""], of)
 		s.Pods = append(s.Pods, pod)
 		s.Claims = append(s.Claims, render.Claim(s.Workload, s.Workload.Spec.Volumes[0], of))
@@ -97,6 +99,7 @@ func BenchmarkDecideAtRest(b *testing.B) {
 	for _, replicas := range []int32{100, 1000, 10000} {
 		b.Run(fmt.Sprint(replicas), func(b *testing.B) {
 			s := crowd(b, replicas, `{grants: [{name: g, secret: s, mountPath: /g}]}`)
+			s.Memo = &observe.Memo{}
 			for b.Loop() {
 				if decided := Decide(s); len(decided.Tasks) > 0 {
 					b.Fatalf("the plan has %d tasks", len(decided.Tasks))
