@@ -92,8 +92,8 @@ func (f fixture) key() client.ObjectKey {
 	return client.ObjectKey{Namespace: f.Name, Name: "db"}
 }
 
-// hurry spares a test the time that the first new pod has to run before the second is made.
-func hurry(adoption *adopt.Adoption) {
+// skipCanary spares a test the time that the first new pod has to run before the second is made.
+func skipCanary(adoption *adopt.Adoption) {
 	spec := &adoption.Workload.Spec
 	spec.Rollout = new(ptr.Deref(spec.Rollout, v1alpha1.Rollout{}))
 	spec.Rollout.CanarySeconds = new(int32(0))
@@ -225,61 +225,61 @@ func TestAdoptionLosesNeitherAByteNorARequest(t *testing.T) {
 
 var errInterrupted = errors.New("interrupted")
 
-// mortal dies at the first write that none before it has made, before it learns the result. It then writes no more.
-type mortal struct {
+// crashingClient dies at the first write that none before it has made, before it learns the result. It then writes no more.
+type crashingClient struct {
 	client.Client
 	made sets.Set[string]
 	dead bool
 }
 
-func (m *mortal) write(what string, object client.Object, dryRun []string, send func() error) error {
-	if m.dead {
+func (c *crashingClient) write(what string, object client.Object, dryRun []string, send func() error) error {
+	if c.dead {
 		return errInterrupted
 	}
 	what = fmt.Sprintf("%T %s %s", object, object.GetName(), what)
-	if err := send(); err != nil || len(dryRun) > 0 || m.made.Has(what) {
+	if err := send(); err != nil || len(dryRun) > 0 || c.made.Has(what) {
 		return err
 	}
-	m.made.Insert(what)
-	m.dead = true
+	c.made.Insert(what)
+	c.dead = true
 	return errInterrupted
 }
 
-func (m *mortal) Create(ctx context.Context, object client.Object, options ...client.CreateOption) error {
+func (c *crashingClient) Create(ctx context.Context, object client.Object, options ...client.CreateOption) error {
 	dryRun := new(client.CreateOptions).ApplyOptions(options).DryRun
-	return m.write("create", object, dryRun, func() error { return m.Client.Create(ctx, object, options...) })
+	return c.write("create", object, dryRun, func() error { return c.Client.Create(ctx, object, options...) })
 }
 
-func (m *mortal) Patch(ctx context.Context, object client.Object, patch client.Patch, options ...client.PatchOption) error {
-	return m.write(object.GetResourceVersion(), object, nil, func() error { return m.Client.Patch(ctx, object, patch, options...) })
+func (c *crashingClient) Patch(ctx context.Context, object client.Object, patch client.Patch, options ...client.PatchOption) error {
+	return c.write(object.GetResourceVersion(), object, nil, func() error { return c.Client.Patch(ctx, object, patch, options...) })
 }
 
-func (m *mortal) Delete(ctx context.Context, object client.Object, options ...client.DeleteOption) error {
+func (c *crashingClient) Delete(ctx context.Context, object client.Object, options ...client.DeleteOption) error {
 	dryRun := new(client.DeleteOptions).ApplyOptions(options).DryRun
-	return m.write("delete", object, dryRun, func() error { return m.Client.Delete(ctx, object, options...) })
+	return c.write("delete", object, dryRun, func() error { return c.Client.Delete(ctx, object, options...) })
 }
 
-func (m *mortal) Status() client.SubResourceWriter {
-	return mortalStatus{m.Client.Status(), m}
+func (c *crashingClient) Status() client.SubResourceWriter {
+	return crashingStatus{c.Client.Status(), c}
 }
 
-type mortalStatus struct {
+type crashingStatus struct {
 	client.SubResourceWriter
-	mortal *mortal
+	client *crashingClient
 }
 
-func (m mortalStatus) Patch(ctx context.Context, object client.Object, patch client.Patch, options ...client.SubResourcePatchOption) error {
-	return m.mortal.write(object.GetResourceVersion(), object, nil, func() error { return m.SubResourceWriter.Patch(ctx, object, patch, options...) })
+func (c crashingStatus) Patch(ctx context.Context, object client.Object, patch client.Patch, options ...client.SubResourcePatchOption) error {
+	return c.client.write(object.GetResourceVersion(), object, nil, func() error { return c.SubResourceWriter.Patch(ctx, object, patch, options...) })
 }
 
-// dieAtEveryWrite repeats an attempt until that says that there is nothing left to do.
-func (f fixture) dieAtEveryWrite(finished error, attempt func(context.Context, client.Client) error) {
+// crashAtEveryWrite repeats an attempt until that says that there is nothing left to do.
+func (f fixture) crashAtEveryWrite(finished error, attempt func(context.Context, client.Client) error) {
 	f.t.Helper()
 	ctx, cancel := context.WithTimeout(f.t.Context(), 2*cluster.Patience)
 	defer cancel()
 	made, err := sets.New[string](), errInterrupted
 	for errors.Is(err, errInterrupted) {
-		err = attempt(ctx, &mortal{Client: f.Cluster.Client, made: made})
+		err = attempt(ctx, &crashingClient{Client: f.Cluster.Client, made: made})
 		f.t.Log(err)
 	}
 	// There is a write for each pod and each claim at the least.
@@ -288,15 +288,15 @@ func (f fixture) dieAtEveryWrite(finished error, attempt func(context.Context, c
 	}
 }
 
-func TestAdoptionGoesOnAfterDyingAtEveryWrite(t *testing.T) {
+func TestAdoptionGoesOnAfterACrashAtEveryWrite(t *testing.T) {
 	f := start(t, "quorum", "minAvailable: 2")
 	f.adoptUnderTraffic(func() {
-		f.dieAtEveryWrite(adopt.ErrAdopted, func(ctx context.Context, mortal client.Client) error {
-			adoption, err := adopt.Prepare(ctx, mortal, f.key(), false)
+		f.crashAtEveryWrite(adopt.ErrAdopted, func(ctx context.Context, crashing client.Client) error {
+			adoption, err := adopt.Prepare(ctx, crashing, f.key(), false)
 			if err != nil {
 				return err
 			}
-			hurry(adoption)
+			skipCanary(adoption)
 			return run(ctx, adoption.Steps())
 		})
 	})

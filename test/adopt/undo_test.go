@@ -96,7 +96,7 @@ func (f fixture) stallAt(pod string) {
 	f.t.Helper()
 	adoption, err := adopt.Prepare(f.t.Context(), f.Cluster.Client, f.key(), false)
 	f.check(err)
-	hurry(adoption)
+	skipCanary(adoption)
 	adoption.Workload.Spec.Command = []string{"sh", "-c", "trap exit TERM; if [ $HOSTNAME = " + pod + " ]; then sleep 3600; else httpd -f -p 8080 -h /; fi & wait"}
 	steps := adoption.Steps()
 	f.check(run(f.t.Context(), steps[:slices.IndexFunc(steps, func(step adopt.Step) bool { return strings.HasPrefix(step.Title, "Wait") })]))
@@ -143,11 +143,11 @@ func TestAnAdoptionIsUndoneFromAStallAtEveryPod(t *testing.T) {
 	}
 }
 
-func TestAnUndoGoesOnAfterDyingAtEveryWrite(t *testing.T) {
+func TestAnUndoGoesOnAfterACrashAtEveryWrite(t *testing.T) {
 	f := start(t, "quorum", "minAvailable: 2")
 	f.undoUnderTraffic("db-1", func() {
-		f.dieAtEveryWrite(adopt.ErrUndone, func(ctx context.Context, mortal client.Client) error {
-			undo, err := adopt.PrepareUndo(ctx, mortal, f.key(), false)
+		f.crashAtEveryWrite(adopt.ErrUndone, func(ctx context.Context, crashing client.Client) error {
+			undo, err := adopt.PrepareUndo(ctx, crashing, f.key(), false)
 			if err != nil {
 				return err
 			}
@@ -230,7 +230,7 @@ func TestAFinishedAdoptionIsUndoneFromItsSavedConfigMap(t *testing.T) {
 	f.watchReady()
 	adoption, err := adopt.Prepare(t.Context(), f.Cluster.Client, f.key(), false)
 	f.check(err)
-	hurry(adoption)
+	skipCanary(adoption)
 	steps := adoption.Steps()
 	f.check(run(t.Context(), steps[:len(steps)-1]))
 	saved, err := f.podstead("kubectl", "get", "configmap", "db.podstead-adoption", "-o", "yaml")

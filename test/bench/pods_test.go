@@ -21,7 +21,7 @@ import (
 
 const (
 	port = 8080
-	// relistPeriod is how often a kubelet looks at its containers. Trials are spread evenly over it:
+	// relistPeriod is how often a kubelet looks at its containers. Runs are spread evenly over it:
 	// back to back, each would begin just after a look, and wait the longest for the next.
 	relistPeriod = time.Second
 )
@@ -42,10 +42,10 @@ func plainPod(image string, probe *corev1.Probe) corev1.PodSpec {
 func podStart(h *host, record func(finding))       { record(h.startInTurn(10, nil)) }
 func probedPodStart(h *host, record func(finding)) { record(h.startInTurn(20, readiness)) }
 
-func (h *host) startInTurn(trials int, probe *corev1.Probe) (f finding) {
+func (h *host) startInTurn(runs int, probe *corev1.Probe) (f finding) {
 	ns, spec := h.Namespace(h.b), plainPod(h.image("1"), probe)
-	for trial := range trials {
-		h.spread(trial, trials)
+	for run := range runs {
+		h.spread(run, runs)
 		f.Samples = append(f.Samples, h.startPods(ns, spec, 1))
 	}
 	h.clear(ns)
@@ -62,10 +62,10 @@ func burst(h *host, record func(finding)) {
 	record(f)
 }
 
-// spread pauses before a trial. Our node has no period, and only needs the last trial's work to end.
-func (h *host) spread(trial, trials int) {
+// spread pauses before a run. Our node has no period, and only needs the last run's work to end.
+func (h *host) spread(run, runs int) {
 	if h.stack.cluster() == "stock" {
-		time.Sleep(relistPeriod * time.Duration(trial) / time.Duration(trials))
+		time.Sleep(relistPeriod * time.Duration(run) / time.Duration(runs))
 	} else {
 		time.Sleep(100 * time.Millisecond)
 	}

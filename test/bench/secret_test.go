@@ -42,13 +42,13 @@ spec:
 // secretChange gives each of several pods a Secret, and changes them in turn. For the kubelet left
 // alone the turns are spread over its period, since a change right after a pod's start waits the longest.
 func secretChange(h *host, record func(finding)) {
-	const trials = 7
-	manifest, gap := workloadWithSecret, relistPeriod+relistPeriod/trials
+	const runs = 7
+	manifest, gap := workloadWithSecret, relistPeriod+relistPeriod/runs
 	if h.stack == stock {
-		manifest, gap = podWithSecret, syncPeriod/trials
+		manifest, gap = podWithSecret, syncPeriod/runs
 	}
-	ns, names, addresses := h.Namespace(h.b), make([]string, trials), make([]string, trials)
-	for i := range trials {
+	ns, names, addresses := h.Namespace(h.b), make([]string, runs), make([]string, runs)
+	for i := range runs {
 		names[i] = fmt.Sprint("reader", i)
 		check(h.b, ns.Client().Create(h.b.Context(), secret(names[i], "old")))
 		ns.Apply(manifest, names[i], h.image("1"), inline(serve))
@@ -59,7 +59,7 @@ func secretChange(h *host, record func(finding)) {
 	}
 
 	h.waiting.Go(func() error {
-		f := finding{Samples: make([]float64, trials)}
+		f := finding{Samples: make([]float64, runs)}
 		var group errgroup.Group
 		for i, name := range names {
 			time.Sleep(gap)

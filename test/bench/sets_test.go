@@ -119,13 +119,13 @@ func probedRollout(h *host, record func(finding))   { record(h.rollOut(readiness
 func unprobedRollout(h *host, record func(finding)) { record(h.rollOut(nil)) }
 
 func (h *host) rollOut(probe *corev1.Probe) (f finding) {
-	const trials, replicas = 3, 5
+	const runs, replicas = 3, 5
 	ns, c := h.Namespace(h.b), h.controller()
-	for change := range 1 + trials {
+	for change := range 1 + runs {
 		tag := fmt.Sprint(1 + change%2)
 		manifest := c.manifest(set{replicas: replicas, image: h.image(tag), probe: probe, scheduler: corev1.DefaultSchedulerName})
 		if change > 0 {
-			time.Sleep(relistPeriod * time.Duration(change) / trials)
+			time.Sleep(relistPeriod * time.Duration(change) / runs)
 		}
 		took := h.time(ns, c.list, func(ctx context.Context) error { return ns.TryApply(ctx, manifest) },
 			func(object client.Object) bool { return object.GetGeneration() > int64(change) && c.finished(object) })
@@ -157,11 +157,11 @@ func (h *host) expectVersion(ns *cluster.Namespace, name, want string) {
 
 // creation names a scheduler that does not run, so that nothing but the controller works on the pods.
 func creation(h *host, record func(finding)) {
-	const trials, replicas = 3, 1000
+	const runs, replicas = 3, 1000
 	check(h.b, h.waiting.Wait())
 	manifest := h.controller().manifest(set{replicas: replicas, image: h.Busybox(h.b, "1"), scheduler: "none"})
 	var f finding
-	for range trials {
+	for range runs {
 		ns, made := h.Namespace(h.b), sets.New[types.UID]()
 		pods := &metav1.PartialObjectMetadataList{TypeMeta: metav1.TypeMeta{APIVersion: "v1", Kind: "PodList"}}
 		f.Samples = append(f.Samples, h.time(ns, pods, func(ctx context.Context) error { return ns.TryApply(ctx, manifest) },

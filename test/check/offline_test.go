@@ -20,16 +20,16 @@ import (
 	"github.com/podstead/podstead/test/framework/cluster"
 )
 
-// fate is how far a manifest gets.
-type fate string
+// outcome is how far a manifest gets.
+type outcome string
 
 const (
-	refused        fate = "the API server refuses it"
-	objectsRefused fate = "the API server refuses what it renders"
-	accepted       fate = "all is accepted"
+	refused        outcome = "the API server refuses it"
+	objectsRefused outcome = "the API server refuses what it renders"
+	accepted       outcome = "all is accepted"
 )
 
-var specsByFate = map[fate][]string{
+var specsByOutcome = map[outcome][]string{
 	accepted: {
 		`{}`, `{cpu: 0.5}`, `{cpu: "0.5"}`, `{memory: 1288490188800m}`, `{cpu: 2, memory: 1.5Gi}`, `{memory: 1e9}`, `{replicas: 2.0}`, `{replicas: null, placement: null}`,
 		`{provides: {dns: 53/UDP, tcp: 53}, hostPorts: {dns: 53}}`,
@@ -73,7 +73,7 @@ var specsByFate = map[fate][]string{
 	},
 }
 
-var classSpecsByFate = map[fate][]string{
+var classSpecsByOutcome = map[outcome][]string{
 	accepted: {`{k8sSearch: {}}`, `{autoTls: {ca: {secretName: s, autoGenerate: true, lifetime: 1h}}}`},
 	refused:  {`{}`, `{autoTLS: {}}`, `{k8sSearch: {}, autoTls: {ca: {secretName: s}}}`, `{autoTls: {ca: {secretName: s, lifetime: 1h}}}`},
 }
@@ -101,25 +101,25 @@ func TestCheckAgreesWithTheCluster(t *testing.T) {
 		s.Up(t, "--no-node")
 		t.Run("offline", func(t *testing.T) {
 			ns := s.Namespace(t)
-			for want, specs := range specsByFate {
+			for want, specs := range specsByOutcome {
 				for _, spec := range specs {
-					compareFates(t, ns, manifestOf(t, "Workload", "w", "{SMALL}", spec), want)
+					compareOutcomes(t, ns, manifestOf(t, "Workload", "w", "{SMALL}", spec), want)
 				}
 			}
-			for want, specs := range classSpecsByFate {
+			for want, specs := range classSpecsByOutcome {
 				for _, spec := range specs {
-					compareFates(t, ns, manifestOf(t, "SecretClass", "c", spec), want)
+					compareOutcomes(t, ns, manifestOf(t, "SecretClass", "c", spec), want)
 				}
 			}
 			for _, name := range []string{"", "W", "0a", "a.b", strings.Repeat("a", 53)} {
-				compareFates(t, ns, manifestOf(t, "Workload", name, "{SMALL}"), refused)
+				compareOutcomes(t, ns, manifestOf(t, "Workload", name, "{SMALL}"), refused)
 			}
 		})
 		t.Run("live", func(t *testing.T) { checkLive(t, s.Namespace(t)) })
 	})
 }
 
-func compareFates(t *testing.T, ns *cluster.Namespace, manifest string, want fate) {
+func compareOutcomes(t *testing.T, ns *cluster.Namespace, manifest string, want outcome) {
 	t.Helper()
 	documents, err := input.Read([]string{"-"}, strings.NewReader(manifest))
 	if err != nil {
@@ -137,14 +137,14 @@ func compareFates(t *testing.T, ns *cluster.Namespace, manifest string, want fat
 			offline = refused
 		}
 	}
-	online, why := fateOnServer(t, ns, documents[0])
+	online, why := outcomeOnServer(t, ns, documents[0])
 	if offline != want || online != want {
 		t.Errorf("%swant: %s\noffline: %s %v\nonline: %s (%v)", manifest, want, offline, report.Findings, online, why)
 	}
 }
 
-// fateOnServer also holds the offline defaults to the server's.
-func fateOnServer(t *testing.T, ns *cluster.Namespace, document input.Document) (fate, error) {
+// outcomeOnServer also holds the offline defaults to the server's.
+func outcomeOnServer(t *testing.T, ns *cluster.Namespace, document input.Document) (outcome, error) {
 	t.Helper()
 	try := func(object client.Object) error {
 		err := ns.Client().Create(t.Context(), object, client.DryRunAll, client.FieldValidation("Strict"))

@@ -24,20 +24,20 @@ import (
 )
 
 const (
-	nodesPerTrial = 3
+	nodesPerCase = 3
 	// Nodes with no kubelet are tainted as unreachable after 50 s, so each round has new ones and is short.
-	trialsPerRound = 20
+	casesPerRound  = 20
 	emptyRounds    = 10
 	occupiedRounds = 2
 	roundLabel     = "test.podstead.dev/round"
 )
 
-// trial is one inventory, and a Workload to place on it.
-type trial struct {
+// testCase is one inventory, and a Workload to place on it.
+type testCase struct {
 	workload *v1alpha1.Workload
 	nodes    []*corev1.Node
-	// tenants are on the nodes first, in a trial of free room.
-	tenants []*corev1.Pod
+	// existingPods are on the nodes first, in a case about free room.
+	existingPods []*corev1.Pod
 }
 
 // TestPlacementAgreesWithTheScheduler offers each node of each inventory a pod of its own.
@@ -57,14 +57,14 @@ func TestPlacementAgreesWithTheScheduler(t *testing.T) {
 			return c.Get(ctx, client.ObjectKey{Name: "default"}, &corev1.ServiceAccount{})
 		})
 		createAll(c, c.class)
-		d := dice{rand.New(rand.NewPCG(6, 1))}
+		g := generator{rand.New(rand.NewPCG(6, 1))}
 		for round := range emptyRounds + occupiedRounds {
 			c.round = map[string]string{roundLabel: fmt.Sprint(round)}
-			trials := make([]trial, trialsPerRound)
-			for i := range trials {
-				trials[i] = d.trial(t, fmt.Sprintf("r%d-t%d", round, i), round >= emptyRounds)
+			cases := make([]testCase, casesPerRound)
+			for i := range cases {
+				cases[i] = g.testCase(t, fmt.Sprintf("r%d-t%d", round, i), round >= emptyRounds)
 			}
-			c.run(trials)
+			c.run(cases)
 		}
 
 		t.Logf("nodes by the one term that ruled them out: %v", c.decidedBy)
@@ -80,17 +80,17 @@ func TestPlacementAgreesWithTheScheduler(t *testing.T) {
 	})
 }
 
-func (d dice) trial(t *testing.T, name string, occupied bool) trial {
-	var made trial
+func (g generator) testCase(t *testing.T, name string, occupied bool) testCase {
+	var made testCase
 	var names []string
-	for i := range nodesPerTrial {
+	for i := range nodesPerCase {
 		names = append(names, fmt.Sprintf("%s-n%d", name, i))
-		made.nodes = append(made.nodes, d.node(t, names[i]))
+		made.nodes = append(made.nodes, g.node(t, names[i]))
 		if occupied {
-			made.tenants = append(made.tenants, d.tenant(t, names[i]))
+			made.existingPods = append(made.existingPods, g.existingPod(t, names[i]))
 		}
 	}
-	made.workload = d.workload(t, name, names)
+	made.workload = g.workload(t, name, names)
 	if occupied {
 		made.workload.Spec.HostPorts = map[string]int32{"db": 5432}
 	}
@@ -107,23 +107,23 @@ type comparison struct {
 	decidedBy map[string]int
 }
 
-func (c *comparison) run(trials []trial) {
+func (c *comparison) run(cases []testCase) {
 	var nodes []*corev1.Node
-	var tenants, probes []*corev1.Pod
-	for _, each := range trials {
+	var existingPods, probes []*corev1.Pod
+	for _, each := range cases {
 		each.workload.Namespace = metav1.NamespaceDefault
 		for i, node := range each.nodes {
 			nodes = append(nodes, settled(node))
 			probes = append(probes, probe(each.workload, i, node.Name))
 		}
-		tenants = append(tenants, each.tenants...)
+		existingPods = append(existingPods, each.existingPods...)
 	}
 	createAll(c, nodes...)
-	createAll(c, tenants...)
+	createAll(c, existingPods...)
 	c.awaitScheduler()
 	createAll(c, probes...)
 	bound := c.outcomes()
-	for _, each := range trials {
+	for _, each := range cases {
 		c.compare(each, bound)
 	}
 	// The scheduler would try every refused pod again in each later round.
@@ -217,13 +217,13 @@ func (c *comparison) outcomes() map[string]bool {
 }
 
 // compare judges the nodes as they were written, before the API server filled in anything.
-func (c *comparison) compare(each trial, bound map[string]bool) {
-	known := placement.Cluster{Live: each.tenants != nil, RuntimeClasses: []nodev1.RuntimeClass{*c.class}}
+func (c *comparison) compare(each testCase, bound map[string]bool) {
+	known := placement.Cluster{Live: each.existingPods != nil, RuntimeClasses: []nodev1.RuntimeClass{*c.class}}
 	for _, node := range each.nodes {
 		known.Nodes = append(known.Nodes, *node)
 	}
-	for _, tenant := range each.tenants {
-		known.Pods = append(known.Pods, *tenant)
+	for _, existingPod := range each.existingPods {
+		known.Pods = append(known.Pods, *existingPod)
 	}
 	verdict := judge(c.t, known, each.workload)
 	accepted := verdict.Eligible

@@ -30,7 +30,7 @@ func (f *fixture) diffThenApply(manifest string, words ...string) {
 	}
 }
 
-func TestDiffForeseesChangesInPlace(t *testing.T) {
+func TestDiffPredictsChangesInPlace(t *testing.T) {
 	f := newFixture(t)
 	const one, labelled, larger = `{replicas: 1}`, `{pod: {labels: {a: b}}}`, `{memory: 48Mi}`
 	f.diffThenApply(f.manifest(one, sidecar("IMAGE1")), "pw/w new", "w-0 create", "service/w-headless create")
@@ -42,7 +42,7 @@ func TestDiffForeseesChangesInPlace(t *testing.T) {
 	f.diffThenApply(f.manifest(one, sidecar("IMAGE2"), `{image: IMAGE2, memory: 64Mi}`), "w-0 restart main and resize image, memory")
 }
 
-func TestDiffForeseesWhichPodsComeAndGo(t *testing.T) {
+func TestDiffPredictsWhichPodsComeAndGo(t *testing.T) {
 	f := newFixture(t)
 	const changed = `{image: IMAGE2, env: [{name: A, value: b}]}`
 	f.diffThenApply(f.manifest())

@@ -101,7 +101,7 @@ func TestEditsAtTheSameMomentAllHold(t *testing.T) {
 	f.want(1, "rollout status w --timeout 1ms", "not ready after 1ms")
 }
 
-func TestUndoMendsAStalledRollout(t *testing.T) {
+func TestUndoFixesAStalledRollout(t *testing.T) {
 	f := newFixture(t)
 	f.start(`{replicas: 1}`)
 	f.want(1, "rollout undo w", "no earlier revision")

@@ -121,7 +121,7 @@ func TestRolloutStatusDoesNotWaitForWhatWillNotCome(t *testing.T) {
 	}
 }
 
-func TestDiffAndRolloutStatusMindRestartOnChange(t *testing.T) {
+func TestDiffAndRolloutStatusHonourRestartOnChange(t *testing.T) {
 	f := newFixture(t)
 	f.Apply("%s", secret("k: first"))
 	f.start(`{replicas: 1, pod: {extraEnv: [{name: KEY, valueFrom: {secretKeyRef: {name: key, key: k}}}], labels: {podstead.dev/restart-on-change: "true"}}}`)
@@ -137,7 +137,7 @@ func TestDiffAndRolloutStatusMindRestartOnChange(t *testing.T) {
 	f.wantDone(before, map[string]string{"w-0": "replace"})
 }
 
-func TestDiffForeseesWhatASecretRestarts(t *testing.T) {
+func TestDiffPredictsWhatASecretRestarts(t *testing.T) {
 	f := newFixture(t)
 	f.wantWith(secret("not/a/key: hush1"), 2, "diff -f -", "secret/key refused")
 	f.wantWith(secret("a: hush1, b: hush1, c: hush1, d: hush1"), 1, "diff -f -", "secret/key new a, b, c, d", "No grant of any Workload")

@@ -2,7 +2,7 @@ package cli
 
 import "testing"
 
-func TestDiffForeseesWhatAContainerReadsAtItsStart(t *testing.T) {
+func TestDiffPredictsWhatAContainerReadsAtItsStart(t *testing.T) {
 	f := newFixture(t)
 	const heap = `{replicas: 1, env: [{name: HEAP, valueFrom: {resourceFieldRef: {resource: limits.memory}}}], pod: {annotations: {checksum/config: a}}}`
 	f.diffThenApply(f.manifest(heap))

@@ -12,14 +12,14 @@ import (
 )
 
 // sources makes a Secret and a ConfigMap, both named source.
-func (s *scene) sources(version string) {
-	s.t.Helper()
-	s.Apply(`{apiVersion: v1, kind: Secret, metadata: {name: source}, stringData: {key: secret %s, other: s}}`, version)
-	s.Apply(`{apiVersion: v1, kind: ConfigMap, metadata: {name: source}, data: {key: config %s, other: c}}`, version)
+func (f *fixture) sources(version string) {
+	f.t.Helper()
+	f.Apply(`{apiVersion: v1, kind: Secret, metadata: {name: source}, stringData: {key: secret %s, other: s}}`, version)
+	f.Apply(`{apiVersion: v1, kind: ConfigMap, metadata: {name: source}, data: {key: config %s, other: c}}`, version)
 }
 
 func TestVariablesExpandInOrder(t *testing.T) {
-	begin(t).prints(`
+	newFixture(t).prints(`
 containers:
 - name: main
   env:
@@ -34,9 +34,9 @@ containers:
 }
 
 func TestVariablesComeFromSecretsAndConfigMaps(t *testing.T) {
-	s := begin(t)
-	s.sources("1")
-	s.prints(`
+	f := newFixture(t)
+	f.sources("1")
+	f.prints(`
 containers:
 - name: main
   envFrom:
@@ -52,8 +52,8 @@ containers:
 }
 
 func TestVariablesComeFromThePod(t *testing.T) {
-	s := begin(t)
-	pod := s.prints(`
+	f := newFixture(t)
+	pod := f.prints(`
 containers:
 - name: main
   resources: {requests: {cpu: 10m}, limits: {cpu: 1500m, memory: 64Mi}}
@@ -69,57 +69,57 @@ containers:
   - {name: MIB, valueFrom: {resourceFieldRef: {resource: limits.memory, divisor: 1Mi}}}
   args: ["echo $NAME $LABEL $NODE $ACCOUNT $HOST; echo $CORES $MILLI $MIB; ip address show eth0 | grep -c \" $IP/\""]`,
 		"p green "+cluster.NodeName+" default "+isolate.Address, "2 10 64", "1")
-	s.equal("the class", string(pod.Status.QOSClass), "Burstable")
+	f.equal("the class", string(pod.Status.QOSClass), "Burstable")
 }
 
 func TestServicesAppearAsVariablesUnlessTurnedOff(t *testing.T) {
-	s := begin(t)
-	s.Apply(`{apiVersion: v1, kind: Service, metadata: {name: my-db}, spec: {ports: [{name: sql, port: 5432}]}}`)
+	f := newFixture(t)
+	f.Apply(`{apiVersion: v1, kind: Service, metadata: {name: my-db}, spec: {ports: [{name: sql, port: 5432}]}}`)
 	const script = `args: ["echo $KUBERNETES_SERVICE_PORT ${MY_DB_SERVICE_PORT_SQL:-none}"]`
-	s.startNamed("off", `{restartPolicy: Never, enableServiceLinks: false, containers: [{name: main, `+script+`}]}`)
-	s.AwaitPod("off", cluster.InPhase(corev1.PodSucceeded))
-	s.equal("without links", s.Logs("off", "main"), "443 none\n")
-	s.prints("\ncontainers: [{name: main, "+script+"}]", "443 5432")
+	f.startNamed("off", `{restartPolicy: Never, enableServiceLinks: false, containers: [{name: main, `+script+`}]}`)
+	f.AwaitPod("off", cluster.InPhase(corev1.PodSucceeded))
+	f.equal("without links", f.Logs("off", "main"), "443 none\n")
+	f.prints("\ncontainers: [{name: main, "+script+"}]", "443 5432")
 }
 
 func TestAMissingSecretHoldsItsContainerBack(t *testing.T) {
-	s := begin(t)
-	s.start(`containers: [{name: main, envFrom: [{secretRef: {name: source}}]}]`)
-	pod := s.becomes("Pending; main: CreateContainerConfigError")
-	s.equal("the message", cluster.ContainerStatus(pod, "main").State.Waiting.Message, `secret "source" not found`)
-	s.sources("1")
-	s.becomes("Running; main: ready")
+	f := newFixture(t)
+	f.start(`containers: [{name: main, envFrom: [{secretRef: {name: source}}]}]`)
+	pod := f.becomes("Pending; main: CreateContainerConfigError")
+	f.equal("the message", cluster.ContainerStatus(pod, "main").State.Waiting.Message, `secret "source" not found`)
+	f.sources("1")
+	f.becomes("Running; main: ready")
 }
 
 func TestARestartSeesNewValues(t *testing.T) {
-	s := begin(t)
-	s.sources("1")
-	s.start(`containers: [{name: main, envFrom: [{secretRef: {name: source}}], args: ["note $key; mkdir /host/ran && await go && exit; exec serve main"]}]`)
-	s.journal("secret 1")
-	s.sources("2")
-	s.cue("go")
-	s.journal("secret 1 secret 2 main")
+	f := newFixture(t)
+	f.sources("1")
+	f.start(`containers: [{name: main, envFrom: [{secretRef: {name: source}}], args: ["note $key; mkdir /host/ran && await go && exit; exec serve main"]}]`)
+	f.journal("secret 1")
+	f.sources("2")
+	f.trigger("go")
+	f.journal("secret 1 secret 2 main")
 }
 
 func TestCommandAndArgsReplaceTheImages(t *testing.T) {
-	s := begin(t)
-	image := s.image("echo:1", v1.Config{Entrypoint: []string{"echo", "entrypoint"}, Cmd: []string{"cmd"}})
-	s.start(strings.ReplaceAll(`
+	f := newFixture(t)
+	image := f.image("echo:1", v1.Config{Entrypoint: []string{"echo", "entrypoint"}, Cmd: []string{"cmd"}})
+	f.start(strings.ReplaceAll(`
 restartPolicy: Never
 containers:
 - {name: neither, image: "IMAGE"}
 - {name: args, image: "IMAGE", args: [args]}
 - {name: command, image: "IMAGE", command: [echo, command]}`, "IMAGE", image))
-	s.AwaitPod("p", cluster.InPhase(corev1.PodSucceeded))
+	f.AwaitPod("p", cluster.InPhase(corev1.PodSucceeded))
 	for container, want := range map[string]string{"neither": "entrypoint cmd\n", "args": "entrypoint args\n", "command": "command\n"} {
-		s.equal(container, s.Logs("p", container), want)
+		f.equal(container, f.Logs("p", container), want)
 	}
 }
 
 func TestTheImageSetsUserDirectoryAndVariables(t *testing.T) {
-	s := begin(t)
-	image := s.image("settled:1", v1.Config{User: "nobody", WorkingDir: "/made/for/it", Env: []string{"A=image", "B=image"}})
-	s.prints(`
+	f := newFixture(t)
+	image := f.image("settled:1", v1.Config{User: "nobody", WorkingDir: "/made/for/it", Env: []string{"A=image", "B=image"}})
+	f.prints(`
 containers:
 - name: main
   image: "`+image+`"

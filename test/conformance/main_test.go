@@ -36,143 +36,143 @@ func TestMain(m *testing.M) {
 var tools = []images.File{
 	// note WORD adds to the journal.
 	{Path: "/bin/note", Mode: 0o755, Content: "#!/bin/sh\necho \"$*\" >>/host/journal\n"},
-	// await NAME waits for the test to give that cue.
+	// await NAME waits for the test to create that file.
 	{Path: "/bin/await", Mode: 0o755, Content: "#!/bin/sh\nuntil test -e /host/$1; do sleep 0.3; done\n"},
 	// serve NAME [SECONDS] notes NAME, and NAME-stop that long after SIGTERM.
 	{Path: "/bin/serve", Mode: 0o755, Content: "#!/bin/sh\ntrap \"sleep ${2:-0}; note $1-stop; exit 0\" TERM\nnote $1\nsleep inf & wait\n"},
 }
 
-// scene is one case: a namespace, and a directory that every container has at /host.
-type scene struct {
+// fixture is one case: a namespace, and a directory that every container has at /host.
+type fixture struct {
 	*cluster.Namespace
 	t   *testing.T
 	dir string
 }
 
-func begin(t *testing.T) *scene {
+func newFixture(t *testing.T) *fixture {
 	t.Helper()
 	t.Parallel()
 	ns := cluster.Shared(t).Namespace(t)
 	// Not t.TempDir: containers still write here while the test is cleaned up.
-	dir, err := os.MkdirTemp("", "scene")
-	s := &scene{Namespace: ns, t: t, dir: dir}
-	s.check(err)
-	s.check(os.Chmod(dir, 0o777))
-	s.write("journal", "")
-	return s
+	dir, err := os.MkdirTemp("", "fixture")
+	f := &fixture{Namespace: ns, t: t, dir: dir}
+	f.check(err)
+	f.check(os.Chmod(dir, 0o777))
+	f.write("journal", "")
+	return f
 }
 
 // shell returns an image that runs its argument as a script, and has its tag in /version.
-func (s *scene) shell(tag string) string {
-	return s.image("shell:"+tag, v1.Config{Entrypoint: []string{"sh", "-c"}, Cmd: []string{"exec serve main"}}, images.File{Path: "/version", Content: tag + "\n"})
+func (f *fixture) shell(tag string) string {
+	return f.image("shell:"+tag, v1.Config{Entrypoint: []string{"sh", "-c"}, Cmd: []string{"exec serve main"}}, images.File{Path: "/version", Content: tag + "\n"})
 }
 
-func (s *scene) image(name string, config v1.Config, files ...images.File) string {
-	return s.Cluster.Image(s.t, name, func(t testing.TB) v1.Image {
+func (f *fixture) image(name string, config v1.Config, files ...images.File) string {
+	return f.Cluster.Image(f.t, name, func(t testing.TB) v1.Image {
 		return images.New(t, config, images.BusyboxLayer(t), images.Layer(t, slices.Concat(files, tools)...))
 	})
 }
 
 // complete mounts /host, and gives a container without an image the shell.
-func (s *scene) complete(spec *corev1.PodSpec) {
+func (f *fixture) complete(spec *corev1.PodSpec) {
 	// A kubelet without cluster DNS warns at each sync of any other pod, and its events fall minutes behind.
 	spec.DNSPolicy = cmp.Or(spec.DNSPolicy, corev1.DNSDefault)
-	spec.Volumes = append(spec.Volumes, corev1.Volume{Name: "host", VolumeSource: corev1.VolumeSource{HostPath: &corev1.HostPathVolumeSource{Path: s.dir}}})
+	spec.Volumes = append(spec.Volumes, corev1.Volume{Name: "host", VolumeSource: corev1.VolumeSource{HostPath: &corev1.HostPathVolumeSource{Path: f.dir}}})
 	for _, list := range [][]corev1.Container{spec.InitContainers, spec.Containers} {
 		for i := range list {
 			c := &list[i]
 			c.VolumeMounts = append(c.VolumeMounts, corev1.VolumeMount{Name: "host", MountPath: "/host"})
 			if c.Image == "" {
-				c.Image = s.shell("1")
+				c.Image = f.shell("1")
 			}
 		}
 	}
 }
 
 // decode reads YAML in which HOST_DIR stands for the shared directory's path on the host.
-func decode[T any](s *scene, text string) (value T) {
-	s.t.Helper()
-	s.check(yaml.UnmarshalStrict([]byte(strings.ReplaceAll(text, "HOST_DIR", s.dir)), &value))
+func decode[T any](f *fixture, text string) (value T) {
+	f.t.Helper()
+	f.check(yaml.UnmarshalStrict([]byte(strings.ReplaceAll(text, "HOST_DIR", f.dir)), &value))
 	return value
 }
 
-func (s *scene) meta(name string) metav1.ObjectMeta {
-	return metav1.ObjectMeta{Namespace: s.Name, Name: name, Labels: map[string]string{"colour": "green"}}
+func (f *fixture) meta(name string) metav1.ObjectMeta {
+	return metav1.ObjectMeta{Namespace: f.Name, Name: name, Labels: map[string]string{"colour": "green"}}
 }
 
-// start creates the pod that the scene's other methods are about. Its name is p.
-func (s *scene) start(spec string) {
-	s.t.Helper()
-	s.startNamed("p", spec)
+// start creates the pod that the fixture's other methods are about. Its name is p.
+func (f *fixture) start(spec string) {
+	f.t.Helper()
+	f.startNamed("p", spec)
 }
 
-func (s *scene) startNamed(name, spec string) {
-	s.t.Helper()
-	pod := &corev1.Pod{ObjectMeta: s.meta(name), Spec: decode[corev1.PodSpec](s, spec)}
-	s.complete(&pod.Spec)
-	s.check(s.Client().Create(s.t.Context(), pod))
+func (f *fixture) startNamed(name, spec string) {
+	f.t.Helper()
+	pod := &corev1.Pod{ObjectMeta: f.meta(name), Spec: decode[corev1.PodSpec](f, spec)}
+	f.complete(&pod.Spec)
+	f.check(f.Client().Create(f.t.Context(), pod))
 }
 
 // prints runs a pod to its end, and compares what the container main printed.
-func (s *scene) prints(spec string, lines ...string) *corev1.Pod {
-	s.t.Helper()
-	s.start("\nrestartPolicy: Never" + spec)
-	pod := s.AwaitPod("p", cluster.InPhase(corev1.PodSucceeded))
-	s.equal("the output", s.Logs("p", "main"), strings.Join(lines, "\n")+"\n")
+func (f *fixture) prints(spec string, lines ...string) *corev1.Pod {
+	f.t.Helper()
+	f.start("\nrestartPolicy: Never" + spec)
+	pod := f.AwaitPod("p", cluster.InPhase(corev1.PodSucceeded))
+	f.equal("the output", f.Logs("p", "main"), strings.Join(lines, "\n")+"\n")
 	return pod
 }
 
-func (s *scene) patch(patch string) {
-	s.t.Helper()
-	s.check(s.Client().Patch(s.t.Context(), &corev1.Pod{ObjectMeta: s.meta("p")}, client.RawPatch(types.StrategicMergePatchType, []byte(patch))))
+func (f *fixture) patch(patch string) {
+	f.t.Helper()
+	f.check(f.Client().Patch(f.t.Context(), &corev1.Pod{ObjectMeta: f.meta("p")}, client.RawPatch(types.StrategicMergePatchType, []byte(patch))))
 }
 
-func (s *scene) setImage(container, image string) {
-	s.t.Helper()
-	s.patch(`{"spec": {"containers": [{"name": "` + container + `", "image": "` + image + `"}]}}`)
+func (f *fixture) setImage(container, image string) {
+	f.t.Helper()
+	f.patch(`{"spec": {"containers": [{"name": "` + container + `", "image": "` + image + `"}]}}`)
 }
 
 // remove begins the pod's deletion. A finalizer keeps its last status on show.
-func (s *scene) remove(options ...client.DeleteOption) {
-	s.t.Helper()
-	s.patch(`{"metadata": {"finalizers": ["example.com/keep"]}}`)
-	s.check(s.Client().Delete(s.t.Context(), &corev1.Pod{ObjectMeta: s.meta("p")}, options...))
+func (f *fixture) remove(options ...client.DeleteOption) {
+	f.t.Helper()
+	f.patch(`{"metadata": {"finalizers": ["example.com/keep"]}}`)
+	f.check(f.Client().Delete(f.t.Context(), &corev1.Pod{ObjectMeta: f.meta("p")}, options...))
 }
 
-func (s *scene) write(name, content string) {
-	s.t.Helper()
-	path := filepath.Join(s.dir, name)
-	s.check(os.WriteFile(path, []byte(content), 0o666))
-	s.check(os.Chmod(path, 0o666))
+func (f *fixture) write(name, content string) {
+	f.t.Helper()
+	path := filepath.Join(f.dir, name)
+	f.check(os.WriteFile(path, []byte(content), 0o666))
+	f.check(os.Chmod(path, 0o666))
 }
 
-func (s *scene) cue(name string) {
-	s.t.Helper()
-	s.write(name, "")
+func (f *fixture) trigger(name string) {
+	f.t.Helper()
+	f.write(name, "")
 }
 
-func (s *scene) withdraw(cue string) {
-	s.t.Helper()
-	s.check(os.Remove(filepath.Join(s.dir, cue)))
+func (f *fixture) untrigger(name string) {
+	f.t.Helper()
+	f.check(os.Remove(filepath.Join(f.dir, name)))
 }
 
-func (s *scene) read(name string) string {
-	s.t.Helper()
-	content, err := os.ReadFile(filepath.Join(s.dir, name))
-	s.check(err)
+func (f *fixture) read(name string) string {
+	f.t.Helper()
+	content, err := os.ReadFile(filepath.Join(f.dir, name))
+	f.check(err)
 	return string(content)
 }
 
-func (s *scene) check(err error) {
-	s.t.Helper()
+func (f *fixture) check(err error) {
+	f.t.Helper()
 	if err != nil {
-		s.t.Fatal(err)
+		f.t.Fatal(err)
 	}
 }
 
-func (s *scene) equal(what, got, want string) {
-	s.t.Helper()
+func (f *fixture) equal(what, got, want string) {
+	f.t.Helper()
 	if got != want {
-		s.t.Errorf("%s:\n got %q\nwant %q", what, got, want)
+		f.t.Errorf("%s:\n got %q\nwant %q", what, got, want)
 	}
 }

@@ -11,8 +11,8 @@ import (
 )
 
 func TestTheHostsFileNamesThePodAndItsAliases(t *testing.T) {
-	s := begin(t)
-	s.prints(`
+	f := newFixture(t)
+	f.prints(`
 hostname: h
 subdomain: s
 hostAliases: [{ip: 192.0.2.1, hostnames: [a.example, b.example]}]
@@ -28,31 +28,31 @@ containers:
 		"fe00::0\tip6-mcastprefix",
 		"fe00::1\tip6-allnodes",
 		"fe00::2\tip6-allrouters",
-		"POD\th.s."+s.Name+".svc.cluster.local\th",
+		"POD\th.s."+f.Name+".svc.cluster.local\th",
 		"",
 		"# Entries added by HostAliases.",
 		"192.0.2.1\ta.example\tb.example")
 }
 
 func TestTheHostnameMayBeFullyQualified(t *testing.T) {
-	s := begin(t)
-	s.prints(`
+	f := newFixture(t)
+	f.prints(`
 subdomain: s
 setHostnameAsFQDN: true
 containers: [{name: main, args: [uname -n]}]`,
-		"p.s."+s.Name+".svc.cluster.local")
+		"p.s."+f.Name+".svc.cluster.local")
 }
 
 func TestALongNameIsCutToMakeAHostname(t *testing.T) {
-	s := begin(t)
+	f := newFixture(t)
 	name := strings.Repeat("a", 62) + "-tail"
-	s.startNamed(name, `{restartPolicy: Never, containers: [{name: main, args: [hostname]}]}`)
-	s.AwaitPod(name, cluster.InPhase(corev1.PodSucceeded))
-	s.equal("the hostname", s.Logs(name, "main"), strings.Repeat("a", 62)+"\n")
+	f.startNamed(name, `{restartPolicy: Never, containers: [{name: main, args: [hostname]}]}`)
+	f.AwaitPod(name, cluster.InPhase(corev1.PodSucceeded))
+	f.equal("the hostname", f.Logs(name, "main"), strings.Repeat("a", 62)+"\n")
 }
 
 func TestAPodMayBringItsOwnResolvers(t *testing.T) {
-	begin(t).prints(`
+	newFixture(t).prints(`
 dnsPolicy: None
 dnsConfig: {nameservers: [192.0.2.53], searches: [a.example, b.example], options: [{name: ndots, value: "2"}]}
 containers: [{name: main, args: [cat /etc/resolv.conf]}]`,
@@ -60,20 +60,20 @@ containers: [{name: main, args: [cat /etc/resolv.conf]}]`,
 }
 
 func TestAHostPortIsHandedToTheNextPod(t *testing.T) {
-	s := begin(t)
+	f := newFixture(t)
 	for range 2 {
-		s.start(`containers: [{name: main, args: [httpd -p 80 -h /; exec serve main], ports: [{containerPort: 80, hostPort: 18080}]}]`)
-		pod := s.becomes("Running; main: ready")
-		s.serves(pod.Status.PodIP, 80)
-		s.serves(isolate.Address, 18080)
-		s.Delete("p", &corev1.Pod{})
+		f.start(`containers: [{name: main, args: [httpd -p 80 -h /; exec serve main], ports: [{containerPort: 80, hostPort: 18080}]}]`)
+		pod := f.becomes("Running; main: ready")
+		f.serves(pod.Status.PodIP, 80)
+		f.serves(isolate.Address, 18080)
+		f.Delete("p", &corev1.Pod{})
 	}
 }
 
 func TestAPodOnTheHostsNetwork(t *testing.T) {
-	s := begin(t)
-	s.start(`{hostNetwork: true, containers: [{name: main, args: ["httpd -p 127.0.0.1:18081 -h /; exec serve main"]}]}`)
-	s.equal("the address", s.becomes("Running; main: ready").Status.PodIP, isolate.Address)
-	s.serves("127.0.0.1", 18081)
-	s.answers("hostname; head -n 1 /etc/hosts", isolate.Hostname+"\n# Kubernetes-managed hosts file (host network).")
+	f := newFixture(t)
+	f.start(`{hostNetwork: true, containers: [{name: main, args: ["httpd -p 127.0.0.1:18081 -h /; exec serve main"]}]}`)
+	f.equal("the address", f.becomes("Running; main: ready").Status.PodIP, isolate.Address)
+	f.serves("127.0.0.1", 18081)
+	f.answers("hostname; head -n 1 /etc/hosts", isolate.Hostname+"\n# Kubernetes-managed hosts file (host network).")
 }

@@ -50,33 +50,33 @@ func is(got, want string) error {
 }
 
 // becomes waits for the pod to have a summary.
-func (s *scene) becomes(want string) *corev1.Pod {
-	s.t.Helper()
-	return s.AwaitPod("p", func(pod *corev1.Pod) error { return is(summary(pod), want) })
+func (f *fixture) becomes(want string) *corev1.Pod {
+	f.t.Helper()
+	return f.AwaitPod("p", func(pod *corev1.Pod) error { return is(summary(pod), want) })
 }
 
 // stays is becomes for a state that must then last through a few probes.
-func (s *scene) stays(want string) *corev1.Pod {
-	s.t.Helper()
-	pod := s.becomes(want)
-	s.Cluster.Consistently(s.t, "the status", 3*time.Second, func(ctx context.Context) error {
+func (f *fixture) stays(want string) *corev1.Pod {
+	f.t.Helper()
+	pod := f.becomes(want)
+	f.Cluster.Consistently(f.t, "the status", 3*time.Second, func(ctx context.Context) error {
 		var now corev1.Pod
-		return cmp.Or(s.Get(ctx, "p", &now), is(summary(&now), want))
+		return cmp.Or(f.Get(ctx, "p", &now), is(summary(&now), want))
 	})
 	return pod
 }
 
-// crash gives that cue once the pod is ready: a kubelet can lose the record of a run that it never saw running.
-func (s *scene) crash() {
-	s.t.Helper()
-	s.AwaitPod("p", cluster.Ready)
-	s.cue("crash")
+// crash triggers a crash once the pod is ready: a kubelet can lose the record of a run that it never saw running.
+func (f *fixture) crash() {
+	f.t.Helper()
+	f.AwaitPod("p", cluster.Ready)
+	f.trigger("crash")
 }
 
 // conditions waits for the pod's conditions that are not simply true, each as "Type=Status Reason: message".
-func (s *scene) conditions(want ...string) {
-	s.t.Helper()
-	s.AwaitPod("p", func(pod *corev1.Pod) error {
+func (f *fixture) conditions(want ...string) {
+	f.t.Helper()
+	f.AwaitPod("p", func(pod *corev1.Pod) error {
 		var got []string
 		for _, c := range pod.Status.Conditions {
 			if c.Status != corev1.ConditionTrue || c.Reason != "" {
@@ -89,19 +89,19 @@ func (s *scene) conditions(want ...string) {
 }
 
 // journal waits until the containers have noted exactly these words, in this order.
-func (s *scene) journal(want string) {
-	s.t.Helper()
-	s.Eventually("the journal", func(context.Context) error {
-		return is(strings.Join(strings.Fields(s.read("journal")), " "), want)
+func (f *fixture) journal(want string) {
+	f.t.Helper()
+	f.Eventually("the journal", func(context.Context) error {
+		return is(strings.Join(strings.Fields(f.read("journal")), " "), want)
 	})
 }
 
 // events waits for events with these types and reasons, first seen in this order. Others may come between.
-func (s *scene) events(want ...string) {
-	s.t.Helper()
-	s.Eventually("events", func(ctx context.Context) error {
+func (f *fixture) events(want ...string) {
+	f.t.Helper()
+	f.Eventually("events", func(ctx context.Context) error {
 		var list corev1.EventList
-		if err := s.Client().List(ctx, &list); err != nil {
+		if err := f.Client().List(ctx, &list); err != nil {
 			return err
 		}
 		// An event's name ends in the time of its first occurrence, and lists are in name order.
@@ -116,18 +116,18 @@ func (s *scene) events(want ...string) {
 }
 
 // answers waits until a script in the container main prints want.
-func (s *scene) answers(script, want string) {
-	s.t.Helper()
-	s.Eventually(script, func(ctx context.Context) error {
-		got, err := s.TryExec(ctx, "p", "main", "sh", "-c", script)
+func (f *fixture) answers(script, want string) {
+	f.t.Helper()
+	f.Eventually(script, func(ctx context.Context) error {
+		got, err := f.TryExec(ctx, "p", "main", "sh", "-c", script)
 		return cmp.Or(err, is(got, want))
 	})
 }
 
 // serves waits until a port has the image's /version.
-func (s *scene) serves(ip string, port int) {
-	s.t.Helper()
-	s.Eventually(fmt.Sprintf("an answer from %s:%d", ip, port), func(ctx context.Context) error {
+func (f *fixture) serves(ip string, port int) {
+	f.t.Helper()
+	f.Eventually(fmt.Sprintf("an answer from %s:%d", ip, port), func(ctx context.Context) error {
 		got, err := cluster.Fetch(ctx, ip, port, "/version")
 		return cmp.Or(err, is(got, "1\n"))
 	})

@@ -11,30 +11,30 @@ import (
 const showConfinement = `args: ["grep -E '^(CapEff|CapBnd|NoNewPrivs|Seccomp):' /proc/self/status | tr -d '\\t'"]`
 
 func TestTheContainersUserOverridesThePods(t *testing.T) {
-	begin(t).prints(`
+	newFixture(t).prints(`
 securityContext: {runAsUser: 1000, runAsGroup: 2000, fsGroup: 3000, supplementalGroups: [4000]}
 containers: [{name: main, workingDir: /tmp, securityContext: {runAsUser: 1001}, args: ["id -u; id -G; pwd; echo $HOME"]}]`,
 		"1001", "2000 3000 4000", "/tmp", "/")
 }
 
 func TestAUserKeepsItsGroupsInTheImage(t *testing.T) {
-	s := begin(t)
-	image := s.image("member:1", v1.Config{},
+	f := newFixture(t)
+	image := f.image("member:1", v1.Config{},
 		images.File{Path: "/etc/passwd", Content: "db:x:70:71::/home/db:/bin/sh\n"},
 		images.File{Path: "/etc/group", Content: "db:x:71:\ncerts:x:72:db\n"})
-	s.prints(`
+	f.prints(`
 containers: [{name: main, image: "`+image+`", securityContext: {runAsUser: 70}, command: [sh, -c, "id; echo $HOME"]}]`,
 		"uid=70(db) gid=71(db) groups=71(db),72(certs)", "/home/db")
 }
 
 func TestTheDefaultConfinement(t *testing.T) {
-	begin(t).prints(`
+	newFixture(t).prints(`
 containers: [{name: main, `+showConfinement+`}]`,
 		"CapEff:00000000a80425fb", "CapBnd:00000000a80425fb", "NoNewPrivs:0", "Seccomp:0")
 }
 
 func TestTheRestrictedConfinement(t *testing.T) {
-	begin(t).prints(`
+	newFixture(t).prints(`
 securityContext: {runAsNonRoot: true, runAsUser: 1000, seccompProfile: {type: RuntimeDefault}}
 containers:
 - name: main
@@ -44,7 +44,7 @@ containers:
 }
 
 func TestAReadOnlyRootLeavesVolumesWritable(t *testing.T) {
-	begin(t).prints(`
+	newFixture(t).prints(`
 volumes: [{name: v, emptyDir: {}}]
 containers:
 - name: main
@@ -55,14 +55,14 @@ containers:
 }
 
 func TestSysctlsApplyToThePod(t *testing.T) {
-	begin(t).prints(`
+	newFixture(t).prints(`
 securityContext: {sysctls: [{name: net.ipv4.ip_local_port_range, value: 2000 3000}, {name: kernel.shm_rmid_forced, value: "1"}]}
 containers: [{name: main, args: ["cat /proc/sys/net/ipv4/ip_local_port_range /proc/sys/kernel/shm_rmid_forced"]}]`,
 		"2000\t3000", "1")
 }
 
 func TestContainersShareLoopbackAndMemoryButNotProcesses(t *testing.T) {
-	begin(t).prints(`
+	newFixture(t).prints(`
 initContainers: [{name: side, restartPolicy: Always, args: ["echo shared >/dev/shm/f; httpd -p 127.0.0.1:80 -h /; touch /host/up; exec serve side"]}]
 containers: [{name: main, args: ["await up; cat /dev/shm/f; wget -qO- http://127.0.0.1/version; pidof httpd || echo unseen"]}]
 terminationGracePeriodSeconds: 1`,
@@ -70,7 +70,7 @@ terminationGracePeriodSeconds: 1`,
 }
 
 func TestContainersMayShareProcesses(t *testing.T) {
-	begin(t).prints(`
+	newFixture(t).prints(`
 shareProcessNamespace: true
 initContainers: [{name: side, restartPolicy: Always, args: ["echo mine >/tmp/f; echo $$$$ >/host/pid; touch /host/up; exec serve side"]}]
 containers: [{name: main, args: ["await up; cat /proc/$(cat /host/pid)/root/tmp/f"]}]`,

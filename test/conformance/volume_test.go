@@ -11,9 +11,9 @@ import (
 )
 
 func TestFilesComeFromEachKindOfSource(t *testing.T) {
-	s := begin(t)
-	s.sources("1")
-	s.prints(`
+	f := newFixture(t)
+	f.sources("1")
+	f.prints(`
 volumes:
 - {name: secret, secret: {secretName: source, defaultMode: 0400}}
 - {name: config, configMap: {name: source, items: [{key: key, path: deep/file, mode: 0755}]}}
@@ -36,9 +36,9 @@ containers:
 }
 
 func TestFilesFollowTheirSourcesExceptThroughASubPath(t *testing.T) {
-	s := begin(t)
-	s.sources("1")
-	s.start(`
+	f := newFixture(t)
+	f.sources("1")
+	f.start(`
 volumes:
 - {name: secret, secret: {secretName: source}}
 - {name: config, configMap: {name: source}}
@@ -49,26 +49,26 @@ containers:
   - {name: secret, mountPath: /secret}
   - {name: config, mountPath: /config}
   - {name: pod, mountPath: /pod}
-  - {name: config, mountPath: /etc/pinned, subPath: key}`)
-	s.becomes("Running; main: ready")
-	s.sources("2")
+  - {name: config, mountPath: /etc/subpath, subPath: key}`)
+	f.becomes("Running; main: ready")
+	f.sources("2")
 	// The change to the pod also spares a kubelet the minute until it would look again.
-	s.patch(`{"metadata": {"labels": {"colour": "red"}}}`)
-	s.answers("awk 1 /secret/key /config/key /pod/key /etc/pinned", "secret 2\nconfig 2\nred\nconfig 1")
-	s.becomes("Running; main: ready")
+	f.patch(`{"metadata": {"labels": {"colour": "red"}}}`)
+	f.answers("awk 1 /secret/key /config/key /pod/key /etc/subpath", "secret 2\nconfig 2\nred\nconfig 1")
+	f.becomes("Running; main: ready")
 }
 
 func TestAMissingVolumeSourceHoldsThePodBack(t *testing.T) {
-	s := begin(t)
-	s.start(`{volumes: [{name: v, configMap: {name: source}}], containers: [{name: main, volumeMounts: [{name: v, mountPath: /v}]}]}`)
-	s.events("Warning FailedMount")
-	s.equal("the address", s.becomes("Pending; main: ContainerCreating").Status.PodIP, "")
-	s.sources("1")
-	s.becomes("Running; main: ready")
+	f := newFixture(t)
+	f.start(`{volumes: [{name: v, configMap: {name: source}}], containers: [{name: main, volumeMounts: [{name: v, mountPath: /v}]}]}`)
+	f.events("Warning FailedMount")
+	f.equal("the address", f.becomes("Pending; main: ContainerCreating").Status.PodIP, "")
+	f.sources("1")
+	f.becomes("Running; main: ready")
 }
 
 func TestSubPathsAreMadeAndExpanded(t *testing.T) {
-	begin(t).prints(`
+	newFixture(t).prints(`
 volumes: [{name: v, emptyDir: {}}]
 initContainers:
 - name: writer
@@ -80,18 +80,18 @@ containers: [{name: main, args: ["find /v -mindepth 1 | sort | xargs stat -c '%n
 }
 
 func TestASubPathThatLeavesItsVolumeIsRefused(t *testing.T) {
-	s := begin(t)
-	s.start(`
+	f := newFixture(t)
+	f.start(`
 volumes: [{name: v, emptyDir: {}}]
 initContainers: [{name: init, args: [ln -s HOST_DIR /v/link], volumeMounts: [{name: v, mountPath: /v}]}]
 containers: [{name: main, volumeMounts: [{name: v, mountPath: /v, subPath: link}]}]`)
-	s.becomes("Pending; init: exited 0 Completed; main: CreateContainerConfigError")
+	f.becomes("Pending; init: exited 0 Completed; main: CreateContainerConfigError")
 }
 
 func TestMountsNestInAnyOrderAndMayBeReadOnly(t *testing.T) {
-	s := begin(t)
-	s.sources("1")
-	s.prints(`
+	f := newFixture(t)
+	f.sources("1")
+	f.prints(`
 volumes: [{name: outer, configMap: {name: source}}, {name: inner, emptyDir: {}}]
 containers:
 - name: main
@@ -101,9 +101,9 @@ containers:
 }
 
 func TestFSGroupOwnsVolumesButNotHostPaths(t *testing.T) {
-	s := begin(t)
-	s.sources("1")
-	s.prints(`
+	f := newFixture(t)
+	f.sources("1")
+	f.prints(`
 securityContext: {runAsUser: 1000, runAsGroup: 1000, fsGroup: 2000}
 volumes:
 - {name: disk, emptyDir: {}}
@@ -118,27 +118,27 @@ containers:
 }
 
 func TestAClaimKeepsItsDataAndTakesEachPodsGroup(t *testing.T) {
-	s := begin(t)
-	s.Apply(`{apiVersion: v1, kind: PersistentVolumeClaim, metadata: {name: data}, spec: {accessModes: [ReadWriteOnce], resources: {requests: {storage: 1Mi}}}}`)
+	f := newFixture(t)
+	f.Apply(`{apiVersion: v1, kind: PersistentVolumeClaim, metadata: {name: data}, spec: {accessModes: [ReadWriteOnce], resources: {requests: {storage: 1Mi}}}}`)
 	const spec = `
 securityContext: {runAsUser: 1000, fsGroup: %d}
 volumes: [{name: v, persistentVolumeClaim: {claimName: data}}]
 containers: [{name: main, args: ["umask 77; echo run >>/v/f; cat /v/f; stat -c '%%g %%a' /v/f"], volumeMounts: [{name: v, mountPath: /v}]}]`
-	s.prints(fmt.Sprintf(spec, 2000), "run", "2000 600")
-	s.Delete("p", &corev1.Pod{})
-	s.prints(fmt.Sprintf(spec, 3000), "run", "run", "3000 660")
+	f.prints(fmt.Sprintf(spec, 2000), "run", "2000 600")
+	f.Delete("p", &corev1.Pod{})
+	f.prints(fmt.Sprintf(spec, 3000), "run", "run", "3000 660")
 }
 
 func TestAMemoryVolumeHasItsSize(t *testing.T) {
-	begin(t).prints(`
+	newFixture(t).prints(`
 volumes: [{name: v, emptyDir: {medium: Memory, sizeLimit: 1Mi}}]
 containers: [{name: main, args: ["stat -fc %T /v; head -c 2000000 /dev/zero >/v/f 2>/dev/null; wc -c </v/f"], volumeMounts: [{name: v, mountPath: /v}]}]`,
 		"tmpfs", "1048576")
 }
 
 func TestHostPathsAreCreatedAndOutliveThePod(t *testing.T) {
-	s := begin(t)
-	s.prints(`
+	f := newFixture(t)
+	f.prints(`
 volumes:
 - {name: dir, hostPath: {path: HOST_DIR/new/dir, type: DirectoryOrCreate}}
 - {name: file, hostPath: {path: HOST_DIR/file, type: FileOrCreate}}
@@ -147,38 +147,38 @@ containers:
   args: ["echo one >/dir/f; echo two >/file; stat -c %a /dir /file"]
   volumeMounts: [{name: dir, mountPath: /dir}, {name: file, mountPath: /file}]`,
 		"755", "644")
-	s.Delete("p", &corev1.Pod{})
-	s.equal("the host's files", s.read("new/dir/f")+s.read("file"), "one\ntwo\n")
+	f.Delete("p", &corev1.Pod{})
+	f.equal("the host's files", f.read("new/dir/f")+f.read("file"), "one\ntwo\n")
 }
 
 func TestAHostPathOfTheWrongTypeIsNotMounted(t *testing.T) {
-	s := begin(t)
-	s.start(`{volumes: [{name: v, hostPath: {path: HOST_DIR/journal, type: Directory}}], containers: [{name: main, volumeMounts: [{name: v, mountPath: /v}]}]}`)
-	s.events("Warning FailedMount")
-	s.becomes("Pending; main: ContainerCreating")
+	f := newFixture(t)
+	f.start(`{volumes: [{name: v, hostPath: {path: HOST_DIR/journal, type: Directory}}], containers: [{name: main, volumeMounts: [{name: v, mountPath: /v}]}]}`)
+	f.events("Warning FailedMount")
+	f.becomes("Pending; main: ContainerCreating")
 }
 
 func TestTokensAreBoundToThePodAndTheirAudience(t *testing.T) {
-	s := begin(t)
-	s.start(`
+	f := newFixture(t)
+	f.start(`
 volumes: [{name: v, projected: {sources: [{serviceAccountToken: {path: token, audience: vault, expirationSeconds: 600}}]}}]
 containers: [{name: main, volumeMounts: [{name: v, mountPath: /v}]}]`)
-	s.AwaitPod("p", cluster.Ready)
+	f.AwaitPod("p", cluster.Ready)
 	review := func(path string, audiences ...string) string {
-		r := &authenticationv1.TokenReview{Spec: authenticationv1.TokenReviewSpec{Token: s.Exec("p", "main", "cat", path), Audiences: audiences}}
-		s.check(s.Cluster.Client.Create(t.Context(), r))
+		r := &authenticationv1.TokenReview{Spec: authenticationv1.TokenReviewSpec{Token: f.Exec("p", "main", "cat", path), Audiences: audiences}}
+		f.check(f.Cluster.Client.Create(t.Context(), r))
 		return fmt.Sprint(r.Status.User.Username, r.Status.User.Extra["authentication.kubernetes.io/pod-name"])
 	}
 	const dir = "/var/run/secrets/kubernetes.io/serviceaccount/"
-	who := "system:serviceaccount:" + s.Name + ":default[p]"
-	s.equal("the default token", review(dir+"token"), who)
-	s.equal("a token for its audience", review("/v/token", "vault"), who)
-	s.equal("a token for another", review("/v/token"), "[]")
-	s.answers("cd "+dir+"; head -n 1 ca.crt; cat namespace", "-----BEGIN CERTIFICATE-----\n"+s.Name)
+	who := "system:serviceaccount:" + f.Name + ":default[p]"
+	f.equal("the default token", review(dir+"token"), who)
+	f.equal("a token for its audience", review("/v/token", "vault"), who)
+	f.equal("a token for another", review("/v/token"), "[]")
+	f.answers("cd "+dir+"; head -n 1 ca.crt; cat namespace", "-----BEGIN CERTIFICATE-----\n"+f.Name)
 }
 
 func TestAPodMayGoWithoutAToken(t *testing.T) {
-	begin(t).prints(`
+	newFixture(t).prints(`
 automountServiceAccountToken: false
 containers: [{name: main, args: ["test -e /var/run/secrets || echo none"]}]`,
 		"none")

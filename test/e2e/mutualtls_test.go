@@ -78,7 +78,7 @@ func TestPeersKeepUpMutualTLSThroughRenewalsAndAuthorityRotations(t *testing.T) 
 	}
 
 	seen := &trustHistory{peers: map[string]*peerHistory{}}
-	stop := keepUp(t, "a round of six handshakes", func(ctx context.Context) error {
+	stop := keepTrying(t, "a round of six handshakes", func(ctx context.Context) error {
 		for _, from := range peers {
 			for _, to := range peers {
 				if from == to {

@@ -46,7 +46,7 @@ func TestPostgresAndItsExporter(t *testing.T) {
 	expectContainersApart(t, ns, pod)
 
 	backend := session("SELECT pg_backend_pid()")
-	stop := keepUp(t, "a new connection through the Service", db.connect)
+	stop := keepTrying(t, "a new connection through the Service", db.connect)
 	rotateExporter(t, ns, pod, session)
 	renewCertificate(t, ns, db)
 	stop()
@@ -65,7 +65,7 @@ func TestPostgresAndItsExporter(t *testing.T) {
 	}
 }
 
-// applyExample applies a file of examples/, given pairs of an image and its stand-in.
+// applyExample applies a file of examples/, given pairs of an image and its replacement.
 func applyExample(t *testing.T, ns *cluster.Namespace, name string, swaps ...string) {
 	t.Helper()
 	text, err := os.ReadFile(filepath.Join(cluster.SourceDir(t), "examples", name))

@@ -11,8 +11,8 @@ import (
 	"github.com/podstead/podstead/test/framework/cluster"
 )
 
-// keepUp repeats a request until stop is called or the test ends. Any failure fails the test.
-func keepUp(t *testing.T, what string, request func(context.Context) error) (stop func()) {
+// keepTrying repeats a request until stop is called or the test ends. Any failure fails the test.
+func keepTrying(t *testing.T, what string, request func(context.Context) error) (stop func()) {
 	// A request that is under way is left to finish, so that no error has to be excused.
 	ctx := context.WithoutCancel(t.Context())
 	stopping, stopped := make(chan struct{}), make(chan struct{})

@@ -15,7 +15,7 @@ type design struct {
 	restartAt time.Time
 }
 
-// A change edits the design, and entitles each instance to one start of each of some containers.
+// A change edits the design, and allows each instance one start of each of some containers.
 type change struct {
 	name     string
 	edit     func(*design)
@@ -44,7 +44,7 @@ const fewest, most = 3, 4
 
 func instanceName(ordinal int) string { return fmt.Sprint("ledger-", ordinal) }
 
-// has is what a container of this design tells the witness when it starts.
+// has is what a container of this design tells the recorder when it starts.
 func (d design) has(container string) string {
 	if container == "side" {
 		return fmt.Sprintf("image=0 setting= secret=%d", d.key)
@@ -54,14 +54,14 @@ func (d design) has(container string) string {
 
 func (d design) memoryLimit() string { return fmt.Sprint(64+d.memory, "Mi") }
 
-// manifests takes the name of the class, the witness's URL, and the images of main and the sidecar.
-func (d design) manifests(class, witness, image, sideImage string) string {
+// manifests takes the name of the class, the recorder's URL, and the images of main and the sidecar.
+func (d design) manifests(class, recorder, image, sideImage string) string {
 	restarts := "[]"
 	if !d.restartAt.IsZero() {
 		restarts = fmt.Sprintf("[{at: %q, container: main}]", d.restartAt.UTC().Format(time.RFC3339))
 	}
-	identity := fmt.Sprintf(`{name: WITNESS, value: %q},
-      {name: INSTANCE, valueFrom: {fieldRef: {fieldPath: metadata.name}}}, {name: POD, valueFrom: {fieldRef: {fieldPath: metadata.uid}}}`, witness)
+	identity := fmt.Sprintf(`{name: RECORDER, value: %q},
+      {name: INSTANCE, valueFrom: {fieldRef: {fieldPath: metadata.name}}}, {name: POD, valueFrom: {fieldRef: {fieldPath: metadata.uid}}}`, recorder)
 	return fmt.Sprintf(`
 apiVersion: podstead.dev/v1alpha1
 kind: SecretClass

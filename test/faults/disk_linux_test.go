@@ -24,42 +24,42 @@ func TestAFullDiskDuringRolloutsAndRotations(t *testing.T) {
 		random := seeded(t)
 		disk := mountSmallDisk(t, s)
 		s.DataDir = filepath.Join(disk, "data")
-		r := newRig(t, s)
-		r.startsMayFail = true
+		f := newFixture(t, s)
+		f.startsMayFail = true
 		for round, c := range []change{newImage, newPassword, newPods, newKey, newPods, newImage} {
-			r.plan(c)
-			if !r.interrupt(1 + random.IntN(3)) {
+			f.plan(c)
+			if !f.interrupt(1 + random.IntN(3)) {
 				t.Fatalf("%s was done before the disk filled", c.name)
 			}
 			// etcd may need a new file at any time.
 			s.Process.MayEnd()
-			refused := r.traffic.refused.Load()
+			refused := f.traffic.refused.Load()
 			free := fill(t, disk, round >= 3)
-			r.ns.Eventually("a write to a volume to be refused", func(context.Context) error {
-				if r.traffic.refused.Load() == refused {
+			f.ns.Eventually("a write to a volume to be refused", func(context.Context) error {
+				if f.traffic.refused.Load() == refused {
 					return errors.New("none was")
 				}
 				return nil
 			})
 			// The change goes as far as it can. In some rounds the store then runs out too.
-			r.Consistently(t, "service on a full disk", 15*time.Second, r.mostlyServing)
+			f.Consistently(t, "service on a full disk", 15*time.Second, f.mostlyServing)
 			if round%3 == 1 {
-				r.exhaustStore()
-				r.expectNoSpace()
+				f.exhaustStore()
+				f.expectNoSpace()
 				s.Launch(t)
 				s.Process.MayEnd()
-				r.exhaustStore()
+				f.exhaustStore()
 			}
-			check(t, r.mostlyServing(t.Context()))
+			check(t, f.mostlyServing(t.Context()))
 
 			free()
 			if _, ended := s.Process.Ended(); ended {
-				r.expectNoSpace()
+				f.expectNoSpace()
 				s.Up(t)
 			}
-			r.ns.Eventually("convergence", r.converged)
+			f.ns.Eventually("convergence", f.converged)
 		}
-		r.finish()
+		f.finish()
 	})
 }
 
@@ -104,38 +104,38 @@ func fill(t *testing.T, disk string, inodesToo bool) (free func()) {
 }
 
 // mostlyServing asks the processes, since the API may be gone.
-func (r *rig) mostlyServing(context.Context) error {
-	_ = r.witness.audit(r.t) // Starts may be due.
+func (f *fixture) mostlyServing(context.Context) error {
+	_ = f.recorder.audit(f.t) // Starts may be due.
 	running := 0
-	for _, command := range cluster.Processes(r.t) {
+	for _, command := range cluster.Processes(f.t) {
 		if strings.HasPrefix(command, "/ledger main") {
 			running++
 		}
 	}
-	if running < r.design.replicas-1 {
-		return fmt.Errorf("%d of %d instances run, and the budget spares one", running, r.design.replicas)
+	if running < f.design.replicas-1 {
+		return fmt.Errorf("%d of %d instances run, and the budget spares one", running, f.design.replicas)
 	}
 	return nil
 }
 
 // exhaustStore writes until `up` ends. The store's files have room of their own for a while.
-func (r *rig) exhaustStore() {
-	r.t.Helper()
-	r.ns.Eventually("`up` to end", func(ctx context.Context) error {
-		if _, ended := r.Process.Ended(); ended {
+func (f *fixture) exhaustStore() {
+	f.t.Helper()
+	f.ns.Eventually("`up` to end", func(ctx context.Context) error {
+		if _, ended := f.Process.Ended(); ended {
 			return nil
 		}
 		bulk := &corev1.ConfigMap{ObjectMeta: metav1.ObjectMeta{GenerateName: "bulk-"}, BinaryData: map[string][]byte{"bulk": make([]byte, 256<<10)}}
-		return fmt.Errorf("it still runs, and answered a write with %v", r.ns.Client().Create(ctx, bulk))
+		return fmt.Errorf("it still runs, and answered a write with %v", f.ns.Client().Create(ctx, bulk))
 	})
 }
 
-func (r *rig) expectNoSpace() {
-	r.t.Helper()
-	code, _ := r.Process.Ended()
-	said := r.Process.Log()
-	r.logf("`up` ended with status %d: %s", code, said)
+func (f *fixture) expectNoSpace() {
+	f.t.Helper()
+	code, _ := f.Process.Ended()
+	said := f.Process.Log()
+	f.logf("`up` ended with status %d: %s", code, said)
 	if code <= 0 || !strings.Contains(said, "no space left on device") {
-		r.t.Error("it must fail, and say that there is no space")
+		f.t.Error("it must fail, and say that there is no space")
 	}
 }

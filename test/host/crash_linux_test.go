@@ -42,70 +42,70 @@ spec:
       volumeMounts: [{name: journal, mountPath: /journal}, {name: memory, mountPath: /memory, subPath: part}]
 `
 
-// A rig runs journalled pods on a standalone that is about to be mistreated.
-type rig struct {
+// A fixture runs journalled pods on a standalone that is about to be mistreated.
+type fixture struct {
 	*cluster.Standalone
 	t       *testing.T
 	ns      *cluster.Namespace
 	journal string
 }
 
-func newRig(t *testing.T, s *cluster.Standalone) *rig {
+func newFixture(t *testing.T, s *cluster.Standalone) *fixture {
 	s.Up(t)
-	return &rig{s, t, s.Namespace(t), t.TempDir()}
+	return &fixture{s, t, s.Namespace(t), t.TempDir()}
 }
 
-func (r *rig) create(name string, policy corev1.RestartPolicy) {
-	r.ns.Apply(journalledPod, name, r.journal, r.Busybox(r.t, "1"), policy)
+func (f *fixture) create(name string, policy corev1.RestartPolicy) {
+	f.ns.Apply(journalledPod, name, f.journal, f.Busybox(f.t, "1"), policy)
 }
 
-func (r *rig) runs(name string) string {
-	runs, _ := os.ReadFile(filepath.Join(r.journal, name)) // There is no file before the first.
+func (f *fixture) runs(name string) string {
+	runs, _ := os.ReadFile(filepath.Join(f.journal, name)) // There is no file before the first.
 	return strings.Join(strings.Fields(string(runs)), " ")
 }
 
-func (r *rig) expectRuns(name, want string) {
-	r.t.Helper()
-	if got := r.runs(name); got != want {
-		r.t.Errorf("%s ran %q, want %q", name, got, want)
+func (f *fixture) expectRuns(name, want string) {
+	f.t.Helper()
+	if got := f.runs(name); got != want {
+		f.t.Errorf("%s ran %q, want %q", name, got, want)
 	}
 }
 
-// idleTraces runs a pod through its life, and returns what the node then has, and how long the start and stop took.
-func (r *rig) idleTraces() (idle cluster.Footprint, start, stop time.Duration) {
+// idleFootprint runs a pod through its life, and returns what the node then has, and how long the start and stop took.
+func (f *fixture) idleFootprint() (idle cluster.Footprint, start, stop time.Duration) {
 	var pod corev1.Pod
 	// The first pod also pays for the pull.
 	for _, name := range []string{"first", "timed"} {
 		began := time.Now()
-		r.create(name, corev1.RestartPolicyAlways)
-		r.ns.AwaitPod(name, cluster.Ready)
+		f.create(name, corev1.RestartPolicyAlways)
+		f.ns.AwaitPod(name, cluster.Ready)
 		start = time.Since(began)
-		r.ns.Delete(name, &pod)
+		f.ns.Delete(name, &pod)
 		stop = time.Since(began) - start
 	}
-	r.ns.Eventually("the pod's files to go", func(context.Context) error {
-		idle = r.Traces(r.t)
-		if entries, err := os.ReadDir(filepath.Join(r.DataDir, "node", "pods")); err != nil || len(entries) > 0 || strings.Contains(fmt.Sprint(idle), string(pod.UID)) {
+	f.ns.Eventually("the pod's files to go", func(context.Context) error {
+		idle = f.Footprint(f.t)
+		if entries, err := os.ReadDir(filepath.Join(f.DataDir, "node", "pods")); err != nil || len(entries) > 0 || strings.Contains(fmt.Sprint(idle), string(pod.UID)) {
 			return fmt.Errorf("the node has %v and %v (%v)", entries, idle, err)
 		}
 		return nil
 	})
-	return r.Traces(r.t), start, stop
+	return f.Footprint(f.t), start, stop
 }
 
-func (r *rig) expectNoLeak(idle cluster.Footprint) {
-	r.t.Helper()
-	check(r.t, r.ns.Client().DeleteAllOf(r.t.Context(), &corev1.Pod{}))
-	r.ns.AwaitPods()
-	r.AwaitTraces(r.t, idle)
+func (f *fixture) expectNoLeak(idle cluster.Footprint) {
+	f.t.Helper()
+	check(f.t, f.ns.Client().DeleteAllOf(f.t.Context(), &corev1.Pod{}))
+	f.ns.AwaitPods()
+	f.AwaitFootprint(f.t, idle)
 }
 
 func TestKillsWhilePodsStartAndStopRunNothingTwiceAndLeakNothing(t *testing.T) {
 	t.Parallel()
 	cluster.Private(t, func(t *testing.T, s *cluster.Standalone) {
 		const rounds, podsPerRound = 4, 4
-		r := newRig(t, s)
-		idle, start, stop := r.idleTraces()
+		f := newFixture(t, s)
+		idle, start, stop := f.idleFootprint()
 		random := rand.New(rand.NewPCG(9, 1))
 		var running []string
 		for round := range rounds {
@@ -118,14 +118,14 @@ func TestKillsWhilePodsStartAndStopRunNothingTwiceAndLeakNothing(t *testing.T) {
 			lead := func(whole time.Duration) time.Duration { return time.Duration(1.5 * random.Float64() * float64(whole)) }
 			for _, name := range running {
 				changes = append(changes, change{lead(stop), func() {
-					check(t, r.ns.Client().Delete(t.Context(), &corev1.Pod{ObjectMeta: metav1.ObjectMeta{Name: name}}))
+					check(t, f.ns.Client().Delete(t.Context(), &corev1.Pod{ObjectMeta: metav1.ObjectMeta{Name: name}}))
 				}})
 			}
 			running = nil
 			for i := range podsPerRound {
 				name := fmt.Sprintf("round-%d-%d", round, i)
 				running = append(running, name)
-				changes = append(changes, change{lead(start), func() { r.create(name, corev1.RestartPolicyNever) }})
+				changes = append(changes, change{lead(start), func() { f.create(name, corev1.RestartPolicyNever) }})
 			}
 			slices.SortFunc(changes, func(a, b change) int { return int(b.lead - a.lead) })
 			kill := time.Now().Add(changes[0].lead)
@@ -136,21 +136,21 @@ func TestKillsWhilePodsStartAndStopRunNothingTwiceAndLeakNothing(t *testing.T) {
 			time.Sleep(time.Until(kill))
 			s.Kill(t)
 			for _, name := range running {
-				t.Logf("at the kill, %s had run %q", name, r.runs(name))
+				t.Logf("at the kill, %s had run %q", name, f.runs(name))
 			}
 
 			s.Up(t)
 			addresses := map[string]bool{}
 			for _, name := range running {
-				addresses[r.ns.AwaitPod(name, readyAfter(0)).Status.PodIP] = true
-				r.expectRuns(name, "init main")
+				addresses[f.ns.AwaitPod(name, readyAfter(0)).Status.PodIP] = true
+				f.expectRuns(name, "init main")
 			}
 			if len(addresses) != podsPerRound {
 				t.Errorf("%d pods share the addresses %v", podsPerRound, addresses)
 			}
-			r.ns.AwaitPods(running...)
+			f.ns.AwaitPods(running...)
 		}
-		r.expectNoLeak(idle)
+		f.expectNoLeak(idle)
 	})
 }
 
@@ -158,29 +158,29 @@ func TestAfterARebootPodsFollowTheirPoliciesAndNothingLeaks(t *testing.T) {
 	t.Parallel()
 	cluster.Private(t, func(t *testing.T, s *cluster.Standalone) {
 		clean, bystanders := cluster.TakeFootprint(t), processIDs(t)
-		r := newRig(t, s)
-		idle, _, _ := r.idleTraces()
-		r.create("always", corev1.RestartPolicyAlways)
-		r.create("never", corev1.RestartPolicyNever)
-		r.ns.ApplyStore("store", 1)
-		r.ns.Store("store-0", "stored before the reboot")
-		r.ns.AwaitPod("always", cluster.Ready)
-		r.ns.AwaitPod("never", cluster.Ready)
+		f := newFixture(t, s)
+		idle, _, _ := f.idleFootprint()
+		f.create("always", corev1.RestartPolicyAlways)
+		f.create("never", corev1.RestartPolicyNever)
+		f.ns.ApplyStore("store", 1)
+		f.ns.Store("store-0", "stored before the reboot")
+		f.ns.AwaitPod("always", cluster.Ready)
+		f.ns.AwaitPod("never", cluster.Ready)
 
-		r.cutPower(clean, bystanders)
+		f.cutPower(clean, bystanders)
 		cluster.ExpectFootprint(t, clean)
 		s.Up(t)
 
-		r.ns.AwaitPod("always", readyAfter(1))
-		r.expectRuns("always", "init main init main")
-		r.ns.AwaitPod("never", cluster.InPhase(corev1.PodFailed))
-		r.expectRuns("never", "init main")
-		if got := r.ns.Stored("store-0"); got != "stored before the reboot" {
+		f.ns.AwaitPod("always", readyAfter(1))
+		f.expectRuns("always", "init main init main")
+		f.ns.AwaitPod("never", cluster.InPhase(corev1.PodFailed))
+		f.expectRuns("never", "init main")
+		if got := f.ns.Stored("store-0"); got != "stored before the reboot" {
 			t.Errorf("the volume holds %q", got)
 		}
-		r.ns.Delete("store", &v1alpha1.Workload{})
-		r.ns.Delete("data-store-0", &corev1.PersistentVolumeClaim{})
-		r.expectNoLeak(idle)
+		f.ns.Delete("store", &v1alpha1.Workload{})
+		f.ns.Delete("data-store-0", &corev1.PersistentVolumeClaim{})
+		f.expectNoLeak(idle)
 	})
 }
 
@@ -197,9 +197,9 @@ func processIDs(t *testing.T) (ids []int) {
 }
 
 // cutPower takes from the private host all that a reboot would, and lets no process record another's end.
-func (r *rig) cutPower(clean cluster.Footprint, bystanders []int) {
-	t := r.t
-	r.Kill(t)
+func (f *fixture) cutPower(clean cluster.Footprint, bystanders []int) {
+	t := f.t
+	f.Kill(t)
 	victims := func() []int {
 		return slices.DeleteFunc(processIDs(t), func(id int) bool { return slices.Contains(bystanders, id) })
 	}
@@ -209,7 +209,7 @@ func (r *rig) cutPower(clean cluster.Footprint, bystanders []int) {
 		}
 	}
 	signal(syscall.SIGSTOP)
-	r.ns.Eventually("the pods' processes to end", func(context.Context) error {
+	f.ns.Eventually("the pods' processes to end", func(context.Context) error {
 		signal(syscall.SIGKILL)
 		if left := victims(); len(left) > 0 {
 			return fmt.Errorf("%v are left", left)
@@ -218,11 +218,11 @@ func (r *rig) cutPower(clean cluster.Footprint, bystanders []int) {
 	})
 	for _, link := range cluster.TakeFootprint(t)["links"] {
 		if !slices.Contains(clean["links"], link) {
-			r.Run(t, "ip", "link", "delete", filepath.Base(link))
+			f.Run(t, "ip", "link", "delete", filepath.Base(link))
 		}
 	}
-	r.Run(t, "nft", "flush", "ruleset")
-	mounts, err := mountinfo.GetMounts(mountinfo.PrefixFilter(r.DataDir))
+	f.Run(t, "nft", "flush", "ruleset")
+	mounts, err := mountinfo.GetMounts(mountinfo.PrefixFilter(f.DataDir))
 	check(t, err)
 	slices.SortFunc(mounts, func(a, b *mountinfo.Info) int { return len(b.Mountpoint) - len(a.Mountpoint) })
 	for _, mount := range mounts {
@@ -230,7 +230,7 @@ func (r *rig) cutPower(clean cluster.Footprint, bystanders []int) {
 	}
 	for _, dir := range slices.Backward(cluster.Cgroups(t)) {
 		if !slices.Contains(clean["cgroups"], dir) {
-			r.ns.Eventually("the cgroup "+dir+" to go", func(context.Context) error { return os.Remove(dir) })
+			f.ns.Eventually("the cgroup "+dir+" to go", func(context.Context) error { return os.Remove(dir) })
 		}
 	}
 }

@@ -60,7 +60,7 @@ func TestWhatEachReleaseLeftIsOpenedWhole(t *testing.T) {
 		t.Fatalf("nothing is frozen (%v)", err)
 	}
 	for _, release := range releases {
-		t.Run(filepath.Base(release), func(t *testing.T) { atFrozenRoot(t, release, thaw) })
+		t.Run(filepath.Base(release), func(t *testing.T) { atFrozenRoot(t, release, openFrozen) })
 	}
 }
 
@@ -108,7 +108,7 @@ func freeze(t *testing.T, s *cluster.Standalone, release string) {
 		"--exclude=podstead.log", "--exclude=cgroup.json", "--exclude=*.tmp", "-C", frozenRoot, "data")
 }
 
-func thaw(t *testing.T, s *cluster.Standalone, release string) {
+func openFrozen(t *testing.T, s *cluster.Standalone, release string) {
 	read := func(name string) []byte {
 		content, err := os.ReadFile(filepath.Join(release, name))
 		check(t, err)

@@ -21,7 +21,7 @@ import (
 
 const dnsAddress = "10.96.0.10"
 
-// startResolver stands in for the host's resolver. It gives every name in "test." one address, and big.test. a hundred.
+// startResolver starts a fake of the host's resolver. It gives every name in "test." one address, and big.test. a hundred.
 func startResolver(t *testing.T, listen, address string) {
 	t.Helper()
 	handler := dns.HandlerFunc(func(w dns.ResponseWriter, query *dns.Msg) {

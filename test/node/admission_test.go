@@ -34,15 +34,15 @@ func refused(t *testing.T, ns *cluster.Namespace, name, reason, detail string) *
 	return p
 }
 
-// tracesOf lists the files in a data directory that are named after a pod.
-func tracesOf(p *corev1.Pod, dataDir string) (traces []string) {
+// filesOf lists the files in a data directory that are named after a pod.
+func filesOf(p *corev1.Pod, dataDir string) (files []string) {
 	_ = filepath.WalkDir(filepath.Join(dataDir, "node"), func(path string, entry fs.DirEntry, err error) error {
 		if err == nil && strings.Contains(entry.Name(), string(p.UID)) {
-			traces = append(traces, path)
+			files = append(files, path)
 		}
 		return nil
 	})
-	return traces
+	return files
 }
 
 func TestAdmissionOnASmallNode(t *testing.T) {
@@ -67,7 +67,7 @@ func TestAdmissionOnASmallNode(t *testing.T) {
 		place("first", image, unsafeSysctl, takesPort)
 		first := ns.AwaitPod("first", cluster.Ready)
 		equal(t, "the allowed sysctl", ns.Exec("first", "main", "cat", "/proc/sys/net/core/somaxconn"), "777")
-		if len(tracesOf(first, s.DataDir)) == 0 || len(podCgroup(first)) == 0 {
+		if len(filesOf(first, s.DataDir)) == 0 || len(podCgroup(first)) == 0 {
 			t.Fatal("the search for what a pod has spent finds nothing of one that runs")
 		}
 
@@ -89,7 +89,7 @@ func TestAdmissionOnASmallNode(t *testing.T) {
 			name := fmt.Sprint("refused-", i)
 			place(name, watched, c.ofPod, c.ofContainer)
 			p := refused(t, ns, name, c.reason, c.detail)
-			equal(t, name+" spent", fmt.Sprint(p.Status.PodIPs, tracesOf(p, s.DataDir), podCgroup(p)), "[] [] map[]")
+			equal(t, name+" spent", fmt.Sprint(p.Status.PodIPs, filesOf(p, s.DataDir), podCgroup(p)), "[] [] map[]")
 		}
 		equal(t, "requests to the registry", pulls.Load(), 0)
 		if found, _ := filepath.Glob(made); found != nil {

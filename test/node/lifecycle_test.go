@@ -117,7 +117,7 @@ func TestARuleRestartsAllContainers(t *testing.T) {
 	ns.AwaitPod("p", cluster.InPhase(corev1.PodSucceeded))
 }
 
-func TestAPodWaitsForTheNamesakeThatWasForcedOut(t *testing.T) {
+func TestAPodWaitsForAForceDeletedPodOfTheSameName(t *testing.T) {
 	ns, image := begin(t)
 	dir := t.TempDir()
 	manifest := pod("p") + `

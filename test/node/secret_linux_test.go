@@ -49,8 +49,8 @@ func TestAVolumeFollowsItsSecretUnprompted(t *testing.T) {
 	ns.AwaitPod("p", runningAfter("main", 0))
 }
 
-// filesHolding searches the files below dir that are on dir's own filesystem.
-func filesHolding(t *testing.T, dir, text string) (found []string) {
+// filesContaining searches the files below dir that are on dir's own filesystem.
+func filesContaining(t *testing.T, dir, text string) (found []string) {
 	t.Helper()
 	var device uint64
 	err := filepath.Walk(dir, func(path string, info fs.FileInfo, err error) error {
@@ -114,8 +114,8 @@ func TestSecretsStayInMemoryImagesAreCollectedAndOutagesRiddenOut(t *testing.T) 
   - name: main
     image: %q
     envFrom: [{secretRef: {name: s}}]
-    command: [sh, -c, "echo %s >/disk/plain; test $key = $(cat /s/key) -a $key = $(cat /pinned) && echo same >>/j/journal; until rm /j/crash 2>/dev/null; do sleep 0.2; done"]
-    volumeMounts: [{name: s, mountPath: /s}, {name: s, mountPath: /pinned, subPath: key}, {name: disk, mountPath: /disk}, {name: j, mountPath: /j}]
+    command: [sh, -c, "echo %s >/disk/plain; test $key = $(cat /s/key) -a $key = $(cat /subpath) && echo same >>/j/journal; until rm /j/crash 2>/dev/null; do sleep 0.2; done"]
+    volumeMounts: [{name: s, mountPath: /s}, {name: s, mountPath: /subpath, subPath: key}, {name: disk, mountPath: /disk}, {name: j, mountPath: /j}]
 `, journal, registry.Push(t, "private:1", images.Busybox(t)), plain)
 		ns.AwaitPod("once", cluster.InPhase(corev1.PodSucceeded))
 		ns.Delete("once", &corev1.Pod{})
@@ -132,9 +132,9 @@ func TestSecretsStayInMemoryImagesAreCollectedAndOutagesRiddenOut(t *testing.T) 
 		awaitRuns(1)
 
 		node.Signal(t, syscall.SIGTERM)
-		equal(t, "the files on disk with the Secret", fmt.Sprint(filesHolding(t, dir, password)), "[]")
-		equal(t, "the files on disk with an emptyDir's text", fmt.Sprint(filesHolding(t, dir, plain)), "[plain]")
-		equal(t, "the files of the unused image", filesHolding(t, dir, unused) != nil, true)
+		equal(t, "the files on disk with the Secret", fmt.Sprint(filesContaining(t, dir, password)), "[]")
+		equal(t, "the files on disk with an emptyDir's text", fmt.Sprint(filesContaining(t, dir, plain)), "[plain]")
+		equal(t, "the files of the unused image", filesContaining(t, dir, unused) != nil, true)
 
 		configs, err := filepath.Glob(filepath.Join(dir, "node", "images", "configs", "*"))
 		check(err)

@@ -30,7 +30,7 @@ const (
   tolerations: [{key: podstead.dev/os, value: illumos}]`
 )
 
-// zonesNode is podstead-node with the zones runtime, on stand-ins for illumos' programs.
+// zonesNode is podstead-node with the zones runtime, on fakes of illumos' programs.
 type zonesNode struct {
 	*cluster.Standalone
 	host    *fakezones.Host

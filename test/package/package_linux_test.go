@@ -40,7 +40,7 @@ func check(t *testing.T, err error) {
 const workload = `
 apiVersion: podstead.dev/v1alpha1
 kind: Workload
-metadata: {name: diary}
+metadata: {name: logger}
 spec:
   image: example.test/busybox:1
   command: [sh, -c, "trap 'sleep 1; echo stopped >>/data/log; exit' USR1; echo started >>/data/log; sleep 100000 & wait"]
@@ -116,8 +116,8 @@ func (m *machine) expect(script, want string) {
 	}
 }
 
-// diary is read from outside, so that it can be read once the machine is off.
-func (m *machine) diary() string {
+// log is read from outside, so that it can be read once the machine is off.
+func (m *machine) log() string {
 	files, _ := filepath.Glob(filepath.Join(m.scratch, "data/volumes/*/log"))
 	if len(files) != 1 {
 		return fmt.Sprintf("%d diaries", len(files))
@@ -126,10 +126,10 @@ func (m *machine) diary() string {
 	return strings.Join(strings.Fields(string(content)), " ")
 }
 
-func (m *machine) awaitDiary(want string) {
+func (m *machine) awaitLog(want string) {
 	m.t.Helper()
-	m.Eventually(m.t, "the diary to say: "+want, func(context.Context) error {
-		if got := m.diary(); got != want {
+	m.Eventually(m.t, "the log to say: "+want, func(context.Context) error {
+		if got := m.log(); got != want {
 			return fmt.Errorf("it says: %s", got)
 		}
 		return nil
@@ -145,7 +145,7 @@ func TestPackageFromInstallToPurge(t *testing.T) {
 	image, err := mutate.Config(images.Busybox(t), v1.Config{Env: []string{"PATH=/bin"}, StopSignal: "SIGUSR1"})
 	check(t, err)
 	check(t, os.Mkdir(given, 0o755))
-	check(t, os.WriteFile(filepath.Join(given, "diary.yaml"), []byte(workload), 0o644))
+	check(t, os.WriteFile(filepath.Join(given, "logger.yaml"), []byte(workload), 0o644))
 	check(t, os.Rename(images.DockerArchive(t, "example.test/busybox:1", image), filepath.Join(given, "image.tar")))
 	check(t, exec.Command("cp", os.Getenv(packageVariable), filepath.Join(given, "podstead.deb")).Run())
 	m := boot(t, scratch)
@@ -161,11 +161,11 @@ func TestPackageFromInstallToPurge(t *testing.T) {
 	m.expect(mainPID, "0")
 
 	t.Log("Once systemctl returns, the cluster is usable.")
-	m.run(`echo 'PODSTEAD_FLAGS="--node-name packaged -f /mnt/given/diary.yaml"' >>/etc/default/podstead`)
+	m.run(`echo 'PODSTEAD_FLAGS="--node-name packaged -f /mnt/given/logger.yaml"' >>/etc/default/podstead`)
 	m.run("podstead image import /mnt/given/image.tar; systemctl enable --now podstead")
-	m.expect("podstead kubectl get nodes,pw -o name", "node/packaged\nworkload.podstead.dev/diary")
-	m.run("podstead kubectl wait pw/diary --for condition=Ready --timeout " + cluster.Patience.String())
-	m.awaitDiary("started")
+	m.expect("podstead kubectl get nodes,pw -o name", "node/packaged\nworkload.podstead.dev/logger")
+	m.run("podstead kubectl wait pw/logger --for condition=Ready --timeout " + cluster.Patience.String())
+	m.awaitLog("started")
 	running := m.run(containers)
 
 	for _, disturbance := range []string{
@@ -178,22 +178,22 @@ func TestPackageFromInstallToPurge(t *testing.T) {
 		before := m.run(mainPID)
 		m.run(disturbance)
 		m.Eventually(t, "a new process to take the pod over", func(ctx context.Context) error {
-			_, err := m.try(ctx, fmt.Sprintf(`test "$(%s)" != %s; systemctl is-active podstead; podstead kubectl exec diary-0 -- true`, mainPID, before))
+			_, err := m.try(ctx, fmt.Sprintf(`test "$(%s)" != %s; systemctl is-active podstead; podstead kubectl exec logger-0 -- true`, mainPID, before))
 			return err
 		})
 		m.expect(containers, running)
-		m.awaitDiary("started")
+		m.awaitLog("started")
 	}
 
 	t.Log("A purge stops the pods in good order, and keeps the data for the next install.")
 	m.run("dpkg --purge podstead")
-	m.awaitDiary("started stopped")
+	m.awaitLog("started stopped")
 	m.expect("pgrep -x 'conmon|podstead' || true; find /etc/systemd /etc/default /usr/bin -name 'podstead*'", "")
 	m.run(install + "; systemctl start podstead")
-	m.awaitDiary("started stopped started")
+	m.awaitLog("started stopped started")
 
 	t.Log("So does a shutdown.")
-	m.run("podstead kubectl wait pod/diary-0 --for condition=Ready --timeout " + cluster.Patience.String())
+	m.run("podstead kubectl wait pod/logger-0 --for condition=Ready --timeout " + cluster.Patience.String())
 	m.run("systemctl start --no-block poweroff.target")
 	m.Eventually(t, "the machine to be off", func(context.Context) error {
 		select {
@@ -203,5 +203,5 @@ func TestPackageFromInstallToPurge(t *testing.T) {
 			return errors.New("it still runs")
 		}
 	})
-	m.awaitDiary("started stopped started stopped")
+	m.awaitLog("started stopped started stopped")
 }

@@ -129,14 +129,14 @@ func TestARolloutAndADrainShareOneBudget(t *testing.T) {
 
 func TestARolloutWaitsOutMinReadySeconds(t *testing.T) {
 	f := newFixture(t)
-	const soak = 3 * time.Second
+	const minReady = 3 * time.Second
 	f.run(`{replicas: 2, rollout: {drainSeconds: 0, minReadySeconds: 3}}`)
 	f.change(`{image: IMAGE2}`, "w-0/main", "w-1/main")
 	finished := time.Now()
 	started := func(pod *corev1.Pod) time.Time {
 		return cluster.ContainerStatus(pod, "main").State.Running.StartedAt.Time
 	}
-	if first, second := started(f.pod("w-1")), started(f.pod("w-0")); second.Sub(first) < soak || finished.Sub(second) < soak {
+	if first, second := started(f.pod("w-1")), started(f.pod("w-0")); second.Sub(first) < minReady || finished.Sub(second) < minReady {
 		t.Errorf("w-1 started at %s, w-0 at %s, and the Workload was ready at %s", first, second, finished)
 	}
 }

@@ -165,19 +165,19 @@ func TestAnAuthorityThatRunsOutCapsLeavesAndRestartsNothing(t *testing.T) {
 func TestASearchGivesTheMostSpecificSecret(t *testing.T) {
 	f := newFixture(t)
 	f.class(`k8sSearch: {}`)
-	offer := func(name, labels string) {
+	addSecret := func(name, labels string) {
 		f.Apply(`{apiVersion: v1, kind: Secret, metadata: {name: %[1]s, labels: {podstead.dev/class: %[2]s, %[3]s}}, stringData: {key: %[1]s}}`, name, f.Name, labels)
 	}
-	offer("anyone", ``)
-	offer("second", `podstead.dev/pod: w-1`)
-	offer("stranger", `podstead.dev/service: other`)
-	offer("out-of-scope", `podstead.dev/node: `+cluster.NodeName)
+	addSecret("anyone", ``)
+	addSecret("second", `podstead.dev/pod: w-1`)
+	addSecret("unrelated", `podstead.dev/service: other`)
+	addSecret("out-of-scope", `podstead.dev/node: `+cluster.NodeName)
 	f.run(`{replicas: 2}`, f.tlsGrant(`rotation: {tolerates: reload}`))
 	f.awaitOutput("w-0", "main", "cat /tls/key", "anyone")
 
-	offer("ours", `podstead.dev/service: w`)
+	addSecret("ours", `podstead.dev/service: w`)
 	f.awaitOutput("w-0", "main", "cat /tls/key", "ours")
 	f.awaitOutput("w-1", "main", "cat /tls/key", "second")
-	offer("twin", `podstead.dev/pod: w-1`)
+	addSecret("twin", `podstead.dev/pod: w-1`)
 	f.awaitCondition("w", v1alpha1.ConditionDegraded, v1alpha1.ReasonGrantUnavailable, "Secrets second and twin")
 }

@@ -95,17 +95,17 @@ func TestARestoredPodFinishesItsRestore(t *testing.T) {
 		Name: "refill", Image: f.expand("IMAGE1"), VolumeMounts: []corev1.VolumeMount{{Name: "data", MountPath: "/data"}},
 		Command: []string{"sh", "-c", "trap exit TERM; until [ -e /data/done ]; do sleep 0.2; done"},
 	}}
-	pin := &discoveryv1.EndpointSlice{AddressType: discoveryv1.AddressTypeIPv4, Endpoints: []discoveryv1.Endpoint{{Addresses: []string{"192.0.2.1"}}}}
-	pin.Name, pin.Labels = "w-0.pinned", map[string]string{
+	slice := &discoveryv1.EndpointSlice{AddressType: discoveryv1.AddressTypeIPv4, Endpoints: []discoveryv1.Endpoint{{Addresses: []string{"192.0.2.1"}}}}
+	slice.Name, slice.Labels = "w-0.pinned", map[string]string{
 		v1alpha1.LabelWorkload: "w", v1alpha1.LabelInstance: "w-0", discoveryv1.LabelServiceName: "w", discoveryv1.LabelManagedBy: "operator.podstead.dev",
 	}
-	for _, object := range []client.Object{claim, pod, pin} {
+	for _, object := range []client.Object{claim, pod, slice} {
 		f.check(f.Client().Create(t.Context(), object))
 	}
 	f.wantKept(pod)
 	f.create(withVolume, noDrain)
 	f.awaitCondition("w", v1alpha1.ConditionReady, v1alpha1.ReasonStarting, "init container refill")
-	f.awaitGone(pin.Name, &discoveryv1.EndpointSlice{})
+	f.awaitGone(slice.Name, &discoveryv1.EndpointSlice{})
 	f.wantKept(pod)
 
 	f.Eventually("the restore to end", func(ctx context.Context) error {

@@ -31,7 +31,7 @@ func TestTwoWorkloadsNeverShareAName(t *testing.T) {
 	}
 }
 
-func TestAStrangersServiceIsLeftAloneUntilItGoes(t *testing.T) {
+func TestAnotherOwnersServiceIsLeftAloneUntilItGoes(t *testing.T) {
 	f := newFixture(t)
 	f.Apply(`{apiVersion: v1, kind: Service, metadata: {name: w}, spec: {ports: [{port: 1}]}}`)
 	theirs := get[corev1.Service](f, "w")

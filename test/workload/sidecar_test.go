@@ -19,8 +19,8 @@ const fragile = `{pod: {extraVolumes: [{name: tmp, emptyDir: {}}], disruptionBud
 	sidecars: [{name: side, image: IMAGE1, SMALL, volumeMounts: [{name: tmp, mountPath: /tmp}],
 		command: [sh, -c, "trap exit TERM; until [ -e /tmp/crash ]; do sleep 0.2; done; exit 7"]}]}`
 
-// awaitPinned waits until the operator alone lists the pod in the Service.
-func (f *fixture) awaitPinned(pod string) {
+// awaitManualEndpoint waits until the operator alone lists the pod in the Service.
+func (f *fixture) awaitManualEndpoint(pod string) {
 	f.t.Helper()
 	f.AwaitPod(pod, func(pod *corev1.Pod) error {
 		if pod.Labels[v1alpha1.LabelRouted] != "false" {
@@ -52,7 +52,7 @@ func TestACrashingSidecarLeavesItsInstanceInService(t *testing.T) {
 	stop := f.traffic()
 	f.Exec("w-0", "main", "touch", "/tmp/crash")
 	f.awaitCondition("w", v1alpha1.ConditionDegraded, v1alpha1.ReasonSidecarFailing, "exited with code 7", "CrashLoopBackOff")
-	f.awaitPinned("w-0")
+	f.awaitManualEndpoint("w-0")
 	f.AwaitService("w", 8080, "/version")
 	sent, failed := stop()
 	t.Logf("the crash itself cost %d of %d requests", failed, sent)
@@ -66,7 +66,7 @@ func TestACrashingSidecarLeavesItsInstanceInService(t *testing.T) {
 	})
 	f.WantNoFailure(stop)
 
-	// The pin goes when main does.
+	// The manual endpoint goes when main does.
 	f.edit(`{image: MISSING}`)
 	f.awaitGone("w-0.pinned", &discoveryv1.EndpointSlice{})
 }
@@ -102,7 +102,7 @@ func TestASidecarThatWasNeverPulledNeitherStopsServiceNorWeakensTheBudget(t *tes
 	f.run(budgetOfOne, sidecar("MISSING"), `{replicas: 2}`)
 	f.awaitCondition("w", v1alpha1.ConditionDegraded, v1alpha1.ReasonSidecarFailing)
 	f.AwaitService("w", 8080, "/version")
-	// Kubernetes lets any pod that is Pending be evicted. The stand-in that ends that phase makes
+	// Kubernetes lets any pod that is Pending be evicted. The placeholder image that ends that phase makes
 	// the pod ready for a moment, and the budget's figures are in motion until it has gone.
 	for _, pod := range []string{"w-0", "w-1"} {
 		f.AwaitPod(pod, func(pod *corev1.Pod) error {

@@ -189,7 +189,7 @@ func TestAContainerHasItsUserAndFiles(t *testing.T) {
 	rt.Equal(t, "message", string(words), "goodbye\n")
 }
 
-// The stand-ins cannot show this: on illumos it rests on process contracts.
+// The fakes cannot show this: on illumos it rests on process contracts.
 func TestAContainersProcessesEndWithIt(t *testing.T) {
 	p := newNode(t).NewPod(t, corev1.PodSpec{})
 	neighbour := p.StartIdle()

@@ -81,29 +81,29 @@ func Cgroups(t testing.TB) (dirs []string) {
 // kube-proxy leaves a deleted Service's empty chains until some later change.
 var proxyTable = regexp.MustCompile(`(?ms)^table ip kube-proxy \{.*?^\}`)
 
-// Traces adds the data directory's files to the host's footprint, apart from those that are meant to grow.
-func (s *Standalone) Traces(t testing.TB) Footprint {
+// Footprint adds the data directory's files to the host's footprint, apart from those that are meant to grow.
+func (s *Standalone) Footprint(t testing.TB) Footprint {
 	t.Helper()
-	traces := TakeFootprint(t)
+	footprint := TakeFootprint(t)
 	check(t, fs.WalkDir(os.DirFS(s.DataDir), ".", func(path string, _ fs.DirEntry, _ error) error {
 		if path == "etcd" || path == "logs" || path == "node/images" {
 			return fs.SkipDir
 		}
-		traces["files"] = append(traces["files"], path)
+		footprint["files"] = append(footprint["files"], path)
 		return nil
 	}))
-	traces["rules"] = strings.FieldsFunc(proxyTable.ReplaceAllString(strings.Join(traces["rules"], "\n"), ""), func(r rune) bool { return r == '\n' })
-	for _, found := range traces {
+	footprint["rules"] = strings.FieldsFunc(proxyTable.ReplaceAllString(strings.Join(footprint["rules"], "\n"), ""), func(r rune) bool { return r == '\n' })
+	for _, found := range footprint {
 		slices.Sort(found) // A restart changes their order.
 	}
-	return traces
+	return footprint
 }
 
-// AwaitTraces waits until the standalone has left no more and no less than want.
-func (s *Standalone) AwaitTraces(t testing.TB, want Footprint) {
+// AwaitFootprint waits until the standalone has left no more and no less than want.
+func (s *Standalone) AwaitFootprint(t testing.TB, want Footprint) {
 	t.Helper()
 	s.Eventually(t, "the host to be as it was", func(context.Context) error {
-		if diff := cmp.Diff(want, s.Traces(t)); diff != "" {
+		if diff := cmp.Diff(want, s.Footprint(t)); diff != "" {
 			return errors.New("(-before +after):\n" + diff)
 		}
 		return nil

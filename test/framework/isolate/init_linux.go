@@ -28,13 +28,13 @@ func init() {
 	os.Exit(status)
 }
 
-// boot furnishes the host, runs the tests as a child, and reaps orphans until the tests end.
+// boot sets up the host, runs the tests as a child, and reaps orphans until the tests end.
 func boot(groups []string) (status int, err error) {
 	self, err := os.Executable()
 	if err != nil {
 		return 0, err
 	}
-	if err := furnish(groups); err != nil {
+	if err := setUp(groups); err != nil {
 		return 0, err
 	}
 	if err := os.Unsetenv(cgroupsVar); err != nil {
@@ -59,7 +59,7 @@ func boot(groups []string) (status int, err error) {
 	}
 }
 
-func furnish(groups []string) error {
+func setUp(groups []string) error {
 	for _, step := range []func() error{
 		// This comes first, or the mounts below would reach the real host.
 		func() error { return mount("", "/", "", unix.MS_REC|unix.MS_PRIVATE, "") },

@@ -54,14 +54,14 @@ func TestOrphansAreReaped(t *testing.T) {
 func TestAHostLeavesNothingBehind(t *testing.T) {
 	// The outer host keeps other tests' files and processes out of the picture.
 	Test(t, func(t *testing.T) {
-		traces := func() (found []string) {
+		leftovers := func() (found []string) {
 			for _, pattern := range []string{"/proc/[0-9]*", os.TempDir() + "/*", "/run/*", cgroupRoot + "/testhost-*", cgroupRoot + "/*/testhost-*"} {
 				matches, _ := filepath.Glob(pattern)
 				found = append(found, matches...)
 			}
 			return found
 		}
-		before := traces()
+		before := leftovers()
 		t.Run("untidy", func(t *testing.T) {
 			Test(t, func(t *testing.T) {
 				if err := exec.Command("sh", "-ec", `sleep 600 & touch /run/x; mkdir "$TMPDIR/m"; mount -t tmpfs m "$TMPDIR/m"`).Run(); err != nil {
@@ -72,7 +72,7 @@ func TestAHostLeavesNothingBehind(t *testing.T) {
 				}
 			})
 		})
-		if after := traces(); os.Getenv(ownerVar) == t.Name() && !slices.Equal(before, after) {
+		if after := leftovers(); os.Getenv(ownerVar) == t.Name() && !slices.Equal(before, after) {
 			t.Errorf("before: %v\nafter: %v", before, after)
 		}
 	})

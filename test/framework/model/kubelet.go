@@ -119,8 +119,8 @@ func imageID(image string) string {
 }
 
 func resolve(image string) string {
-	_, digest, pinned := strings.Cut(image, "@sha256:")
-	if name, err := hex.DecodeString(digest); pinned && err == nil {
+	_, digest, hasDigest := strings.Cut(image, "@sha256:")
+	if name, err := hex.DecodeString(digest); hasDigest && err == nil {
 		return string(name)
 	}
 	return image
@@ -196,7 +196,7 @@ func StatusOf(pod *corev1.Pod, container string) corev1.ContainerStatus {
 
 // Ready is Kubernetes' view, which lags behind Serving.
 func Ready(pod *corev1.Pod) bool {
-	return holds(pod, corev1.PodReady)
+	return hasCondition(pod, corev1.PodReady)
 }
 
 // Serving is true of a pod whose first container and native sidecars answer, and are not on their way down.
@@ -214,10 +214,10 @@ func Serving(pod *corev1.Pod) bool {
 }
 
 func gatesOpen(pod *corev1.Pod) bool {
-	return !slices.ContainsFunc(pod.Spec.ReadinessGates, func(gate corev1.PodReadinessGate) bool { return !holds(pod, gate.ConditionType) })
+	return !slices.ContainsFunc(pod.Spec.ReadinessGates, func(gate corev1.PodReadinessGate) bool { return !hasCondition(pod, gate.ConditionType) })
 }
 
-func holds(pod *corev1.Pod, kind corev1.PodConditionType) bool {
+func hasCondition(pod *corev1.Pod, kind corev1.PodConditionType) bool {
 	return slices.ContainsFunc(pod.Status.Conditions, func(c corev1.PodCondition) bool { return c.Type == kind && c.Status == corev1.ConditionTrue })
 }
 

@@ -1,4 +1,4 @@
-// Command ledger is a small database, run as `ledger CONTAINER PORT`. It tells $WITNESS of its start.
+// Command ledger is a small database, run as `ledger CONTAINER PORT`. It tells $RECORDER of its start.
 // POST /entries stores a line and answers once that is on the disk; GET /files/PATH reads any file.
 package main
 
@@ -26,7 +26,7 @@ func main() {
 	if container == "main" && !lock("/data") {
 		has += ", while another run has its volume"
 	}
-	answer, err := http.PostForm(os.Getenv("WITNESS"), url.Values{"who": {instance + "/" + container}, "pod": {os.Getenv("POD")}, "has": {has}})
+	answer, err := http.PostForm(os.Getenv("RECORDER"), url.Values{"who": {instance + "/" + container}, "pod": {os.Getenv("POD")}, "has": {has}})
 	if err != nil {
 		log.Fatal(err)
 	}
