@@ -11,7 +11,10 @@ export PODSTEAD_PEER_BIN := $(CURDIR)/bin/peer
 VERSION := $(shell sed -n 's/^appVersion: //p' charts/podstead/Chart.yaml)
 PLATFORMS := linux/amd64 linux/arm64 darwin/arm64 illumos/amd64
 
-PACKAGES := ./...
+# go test starts packages in this order, and runs each once. Those that wait longest for the clock come first.
+PACKAGES := ./test/workload ./test/adopt ./test/e2e ./test/cli ./test/host ./test/node ./test/conformance ./...
+# Cluster tests mostly wait, so more packages run at once than there are cores.
+JOBS = $(shell expr $$(nproc) + 3)
 GO_TEST = go test -exec '"$(CURDIR)/hack/as-root"' -count=1 -vet=off -parallel=8 -timeout=20m $(TESTFLAGS)
 
 .PHONY: build help dist test-package demo test-quick test test-stock test-upgrade test-install test-cgroup2 test-mutants test-zones test-faults test-race fuzz bench bench-scale generate lint demo-image operator peer previous node-tools test-tools notice
@@ -34,7 +37,7 @@ test-quick: ## Runs the tests that need no root and no built binary, with a shor
 	hack/test-quick $(TESTFLAGS)
 
 test: test-tools build operator demo-image peer ## Runs the unit, simulation and cluster tests. PACKAGES and TESTFLAGS narrow it
-	$(GO_TEST) $(PACKAGES)
+	$(GO_TEST) -p=$(JOBS) $(PACKAGES)
 
 # Two packages at once would starve the kubelet.
 test-stock: build operator peer ## Runs the cluster tests on stock Kubernetes, with the chart

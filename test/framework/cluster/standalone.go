@@ -13,6 +13,7 @@ import (
 	"testing"
 	"time"
 
+	"github.com/gofrs/flock"
 	"k8s.io/client-go/tools/clientcmd"
 
 	"github.com/podstead/podstead/internal/shared/pki"
@@ -64,6 +65,10 @@ func (s *Standalone) IsReady() bool { return strings.Contains(s.Process.Log(), r
 // Up is Launch, and returns once `up` says that it is ready.
 func (s *Standalone) Up(t testing.TB, flags ...string) {
 	t.Helper()
+	// A restart does not queue: the length of an outage is the test's to decide.
+	if s.Process == nil {
+		defer queueForStart(t)()
+	}
 	s.Launch(t, flags...)
 	s.awaitStart(t, "podstead up", func(context.Context) error {
 		if !s.IsReady() {
@@ -76,6 +81,17 @@ func (s *Standalone) Up(t testing.TB, flags ...string) {
 	check(t, err)
 	s.Kubeconfig = s.write(t, "kubeconfig", string(kubeconfig))
 	check(t, s.connect())
+}
+
+// queueForStart has a package's standalones start one at a time, whichever private host each is in. A start takes
+// seconds of CPU: together they would all be late, and in turn one starts while the tests of the others wait.
+func queueForStart(t testing.TB) (done func()) {
+	t.Helper()
+	self, err := os.Executable()
+	check(t, err)
+	lock := flock.New(self, flock.SetFlag(os.O_RDONLY))
+	check(t, lock.Lock())
+	return func() { check(t, lock.Unlock()) }
 }
 
 // Stop ends `up` as Ctrl-C does, and expects a clean exit. Pods keep running.

@@ -23,7 +23,7 @@ var Patience = func() time.Duration {
 // it waited for and probe's last error, which should say what was seen instead.
 func (c *Cluster) Eventually(t testing.TB, what string, probe func(context.Context) error) {
 	t.Helper()
-	check(t, c.await(t.Context(), what, probe))
+	check(t, c.await(t, what, probe))
 }
 
 // Consistently fails the test if probe returns an error at any time during period.
@@ -41,9 +41,9 @@ func (c *Cluster) Consistently(t testing.TB, what string, period time.Duration, 
 	}
 }
 
-func (c *Cluster) await(ctx context.Context, what string, probe func(context.Context) error) error {
+func (c *Cluster) await(t testing.TB, what string, probe func(context.Context) error) error {
 	// The probe's context outlasts the wait, so that its last error is not a mere time-out.
-	ctx, cancel := context.WithTimeout(ctx, Patience+10*time.Second)
+	ctx, cancel := context.WithTimeout(t.Context(), Patience+10*time.Second)
 	defer cancel()
 	start := time.Now()
 	for {
@@ -58,15 +58,23 @@ func (c *Cluster) await(ctx context.Context, what string, probe func(context.Con
 		if waited > Patience {
 			return fmt.Errorf("waited %s for %s: %w", Patience, what, err)
 		}
-		// The pause adds at most a twentieth to a measured wait, and a long wait costs little CPU.
-		time.Sleep(min(5*time.Millisecond+waited/20, 500*time.Millisecond))
+		time.Sleep(pause(t, waited))
 	}
+}
+
+// pause grows with the wait. It adds at most a twentieth to what a benchmark measures.
+// Tests poll less often: dozens of them wait at once, and each probe costs the cluster CPU.
+func pause(t testing.TB, waited time.Duration) time.Duration {
+	if _, measuring := t.(*testing.B); measuring {
+		return min(5*time.Millisecond+waited/20, 500*time.Millisecond)
+	}
+	return min(50*time.Millisecond+waited/8, 500*time.Millisecond)
 }
 
 // awaitStart is Eventually for a step of the cluster's own start, where only its logs can explain a failure.
 func (c *Cluster) awaitStart(t testing.TB, what string, probe func(context.Context) error) {
 	t.Helper()
-	if err := c.await(t.Context(), what, probe); err != nil {
+	if err := c.await(t, what, probe); err != nil {
 		if c.crashed() == nil {
 			t.Log(c.logTails(""))
 		}
