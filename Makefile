@@ -14,7 +14,7 @@ PLATFORMS := linux/amd64 linux/arm64 darwin/arm64 illumos/amd64
 # go test starts packages in this order, and runs each once. Those that wait longest for the clock come first.
 PACKAGES := ./test/workload ./test/adopt ./test/e2e ./test/cli ./test/host ./test/node ./test/conformance ./...
 # Cluster tests mostly wait, so more packages run at once than there are cores.
-JOBS = $(shell expr $$(nproc) + 3)
+JOBS = $(shell expr $$(nproc) + 2)
 GO_TEST = go test -exec '"$(CURDIR)/hack/as-root"' -count=1 -vet=off -parallel=8 -timeout=20m $(TESTFLAGS)
 
 .PHONY: build help dist test-package demo test-quick test test-stock test-upgrade test-install test-cgroup2 test-mutants test-zones test-faults test-race fuzz bench bench-scale generate lint demo-image operator peer previous node-tools test-tools notice
