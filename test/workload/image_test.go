@@ -3,7 +3,6 @@ package workload
 import (
 	"context"
 	"fmt"
-	"path/filepath"
 	"testing"
 	"time"
 
@@ -58,7 +57,7 @@ func TestAnImportedImageRestarts(t *testing.T) {
 		// This is what `kind load` runs.
 		f.Cluster.Run(t, "ctr", "--namespace=k8s.io", "images", "import", "--all-platforms", "--digests", archive)
 	} else {
-		f.Cluster.Run(t, cluster.Binary(t), "image", "import", archive, "--data-dir", filepath.Dir(f.Cluster.Kubeconfig))
+		f.Cluster.Run(t, cluster.Binary(t), "image", "import", archive, "--data-dir", f.Cluster.DataDir)
 	}
 	f.run(noDrain, `{image: "`+image+`"}`)
 	t.Logf("the node calls it %s", cluster.ContainerStatus(f.pod("w-0"), "main").ImageID)

@@ -44,6 +44,8 @@ type Cluster struct {
 	Client client.WithWatch
 	// Registry is where the node can pull test images from.
 	Registry *images.Registry
+	// DataDir is a standalone's. It does not exist before the first Up, and may be changed until then.
+	DataDir string
 
 	dir    string
 	pushed sync.Map // repository and tag -> *pushedImage

@@ -26,8 +26,6 @@ const readyLine = "Podstead is ready"
 // Standalone is a data directory and the `podstead up` that runs on it.
 type Standalone struct {
 	*Cluster
-	// DataDir does not exist before the first Up, and may be changed until then.
-	DataDir string
 	// Program, if set, is what Up runs instead of Binary.
 	Program string
 	// Process is the latest `up`.
@@ -49,7 +47,8 @@ func NewStandalone(t testing.TB) *Standalone {
 	}
 	c := newCluster(t)
 	// Spaces, commas and colons are what break mount options and generated configuration.
-	return &Standalone{Cluster: c, DataDir: filepath.Join(c.dir, "data, as of 12:00")}
+	c.DataDir = filepath.Join(c.dir, "data, as of 12:00")
+	return &Standalone{Cluster: c}
 }
 
 // Launch starts `podstead up` with further flags, and does not wait for it.
