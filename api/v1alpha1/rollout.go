@@ -32,7 +32,7 @@ type Rollout struct {
 	MinReadySeconds int32 `json:"minReadySeconds,omitempty"`
 
 	// CanarySeconds is how long the first instance must serve without a crash, on a new revision or on new
-	// content that restarted main, before a second gets it. If absent, 30 where there are volumes, else 0.
+	// content that restarted a container, before a second gets it. If absent, 30 where there are volumes, else 0.
 	// +kubebuilder:validation:Minimum=0
 	// +optional
 	CanarySeconds *int32 `json:"canarySeconds,omitempty"`

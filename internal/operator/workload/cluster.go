@@ -36,6 +36,8 @@ type Cluster struct {
 	Wake func(workload types.NamespacedName)
 	// FullReadRatio has a whole Workload read afresh once a plan disturbs one in so many of its pods.
 	FullReadRatio int
+	// MemoFrom is how many pods a Workload must have for a pass to reuse what the last one read.
+	MemoFrom int
 	// Namespace is the operator's own, and Domain the cluster's.
 	Namespace, Domain string
 }
@@ -46,6 +48,8 @@ func New(cluster Cluster) *Reconciler {
 		client:        cluster.Client,
 		names:         cluster.Names,
 		fullReadRatio: cluster.FullReadRatio,
+		labelled:      listByLabel(cluster.Client),
+		memoFrom:      cluster.MemoFrom,
 		live:          cluster.Live,
 		sources:       source.NewStore(cluster.Names, cluster.Live),
 		classes:       secretclass.Resolver{Classes: cluster.Client, Namespace: cluster.Namespace},

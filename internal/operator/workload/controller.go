@@ -57,6 +57,7 @@ type Reconciler struct {
 	names    client.Reader
 	client   client.Client
 	live     client.Reader
+	labelled lister
 	sources  *source.Store
 	classes  secretclass.Resolver
 	nodes    *nodeReader
@@ -72,7 +73,7 @@ type Reconciler struct {
 	written  writeLog
 	memories memories
 
-	fullReadRatio int
+	fullReadRatio, memoFrom int
 }
 
 // Register adds the controller to a manager. namespace is the operator's own, and domain the cluster's.
@@ -87,7 +88,7 @@ func Register(ctx context.Context, mgr manager.Manager, names source.Names, tall
 		Client: mgr.GetClient(), Live: mgr.GetAPIReader(), Names: names, Pods: apiPods{command.APIExecutor{Config: mgr.GetConfig(), Kube: kube}},
 		Go: func(run func()) { go run() }, Wake: func(name types.NamespacedName) { queue.Add(reconcile.Request{NamespacedName: name}) },
 		Events: mgr.GetEventRecorder("podstead-operator"), Clock: clock.RealClock{}, Together: withHelpers(),
-		FullReadRatio: DefaultFullReadRatio, Tally: tally, Namespace: namespace, Domain: domain,
+		FullReadRatio: DefaultFullReadRatio, MemoFrom: DefaultMemoFrom, Tally: tally, Namespace: namespace, Domain: domain,
 	})
 	sources := r.sources
 	build := builder.ControllerManagedBy(mgr).

@@ -109,7 +109,7 @@ func needingFreshRead(d *decision, held backoff) sets.Set[string] {
 }
 
 func (r *Reconciler) decideFromFullRead(ctx context.Context, name types.NamespacedName) (*decision, error) {
-	snapshot, err := r.observe(ctx, name, r.fresh(name.Name))
+	snapshot, err := r.observe(ctx, name, r.fresh())
 	if err != nil {
 		return nil, err
 	}
@@ -125,7 +125,7 @@ func (r *Reconciler) beginCheck(ctx context.Context, cached *observe.Snapshot, i
 	// Any pod would do. One that is about to be disturbed anyway is best.
 	pod := own[max(slices.IndexFunc(own, func(pod *corev1.Pod) bool { return instances.Has(pod.Name) }), 0)]
 
-	name, fresh := client.ObjectKeyFromObject(cached.Workload), r.fresh(cached.Workload.Name)
+	name, fresh := client.ObjectKeyFromObject(cached.Workload), r.fresh()
 	check := &cacheCheck{began: r.clock.Now(), pod: pod.UID}
 	workload, err := fresh.workload(ctx, name)
 	if err != nil {

@@ -12,8 +12,8 @@ import (
 )
 
 const (
-	// minPodsForMemo spares the memory where a pass is cheap anyway.
-	minPodsForMemo = 32
+	// DefaultMemoFrom spares the memory where a pass is cheap anyway.
+	DefaultMemoFrom = 32
 	// minPlanLifetime is how long after its snapshot a step that needs a fresh read may be sent. Meanwhile another instance could have failed.
 	minPlanLifetime = 2 * time.Second
 	maxPlanLifetime = 2 * time.Minute

@@ -4,9 +4,7 @@ import (
 	"context"
 	"fmt"
 
-	appsv1 "k8s.io/api/apps/v1"
 	corev1 "k8s.io/api/core/v1"
-	discoveryv1 "k8s.io/api/discovery/v1"
 	policyv1 "k8s.io/api/policy/v1"
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
@@ -28,20 +26,19 @@ const (
 // reader is where a snapshot is taken from.
 type reader struct {
 	client.Reader
-	// labelled selects the Workload's objects. The budgets that matter are what all of budgets select.
-	labelled client.ListOption
-	budgets  []client.ListOption
-	fresh    bool
+	labelled lister
+	// budgets together select those that matter.
+	budgets []client.ListOption
+	fresh   bool
 }
 
 // cached leaves out other Workloads' budgets, or a pass would cost more with each Workload in the namespace.
 func (r *Reconciler) cached(workload string) reader {
-	labelled := client.MatchingFields{workloadIndex: workload}
-	return reader{r.client, labelled, []client.ListOption{labelled, client.MatchingFields{workloadIndex: ""}}, false}
+	return reader{r.client, r.labelled, []client.ListOption{client.MatchingFields{workloadIndex: workload}, client.MatchingFields{workloadIndex: ""}}, false}
 }
 
-func (r *Reconciler) fresh(workload string) reader {
-	return reader{r.live, client.MatchingLabels{v1alpha1.LabelWorkload: workload}, []client.ListOption{&client.ListOptions{}}, true}
+func (r *Reconciler) fresh() reader {
+	return reader{r.live, listByLabel(r.live), []client.ListOption{&client.ListOptions{}}, true}
 }
 
 func (r reader) workload(ctx context.Context, name types.NamespacedName) (*v1alpha1.Workload, error) {
@@ -76,32 +73,18 @@ func (r *Reconciler) observe(ctx context.Context, name types.NamespacedName, fro
 	if err != nil {
 		return nil, err
 	}
-	var (
-		pods     corev1.PodList
-		claims   corev1.PersistentVolumeClaimList
-		services corev1.ServiceList
-		slices   discoveryv1.EndpointSliceList
-		secrets  corev1.SecretList
-		history  appsv1.ControllerRevisionList
-	)
-	for _, list := range []client.ObjectList{&history, &services, &slices, &secrets, &claims, &pods} {
-		if err := from.List(ctx, list, client.InNamespace(name.Namespace), from.labelled, client.UnsafeDisableDeepCopy); err != nil {
-			return nil, fmt.Errorf("listing the Workload's objects: %w", err)
-		}
+	snapshot := &observe.Snapshot{Workload: workload, Budgets: budgets, ClusterDomain: r.domain}
+	if err := from.labelled(ctx, snapshot); err != nil {
+		return nil, fmt.Errorf("listing the Workload's objects: %w", err)
 	}
 	// The scheduler's verdict is as good a moment later, so placeholders always come from the cache.
 	var placeholders corev1.PodList
 	if err := r.client.List(ctx, &placeholders, client.InNamespace(name.Namespace), client.MatchingFields{placeholderIndex: name.Name}, client.UnsafeDisableDeepCopy); err != nil {
 		return nil, fmt.Errorf("listing the Workload's placeholders: %w", err)
 	}
+	snapshot.Pods = append(snapshot.Pods, observe.Pointers(placeholders.Items)...)
 
-	snapshot := &observe.Snapshot{
-		Workload: workload, Budgets: budgets, ClusterDomain: r.domain,
-		Pods: append(observe.Pointers(pods.Items), observe.Pointers(placeholders.Items)...), Claims: observe.Pointers(claims.Items),
-		Services: observe.Pointers(services.Items), Slices: observe.Pointers(slices.Items),
-		Secrets: observe.Pointers(secrets.Items), History: observe.Pointers(history.Items),
-	}
-	if len(snapshot.Pods) >= minPodsForMemo {
+	if len(snapshot.Pods) >= r.memoFrom {
 		snapshot.Memo = &r.memories.get(workload).memo
 	}
 	snapshot.Catalog = observe.NewCatalog(snapshot)

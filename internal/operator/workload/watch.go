@@ -26,26 +26,20 @@ import (
 )
 
 // watch has a change to any object of a snapshot wake its Workload.
-func (r *Reconciler) watch(ctx context.Context, mgr manager.Manager, build *builder.Builder) error {
+func (r *Reconciler) watch(ctx context.Context, mgr manager.Manager, build *builder.Builder) (err error) {
+	if r.labelled, err = listFromInformers(ctx, mgr.GetCache()); err != nil {
+		return err
+	}
 	// Retained claims have no owner, so everything is followed by its label.
 	for _, kind := range []client.Object{
 		&corev1.Pod{}, &corev1.PersistentVolumeClaim{}, &corev1.Service{}, &corev1.Secret{}, &discoveryv1.EndpointSlice{}, &appsv1.ControllerRevision{},
 	} {
-		err := mgr.GetFieldIndexer().IndexField(ctx, kind, workloadIndex, func(object client.Object) []string {
-			if name := object.GetLabels()[v1alpha1.LabelWorkload]; name != "" {
-				return []string{name}
-			}
-			return nil
-		})
-		if err != nil {
-			return err
-		}
 		build.Watches(kind, handler.EnqueueRequestsFromMapFunc(labelled))
 	}
 	if err := r.watchNodes(ctx, mgr, build); err != nil {
 		return err
 	}
-	err := mgr.GetFieldIndexer().IndexField(ctx, &corev1.Pod{}, placeholderIndex, func(pod client.Object) []string {
+	err = mgr.GetFieldIndexer().IndexField(ctx, &corev1.Pod{}, placeholderIndex, func(pod client.Object) []string {
 		if observe.IsPlaceholder(pod) {
 			return []string{pod.GetLabels()[observe.LabelPlaceholderFor]}
 		}

@@ -37,7 +37,7 @@ func (g *DisruptionBudget) Check(s *observe.State, c diff.Change) Verdict {
 	covering := s.Covering(pod)
 	switch {
 	case !asksBudget(s, c):
-		if len(covering) == 1 && pod.Budgeted() && !covering[0].Lists(pod) {
+		if len(covering) == 1 && pod.Budgeted && !covering[0].Lists(pod) {
 			return Verdict{Outcome: Wait, Budget: BudgetUse{RemoveFrom: covering[0]}}
 		}
 		return allow()
@@ -50,7 +50,7 @@ func (g *DisruptionBudget) Check(s *observe.State, c diff.Change) Verdict {
 	}
 
 	found := covering[0]
-	switch counted := pod.Ready() && !found.Lists(pod) && (pod.Budgeted() || !found.Ours); {
+	switch counted := pod.Ready() && !found.Lists(pod) && (pod.Budgeted || !found.Ours); {
 	case slices.Contains(g.spent, found) || found.Status.ObservedGeneration < found.Generation:
 		return allowIf(false)
 	case counted && found.Status.DisruptionsAllowed > 0:

@@ -97,7 +97,7 @@ func restoreClaims(s *observe.State, of *observe.InstanceState) (out plan.Output
 // Adopt makes the Workload the controller of a pod that has its label and none.
 func Adopt(s *observe.State, op *Operation) (plan.Output, bool) {
 	pod := op.Instance.Pod
-	if s.Owns(pod) || pod.DeletionTimestamp != nil {
+	if pod.Owned || pod.DeletionTimestamp != nil {
 		return skip()
 	}
 	adopted := pod.DeepCopy()

@@ -89,7 +89,7 @@ func OpenGate(s *observe.State, op *Operation) (plan.Output, bool) {
 	}
 	var steps []plan.Step
 	// A new pod inherits its predecessor's entry, which nothing else would clear.
-	if pod.Budgeted() {
+	if pod.Budgeted {
 		steps = release(s, pod)
 	}
 	return ifAny(append(steps, setGate(s, pod, corev1.ConditionTrue, "InService", ""))...)

@@ -30,7 +30,7 @@ const (
 // Route keeps a pod in the main Service, or out of it, where its readiness alone would not.
 func Route(s *observe.State, op *Operation) (plan.Output, bool) {
 	pod := op.Instance.Pod
-	slice, routed := s.ManualEndpointOf[pod.Name], pod.Labels[v1alpha1.LabelRouted] == "true"
+	slice, routed := s.ManualEndpointOf[pod.Name], pod.Routed
 	serving := mayHaveManualEndpoint(s, pod)
 	if pod.Healthy && pod.SidecarUnready() {
 		s.Clock.RecheckAfter(nodeRecheck)

@@ -179,6 +179,6 @@ func DeletedClaims(s *observe.State) string {
 		held = append(held[:maxClaimsShown], fmt.Sprintf("and %d more", len(held)-maxClaimsShown))
 	}
 	return fmt.Sprintf("these claims were deleted, and their data lasts only as long as their pods, which are therefore neither restarted nor removed: %s; "+
-		"to save the data, first set persistentVolumeReclaimPolicy: Retain on each volume (see \"A claim deleted by mistake\" in docs/guides/volumes.md); to give it up, delete the pod",
+		"to save the data, first set persistentVolumeReclaimPolicy: Retain on each volume (see \"A claim deleted by mistake\" in docs/guides/volumes.md); deleting the pod or the Workload gives it up",
 		strings.Join(held, ", "))
 }

@@ -38,19 +38,20 @@ func Assign(workload *v1alpha1.Workload, past Past) (Set, *field.Error) {
 	if err != nil {
 		return Set{}, err
 	}
+	size := max(len(past.Assigned), len(past.Running))
 	choice := chooser{
 		workload: workload,
 		shares:   map[string]*share{},
 		offline:  sets.New(workload.Spec.OfflineInstances...),
-		owner:    map[string]string{},
-		decided:  sets.New[string](),
+		names:    make(map[string]nameUse, size),
+		set:      Set{Wanted: slices.Grow([]Instance(nil), size)},
 	}
 	for i := range all {
 		choice.shares[all[i].template] = &all[i]
 	}
 
 	for _, known := range [][]Instance{past.Offline, past.Assigned, past.Running, past.Stored} {
-		for _, instance := range slices.SortedFunc(slices.Values(known), Compare) {
+		for _, instance := range choice.unknown(known) {
 			if choice.remember(instance) {
 				choice.consider(instance)
 			}
@@ -74,26 +75,44 @@ type chooser struct {
 	workload *v1alpha1.Workload
 	shares   map[string]*share
 	offline  sets.Set[string]
-	// owner is the template whose data a name stands for. Another template passes that name over.
-	owner   map[string]string
-	decided sets.Set[string]
-	set     Set
+	names    map[string]nameUse
+	set      Set
+}
+
+type nameUse struct {
+	// template is the one whose data the name stands for. Another passes that name over.
+	template string
+	decided  bool
+}
+
+// unknown sorts only the instances that stronger evidence has not named, which are usually none.
+func (c *chooser) unknown(all []Instance) (instances []Instance) {
+	if len(c.names) == 0 {
+		instances = make([]Instance, 0, len(all))
+	}
+	for _, instance := range all {
+		if _, known := c.names[instance.Name]; !known {
+			instances = append(instances, instance)
+		}
+	}
+	slices.SortFunc(instances, Compare)
+	return instances
 }
 
 // remember reports whether the instance can still belong to the template that it had.
 func (c *chooser) remember(instance Instance) bool {
 	share, exists := c.shares[instance.Template]
-	if _, known := c.owner[instance.Name]; known || !exists || !share.allowed.has(instance.Ordinal) {
+	if _, known := c.names[instance.Name]; known || !exists || !share.allowed.has(instance.Ordinal) {
 		return false
 	}
-	c.owner[instance.Name] = instance.Template
+	c.names[instance.Name] = nameUse{template: instance.Template}
 	return true
 }
 
 func (c *chooser) consider(instance Instance) {
 	share := c.shares[instance.Template]
 	switch {
-	case c.decided.Has(instance.Name):
+	case c.names[instance.Name].decided:
 		return
 	case c.offline.Has(instance.Name):
 		c.set.Offline = append(c.set.Offline, instance)
@@ -103,7 +122,7 @@ func (c *chooser) consider(instance Instance) {
 	default:
 		return
 	}
-	c.decided.Insert(instance.Name)
+	c.names[instance.Name] = nameUse{template: instance.Template, decided: true}
 }
 
 func (c *chooser) fill(share *share) *field.Error {
@@ -112,7 +131,7 @@ func (c *chooser) fill(share *share) *field.Error {
 			break
 		}
 		instance := New(c.workload, share.template, ordinal)
-		if owner, known := c.owner[instance.Name]; !known || owner == share.template {
+		if use, known := c.names[instance.Name]; !known || use.template == share.template {
 			c.consider(instance)
 		}
 	}

@@ -17,10 +17,10 @@ import (
 
 // Claims keeps the metadata and sizes of those that exist, and deletes what volumeRetention says. A new one comes with its pod.
 func Claims(s *observe.State) (out plan.Output) {
-	models, kept := claimModels{}, 0
+	kept := 0
 	for _, wanted := range s.Wanted {
 		for _, found := range s.ClaimsOf[wanted.Name] {
-			out.Append(keepClaim(s, found, wanted, models))
+			out.Append(keepClaim(s, found, wanted))
 		}
 		if len(s.ClaimsOf[wanted.Name]) > 0 {
 			kept++
@@ -35,22 +35,22 @@ func Claims(s *observe.State) (out plan.Output) {
 	}
 	for _, name := range slices.Sorted(maps.Keys(others)) {
 		for _, found := range others[name] {
-			out.Append(keepClaim(s, found, nil, models))
+			out.Append(keepClaim(s, found, nil))
 		}
 	}
 	return out
 }
 
 // keepClaim is given no instance if that is not wanted.
-func keepClaim(s *observe.State, found observe.Claim, of *observe.InstanceState, models claimModels) (out plan.Output) {
+func keepClaim(s *observe.State, found observe.Claim, of *observe.InstanceState) (out plan.Output) {
 	switch {
 	case found.DeletionTimestamp != nil:
 	case s.SpecInvalid():
 		out.Add(protect(s, found))
 	case of != nil && of.TooLargeToBind(found):
 		out.Add(deleteClaim(found, "Deleted claim %s, which never got a volume of %s, to ask for the smaller size", found.Name, found.Spec.Resources.Requests.Storage()))
-	case of != nil && upToDate(s, found, of, models):
-		return Grow(found, models.of(s, of, found.Volume))
+	case of != nil && upToDate(s, found, of):
+		return Grow(found, s.ModelClaim(of.Target, found.Volume))
 	case found.Use == record.MarkedForDeletion && deletesWhenScaled(s, found) && !s.PodOf[found.Instance.Name].Live():
 		out.Add(deleteClaim(found, "Deleted claim %s, as volumeRetention.whenScaled is Delete", found.Name))
 	default:
@@ -84,32 +84,14 @@ func protect(s *observe.State, found observe.Claim) *plan.Task {
 }
 
 // upToDate tells without rendering, as is true of nearly all in any pass, that updateClaim would leave a claim's metadata alone.
-func upToDate(s *observe.State, found observe.Claim, of *observe.InstanceState, models claimModels) bool {
-	if record.HasUse(found.PersistentVolumeClaim) || found.Instance != of.As(of.Target) {
+func upToDate(s *observe.State, found observe.Claim, of *observe.InstanceState) bool {
+	switch {
+	case found.Instance != of.As(of.Target):
 		return false
+	case of.Target == s.Catalog.Current[found.Instance.Template]:
+		return found.AsSpecified
 	}
-	referred := slices.ContainsFunc(found.OwnerReferences, func(owner metav1.OwnerReference) bool { return owner.UID == s.Workload.UID })
-	deleting, sample := s.Retention().WhenDeleted == v1alpha1.Delete, models.of(s, of, found.Volume)
-	return (deleting && s.Owns(found.PersistentVolumeClaim) || !deleting && !referred) && sample != nil && render.HasMetadataOf(found.PersistentVolumeClaim, sample)
-}
-
-// claimModels are rendered once for all instances of a template.
-type claimModels map[templateVolume]*corev1.PersistentVolumeClaim
-
-type templateVolume struct {
-	template *render.Template
-	volume   v1alpha1.VolumeName
-}
-
-// of is nil if the instance's target has no such volume.
-func (m claimModels) of(s *observe.State, of *observe.InstanceState, name v1alpha1.VolumeName) *corev1.PersistentVolumeClaim {
-	key := templateVolume{of.Target, name}
-	if m[key] == nil {
-		if volume, used := of.Target.Volume(name); used {
-			m[key] = render.Claim(s.Workload, volume, of.As(of.Target))
-		}
-	}
-	return m[key]
+	return s.ClaimMatches(found.PersistentVolumeClaim, s.ModelClaim(of.Target, found.Volume))
 }
 
 func nextUse(s *observe.State, found observe.Claim, of *observe.InstanceState) record.ClaimUse {

@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	corev1 "k8s.io/api/core/v1"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/utils/ptr"
 
 	"github.com/podstead/podstead/api/v1alpha1"
@@ -20,12 +21,45 @@ type Claim struct {
 	Instance instance.Instance
 	Volume   v1alpha1.VolumeName
 	Use      record.ClaimUse
+	// AsSpecified is set if its labels, annotations and owner are what the spec now gives an instance's claim.
+	AsSpecified bool
+
+	ofInstance, fromVelero bool
 }
 
-func recognise(s *State, found *corev1.PersistentVolumeClaim) (Claim, bool) {
+// parseClaim leaves the claim itself out, so that a Memo does not keep it.
+func parseClaim(s *State, found *corev1.PersistentVolumeClaim) Claim {
 	of, labelled := instance.FromLabels(s.Workload, found.Labels)
 	volume, named := strings.CutSuffix(found.Name, "-"+of.Name)
-	return Claim{found, of, v1alpha1.VolumeName(volume), record.UseOf(found)}, labelled && named && s.MayUse(found)
+	parsed := Claim{
+		Instance: of, Volume: v1alpha1.VolumeName(volume), Use: record.UseOf(found),
+		ofInstance: labelled && named && s.MayUse(found), fromVelero: expiry.FromVelero(found),
+	}
+	parsed.AsSpecified = parsed.ofInstance && s.ClaimMatches(found, s.ModelClaim(s.Catalog.Current[of.Template], parsed.Volume))
+	return parsed
+}
+
+// ClaimMatches tells without rendering that the metadata of a claim in use needs no change. The model may be nil.
+func (s *State) ClaimMatches(found, model *corev1.PersistentVolumeClaim) bool {
+	referred := slices.ContainsFunc(found.OwnerReferences, func(owner metav1.OwnerReference) bool { return owner.UID == s.Workload.UID })
+	deleting := s.Retention().WhenDeleted == v1alpha1.Delete
+	return model != nil && !record.HasUse(found) && (deleting && s.Owns(found) || !deleting && !referred) && render.HasMetadataOf(found, model)
+}
+
+type templateVolume struct {
+	template *render.Template
+	volume   v1alpha1.VolumeName
+}
+
+// ModelClaim is rendered once for all instances of a template. It is nil if that is, or has no such volume.
+func (s *State) ModelClaim(template *render.Template, name v1alpha1.VolumeName) *corev1.PersistentVolumeClaim {
+	key := templateVolume{template, name}
+	if s.modelClaims[key] == nil && template != nil {
+		if volume, used := template.Volume(name); used {
+			s.modelClaims[key] = render.Claim(s.Workload, volume, instance.New(s.Workload, template.Name, 0))
+		}
+	}
+	return s.modelClaims[key]
 }
 
 // Claim finds that of one volume of an instance.

@@ -24,6 +24,8 @@ type GrantState struct {
 	Secret *corev1.Secret
 	Stored record.ContentVersion
 	Record record.GrantRecord
+	// SecretOwned is set if the Workload controls the Secret.
+	SecretOwned bool
 	// Stale is set if the desired content supersedes the Secret's.
 	Stale bool
 }
@@ -42,7 +44,7 @@ func (s *State) GrantsOf(pod *Pod, template *render.Template) []GrantState {
 			Record:  pod.Record.Grants[granted.ID()],
 		}
 		if g.Secret != nil {
-			g.Stored = record.VersionOf(g.Secret)
+			g.Stored, g.SecretOwned = record.VersionOf(g.Secret), s.Owns(g.Secret)
 			g.Stale = s.Resolver.Supersedes(&g.Desired, g.Secret, g.Stored)
 		}
 		all = append(all, g)

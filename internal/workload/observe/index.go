@@ -10,7 +10,6 @@ import (
 	"k8s.io/utils/ptr"
 
 	"github.com/podstead/podstead/api/v1alpha1"
-	"github.com/podstead/podstead/internal/workload/instance"
 )
 
 const (
@@ -33,23 +32,40 @@ func PlaceholderOwner(placeholder *corev1.Pod) metav1.OwnerReference {
 
 // index leaves out what is not the Workload's. If that holds a wanted name, creating it fails and says so.
 func index(s *State) {
-	s.Service, s.Secret = usable(s, s.Services), usable(s, s.Secrets)
-	s.Memo.begin(s)
+	s.Service = make(map[string]*corev1.Service, len(s.Services))
+	for _, service := range s.Services {
+		if s.MayUse(service) {
+			s.Service[service.Name] = service
+		}
+	}
+	memo := memoFor(s)
+
+	s.Secret = make(map[string]*corev1.Secret, len(s.Secrets))
+	for _, secret := range s.Secrets {
+		if meta := memo.secrets.get(&secret.ObjectMeta, func() metadata { return metadataOf(s, secret) }); meta.ownership.usable() {
+			s.Secret[secret.Name] = secret
+			s.noteRestored(secret, meta.fromVelero)
+		}
+	}
 
 	s.PodOf, s.Placeholder = make(map[string]*Pod, len(s.Pods)), map[string]*corev1.Pod{}
-	for _, pod := range s.Pods {
-		if of, ok := instance.FromLabels(s.Workload, pod.Labels); ok && of.Name == pod.Name && s.MayUse(pod) {
-			s.PodOf[of.Name] = observePod(s, pod, of)
-		} else if IsPlaceholder(pod) {
-			s.Placeholder[pod.Name] = pod
+	pods := make([]Pod, len(s.Pods))
+	for i, live := range s.Pods {
+		if parsed := memo.pods.get(&live.ObjectMeta, func() parsedPod { return parsePod(s, live) }); parsed.ofInstance {
+			pods[i] = parsed.Pod
+			s.PodOf[live.Name] = observePod(s, &pods[i], live, parsed)
+		} else if IsPlaceholder(live) {
+			s.Placeholder[live.Name] = live
 		}
 	}
 
 	s.ClaimsOf = make(map[string][]Claim, len(s.Pods))
 	for _, claim := range s.Claims {
-		if found, ok := recognise(s, claim); ok {
+		found := *memo.claims.get(&claim.ObjectMeta, func() Claim { return parseClaim(s, claim) })
+		if found.PersistentVolumeClaim = claim; found.ofInstance {
 			s.ClaimsOf[found.Instance.Name] = append(s.ClaimsOf[found.Instance.Name], found)
 		}
+		s.noteRestored(claim, found.fromVelero)
 	}
 	for _, claims := range s.ClaimsOf {
 		slices.SortFunc(claims, func(a, b Claim) int { return cmp.Compare(a.Name, b.Name) })
@@ -62,14 +78,4 @@ func index(s *State) {
 			s.ManualEndpointOf[pod.Name] = slice
 		}
 	}
-}
-
-func usable[T metav1.Object](s *State, all []T) map[string]T {
-	byName := make(map[string]T, len(all))
-	for _, object := range all {
-		if s.MayUse(object) {
-			byName[object.GetName()] = object
-		}
-	}
-	return byName
 }

@@ -2,29 +2,27 @@ package observe
 
 import (
 	"reflect"
-	"strings"
 	"time"
 
-	corev1 "k8s.io/api/core/v1"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/types"
 
-	"github.com/podstead/podstead/internal/workload/expiry"
 	"github.com/podstead/podstead/internal/workload/grant"
-	"github.com/podstead/podstead/internal/workload/record"
-	"github.com/podstead/podstead/internal/workload/render"
 )
 
 // memoLifetime bounds how long a grant's state is reused, for what depends on nothing but the time.
 const memoLifetime = time.Minute
 
-// Memo spares a pass from parsing the records and resolving the grants of pods that have not changed since
-// the pass before. It changes no result. It is for one Workload, whose passes do not overlap.
+// Memo spares a pass from reading again the objects that have not changed since the pass before.
+// It changes no result. It is for one Workload, whose passes do not overlap.
 type Memo struct {
-	inputs memoInputs
-	pods   map[types.UID]*memoEntry
+	inputs  memoInputs
+	pods    byVersion[parsedPod]
+	claims  byVersion[Claim]
+	secrets byVersion[metadata]
 }
 
-// memoInputs are what all grants depend on, besides their own pods and Secrets.
+// memoInputs are what an entry may depend on, besides its own object.
 type memoInputs struct {
 	workload   types.UID
 	generation int64
@@ -33,68 +31,71 @@ type memoInputs struct {
 	services map[string]string
 }
 
-type memoEntry struct {
-	version  string
-	record   *record.Pod
-	optional []string
-	marks    []expiry.Mark
-
-	grants []GrantState
-	// secrets are those of the grants, and grantsAt when they were resolved.
-	secrets  []secretVersion
-	grantsAt time.Time
-}
-
-type secretVersion struct{ name, version string }
-
-// begin drops what the snapshot has outdated.
-func (m *Memo) begin(s *State) {
+// memoFor drops what the snapshot has outdated. If that has no Memo, the result remembers nothing.
+func memoFor(s *State) *Memo {
+	m := s.Memo
 	if m == nil {
-		return
+		return &Memo{}
 	}
 	inputs := memoInputs{s.Workload.UID, s.Workload.Generation, s.Contents, make(map[string]string, len(s.Service))}
 	for name, service := range s.Service {
 		inputs.services[name] = service.ResourceVersion
 	}
-	// A slack keeps each pass from having to look for the pods that have gone.
-	if len(m.pods) > 2*len(s.Pods) || m.pods == nil || !reflect.DeepEqual(inputs, m.inputs) {
-		m.inputs, m.pods = inputs, make(map[types.UID]*memoEntry, len(s.Pods))
+	// The slack keeps each pass from having to look for the objects that have gone.
+	overgrown := len(m.pods)+len(m.claims)+len(m.secrets) > 2*(len(s.Pods)+len(s.Claims)+len(s.Secrets))
+	if overgrown || !reflect.DeepEqual(inputs, m.inputs) {
+		*m = Memo{inputs, byVersion[parsedPod]{}, byVersion[Claim]{}, byVersion[metadata]{}}
 	}
+	return m
 }
 
-func (m *Memo) entry(pod *corev1.Pod) *memoEntry {
-	if m != nil && m.pods[pod.UID] != nil && m.pods[pod.UID].version == pod.ResourceVersion {
-		return m.pods[pod.UID]
-	}
-	entry := &memoEntry{version: pod.ResourceVersion, record: new(record.Of(pod))}
-	if names := pod.Annotations[render.AnnotationOptional]; names != "" {
-		entry.optional = strings.Split(names, ",")
-	}
-	entry.marks, _ = expiry.Marks(pod.Annotations)
-	if m != nil {
-		m.pods[pod.UID] = entry
-	}
-	return entry
+// byVersion holds what was derived from the last version of each object. A nil one holds nothing.
+type byVersion[V any] map[types.UID]*versioned[V]
+
+type versioned[V any] struct {
+	version string
+	value   V
 }
 
-// grantsOf reuses only grants with nothing to write, since what is issued depends on the moment.
-func (e *memoEntry) grantsOf(s *State, pod *Pod) []GrantState {
-	current := pod.Template != nil && len(e.grants) > 0 && s.Now.Sub(e.grantsAt).Abs() < memoLifetime
-	for i := 0; i < len(e.grants) && current; i++ {
-		g := &e.grants[i]
-		g.Secret = s.Secret[e.secrets[i].name]
-		current = g.Secret != nil && g.Secret.ResourceVersion == e.secrets[i].version && !g.Stale && (!g.Stored.Expires() || !s.Clock.Reached(g.Stored.RenewAt()))
+func (known byVersion[V]) get(object *metav1.ObjectMeta, derive func() V) *V {
+	entry := known[object.UID]
+	if entry == nil || entry.version != object.ResourceVersion {
+		entry = &versioned[V]{object.ResourceVersion, derive()}
+		if known != nil && object.ResourceVersion != "" {
+			known[object.UID] = entry
+		}
+	}
+	return &entry.value
+}
+
+// resolvedGrants are those of one version of a pod.
+type resolvedGrants struct {
+	grants []GrantState
+	// secrets are the versions that the grants' Secrets had at the time.
+	secrets []secretVersion
+	at      time.Time
+}
+
+type secretVersion struct{ name, version string }
+
+// of reuses only grants with nothing to write, since what is issued depends on the moment.
+func (r *resolvedGrants) of(s *State, pod *Pod) []GrantState {
+	current := pod.Template != nil && len(r.grants) > 0 && s.Now.Sub(r.at).Abs() < memoLifetime
+	for i := 0; i < len(r.grants) && current; i++ {
+		g := &r.grants[i]
+		g.Secret = s.Secret[r.secrets[i].name]
+		current = g.Secret != nil && g.Secret.ResourceVersion == r.secrets[i].version && !g.Stale && (!g.Stored.Expires() || !s.Clock.Reached(g.Stored.RenewAt()))
 	}
 	if current {
-		return e.grants
+		return r.grants
 	}
-	e.grants, e.secrets, e.grantsAt = s.GrantsOf(pod, pod.Template), nil, s.Now
-	for i := range e.grants {
+	*r = resolvedGrants{grants: s.GrantsOf(pod, pod.Template), at: s.Now}
+	for i := range r.grants {
 		var seen secretVersion
-		if secret := e.grants[i].Secret; secret != nil {
+		if secret := r.grants[i].Secret; secret != nil {
 			seen = secretVersion{secret.Name, secret.ResourceVersion}
 		}
-		e.secrets = append(e.secrets, seen)
+		r.secrets = append(r.secrets, seen)
 	}
-	return e.grants
+	return r.grants
 }

@@ -6,6 +6,7 @@ import (
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
 	"github.com/podstead/podstead/api/v1alpha1"
+	"github.com/podstead/podstead/internal/workload/expiry"
 	"github.com/podstead/podstead/internal/workload/render"
 )
 
@@ -41,6 +42,20 @@ func OwnershipOf(workload *v1alpha1.Workload, object metav1.Object) Ownership {
 	}
 }
 
+// metadata is what every pass asks of an object.
+type metadata struct {
+	ownership  Ownership
+	fromVelero bool
+}
+
+func metadataOf(s *State, object metav1.Object) metadata {
+	return metadata{OwnershipOf(s.Workload, object), expiry.FromVelero(object)}
+}
+
+func (o Ownership) usable() bool {
+	return o == Owned || o == Unowned
+}
+
 // Owns is true of what the Workload controls.
 func (s *Snapshot) Owns(object metav1.Object) bool {
 	return OwnershipOf(s.Workload, object) == Owned
@@ -48,8 +63,7 @@ func (s *Snapshot) Owns(object metav1.Object) bool {
 
 // MayUse also allows what can be adopted. Only objects with a name that the spec derives are.
 func (s *Snapshot) MayUse(object metav1.Object) bool {
-	ownership := OwnershipOf(s.Workload, object)
-	return ownership == Owned || ownership == Unowned
+	return OwnershipOf(s.Workload, object).usable()
 }
 
 // Adopt makes the Workload the controller of a copy of an object, and reports whether it was not.

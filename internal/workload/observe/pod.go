@@ -2,6 +2,7 @@ package observe
 
 import (
 	"slices"
+	"strings"
 	"time"
 
 	corev1 "k8s.io/api/core/v1"
@@ -25,6 +26,10 @@ type Pod struct {
 	Optional []string
 	// Marks are its expiry annotations, earliest first.
 	Marks []expiry.Mark
+	// Owned is set if the Workload controls it.
+	Owned bool
+	// Routed and Budgeted are set if it is labelled into the main Service, and into the Workload's disruption budget.
+	Routed, Budgeted bool
 
 	// Healthy: the main container and the essential sidecars are ready, and not about to stop.
 	Healthy bool
@@ -42,20 +47,45 @@ type Pod struct {
 	Grants []GrantState
 }
 
-func observePod(s *State, live *corev1.Pod, of instance.Instance) *Pod {
-	parsed := s.Memo.entry(live)
-	pod := &Pod{
-		Pod: live, Instance: of, Template: s.Catalog.ByRevision[live.Labels[v1alpha1.LabelRevision]],
-		Record: parsed.record, Optional: parsed.optional, Marks: parsed.marks,
+// parsedPod is what depends on nothing but the pod. It leaves the pod itself out, so that a Memo does not keep it.
+type parsedPod struct {
+	Pod
+	ofInstance, fromVelero bool
+	revision               string
+	resolved               resolvedGrants
+}
+
+func parsePod(s *State, live *corev1.Pod) parsedPod {
+	of, labelled := instance.FromLabels(s.Workload, live.Labels)
+	meta := metadataOf(s, live)
+	if !labelled || of.Name != live.Name || !meta.ownership.usable() {
+		return parsedPod{}
 	}
-	pod.Healthy, pod.RestoringIn = pod.isHealthy(), restoringIn(s, pod)
+	pod := Pod{
+		Pod: live, Instance: of, Record: new(record.Of(live)), Owned: meta.ownership == Owned,
+		Routed: live.Labels[v1alpha1.LabelRouted] == "true", Budgeted: live.Labels[v1alpha1.LabelBudgeted] == "true",
+	}
+	if names := live.Annotations[render.AnnotationOptional]; names != "" {
+		pod.Optional = strings.Split(names, ",")
+	}
+	pod.Marks, _ = expiry.Marks(live.Annotations)
+	pod.Healthy = pod.isHealthy()
+	pod.Pod = nil
+	return parsedPod{Pod: pod, ofInstance: true, fromVelero: meta.fromVelero, revision: live.Labels[v1alpha1.LabelRevision]}
+}
+
+// observePod completes a copy of what was parsed.
+func observePod(s *State, pod *Pod, live *corev1.Pod, parsed *parsedPod) *Pod {
+	pod.Pod, pod.Template = live, s.Catalog.ByRevision[parsed.revision]
+	pod.RestoringIn = restoringIn(s, pod)
+	s.noteRestored(live, parsed.fromVelero || pod.RestoringIn != "" || pod.Record.Restored)
 	// Kubernetes signals a lost node by making its pods unready, which a pod that a sidecar keeps unready cannot show.
 	pod.Serving = pod.Healthy && pod.GatesOpen() && (pod.Ready() || pod.SidecarUnready() && !NodeLost(s.Nodes[live.Spec.NodeName]))
 	pod.Available = pod.Serving && (s.Policy.MinReady == 0 ||
 		pod.Record.AvailableAs == pod.Container(v1alpha1.MainContainer).ContainerID ||
 		s.Clock.Reached(pod.servingSince().Add(plan.TimestampPrecision+s.Policy.MinReady)))
 	if pod.Live() {
-		pod.Grants = parsed.grantsOf(s, pod)
+		pod.Grants = parsed.resolved.of(s, pod)
 	}
 	return pod
 }
@@ -137,11 +167,6 @@ func (s *State) JustCalledOff(pod *Pod) bool {
 // Draining is true once the readiness gate has been closed. That of a new pod has no condition yet.
 func (p *Pod) Draining() bool {
 	return p.Condition(v1alpha1.ReadinessGate).Status == corev1.ConditionFalse
-}
-
-// Budgeted reports whether the pod is labelled into the Workload's disruption budget.
-func (p *Pod) Budgeted() bool {
-	return p.Labels[v1alpha1.LabelBudgeted] == "true"
 }
 
 // Refused reports whether the cluster has lately turned down a step for this pod.

@@ -23,43 +23,36 @@ type Restore struct {
 	OfWorkload bool
 }
 
+func (s *State) noteRestored(object metav1.Object, restored bool) {
+	if restored {
+		s.lastRestored = plan.Later(s.lastRestored, object.GetCreationTimestamp().Time)
+	}
+}
+
+// findRestore comes after index, which has noted the pods, claims and Secrets.
 func findRestore(s *State) Restore {
-	var last time.Time
-	see := func(object metav1.Object, restored bool) {
-		if restored || expiry.FromVelero(object) {
-			last = plan.Later(last, object.GetCreationTimestamp().Time)
-		}
-	}
-	see(s.Workload, false)
-	for _, claim := range s.Claims {
-		see(claim, false)
-	}
+	see := func(object metav1.Object) { s.noteRestored(object, expiry.FromVelero(object)) }
+	see(s.Workload)
 	// EndpointSlices say nothing, as Kubernetes copies a Service's labels to each one that it makes.
-	for _, secret := range s.Secret {
-		see(secret, false)
-	}
 	for _, service := range s.Service {
-		see(service, false)
+		see(service)
 	}
 	for _, entry := range s.History {
-		see(entry, false)
+		see(entry)
 	}
 	for _, budget := range s.Budgets {
 		if WorkloadOfBudget(budget) == s.Workload.Name {
-			see(budget, false)
+			see(budget)
 		}
 	}
-	for _, pod := range s.PodOf {
-		see(pod, pod.RestoringIn != "" || pod.Record.Restored)
-	}
-	if last.IsZero() || !keepsData(&s.Workload.Spec) && len(s.Catalog.ExtraClaims()) == 0 {
+	if s.lastRestored.IsZero() || !keepsData(&s.Workload.Spec) && len(s.Catalog.ExtraClaims()) == 0 {
 		return Restore{}
 	}
-	return Restore{UnderWay: !s.Clock.Reached(last.Add(restoreQuiet)), OfWorkload: expiry.FromVelero(s.Workload)}
+	return Restore{UnderWay: !s.Clock.Reached(s.lastRestored.Add(restoreQuiet)), OfWorkload: expiry.FromVelero(s.Workload)}
 }
 
 func restoringIn(s *State, pod *Pod) string {
-	if pod.Started() || s.Owns(pod) && !pod.Record.Restored {
+	if pod.Started() || pod.Owned && !pod.Record.Restored {
 		return ""
 	}
 	for _, container := range pod.Spec.InitContainers {

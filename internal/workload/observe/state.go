@@ -58,6 +58,10 @@ type State struct {
 	canaries    func() map[Update]Canary
 	working     func() map[*render.Template]bool
 	comparisons map[[2]*render.Template]render.Change
+	modelClaims map[templateVolume]*corev1.PersistentVolumeClaim
+
+	// lastRestored is when the newest object that came from a backup was made.
+	lastRestored time.Time
 }
 
 // InstanceState is an instance that is wanted, or has a pod.
@@ -81,7 +85,7 @@ func Observe(snapshot *Snapshot) *State {
 		Snapshot: snapshot, Clock: &plan.Clock{Now: snapshot.Now, Since: snapshot.Since},
 		Policy: policyOf(snapshot.Workload), Recorded: instance.FromStatus(snapshot.Workload),
 		Revision:    render.HistoryName(snapshot.Workload, snapshot.Catalog.Current),
-		comparisons: map[[2]*render.Template]render.Change{},
+		comparisons: map[[2]*render.Template]render.Change{}, modelClaims: map[templateVolume]*corev1.PersistentVolumeClaim{},
 	}
 	s.canaries = sync.OnceValue(func() map[Update]Canary { return findCanaries(s) })
 	s.working = sync.OnceValue(func() map[*render.Template]bool { return findWorking(s) })

@@ -16,11 +16,6 @@ import (
 	"github.com/podstead/podstead/internal/workload/render"
 )
 
-type templateVolume struct {
-	template *render.Template
-	volume   v1alpha1.VolumeName
-}
-
 // checkVolumes refuses a spec under which an instance could not keep the claims that it has.
 func checkVolumes(s *State, wanted []instance.Instance) field.ErrorList {
 	floors := sync.OnceValue(func() map[templateVolume]resource.Quantity { return sizeFloors(s, wanted) })

@@ -8,7 +8,8 @@ import (
 
 // LongRunning points to a pod's containers and native sidecars.
 func LongRunning(spec *corev1.PodSpec) []*corev1.Container {
-	var containers []*corev1.Container
+	// With a constant capacity, the slice of a usual pod stays on the stack.
+	containers := make([]*corev1.Container, 0, 8)
 	for i := range spec.Containers {
 		containers = append(containers, &spec.Containers[i])
 	}

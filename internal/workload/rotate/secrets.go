@@ -105,7 +105,7 @@ func RestoreSecrets(s *observe.State, pod *observe.Pod) (out plan.Output, update
 		case g.Secret == nil && g.Desired.Missing != "":
 			out.Report(plan.Waiting, v1alpha1.ReasonWaitingForGrant, "%s", g.Desired.Missing)
 		case g.Secret == nil:
-		case !s.Owns(g.Secret):
+		case !g.SecretOwned:
 			adopted := g.Secret.DeepCopy()
 			out.Add(&plan.Task{Steps: []plan.Step{{Verb: plan.Patch, Base: g.Secret, Object: adopted}}, NeedsFreshRead: s.Adopt(adopted)})
 		case !g.Undelivered() && !g.Stored.Equal(&g.Record.Has):
