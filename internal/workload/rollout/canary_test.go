@@ -19,7 +19,7 @@ const defaultCanary = `{rollout: {canarySeconds: null}}`
 
 // runCrashing lets time pass, and ends each container of that name that is bad once it has run for so long. It returns the pods in which one has been.
 func (w *world) runCrashing(period time.Duration, container string, after time.Duration, bad func(*corev1.Pod, *model.Container) bool) (reached []string) {
-	for end := w.now.Add(period); w.now.Before(end); w.run(time.Millisecond) {
+	w.runWith(period, func() {
 		for _, pod := range all[corev1.Pod](w) {
 			running, status := w.Running(pod, container), model.StatusOf(pod, container)
 			if running == nil || !bad(pod, running) {
@@ -29,7 +29,7 @@ func (w *world) runCrashing(period time.Duration, container string, after time.D
 				w.Crash(pod, container)
 			}
 		}
-	}
+	})
 	slices.Sort(reached)
 	return slices.Compact(reached)
 }

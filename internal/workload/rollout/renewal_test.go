@@ -24,14 +24,16 @@ func (w *world) certificateOf(name string) record.ContentVersion {
 
 // runWithOneDown keeps w-0 from ever being ready, and returns the fewest that served.
 func (w *world) runWithOneDown(period time.Duration) (fewest int) {
-	fewest = len(w.up())
+	fewest, operate := len(w.up()), w.watch()
 	for end := w.now.Add(period); w.now.Before(end); w.now = w.now.Add(time.Second) {
-		if pod := w.pod("w-0"); pod != nil && len(pod.Status.ContainerStatuses) > 0 {
-			pod.Status.ContainerStatuses[0].Ready = false
-			pod.Status.Conditions = slices.DeleteFunc(pod.Status.Conditions, func(c corev1.PodCondition) bool { return c.Type == corev1.PodReady })
+		if pod := w.pod("w-0"); pod != nil {
+			if main := w.Running(pod, "main"); main != nil && main.Image != "app:unready" {
+				main.Image = "app:unready"
+				w.SyncPod(pod)
+				w.SyncBudgets()
+			}
 		}
-		w.SyncBudgets()
-		w.operate()
+		operate()
 		fewest = min(fewest, len(w.up()))
 		w.Sync()
 	}

@@ -20,12 +20,13 @@ func (w *world) waits() (waited []bool) {
 		old[pod.Name] = main(pod)
 	}
 	var last time.Time
+	operate := w.watch()
 	for deadline := w.now.Add(time.Minute); len(old) > 0; w.now = w.now.Add(time.Second) {
 		if w.now.After(deadline) {
 			w.t.Fatalf("%v never restart: %s", old, w)
 		}
 		for range 100 {
-			w.operate()
+			operate()
 			w.Sync()
 			for name, id := range old {
 				if main(w.pod(name)) == id {

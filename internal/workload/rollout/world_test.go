@@ -1,7 +1,9 @@
 package rollout
 
 import (
+	"cmp"
 	"fmt"
+	"reflect"
 	"slices"
 	"strings"
 	"testing"
@@ -14,6 +16,7 @@ import (
 	"k8s.io/apimachinery/pkg/api/meta"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/types"
+	"k8s.io/apimachinery/pkg/util/sets"
 	"sigs.k8s.io/yaml"
 
 	"github.com/podstead/podstead/api/v1alpha1"
@@ -41,6 +44,8 @@ type world struct {
 	// before is called ahead of each write. If it returns false, the operator crashes there.
 	before func(plan.Step) bool
 	writes int
+	// changes counts what a watch would report.
+	changes int
 }
 
 const baseSpec = `{replicas: 3, image: "app:1", memory: 1Gi, cpu: 1, provides: {db: 5432}, probes: {readiness: {}},
@@ -56,6 +61,7 @@ func newWorld(t testing.TB, fragments ...string) *world {
 		commands: map[types.UID][]plan.CommandRun{},
 	}
 	w.Cluster = model.New(func() time.Time { return w.now })
+	w.Changed = func(model.Change) { w.changes++ }
 	w.edit(append([]string{baseSpec}, fragments...)...)
 	w.settle()
 	return w
@@ -115,20 +121,67 @@ func (w *world) read(name string) string {
 }
 
 func (w *world) snapshot() *observe.Snapshot {
-	s := &observe.Snapshot{
+	s := w.list()
+	s.Catalog = observe.NewCatalog(s)
+	return s
+}
+
+// list is a snapshot with no catalog.
+func (w *world) list() *observe.Snapshot {
+	return &observe.Snapshot{
 		Now: w.now, Since: w.since, Workload: w.workload, Contents: grant.Contents{Sources: w.sources, Classes: w.classes}, Nodes: w.nodes, Commands: w.commands,
 		Pods: all[corev1.Pod](w), Claims: all[corev1.PersistentVolumeClaim](w),
 		Services: all[corev1.Service](w), Slices: all[discoveryv1.EndpointSlice](w),
 		Secrets: all[corev1.Secret](w), History: all[appsv1.ControllerRevision](w),
 		Budgets: all[policyv1.PodDisruptionBudget](w),
 	}
-	s.Catalog = observe.NewCatalog(s)
-	return s
 }
 
 // operate makes one pass of the operator.
 func (w *world) operate() *Plan {
-	decided := Decide(w.snapshot())
+	return w.carryOut(Decide(w.snapshot()))
+}
+
+// operator returns an operate that reuses what its earlier passes parsed. While it
+// is in use, the test must not edit the spec or a source, or an object in place.
+func (w *world) operator() (operate func() *Plan) {
+	var last *observe.Snapshot
+	var revisions sets.Set[string]
+	memo := &observe.Memo{}
+	return func() *Plan {
+		s := w.list()
+		if inUse := s.RevisionsInUse(); last != nil && inUse.Equal(revisions) && slices.Equal(s.History, last.History) {
+			s.Catalog = last.Catalog
+		} else {
+			s.Catalog, revisions = observe.NewCatalog(s), inUse
+		}
+		last, s.Memo = s, memo
+		return w.carryOut(Decide(s))
+	}
+}
+
+// resyncPeriod bounds how long a watching operator sleeps, so that a rule which reads the time but sets no timer is still asked.
+const resyncPeriod = 30 * time.Second
+
+// watch returns a turn of an operator that, like the real one, makes a pass only after a change or when its timer is due.
+// Most turns of a long wait then cost nothing.
+func (w *world) watch() (turn func()) {
+	var due time.Time
+	var seen int
+	operate := w.operator()
+	return func() {
+		if seen == w.changes && w.now.Before(due) {
+			return
+		}
+		status := w.workload.Status
+		decided := operate()
+		if seen, due = w.changes, w.now; len(decided.Prelude)+len(decided.Tasks) == 0 && reflect.DeepEqual(status, w.workload.Status) {
+			due = w.now.Add(min(cmp.Or(decided.Recheck, resyncPeriod), resyncPeriod))
+		}
+	}
+}
+
+func (w *world) carryOut(decided *Plan) *Plan {
 	for _, task := range append([]plan.Task{{Steps: decided.Prelude}}, decided.Tasks...) {
 		for _, step := range task.Steps {
 			if w.before != nil && !w.before(step) {
@@ -193,8 +246,15 @@ func (w *world) exec(pod string, command *plan.Command) {
 
 // run lets time pass, with the operator and the cluster taking turns.
 func (w *world) run(period time.Duration) {
+	w.runWith(period, func() {})
+}
+
+// runWith also gives the test a turn, ahead of the operator's.
+func (w *world) runWith(period time.Duration, each func()) {
+	operate := w.watch()
 	for end := w.now.Add(period); w.now.Before(end); w.now = w.now.Add(700 * time.Millisecond) {
-		w.operate()
+		each()
+		operate()
 		w.Sync()
 	}
 }
@@ -202,8 +262,9 @@ func (w *world) run(period time.Duration) {
 // settle runs until the Workload is ready, and the operator has nothing to write or wait for.
 func (w *world) settle() {
 	w.t.Helper()
+	operate := w.operator()
 	for range 400 {
-		decided := w.operate()
+		decided := operate()
 		if len(decided.Tasks) == 0 && (decided.Recheck == 0 || decided.Recheck > 2*time.Minute) && w.condition(v1alpha1.ConditionReady).Status == metav1.ConditionTrue {
 			return
 		}
