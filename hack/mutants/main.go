@@ -76,7 +76,7 @@ func (m mutant) try(dir string) (string, error) {
 	if err := errors.Join(err, os.WriteFile(mutated, source, 0o600), os.WriteFile(overlay, replace, 0o600)); err != nil {
 		return "", err
 	}
-	output, err := exec.Command("go", "test", "-vet=off", "-count=1", "-timeout=30m", "-overlay="+overlay, "./test/simulation", "-run=Storm", "-seeds=10000", "-invariant="+m.invariant).CombinedOutput()
+	output, err := exec.Command("go", "test", "-vet=off", "-count=1", "-timeout=30m", "-overlay="+overlay, "./test/simulation", "-run=Chaos", "-seeds=10000", "-invariant="+m.invariant).CombinedOutput()
 	if verdict := regexp.MustCompile(`seed \d+ breaks ` + m.invariant + `: .*`).Find(output); verdict != nil {
 		return string(verdict), nil
 	}

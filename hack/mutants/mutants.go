@@ -42,11 +42,11 @@ var mutants = []mutant{
 
 	{"timers", "convergence", reconciler + "controller.go", "outcome.recheck(d.Recheck)", "outcome.recheck(0)"},
 	{"quiet-at-rest", "convergence", reconciler + "controller.go", "equality.Semantic.DeepEqual(status, workload.Status)", "equality.Semantic.DeepEqual(status, nil)"},
-	{"recount", "convergence", workload + "objects/budget.go", "!sizedForOtherReplicas(s, found)", "true"},
+	{"budget-follows-replicas", "convergence", workload + "objects/budget.go", "!sizedForOtherReplicas(s, found)", "true"},
 	{"files-arrive-first", "convergence", workload + "rotate/delivery.go", `case d.Stage == record.StageArrived || pod.Spec.NodeName == "":`, "case true:"},
 	{"stray-endpoints", "convergence", rules, "objects.StrayEndpoints, ", ""},
 	{"restored-token", "convergence", workload + "grant/desired.go", `has.BoundTo != "" && has.BoundTo != stored.UID`, "false"},
-	{"mark-on-change", "convergence", expiry + "marker.go", `digest != before && digest != ""`, "false && digest != before"},
+	{"annotate-on-change", "convergence", expiry + "marker.go", `digest != before && digest != ""`, "false && digest != before"},
 
 	{"keep-for-claim", "deleted-claims", rules, "admit.DeletedClaims{}, ", ""},
 	{"evictor-claim", "deleted-claims", expiry + "evictor.go", "err == nil && claim.DeletionTimestamp != nil", "false"},

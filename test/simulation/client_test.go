@@ -104,7 +104,7 @@ func (s subresource) Update(_ context.Context, object client.Object, _ ...client
 	return s.writer.send(verb("update", how), object, func() (model.Object, error) { return s.writer.o.w.Update(sent, how) })
 }
 
-// Create issues a token. It says whom it is for: each account is named after the container that is granted it.
+// Create issues a token. It says whom it is for: each ServiceAccount is named after the container that is granted it.
 func (s subresource) Create(_ context.Context, account, body client.Object, _ ...client.SubResourceCreateOption) error {
 	w, request := s.writer.o.w, body.(*authenticationv1.TokenRequest)
 	return s.writer.o.write("get a token of", account, func() error {
@@ -133,7 +133,7 @@ func (p pods) Evict(_ context.Context, pod metav1.Object, dryRun bool) error {
 func (p pods) Exec(ctx context.Context, pod metav1.Object, container string, argv []string, stdout io.Writer) error {
 	w := p.o.w
 	p.o.lastWrite, p.o.content = w.now, false
-	if ctx.Err() != nil || w.stormy && w.chance(p.o.mishaps/4) {
+	if ctx.Err() != nil || w.inChaos && w.chance(p.o.faultRate/4) {
 		w.say("cannot run %v in %s of %s", argv, container, pod.GetName())
 		return errUnavailable
 	}

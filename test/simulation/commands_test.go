@@ -25,7 +25,7 @@ const (
 // commands runs what the operator puts in the background. Each is a coroutine, so that it can hang while the world goes on.
 type commands struct {
 	w *world
-	// hangs is the chance, in percent, that a rotation.command does in a storm. With hangsAlways, all do, for their longest.
+	// hangs is the chance, in percent, that a rotation.command does during chaos. With hangsAlways, all do, for their longest.
 	hangs       int
 	hangsAlways bool
 	hung        []*hang
@@ -81,7 +81,7 @@ func (c *commands) await(process int, pod metav1.Object, container string, argv 
 	}
 	period := longestHang
 	if !c.hangsAlways {
-		if !w.stormy || !w.chance(c.hangs) {
+		if !w.inChaos || !w.chance(c.hangs) {
 			return nil
 		}
 		period = w.upTo(longestHang)
@@ -156,7 +156,7 @@ func (c *commands) abandon() {
 func (s *scenario) hangCommand() {
 	s.awaitServing()
 	commands := &s.operator.commands
-	s.stormy, commands.hangsAlways = false, true
+	s.inChaos, commands.hangsAlways = false, true
 	commands.hanging = func() {
 		commands.hanging = nil
 		s.schedule("", byUser, s.upTo(10*time.Second), func() {
@@ -164,13 +164,13 @@ func (s *scenario) hangCommand() {
 			s.delete(lost)
 			s.schedule("", byUser, creationPatience, func() {
 				if made := s.Current(lost); made == nil || made.GetUID() == lost.UID {
-					s.judge.fail(outlivesCommands, "%s has no new pod after %s, while a command hangs", lost.Name, creationPatience)
+					s.checker.fail(outlivesCommands, "%s has no new pod after %s, while a command hangs", lost.Name, creationPatience)
 				}
 				s.note(madeBesideHang, len(commands.hung) > 0)
 			})
 		})
 	}
 	s.rotateFor(v1alpha1.MainContainer)
-	s.endure(time.Minute)
+	s.runFor(time.Minute)
 	commands.hangsAlways, commands.hanging = false, nil
 }

@@ -15,11 +15,11 @@ import (
 	"github.com/podstead/podstead/internal/operator/metrics"
 	"github.com/podstead/podstead/internal/operator/secretclass"
 	"github.com/podstead/podstead/internal/operator/workload"
-	marks "github.com/podstead/podstead/internal/workload/expiry"
+	annotation "github.com/podstead/podstead/internal/workload/expiry"
 	"github.com/podstead/podstead/test/framework/model"
 )
 
-// controllers are the operator's others. They share its cache, its mishaps and its crashes, and their passes take turns with its own.
+// controllers are the operator's others. They share its cache, its failed requests and its crashes, and their passes take turns with its own.
 type controllers struct {
 	o           *operator
 	reconcilers map[actor]reconcile.Reconciler
@@ -39,13 +39,13 @@ type queued struct {
 }
 
 func (c *controllers) start(cluster workload.Cluster) {
-	evictor, marker := expiry.New(expiry.Cluster{
+	evictor, annotator := expiry.New(expiry.Cluster{
 		Client: cluster.Client, Live: cluster.Live, Names: cluster.Names,
 		Evict:  func(ctx context.Context, pod metav1.Object) error { return cluster.Pods.Evict(ctx, pod, false) },
 		Events: cluster.Events, Clock: cluster.Clock, Tally: &metrics.Tally{}, Namespace: cluster.Namespace,
 	})
 	classes := secretclass.New(cluster.Client, cluster.Live, cluster.Names, cluster.Namespace, cluster.Clock)
-	c.reconcilers, c.failures = map[actor]reconcile.Reconciler{byEvictor: evictor, byMarker: marker, byClasses: classes}, map[request]int{}
+	c.reconcilers, c.failures = map[actor]reconcile.Reconciler{byEvictor: evictor, byAnnotator: annotator, byClasses: classes}, map[request]int{}
 	for _, object := range slices.Concat(c.o.cache.objects["Pod"], c.o.cache.objects["SecretClass"]) {
 		c.notice(object)
 	}
@@ -58,18 +58,18 @@ func (c *controllers) notice(changed model.Object) {
 	}
 	switch changed := changed.(type) {
 	case *corev1.Pod:
-		if valid, _ := marks.Marks(changed.Annotations); len(valid) > 0 {
+		if valid, _ := annotation.Marks(changed.Annotations); len(valid) > 0 {
 			wake(byEvictor, changed)
 		}
 		if expiry.RestartsOnChange(changed) {
-			wake(byMarker, changed)
+			wake(byAnnotator, changed)
 		}
 	case *v1alpha1.SecretClass:
 		wake(byClasses, changed)
 	case *corev1.Secret, *corev1.ConfigMap, *corev1.Namespace:
 		for _, pod := range c.o.cache.objects["Pod"] {
 			if expiry.RestartsOnChange(pod) {
-				wake(byMarker, pod)
+				wake(byAnnotator, pod)
 			}
 		}
 		if changed.GetNamespace() != namespace || changed.GetLabels()[secretclass.LabelBundleOf] != "" {

@@ -18,42 +18,42 @@ func (s *scenario) deleteClaim() {
 }
 
 // deletedClaimOf is the one that the user has deleted and the pod keeps in being, or nil.
-func (j *judge) deletedClaimOf(pod *corev1.Pod) *corev1.PersistentVolumeClaim {
-	for _, claim := range model.All[corev1.PersistentVolumeClaim](j.Objects) {
-		if _, deleted := j.mistakes[claim.UID]; deleted && pod.Spec.NodeName != "" && pod.DeletionTimestamp == nil && model.Mounts(pod, claim) {
+func (c *checker) deletedClaimOf(pod *corev1.Pod) *corev1.PersistentVolumeClaim {
+	for _, claim := range model.All[corev1.PersistentVolumeClaim](c.Objects) {
+		if _, deleted := c.mistakes[claim.UID]; deleted && pod.Spec.NodeName != "" && pod.DeletionTimestamp == nil && model.Mounts(pod, claim) {
 			return claim
 		}
 	}
 	return nil
 }
 
-func (j *judge) watchDeletedClaims(change model.Change) {
-	if claim, ok := change.After.(*corev1.PersistentVolumeClaim); ok && j.actor == byUser && claim.DeletionTimestamp != nil && change.Before.GetDeletionTimestamp() == nil {
-		j.mistakes[claim.UID] = j.now
+func (c *checker) watchDeletedClaims(change model.Change) {
+	if claim, ok := change.After.(*corev1.PersistentVolumeClaim); ok && c.actor == byUser && claim.DeletionTimestamp != nil && change.Before.GetDeletionTimestamp() == nil {
+		c.mistakes[claim.UID] = c.now
 	}
 	pod, isPod := change.Before.(*corev1.Pod)
-	if !isPod || j.actor != byOperator && j.actor != byEvictor {
+	if !isPod || c.actor != byOperator && c.actor != byEvictor {
 		return
 	}
-	claim := j.deletedClaimOf(pod)
-	if claim == nil || !j.mistakes[claim.UID].Before(j.operator.began) || j.claims.forfeit[claim.UID] {
+	claim := c.deletedClaimOf(pod)
+	if claim == nil || !c.mistakes[claim.UID].Before(c.operator.began) || c.claims.deletable[claim.UID] {
 		return
 	}
 	if removedPod(change) != nil {
-		j.fail(keepsDeletedClaims, "the operator removed %s, the last to use %s, which is being deleted", pod.Name, claim.Name)
+		c.fail(keepsDeletedClaims, "the operator removed %s, the last to use %s, which is being deleted", pod.Name, claim.Name)
 		return
 	}
 	for i, container := range model.Containers(change.After.(*corev1.Pod)) {
-		if container.Image != model.Containers(pod)[i].Image && j.Running(pod, container.Name) != nil {
-			j.fail(keepsDeletedClaims, "the operator stopped %s of %s, which cannot start again while %s is being deleted", container.Name, pod.Name, claim.Name)
+		if container.Image != model.Containers(pod)[i].Image && c.Running(pod, container.Name) != nil {
+			c.fail(keepsDeletedClaims, "the operator stopped %s of %s, which cannot start again while %s is being deleted", container.Name, pod.Name, claim.Name)
 		}
 	}
 }
 
 // giveUpDeletedClaims deletes the pods that keep them, once the status has had time to name them.
 func (s *scenario) giveUpDeletedClaims() {
-	j := s.judge
-	keeps := func(pod *corev1.Pod) bool { return j.deletedClaimOf(pod) != nil }
+	c := s.checker
+	keeps := func(pod *corev1.Pod) bool { return c.deletedClaimOf(pod) != nil }
 	for _, pod := range s.plainPods() {
 		if keeps(pod) {
 			s.delete(pod)
@@ -62,16 +62,16 @@ func (s *scenario) giveUpDeletedClaims() {
 	if !slices.ContainsFunc(s.pods(), keeps) {
 		return
 	}
-	s.lull()
+	s.runWithoutFaults()
 	for _, pod := range s.pods() {
-		claim := j.deletedClaimOf(pod)
+		claim := c.deletedClaimOf(pod)
 		if claim == nil {
 			continue
 		}
-		if !j.claims.forfeit[claim.UID] && !j.statusSays(claim.Name) {
-			j.fail(keepsDeletedClaims, "%s is being deleted, and the status says %s", claim.Name, describe(s.workload()))
+		if !c.claims.deletable[claim.UID] && !c.statusSays(claim.Name) {
+			c.fail(keepsDeletedClaims, "%s is being deleted, and the status says %s", claim.Name, describe(s.workload()))
 		}
-		s.note(deletedClaimHeld, model.StatusOf(pod, v1alpha1.MainContainer).Ready && j.unmetIn(pod) != "")
+		s.note(deletedClaimHeld, model.StatusOf(pod, v1alpha1.MainContainer).Ready && c.unmetIn(pod) != "")
 		s.delete(pod)
 	}
 }

@@ -12,7 +12,7 @@ import (
 	"k8s.io/apimachinery/pkg/types"
 
 	"github.com/podstead/podstead/api/v1alpha1"
-	marks "github.com/podstead/podstead/internal/workload/expiry"
+	annotation "github.com/podstead/podstead/internal/workload/expiry"
 	"github.com/podstead/podstead/test/framework/model"
 )
 
@@ -21,11 +21,11 @@ const (
 	plainReplicas = 3
 	// watched is the Secret of the pods that are labelled restart-on-change.
 	watched = "watched"
-	// theirMark is one that another tool puts on a pod.
-	theirMark = v1alpha1.AnnotationExpiresAtPrefix + "theirs"
+	// theirExpiry is an expiry annotation that another tool puts on a pod.
+	theirExpiry = v1alpha1.AnnotationExpiresAtPrefix + "theirs"
 )
 
-var changeMark = marks.Key(v1alpha1.LabelRestartOnChange)
+var changeExpiry = annotation.Key(v1alpha1.LabelRestartOnChange)
 
 // addPlainPods makes some that have another owner, which replaces each that goes.
 func (s *scenario) addPlainPods() {
@@ -54,7 +54,7 @@ func (s *scenario) plainPod(name string) *corev1.Pod {
 		Containers: []corev1.Container{{Name: "theirs", Image: "theirs"}}, Volumes: []corev1.Volume{data, s.watchedVolume()},
 	}}
 	// The cache keeps far less of the others.
-	if pod.OwnerReferences = s.landlord(); name == plainPrefix+"0" {
+	if pod.OwnerReferences = s.otherOwner(); name == plainPrefix+"0" {
 		pod.Labels = map[string]string{v1alpha1.LabelRestartOnChange: "true"}
 	}
 	return pod
@@ -77,13 +77,13 @@ func (s *scenario) changeWatched() {
 	s.save(&corev1.Secret{ObjectMeta: named(watched), Data: map[string][]byte{sourceKey: fmt.Append(nil, s.changes)}})
 	for _, seen := range model.All[corev1.Pod](s.operator.cache.objects) {
 		if seen.Annotations[v1alpha1.Prefix+"consumed"] != "" && seen.Status.Phase == corev1.PodRunning {
-			s.judge.expiry.owed[seen.UID] = true
+			s.checker.expiry.owed[seen.UID] = true
 		}
 	}
 }
 
-// troublePlainPods marks them all, and may first give one a reason to stay.
-func (s *scenario) troublePlainPods() {
+// expirePlainPods gives them all an expiry annotation, and may first give one a reason to stay.
+func (s *scenario) expirePlainPods() {
 	pods := s.plainPods()
 	if len(pods) == 0 {
 		return
@@ -99,69 +99,69 @@ func (s *scenario) troublePlainPods() {
 		s.as(byDisaster, func() { s.Purge(pod) })
 		s.neighbour(restored)
 	}
-	at := marks.Format(s.now.Add(s.upTo(10 * time.Second)))
+	at := annotation.Format(s.now.Add(s.upTo(10 * time.Second)))
 	for _, pod := range s.plainPods() {
-		if pod.Annotations[theirMark] == "" {
-			marked := pod.DeepCopy()
-			metav1.SetMetaDataAnnotation(&marked.ObjectMeta, theirMark, at)
-			s.as(byNeighbour, func() { s.Put(marked) })
+		if pod.Annotations[theirExpiry] == "" {
+			annotated := pod.DeepCopy()
+			metav1.SetMetaDataAnnotation(&annotated.ObjectMeta, theirExpiry, at)
+			s.as(byNeighbour, func() { s.Put(annotated) })
 		}
 	}
 }
 
-type expiryLedger struct {
+type expiryTracker struct {
 	// out holds the plain pods that were evicted and have no ready successor yet, each with the process that did it.
 	out map[string]int
 	// owed holds the pods that started before their Secret changed.
 	owed map[types.UID]bool
 }
 
-func newExpiryLedger() expiryLedger {
-	return expiryLedger{out: map[string]int{}, owed: map[types.UID]bool{}}
+func newExpiryTracker() expiryTracker {
+	return expiryTracker{out: map[string]int{}, owed: map[types.UID]bool{}}
 }
 
-func (j *judge) watchExpiry(change model.Change) {
-	ledger := &j.expiry
+func (c *checker) watchExpiry(change model.Change) {
+	tracker := &c.expiry
 	if pod, isPod := change.After.(*corev1.Pod); isPod {
-		j.note(marked, j.actor == byMarker && pod.Annotations[changeMark] != "")
+		c.note(annotatedForChange, c.actor == byAnnotator && pod.Annotations[changeExpiry] != "")
 		if model.Ready(pod) && pod.DeletionTimestamp == nil {
-			delete(ledger.out, pod.Name)
+			delete(tracker.out, pod.Name)
 		}
 	}
 	pod := removedPod(change)
-	if pod == nil || j.actor != byEvictor {
+	if pod == nil || c.actor != byEvictor {
 		return
 	}
-	j.reached[plainEvicted] = true
+	c.reached[plainEvicted] = true
 	switch {
-	case !j.theirs[pod.UID]:
-		j.fail(evictsInTurn, "%s was evicted past its Workload, with no drain and no regard for rollout.maxUnavailable", pod.Name)
-	case !j.expired(pod):
-		j.fail(evictsInTurn, "%s was evicted before its mark", pod.Name)
+	case !c.theirs[pod.UID]:
+		c.fail(evictsInTurn, "%s was evicted past its Workload, with no drain and no regard for rollout.maxUnavailable", pod.Name)
+	case !c.expired(pod):
+		c.fail(evictsInTurn, "%s was evicted before its expiry annotation", pod.Name)
 	case model.Ready(pod):
 		// A process that has just started may not see yet what the last one did.
-		for _, other := range slices.Sorted(maps.Keys(ledger.out)) {
-			if ledger.out[other] == j.operator.process {
-				j.fail(evictsInTurn, "%s was evicted while %s, of the same owner, was still out", pod.Name, other)
+		for _, other := range slices.Sorted(maps.Keys(tracker.out)) {
+			if tracker.out[other] == c.operator.process {
+				c.fail(evictsInTurn, "%s was evicted while %s, of the same owner, was still out", pod.Name, other)
 			}
 		}
-		ledger.out[pod.Name] = j.operator.process
-		j.note(plainHeld, slices.ContainsFunc(j.plainPods(), func(other *corev1.Pod) bool { return other.Name != pod.Name && j.expired(other) }))
+		tracker.out[pod.Name] = c.operator.process
+		c.note(plainHeld, slices.ContainsFunc(c.plainPods(), func(other *corev1.Pod) bool { return other.Name != pod.Name && c.expired(other) }))
 	}
 }
 
-func (j *judge) expired(pod *corev1.Pod) bool {
-	return slices.ContainsFunc([]string{theirMark, changeMark}, func(key string) bool {
+func (c *checker) expired(pod *corev1.Pod) bool {
+	return slices.ContainsFunc([]string{theirExpiry, changeExpiry}, func(key string) bool {
 		at, err := time.Parse(time.RFC3339, pod.Annotations[key])
-		return err == nil && !at.After(j.now)
+		return err == nil && !at.After(c.now)
 	})
 }
 
-func (j *judge) unmetExpiry() string {
-	for _, pod := range model.All[corev1.Pod](j.Objects) {
-		if j.expired(pod) {
-			return pod.Name + " is past its mark"
-		} else if j.expiry.owed[pod.UID] {
+func (c *checker) unmetExpiry() string {
+	for _, pod := range model.All[corev1.Pod](c.Objects) {
+		if c.expired(pod) {
+			return pod.Name + " is past its expiry annotation"
+		} else if c.expiry.owed[pod.UID] {
 			return pod.Name + " has not restarted for its Secret"
 		}
 	}

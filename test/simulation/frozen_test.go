@@ -242,11 +242,11 @@ func noteFields(value reflect.Value, all, used sets.Set[string]) {
 			noteFields(item, all, used)
 		}
 	case value.Kind() == reflect.Struct && value.Type().PkgPath() == reflect.TypeFor[v1alpha1.Workload]().PkgPath():
-		for field, member := range value.Fields() {
+		for field, inner := range value.Fields() {
 			name := value.Type().Name() + "." + field.Name
-			if all.Insert(name); !member.IsZero() {
+			if all.Insert(name); !inner.IsZero() {
 				used.Insert(name)
-				noteFields(member, all, used)
+				noteFields(inner, all, used)
 			}
 		}
 	}

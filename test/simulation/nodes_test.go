@@ -57,7 +57,7 @@ func (s *scenario) regainNode() {
 // settleLostNode brings the node back or gives it up, once the status has had time to name it.
 func (s *scenario) settleLostNode() {
 	if s.lostNode != "" {
-		s.lull()
+		s.runWithoutFaults()
 	}
 	node := s.lostNode
 	if node == "" {
@@ -67,8 +67,8 @@ func (s *scenario) settleLostNode() {
 		if !metav1.IsControlledBy(pod, s.workload()) {
 			continue
 		}
-		if s.reached[lostNodeNamed] = true; !s.judge.statusSays(node) {
-			s.judge.fail(awaitsLostNodes, "%s is on %s, which is lost, and the status says %s", pod.Name, node, describe(s.workload()))
+		if s.reached[lostNodeNamed] = true; !s.checker.statusSays(node) {
+			s.checker.fail(awaitsLostNodes, "%s is on %s, which is lost, and the status says %s", pod.Name, node, describe(s.workload()))
 		}
 	}
 	if s.chance(50) {
@@ -79,21 +79,21 @@ func (s *scenario) settleLostNode() {
 }
 
 // watchLostNodes lets only a pod that is known to have ended leave one. Any other may still be writing to its volumes.
-func (j *judge) watchLostNodes(change model.Change) {
+func (c *checker) watchLostNodes(change model.Change) {
 	pod, isPod := change.Before.(*corev1.Pod)
-	if !isPod || j.actor != byOperator || !j.Lost(pod.Spec.NodeName) || pod.Status.Phase == corev1.PodFailed {
+	if !isPod || c.actor != byOperator || !c.Lost(pod.Spec.NodeName) || pod.Status.Phase == corev1.PodFailed {
 		return
 	}
-	if j.note(stoppingOnLostNode, removedPod(change) != nil); change.After == nil {
-		j.fail(awaitsLostNodes, "the operator forced %s off %s, where it may still run", pod.Name, pod.Spec.NodeName)
+	if c.note(stoppingOnLostNode, removedPod(change) != nil); change.After == nil {
+		c.fail(awaitsLostNodes, "the operator forced %s off %s, where it may still run", pod.Name, pod.Spec.NodeName)
 	}
 }
 
 // serves is false of a pod on a lost node as soon as the pod shows it. One that its sidecar keeps unready never does.
-func (j *judge) serves(pod *corev1.Pod) bool {
-	if !model.Serving(pod) || model.Ready(pod) || !j.Lost(pod.Spec.NodeName) {
+func (c *checker) serves(pod *corev1.Pod) bool {
+	if !model.Serving(pod) || model.Ready(pod) || !c.Lost(pod.Spec.NodeName) {
 		return model.Serving(pod)
 	}
-	since := model.Find[corev1.Node](j.Objects, "", pod.Spec.NodeName).Status.Conditions[0].LastTransitionTime
-	return !model.StatusOf(pod, "side").Ready && j.Since(since.Time) < nodeNews
+	since := model.Find[corev1.Node](c.Objects, "", pod.Spec.NodeName).Status.Conditions[0].LastTransitionTime
+	return !model.StatusOf(pod, "side").Ready && c.Since(since.Time) < nodeNews
 }

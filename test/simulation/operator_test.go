@@ -39,8 +39,8 @@ type operator struct {
 	// yield, if set, lets the plan's other tasks have a turn.
 	yield func(struct{}) bool
 
-	// mishaps is the chance, in percent, that something happens to a write in a storm.
-	mishaps int
+	// faultRate is the chance, in percent, that something happens to a write during chaos.
+	faultRate int
 	// beginning is called before each pass, and interfere just before a write that the chance has chosen.
 	beginning func()
 	interfere func(target model.Object)
@@ -184,7 +184,7 @@ func (o *operator) travel() {
 		yield(struct{}{})
 		o.yield = yield
 	}
-	if o.w.stormy && o.w.chance(2) {
+	if o.w.inChaos && o.w.chance(2) {
 		o.w.pass(o.w.upTo(2 * time.Second))
 	} else {
 		o.w.pass(o.w.upTo(8 * time.Millisecond))
@@ -195,7 +195,7 @@ func (o *operator) read() error {
 	if o.travel(); o.crashed {
 		return errCrashed
 	}
-	if o.w.stormy && o.w.random.IntN(2000) < o.mishaps {
+	if o.w.inChaos && o.w.random.IntN(2000) < o.faultRate {
 		o.w.say("a read fails")
 		return errUnavailable
 	}
@@ -209,14 +209,14 @@ func (o *operator) write(verb string, target model.Object, do func() error) erro
 	}
 	w := o.w
 	o.lastWrite, o.content = w.now, false
-	var mishap state
-	if w.stormy && w.chance(o.mishaps) {
-		mishap = pick(w, crashBeforeWrite, crashAfterWrite, lostRequest, lostReply, interference, interference, interference)
-		w.reached[mishap] = true
-		w.say("%s: %s %s", mishap, verb, title(target))
+	var fault state
+	if w.inChaos && w.chance(o.faultRate) {
+		fault = pick(w, crashBeforeWrite, crashAfterWrite, lostRequest, lostReply, interference, interference, interference)
+		w.reached[fault] = true
+		w.say("%s: %s %s", fault, verb, title(target))
 	}
 
-	switch mishap {
+	switch fault {
 	case crashBeforeWrite:
 		o.crash(w.lag(time.Second))
 		return errCrashed
@@ -230,7 +230,7 @@ func (o *operator) write(verb string, target model.Object, do func() error) erro
 		w.say("cannot %s %s: %v", verb, title(target), err)
 		w.reached[conflict] = w.reached[conflict] || apierrors.IsConflict(err)
 	}
-	switch mishap {
+	switch fault {
 	case crashAfterWrite:
 		o.crash(w.lag(time.Second))
 		return errCrashed
@@ -240,7 +240,7 @@ func (o *operator) write(verb string, target model.Object, do func() error) erro
 	return err
 }
 
-// Eventf has the operator give its reasons in the story.
+// Eventf has the operator give its reasons in the trace.
 func (o *operator) Eventf(_, _ runtime.Object, _, reason, _, note string, args ...any) {
 	if !o.crashed {
 		o.w.say("event "+reason+": "+note, args...)

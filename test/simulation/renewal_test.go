@@ -27,37 +27,37 @@ func (s *scenario) outlastCredentials() {
 	} else {
 		s.edit(func(spec *v1alpha1.WorkloadSpec) { spec.Image = "app:unready" })
 	}
-	for end := s.now.Add(longestLifetime + 2*renewalPatience); s.now.Before(end) && s.judge.violation == nil; {
-		s.endure(time.Minute)
-		s.judge.judgeCredentials()
+	for end := s.now.Add(longestLifetime + 2*renewalPatience); s.now.Before(end) && s.checker.violation == nil; {
+		s.runFor(time.Minute)
+		s.checker.checkCredentials()
 	}
-	s.note(renewedBesideDown, s.reached[renewed] && len(s.judge.serving()) < int(*s.workload().Spec.Replicas))
+	s.note(renewedBesideDown, s.reached[renewed] && len(s.checker.serving()) < int(*s.workload().Spec.Replicas))
 }
 
-func (j *judge) judgeCredentials() {
-	pods := j.pods()
+func (c *checker) checkCredentials() {
+	pods := c.pods()
 	for i, pod := range pods {
 		// Under startOrder: Ordered a pod is kept while a lower one is down, if only a new pod would renew it.
-		if j.Lost(pod.Spec.NodeName) || j.spec().Rollout.StartOrder == v1alpha1.Ordered && j.renewsByEviction() &&
-			slices.ContainsFunc(pods, func(other *corev1.Pod) bool { return other != pods[i] && !j.serves(other) }) {
+		if c.Lost(pod.Spec.NodeName) || c.spec().Rollout.StartOrder == v1alpha1.Ordered && c.renewsByEviction() &&
+			slices.ContainsFunc(pods, func(other *corev1.Pod) bool { return other != pods[i] && !c.serves(other) }) {
 			continue
 		}
 		for _, container := range model.Containers(pod) {
-			running := j.Running(pod, container.Name)
+			running := c.Running(pod, container.Name)
 			if running == nil {
 				continue
 			}
 			for _, held := range credentialsIn(running.Files) {
-				if !held.expires.IsZero() && j.Since(held.expires) > renewalPatience {
-					j.fail(renewsInTime, "%s of %s runs with a credential that expired %s ago", container.Name, pod.Name, j.Since(held.expires))
+				if !held.expires.IsZero() && c.Since(held.expires) > renewalPatience {
+					c.fail(renewsInTime, "%s of %s runs with a credential that expired %s ago", container.Name, pod.Name, c.Since(held.expires))
 				}
 			}
 		}
 	}
 }
 
-func (j *judge) renewsByEviction() bool {
-	return !*j.spec().Rollout.InPlace || slices.ContainsFunc(slices.Concat(j.spec().Grants, j.spec().Sidecars[0].Grants), func(grant v1alpha1.Grant) bool {
+func (c *checker) renewsByEviction() bool {
+	return !*c.spec().Rollout.InPlace || slices.ContainsFunc(slices.Concat(c.spec().Grants, c.spec().Sidecars[0].Grants), func(grant v1alpha1.Grant) bool {
 		return grant.Rotation != nil && grant.Rotation.Tolerates == v1alpha1.ToleratesReplace
 	})
 }

@@ -22,14 +22,14 @@ const (
 
 // restore backs the Workload up in whatever state it is, loses all of it, and brings it back in any order as Velero does.
 func (s *scenario) restore() {
-	j := s.judge
-	if s.storm(s.random.IntN(3)); s.chance(40) && len(s.pods()) > 0 {
+	c := s.checker
+	if s.chaos(s.random.IntN(3)); s.chance(40) && len(s.pods()) > 0 {
 		s.as(byNode, func() { s.Crash(s.pods()[0], "side") })
-		s.endure(time.Second)
+		s.runFor(time.Second)
 	}
 	backup := s.loseEverything()
 	s.random.Shuffle(len(backup), func(a, b int) { backup[a], backup[b] = backup[b], backup[a] })
-	s.endure(s.operator.back.Sub(s.now))
+	s.runFor(s.operator.back.Sub(s.now))
 
 	// With snapshots, the volumes come back filled.
 	if s.chance(80) {
@@ -45,18 +45,18 @@ func (s *scenario) restore() {
 		}
 	}
 	pace := pick(s.world, 100*time.Millisecond, 2*time.Second, restoreGap)
-	for j.toCome = backup; len(j.toCome) > 0 && j.violation == nil; {
-		object := j.toCome[0]
+	for c.toCome = backup; len(c.toCome) > 0 && c.violation == nil; {
+		object := c.toCome[0]
 		// What exists is skipped.
-		if j.toCome = j.toCome[1:]; s.Current(object) == nil {
+		if c.toCome = c.toCome[1:]; s.Current(object) == nil {
 			// A slice does not prolong the operator's wait.
 			if s.bringBack(object); model.KindOf(object) != "EndpointSlice" {
-				s.endure(s.upTo(pace))
+				s.runFor(s.upTo(pace))
 			}
 		}
 	}
 	s.disturb()
-	s.endure(time.Minute)
+	s.runFor(time.Minute)
 	s.note(slowRestore, slices.ContainsFunc(s.pods(), beingFilled))
 }
 
@@ -85,15 +85,15 @@ func (s *scenario) bringBack(object model.Object) {
 	switch object := object.(type) {
 	case *corev1.Pod:
 		object.Spec.NodeName = ""
-		s.note(restoredPastMark, s.judge.pastMark(object) >= 0)
+		s.note(restoredOverdue, s.checker.overdueBy(object) >= 0)
 	case *corev1.PersistentVolumeClaim:
 		s.note(claimAfterWorkload, s.workload() != nil)
 	case *discoveryv1.EndpointSlice:
-		s.reached[pinRestored] = true
+		s.reached[endpointRestored] = true
 	}
 	s.as(byVelero, func() { must(s.Create(object, model.Options{})) })
-	claims, is := s.judge.claims, object.GetUID()
-	claims.forfeit[is], claims.retained[is] = claims.forfeit[is] || claims.forfeit[was], claims.retained[was]
+	claims, is := s.checker.claims, object.GetUID()
+	claims.deletable[is], claims.retained[is] = claims.deletable[is] || claims.deletable[was], claims.retained[was]
 }
 
 func addRestoreWait(pod *corev1.Pod) {
@@ -119,20 +119,20 @@ func (s *scenario) giveUpFailedRestores() {
 	}
 }
 
-func (j *judge) watchRestore(change model.Change) {
-	if j.actor != byOperator && j.actor != byEvictor {
+func (c *checker) watchRestore(change model.Change) {
+	if c.actor != byOperator && c.actor != byEvictor {
 		return
 	}
 	if pod := removedPod(change); pod != nil && beingFilled(pod) {
-		j.fail(restoresWhole, "the operator removed %s while its volumes were being filled", pod.Name)
+		c.fail(restoresWhole, "the operator removed %s while its volumes were being filled", pod.Name)
 	}
 	if change.Before != nil {
 		return
 	}
-	for _, object := range j.toCome {
+	for _, object := range c.toCome {
 		pod, isPod := object.(*corev1.Pod)
 		if _, isClaim := object.(*corev1.PersistentVolumeClaim); (isClaim || isPod && beingFilled(pod)) && title(object) == title(change.After) {
-			j.fail(restoresWhole, "the operator made %s, so the one in the backup is skipped and its data lost", title(object))
+			c.fail(restoresWhole, "the operator made %s, so the one in the backup is skipped and its data lost", title(object))
 		}
 	}
 }

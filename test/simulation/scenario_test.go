@@ -25,23 +25,23 @@ const (
 	sourceKey = "key"
 )
 
-// scenario is one seed: a Workload, its neighbours, and what befalls them.
+// scenario is one seed: a Workload, its neighbours, and what happens to them.
 type scenario struct {
 	*world
-	judge *judge
-	// theirs holds what belongs to another owner, and squatters those of them that have a name which the Workload may want.
-	theirs    map[types.UID]bool
-	squatters []model.Object
+	checker *checker
+	// theirs holds what belongs to another owner, and nameConflicts those of them that have a name which the Workload may want.
+	theirs        map[types.UID]bool
+	nameConflicts []model.Object
 	// latest holds the value of each source, by name.
 	latest  map[string]string
 	changes int
-	// poison is added to each new value.
-	poison string
+	// badSuffix is added to each new value.
+	badSuffix string
 	// expiring is set if some grant is of a certificate or token.
 	expiring bool
 
-	// episode, if set, is trouble that takes longer than a disturbance. While focus is set, that is the only disturbance.
-	episode, focus func()
+	// longFault, if set, is a fault that takes longer than a disturbance. While focus is set, that is the only disturbance.
+	longFault, focus func()
 	// lostNode is the one that is lost now, if any.
 	lostNode string
 	// plain is set if there are pods that no Workload made.
@@ -56,17 +56,17 @@ var baseSpec = sync.OnceValue(func() *v1alpha1.WorkloadSpec {
 })
 
 // newScenario gives each seed only some of the features, which finds more than giving all to each.
-func newScenario(seed uint64, told bool) *scenario {
+func newScenario(seed uint64, tracing bool) *scenario {
 	s := &scenario{world: newWorld(seed, epoch), theirs: map[types.UID]bool{}, latest: map[string]string{}}
-	s.told, s.judge = told, newJudge(s)
+	s.tracing, s.checker = tracing, newChecker(s)
 	s.OldKubelet, s.Distroless = s.chance(15), s.chance(20)
 	s.operator.fullReadRatio = int(seed%2) * workload.DefaultFullReadRatio
-	s.operator.mishaps, s.operator.interfere = pick(s.world, 3, 10, 20), s.interfere
+	s.operator.faultRate, s.operator.interfere = pick(s.world, 3, 10, 20), s.interfere
 	s.neighbour(&corev1.Namespace{ObjectMeta: metav1.ObjectMeta{Name: namespace}})
 	for _, node := range nodes {
 		s.neighbour(&corev1.Node{ObjectMeta: metav1.ObjectMeta{Name: node}})
 	}
-	s.neighbour(&corev1.ConfigMap{ObjectMeta: named("landlord")})
+	s.neighbour(&corev1.ConfigMap{ObjectMeta: named("other-owner")})
 
 	spec := baseSpec().DeepCopy()
 	spec.Replicas = new(pick[int32](s.world, 2, 3, 3))
@@ -95,26 +95,26 @@ func newScenario(seed uint64, told bool) *scenario {
 	kind, granted := s.random.IntN(grantKinds), s.chance(55)
 	switch roll := s.random.IntN(100); {
 	case roll < 10:
-		s.episode = s.crashLate
+		s.longFault = s.crashLate
 	case roll < 14:
-		s.episode, kind, granted = s.outlastCredentials, pick(s.world, certificateGrant, tokenGrant), true
+		s.longFault, kind, granted = s.outlastCredentials, pick(s.world, certificateGrant, tokenGrant), true
 	case roll < 24:
-		s.episode = s.restore
+		s.longFault = s.restore
 		if s.chance(40) {
 			kind, granted = pick(s.world, certificateGrant, tokenGrant), true
 		}
 	case roll < 27:
-		s.episode, kind, granted = s.rotateAuthority, certificateGrant, true
+		s.longFault, kind, granted = s.rotateAuthority, certificateGrant, true
 	case roll < 30:
-		s.episode, kind, granted = s.hangCommand, reloadGrant, true
+		s.longFault, kind, granted = s.hangCommand, reloadGrant, true
 	case roll < 54:
-		s.squat()
+		s.takeName()
 	}
 	s.watchers, s.operator.commands.hangs = append(s.watchers, s.fillVolumes), pick(s.world, 0, 30)
 	if s.chance(10) {
 		s.addPlainPods()
 	}
-	if s.episode == nil && s.chance(8) {
+	if s.longFault == nil && s.chance(8) {
 		spec.Pod.Labels[v1alpha1.LabelRestartOnChange], spec.Pod.ExtraVolumes = "true", []corev1.Volume{s.watchedVolume()}
 	}
 	if granted {
@@ -227,7 +227,7 @@ func (s *scenario) setConfigMap(container string) {
 
 func (s *scenario) nextValue(source, container, instance string) string {
 	s.changes++
-	s.latest[source] = fmt.Sprint(container, " ", instance, " ", s.changes, s.poison)
+	s.latest[source] = fmt.Sprint(container, " ", instance, " ", s.changes, s.badSuffix)
 	return s.latest[source]
 }
 
@@ -239,11 +239,11 @@ func (s *scenario) save(source model.Object) {
 	}
 }
 
-// squat takes a name that the Workload may want, with an object that has either no labels, or the Workload's and another controller.
-func (s *scenario) squat() {
+// takeName takes a name that the Workload may want, with an object that has either no labels, or the Workload's and another controller.
+func (s *scenario) takeName() {
 	ordinal := s.random.IntN(maxReplicas)
 	instance := fmt.Sprint("w-", ordinal)
-	squatter := pick[model.Object](s.world,
+	conflicting := pick[model.Object](s.world,
 		&corev1.Pod{ObjectMeta: named(instance), Spec: corev1.PodSpec{Containers: []corev1.Container{{Name: "theirs", Image: "theirs"}}}},
 		&corev1.PersistentVolumeClaim{ObjectMeta: named("data-" + instance), Spec: corev1.PersistentVolumeClaimSpec{
 			Resources: corev1.VolumeResourceRequirements{Requests: corev1.ResourceList{corev1.ResourceStorage: resource.MustParse("1Gi")}},
@@ -251,15 +251,15 @@ func (s *scenario) squat() {
 		&corev1.Secret{ObjectMeta: named(instance + ".main.g"), Data: map[string][]byte{sourceKey: []byte("theirs any 0")}},
 		&corev1.Service{ObjectMeta: named(pick(s.world, name, instance))})
 	if s.chance(70) {
-		squatter.SetLabels(map[string]string{v1alpha1.LabelWorkload: name, v1alpha1.LabelInstance: instance, v1alpha1.LabelOrdinal: fmt.Sprint(ordinal)})
-		squatter.SetOwnerReferences(s.landlord())
+		conflicting.SetLabels(map[string]string{v1alpha1.LabelWorkload: name, v1alpha1.LabelInstance: instance, v1alpha1.LabelOrdinal: fmt.Sprint(ordinal)})
+		conflicting.SetOwnerReferences(s.otherOwner())
 	}
-	s.neighbour(squatter)
-	s.squatters = append(s.squatters, squatter)
+	s.neighbour(conflicting)
+	s.nameConflicts = append(s.nameConflicts, conflicting)
 }
 
-func (s *scenario) landlord() []metav1.OwnerReference {
-	return []metav1.OwnerReference{*metav1.NewControllerRef(s.Get("ConfigMap", namespace, "landlord"), corev1.SchemeGroupVersion.WithKind("ConfigMap"))}
+func (s *scenario) otherOwner() []metav1.OwnerReference {
+	return []metav1.OwnerReference{*metav1.NewControllerRef(s.Get("ConfigMap", namespace, "other-owner"), corev1.SchemeGroupVersion.WithKind("ConfigMap"))}
 }
 
 // pods are the Workload's.

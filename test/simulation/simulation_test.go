@@ -1,5 +1,5 @@
 // Package simulation runs the real reconciler in a model of a cluster: through seeded
-// storms of faults, and on objects as earlier releases stored them. See docs/internals/faults.md.
+// runs of random faults, and on objects as earlier releases stored them. See docs/internals/faults.md.
 package simulation
 
 import (
@@ -17,74 +17,74 @@ import (
 
 var (
 	seeds  = flag.Int("seeds", 700, "how many seeds to run, from 1 up")
-	replay = flag.Uint64("seed", 0, "run this seed alone, and print its story")
-	only   = flag.String("invariant", "", "judge only this one, by its name in docs/internals/faults.md")
-	survey = flag.Bool("survey", false, "go on after a seed has failed, and print no story")
+	replay = flag.Uint64("seed", 0, "run this seed alone, and print its trace")
+	only   = flag.String("invariant", "", "check only this one, by its name in docs/internals/faults.md")
+	survey = flag.Bool("survey", false, "go on after a seed has failed, and print no trace")
 )
 
-// A seed has so many disturbances, or else an episode and then fewer.
-const disturbances, afterEpisode = 9, 3
+// A seed has so many disturbances, or else a long fault and then fewer.
+const disturbances, afterLongFault = 9, 3
 
 // simulate runs one seed until it is at rest, or breaks an invariant.
-func simulate(seed uint64, told bool) *scenario {
-	s := newScenario(seed, told)
+func simulate(seed uint64, tracing bool) *scenario {
+	s := newScenario(seed, tracing)
 	defer s.operator.commands.abandon()
-	j := s.judge
+	c := s.checker
 	// Most begin from a Workload that serves, since only that has something to lose.
 	if s.chance(85) {
 		s.run(8 * time.Second)
 	}
-	if s.episode == nil {
-		s.storm(disturbances)
+	if s.longFault == nil {
+		s.chaos(disturbances)
 	} else {
-		s.episode()
+		s.longFault()
 		s.focus = nil
-		s.storm(afterEpisode)
+		s.chaos(afterLongFault)
 	}
-	if j.violation != nil {
+	if c.violation != nil {
 		return s
 	}
-	s.calm()
+	s.endFaults()
 	s.giveUpDeletedClaims()
 	s.settleLostNode()
-	if problem := s.awaitRest(j.unmet); problem != "" {
-		j.fail(converges, "%s", problem)
+	if problem := s.awaitRest(c.unmet); problem != "" {
+		c.fail(converges, "%s", problem)
 	}
 	return s
 }
 
-func (s *scenario) storm(count int) {
-	s.stormy = true
-	for i := 0; i < count && s.judge.violation == nil; i++ {
+func (s *scenario) chaos(count int) {
+	s.inChaos = true
+	for i := 0; i < count && s.checker.violation == nil; i++ {
 		s.disturb()
-		s.endure(s.upTo(pick(s.world, time.Second, 5*time.Second, 10*time.Second, 30*time.Second)))
+		s.runFor(s.upTo(pick(s.world, time.Second, 5*time.Second, 10*time.Second, 30*time.Second)))
 	}
 }
 
-// endure lets time pass, unless an invariant is broken.
-func (s *scenario) endure(period time.Duration) {
-	for end := s.now.Add(period); s.now.Before(end) && s.judge.violation == nil; {
-		if s.step(end); s.judge.settled() {
-			s.judge.settleClaims()
+// runFor lets time pass, unless an invariant is broken.
+func (s *scenario) runFor(period time.Duration) {
+	for end := s.now.Add(period); s.now.Before(end) && s.checker.violation == nil; {
+		if s.step(end); s.checker.settled() {
+			s.checker.settleClaims()
 		}
 	}
 }
 
-// lull gives an operator that meets no faults the time to see all that there is, and to report it.
-func (s *scenario) lull() {
-	s.endure(max(s.operator.back.Sub(s.now), 0) + 100*time.Second)
+// runWithoutFaults gives an operator that meets no faults the time to see all that there is, and to report it.
+func (s *scenario) runWithoutFaults() {
+	s.runFor(max(s.operator.back.Sub(s.now), 0) + 100*time.Second)
 }
 
-// tell runs a seed again, and ends its story where it breaks an invariant.
-func tell(seed uint64) string {
-	story := simulate(seed, true).story
-	for i, line := range story {
+// traceOf runs a seed again, and ends its trace where it breaks an invariant.
+func traceOf(seed uint64) string {
+	trace := simulate(seed, true).trace
+	for i, line := range trace {
 		if strings.Contains(line, "BREAKS") {
-			story = story[:i+1]
+			trace = trace[:i+1]
 			break
 		}
 	}
-	return strings.Join(story, "\n")
+	return strings.Join(trace, "\n")
 }
 
 type outcome struct {
@@ -103,7 +103,7 @@ func runSeeds(count int) []outcome {
 		workers.Go(func() {
 			for seed := next.Add(1); seed <= int64(count); seed = next.Add(1) {
 				s := simulate(uint64(seed), false)
-				if outcomes[seed-1] = (outcome{s.judge.violation, s.reached}); s.judge.violation != nil && !*survey {
+				if outcomes[seed-1] = (outcome{s.checker.violation, s.reached}); s.checker.violation != nil && !*survey {
 					next.Store(int64(count))
 				}
 			}
@@ -113,13 +113,13 @@ func runSeeds(count int) []outcome {
 	return outcomes
 }
 
-func TestTheInvariantsHoldThroughEveryStorm(t *testing.T) {
+func TestTheInvariantsHoldUnderChaos(t *testing.T) {
 	report := func(seed uint64, broken *violation) {
 		t.Errorf("seed %d breaks %s: %s", seed, broken.invariant, broken.message)
 	}
 	if *replay != 0 {
-		t.Log("\n" + tell(*replay))
-		if broken := simulate(*replay, false).judge.violation; broken != nil {
+		t.Log("\n" + traceOf(*replay))
+		if broken := simulate(*replay, false).checker.violation; broken != nil {
 			report(*replay, broken)
 		}
 		return
@@ -129,7 +129,7 @@ func TestTheInvariantsHoldThroughEveryStorm(t *testing.T) {
 	for i, each := range outcomes {
 		if seed := uint64(i + 1); each.violation != nil {
 			if report(seed, each.violation); !*survey {
-				t.Fatalf("its story, which `go test -v ./test/simulation -run Storm -seed %d` tells again:\n%s", seed, tell(seed))
+				t.Fatalf("its trace, which `go test -v ./test/simulation -run Chaos -seed %d` prints again:\n%s", seed, traceOf(seed))
 			}
 		}
 	}
@@ -146,14 +146,14 @@ func TestTheInvariantsHoldThroughEveryStorm(t *testing.T) {
 	}
 }
 
-func TestASeedAlwaysTellsTheSameStory(t *testing.T) {
+func TestASeedAlwaysGivesTheSameTrace(t *testing.T) {
 	for seed := uint64(1); seed <= 20; seed++ {
-		told, silent := simulate(seed, true), simulate(seed, false)
-		if diff := cmp.Diff(told.story, simulate(seed, true).story); diff != "" {
+		traced, silent := simulate(seed, true), simulate(seed, false)
+		if diff := cmp.Diff(traced.trace, simulate(seed, true).trace); diff != "" {
 			t.Fatalf("seed %d went two ways:\n%s", seed, diff)
 		}
-		if !told.now.Equal(silent.now) || told.random.Uint64() != silent.random.Uint64() {
-			t.Fatalf("seed %d goes another way when its story is told", seed)
+		if !traced.now.Equal(silent.now) || traced.random.Uint64() != silent.random.Uint64() {
+			t.Fatalf("seed %d goes another way when it is traced", seed)
 		}
 	}
 }

@@ -19,13 +19,13 @@ const (
 	latestCrash = 28 * time.Second
 )
 
-// awaitServing is for an episode that needs every instance up.
+// awaitServing is for a long fault that needs every instance up.
 func (s *scenario) awaitServing() {
 	s.run(20 * time.Second)
-	if problem := s.judge.unmet(); problem != "" {
-		s.judge.fail(converges, "with no fault yet, %s", problem)
+	if problem := s.checker.unmet(); problem != "" {
+		s.checker.fail(converges, "with no fault yet, %s", problem)
 	}
-	s.stormy = true
+	s.inChaos = true
 }
 
 // crashLate makes a change that passes its probe and then crashes, and has pods lost while the first instance tries it.
@@ -35,24 +35,24 @@ func (s *scenario) crashLate() {
 	content := s.latest[v1alpha1.MainContainer] != "" && s.chance(75) &&
 		(good.Grants[0].Rotation == nil || good.Grants[0].Rotation.Tolerates != v1alpha1.ToleratesReload)
 
-	judged, reached := true, sets.New[string]()
+	checked, reached := true, sets.New[string]()
 	var triedSince time.Time
 	s.watchers = append(s.watchers, func(change model.Change) {
 		pod, isPod := change.After.(*corev1.Pod)
 		if !isPod || s.theirs[pod.UID] {
 			return
 		}
-		s.note(lostBesideCanary, judged && change.Before == nil && len(reached) > 0 && !reached.Has(pod.Name))
+		s.note(lostBesideCanary, checked && change.Before == nil && len(reached) > 0 && !reached.Has(pod.Name))
 		// A sidecar that is not essential is not held against a revision while it fails on the old one too.
 		if side := model.StatusOf(pod, "side"); side.State.Terminated != nil && side.State.Terminated.ExitCode == 1 && side.Image == "side:1" {
-			judged = judged && (s.judge.spec().Sidecars[0].Image == "side:1" || good.Sidecars[0].Essential)
+			checked = checked && (s.checker.spec().Sidecars[0].Image == "side:1" || good.Sidecars[0].Essential)
 		}
 		for _, container := range model.Containers(pod) {
 			if !s.crashesLate(pod, container) {
 				continue
 			}
-			if reached.Insert(pod.Name); judged && len(reached) > 1 {
-				s.judge.fail(containsFaults, "what crashes %s after it is ready has reached %v", fuse, sets.List(reached))
+			if reached.Insert(pod.Name); checked && len(reached) > 1 {
+				s.checker.fail(containsFaults, "what crashes %s after it is ready has reached %v", fuse, sets.List(reached))
 			}
 			if status := model.StatusOf(pod, container.Name); status.Ready {
 				s.onNode(status.ContainerID, pod, fuse, func(pod *corev1.Pod) {
@@ -75,9 +75,9 @@ func (s *scenario) crashLate() {
 	}
 
 	if content {
-		s.poison = " " + late
+		s.badSuffix = " " + late
 		s.rotateFor(v1alpha1.MainContainer)
-		s.poison = ""
+		s.badSuffix = ""
 	} else {
 		s.edit(pick(s.world,
 			func(spec *v1alpha1.WorkloadSpec) { spec.Image = "app:" + late },
@@ -85,12 +85,12 @@ func (s *scenario) crashLate() {
 			func(spec *v1alpha1.WorkloadSpec) { spec.Sidecars[0].Image = "side:" + late }))
 	}
 	for range 5 {
-		s.endure(s.upTo(40 * time.Second))
+		s.runFor(s.upTo(40 * time.Second))
 		s.disturb()
 	}
-	s.endure(10 * time.Second)
+	s.runFor(10 * time.Second)
 
-	if judged = false; content {
+	if checked = false; content {
 		s.rotateFor(v1alpha1.MainContainer)
 	} else {
 		s.edit(func(spec *v1alpha1.WorkloadSpec) { *spec = *good })

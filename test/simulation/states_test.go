@@ -28,7 +28,7 @@ const (
 	restartedInPlace state = "a restart in place"
 	resizedInPlace   state = "a resize"
 	evicted          state = "an eviction by the operator"
-	pinned           state = "a pod is pinned in its Service"
+	manualEndpoint   state = "a pod gets a manual endpoint"
 	rotated          state = "a copy of a source is rewritten"
 	renewed          state = "a certificate or token is renewed"
 	claimRetained    state = "a claim is retained"
@@ -48,25 +48,25 @@ const (
 	lostBesideCanary   state = "a pod is made again beside one that crashes late"
 	renewedBesideDown  state = "credentials are outlasted while an instance is down"
 	claimAfterWorkload state = "a claim is restored after its Workload"
-	restoredPastMark   state = "a pod is restored past its mark"
+	restoredOverdue    state = "a pod is restored past its expiry annotation"
 	slowRestore        state = "a volume is still being filled a minute after the last object came"
-	pinRestored        state = "a pinned slice is restored"
+	endpointRestored   state = "a manual endpoint is restored"
 
-	plainEvicted      state = "a plain pod is evicted for its mark"
-	plainHeld         state = "a plain pod past its mark waits for another"
-	marked            state = "a pod is marked for a changed Secret"
-	authorityReplaced state = "an authority is replaced in all its steps"
-	commandTimedOut   state = "a command hangs past its time"
-	madeBesideHang    state = "a pod is made while a command hangs"
+	plainEvicted       state = "a plain pod is evicted for its expiry annotation"
+	plainHeld          state = "a plain pod past its expiry annotation waits for another"
+	annotatedForChange state = "a pod gets an expiry annotation for a changed Secret"
+	authorityReplaced  state = "an authority is replaced in all its steps"
+	commandTimedOut    state = "a command hangs past its time"
+	madeBesideHang     state = "a pod is made while a command hangs"
 )
 
 var states = []state{
 	staleCache, conflict, crashBeforeWrite, crashAfterWrite, lostRequest, lostReply, interference, longOutage,
-	atRolloutLimit, atBudgetLimit, drainRefused, drainCalledOff, restartedInPlace, resizedInPlace, evicted, pinned, rotated, renewed,
+	atRolloutLimit, atBudgetLimit, drainRefused, drainCalledOff, restartedInPlace, resizedInPlace, evicted, manualEndpoint, rotated, renewed,
 	claimRetained, claimDeleted, claimTaken, nameConflict, recreated, adopted, pastDeadline, refusedSpec,
 	deletedClaimHeld, lostNodeNamed, stoppingOnLostNode, lateRevision, lateContent, lostBesideCanary, renewedBesideDown,
-	claimAfterWorkload, restoredPastMark, slowRestore, pinRestored,
-	plainEvicted, plainHeld, marked, authorityReplaced, commandTimedOut, madeBesideHang,
+	claimAfterWorkload, restoredOverdue, slowRestore, endpointRestored,
+	plainEvicted, plainHeld, annotatedForChange, authorityReplaced, commandTimedOut, madeBesideHang,
 }
 
 var stalls = map[string]state{
@@ -78,14 +78,14 @@ func (w *world) note(reached state, is bool) {
 }
 
 // noteStates notes those that show in what the operator writes.
-func (j *judge) noteStates(change model.Change) {
-	note := j.note
-	if j.actor != byOperator {
+func (c *checker) noteStates(change model.Change) {
+	note := c.note
+	if c.actor != byOperator {
 		return
 	}
 	switch after := change.After.(type) {
 	case *discoveryv1.EndpointSlice:
-		note(pinned, true)
+		note(manualEndpoint, true)
 	case *corev1.Secret:
 		if before, ok := change.Before.(*corev1.Secret); ok && len(before.Data) > 0 {
 			note(rotated, string(before.Data[sourceKey]) != string(after.Data[sourceKey]))

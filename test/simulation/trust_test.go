@@ -45,22 +45,22 @@ func (s *scenario) replaceAuthority() {
 func (s *scenario) rotateAuthority() {
 	s.awaitServing()
 	s.replaceAuthority()
-	s.storm(disturbances - afterEpisode)
+	s.chaos(disturbances - afterLongFault)
 }
 
-type trustLedger struct {
+type trustTracker struct {
 	// steps are when the class moved on toward another authority.
 	steps []time.Time
-	// stormborn holds the pods that were made while the cache could be far behind, and when.
-	stormborn map[types.UID]time.Time
-	parsed    map[string][]*x509.Certificate
+	// madeInChaos holds the pods that were made while the cache could be far behind, and when.
+	madeInChaos map[types.UID]time.Time
+	parsed      map[string][]*x509.Certificate
 }
 
-func newTrustLedger() trustLedger {
-	return trustLedger{stormborn: map[types.UID]time.Time{}, parsed: map[string][]*x509.Certificate{}}
+func newTrustTracker() trustTracker {
+	return trustTracker{madeInChaos: map[types.UID]time.Time{}, parsed: map[string][]*x509.Certificate{}}
 }
 
-func (l *trustLedger) parse(text []byte) []*x509.Certificate {
+func (l *trustTracker) parse(text []byte) []*x509.Certificate {
 	if l.parsed[string(text)] == nil {
 		l.parsed[string(text)] = must(certutil.ParseCertsPEM(text))
 	}
@@ -68,15 +68,15 @@ func (l *trustLedger) parse(text []byte) []*x509.Certificate {
 }
 
 // trusts goes by key identifiers, as checking signatures would be most of a seed's time.
-func (l *trustLedger) trusts(roots, certificate []byte) bool {
+func (l *trustTracker) trusts(roots, certificate []byte) bool {
 	issuer := l.parse(certificate)[0].AuthorityKeyId
 	return len(issuer) > 0 && slices.ContainsFunc(l.parse(roots), func(root *x509.Certificate) bool { return bytes.Equal(root.SubjectKeyId, issuer) })
 }
 
 // unforeseen is true of a pod that crossed a step, so that neither controller can have seen what the other did, or that comes from a backup.
-func (l *trustLedger) unforeseen(pod *corev1.Pod) bool {
-	born, inStorm := l.stormborn[pod.UID]
-	return pod.Labels[labelRestore] != "" || inStorm && slices.ContainsFunc(l.steps, func(step time.Time) bool { return step.Sub(born).Abs() < longestLag })
+func (l *trustTracker) unforeseen(pod *corev1.Pod) bool {
+	born, duringChaos := l.madeInChaos[pod.UID]
+	return pod.Labels[labelRestore] != "" || duringChaos && slices.ContainsFunc(l.steps, func(step time.Time) bool { return step.Sub(born).Abs() < longestLag })
 }
 
 // peer is a container, with the certificate and roots that it has loaded.
@@ -85,11 +85,11 @@ type peer struct {
 	certificate, roots []byte
 }
 
-func (j *judge) peers() (peers []peer) {
-	for _, pod := range j.pods() {
+func (c *checker) peers() (peers []peer) {
+	for _, pod := range c.pods() {
 		for _, container := range model.Containers(pod) {
-			running := j.Running(pod, container.Name)
-			if running != nil && running.Files[grantedPath+corev1.TLSCertKey] != nil && pod.DeletionTimestamp == nil && !j.trust.unforeseen(pod) {
+			running := c.Running(pod, container.Name)
+			if running != nil && running.Files[grantedPath+corev1.TLSCertKey] != nil && pod.DeletionTimestamp == nil && !c.trust.unforeseen(pod) {
 				peers = append(peers, peer{container.Name + " of " + pod.Name, running.Files[grantedPath+corev1.TLSCertKey], running.Files[grantedPath+rootsKey]})
 			}
 		}
@@ -98,45 +98,45 @@ func (j *judge) peers() (peers []peer) {
 }
 
 // watchTrust requires that any two containers can shake hands, and a client with the published roots with any of them.
-func (j *judge) watchTrust(change model.Change) {
-	ledger := &j.trust
-	if change.After == nil || j.Get("SecretClass", "", tlsClass) == nil {
+func (c *checker) watchTrust(change model.Change) {
+	tracker := &c.trust
+	if change.After == nil || c.Get("SecretClass", "", tlsClass) == nil {
 		return
 	}
-	if change.After.GetName() == tlsSteps && change.Before != nil && j.actor == byClasses {
-		ledger.steps = append(ledger.steps, j.now)
-		j.note(authorityReplaced, len(ledger.steps) >= 3)
+	if change.After.GetName() == tlsSteps && change.Before != nil && c.actor == byClasses {
+		tracker.steps = append(tracker.steps, c.now)
+		c.note(authorityReplaced, len(tracker.steps) >= 3)
 	}
-	if _, isPod := change.After.(*corev1.Pod); isPod && change.Before == nil && j.stormy {
-		ledger.stormborn[change.After.GetUID()] = j.now
+	if _, isPod := change.After.(*corev1.Pod); isPod && change.Before == nil && c.inChaos {
+		tracker.madeInChaos[change.After.GetUID()] = c.now
 	}
 
-	peers := j.peers()
+	peers := c.peers()
 	verifiers := peers
-	if published := model.Find[corev1.ConfigMap](j.Objects, namespace, tlsBundle); published != nil {
+	if published := model.Find[corev1.ConfigMap](c.Objects, namespace, tlsBundle); published != nil {
 		verifiers = append(slices.Clip(peers), peer{name: title(published), roots: []byte(published.Data[rootsKey])})
 	}
 	for _, verifier := range verifiers {
 		for _, other := range peers {
-			if !ledger.trusts(verifier.roots, other.certificate) {
-				j.fail(keepsTrust, "%s does not trust the certificate in %s", verifier.name, other.name)
+			if !tracker.trusts(verifier.roots, other.certificate) {
+				c.fail(keepsTrust, "%s does not trust the certificate in %s", verifier.name, other.name)
 			}
 		}
 	}
 }
 
 // unmetTrust wants the authority that is in its Secret now to be the only one.
-func (j *judge) unmetTrust() string {
-	class := model.Find[v1alpha1.SecretClass](j.Objects, "", tlsClass)
+func (c *checker) unmetTrust() string {
+	class := model.Find[v1alpha1.SecretClass](c.Objects, "", tlsClass)
 	if class == nil {
 		return ""
 	}
-	signer, published := model.Find[corev1.Secret](j.Objects, operatorNamespace, tlsSigner), model.Find[corev1.ConfigMap](j.Objects, namespace, tlsBundle)
+	signer, published := model.Find[corev1.Secret](c.Objects, operatorNamespace, tlsSigner), model.Find[corev1.ConfigMap](c.Objects, namespace, tlsBundle)
 	if signer == nil || published == nil || !meta.IsStatusConditionTrue(class.Status.Conditions, v1alpha1.ConditionReady) {
 		return "the class is not ready"
 	}
-	for _, each := range append(j.peers(), peer{name: title(published), roots: []byte(published.Data[rootsKey])}) {
-		if roots := j.trust.parse(each.roots); len(roots) != 1 || !roots[0].Equal(j.trust.parse(signer.Data[corev1.TLSCertKey])[0]) {
+	for _, each := range append(c.peers(), peer{name: title(published), roots: []byte(published.Data[rootsKey])}) {
+		if roots := c.trust.parse(each.roots); len(roots) != 1 || !roots[0].Equal(c.trust.parse(signer.Data[corev1.TLSCertKey])[0]) {
 			return each.name + " has other roots than the authority's"
 		}
 	}

@@ -26,10 +26,10 @@ type actor string
 
 const (
 	// byOperator is its controller of Workloads, and the next three are its others.
-	byOperator actor = "operator"
-	byEvictor  actor = "evictor"
-	byMarker   actor = "marker"
-	byClasses  actor = "classes"
+	byOperator  actor = "operator"
+	byEvictor   actor = "evictor"
+	byAnnotator actor = "annotator"
+	byClasses   actor = "classes"
 
 	byUser       actor = "user"
 	byNeighbour  actor = "neighbour"
@@ -41,30 +41,30 @@ const (
 )
 
 // world is a cluster in which everybody reacts to a change after a delay of their own. Only
-// one thing runs at a time, and all chance comes from random, so a seed always has the same story.
+// one thing runs at a time, and all chance comes from random, so a seed always has the same trace.
 type world struct {
 	*model.Cluster
 	now      time.Time
 	random   *rand.Rand
-	agenda   []appointment
+	timers   []timer
 	actor    actor
 	operator *operator
-	// stormy is set while delays can be long and requests can fail.
-	stormy bool
+	// inChaos is set while delays can be long and requests can fail.
+	inChaos bool
 
 	// watchers are told of each change, and counted of each turn of the disruption controller.
 	watchers []func(model.Change)
 	counted  func()
 
-	// story is kept only if told is set.
-	told    bool
-	story   []string
+	// trace is kept only if tracing is set.
+	tracing bool
+	trace   []string
 	reached map[state]bool
 }
 
-type appointment struct {
+type timer struct {
 	at time.Time
-	// key, if set, keeps a second appointment for the same thing from being made.
+	// key, if set, keeps a second timer for the same thing from being made.
 	key string
 	by  actor
 	do  func()
@@ -94,24 +94,24 @@ func (w *world) upTo(limit time.Duration) time.Duration {
 
 func pick[T any](w *world, choices ...T) T { return choices[w.random.IntN(len(choices))] }
 
-// lag is up to the usual and, now and then in a storm, far more.
+// lag is up to the usual and, now and then during chaos, far more.
 func (w *world) lag(usual time.Duration) time.Duration {
-	if w.stormy && w.chance(10) {
+	if w.inChaos && w.chance(10) {
 		return w.upTo(pick(w, time.Second, 3*time.Second, 15*time.Second))
 	}
 	return w.upTo(usual)
 }
 
 func (w *world) schedule(key string, by actor, after time.Duration, do func()) {
-	if key != "" && slices.ContainsFunc(w.agenda, func(a appointment) bool { return a.key == key }) {
+	if key != "" && slices.ContainsFunc(w.timers, func(a timer) bool { return a.key == key }) {
 		return
 	}
 	at := w.now.Add(after)
-	i := slices.IndexFunc(w.agenda, func(a appointment) bool { return a.at.After(at) })
+	i := slices.IndexFunc(w.timers, func(a timer) bool { return a.at.After(at) })
 	if i < 0 {
-		i = len(w.agenda)
+		i = len(w.timers)
 	}
-	w.agenda = slices.Insert(w.agenda, i, appointment{at, key, by, do})
+	w.timers = slices.Insert(w.timers, i, timer{at, key, by, do})
 }
 
 func (w *world) as(by actor, do func()) {
@@ -124,9 +124,9 @@ func (w *world) as(by actor, do func()) {
 // pass lets time go by for all but the operator, which may be in the middle of a request.
 func (w *world) pass(period time.Duration) {
 	end := w.now.Add(period)
-	for len(w.agenda) > 0 && !w.agenda[0].at.After(end) {
-		next := w.agenda[0]
-		w.agenda, w.now = w.agenda[1:], next.at
+	for len(w.timers) > 0 && !w.timers[0].at.After(end) {
+		next := w.timers[0]
+		w.timers, w.now = w.timers[1:], next.at
 		w.as(next.by, next.do)
 	}
 	w.now = end
@@ -134,8 +134,8 @@ func (w *world) pass(period time.Duration) {
 
 // step moves on to whatever happens next, but not past the limit.
 func (w *world) step(limit time.Time) {
-	if len(w.agenda) > 0 && w.agenda[0].at.Before(limit) {
-		limit = w.agenda[0].at
+	if len(w.timers) > 0 && w.timers[0].at.Before(limit) {
+		limit = w.timers[0].at
 	}
 	next := func() {}
 	if due := w.operator.due; !due.IsZero() && due.Before(limit) {
@@ -218,8 +218,8 @@ func (w *world) workload() *v1alpha1.Workload {
 }
 
 func (w *world) say(format string, args ...any) {
-	if w.told {
-		w.story = append(w.story, fmt.Sprintf("%9.3f %-10s ", w.now.Sub(epoch).Seconds(), w.actor)+fmt.Sprintf(format, args...))
+	if w.tracing {
+		w.trace = append(w.trace, fmt.Sprintf("%9.3f %-10s ", w.now.Sub(epoch).Seconds(), w.actor)+fmt.Sprintf(format, args...))
 	}
 }
 

@@ -33,7 +33,7 @@ func TestNoStepEndsTheLastUseOfADeletedClaim(t *testing.T) {
 		"a restart":     func(w *world) { w.edit(`{image: "app:2"}`) },
 		"scaling down":  func(w *world) { w.edit(`{replicas: 2}`) },
 		"going offline": func(w *world) { w.edit(`{offlineInstances: [w-2], volumeRetention: {whenScaled: Delete}}`) },
-		"a mark":        func(w *world) { w.pod("w-2").Annotations[expiry.Key("theirs")] = expiry.Format(w.now) },
+		"an expiry":     func(w *world) { w.pod("w-2").Annotations[expiry.Key("theirs")] = expiry.Format(w.now) },
 		"a failed pod":  func(w *world) { w.Fail(w.pod("w-2")) },
 		"a lost history": func(w *world) {
 			w.pod("w-2").Labels[v1alpha1.LabelRevision] = "unknown"
@@ -172,15 +172,15 @@ func TestEveryObjectOfARestoreProlongsTheWaitForItsClaims(t *testing.T) {
 	}
 }
 
-func TestAPinThatComesBackWithoutItsPodIsDeleted(t *testing.T) {
+func TestAManualEndpointThatComesBackWithoutItsPodIsDeleted(t *testing.T) {
 	w := newWorld(t, `{replicas: 1}`)
 	w.crash("w-0", "side")
 	w.operate()
-	pin := w.Get("EndpointSlice", "ns", "w-0.pinned").DeepCopyObject().(model.Object)
+	slice := w.Get("EndpointSlice", "ns", "w-0.pinned").DeepCopyObject().(model.Object)
 	w.settle()
-	pin.SetOwnerReferences(nil)
-	w.Put(pin)
-	if w.operate(); w.Current(pin) != nil {
+	slice.SetOwnerReferences(nil)
+	w.Put(slice)
+	if w.operate(); w.Current(slice) != nil {
 		t.Error("it stays")
 	}
 }

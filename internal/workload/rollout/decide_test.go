@@ -17,7 +17,7 @@ import (
 	"github.com/podstead/podstead/internal/workload/plan"
 )
 
-func TestTheSoakIsWaitedOutOnATimer(t *testing.T) {
+func TestMinReadySecondsIsWaitedOutOnATimer(t *testing.T) {
 	w := newWorld(t, `{replicas: 5, rollout: {minReadySeconds: 60, drainSeconds: 0}}`)
 	w.edit(`{image: "app:2"}`)
 	began := w.now
@@ -34,7 +34,7 @@ func TestTheSoakIsWaitedOutOnATimer(t *testing.T) {
 		}
 	}
 	if took := w.now.Sub(began); took < 5*time.Minute {
-		t.Errorf("five soaks of a minute took %s", took)
+		t.Errorf("five waits of a minute took %s", took)
 	}
 }
 
@@ -68,8 +68,8 @@ func TestADrainIsCalledOffIfAnotherInstanceFails(t *testing.T) {
 	}
 }
 
-// The controller reads afresh before it carries out a risky decided, so this is what keeps a stale cache harmless.
-func TestEveryStepThatDisturbsOrDestroysIsRisky(t *testing.T) {
+// The controller reads afresh before it carries out a task that needs it, so this is what keeps a stale cache harmless.
+func TestEveryStepThatDisturbsOrDestroysNeedsAFreshRead(t *testing.T) {
 	w := newWorld(t, `{volumeRetention: {whenScaled: Delete}, service: {perInstance: true}}`)
 	w.edit(`{replicas: 2, image: "app:2", volumes: [{size: 2Gi}]}`)
 	deleted := 0
@@ -78,7 +78,7 @@ func TestEveryStepThatDisturbsOrDestroysIsRisky(t *testing.T) {
 		decided := w.operate()
 		lost := claims - len(all[corev1.PersistentVolumeClaim](w))
 		if deleted += lost; (len(w.up()) < up || lost > 0) && !slices.ContainsFunc(decided.Tasks, func(task plan.Task) bool { return task.NeedsFreshRead }) {
-			t.Fatalf("this plan is not marked risky: %+v", decided.Tasks)
+			t.Fatalf("this plan asks for no fresh read: %+v", decided.Tasks)
 		}
 		w.Sync()
 		w.now = w.now.Add(time.Second)
@@ -88,11 +88,11 @@ func TestEveryStepThatDisturbsOrDestroysIsRisky(t *testing.T) {
 	}
 }
 
-func TestAPinnedPodOnALostNodeLeavesTheService(t *testing.T) {
+func TestAPodWithAManualEndpointOnALostNodeLeavesTheService(t *testing.T) {
 	w := newWorld(t, `{replicas: 1}`)
 	w.edit(`{sidecars: [{image: "side:missing"}]}`)
 	if w.run(time.Minute); len(w.InService()) != 1 || !slices.Contains(diagnose.Ask(w.snapshot()).Nodes, "node") {
-		t.Fatalf("it is not pinned: %s", w)
+		t.Fatalf("it has no manual endpoint: %s", w)
 	}
 	w.nodes = map[string]*corev1.Node{"node": {Status: corev1.NodeStatus{Conditions: []corev1.NodeCondition{{Type: corev1.NodeReady, Status: corev1.ConditionUnknown}}}}}
 	if w.operate(); len(w.InService()) != 0 {
@@ -201,7 +201,7 @@ func TestAPodServesAgainIfItsEvictionFailsAfterTheDrain(t *testing.T) {
 	w.settle()
 }
 
-func TestASidecarsCrashDoesNotRestartTheSoak(t *testing.T) {
+func TestASidecarsCrashDoesNotRestartMinReadySeconds(t *testing.T) {
 	w := newWorld(t, `{rollout: {minReadySeconds: 60}}`)
 	w.run(2 * time.Second)
 	w.crash("w-0", "side")

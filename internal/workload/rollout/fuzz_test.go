@@ -13,8 +13,8 @@ import (
 	"github.com/podstead/podstead/test/framework/model"
 )
 
-// Whoever may edit a pod or a Secret can spoil what the operator keeps there.
-func FuzzASpoiledRecordHarmsNoClaimAndNoOtherPod(f *testing.F) {
+// Whoever may edit a pod or a Secret can corrupt what the operator keeps there.
+func FuzzACorruptRecordHarmsNoClaimAndNoOtherPod(f *testing.F) {
 	rotating := func(t testing.TB, turns uint8) (w *world, pod, secret *metav1.ObjectMeta) {
 		w = worldWithSecret(t, `{replicas: 2}`)
 		w.setSource("s", "second")
@@ -23,14 +23,14 @@ func FuzzASpoiledRecordHarmsNoClaimAndNoOtherPod(f *testing.F) {
 	}
 	for turns := range uint8(16) {
 		_, pod, secret := rotating(f, turns)
-		spoiled := strings.Replace(pod.Annotations["podstead.dev/record"], `"stage"`, `"failures":-1,"stage"`, 1)
-		f.Add(turns, spoiled, secret.Annotations["podstead.dev/provenance"])
+		corrupt := strings.Replace(pod.Annotations["podstead.dev/record"], `"stage"`, `"failures":-1,"stage"`, 1)
+		f.Add(turns, corrupt, secret.Annotations["podstead.dev/provenance"])
 	}
 	f.Add(uint8(0), "null", "[]")
 	f.Add(uint8(9), `{"restarts": {"main": {"container": "gone", "standIn": true}, "nobody": {}}, "resizingSince": null}`, "{")
-	f.Fuzz(func(t *testing.T, turns uint8, spoiled, version string) {
+	f.Fuzz(func(t *testing.T, turns uint8, corrupt, version string) {
 		w, pod, secret := rotating(t, turns)
-		metav1.SetMetaDataAnnotation(pod, "podstead.dev/record", spoiled)
+		metav1.SetMetaDataAnnotation(pod, "podstead.dev/record", corrupt)
 		metav1.SetMetaDataAnnotation(secret, "podstead.dev/provenance", version)
 		bystanders := func() []types.UID {
 			uids := []types.UID{w.pod("w-0").UID}

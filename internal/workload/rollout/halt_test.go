@@ -96,7 +96,7 @@ func TestALostPodDoesNotTakeContentThatHasHalted(t *testing.T) {
 	}
 }
 
-func TestContentStaysWithItsCanaryWhateverBefallsTheOthers(t *testing.T) {
+func TestContentStaysWithItsCanaryWhateverHappensToTheOthers(t *testing.T) {
 	for name, harm := range map[string]func(*world){
 		"one is lost":             func(w *world) { w.evict("w-0") },
 		"one crashes":             func(w *world) { w.crash("w-0", "main"); w.operate(); w.Sync(); w.operate(); w.evict("w-0") },

@@ -29,8 +29,8 @@ func parse[T any](t testing.TB, text string) *T {
 	return object
 }
 
-// site is a world whose node has a size, and in which the test gives the scheduler's verdict on placeholders.
-type site struct {
+// nodeWorld is a world whose node has a size, and in which the test gives the scheduler's verdict on placeholders.
+type nodeWorld struct {
 	*world
 	placeholders map[string]*corev1.Pod
 	// binds gives a placeholder its node, or none.
@@ -45,22 +45,22 @@ type site struct {
 	started int
 }
 
-func newSite(t *testing.T, fragments ...string) *site {
-	return siteOf(newWorld(t, fragments...))
+func newNodeWorld(t *testing.T, fragments ...string) *nodeWorld {
+	return withNodes(newWorld(t, fragments...))
 }
 
-func siteOf(w *world) *site {
-	s := &site{world: w, started: len(w.Started), placeholders: map[string]*corev1.Pod{}, binds: func(*corev1.Pod) string { return "" }}
+func withNodes(w *world) *nodeWorld {
+	s := &nodeWorld{world: w, started: len(w.Started), placeholders: map[string]*corev1.Pod{}, binds: func(*corev1.Pod) string { return "" }}
 	s.nodes = map[string]*corev1.Node{}
 	s.addNode(model.NodeName, "4Gi")
 	return s
 }
 
-func (s *site) addNode(name, memory string) {
+func (s *nodeWorld) addNode(name, memory string) {
 	s.nodes[name] = parse[corev1.Node](s.t, `{metadata: {name: `+name+`, labels: {kubernetes.io/hostname: `+name+`}}, status: {allocatable: {cpu: 8, memory: `+memory+`}}}`)
 }
 
-func (s *site) see() *observe.Snapshot {
+func (s *nodeWorld) see() *observe.Snapshot {
 	seen := s.snapshot()
 	seen.Pods = append(seen.Pods, slices.Collect(maps.Values(s.placeholders))...)
 	for i := range seen.Claims {
@@ -74,7 +74,7 @@ func (s *site) see() *observe.Snapshot {
 }
 
 // pass is one of the operator, and one of the scheduler.
-func (s *site) pass() {
+func (s *nodeWorld) pass() {
 	decided := Decide(s.see())
 	for _, task := range append([]plan.Task{{Steps: decided.Prelude}}, decided.Tasks...) {
 		for _, step := range task.Steps {
@@ -97,7 +97,7 @@ var noRoom = corev1.PodCondition{
 	Message: "0/1 nodes are available: 1 Insufficient memory. preemption: 0/1 nodes are available: 1 No preemption victims found for incoming pod.",
 }
 
-func (s *site) carryOut(step plan.Step) bool {
+func (s *nodeWorld) carryOut(step plan.Step) bool {
 	switch name := step.Object.GetName(); {
 	case !observe.IsPlaceholder(step.Object):
 		return s.apply(step)
@@ -115,7 +115,7 @@ func (s *site) carryOut(step plan.Step) bool {
 	return true
 }
 
-func (s *site) run(period time.Duration) {
+func (s *nodeWorld) run(period time.Duration) {
 	for end := s.now.Add(period); s.now.Before(end); s.now = s.now.Add(time.Second) {
 		s.pass()
 		s.Sync()
@@ -123,13 +123,13 @@ func (s *site) run(period time.Duration) {
 }
 
 // change writes to a pod as its node or the scheduler would.
-func (s *site) change(name string, edit func(*corev1.Pod)) {
+func (s *nodeWorld) change(name string, edit func(*corev1.Pod)) {
 	changed := s.pod(name).DeepCopy()
 	edit(changed)
 	s.Put(changed)
 }
 
-func (s *site) wantCondition(kind string, status metav1.ConditionStatus, reason string, words ...string) {
+func (s *nodeWorld) wantCondition(kind string, status metav1.ConditionStatus, reason string, words ...string) {
 	s.t.Helper()
 	got := s.condition(kind)
 	if got.Status != status || got.Reason != reason || slices.ContainsFunc(words, func(word string) bool { return !strings.Contains(got.Message, word) }) {
@@ -137,7 +137,7 @@ func (s *site) wantCondition(kind string, status metav1.ConditionStatus, reason 
 	}
 }
 
-func (s *site) wantKept(words ...string) {
+func (s *nodeWorld) wantKept(words ...string) {
 	s.t.Helper()
 	s.wantCondition(v1alpha1.ConditionReconciling, metav1.ConditionTrue, v1alpha1.ReasonUnschedulable, words...)
 	if want := int(*s.workload.Spec.Replicas); len(s.up()) != want || len(s.Started) != s.started {
@@ -145,7 +145,7 @@ func (s *site) wantKept(words ...string) {
 	}
 }
 
-func (s *site) wantDone(replaced bool) {
+func (s *nodeWorld) wantDone(replaced bool) {
 	s.t.Helper()
 	s.wantCondition(v1alpha1.ConditionReady, metav1.ConditionTrue, v1alpha1.ReasonServing)
 	if got := len(s.Started) > s.started; got != replaced || len(s.placeholders) > 0 {
@@ -179,7 +179,7 @@ func TestAPodIsKeptUntilANodeCanHoldItsSuccessor(t *testing.T) {
 		"a scheduler": {`{pod: {schedulerName: other}}`, `{}`, "0/1 nodes"},
 	} {
 		t.Run(name, func(t *testing.T) {
-			s := newSite(t)
+			s := newNodeWorld(t)
 			s.nodes[model.NodeName].Spec = *parse[corev1.NodeSpec](t, c.node)
 			s.edit(c.spec)
 			s.run(20 * time.Second)
@@ -195,7 +195,7 @@ func TestAPodIsKeptUntilANodeCanHoldItsSuccessor(t *testing.T) {
 }
 
 func TestASuccessorThatFitsInTheOldPodsPlaceNeedsNoPlaceholder(t *testing.T) {
-	s := newSite(t, `{replicas: 1}`)
+	s := newNodeWorld(t, `{replicas: 1}`)
 	s.nodes[model.NodeName].Spec.Taints = []corev1.Taint{{Key: "pool", Effect: corev1.TaintEffectNoSchedule}, {Key: "soft", Effect: corev1.TaintEffectPreferNoSchedule}}
 	s.change("w-0", func(admitted *corev1.Pod) {
 		admitted.Spec.Tolerations = []corev1.Toleration{{Key: "pool", Operator: corev1.TolerationOpExists}}
@@ -208,7 +208,7 @@ func TestASuccessorThatFitsInTheOldPodsPlaceNeedsNoPlaceholder(t *testing.T) {
 }
 
 // stallResize has the node turn down a resize of w-0, which its model would carry out at once.
-func (s *site) stallResize(reason string) {
+func (s *nodeWorld) stallResize(reason string) {
 	s.edit(`{memory: 3Gi}`)
 	for range 3 {
 		s.pass()
@@ -227,7 +227,7 @@ func (s *site) stallResize(reason string) {
 
 func TestAResizeThatTheNodeTurnsDownCanBeTakenBack(t *testing.T) {
 	for _, reason := range []string{corev1.PodReasonDeferred, corev1.PodReasonInfeasible} {
-		s := newSite(t, `{replicas: 1}`)
+		s := newNodeWorld(t, `{replicas: 1}`)
 		s.stallResize(reason)
 		s.edit(`{memory: 1Gi}`)
 		for range 3 {
@@ -245,7 +245,7 @@ func TestAResizeThatTheNodeTurnsDownCanBeTakenBack(t *testing.T) {
 }
 
 func TestAPodThatIsKeptForItsSizeStillHasItsCertificateRenewed(t *testing.T) {
-	s := siteOf(worldWithCertificate(t, ``, `{replicas: 1}`))
+	s := withNodes(worldWithCertificate(t, ``, `{replicas: 1}`))
 	s.stallResize(corev1.PodReasonDeferred)
 	uid, old := s.pod("w-0").UID, s.certificateOf("w-0")
 	s.now = old.EvictAt()
@@ -256,7 +256,7 @@ func TestAPodThatIsKeptForItsSizeStillHasItsCertificateRenewed(t *testing.T) {
 }
 
 func TestPlaceholdersAskForTheGrowthHereAndForAllWhereTheVolumeIs(t *testing.T) {
-	s := newSite(t, `{replicas: 1}`)
+	s := newNodeWorld(t, `{replicas: 1}`)
 	s.reach = parse[corev1.NodeSelector](t, localReach)
 	s.edit(largerPod)
 	s.run(5 * time.Second)
@@ -274,7 +274,7 @@ func TestPlaceholdersAskForTheGrowthHereAndForAllWhereTheVolumeIs(t *testing.T) 
 }
 
 func TestThePresentNodesDecideIfPlaceholdersAreRefused(t *testing.T) {
-	s := newSite(t, `{replicas: 1}`)
+	s := newNodeWorld(t, `{replicas: 1}`)
 	s.forbids, s.reach = true, parse[corev1.NodeSelector](t, localReach)
 	s.addNode("large", "64Gi")
 	s.edit(`{memory: 9Gi, rollout: {inPlace: false}}`)
@@ -286,7 +286,7 @@ func TestThePresentNodesDecideIfPlaceholdersAreRefused(t *testing.T) {
 }
 
 func TestAnExpiredPodIsRenewedOnItsOwnRevisionIfTheNewOneFitsNowhere(t *testing.T) {
-	s := newSite(t)
+	s := newNodeWorld(t)
 	s.edit(`{memory: 9Gi, rollout: {inPlace: false}}`)
 	s.run(10 * time.Second)
 	before := s.pod("w-0")
@@ -305,8 +305,8 @@ func TestAnExpiredPodIsRenewedOnItsOwnRevisionIfTheNewOneFitsNowhere(t *testing.
 }
 
 // held returns once w-2 has a placeholder on another node, and a budget keeps it from leaving.
-func held(t *testing.T) *site {
-	s := newSite(t, `{pod: {disruptionBudget: {minAvailable: 3}}}`)
+func held(t *testing.T) *nodeWorld {
+	s := newNodeWorld(t, `{pod: {disruptionBudget: {minAvailable: 3}}}`)
 	s.addNode("other", "4Gi")
 	s.binds = onlyMoves("other")
 	s.edit(largerPod)
@@ -349,7 +349,7 @@ func TestAPlaceholderFromABackupIsDeleted(t *testing.T) {
 }
 
 func TestALostPodIsNotGivenUpAgainForASuccessorThatFitsNowhere(t *testing.T) {
-	s := newSite(t)
+	s := newNodeWorld(t)
 	s.edit(`{memory: 9Gi, rollout: {inPlace: false}}`)
 	s.run(20 * time.Second)
 	s.evict("w-0")

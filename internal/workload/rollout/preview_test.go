@@ -28,7 +28,7 @@ func brief(e Effect) string {
 	return strings.Join(strings.Fields(fmt.Sprint(e.HeldBy, " ", e.Action, " ", strings.Join(slices.Concat(e.Containers, e.Fields), " "))), " ")
 }
 
-// happened reads off two sightings of a pod what was done to it.
+// happened reads off two versions of a pod what was done to it.
 func happened(before, after *corev1.Pod) (action Action, restarted []string) {
 	switch {
 	case before == nil:

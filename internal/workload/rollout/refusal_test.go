@@ -18,7 +18,7 @@ func refusingKind(kind string) func(plan.Step) bool {
 	return func(step plan.Step) bool { return model.KindOf(step.Object) == kind }
 }
 
-func TestWithoutAPinASidecarIsRestartedBehindADrain(t *testing.T) {
+func TestWithoutAManualEndpointASidecarIsRestartedBehindADrain(t *testing.T) {
 	w := worldWithSidecarSecret(t)
 	w.refuses = refusingKind("EndpointSlice")
 	before, said := w.mains(), false
@@ -41,7 +41,7 @@ func TestWithoutAPinASidecarIsRestartedBehindADrain(t *testing.T) {
 	}
 }
 
-func TestAPodThatCannotBePinnedIsNotCalledReady(t *testing.T) {
+func TestAPodThatCannotHaveAManualEndpointIsNotCalledReady(t *testing.T) {
 	w := newWorld(t, `{replicas: 1}`)
 	w.refuses = refusingKind("EndpointSlice")
 	w.pod("w-0").Spec.Containers[1].Image = "side:missing"
@@ -50,7 +50,7 @@ func TestAPodThatCannotBePinnedIsNotCalledReady(t *testing.T) {
 	}
 	w.refuses = nil
 	if w.run(2 * time.Minute); len(w.InService()) != 1 || w.condition(v1alpha1.ConditionReady).Status != metav1.ConditionTrue {
-		t.Errorf("once pins are allowed: %s", w)
+		t.Errorf("once manual endpoints are allowed: %s", w)
 	}
 }
 

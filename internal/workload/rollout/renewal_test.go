@@ -46,7 +46,7 @@ func (w *world) earliest(of func(record.ContentVersion) time.Time) time.Time {
 
 func expiryOf(v record.ContentVersion) time.Time { return v.ExpiresAt.Time }
 
-func TestPastTheirMarksInstancesRenewOneAtATimeWhoeverIsDown(t *testing.T) {
+func TestOverdueInstancesRenewOneAtATimeWhoeverIsDown(t *testing.T) {
 	for _, grant := range []string{``, `rotation: {tolerates: replace}`} {
 		w := worldWithCertificate(t, grant, defaultCanary)
 		w.now = w.earliest(record.ContentVersion.RenewAt).Add(-time.Second)
@@ -56,10 +56,10 @@ func TestPastTheirMarksInstancesRenewOneAtATimeWhoeverIsDown(t *testing.T) {
 		w.now = w.earliest(record.ContentVersion.EvictAt).Add(-2 * time.Minute)
 		fewest := w.runWithOneDown(time.Minute)
 		if said := w.condition(v1alpha1.ConditionDegraded); fewest != 2 || said.Reason != v1alpha1.ReasonRenewalOverdue || !strings.Contains(said.Message, "w-0") {
-			t.Errorf("before the mark, %d served and it says %v", fewest, said)
+			t.Errorf("before the expiry annotation, %d served and it says %v", fewest, said)
 		}
 
-		// Both are past their marks at once.
+		// Both are past their expiry annotations at once.
 		w.now = w.now.Add(10 * time.Hour)
 		if fewest := w.runWithOneDown(12 * time.Minute); fewest != 1 || !w.earliest(record.ContentVersion.RenewAt).After(w.now) {
 			t.Errorf("with %q, %d served: %s", grant, fewest, w)
@@ -140,7 +140,7 @@ func TestAPodIsNotGivenUpForARenewalIfItsSuccessorWouldNotBeStarted(t *testing.T
 
 func TestAPodThatReplacesAnExpiredOneIsWaitedFor(t *testing.T) {
 	for name, expire := range map[string]func(*world){
-		"a mark of the user's": func(w *world) {
+		"the user's expiry annotation": func(w *world) {
 			for _, pod := range all[corev1.Pod](w) {
 				pod.Annotations[expiry.Key("mine")] = expiry.Format(w.now)
 			}

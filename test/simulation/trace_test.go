@@ -20,7 +20,7 @@ func title(object model.Object) string {
 }
 
 func (w *world) narrate(change model.Change) {
-	if !w.told {
+	if !w.tracing {
 		return
 	}
 	switch object := change.Object(); {

@@ -8,7 +8,7 @@ import (
 	"github.com/podstead/podstead/internal/workload/plan"
 )
 
-func TestABudgetIsRecountedOnceWhenNoPodFollowsAChangeOfReplicas(t *testing.T) {
+func TestABudgetIsTouchedOnceWhenNoPodFollowsAChangeOfReplicas(t *testing.T) {
 	w := newWorld(t, `{pod: {disruptionBudget: {maxUnavailable: 1}}}`)
 	w.pod("w-2").Spec.Containers[0].Image = "app:missing"
 	w.run(5 * time.Second)

@@ -16,54 +16,54 @@ import (
 )
 
 func TestStatusNamesWhatKeepsAnInstanceDown(t *testing.T) {
-	unreachable := func(s *site) {
+	unreachable := func(s *nodeWorld) {
 		s.nodes[model.NodeName].Status.Conditions = []corev1.NodeCondition{{Type: corev1.NodeReady, Status: corev1.ConditionUnknown}}
 	}
-	unready := func(s *site) { s.change("w-1", func(pod *corev1.Pod) { s.SetReady(pod, false) }) }
-	deleted := func(s *site) {
+	unready := func(s *nodeWorld) { s.change("w-1", func(pod *corev1.Pod) { s.SetReady(pod, false) }) }
+	deleted := func(s *nodeWorld) {
 		s.change("w-1", func(pod *corev1.Pod) { pod.DeletionTimestamp = new(metav1.NewTime(s.now.Add(-time.Minute))) })
 	}
-	unstarted := func(s *site) { s.change("w-1", func(pod *corev1.Pod) { pod.Status = corev1.PodStatus{} }) }
-	unscheduled := func(s *site) {
+	unstarted := func(s *nodeWorld) { s.change("w-1", func(pod *corev1.Pod) { pod.Status = corev1.PodStatus{} }) }
+	unscheduled := func(s *nodeWorld) {
 		s.change("w-1", func(pod *corev1.Pod) {
 			pod.Spec.NodeName, pod.Status = "", corev1.PodStatus{Conditions: []corev1.PodCondition{noRoom}}
 		})
 	}
-	claim := func(phase corev1.PersistentVolumeClaimPhase) func(*site) {
-		return func(s *site) {
+	claim := func(phase corev1.PersistentVolumeClaimPhase) func(*nodeWorld) {
+		return func(s *nodeWorld) {
 			changed := model.Find[corev1.PersistentVolumeClaim](s.Objects, "ns", "data-w-1").DeepCopy()
 			changed.Status.Phase = phase
 			s.Put(changed)
 		}
 	}
 	// event is about all that the snapshot asks after.
-	event := func(reason, message string) func(*site) {
-		return func(s *site) {
+	event := func(reason, message string) func(*nodeWorld) {
+		return func(s *nodeWorld) {
 			s.failures = map[types.UID]*plan.Note{}
 			for _, about := range diagnose.Ask(s.see()).Events {
 				s.failures[about.GetUID()] = diagnose.LastFailure([]corev1.Event{{Reason: reason, Message: message}})
 			}
 		}
 	}
-	type faults = []func(*site)
+	type faults = []func(*nodeWorld)
 	for name, c := range map[string]struct {
 		faults       faults
 		reason, want string
 		stalled      bool
 	}{
 		"an unreachable node": {faults: faults{unready, unreachable}, reason: v1alpha1.ReasonNodeLost, want: "is on node node, which has been unreachable"},
-		"a node that is gone": {faults: faults{unready, func(s *site) { clear(s.nodes) }}, reason: v1alpha1.ReasonNodeLost, want: "no longer exists"},
+		"a node that is gone": {faults: faults{unready, func(s *nodeWorld) { clear(s.nodes) }}, reason: v1alpha1.ReasonNodeLost, want: "no longer exists"},
 		"stopping on a lost node": {
 			faults: faults{deleted, unreachable}, reason: v1alpha1.ReasonNodeLost, want: "kubectl taint node node node.kubernetes.io/out-of-service", stalled: true,
 		},
 		"a node that is out of service": {
-			faults: faults{deleted, unreachable, func(s *site) {
+			faults: faults{deleted, unreachable, func(s *nodeWorld) {
 				s.nodes[model.NodeName].Spec.Taints = []corev1.Taint{{Key: corev1.TaintNodeOutOfService}}
 			}},
 			reason: v1alpha1.ReasonNodeLost, want: "Kubernetes will remove the pod",
 		},
 		"a volume on a lost node": {
-			faults: faults{unscheduled, unreachable, func(s *site) { s.reach = parse[corev1.NodeSelector](s.t, localReach) }},
+			faults: faults{unscheduled, unreachable, func(s *nodeWorld) { s.reach = parse[corev1.NodeSelector](s.t, localReach) }},
 			reason: v1alpha1.ReasonNodeLost, want: "the volume of claim data-w-1 is on node node, which has been unreachable",
 		},
 		"no room":       {faults: faults{unscheduled}, reason: v1alpha1.ReasonUnschedulable, want: "Insufficient memory; add or free a node"},
@@ -82,12 +82,12 @@ func TestStatusNamesWhatKeepsAnInstanceDown(t *testing.T) {
 		"a pod that will not die":      {faults: faults{deleted, event("FailedKillPod", "")}, reason: v1alpha1.ReasonStarting, want: "the node cannot stop it"},
 		"an old failure, and a delete": {faults: faults{deleted, event("FailedMount", "")}, reason: v1alpha1.ReasonStarting, want: "past its grace period"},
 		"a finalizer": {
-			faults: faults{deleted, func(s *site) { s.change("w-1", func(pod *corev1.Pod) { pod.Finalizers = []string{"a/b"} }) }},
+			faults: faults{deleted, func(s *nodeWorld) { s.change("w-1", func(pod *corev1.Pod) { pod.Finalizers = []string{"a/b"} }) }},
 			reason: v1alpha1.ReasonStarting, want: "finalizers a/b",
 		},
 	} {
 		t.Run(name, func(t *testing.T) {
-			s := newSite(t)
+			s := newNodeWorld(t)
 			s.now = s.now.Add(time.Minute)
 			// An instance that is merely starting comes first, and must not hide the other.
 			s.change("w-0", func(pod *corev1.Pod) {
@@ -108,8 +108,8 @@ func TestStatusNamesWhatKeepsAnInstanceDown(t *testing.T) {
 	}
 }
 
-func TestEventsAreAskedForOnlyOfAFewPodsInTrouble(t *testing.T) {
-	s := newSite(t, `{replicas: 8}`)
+func TestEventsAreAskedForOnlyOfAFewFailingPods(t *testing.T) {
+	s := newNodeWorld(t, `{replicas: 8}`)
 	asked := func() int {
 		questions := diagnose.Ask(s.see())
 		return len(questions.Events) + len(questions.Nodes) + len(questions.Volumes)

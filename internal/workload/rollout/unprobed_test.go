@@ -48,12 +48,12 @@ func TestWithoutAProbeOnlyARevisionsFirstInstanceIsWaitedFor(t *testing.T) {
 		start, edit, content string
 		want                 []bool
 	}{
-		"a new image":                  {`{}`, `{image: "app:2"}`, "old", []bool{true, false, false}},
-		"a new image on volumes":       {`{volumes: [{name: data, size: 1Gi, mountPath: /data}]}`, `{image: "app:2"}`, "old", each},
-		"a new image with a soak":      {`{}`, `{sidecars: [{name: side, image: "side:2", memory: 1Mi, cpu: 1m}], image: "app:2", rollout: {minReadySeconds: 1}}`, "old", each},
-		"a new image with new content": {`{}`, `{image: "app:2"}`, "new", each},
-		"new content":                  {`{}`, `{}`, "new", each},
-		"a restart":                    {`{}`, `{restarts: [{at: "2030-01-01T01:00:00Z"}]}`, "old", each},
+		"a new image":                      {`{}`, `{image: "app:2"}`, "old", []bool{true, false, false}},
+		"a new image on volumes":           {`{volumes: [{name: data, size: 1Gi, mountPath: /data}]}`, `{image: "app:2"}`, "old", each},
+		"a new image with minReadySeconds": {`{}`, `{sidecars: [{name: side, image: "side:2", memory: 1Mi, cpu: 1m}], image: "app:2", rollout: {minReadySeconds: 1}}`, "old", each},
+		"a new image with new content":     {`{}`, `{image: "app:2"}`, "new", each},
+		"new content":                      {`{}`, `{}`, "new", each},
+		"a restart":                        {`{}`, `{restarts: [{at: "2030-01-01T01:00:00Z"}]}`, "old", each},
 	} {
 		t.Run(name, func(t *testing.T) {
 			w := newWorld(t)

@@ -49,15 +49,15 @@ func credentialsIn(contents ...map[string][]byte) (found []credential) {
 	return found
 }
 
-func (j *judge) watchGrants(pod *corev1.Pod) {
+func (c *checker) watchGrants(pod *corev1.Pod) {
 	for _, container := range model.Containers(pod) {
-		running := j.Running(pod, container.Name)
+		running := c.Running(pod, container.Name)
 		if running == nil {
 			continue
 		}
-		for _, held := range credentialsIn(j.Files(pod, container.Name), running.Env) {
+		for _, held := range credentialsIn(c.Files(pod, container.Name), running.Env) {
 			if held.container != container.Name || held.instance != pod.Name && held.instance != anyInstance {
-				j.fail(partsGrants, "%s of %s holds what is meant for %s of %s", container.Name, pod.Name, held.container, held.instance)
+				c.fail(partsGrants, "%s of %s holds what is meant for %s of %s", container.Name, pod.Name, held.container, held.instance)
 			}
 		}
 	}

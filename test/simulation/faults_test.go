@@ -27,7 +27,7 @@ func (s *scenario) disturb() {
 	case s.focus != nil:
 		s.focus()
 	case s.plain && s.chance(35):
-		s.troublePlainPods()
+		s.expirePlainPods()
 	case s.Get("Secret", namespace, watched) != nil && s.chance(20):
 		s.changeWatched()
 	case s.Get("SecretClass", "", tlsClass) != nil && s.chance(4):
@@ -82,7 +82,7 @@ func (l lazyJSON) String() string { return string(must(json.Marshal(l.spec))) }
 func (s *scenario) edit(change func(*v1alpha1.WorkloadSpec)) {
 	before := s.workload()
 	edited := before.DeepCopy()
-	if change(&edited.Spec); s.told {
+	if change(&edited.Spec); s.tracing {
 		s.say("edits %s", must(jsonpatch.CreateMergePatch(must(json.Marshal(before.Spec)), must(json.Marshal(edited.Spec)))))
 	}
 	must(s.Update(edited, model.Options{}))
@@ -185,7 +185,7 @@ func (s *scenario) harmPod() {
 
 // raceForBudget has a drain come just as the operator has taken a pod, before Kubernetes can have noticed.
 func (s *scenario) raceForBudget(change model.Change) {
-	if before, ok := change.Before.(*corev1.Pod); ok && s.stormy && s.actor == byOperator && change.After != nil &&
+	if before, ok := change.Before.(*corev1.Pod); ok && s.inChaos && s.actor == byOperator && change.After != nil &&
 		model.Serving(before) && !model.Serving(change.After.(*corev1.Pod)) && len(s.Covering(before)) > 0 {
 		other := pick(s.world, s.pods()...)
 		s.schedule("", byDrain, s.upTo(20*time.Millisecond), func() { s.drain(other, 1) })
@@ -195,7 +195,7 @@ func (s *scenario) raceForBudget(change model.Change) {
 // drain asks again for as long as the budget says no, as kubectl does.
 func (s *scenario) drain(pod *corev1.Pod, tries int) {
 	s.as(byDrain, func() {
-		if err := s.Evict(namespace, pod.Name, pod.UID, model.Options{}); apierrors.IsTooManyRequests(err) && tries > 1 && s.stormy {
+		if err := s.Evict(namespace, pod.Name, pod.UID, model.Options{}); apierrors.IsTooManyRequests(err) && tries > 1 && s.inChaos {
 			s.say("is refused %s", pod.Name)
 			s.reached[drainRefused] = true
 			s.schedule("", byDrain, s.upTo(2*time.Second), func() { s.drain(pod, tries-1) })
@@ -232,12 +232,12 @@ func (s *scenario) deleteSomething() {
 	}
 }
 
-// takeClaim has another controller take over a claim whose instance has left, until the storm is over.
+// takeClaim has another controller take over a claim whose instance has left, until the chaos is over.
 func (s *scenario) takeClaim() {
 	for _, claim := range model.All[corev1.PersistentVolumeClaim](s.Objects) {
 		if !s.theirs[claim.UID] && claim.Annotations[v1alpha1.Prefix+"idle"] != "" && s.Get("Pod", namespace, instanceOf(claim)) == nil {
 			taken := claim.DeepCopy()
-			taken.OwnerReferences = s.landlord()
+			taken.OwnerReferences = s.otherOwner()
 			s.as(byNeighbour, func() { s.Put(taken) })
 			s.theirs[claim.UID], s.reached[claimTaken] = true, true
 			return
@@ -259,18 +259,18 @@ func hasBadImage(spec *v1alpha1.WorkloadSpec) bool {
 	return spec.Image == "app:missing" || spec.Image == "app:unready" || spec.Sidecars[0].Image == "side:missing"
 }
 
-// calm ends the faults, and takes away whatever would rightly keep the Workload from being as its spec says.
+// endFaults ends the faults, and takes away whatever would rightly keep the Workload from being as its spec says.
 // It changes no more than it must, since a new revision could free a Workload that is stuck.
-func (s *scenario) calm() {
-	s.stormy = false
-	s.say("the storm is over")
+func (s *scenario) endFaults() {
+	s.inChaos = false
+	s.say("the chaos is over")
 	s.operator.commands.endAll()
 	s.as(byNeighbour, func() {
-		for _, squatter := range s.squatters {
-			s.delete(squatter)
+		for _, conflicting := range s.nameConflicts {
+			s.delete(conflicting)
 		}
-		// The operator can neither label a broken pod out of another's budget, nor have it recounted.
-		if theirs := s.Get("PodDisruptionBudget", namespace, "theirs"); theirs != nil && slices.ContainsFunc(s.judge.specs, hasBadImage) {
+		// The operator can neither label a broken pod out of another's budget, nor have its status computed again.
+		if theirs := s.Get("PodDisruptionBudget", namespace, "theirs"); theirs != nil && slices.ContainsFunc(s.checker.specs, hasBadImage) {
 			s.delete(theirs)
 		} else if theirs != nil {
 			s.wakeBudgets()

@@ -48,27 +48,27 @@ func later(a, b time.Time) time.Time {
 }
 
 // unmet says how the cluster differs from what the spec asks for, or is empty.
-func (j *judge) unmet() string {
-	spec, pods := j.spec(), j.pods()
+func (c *checker) unmet() string {
+	spec, pods := c.spec(), c.pods()
 	var names []string
 	for _, pod := range pods {
-		if problem := j.unmetIn(pod); problem != "" {
+		if problem := c.unmetIn(pod); problem != "" {
 			return pod.Name + " " + problem
 		}
 		names = append(names, pod.Name)
 	}
-	if len(pods) != int(*spec.Replicas) || !slices.Equal(names, j.InService()) {
-		return fmt.Sprintf("for %d replicas there are %v, and %v are in the Service", *spec.Replicas, names, j.InService())
+	if len(pods) != int(*spec.Replicas) || !slices.Equal(names, c.InService()) {
+		return fmt.Sprintf("for %d replicas there are %v, and %v are in the Service", *spec.Replicas, names, c.InService())
 	}
-	if status := j.workload().Status; !meta.IsStatusConditionTrue(status.Conditions, v1alpha1.ConditionReady) ||
-		meta.IsStatusConditionTrue(status.Conditions, v1alpha1.ConditionReconciling) || status.ObservedGeneration != j.workload().Generation {
-		return "the status says " + describe(j.workload())
+	if status := c.workload().Status; !meta.IsStatusConditionTrue(status.Conditions, v1alpha1.ConditionReady) ||
+		meta.IsStatusConditionTrue(status.Conditions, v1alpha1.ConditionReconciling) || status.ObservedGeneration != c.workload().Generation {
+		return "the status says " + describe(c.workload())
 	}
-	if (j.Get("PodDisruptionBudget", namespace, name) != nil) != (spec.Pod.DisruptionBudget != nil) {
+	if (c.Get("PodDisruptionBudget", namespace, name) != nil) != (spec.Pod.DisruptionBudget != nil) {
 		return "the disruption budget is not as the spec has it"
 	}
 
-	for _, object := range j.Every() {
+	for _, object := range c.Every() {
 		var amiss bool
 		switch object := object.(type) {
 		case *policyv1.PodDisruptionBudget:
@@ -85,11 +85,11 @@ func (j *judge) unmet() string {
 			return fmt.Sprintf("%s should be gone or otherwise: %s", title(object), describe(object))
 		}
 	}
-	return cmp.Or(j.unmetExpiry(), j.unmetTrust())
+	return cmp.Or(c.unmetExpiry(), c.unmetTrust())
 }
 
-func (j *judge) unmetIn(pod *corev1.Pod) string {
-	spec, main := j.spec(), &pod.Spec.Containers[0]
+func (c *checker) unmetIn(pod *corev1.Pod) string {
+	spec, main := c.spec(), &pod.Spec.Containers[0]
 	switch {
 	case !model.Serving(pod) || !model.Ready(pod):
 		return "does not serve"
@@ -98,15 +98,15 @@ func (j *judge) unmetIn(pod *corev1.Pod) string {
 	case !slices.Equal(main.Args, spec.Args) || !main.Resources.Limits.Memory().Equal(spec.Memory) || pod.Labels["tier"] != spec.Pod.Labels["tier"]:
 		return "has an old spec"
 	}
-	return cmp.Or(j.unmetInContainer(pod, v1alpha1.MainContainer, &spec.Container), j.unmetInContainer(pod, "side", &spec.Sidecars[0].Container))
+	return cmp.Or(c.unmetInContainer(pod, v1alpha1.MainContainer, &spec.Container), c.unmetInContainer(pod, "side", &spec.Sidecars[0].Container))
 }
 
-func (j *judge) unmetInContainer(pod *corev1.Pod, container string, wanted *v1alpha1.Container) string {
-	running := j.Running(pod, container)
+func (c *checker) unmetInContainer(pod *corev1.Pod, container string, wanted *v1alpha1.Container) string {
+	running := c.Running(pod, container)
 	if running.Image != string(wanted.Image) {
 		return "runs " + running.Image
 	}
-	for _, request := range j.spec().Restarts {
+	for _, request := range c.spec().Restarts {
 		if cmp.Or(request.Instance, pod.Name) == pod.Name && cmp.Or(request.Container, container) == container &&
 			model.StatusOf(pod, container).State.Running.StartedAt.Time.Before(request.At.Time) {
 			return "has not restarted " + container
@@ -118,10 +118,10 @@ func (j *judge) unmetInContainer(pod *corev1.Pod, container string, wanted *v1al
 	}
 	for i, has := range held {
 		source := cmp.Or(string(wanted.Grants[i].ConfigMap), container)
-		if latest := cmp.Or(j.latest[source+pod.Name], j.latest[source]); has.text != latest || has.text == "" && has.expires.Before(j.now) {
+		if latest := cmp.Or(c.latest[source+pod.Name], c.latest[source]); has.text != latest || has.text == "" && has.expires.Before(c.now) {
 			return fmt.Sprintf("has an old grant in %s: %q, not %q", container, has.text, latest)
 		}
-		if has.boundTo != "" && !slices.ContainsFunc(j.Objects["Secret"], func(secret model.Object) bool { return secret.GetUID() == has.boundTo }) {
+		if has.boundTo != "" && !slices.ContainsFunc(c.Objects["Secret"], func(secret model.Object) bool { return secret.GetUID() == has.boundTo }) {
 			return "has a token in " + container + " that died with its Secret"
 		}
 	}

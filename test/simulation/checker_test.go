@@ -41,101 +41,101 @@ type violation struct {
 	message   string
 }
 
-// judge sees each change as it is made, and who makes it. It goes by the cluster's own
+// checker sees each change as it is made, and who makes it. It goes by the cluster's own
 // state and by what the user wrote, and asks the operator's code nothing.
-type judge struct {
+type checker struct {
 	*scenario
 	violation *violation
 	// specs are all that there have been. The operator's pass began under specs[passBegan].
 	specs     []*v1alpha1.WorkloadSpec
 	passBegan int
 
-	service serviceLedger
-	claims  claimLedger
-	expiry  expiryLedger
-	trust   trustLedger
+	service serviceTracker
+	claims  claimTracker
+	expiry  expiryTracker
+	trust   trustTracker
 	// mistakes holds the claims that the user has deleted, and when.
 	mistakes map[types.UID]time.Time
 	// toCome is what a restore has yet to bring back.
 	toCome []model.Object
 }
 
-func newJudge(s *scenario) *judge {
-	j := &judge{scenario: s, claims: newClaimLedger(), mistakes: map[types.UID]time.Time{}, expiry: newExpiryLedger(), trust: newTrustLedger()}
-	s.watchers, s.counted = append(s.watchers, j.watch), j.budgetsCounted
+func newChecker(s *scenario) *checker {
+	c := &checker{scenario: s, claims: newClaimTracker(), mistakes: map[types.UID]time.Time{}, expiry: newExpiryTracker(), trust: newTrustTracker()}
+	s.watchers, s.counted = append(s.watchers, c.watch), c.budgetsCounted
 	s.operator.beginning = func() {
-		j.passBegan = len(j.specs) - 1
-		j.beginPass()
+		c.passBegan = len(c.specs) - 1
+		c.beginPass()
 	}
 	s.operator.commands.piledUp = func(pod, container string) {
-		j.fail(outlivesCommands, "%s of %s runs a second copy of a command that has not ended", container, pod)
+		c.fail(outlivesCommands, "%s of %s runs a second copy of a command that has not ended", container, pod)
 	}
-	return j
+	return c
 }
 
-func (j *judge) fail(broken invariant, format string, args ...any) {
-	if j.violation == nil && (*only == "" || *only == string(broken)) {
-		j.violation = &violation{broken, fmt.Sprintf(format, args...)}
-		j.say("BREAKS %s: %s", broken, j.violation.message)
+func (c *checker) fail(broken invariant, format string, args ...any) {
+	if c.violation == nil && (*only == "" || *only == string(broken)) {
+		c.violation = &violation{broken, fmt.Sprintf(format, args...)}
+		c.say("BREAKS %s: %s", broken, c.violation.message)
 	}
 }
 
-func (j *judge) spec() *v1alpha1.WorkloadSpec {
-	return j.specs[len(j.specs)-1]
+func (c *checker) spec() *v1alpha1.WorkloadSpec {
+	return c.specs[len(c.specs)-1]
 }
 
-func (j *judge) watch(change model.Change) {
+func (c *checker) watch(change model.Change) {
 	if workload, ok := change.After.(*v1alpha1.Workload); ok && (change.Before == nil || workload.Generation != change.Before.GetGeneration()) {
-		j.specs = append(j.specs, &workload.Spec)
-		j.reviewClaims()
+		c.specs = append(c.specs, &workload.Spec)
+		c.reviewClaims()
 	}
-	j.watchOwnership(change)
-	j.watchDeletedClaims(change)
-	j.watchRestore(change)
-	j.watchExpiry(change)
-	j.watchTrust(change)
-	if j.theirs[change.Object().GetUID()] || j.actor == byNeighbour || j.actor == byDisaster {
+	c.watchOwnership(change)
+	c.watchDeletedClaims(change)
+	c.watchRestore(change)
+	c.watchExpiry(change)
+	c.watchTrust(change)
+	if c.theirs[change.Object().GetUID()] || c.actor == byNeighbour || c.actor == byDisaster {
 		return
 	}
-	j.watchLostNodes(change)
+	c.watchLostNodes(change)
 	switch object := change.Object().(type) {
 	case *corev1.Pod:
-		j.watchService(change)
+		c.watchService(change)
 		if change.After != nil {
-			j.watchGrants(object)
+			c.watchGrants(object)
 		}
 	case *corev1.PersistentVolumeClaim:
-		j.watchClaim(change)
+		c.watchClaim(change)
 	}
-	j.noteStates(change)
+	c.noteStates(change)
 }
 
-func (j *judge) watchOwnership(change model.Change) {
+func (c *checker) watchOwnership(change model.Change) {
 	switch before, after := change.Before, change.After; {
-	case j.actor == byMarker && before != nil:
-		j.judgeAnnotations(before, after)
-	case j.actor != byOperator:
+	case c.actor == byAnnotator && before != nil:
+		c.checkAnnotations(before, after)
+	case c.actor != byOperator:
 	case before == nil:
 		pod, isPod := after.(*corev1.Pod)
-		for _, squatter := range j.squatters {
-			if claim, isClaim := squatter.(*corev1.PersistentVolumeClaim); isPod && isClaim && j.stormy && model.Mounts(pod, claim) {
-				j.fail(leavesOthers, "%s mounts %s, which is another's", pod.Name, title(claim))
+		for _, conflicting := range c.nameConflicts {
+			if claim, isClaim := conflicting.(*corev1.PersistentVolumeClaim); isPod && isClaim && c.inChaos && model.Mounts(pod, claim) {
+				c.fail(leavesOthers, "%s mounts %s, which is another's", pod.Name, title(claim))
 			}
 		}
-	case j.theirs[before.GetUID()]:
+	case c.theirs[before.GetUID()]:
 		// Another's budget is drawn on as an eviction would.
 		if budget, ok := after.(*policyv1.PodDisruptionBudget); !ok || budget.Generation != before.GetGeneration() ||
 			!equality.Semantic.DeepEqual(budget.OwnerReferences, before.GetOwnerReferences()) {
-			j.fail(leavesOthers, "%s is another's, and was changed or deleted", title(before))
+			c.fail(leavesOthers, "%s is another's, and was changed or deleted", title(before))
 		}
 	case after != nil:
-		j.judgeAnnotations(before, after)
+		c.checkAnnotations(before, after)
 	}
 }
 
-func (j *judge) judgeAnnotations(before, after model.Object) {
+func (c *checker) checkAnnotations(before, after model.Object) {
 	if after.GetAnnotations()[annotationTheirs] != before.GetAnnotations()[annotationTheirs] {
-		j.fail(leavesOthers, "%s lost what another wrote on it", title(before))
+		c.fail(leavesOthers, "%s lost what another wrote on it", title(before))
 	}
 }
 
@@ -148,14 +148,14 @@ func removedPod(change model.Change) *corev1.Pod {
 }
 
 // statusSays looks in the message of the Ready condition.
-func (j *judge) statusSays(text string) bool {
-	ready := meta.FindStatusCondition(j.workload().Status.Conditions, v1alpha1.ConditionReady)
+func (c *checker) statusSays(text string) bool {
+	ready := meta.FindStatusCondition(c.workload().Status.Conditions, v1alpha1.ConditionReady)
 	return ready != nil && ready.Status == metav1.ConditionFalse && strings.Contains(ready.Message, text)
 }
 
 // settled is true when nothing is under way, and the operator has had every chance to act on the spec.
-func (j *judge) settled() bool {
-	return j.operator.content && len(j.toCome) == 0 && j.operator.cache.behind == 0 && !j.spec().Memory.IsZero() &&
-		(j.operator.due.IsZero() || j.operator.due.Sub(j.now) > maxWakeDelay) &&
-		!slices.ContainsFunc(j.agenda, func(a appointment) bool { return a.key != timeoutKey })
+func (c *checker) settled() bool {
+	return c.operator.content && len(c.toCome) == 0 && c.operator.cache.behind == 0 && !c.spec().Memory.IsZero() &&
+		(c.operator.due.IsZero() || c.operator.due.Sub(c.now) > maxWakeDelay) &&
+		!slices.ContainsFunc(c.timers, func(a timer) bool { return a.key != timeoutKey })
 }
