@@ -47,7 +47,10 @@ func describeSteps(steps []plan.Step) string {
 				changes = podChanges(step.Base.(*corev1.Pod), object)
 			}
 		case *policyv1.PodDisruptionBudget:
-			name, changes = "budget "+object.Name, keyChanges(step.Base.(*policyv1.PodDisruptionBudget).Status.DisruptedPods, object.Status.DisruptedPods)
+			before, after := &step.Base.(*policyv1.PodDisruptionBudget).Status, &object.Status
+			if name, changes = "budget "+object.Name, keyChanges(before.DisruptedPods, after.DisruptedPods); after.DisruptionsAllowed != before.DisruptionsAllowed {
+				changes = append(changes, fmt.Sprint(after.DisruptionsAllowed, " allowed"))
+			}
 		}
 		text := string(step.Verb) + " " + name
 		if step.DryRun {

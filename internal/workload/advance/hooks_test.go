@@ -13,6 +13,7 @@ import (
 	"github.com/podstead/podstead/internal/workload/admit"
 	"github.com/podstead/podstead/internal/workload/advance"
 	"github.com/podstead/podstead/internal/workload/observe"
+	"github.com/podstead/podstead/internal/workload/plan"
 	"github.com/podstead/podstead/internal/workload/record"
 	f "github.com/podstead/podstead/test/framework/fixture"
 	"github.com/podstead/podstead/test/framework/model"
@@ -83,7 +84,7 @@ func TestCloseGate(t *testing.T) {
 	const closes = "update the status of w-0 (gate False: Draining)"
 	check(t, advance.CloseGate, []row{
 		{"a restart", ``, f.Given{newImage}, "fresh: try update w-0 (main=app:2, revision, +restarts, +revisedAt); " + closes},
-		{"a replacement under a budget", f.Budget, f.Given{newArgs}, "fresh: try create w-0; try evict w-0; update the status of budget w (+w-0); " + closes},
+		{"a replacement under a budget", f.Budget, f.Given{newArgs}, "fresh: try create w-0; try evict w-0; update the status of budget w (+w-0, 0 allowed); " + closes},
 		{"a removal", ``, f.Given{f.Edit(`replicas: 0`)}, "fresh: try evict w-0; " + closes},
 		{"an expired credential", f.Token + `rollout: {inPlace: false}`, f.Given{f.After(f.Expired)}, "fresh: try create w-0; try evict w-0; update the status of w-0 (gate False: CredentialExpired)"},
 		{"closed already", ``, f.Given{newImage, drain}, passes},
@@ -281,4 +282,37 @@ func TestReload(t *testing.T) {
 		{"the pod is drained", reloaded, f.Given{f.ChangeSecret, drain}, passes},
 		{"a revision in place goes first", reloaded, f.Given{f.ChangeSecret, newImage}, passes},
 	})
+}
+
+// The first step of a hook that the cluster may refuse says what to record in its place.
+func TestIfRefused(t *testing.T) {
+	inPlace := func(op *advance.Operation, r *record.Pod) bool { return r.Refused == op.Target.Revision }
+	without := func(step record.OptionalStep) func(*advance.Operation, *record.Pod) bool {
+		return func(_ *advance.Operation, r *record.Pod) bool { return r.RefusedSteps[step].Time.Equal(f.Start) }
+	}
+	for _, r := range []struct {
+		name     string
+		hook     advance.Hook
+		given    f.Step
+		recorded func(*advance.Operation, *record.Pod) bool
+	}{
+		{"a restart", advance.PatchPod, newImage, inPlace},
+		{"its dry run", advance.CloseGate, newImage, inPlace},
+		{"a drain", advance.CloseGate, newArgs, without(record.StepDrain)},
+		{"a manual endpoint", advance.Route, f.Crash("w-0", "side"), without(record.StepManualEndpoint)},
+	} {
+		t.Run(r.name, func(t *testing.T) {
+			s := f.State(t, one, f.Given{r.given})
+			op := operation(s)
+			out, _ := r.hook(s, op)
+			steps := out.Tasks[0].Steps
+			i := slices.IndexFunc(steps, func(step plan.Step) bool { return step.IfRefused != nil })
+			if i < 0 {
+				t.Fatalf("no step of %s has a way on", describe(out))
+			}
+			if got := record.Of(steps[i].IfRefused.Object.(*corev1.Pod)); !r.recorded(op, &got) {
+				t.Errorf("it records %+v", got)
+			}
+		})
+	}
 }
