@@ -20,10 +20,10 @@ var mutants = []mutant{
 	{"max-unavailable", "budget", workload + "admit/availability.go", "return others < s.Policy.MaxUnavailable", "return true"},
 	{"ask-budget", "budget", workload + "admit/budget.go", "case counted && found.Status.DisruptionsAllowed > 0:", "case counted:"},
 	{"reserve", "budget", workload + "advance/budget.go", "if from == nil {", "if true {"},
-	{"remove-from-budget", "budget", workload + "admit/budget.go", "len(covering) == 1 && pod.Budgeted()", "false && pod.Budgeted()"},
+	{"remove-from-budget", "budget", workload + "admit/budget.go", "len(covering) == 1 && pod.Budgeted ", "false && pod.Budgeted "},
 	{"scale-down-waits", "budget", workload + "admit/availability.go", "left < len(s.Wanted)-s.Policy.MaxUnavailable", "left < 0"},
 	{"fresh-read", "budget", reconciler + "fresh.go", "case len(instances) == 0:", "case true:"},
-	{"await-cache", "budget", reconciler + "fresh.go", "return nil, errCacheBehind // until it shows the write", "return r.decideFromCheckedCache(ctx, snapshot, memory.check, instances)"},
+	{"await-cache", "budget", reconciler + "fresh.go", "return nil, errCacheBehind // until it shows the write", "if err != nil {\nreturn nil, errCacheBehind\n}\nreturn r.decideFromCheckedCache(ctx, snapshot, memory.check, instances)"},
 
 	{"when-scaled", "claims", workload + "objects/claims.go", "s.Retention().WhenScaled == v1alpha1.Delete && !s.IsOffline", "!s.IsOffline"},
 	{"when-deleted", "claims", workload + "objects/claims.go", "s.Disown(updated)", ""},

@@ -5,6 +5,8 @@ import (
 	"context"
 	"fmt"
 	"maps"
+	"slices"
+	"strings"
 	"time"
 
 	corev1 "k8s.io/api/core/v1"
@@ -103,6 +105,8 @@ func (v *View) Search(ctx context.Context, namespace, class string) ([]grant.Can
 			candidates = append(candidates, grant.Candidate{Source: *content, Name: found.Items[i].Name, Labels: found.Items[i].Labels})
 		}
 	}
+	// The index has no order, and equal contents must compare equal.
+	slices.SortFunc(candidates, func(a, b grant.Candidate) int { return strings.Compare(a.Name, b.Name) })
 	return candidates, nil
 }
 

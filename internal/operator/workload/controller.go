@@ -144,7 +144,7 @@ func (r *Reconciler) Reconcile(ctx context.Context, request reconcile.Request) (
 	if !outcome.raced || !meta.IsStatusConditionTrue(workload.Status.Conditions, v1alpha1.ConditionStalled) {
 		outcome.note(r.report(ctx, workload, d.Status(outcome.failures)))
 	}
-	if outcome.err != nil {
+	if r.memories.get(workload).failing = outcome.err != nil; outcome.err != nil {
 		return reconcile.Result{}, outcome.err
 	}
 	return reconcile.Result{RequeueAfter: outcome.recheck(d.Recheck)}, nil

@@ -1,7 +1,9 @@
 package workload
 
 import (
+	"cmp"
 	"context"
+	"errors"
 	"fmt"
 	"slices"
 	"time"
@@ -27,10 +29,15 @@ import (
 // step would make a rollout quadratic, so a large one is checked instead. One pass reads the Workload and the
 // disruption budgets, and writes to a pod. One watch delivers all pods in order, so once the cache shows that write, it
 // shows every earlier failure and disruption too, even a previous leader's. The next pass then decides from the cache,
-// with the claims and Secrets of the instances that it acts on read afresh.
+// with the claims and Secrets of the instances that it acts on read afresh. Whenever that does not go smoothly,
+// the whole Workload is read after all.
 
-// DefaultFullReadRatio is about where a check stops being cheaper than a full read.
-const DefaultFullReadRatio = 16
+const (
+	// DefaultFullReadRatio is about where a check stops being cheaper than a full read.
+	DefaultFullReadRatio = 16
+	// checkTimeout leaves a part of the plan's lifetime to act in.
+	checkTimeout = minPlanLifetime * 3 / 4
+)
 
 // decision is a plan, and what it was made from.
 type decision struct {
@@ -68,29 +75,30 @@ func (r *Reconciler) decide(ctx context.Context, name types.NamespacedName) (*de
 		return nil, errCacheBehind
 	}
 	memory := r.memories.get(snapshot.Workload)
-	check := memory.check
-	if check != nil && !check.shownBy(snapshot) && snapshot.Now.Sub(check.began) < cachePatience {
+	check, since := memory.check, cmp.Or(memory.checkingSince, snapshot.Now)
+	late := snapshot.Now.Sub(since) >= checkTimeout
+	if check != nil && !late && !check.shownBy(snapshot) {
 		return nil, errCacheBehind
 	}
-	memory.check = nil
+	memory.check, memory.checkingSince = nil, time.Time{}
 
 	cached := &decision{Plan: rollout.Decide(snapshot), snapshot: snapshot}
 	instances := needingFreshRead(cached, memory.backoff)
 	switch {
 	case len(instances) == 0:
 		return cached, nil
-	case instances.Has("") || len(instances)*r.fullReadRatio >= len(snapshot.Pods):
+	case instances.Has("") || len(instances)*r.fullReadRatio >= len(snapshot.Pods), cached.PodsAhead:
 		return r.decideFromFullRead(ctx, name)
-	case check != nil && check.shownBy(snapshot) && snapshot.Now.Sub(check.began) < memory.planLifetime:
-		return r.decideFromCheckedCache(ctx, snapshot, check, instances)
+	case late || memory.failing:
+		// Each write would wake the Workload, and so undo the queue's backoff.
+		return r.decideFromFullRead(ctx, name)
 	case check != nil:
-		memory.planLifetime = min(2*memory.planLifetime, maxPlanLifetime)
+		return r.decideFromCheckedCache(ctx, snapshot, check, instances)
 	}
-	if memory.check, err = r.beginCheck(ctx, snapshot, instances); err != nil {
-		return nil, err
-	} else if memory.check == nil {
+	if memory.check, err = r.beginCheck(ctx, snapshot, instances); err != nil && !lostRace(err) {
 		return r.decideFromFullRead(ctx, name)
 	}
+	memory.checkingSince = since
 	return nil, errCacheBehind // until it shows the write
 }
 
@@ -116,11 +124,12 @@ func (r *Reconciler) decideFromFullRead(ctx context.Context, name types.Namespac
 	return &decision{Plan: rollout.Decide(snapshot), snapshot: snapshot, freshAt: snapshot.Now}, nil
 }
 
-// beginCheck returns nil if the cluster does not take the write.
+var errNoCheck = errors.New("no pod takes the write that checks the cache")
+
 func (r *Reconciler) beginCheck(ctx context.Context, cached *observe.Snapshot, instances sets.Set[string]) (*cacheCheck, error) {
 	own := slices.DeleteFunc(slices.Clone(cached.Pods), func(pod *corev1.Pod) bool { return !cached.Owns(pod) })
 	if len(own) == 0 {
-		return nil, nil
+		return nil, errNoCheck
 	}
 	// Any pod would do. One that is about to be disturbed anyway is best.
 	pod := own[max(slices.IndexFunc(own, func(pod *corev1.Pod) bool { return instances.Has(pod.Name) }), 0)]
@@ -140,14 +149,10 @@ func (r *Reconciler) beginCheck(ctx context.Context, cached *observe.Snapshot, i
 	metav1.SetMetaDataAnnotation(&step.Object.(*corev1.Pod).ObjectMeta, record.CheckedAt, check.began.UTC().Format(time.RFC3339Nano))
 	written, err := r.write(ctx, step)
 	logStep(ctx, step, err)
-	r.written.add(cached.Workload, step.Verb, written, err, r.clock.Now())
-	switch {
-	case lostRace(err):
-		return nil, errCacheBehind
-	case refused(step, err), err == nil && written.GetResourceVersion() == pod.ResourceVersion:
-		return nil, nil
-	case err != nil:
-		return nil, fmt.Errorf("annotating pod %s: %w", pod.Name, err)
+	if err != nil {
+		return nil, err
+	} else if written.GetResourceVersion() == pod.ResourceVersion {
+		return nil, errNoCheck
 	}
 	check.podVersion = written.GetResourceVersion()
 	return check, nil

@@ -25,8 +25,11 @@ type memory struct {
 	generation int64
 	backoff    backoff
 	memo       observe.Memo
-	// check is nil unless the last pass began one.
-	check *cacheCheck
+	// check is nil unless the last pass began one. checkingSince is when that was first tried.
+	check         *cacheCheck
+	checkingSince time.Time
+	// failing is set if the last plan ran into an error.
+	failing bool
 	// planLifetime grows while the API server is too slow for any such task to be done within it.
 	planLifetime time.Duration
 }

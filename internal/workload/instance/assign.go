@@ -38,7 +38,10 @@ func Assign(workload *v1alpha1.Workload, past Past) (Set, *field.Error) {
 	if err != nil {
 		return Set{}, err
 	}
-	size := max(len(past.Assigned), len(past.Running))
+	size := 0
+	for i := range all {
+		size = min(size+max(int(all[i].replicas), 0), MaxReplicas)
+	}
 	choice := chooser{
 		workload: workload,
 		shares:   map[string]*share{},

@@ -45,8 +45,11 @@ func (r Recorded) Assignments() []v1alpha1.Assignment {
 // FromStatus reads the record back. One that is too large to be ours counts as lost.
 func FromStatus(workload *v1alpha1.Workload) Recorded {
 	size := min(max(int(workload.Status.Replicas), 0), MaxReplicas)
-	recorded := Recorded{Set: Set{Wanted: slices.Grow([]Instance(nil), size)}, Revisions: make(map[string]string, size)}
+	recorded := Recorded{Revisions: make(map[string]string, size)}
 	for _, assignment := range workload.Status.Assignments {
+		if !assignment.Offline && recorded.Wanted == nil {
+			recorded.Wanted = slices.Grow(recorded.Wanted, size)
+		}
 		for ordinal := range ordinalSet(assignment.Ordinals).ascending() {
 			instance := New(workload, assignment.Template, ordinal)
 			if assignment.Offline {

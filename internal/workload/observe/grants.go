@@ -62,6 +62,13 @@ func (g *GrantState) Undelivered() bool {
 	return g.Secret != nil && !g.Stored.Written.Equal(&g.Record.Has.Written)
 }
 
+func (g GrantState) aheadOfSecret() bool {
+	if g.Secret == nil {
+		return g.Desired.Exists()
+	}
+	return g.Stored.Written.Before(&g.Record.Has.Written) || g.Record.Delivery != nil && g.Stored.Written.Before(&g.Record.Delivery.Version)
+}
+
 // Pending is true until the container has the desired content, unless it ignores changes.
 func (g *GrantState) Pending() bool {
 	return (g.Stale || g.Undelivered()) && g.Tolerates() != v1alpha1.ToleratesIgnore

@@ -2,16 +2,12 @@ package observe
 
 import (
 	"reflect"
-	"time"
 
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/types"
 
 	"github.com/podstead/podstead/internal/workload/grant"
 )
-
-// memoLifetime bounds how long a grant's state is reused, for what depends on nothing but the time.
-const memoLifetime = time.Minute
 
 // Memo spares a pass from reading again the objects that have not changed since the pass before.
 // It changes no result. It is for one Workload, whose passes do not overlap.
@@ -27,6 +23,8 @@ type memoInputs struct {
 	workload   types.UID
 	generation int64
 	contents   grant.Contents
+	// authorityExpired is all that the time changes of a grant before it is due for renewal.
+	authorityExpired map[string]bool
 	// services holds the versions of all, as certificates name only those that the Workload owns.
 	services map[string]string
 }
@@ -37,7 +35,10 @@ func memoFor(s *State) *Memo {
 	if m == nil {
 		return &Memo{}
 	}
-	inputs := memoInputs{s.Workload.UID, s.Workload.Generation, s.Contents, make(map[string]string, len(s.Service))}
+	inputs := memoInputs{s.Workload.UID, s.Workload.Generation, s.Contents, map[string]bool{}, make(map[string]string, len(s.Service))}
+	for name, class := range s.Classes {
+		inputs.authorityExpired[name] = class.Trust != nil && !s.Now.Before(class.Trust.Current.Expiry())
+	}
 	for name, service := range s.Service {
 		inputs.services[name] = service.ResourceVersion
 	}
@@ -73,14 +74,13 @@ type resolvedGrants struct {
 	grants []GrantState
 	// secrets are the versions that the grants' Secrets had at the time.
 	secrets []secretVersion
-	at      time.Time
 }
 
 type secretVersion struct{ name, version string }
 
 // of reuses only grants with nothing to write, since what is issued depends on the moment.
 func (r *resolvedGrants) of(s *State, pod *Pod) []GrantState {
-	current := pod.Template != nil && len(r.grants) > 0 && s.Now.Sub(r.at).Abs() < memoLifetime
+	current := pod.Template != nil && len(r.grants) > 0
 	for i := 0; i < len(r.grants) && current; i++ {
 		g := &r.grants[i]
 		g.Secret = s.Secret[r.secrets[i].name]
@@ -89,7 +89,7 @@ func (r *resolvedGrants) of(s *State, pod *Pod) []GrantState {
 	if current {
 		return r.grants
 	}
-	*r = resolvedGrants{grants: s.GrantsOf(pod, pod.Template), at: s.Now}
+	*r = resolvedGrants{grants: s.GrantsOf(pod, pod.Template)}
 	for i := range r.grants {
 		var seen secretVersion
 		if secret := r.grants[i].Secret; secret != nil {

@@ -14,7 +14,7 @@ import (
 	"github.com/podstead/podstead/internal/workload/plan"
 )
 
-// Snapshot is a Workload and what surrounds it. Deciding changes none of it.
+// Snapshot is a Workload and what surrounds it. Deciding changes none of it but the Memo.
 type Snapshot struct {
 	Now time.Time
 	// Since is when this operator began to act.

@@ -1,5 +1,6 @@
 // Package observe is the first stage of a decision. It turns a snapshot into a State: which instances are
-// wanted, what each should run, and how it is doing. The later stages only read that.
+// wanted, what each should run, and how it is doing. The later stages change nothing in that
+// but when its Clock is to be looked at again. It answers some questions lazily, so it is for one goroutine.
 package observe
 
 import (
@@ -114,6 +115,19 @@ func (s *State) Instances(yield func(*InstanceState) bool) {
 			}
 		}
 	}
+}
+
+// PodsAhead reports whether an instance has a revision, or a version of a Secret, that the snapshot does not.
+func (s *State) PodsAhead() bool {
+	for each := range s.Instances {
+		if revision := s.Recorded.Revisions[each.Name]; revision != "" && s.Catalog.ByRevision[revision] == nil {
+			return true
+		}
+		if pod := each.Pod; pod != nil && (pod.Template == nil || slices.ContainsFunc(pod.Grants, GrantState.aheadOfSecret)) {
+			return true
+		}
+	}
+	return false
 }
 
 // RevisionTime is when the current templates were first seen.

@@ -44,5 +44,7 @@ func (s *State) FailedOffline(offline instance.Instance) bool {
 	failed := s.Recorded.Revisions[offline.Name] == current.Revision && slices.Contains(s.Recorded.Offline, offline) ||
 		pod.Live() && pod.Template == current && (!pod.Healthy || pod.Crashed(v1alpha1.MainContainer))
 	return failed && !s.Canary(Update{Revision: current.Revision}).Passed &&
-		slices.ContainsFunc(s.Wanted, func(each *InstanceState) bool { return each.Pod.Live() && each.Pod.Template != each.Target })
+		slices.ContainsFunc(s.Wanted, func(each *InstanceState) bool {
+			return each.Pod.Live() && each.Pod.Template != s.Catalog.Current[each.Template]
+		})
 }

@@ -24,6 +24,8 @@ type Plan struct {
 	Recheck time.Duration
 	// Evictions are, by pod, those that are due, whether or not their turn has come.
 	Evictions map[string]Eviction
+	// PodsAhead is set if there are tasks, and the pods refer to a revision or content that the snapshot lacks, as when a cache is behind.
+	PodsAhead bool
 
 	status.Report
 }
@@ -47,7 +49,10 @@ func Decide(snapshot *observe.Snapshot) *Plan {
 	}
 	out.Append(advance.Advance(s, decisions, rules.hooks))
 	report := status.Summarise(s, decisions, out)
-	return &Plan{Prelude: objects.NewRevision(s), Tasks: out.Tasks, Recheck: s.Clock.Recheck(), Evictions: evictions(decisions), Report: report}
+	return &Plan{
+		Prelude: objects.NewRevision(s), Tasks: out.Tasks, Recheck: s.Clock.Recheck(),
+		Evictions: evictions(decisions), PodsAhead: len(out.Tasks) > 0 && s.PodsAhead(), Report: report,
+	}
 }
 
 func evictions(decisions admit.Decisions) map[string]Eviction {

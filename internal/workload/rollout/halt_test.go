@@ -195,6 +195,12 @@ func TestARevisionStaysHaltedWhenItsCanaryGoesOffline(t *testing.T) {
 	if said := w.condition(v1alpha1.ConditionReady); len(w.up()) != 2 || w.pod("w-2") != nil || !strings.Contains(said.Message, "w-2 was failing") {
 		t.Fatalf("%v serve: %s", w.up(), w)
 	}
+	for _, paused := range []string{`{rollout: {paused: true}}`, `{rollout: {paused: false}}`} {
+		w.edit(paused)
+		if w.run(30 * time.Second); len(w.up()) != 2 {
+			t.Fatalf("after %s, %v serve: %s", paused, w.up(), w)
+		}
+	}
 	w.edit(`{image: "app:2"}`)
 	w.settle()
 }
