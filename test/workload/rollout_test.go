@@ -142,6 +142,18 @@ func TestPartitionAndPauseHoldInstancesOnTheirRevision(t *testing.T) {
 	f.change(`{rollout: {paused: false}}`, "w-0/main", "w-1/main")
 }
 
+// Above 16 instances, the operator checks its cache instead of reading the whole Workload for each step.
+func TestALargeWorkloadRollsOutFromACheckedCache(t *testing.T) {
+	f := newFixture(t)
+	f.run(`{replicas: 18, probes: null, rollout: {drainSeconds: 0, partition: 15}, pod: {disruptionBudget: {maxUnavailable: 1}}}`)
+	f.change(`{image: IMAGE2}`, "w-15/main", "w-16/main", "w-17/main")
+	for _, name := range []string{"w-15", "w-16", "w-17"} {
+		if pod := f.pod(name); pod.Annotations["podstead.dev/checked-at"] == "" {
+			t.Errorf("%s was restarted without a check: %v", name, pod.Annotations)
+		}
+	}
+}
+
 func TestUnderManualOnlyADeletedPodChanges(t *testing.T) {
 	f := newFixture(t)
 	f.run(`{replicas: 2, rollout: {manual: true}}`)
