@@ -65,7 +65,7 @@ func TestAdvance(t *testing.T) {
 		{name: "what interrupts nothing skips Drain", spec: one + f.Budget, given: f.Given{f.Edit(f.NewLabel)}, want: []string{"update w-0 (a=b, revision)"}},
 		{name: "upkeep takes the place of the step", spec: one, given: f.Given{newImage, orphaned}, want: []string{"fresh: update w-0 (owner)"}},
 		{name: "each instance has its own task", spec: `replicas: 2`, given: f.Given{lost, f.Fail("w-1")}, want: []string{"create w-0", "fresh: delete w-1"}},
-		{name: "surplus pods leave the budget in one write", spec: f.Budget, given: f.Given{f.Edit(one)}, want: []string{"fresh: update the status of budget w (+w-1, +w-2, 0 allowed)"}},
+		{name: "surplus pods leave the budget in one write", spec: f.Budget, given: f.Given{f.Edit(one)}, want: []string{"fresh: update the status of budget w (+w-1, +w-2, 1 allowed)"}},
 		{name: "a placeholder is made", spec: one, given: f.Given{larger}, gate: &admit.SuccessorHasNode{}, want: []string{"create placeholder"}},
 		{name: "a placeholder is kept while it is asked about", spec: one, given: f.Given{larger, f.Placeholder("w-0", placeholder.Stay, ``)}, gate: &admit.SuccessorHasNode{}},
 		{name: "a placeholder is deleted once it is not", spec: one, given: f.Given{larger, f.Placeholder("w-0", placeholder.Stay, ``), f.Edit(`args: null, memory: 1Gi`)},
