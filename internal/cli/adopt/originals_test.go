@@ -26,14 +26,14 @@ func wantDocuments[T any](t *testing.T, text string, want ...T) {
 }
 
 func TestTheOriginalsAreKeptFitToApply(t *testing.T) {
-	observed := observed(t)
-	observed.Set.ResourceVersion = "7"
-	observed.Services[0].OwnerReferences = []metav1.OwnerReference{{UID: observed.Set.UID}}
-	plan, err := Decide(observed, false)
+	seen := observed(t)
+	seen.Set.ResourceVersion = "7"
+	seen.Services[0].OwnerReferences = []metav1.OwnerReference{{UID: seen.Set.UID}}
+	plan, err := Decide(seen, false)
 	if err != nil {
 		t.Fatal(err)
 	}
-	manifests, err := plan.originals(observed)
+	manifests, err := plan.originals(seen)
 	if err != nil {
 		t.Fatal(err)
 	}
