@@ -92,6 +92,10 @@ linters:
     rules:
       - path: test/framework/isolate/isolate.go
         linters: [forbidigo]
+      # A test prints an error that it did not expect, and that may be nil.
+      - path: _test\.go
+        linters: [errorlint]
+        text: non-wrapping format verb
 
 formatters:
   enable:

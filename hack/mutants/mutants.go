@@ -46,7 +46,7 @@ var mutants = []mutant{
 	{"files-arrive-first", "convergence", workload + "rotate/delivery.go", `case d.Stage == record.StageArrived || pod.Spec.NodeName == "":`, "case true:"},
 	{"stray-endpoints", "convergence", rules, "objects.StrayEndpoints, ", ""},
 	{"restored-token", "convergence", workload + "grant/desired.go", `has.BoundTo != "" && has.BoundTo != stored.UID`, "false"},
-	{"annotate-on-change", "convergence", expiry + "marker.go", `digest != before && digest != ""`, "false && digest != before"},
+	{"annotate-on-change", "convergence", expiry + "annotator.go", `digest != before && digest != ""`, "false && digest != before"},
 
 	{"keep-for-claim", "deleted-claims", rules, "admit.DeletedClaims{}, ", ""},
 	{"evictor-claim", "deleted-claims", expiry + "evictor.go", "err == nil && claim.DeletionTimestamp != nil", "false"},
@@ -58,7 +58,7 @@ var mutants = []mutant{
 
 	{"canary", "spread", rules, " &admit.Canary{},", ""},
 	{"lost-pod-revision", "spread", workload + "observe/selection.go", "case s.working()[current]:", "case true:"},
-	{"lost-pod-content", "spread", workload + "observe/suspect.go", "!c.handedOut.IsZero())", "false)"},
+	{"lost-pod-content", "spread", workload + "observe/suspect.go", "!c.firstWritten.IsZero())", "false)"},
 
 	{"force-delete", "nodes", reconciler + "write.go", "r.pods.Evict(ctx, object, step.DryRun)", "writer.Delete(ctx, object, client.GracePeriodSeconds(0))"},
 	{"name-the-node", "nodes", workload + "diagnose/nodes.go", `name == "" || fault == ""`, "true"},

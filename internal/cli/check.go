@@ -71,5 +71,5 @@ Exits with 0 if all is well, 1 if there are errors or warnings, and 2 if the inp
 		}
 		return err
 	}
-	return failWith(2, command)
+	return withFailureCode(command)
 }

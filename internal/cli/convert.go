@@ -46,5 +46,5 @@ It needs no cluster. It exits with 1 if a Workload needs mending before it can b
 		}
 		return nil
 	}
-	return failWith(2, command)
+	return withFailureCode(command)
 }

@@ -26,11 +26,8 @@ import (
 	"github.com/podstead/podstead/internal/workload/rollout"
 )
 
-// The exit codes of diff, as of diff(1).
-const (
-	diffChanges = 1
-	diffTrouble = 2
-)
+// diffChanges is the exit code when something would change, as of diff(1).
+const diffChanges = 1
 
 func newDiff() *cobra.Command {
 	command := &cobra.Command{
@@ -76,13 +73,13 @@ Exits 0 if nothing would change, 1 if something would, and 2 if something would 
 		case err != nil:
 			return err
 		case d.report.Refuses():
-			return exitError{code: diffTrouble}
+			return exitError{code: exitFailed}
 		case d.report.Changes():
 			return exitError{code: diffChanges}
 		}
 		return nil
 	}
-	return failWith(diffTrouble, command)
+	return withFailureCode(command)
 }
 
 type differ struct {

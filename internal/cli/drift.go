@@ -63,7 +63,7 @@ Exits with 0 if all is accounted for, 1 if it is not, and 2 if the ledger or the
 		}
 		return nil
 	}
-	return failWith(2, command)
+	return withFailureCode(command)
 }
 
 func readLedger(name string) (drift.Ledger, error) {

@@ -35,14 +35,17 @@ func Execute(root *cobra.Command) int {
 	return exit.code
 }
 
-// failWith makes every error of a finished command, a bad flag or argument too, exit with this code unless it has its own.
+// exitFailed is the code of a command that could not give its answer.
+const exitFailed = 2
+
+// withFailureCode makes every error of a finished command, a bad flag or argument too, exit with exitFailed unless it has its own code.
 // It is for commands whose code 1 is an answer.
-func failWith(code int, command *cobra.Command) *cobra.Command {
+func withFailureCode(command *cobra.Command) *cobra.Command {
 	coded := func(err error) error {
 		if err == nil || errors.As(err, &exitError{}) {
 			return err
 		}
-		return exitError{code, err}
+		return exitError{exitFailed, err}
 	}
 	run, args := command.RunE, command.Args
 	command.SetFlagErrorFunc(func(_ *cobra.Command, err error) error { return coded(err) })

@@ -60,12 +60,13 @@ func addDeclared(to *placement.Cluster, documents []input.Document) error {
 // A cluster that is configured and does not answer is an error, lest a check pass that was never made.
 func readCluster(command *cobra.Command, flags *clusterFlags, request *check.Request) error {
 	c, err := flags.connect()
-	if errors.Is(err, errNoKubeconfig) && !request.Together {
+	switch {
+	case errors.Is(err, errNoKubeconfig) && !request.Together:
 		command.PrintErrln("Placement was not checked, as there is no cluster. Give --nodes FILE or a kubeconfig.")
 		return nil
-	} else if errors.Is(err, errNoKubeconfig) {
+	case errors.Is(err, errNoKubeconfig):
 		return errors.New("--together needs nodes; give --nodes FILE or a kubeconfig")
-	} else if err != nil {
+	case err != nil:
 		return err
 	}
 	ctx, cancel := context.WithTimeout(command.Context(), listTimeout)

@@ -42,7 +42,7 @@ Exits with 1 if a Workload is invalid, and 2 if the input cannot be used.`,
 		}
 		return printRendered(command.OutOrStdout(), workloads, output.chosen == "json")
 	}
-	return failWith(2, command)
+	return withFailureCode(command)
 }
 
 // printRendered writes a stream of YAML documents, or one JSON list.

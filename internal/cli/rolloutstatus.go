@@ -67,11 +67,12 @@ func newRolloutStatus() *cobra.Command {
 						return err
 					}
 				}
-				if now.done() {
+				switch {
+				case now.done():
 					return nil
-				} else if !*watch {
+				case !*watch:
 					return exitError{code: 1}
-				} else if len(now.rotations) > 0 {
+				case len(now.rotations) > 0:
 					recheck = time.After(sourceRecheck)
 				}
 			}

@@ -71,17 +71,17 @@ func Run(ctx context.Context, config *rest.Config, options Options) error {
 	if err != nil {
 		return fmt.Errorf("watching Secrets and ConfigMaps: %w", err)
 	}
-	tally, err := metrics.Register(mgr, names)
+	counters, err := metrics.Register(mgr, names)
 	if err != nil {
 		return err
 	}
-	if err := workload.Register(ctx, mgr, names, tally, options.Namespace, options.ClusterDomain); err != nil {
+	if err := workload.Register(ctx, mgr, names, counters, options.Namespace, options.ClusterDomain); err != nil {
 		return fmt.Errorf("watching Workloads (are the CRDs installed?): %w", err)
 	}
 	if err := secretclass.Register(ctx, mgr, names, options.Namespace); err != nil {
 		return fmt.Errorf("watching SecretClasses: %w", err)
 	}
-	if err := expiry.Register(ctx, mgr, names, tally, options.Namespace); err != nil {
+	if err := expiry.Register(ctx, mgr, names, counters, options.Namespace); err != nil {
 		return fmt.Errorf("watching pods for expiry: %w", err)
 	}
 	if err := addHealthChecks(mgr, mgr.GetCache(), names); err != nil {

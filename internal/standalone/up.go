@@ -108,7 +108,7 @@ func (c *cluster) run(asked context.Context, listener net.Listener, etcdLogger *
 	c.parts, ctx = supervise.New(asked)
 	// outcome prefers what ended ctx to the error of whichever step it interrupted.
 	outcome := func(err error) error {
-		if asked.Err() != nil && context.Cause(ctx) == context.Cause(asked) {
+		if asked.Err() != nil && errors.Is(context.Cause(ctx), context.Cause(asked)) {
 			return nil
 		}
 		return cmp.Or(context.Cause(ctx), err)

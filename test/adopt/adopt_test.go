@@ -109,7 +109,7 @@ func run(ctx context.Context, steps []adopt.Step) error {
 }
 
 func (f fixture) podstead(args ...string) (string, error) {
-	ctx, cancel := context.WithTimeout(f.t.Context(), 2*cluster.Patience)
+	ctx, cancel := context.WithTimeout(f.t.Context(), 2*cluster.Timeout)
 	defer cancel()
 	return cluster.Output(f.Cluster.Command(ctx, cluster.Binary(f.t), append(args, "-n", f.Name)...))
 }
@@ -275,7 +275,7 @@ func (c crashingStatus) Patch(ctx context.Context, object client.Object, patch c
 // crashAtEveryWrite repeats an attempt until that says that there is nothing left to do.
 func (f fixture) crashAtEveryWrite(finished error, attempt func(context.Context, client.Client) error) {
 	f.t.Helper()
-	ctx, cancel := context.WithTimeout(f.t.Context(), 2*cluster.Patience)
+	ctx, cancel := context.WithTimeout(f.t.Context(), 2*cluster.Timeout)
 	defer cancel()
 	made, err := sets.New[string](), errInterrupted
 	for errors.Is(err, errInterrupted) {

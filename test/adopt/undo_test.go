@@ -211,7 +211,7 @@ func TestAnUndoKeepsAPodWhoseClaimIsDeletedMeanwhile(t *testing.T) {
 	f.check(err)
 	f.check(f.Client().Delete(t.Context(), &corev1.PersistentVolumeClaim{ObjectMeta: metav1.ObjectMeta{Name: "data-db-2"}}))
 
-	ctx, cancel := context.WithTimeout(t.Context(), cluster.Patience)
+	ctx, cancel := context.WithTimeout(t.Context(), cluster.Timeout)
 	defer cancel()
 	_, again := f.podstead("adopt", "statefulset/db", "--undo", "--dry-run")
 	for _, err := range []error{run(ctx, undo.Steps()), again} {

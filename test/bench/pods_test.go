@@ -104,7 +104,7 @@ func (h *host) startPods(ns *cluster.Namespace, spec corev1.PodSpec, count int) 
 
 // time returns the seconds from just before act until a watch on list's kind shows an object that makes done true.
 func (h *host) time(ns *cluster.Namespace, list client.ObjectList, act func(context.Context) error, done func(client.Object) bool, only ...client.ListOption) float64 {
-	ctx, cancel := context.WithTimeout(h.b.Context(), cluster.Patience)
+	ctx, cancel := context.WithTimeout(h.b.Context(), cluster.Timeout)
 	defer cancel()
 	only = append(only, client.InNamespace(ns.Name))
 	check(h.b, h.Client.List(ctx, list, only...))

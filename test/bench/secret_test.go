@@ -89,7 +89,7 @@ func secret(name, value string) *corev1.Secret {
 func awaitValue(ctx context.Context, address, want string, interval time.Duration) error {
 	var got string
 	var last error
-	err := wait.PollUntilContextTimeout(ctx, interval, 2*syncPeriod+cluster.Patience, true, func(ctx context.Context) (bool, error) {
+	err := wait.PollUntilContextTimeout(ctx, interval, 2*syncPeriod+cluster.Timeout, true, func(ctx context.Context) (bool, error) {
 		got, last = cluster.Fetch(ctx, address, port, "/secret/value")
 		return got == want, nil
 	})

@@ -28,7 +28,7 @@ func (i installation) podSecurity(t *testing.T, _ *cluster.Namespace) {
 	}
 }
 
-func (i installation) roles(t *testing.T, ns *cluster.Namespace) {
+func (i installation) roles(_ *testing.T, ns *cluster.Namespace) {
 	// Even bound in every namespace, these must not reach SecretClasses.
 	for _, role := range []string{"view", "edit", "admin"} {
 		ns.Apply(`

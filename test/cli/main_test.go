@@ -62,7 +62,7 @@ func (f *fixture) start(fragments ...string) {
 // try runs podstead in the namespace, and returns all that it printed and its exit code.
 func (f *fixture) try(stdin string, args ...string) (string, int) {
 	f.t.Helper()
-	ctx, cancel := context.WithTimeout(f.t.Context(), cluster.Patience)
+	ctx, cancel := context.WithTimeout(f.t.Context(), cluster.Timeout)
 	defer cancel()
 	cmd := f.Cluster.Command(ctx, cluster.Binary(f.t), append(args, "-n", f.Name)...)
 	cmd.Stdin = strings.NewReader(stdin)

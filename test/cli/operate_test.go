@@ -128,7 +128,7 @@ func TestUndoFixesAStalledRollout(t *testing.T) {
 func TestStatusFollowsAWorkloadAndItsGrants(t *testing.T) {
 	f := newFixture(t)
 	f.check(f.TryApply(t.Context(), f.manifest(`{replicas: 1, grants: [{name: api, serviceAccount: app, mountPath: /api, lifetime: 2h}]}`)))
-	ctx, cancel := context.WithTimeout(t.Context(), cluster.Patience)
+	ctx, cancel := context.WithTimeout(t.Context(), cluster.Timeout)
 	watch := f.Cluster.Command(ctx, cluster.Binary(t), "status", "w", "-n", f.Name, "--watch", "-o", "json")
 	out, err := watch.StdoutPipe()
 	f.check(err)

@@ -28,7 +28,7 @@ func TestTheFirstWorkloadDoesWhatItsPageSays(t *testing.T) {
 			script += block[2]
 		}
 	}
-	ctx, cancel := context.WithTimeout(t.Context(), 3*cluster.Patience)
+	ctx, cancel := context.WithTimeout(t.Context(), 3*cluster.Timeout)
 	defer cancel()
 	shell := f.Cluster.Command(ctx, "bash", "-ec", script, cluster.Binary(t), f.Name)
 	shell.Dir = dir

@@ -17,9 +17,9 @@ import (
 	"github.com/podstead/podstead/test/framework/cluster"
 )
 
-// kubectl prepares a command that is killed when the test ends or runs out of patience.
+// kubectl prepares a command that is killed when the test ends or runs out of timeout.
 func (f *fixture) kubectl(args ...string) *exec.Cmd {
-	ctx, cancel := context.WithTimeout(f.t.Context(), cluster.Patience)
+	ctx, cancel := context.WithTimeout(f.t.Context(), cluster.Timeout)
 	f.t.Cleanup(cancel)
 	return f.Cluster.Command(ctx, cluster.Stock(f.t, "kubectl"), append([]string{"--namespace", f.Name}, args...)...)
 }

@@ -56,14 +56,13 @@ func (f *fixture) becomes(want string) *corev1.Pod {
 }
 
 // stays is becomes for a state that must then last through a few probes.
-func (f *fixture) stays(want string) *corev1.Pod {
+func (f *fixture) stays(want string) {
 	f.t.Helper()
-	pod := f.becomes(want)
+	f.becomes(want)
 	f.Cluster.Consistently(f.t, "the status", 3*time.Second, func(ctx context.Context) error {
 		var now corev1.Pod
 		return cmp.Or(f.Get(ctx, "p", &now), is(summary(&now), want))
 	})
-	return pod
 }
 
 // crash triggers a crash once the pod is ready: a kubelet can lose the record of a run that it never saw running.

@@ -45,8 +45,8 @@ func kubernetesVersion(t *testing.T, c *cluster.Cluster) string {
 
 func TestHelmAndKubectlOperateAWorkload(t *testing.T) {
 	ns, busybox := begin(t)
-	helm := func(args ...string) string {
-		return ns.Cluster.Run(t, cluster.Stock(t, "helm"), append([]string{"--namespace", ns.Name}, args...)...)
+	helm := func(args ...string) {
+		ns.Cluster.Run(t, cluster.Stock(t, "helm"), append([]string{"--namespace", ns.Name}, args...)...)
 	}
 	helm("install", "greeter", "testdata/chart", "--set", "image="+busybox, "--wait")
 	kubectl(t, ns, "wait", "pw/greeter", "--for=condition=Ready", "--timeout=2m")

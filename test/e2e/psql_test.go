@@ -74,7 +74,7 @@ func (db database) openSession(t *testing.T) (query func(sql string) string) {
 	lines := bufio.NewReader(output)
 	return func(sql string) string {
 		t.Helper()
-		defer time.AfterFunc(cluster.Patience, func() { _ = cmd.Process.Kill() }).Stop()
+		defer time.AfterFunc(cluster.Timeout, func() { _ = cmd.Process.Kill() }).Stop()
 		_, _ = fmt.Fprintln(input, sql+";") // If psql has ended, the read says so.
 		line, err := lines.ReadString('\n')
 		if err != nil {

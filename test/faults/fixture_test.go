@@ -275,12 +275,12 @@ func (f *fixture) interrupt(n int) (underWay bool) {
 	defer cancel()
 	reached := f.afterWrites(ctx, n)
 	check(f.t, f.apply(ctx))
-	for patience := time.After(cluster.Patience); ; {
+	for timeout := time.After(cluster.Timeout); ; {
 		select {
 		case <-reached:
 			return true
-		case <-patience:
-			f.t.Fatalf("waited %s for convergence: %v", cluster.Patience, f.converged(ctx))
+		case <-timeout:
+			f.t.Fatalf("waited %s for convergence: %v", cluster.Timeout, f.converged(ctx))
 		case <-time.After(300 * time.Millisecond):
 			if f.converged(ctx) == nil {
 				return false

@@ -51,7 +51,7 @@ func TestSnapshotRestoresElsewhereAndWaitsForItsVolumes(t *testing.T) {
 		check(t, os.Mkdir(s.DataDir, 0o700))
 		refused := func(why string, args ...string) {
 			t.Helper()
-			ctx, cancel := context.WithTimeout(ctx, cluster.Patience)
+			ctx, cancel := context.WithTimeout(ctx, cluster.Timeout)
 			defer cancel()
 			_, err := cluster.Output(s.Command(ctx, cluster.Binary(t), append(args, "--data-dir", s.DataDir)...))
 			if err == nil || !strings.Contains(err.Error(), why) {

@@ -102,7 +102,7 @@ func TestServicesAndPodsHaveNames(t *testing.T) {
 	ns := c.Namespace(t)
 	server := startPod(t, ns, "server", "", "")
 	peer := startPod(t, ns, "peer", "hostname: db-0, subdomain: peers, readinessGates: [{conditionType: example.com/never}],", "")
-	server.serve(t, 8080)
+	server.serve(t)
 	ip := expose(t, ns, server, "").Spec.ClusterIP
 	ns.Apply(`
 {apiVersion: v1, kind: Service, metadata: {name: peers}, spec: {clusterIP: None, publishNotReadyAddresses: true, selector: {app: peer}, ports: [{name: sql, port: 5432}]}}

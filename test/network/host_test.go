@@ -38,7 +38,7 @@ func overwrite(path, content string) error {
 // refused runs an `up` that must fail with a message that has all the words.
 func refused(t *testing.T, s *cluster.Standalone, dataDir, flags string, words ...string) {
 	t.Helper()
-	ctx, cancel := context.WithTimeout(t.Context(), cluster.Patience)
+	ctx, cancel := context.WithTimeout(t.Context(), cluster.Timeout)
 	defer cancel()
 	out, err := s.Command(ctx, cluster.Binary(t), append([]string{"up", "--data-dir", dataDir}, strings.Fields(flags)...)...).CombinedOutput()
 	if err == nil || slices.ContainsFunc(words, func(word string) bool { return !strings.Contains(string(out), word) }) {
@@ -97,7 +97,7 @@ func TestTheNetworkOfAnAwkwardHostFromUpToDown(t *testing.T) {
 
 		ns := s.Namespace(t)
 		server, caller := startPod(t, ns, "server", "", ""), startPod(t, ns, "caller", "", "")
-		server.serve(t, 8080)
+		server.serve(t)
 		ip := expose(t, ns, server, "").Spec.ClusterIP
 		servicesWork := func() {
 			t.Helper()

@@ -102,9 +102,10 @@ func newNeighbour(t *testing.T, n int) (neighbour place, hostAddress string) {
 	return place{name: name, ip: fmt.Sprintf("10.98.%d.2", n), file: "/run/netns/" + name}, fmt.Sprintf("10.98.%d.1", n)
 }
 
-// serve answers on a TCP and a UDP port with the place's name and the caller's address.
-func (p place) serve(t *testing.T, port int) {
+// serve answers on TCP and UDP port 8080 with the place's name and the caller's address.
+func (p place) serve(t *testing.T) {
 	t.Helper()
+	const port = 8080
 	greeting := func(caller net.Addr) []byte {
 		return []byte(p.name + "," + netip.MustParseAddrPort(caller.String()).Addr().String())
 	}

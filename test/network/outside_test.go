@@ -17,7 +17,7 @@ func TestTrafficThatLeavesHasTheHostsAddress(t *testing.T) {
 	ns := c.Namespace(t)
 	pod := startPod(t, ns, "pod", "", "")
 	neighbour, hostAddress := newNeighbour(t, 2)
-	neighbour.serve(t, 8080)
+	neighbour.serve(t)
 	reach(t, c, pod, neighbour.ip, 8080, neighbour, hostAddress)
 
 	ns.Apply(`
@@ -42,7 +42,7 @@ func TestAHostPortLeadsToItsPodUntilThePodGoes(t *testing.T) {
 	ns := c.Namespace(t)
 	server := startPod(t, ns, "server", "", "ports: [{containerPort: 8080, hostPort: 7000}, {containerPort: 8080, hostPort: 7000, protocol: UDP}],")
 	caller := startPod(t, ns, "caller", "", "")
-	server.serve(t, 8080)
+	server.serve(t)
 	neighbour, hostAddress := newNeighbour(t, 3)
 
 	reach(t, c, neighbour, hostAddress, 7000, server, neighbour.ip)
@@ -66,7 +66,7 @@ func TestAPodOnTheHostsNetworkServesAndIsServed(t *testing.T) {
 		t.Fatalf("it is in %s, and the host in %s", got, want)
 	}
 	caller := startPod(t, ns, "caller", "", "")
-	server.serve(t, 8080)
+	server.serve(t)
 	ip := expose(t, ns, server, "").Spec.ClusterIP
 	reach(t, c, caller, ip, 80, server, caller.ip)
 	reach(t, c, host, ip, 80, server, "")

@@ -47,7 +47,7 @@ func TestAServiceIsReachedFromEverywhere(t *testing.T) {
 	c := cluster.Shared(t)
 	ns := c.Namespace(t)
 	server, caller := startPod(t, ns, "server", "", ""), startPod(t, ns, "caller", "", "")
-	server.serve(t, 8080)
+	server.serve(t)
 	service := expose(t, ns, server, "type: NodePort,")
 	ip, nodePort := service.Spec.ClusterIP, int(service.Spec.Ports[0].NodePort)
 
@@ -76,8 +76,8 @@ func TestAServiceFollowsItsEndpoints(t *testing.T) {
 	ns := c.Namespace(t)
 	first := startPod(t, ns, "first", "", "")
 	second := startPod(t, ns, "second", "readinessGates: [{conditionType: example.com/serving}],", "")
-	first.serve(t, 8080)
-	second.serve(t, 8080)
+	first.serve(t)
+	second.serve(t)
 	setServing := func(status string) {
 		patch := fmt.Sprintf(`{"status": {"conditions": [{"type": "example.com/serving", "status": %q}]}}`, status)
 		pod := ns.AwaitPod(second.name, cluster.InPhase(corev1.PodRunning))

@@ -95,7 +95,7 @@ func TestAFullLogIsRotatedUnderItsFollower(t *testing.T) {
     command: [sh, -c, "await() { until test -e /$1; do sleep 0.2; done; }; echo up; await fill; seq 100001 350000; await end; echo fresh"]
 `, image)
 	ns.AwaitLog("p", "main", "up")
-	ctx, cancel := context.WithTimeout(t.Context(), 2*cluster.Patience)
+	ctx, cancel := context.WithTimeout(t.Context(), 2*cluster.Timeout)
 	defer cancel()
 	follow := background(t, kubectl(ctx, t, ns, "logs", "--follow", "p"))
 	follow.Scan()

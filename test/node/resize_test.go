@@ -14,14 +14,14 @@ import (
 	"github.com/podstead/podstead/test/framework/cluster"
 )
 
-// resize patches a pod's spec, given in YAML, and returns the new generation.
-func resize(t *testing.T, ns *cluster.Namespace, name, format string, args ...any) int64 {
+// resize patches the spec of pod p, given in YAML, and returns the new generation.
+func resize(t *testing.T, ns *cluster.Namespace, format string, args ...any) int64 {
 	t.Helper()
 	patch, err := yaml.YAMLToJSON(fmt.Appendf(nil, "spec: {"+format+"}", args...))
 	if err != nil {
 		t.Fatal(err)
 	}
-	p, err := ns.Cluster.Kube.CoreV1().Pods(ns.Name).Patch(t.Context(), name, types.StrategicMergePatchType, patch, metav1.PatchOptions{}, "resize")
+	p, err := ns.Cluster.Kube.CoreV1().Pods(ns.Name).Patch(t.Context(), "p", types.StrategicMergePatchType, patch, metav1.PatchOptions{}, "resize")
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -68,7 +68,7 @@ func TestResizeIsLiveUnlessThePolicySaysRestart(t *testing.T) {
 `, image, cluster.Idle)
 	ns.AwaitPod("p", cluster.Ready)
 
-	p := ns.AwaitPod("p", resizeShows(resize(t, ns, "p", `
+	p := ns.AwaitPod("p", resizeShows(resize(t, ns, `
   initContainers: [{name: side, resources: {requests: {memory: 48Mi}, limits: {memory: 48Mi}}}],
   containers: [{name: main, resources: {requests: {cpu: 150m}, limits: {cpu: 150m}}}]`), ""))
 	equal(t, "the sidecar", memoryShown(p, "side"), "48Mi 48Mi 0")
@@ -80,7 +80,7 @@ func TestResizeIsLiveUnlessThePolicySaysRestart(t *testing.T) {
 
 	// Twice, since a second restart would wait ten seconds if it counted as a crash.
 	for restarts, size := range []int64{64, 24} {
-		generation := resize(t, ns, "p", `containers: [{name: main, resources: {requests: {memory: %[1]dMi}, limits: {memory: %[1]dMi}}}]`, size)
+		generation := resize(t, ns, `containers: [{name: main, resources: {requests: {memory: %[1]dMi}, limits: {memory: %[1]dMi}}}]`, size)
 		p = ns.AwaitPod("p", func(p *corev1.Pod) error {
 			if waiting("main", "CrashLoopBackOff")(p) == nil {
 				t.Fatal("a restart for a resize was backed off")
@@ -102,7 +102,7 @@ func TestResizeOfPodLevelResources(t *testing.T) {
 `, image, cluster.Idle)
 	ns.AwaitPod("p", cluster.Ready)
 	for _, to := range []struct{ cpu, memory int64 }{{900, 128}, {300, 32}} {
-		p := ns.AwaitPod("p", resizeShows(resize(t, ns, "p", `resources: {requests: {cpu: 20m}, limits: {cpu: %dm, memory: %dMi}}`, to.cpu, to.memory), ""))
+		p := ns.AwaitPod("p", resizeShows(resize(t, ns, `resources: {requests: {cpu: 20m}, limits: {cpu: %dm, memory: %dMi}}`, to.cpu, to.memory), ""))
 		equal(t, "the status", fmt.Sprint(p.Status.AllocatedResources.Cpu(), p.Status.Resources.Limits.Memory()), fmt.Sprintf("20m %dMi", to.memory))
 		equal(t, "restarts", cluster.ContainerStatus(p, "main").RestartCount, 0)
 		expectCgroup(t, podCgroup(p), cgroup{20, to.cpu * 100, to.memory << 20})
@@ -119,7 +119,7 @@ func TestResizeBelowUsageWaitsAndKillsNothing(t *testing.T) {
 `, image, cluster.Idle)
 	ns.AwaitPod("p", cluster.Ready)
 	ns.Exec("p", "main", "dd", "if=/dev/zero", "of=/dev/shm/ballast", "bs=1M", "count=40")
-	generation := resize(t, ns, "p", `containers: [
+	generation := resize(t, ns, `containers: [
     {name: gains, resources: {limits: {memory: 64Mi}}},
     {name: main, resources: {requests: {memory: 32Mi}, limits: {memory: 32Mi}}}]`)
 	p := ns.AwaitPod("p", resizeShows(generation, "InProgress/Error"))
@@ -157,7 +157,7 @@ func TestResizeWaitsForRoomAndOutlivesTheNode(t *testing.T) {
 			t.Errorf("50 processes under a limit of 40: %v", err)
 		}
 		ask := func(resources string) int64 {
-			return resize(t, ns, "p", `containers: [{name: main, resources: {%s}}]`, resources)
+			return resize(t, ns, `containers: [{name: main, resources: {%s}}]`, resources)
 		}
 		expect := func(generation int64, conditions string, milli int64) {
 			t.Helper()

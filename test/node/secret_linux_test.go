@@ -32,7 +32,7 @@ func TestAVolumeFollowsItsSecretUnprompted(t *testing.T) {
 	address := ns.AwaitPod("p", cluster.Ready).Status.PodIP
 	// A periodic sync as slow as a kubelet's would not get through these in time.
 	start := time.Now()
-	for i := 0; i < 10 && time.Since(start) < cluster.Patience; i++ {
+	for i := 0; i < 10 && time.Since(start) < cluster.Timeout; i++ {
 		want := fmt.Sprint("version", i)
 		ns.Apply(secret, want)
 		ns.Eventually("the file to hold "+want, func(ctx context.Context) error {
@@ -43,7 +43,7 @@ func TestAVolumeFollowsItsSecretUnprompted(t *testing.T) {
 			return err
 		})
 	}
-	if took := time.Since(start); took >= cluster.Patience {
+	if took := time.Since(start); took >= cluster.Timeout {
 		t.Errorf("ten changes did not arrive in %s", took)
 	}
 	ns.AwaitPod("p", runningAfter("main", 0))

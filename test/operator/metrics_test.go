@@ -108,7 +108,7 @@ func TestAPlainPodsBlockedEvictionCountsForItsNamespace(t *testing.T) {
 	awaitSamples(t, ns, "", samples{"evictions_waiting{workload=}": 1, "evictions_blocked_total{workload=}": 1})
 
 	ns.Apply(budget, 0)
-	awaitEvent(t, ns, "Expired", "Evicted, as its mark podstead.dev/expires-at.a passed at 2020-01-01T00:00:00Z")
+	awaitEvent(t, ns, "Expired", "Evicted, as its expiry annotation podstead.dev/expires-at.a passed at 2020-01-01T00:00:00Z")
 	awaitSamples(t, ns, "", samples{"evictions_waiting{workload=}": 0, "evictions_blocked_total{workload=}": 1})
 }
 

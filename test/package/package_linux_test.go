@@ -95,7 +95,7 @@ func boot(t *testing.T, scratch string) *machine {
 }
 
 func (m *machine) try(ctx context.Context, script string) (string, error) {
-	ctx, cancel := context.WithTimeout(ctx, 2*cluster.Patience)
+	ctx, cancel := context.WithTimeout(ctx, 2*cluster.Timeout)
 	defer cancel()
 	cmd := exec.CommandContext(ctx, "nsenter", "--target", m.init, "--mount", "--pid", "sh", "-ec", script)
 	cmd.Env = []string{"PATH=/usr/sbin:/usr/bin:/sbin:/bin", "HOME=/nonexistent"}
@@ -164,7 +164,7 @@ func TestPackageFromInstallToPurge(t *testing.T) {
 	m.run(`echo 'PODSTEAD_FLAGS="--node-name packaged -f /mnt/given/logger.yaml"' >>/etc/default/podstead`)
 	m.run("podstead image import /mnt/given/image.tar; systemctl enable --now podstead")
 	m.expect("podstead kubectl get nodes,pw -o name", "node/packaged\nworkload.podstead.dev/logger")
-	m.run("podstead kubectl wait pw/logger --for condition=Ready --timeout " + cluster.Patience.String())
+	m.run("podstead kubectl wait pw/logger --for condition=Ready --timeout " + cluster.Timeout.String())
 	m.awaitLog("started")
 	running := m.run(containers)
 
@@ -193,7 +193,7 @@ func TestPackageFromInstallToPurge(t *testing.T) {
 	m.awaitLog("started stopped started")
 
 	t.Log("So does a shutdown.")
-	m.run("podstead kubectl wait pod/logger-0 --for condition=Ready --timeout " + cluster.Patience.String())
+	m.run("podstead kubectl wait pod/logger-0 --for condition=Ready --timeout " + cluster.Timeout.String())
 	m.run("systemctl start --no-block poweroff.target")
 	m.Eventually(t, "the machine to be off", func(context.Context) error {
 		select {

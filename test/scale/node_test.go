@@ -16,19 +16,19 @@ import (
 )
 
 // playNode binds each pod and, once its gate is open, gives it the status that a kubelet would. It runs nothing.
-func (r *rig) playNode() (stop func()) {
-	ctx, stop := context.WithCancel(r.b.Context())
-	factory := informers.NewSharedInformerFactory(r.Kube, 0)
+func (f *fixture) playNode() (stop func()) {
+	ctx, stop := context.WithCancel(f.b.Context())
+	factory := informers.NewSharedInformerFactory(f.Kube, 0)
 	pods, queue := factory.Core().V1().Pods(), workqueue.NewTypedRateLimitingQueue(workqueue.DefaultTypedItemBasedRateLimiter[cache.ObjectName]())
 	add := func(pod any) { queue.Add(cache.MetaObjectToName(pod.(*corev1.Pod))) }
 	_, err := pods.Informer().AddEventHandler(cache.ResourceEventHandlerFuncs{AddFunc: add, UpdateFunc: func(_, pod any) { add(pod) }})
-	r.check(err)
+	f.check(err)
 	factory.Start(ctx.Done())
 	context.AfterFunc(ctx, queue.ShutDown)
 	for range 32 {
 		go func() {
 			for name, over := queue.Get(); !over; name, over = queue.Get() {
-				if pod, err := pods.Lister().Pods(name.Namespace).Get(name.Name); err == nil && r.advance(ctx, pod) != nil {
+				if pod, err := pods.Lister().Pods(name.Namespace).Get(name.Name); err == nil && f.advance(ctx, pod) != nil {
 					queue.AddRateLimited(name)
 				}
 				queue.Done(name)
@@ -38,8 +38,8 @@ func (r *rig) playNode() (stop func()) {
 	return stop
 }
 
-func (r *rig) advance(ctx context.Context, pod *corev1.Pod) (err error) {
-	pods := r.Kube.CoreV1().Pods(pod.Namespace)
+func (f *fixture) advance(ctx context.Context, pod *corev1.Pod) (err error) {
+	pods := f.Kube.CoreV1().Pods(pod.Namespace)
 	gateOpen := slices.ContainsFunc(pod.Status.Conditions, func(c corev1.PodCondition) bool {
 		return c.Type == v1alpha1.ReadinessGate && c.Status == corev1.ConditionTrue
 	})

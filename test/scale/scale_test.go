@@ -41,26 +41,26 @@ rollout: {drainSeconds: 0}
 // cost is in seconds: on the clock, and of the operator's own CPU.
 type cost struct{ wall, cpu float64 }
 
-func (r *rig) measure(work func()) cost {
-	began, cpu := time.Now(), r.cpu()
+func (f *fixture) measure(work func()) cost {
+	began, cpu := time.Now(), f.cpu()
 	work()
-	return cost{time.Since(began).Seconds(), r.cpu() - cpu}
+	return cost{time.Since(began).Seconds(), f.cpu() - cpu}
 }
 
-func (r *rig) inParallel(count int, do func(i int) error) {
+func (f *fixture) inParallel(count int, do func(i int) error) {
 	errs := make([]error, count)
-	workqueue.ParallelizeUntil(r.b.Context(), 16, count, func(i int) { errs[i] = do(i) })
-	r.check(errors.Join(errs...))
+	workqueue.ParallelizeUntil(f.b.Context(), 16, count, func(i int) { errs[i] = do(i) })
+	f.check(errors.Join(errs...))
 }
 
 // untilReady does something, and waits until this many of a namespace's Workloads have since reported that they are Ready.
-func (r *rig) untilReady(namespace string, workloads int, do func()) {
+func (f *fixture) untilReady(namespace string, workloads int, do func()) {
 	var list v1alpha1.WorkloadList
-	r.check(r.Client.List(r.b.Context(), &list, client.InNamespace(namespace)))
-	ctx, cancel := context.WithTimeout(r.b.Context(), patience)
+	f.check(f.Client.List(f.b.Context(), &list, client.InNamespace(namespace)))
+	ctx, cancel := context.WithTimeout(f.b.Context(), timeout)
 	defer cancel()
 	changes := &cache.ListWatch{WatchFuncWithContext: func(ctx context.Context, options metav1.ListOptions) (watch.Interface, error) {
-		return r.Client.Watch(ctx, &v1alpha1.WorkloadList{}, &client.ListOptions{Namespace: namespace, Raw: &options})
+		return f.Client.Watch(ctx, &v1alpha1.WorkloadList{}, &client.ListOptions{Namespace: namespace, Raw: &options})
 	}}
 	ready, done := sets.New[string](), make(chan error, 1)
 	go func() {
@@ -74,19 +74,19 @@ func (r *rig) untilReady(namespace string, workloads int, do func()) {
 		done <- err
 	}()
 	do()
-	r.check(<-done)
+	f.check(<-done)
 }
 
 // deploy makes Workloads in a new namespace, and measures until all are Ready.
-func (r *rig) deploy(namespace string, workloads, replicas int) cost {
+func (f *fixture) deploy(namespace string, workloads, replicas int) cost {
 	spec := v1alpha1.WorkloadSpec{Replicas: new(int32(replicas))}
-	r.check(yaml.UnmarshalStrict([]byte(database), &spec))
-	r.namespace(namespace)
-	defer r.awaitIdle()
-	return r.measure(func() {
-		r.untilReady(namespace, workloads, func() {
-			r.inParallel(workloads, func(i int) error {
-				return r.Client.Create(r.b.Context(), &v1alpha1.Workload{ObjectMeta: metav1.ObjectMeta{Namespace: namespace, Name: fmt.Sprint("db", i)}, Spec: *spec.DeepCopy()})
+	f.check(yaml.UnmarshalStrict([]byte(database), &spec))
+	f.namespace(namespace)
+	defer f.awaitIdle()
+	return f.measure(func() {
+		f.untilReady(namespace, workloads, func() {
+			f.inParallel(workloads, func(i int) error {
+				return f.Client.Create(f.b.Context(), &v1alpha1.Workload{ObjectMeta: metav1.ObjectMeta{Namespace: namespace, Name: fmt.Sprint("db", i)}, Spec: *spec.DeepCopy()})
 			})
 		})
 	})
@@ -102,54 +102,56 @@ func reportGrowth(b *testing.B, tenth, whole cost) {
 
 // The tenth stays, so memory and writes are those of a tenth more than the size.
 func BenchmarkManyWorkloads(b *testing.B) {
-	r := newRig(b)
-	tenth := r.deploy("tenth", *size/10, 10)
-	reportGrowth(b, tenth, r.deploy("whole", *size, 10))
-	_, peak := r.memory()
+	f := newFixture(b)
+	tenth := f.deploy("tenth", *size/10, 10)
+	reportGrowth(b, tenth, f.deploy("whole", *size, 10))
+	_, peak := f.memory()
 	b.ReportMetric(peak, "MiB-at-peak")
-	b.ReportMetric(r.writes()/float64(*size*11), "writes/instance")
+	b.ReportMetric(f.writes()/float64(*size*11), "writes/instance")
 }
 
-func (r *rig) edit(object client.Object, namespace, name, patch string) {
+func (f *fixture) edit(object client.Object, namespace, name, patch string) {
 	object.SetNamespace(namespace)
 	object.SetName(name)
-	r.check(r.Client.Patch(r.b.Context(), object, client.RawPatch(types.MergePatchType, []byte(patch))))
+	f.check(f.Client.Patch(f.b.Context(), object, client.RawPatch(types.MergePatchType, []byte(patch))))
 }
 
 // rollOut replaces the highest instances of a namespace's one Workload, and returns the bytes that the operator reads for each.
-func (r *rig) rollOut(namespace string, replicas int) float64 {
+func (f *fixture) rollOut(namespace string, replicas int) float64 {
 	const replaced = 10
 	change := func(spec string, args ...any) {
-		r.untilReady(namespace, 1, func() { r.edit(&v1alpha1.Workload{}, namespace, "db0", fmt.Sprintf(`{"spec": `+spec+`}`, args...)) })
-		r.awaitIdle()
+		f.untilReady(namespace, 1, func() { f.edit(&v1alpha1.Workload{}, namespace, "db0", fmt.Sprintf(`{"spec": `+spec+`}`, args...)) })
+		f.awaitIdle()
 	}
 	// No controller evaluates a disruption budget here.
 	change(`{"pod": {"disruptionBudget": null}, "rollout": {"canarySeconds": 0, "partition": %d}}`, replicas-replaced)
-	before := r.bytesRead()
+	before := f.bytesRead()
 	change(`{"args": ["new"]}`)
-	return (r.bytesRead() - before) / replaced
+	return (f.bytesRead() - before) / replaced
 }
 
 func BenchmarkManyInstances(b *testing.B) {
-	const trials = 40
-	r := newRig(b)
-	tenth := r.deploy("tenth", 1, *size/10)
-	reportGrowth(b, tenth, r.deploy("whole", 1, *size))
+	const changes = 40
+	f := newFixture(b)
+	tenth := f.deploy("tenth", 1, *size/10)
+	reportGrowth(b, tenth, f.deploy("whole", 1, *size))
 
-	touching := r.measure(func() {
-		for i := range trials {
-			r.edit(&corev1.Pod{}, "whole", "db0-0", fmt.Sprintf(`{"metadata": {"annotations": {"trial": "%d"}}}`, i))
+	touching := f.measure(func() {
+		for i := range changes {
+			f.edit(&corev1.Pod{}, "whole", "db0-0", fmt.Sprintf(`{"metadata": {"annotations": {"change": "%d"}}}`, i))
 			time.Sleep(500 * time.Millisecond) // Changes that come together share a pass.
 		}
 	})
-	b.ReportMetric(touching.cpu/trials*1000, "ms-of-cpu/pod-change")
+	b.ReportMetric(touching.cpu/changes*1000, "ms-of-cpu/pod-change")
 
-	few, many := r.rollOut("tenth", *size/10), r.rollOut("whole", *size)
+	few, many := f.rollOut("tenth", *size/10), f.rollOut("whole", *size)
 	b.ReportMetric(many/1024, "KiB-read/instance-rolled-out")
 	b.ReportMetric(many/few, "x-bytes-of-a-tenth")
 
-	removing := r.measure(func() {
-		r.untilReady("whole", 1, func() { r.edit(&v1alpha1.Workload{}, "whole", "db0", fmt.Sprintf(`{"spec": {"replicas": %d}}`, *size-1)) })
+	removing := f.measure(func() {
+		f.untilReady("whole", 1, func() {
+			f.edit(&v1alpha1.Workload{}, "whole", "db0", fmt.Sprintf(`{"spec": {"replicas": %d}}`, *size-1))
+		})
 	})
 	b.ReportMetric(removing.wall, "s/removal")
 	b.ReportMetric(removing.cpu, "s-of-cpu/removal")

@@ -16,8 +16,8 @@ import (
 )
 
 const (
-	// patience is how long the operator gets once the faults have stopped, and maxPasses how many passes.
-	patience  = 20 * time.Minute
+	// timeout is how long the operator gets once the faults have stopped, and maxPasses how many passes.
+	timeout   = 20 * time.Minute
 	maxPasses = 2000
 	// silence is longer than any of the operator's timers.
 	silence = 130 * time.Second
@@ -28,7 +28,7 @@ const (
 func (w *world) awaitRest(unmet func() string) (problem string) {
 	o := w.operator
 	began := later(w.now, o.back)
-	for deadline, passes := began.Add(patience), o.passes+maxPasses; w.now.Before(deadline) && o.passes < passes; {
+	for deadline, passes := began.Add(timeout), o.passes+maxPasses; w.now.Before(deadline) && o.passes < passes; {
 		if quiet := later(o.lastWrite, began).Add(silence); w.now.Before(quiet) {
 			w.step(quiet)
 			continue

@@ -18,8 +18,8 @@ const (
 	// commandTimeout is when the operator reports a command as hanging.
 	commandTimeout = 30 * time.Second
 	longestHang    = 2 * time.Minute
-	// creationPatience is how long an operator that meets no faults may take to make a pod in place of a deleted one.
-	creationPatience = 5 * time.Second
+	// creationTimeout is how long an operator that meets no faults may take to make a pod in place of a deleted one.
+	creationTimeout = 5 * time.Second
 )
 
 // commands runs what the operator puts in the background. Each is a coroutine, so that it can hang while the world goes on.
@@ -162,9 +162,9 @@ func (s *scenario) hangCommand() {
 		s.schedule("", byUser, s.upTo(10*time.Second), func() {
 			lost := pick(s.world, s.pods()...)
 			s.delete(lost)
-			s.schedule("", byUser, creationPatience, func() {
+			s.schedule("", byUser, creationTimeout, func() {
 				if made := s.Current(lost); made == nil || made.GetUID() == lost.UID {
-					s.checker.fail(outlivesCommands, "%s has no new pod after %s, while a command hangs", lost.Name, creationPatience)
+					s.checker.fail(outlivesCommands, "%s has no new pod after %s, while a command hangs", lost.Name, creationTimeout)
 				}
 				s.note(madeBesideHang, len(commands.hung) > 0)
 			})

@@ -42,7 +42,7 @@ func (c *controllers) start(cluster workload.Cluster) {
 	evictor, annotator := expiry.New(expiry.Cluster{
 		Client: cluster.Client, Live: cluster.Live, Names: cluster.Names,
 		Evict:  func(ctx context.Context, pod metav1.Object) error { return cluster.Pods.Evict(ctx, pod, false) },
-		Events: cluster.Events, Clock: cluster.Clock, Tally: &metrics.Tally{}, Namespace: cluster.Namespace,
+		Events: cluster.Events, Clock: cluster.Clock, Counters: &metrics.Counters{}, Namespace: cluster.Namespace,
 	})
 	classes := secretclass.New(cluster.Client, cluster.Live, cluster.Names, cluster.Namespace, cluster.Clock)
 	c.reconcilers, c.failures = map[actor]reconcile.Reconciler{byEvictor: evictor, byAnnotator: annotator, byClasses: classes}, map[request]int{}
@@ -58,7 +58,7 @@ func (c *controllers) notice(changed model.Object) {
 	}
 	switch changed := changed.(type) {
 	case *corev1.Pod:
-		if valid, _ := annotation.Marks(changed.Annotations); len(valid) > 0 {
+		if valid, _ := annotation.Expiries(changed.Annotations); len(valid) > 0 {
 			wake(byEvictor, changed)
 		}
 		if expiry.RestartsOnChange(changed) {

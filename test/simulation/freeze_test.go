@@ -85,7 +85,7 @@ func (m moment) reach(t *testing.T) *world {
 		w.comeToRest(t)
 		return w
 	}
-	for end := w.now.Add(patience); !slices.ContainsFunc(w.Every(), m.until); w.step(end) {
+	for end := w.now.Add(timeout); !slices.ContainsFunc(w.Every(), m.until); w.step(end) {
 		if !w.now.Before(end) {
 			t.Fatal("the moment never comes")
 		}

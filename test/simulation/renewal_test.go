@@ -13,9 +13,9 @@ import (
 const (
 	// longestLifetime is that of a token.
 	longestLifetime = time.Hour
-	// renewalPatience is how long a container may go on with a credential that has expired. A disruption budget
+	// renewalTimeout is how long a container may go on with a credential that has expired. A disruption budget
 	// holds its renewal back until then, and the instances take turns.
-	renewalPatience = 3 * time.Minute
+	renewalTimeout = 3 * time.Minute
 )
 
 // outlastCredentials keeps one instance down until every certificate and token of the others would have expired.
@@ -27,7 +27,7 @@ func (s *scenario) outlastCredentials() {
 	} else {
 		s.edit(func(spec *v1alpha1.WorkloadSpec) { spec.Image = "app:unready" })
 	}
-	for end := s.now.Add(longestLifetime + 2*renewalPatience); s.now.Before(end) && s.checker.violation == nil; {
+	for end := s.now.Add(longestLifetime + 2*renewalTimeout); s.now.Before(end) && s.checker.violation == nil; {
 		s.runFor(time.Minute)
 		s.checker.checkCredentials()
 	}
@@ -48,7 +48,7 @@ func (c *checker) checkCredentials() {
 				continue
 			}
 			for _, held := range credentialsIn(running.Files) {
-				if !held.expires.IsZero() && c.Since(held.expires) > renewalPatience {
+				if !held.expires.IsZero() && c.Since(held.expires) > renewalTimeout {
 					c.fail(renewsInTime, "%s of %s runs with a credential that expired %s ago", container.Name, pod.Name, c.Since(held.expires))
 				}
 			}

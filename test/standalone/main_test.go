@@ -131,23 +131,22 @@ func (u *user) startAlone(t *testing.T, flags ...string) *process {
 // await waits for a condition for as long as the process runs.
 func (p *process) await(t *testing.T, what string, done func() bool) {
 	t.Helper()
-	err := wait.PollUntilContextTimeout(p.ended, 20*time.Millisecond, cluster.Patience, true, func(context.Context) (bool, error) { return done(), nil })
+	err := wait.PollUntilContextTimeout(p.ended, 20*time.Millisecond, cluster.Timeout, true, func(context.Context) (bool, error) { return done(), nil })
 	if err != nil {
 		t.Fatalf("waiting for %s: %v\n%s", what, err, p.stderr)
 	}
 }
 
-func (p *process) ready(t *testing.T) *process {
+func (p *process) ready(t *testing.T) {
 	t.Helper()
 	p.await(t, "the ready line", func() bool { return strings.HasPrefix(p.stdout.String(), readyLine) })
-	return p
 }
 
 func (p *process) exitCode(t *testing.T) int {
 	t.Helper()
 	select {
 	case <-p.ended.Done():
-	case <-time.After(cluster.Patience):
+	case <-time.After(cluster.Timeout):
 		t.Fatalf("podstead %s still runs\n%s%s", p.cmd.Args[1:], p.stdout, p.stderr)
 	}
 	return p.cmd.ProcessState.ExitCode()

@@ -69,7 +69,7 @@ func TestACertificateHasTheNamesOfItsScopesAndNoOthers(t *testing.T) {
 	}
 
 	life := leaf.NotAfter.Sub(leaf.NotBefore.Add(pki.Backdate))
-	marks, _ := expiry.Marks(f.pod("w-0").Annotations)
+	marks, _ := expiry.Annotations(f.pod("w-0").Annotations)
 	if life < 48*time.Minute || life > time.Hour || len(marks) != 1 || !marks[0].At.Equal(leaf.NotAfter.Add(-life/6).Truncate(time.Second)) {
 		t.Errorf("it lasts %s until %s, and the pod's marks are %v", life, leaf.NotAfter, marks)
 	}
@@ -123,14 +123,14 @@ func TestAFailingCommandIsReportedAndEndsInEviction(t *testing.T) {
 	f.generatedClass(``)
 	f.run(noDrain, f.tlsGrant(`lifetime: 40s, rotation: {tolerates: reload, command: [sh, -c, "cat /tls/tls.key; exit 9"]}`))
 	first := f.pod("w-0")
-	before, _ := expiry.Marks(first.Annotations)
+	before, _ := expiry.Annotations(first.Annotations)
 
 	f.awaitEvent(v1alpha1.ReasonRotationFailing, "exit code 9")
 	f.AwaitPod("w-0", func(pod *corev1.Pod) error {
 		if pod.UID != first.UID {
 			return nil
 		}
-		if marks, _ := expiry.Marks(pod.Annotations); !slices.Equal(marks, before) {
+		if marks, _ := expiry.Annotations(pod.Annotations); !slices.Equal(marks, before) {
 			t.Errorf("the mark moved from %v to %v", before, marks)
 		}
 		return fmt.Errorf("it is the same pod")

@@ -18,9 +18,9 @@ const hangingGrant = `{hardening: {user: 1000, writablePaths: [/tmp]}, grants: [
 
 func TestAHungCommandHoldsUpNothingAndIsNotStartedOverAndOver(t *testing.T) {
 	f := newFixture(t)
-	f.setSecret("s", `{key: first}`)
+	f.setSecret(`{key: first}`)
 	f.run(`{replicas: 2}`, hangingGrant)
-	f.setSecret("s", `{key: second}`)
+	f.setSecret(`{key: second}`)
 	starts := func(ctx context.Context) error {
 		if got, err := f.TryExec(ctx, "w-1", "main", "cat", "/tmp/starts"); err != nil || got != "started" {
 			return fmt.Errorf("it has noted %q: %w", got, err)
@@ -42,7 +42,7 @@ func TestAHungCommandHoldsUpNothingAndIsNotStartedOverAndOver(t *testing.T) {
 	f.check(starts(t.Context()))
 
 	// What the status advises.
-	f.setSecret("s", `{key: third}`)
+	f.setSecret(`{key: third}`)
 	f.Exec("w-1", "main", "sh", "-c", "touch /tmp/go; kill $(ps -o pid,args | awk '$2 == \"sleep\" && $3 == 3600 {print $1}')")
 	f.Exec("w-0", "main", "sh", "-c", "touch /tmp/go; kill $(ps -o pid,args | awk '$2 == \"sleep\" && $3 == 3600 {print $1}') 2>/dev/null; true")
 	f.awaitOutput("w-1", "main", "cat /tmp/read", "third")
@@ -51,7 +51,7 @@ func TestAHungCommandHoldsUpNothingAndIsNotStartedOverAndOver(t *testing.T) {
 
 func TestAKeyThatIsRemovedIsGoneBeforeTheReload(t *testing.T) {
 	f := newFixture(t)
-	f.setSecret("s", `{key: first, revoked: old}`)
+	f.setSecret(`{key: first, revoked: old}`)
 	f.run(`{hardening: {user: 1000, writablePaths: [/tmp]}, grants: [{name: g, secret: s, mountPath: /g,
 		rotation: {tolerates: reload, command: [sh, -c, 'cat /g/* >/tmp/read; true']}}]}`)
 	f.check(f.patch(&corev1.Secret{}, "s", `{"data": {"revoked": null}}`))

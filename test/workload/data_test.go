@@ -69,7 +69,7 @@ func TestAClaimOfYourOwnThatIsBeingDeletedKeepsItsPods(t *testing.T) {
 	}
 	f.awaitCondition("w", v1alpha1.ConditionReady, v1alpha1.ReasonClaimBeingDeleted, "extra (w-0)")
 	f.edit(`{env: [{name: A, value: b}]}`)
-	f.mark("plain", `"podstead.dev/expires-at.a": `+passed)
+	f.annotate("plain", `"podstead.dev/expires-at.a": `+passed)
 	f.awaitEvent("EvictionWaiting", "claim plain is being deleted")
 	f.wantKept(instance)
 	f.wantKept(plain)

@@ -14,14 +14,14 @@ import (
 
 const passed = `"2020-01-01T00:00:00Z"`
 
-func (f *fixture) plainPod(name, metadata, container string) *corev1.Pod {
+func (f *fixture) plainPod(name, metadata, container string) {
 	f.t.Helper()
 	f.Apply(`{apiVersion: v1, kind: Pod, metadata: {name: %s, %s}, spec: {containers: [{name: main, image: %s, command: %s, %s}]}}`,
 		name, metadata, f.expand("IMAGE1"), cluster.Idle, container)
-	return f.AwaitPod(name, cluster.Ready)
+	f.AwaitPod(name, cluster.Ready)
 }
 
-func (f *fixture) mark(pod, annotations string) {
+func (f *fixture) annotate(pod, annotations string) {
 	f.t.Helper()
 	f.check(f.patch(&corev1.Pod{}, pod, `{"metadata": {"annotations": {`+annotations+`}}}`))
 }
@@ -44,7 +44,7 @@ func TestAnyPodIsEvictedAtItsEarliestMarkOnceItsBudgetAllows(t *testing.T) {
 	f.Apply(budget, 1)
 	f.awaitBudget(1, 0)
 
-	f.mark("expiring", `"podstead.dev/expires-at.bad": "soon", "podstead.dev/expires-at.late": "2999-01-01T00:00:00Z", "restarter.stackable.tech/expires-at.x": `+passed)
+	f.annotate("expiring", `"podstead.dev/expires-at.bad": "soon", "podstead.dev/expires-at.late": "2999-01-01T00:00:00Z", "restarter.stackable.tech/expires-at.x": `+passed)
 	f.awaitEvent("MalformedExpiry", "expires-at.bad")
 	f.awaitEvent("EvictionWaiting", "disruption budget")
 	f.AwaitPod("expiring", cluster.Ready)
@@ -62,7 +62,7 @@ func TestAnOwnersExpiredPodsGoOneAtATime(t *testing.T) {
 	}
 	f.watchServing(2)
 	for name := range old {
-		f.mark(name, `"podstead.dev/expires-at.a": `+passed)
+		f.annotate(name, `"podstead.dev/expires-at.a": `+passed)
 	}
 	for name, uid := range old {
 		f.awaitReplaced(name, uid)
@@ -75,7 +75,7 @@ func TestAMarkOnAWorkloadsPodEvictsItEvenUnderManual(t *testing.T) {
 	f.watchServing(1)
 	before := f.containers()
 	for _, name := range []string{"w-0", "w-1"} {
-		f.mark(name, `"podstead.dev/expires-at.theirs": `+passed)
+		f.annotate(name, `"podstead.dev/expires-at.theirs": `+passed)
 	}
 	for _, name := range []string{"w-0", "w-1"} {
 		f.awaitReplaced(name, before[name+"/main"].pod)
@@ -91,7 +91,7 @@ func TestAPodThatAsksIsEvictedWhenWhatItUsesChanges(t *testing.T) {
 	setExempt := func(value string) {
 		f.Apply(`{apiVersion: v1, kind: Secret, metadata: {name: exempt, labels: {podstead.dev/ignore-changes: "true"}}, stringData: {a: %s}}`, value)
 	}
-	f.setSecret("s", `{a: first-password, b: first}`)
+	f.setSecret(`{a: first-password, b: first}`)
 	setExempt("first")
 	f.plainPod("affected", asks, uses("s", "a"))
 	f.plainPod("exempt", asks, uses("exempt", "a"))
@@ -106,7 +106,7 @@ func TestAPodThatAsksIsEvictedWhenWhatItUsesChanges(t *testing.T) {
 	f.wantKeptSecret("first-password")
 
 	setExempt("second")
-	f.setSecret("s", `{a: second, b: first}`)
+	f.setSecret(`{a: second, b: first}`)
 	f.AwaitPods("exempt", "other-key", "unasked")
 	f.Cluster.Consistently(t, "the others staying", time.Second, func(context.Context) error {
 		if annotations := f.pod("other-key").Annotations; len(annotations) != 2 || len(f.pod("exempt").Annotations) != 2 {

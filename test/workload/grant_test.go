@@ -18,9 +18,10 @@ import (
 	"github.com/podstead/podstead/test/framework/cluster"
 )
 
-func (f *fixture) setSecret(name, data string) {
+// setSecret writes Secret s.
+func (f *fixture) setSecret(data string) {
 	f.t.Helper()
-	f.Apply(`{apiVersion: v1, kind: Secret, metadata: {name: %s}, stringData: %s}`, name, data)
+	f.Apply(`{apiVersion: v1, kind: Secret, metadata: {name: s}, stringData: %s}`, data)
 }
 
 // awaitOutput waits until a shell command prints want, and every rotation is over.
@@ -52,11 +53,11 @@ func TestEachToleranceDisturbsWhatItAllows(t *testing.T) {
 	} {
 		t.Run(name, func(t *testing.T) {
 			f := newFixture(t)
-			f.setSecret("s", `{key: first}`)
+			f.setSecret(`{key: first}`)
 			f.run(noDrain, `{sidecars: [{name: side, image: IMAGE1, memory: 32Mi, cpu: 1m, hardening: {user: 1000, writablePaths: [/tmp]}, `+
 				noteAndIdle+`, grants: [{name: g, secret: s, `+c.grant+`}]}]}`)
 			before := f.containers()
-			f.setSecret("s", `{key: second}`)
+			f.setSecret(`{key: second}`)
 			grants := f.awaitOutput("w-0", "side", c.shows, "second")
 			f.wantRestarted(before, c.disturbed...)
 			if len(grants) != 1 || grants[0].Container != "side" || grants[0].Pending != 0 || grants[0].LastRotationProof != c.proof {
@@ -68,11 +69,11 @@ func TestEachToleranceDisturbsWhatItAllows(t *testing.T) {
 
 func TestFilesThatCannotBeReadBackAreGivenTimeToSettle(t *testing.T) {
 	f := newFixture(t)
-	f.setSecret("s", `{key: first}`)
+	f.setSecret(`{key: first}`)
 	f.run(`{command: [/bin/sh, -c, "trap exit TERM; /bin/httpd -f -p 8080 -h / & wait"], env: [{name: PATH, value: /nowhere}],
 		grants: [{name: g, secret: s, mountPath: /g, rotation: {tolerates: reload}}]}`)
 	before := f.containers()
-	f.setSecret("s", `{key: second}`)
+	f.setSecret(`{key: second}`)
 	f.awaitEvent("Rotated", "grant g of main in w-0")
 	if got := f.Exec("w-0", "main", "/bin/cat", "/g/key"); got != "second" {
 		t.Errorf("the rotation counts as done, but the file holds %q", got)
@@ -89,20 +90,20 @@ func TestOnlyUsedKeysCountAndChangesTogetherCostOneRestart(t *testing.T) {
 	setConfig := func(value string) {
 		f.Apply(`{apiVersion: v1, kind: ConfigMap, metadata: {name: c}, data: {level: %s}}`, value)
 	}
-	f.setSecret("s", `{used: first, unused: first, frozen: first}`)
+	f.setSecret(`{used: first, unused: first, frozen: first}`)
 	setConfig("first")
 	f.run(`{replicas: 2, grants: [{name: a, secret: s, env: {A: used}}, {name: b, configMap: c, mountPath: /b},
 		{name: c, secret: s, env: {C: frozen}, rotation: {tolerates: ignore}}]}`)
 	f.watchServing(1)
 	stop := f.traffic()
 
-	f.setSecret("s", `{used: first, unused: second, frozen: second}`)
+	f.setSecret(`{used: first, unused: second, frozen: second}`)
 	f.change(`{pod: {labels: {after: that}}}`)
 	if grants := get[v1alpha1.Workload](f, "w").Status.Grants; grants[0].Pending+grants[2].Pending > 0 {
 		t.Errorf("the status says %+v", grants)
 	}
 
-	f.setSecret("s", `{used: `+password+`, unused: second, frozen: second}`)
+	f.setSecret(`{used: ` + password + `, unused: second, frozen: second}`)
 	setConfig("second")
 	for _, pod := range []string{"w-1", "w-0"} {
 		f.awaitOutput(pod, "main", "echo $A $(cat /b/level) $C", password+" second first")
@@ -136,18 +137,18 @@ func (f *fixture) wantKeptSecret(value string) {
 
 func TestAChangeToAnInitContainersGrantReplacesThePod(t *testing.T) {
 	f := newFixture(t)
-	f.setSecret("s", `{key: first}`)
+	f.setSecret(`{key: first}`)
 	f.run(noDrain, withVolume, `{initContainers: [{name: init, image: IMAGE1, SMALL, command: [cp, /g/key, /data/read],
 		volumeMounts: [{name: data, mountPath: /data}], grants: [{name: g, secret: s, mountPath: /g}]}]}`)
 	before := f.containers()
-	f.setSecret("s", `{key: second}`)
+	f.setSecret(`{key: second}`)
 	f.awaitOutput("w-0", "main", "cat /data/read", "second")
 	f.wantRestarted(before, "w-0")
 }
 
 func TestAnInstanceComesBackWhileItsSourceIsMissing(t *testing.T) {
 	f := newFixture(t)
-	f.setSecret("s", `{key: first}`)
+	f.setSecret(`{key: first}`)
 	f.run(`{grants: [{name: g, secret: s, mountPath: /g}]}`)
 	f.Delete("s", &corev1.Secret{})
 	f.awaitCondition("w", v1alpha1.ConditionDegraded, v1alpha1.ReasonGrantUnavailable, "Secret s")

@@ -38,14 +38,14 @@ func TestARevisionThatCrashesOnceItIsReadyStopsAtOneInstance(t *testing.T) {
 
 func TestAPasswordThatBreaksASidecarReachesOneInstance(t *testing.T) {
 	f := newFixture(t)
-	f.setSecret("s", `{key: good}`)
+	f.setSecret(`{key: good}`)
 	f.run(`{replicas: 3, sidecars: [{name: side, image: IMAGE1, SMALL, grants: [{name: g, secret: s, env: {VALUE: key}}],
 		command: [sh, -c, '[ $VALUE != bad ] || exit 1; trap exit TERM; sleep inf & wait']}]}`)
 	before := f.containers()
-	f.setSecret("s", `{key: bad}`)
+	f.setSecret(`{key: bad}`)
 	f.awaitCondition("w", v1alpha1.ConditionReady, v1alpha1.ReasonRotating, "halted", "in w-2", "correct Secret s")
 	f.wantRestarted(before, "w-2/side")
-	f.setSecret("s", `{key: better}`)
+	f.setSecret(`{key: better}`)
 	f.awaitOutput("w-0", "side", "printf $VALUE", "better")
 }
 

@@ -58,7 +58,7 @@ func TestTheDefaultWorkloadRunsUnderOpenShiftsRules(t *testing.T) {
 		return nil
 	})
 	f.admitSlices(`authorizer.group('discovery.k8s.io').resource('endpointslices').subresource('restricted').namespace(request.namespace).check('create').allowed()`)
-	f.setSecret("s", `{key: first}`)
+	f.setSecret(`{key: first}`)
 	f.run(sidecar("IMAGE1"), `{grants: [{name: g, secret: s, mountPath: /g}]}`)
 	f.awaitEvent("FSGroupRefused", "w-0")
 	f.awaitOutput("w-0", "main", "cat /g/key", "first")

@@ -14,7 +14,7 @@ import (
 
 func TestQuantitiesAreSpeltAsInAPod(t *testing.T) {
 	f := newFixture(t)
-	apply := func(cpu, size, divisor string, flags ...string) *v1alpha1.Workload {
+	apply := func(cpu, size, divisor string, flags ...string) {
 		t.Helper()
 		command := f.Cluster.Command(t.Context(), cluster.Binary(t), append([]string{"kubectl", "apply", "-n", f.Name, "-f", "-"}, flags...)...)
 		command.Stdin = strings.NewReader(strings.NewReplacer("CPU", cpu, "SIZE", size, "DIVISOR", divisor).Replace(f.expand(`
@@ -33,7 +33,7 @@ spec:
   instances: [{name: a, cpu: CPU, memory: SIZE}]`)))
 		_, err := cluster.Output(command)
 		f.check(err)
-		return f.AwaitWorkload("w")
+		f.AwaitWorkload("w")
 	}
 	apply("0.05", "33.3Mi", "0.001")
 	if got := f.Exec("w-a-0", "main", "sh", "-c", "echo $MILLI"); got != "50" {

@@ -88,8 +88,8 @@ func (p *Plan) disown(object metav1.Object) {
 	object.SetOwnerReferences(slices.DeleteFunc(object.GetOwnerReferences(), func(o metav1.OwnerReference) bool { return o.UID == p.SetUID }))
 }
 
-// mark leaves alone an object that has the Workload's label, as the operator may have changed the others since.
-func (a *Adoption) mark(object metav1.Object, with map[string]string) {
+// setLabels leaves alone an object that has the Workload's label, as the operator may have changed the others since.
+func (a *Adoption) setLabels(object metav1.Object, with map[string]string) {
 	if _, marked := object.GetLabels()[v1alpha1.LabelWorkload]; !marked {
 		object.SetLabels(labels.Merge(object.GetLabels(), with))
 	}
@@ -103,7 +103,7 @@ func (a *Adoption) instanceLabels(ordinal int32) map[string]string {
 func (a *Adoption) label(ctx context.Context) error {
 	for _, name := range slices.Sorted(maps.Keys(a.Claims)) {
 		err := edit(ctx, a.namespace, name, func(claim *corev1.PersistentVolumeClaim) {
-			a.mark(claim, a.instanceLabels(a.Claims[name]))
+			a.setLabels(claim, a.instanceLabels(a.Claims[name]))
 			a.disown(claim)
 			// Argo CD spares a claim with no owner only while its StatefulSet stands.
 			render.ProtectFromPruning(claim)
@@ -114,7 +114,7 @@ func (a *Adoption) label(ctx context.Context) error {
 	}
 	for _, name := range slices.Sorted(maps.Keys(a.Pods)) {
 		err := edit(ctx, a.namespace, name, func(pod *corev1.Pod) {
-			a.mark(pod, labels.Merge(a.instanceLabels(a.Pods[name]), labels.Set{v1alpha1.LabelRouted: "true", v1alpha1.LabelBudgeted: "true"}))
+			a.setLabels(pod, labels.Merge(a.instanceLabels(a.Pods[name]), labels.Set{v1alpha1.LabelRouted: "true", v1alpha1.LabelBudgeted: "true"}))
 		})
 		if err != nil {
 			return err
@@ -161,14 +161,14 @@ func (a *Adoption) asPlanned(set *appsv1.StatefulSet) bool {
 
 func (a *Adoption) labelRelated(ctx context.Context) error {
 	for _, name := range a.Services {
-		if err := edit(ctx, a.namespace, name, func(service *corev1.Service) { a.mark(service, render.Selector(a.Workload)) }); err != nil {
+		if err := edit(ctx, a.namespace, name, func(service *corev1.Service) { a.setLabels(service, render.Selector(a.Workload)) }); err != nil {
 			return err
 		}
 	}
 	if a.Budget == "" {
 		return nil
 	}
-	return edit(ctx, a.namespace, a.Budget, func(budget *policyv1.PodDisruptionBudget) { a.mark(budget, render.Selector(a.Workload)) })
+	return edit(ctx, a.namespace, a.Budget, func(budget *policyv1.PodDisruptionBudget) { a.setLabels(budget, render.Selector(a.Workload)) })
 }
 
 // selectRouted is needed because the old pods have no readiness gate: only a label takes one out of a Service.

@@ -47,7 +47,10 @@ func FuzzAWorkloadIsJudgedAndWhatPassesCanBeRendered(f *testing.F) {
 			t.Errorf("check passes what render refuses: %v", err)
 		}
 		for _, w := range workloads {
-			for range render.Objects(w.Workload, w.Templates, w.Instances.Wanted[:min(len(w.Instances.Wanted), 3)]) {
+			for object := range render.Objects(w.Workload, w.Templates, w.Instances.Wanted[:min(len(w.Instances.Wanted), 3)]) {
+				if object.GetObjectKind().GroupVersionKind().Empty() {
+					t.Errorf("a %T has no kind", object)
+				}
 			}
 			restored, err := render.SpecIn(render.History(w.Workload, w.Templates))
 			if err != nil {

@@ -80,8 +80,8 @@ func describeInstance(seen *diagnose.InstanceSummary) Instance {
 	described := Instance{
 		Name: seen.Name, Template: seen.Instance.Template, Ordinal: seen.Ordinal, Wanted: seen.Wanted, Updated: seen.Updated, Containers: []Container{},
 	}
-	if seen.Trouble != "" {
-		described.Message = seen.Name + " " + seen.Trouble
+	if seen.Cause != "" {
+		described.Message = seen.Name + " " + seen.Cause
 	}
 	pod := seen.Pod
 	switch {

@@ -105,12 +105,12 @@ func rawLayer(entries ...tarEntry) v1.Layer {
 type testRegistry struct{ pushHost, host string }
 
 func newRegistry(t *testing.T, intercept func(w http.ResponseWriter, r *http.Request) (handled bool)) testRegistry {
-	real := registry.New(registry.Logger(log.New(io.Discard, "", 0)))
-	back := httptest.NewServer(real)
+	upstream := registry.New(registry.Logger(log.New(io.Discard, "", 0)))
+	back := httptest.NewServer(upstream)
 	t.Cleanup(back.Close)
 	front := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		if intercept == nil || !intercept(w, r) {
-			real.ServeHTTP(w, r)
+			upstream.ServeHTTP(w, r)
 		}
 	}))
 	t.Cleanup(front.Close)

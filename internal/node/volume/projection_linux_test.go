@@ -89,7 +89,7 @@ func TestALateSecretWakesThePod(t *testing.T) {
 	f.secret("s", "late")
 	select {
 	case <-f.woken:
-	case <-time.After(cluster.Patience):
+	case <-time.After(cluster.Timeout):
 		t.Fatal("the pod was not woken")
 	}
 	check(t, f.manager.SetUp(t.Context(), pod))
@@ -142,7 +142,7 @@ func TestANewManagerKeepsFilesWhoseSourceIsGone(t *testing.T) {
 		if !strings.Contains(event, `FailedMount Volume "v" keeps its old files`) {
 			t.Errorf("event: %s", event)
 		}
-	case <-time.After(cluster.Patience):
+	case <-time.After(cluster.Timeout):
 		t.Fatal("no event told of the missing Secret")
 	}
 	f.secret("s", "two")

@@ -20,7 +20,7 @@ import (
 
 	"github.com/podstead/podstead/internal/operator/metrics"
 	"github.com/podstead/podstead/internal/operator/pace"
-	marks "github.com/podstead/podstead/internal/workload/expiry"
+	"github.com/podstead/podstead/internal/workload/expiry"
 	"github.com/podstead/podstead/internal/workload/render"
 )
 
@@ -29,25 +29,25 @@ const (
 	blockedRetry = 2 * time.Second
 	// infancy is how long an owner's new pod gets to become ready.
 	infancy = 30 * time.Second
-	// successorPatience is how long an owner gets to make a pod in place of an evicted one.
-	successorPatience = time.Minute
+	// successorTimeout is how long an owner gets to make a pod in place of an evicted one.
+	successorTimeout = time.Minute
 )
 
 // evictor has a single worker, so that no two evictions are decided at once.
 type evictor struct {
-	pods   client.Reader
-	live   client.Reader
-	evict  func(ctx context.Context, pod metav1.Object) error
-	events events.EventRecorder
-	tally  *metrics.Tally
-	clock  clock.PassiveClock
-	last   map[types.UID]eviction
+	pods     client.Reader
+	live     client.Reader
+	evict    func(ctx context.Context, pod metav1.Object) error
+	events   events.EventRecorder
+	counters *metrics.Counters
+	clock    clock.PassiveClock
+	last     map[types.UID]eviction
 }
 
 func newEvictor(cluster Cluster) *evictor {
 	return &evictor{
 		pods: cluster.Client, live: cluster.Live, evict: cluster.Evict,
-		events: cluster.Events, tally: cluster.Tally, clock: cluster.Clock, last: map[types.UID]eviction{},
+		events: cluster.Events, counters: cluster.Counters, clock: cluster.Clock, last: map[types.UID]eviction{},
 	}
 }
 
@@ -63,25 +63,25 @@ func (e *evictor) Reconcile(ctx context.Context, request reconcile.Request) (rec
 	subject, waiting := metrics.PlainPods(request.Namespace), false
 	defer func() {
 		if !waiting {
-			e.tally.Release(subject, func(pod string) bool { return pod == request.Name })
+			e.counters.Release(subject, func(pod string) bool { return pod == request.Name })
 		}
 	}()
 	pod := &corev1.Pod{}
 	if err := e.pods.Get(ctx, request.NamespacedName, pod); err != nil || pod.DeletionTimestamp != nil || render.Ended(pod) {
 		return reconcile.Result{}, client.IgnoreNotFound(err)
 	}
-	valid, malformed := marks.Marks(pod.Annotations)
+	valid, malformed := expiry.Annotations(pod.Annotations)
 	if len(malformed) > 0 {
 		e.warn(pod, "MalformedExpiry", "Ignoring %s: write the time as in 2030-01-31T12:00:00Z", strings.Join(malformed, ", "))
 	}
 	// A Workload evicts its own expired pods, within its budget.
 	owner, ours := foreignOwner(pod)
-	if len(valid) == 0 || ours || marks.BeingRestored(pod) {
+	if len(valid) == 0 || ours || expiry.BeingRestored(pod) {
 		return reconcile.Result{}, nil
 	}
-	now, expired := e.clock.Now(), marks.Format(valid[0].At)
+	now, expired := e.clock.Now(), expiry.Format(valid[0].At)
 	due := valid[0].At
-	// A mark in a pod template makes every successor expire at birth, which must not become a tight loop.
+	// An expiry annotation in a pod template makes every successor expire at birth, which must not become a tight loop.
 	if grown := pod.CreationTimestamp.Add(infancy); owner != nil && !serving(pod) && grown.After(due) {
 		due = grown
 	}
@@ -95,7 +95,7 @@ func (e *evictor) Reconcile(ctx context.Context, request reconcile.Request) (rec
 		if err := e.pods.List(ctx, &family, client.InNamespace(pod.Namespace), client.MatchingFields{ownerIndex: string(owner.UID)}); err != nil {
 			return reconcile.Result{}, err
 		}
-		maps.DeleteFunc(e.last, func(_ types.UID, last eviction) bool { return now.Sub(last.at) > successorPatience })
+		maps.DeleteFunc(e.last, func(_ types.UID, last eviction) bool { return now.Sub(last.at) > successorTimeout })
 		if awaited := awaited(family.Items, e.last[owner.UID]); awaited != "" {
 			e.warn(pod, "EvictionWaiting", "Expired at %s, and waiting for %s", expired, awaited)
 			return reconcile.Result{RequeueAfter: blockedRetry}, nil
@@ -112,7 +112,7 @@ func (e *evictor) Reconcile(ctx context.Context, request reconcile.Request) (rec
 
 	err := e.evict(ctx, pod)
 	if apierrors.IsTooManyRequests(err) {
-		e.tally.Blocked(subject, pod.Name)
+		e.counters.Blocked(subject, pod.Name)
 	}
 	// Unless it was plainly refused, it may have happened.
 	if len(family.Items) > 0 && !apierrors.IsTooManyRequests(err) && !apierrors.IsForbidden(err) && !apierrors.IsInternalError(err) {
@@ -120,8 +120,8 @@ func (e *evictor) Reconcile(ctx context.Context, request reconcile.Request) (rec
 	}
 	switch {
 	case err == nil:
-		why := fmt.Sprintf("Evicted, as its mark %s passed at %s", valid[0].Key, expired)
-		if valid[0].Key == changeMark {
+		why := fmt.Sprintf("Evicted, as its expiry annotation %s passed at %s", valid[0].Key, expired)
+		if valid[0].Key == sourcesChanged {
 			why = "Evicted, as a Secret or ConfigMap that it uses has changed"
 		}
 		log.FromContext(ctx).Info(why, "reason", "Expired")

@@ -41,7 +41,7 @@ func TestAPodIsMarkedOnlyForAChangeSinceItStarted(t *testing.T) {
 		if err := judge(pod, consumed{Key: step.key, Digests: map[string]string{"Secret/s": step.digest}}, time.Now()); err != nil {
 			t.Fatal(err)
 		}
-		if _, marked := pod.Annotations[changeMark]; marked != step.marked {
+		if _, marked := pod.Annotations[sourcesChanged]; marked != step.marked {
 			t.Errorf("when %s, marked is %t", step.what, marked)
 		}
 	}

@@ -1,5 +1,5 @@
-// Package expiry serves any pod, whoever made it: it marks those whose Secrets and ConfigMaps
-// have changed, if they ask for that, and evicts those whose mark has passed.
+// Package expiry serves any pod, whoever made it: it annotates those whose Secrets and ConfigMaps
+// have changed, if they ask for that, and evicts those whose expiry has passed.
 package expiry
 
 import (
@@ -23,7 +23,7 @@ import (
 	"github.com/podstead/podstead/internal/operator/evict"
 	"github.com/podstead/podstead/internal/operator/metrics"
 	"github.com/podstead/podstead/internal/operator/source"
-	marks "github.com/podstead/podstead/internal/workload/expiry"
+	"github.com/podstead/podstead/internal/workload/expiry"
 	"github.com/podstead/podstead/internal/workload/grant"
 )
 
@@ -35,24 +35,24 @@ const ownerIndex = "owner"
 // Cluster is all that the controllers reach outside themselves, so that a simulation can stand in for it.
 type Cluster struct {
 	// Client reads from a cache that has every pod, and Live from the API server.
-	Client client.Client
-	Live   client.Reader
-	Names  source.Names
-	Evict  func(ctx context.Context, pod metav1.Object) error
-	Events events.EventRecorder
-	Clock  clock.PassiveClock
-	Tally  *metrics.Tally
+	Client   client.Client
+	Live     client.Reader
+	Names    source.Names
+	Evict    func(ctx context.Context, pod metav1.Object) error
+	Events   events.EventRecorder
+	Clock    clock.PassiveClock
+	Counters *metrics.Counters
 	// Namespace is the operator's own.
 	Namespace string
 }
 
 // New returns reconcilers that remember nothing yet, and that no manager runs.
 func New(cluster Cluster) (evicting, marking reconcile.Reconciler) {
-	return newEvictor(cluster), newMarker(cluster)
+	return newEvictor(cluster), newAnnotator(cluster)
 }
 
 // Register adds both controllers to a manager whose cache has every pod. namespace is the operator's own.
-func Register(ctx context.Context, mgr manager.Manager, names source.Names, tally *metrics.Tally, namespace string) error {
+func Register(ctx context.Context, mgr manager.Manager, names source.Names, counters *metrics.Counters, namespace string) error {
 	pods := mgr.GetCache()
 	err := pods.IndexField(ctx, &corev1.Pod{}, ownerIndex, func(pod client.Object) []string {
 		if owner, _ := foreignOwner(pod); owner != nil {
@@ -70,7 +70,7 @@ func Register(ctx context.Context, mgr manager.Manager, names source.Names, tall
 	cluster := Cluster{
 		Client: mgr.GetClient(), Live: mgr.GetAPIReader(), Names: names,
 		Evict:  func(ctx context.Context, pod metav1.Object) error { return evict.Pod(ctx, kube, pod, false) },
-		Events: mgr.GetEventRecorder("podstead-operator"), Clock: clock.RealClock{}, Tally: tally, Namespace: namespace,
+		Events: mgr.GetEventRecorder("podstead-operator"), Clock: clock.RealClock{}, Counters: counters, Namespace: namespace,
 	}
 	those := func(wanted func(client.Object) bool) watch.Source {
 		filter := predicate.NewPredicateFuncs(wanted)
@@ -84,7 +84,7 @@ func Register(ctx context.Context, mgr manager.Manager, names source.Names, tall
 	if err != nil {
 		return err
 	}
-	marking := newMarker(cluster)
+	marking := newAnnotator(cluster)
 	return builder.ControllerManagedBy(mgr).Named("restart-on-change").
 		WatchesRawSource(those(func(pod client.Object) bool {
 			return RestartsOnChange(pod) || pod.GetAnnotations()[annotationConsumed] != ""
@@ -103,7 +103,7 @@ func KeepEssentials(pod *corev1.Pod) {
 		},
 		Status: corev1.PodStatus{Phase: pod.Status.Phase},
 	}
-	if marks.BeingRestored(pod) {
+	if expiry.BeingRestored(pod) {
 		kept.Labels = pod.Labels
 		for _, container := range pod.Spec.InitContainers {
 			kept.Spec.InitContainers = append(kept.Spec.InitContainers, corev1.Container{Name: container.Name})
@@ -115,7 +115,7 @@ func KeepEssentials(pod *corev1.Pod) {
 		}
 	}
 	for key, value := range pod.Annotations {
-		if marks.IsMark(key) || key == annotationConsumed {
+		if expiry.IsAnnotation(key) || key == annotationConsumed {
 			metav1.SetMetaDataAnnotation(&kept.ObjectMeta, key, value)
 		}
 	}
@@ -133,7 +133,7 @@ func foreignOwner(pod client.Object) (owner *metav1.OwnerReference, ours bool) {
 
 func marked(pod client.Object) bool {
 	for key := range pod.GetAnnotations() {
-		if marks.IsMark(key) {
+		if expiry.IsAnnotation(key) {
 			return true
 		}
 	}

@@ -41,22 +41,22 @@ var conditions = []string{v1alpha1.ConditionReady, v1alpha1.ConditionReconciling
 
 // Register has a manager serve the metrics while it leads: two replicas would count each Workload twice.
 // namespaces must know their metadata.
-func Register(mgr manager.Manager, namespaces client.Reader) (*Tally, error) {
-	tally := &Tally{}
-	return tally, mgr.Add(manager.RunnableFunc(func(ctx context.Context) error {
+func Register(mgr manager.Manager, namespaces client.Reader) (*Counters, error) {
+	counters := &Counters{}
+	return counters, mgr.Add(manager.RunnableFunc(func(ctx context.Context) error {
 		pods, err := mgr.GetCache().GetInformer(ctx, &corev1.Pod{})
 		if err != nil {
 			return err
 		}
 		starts := newStartTimer(clock.RealClock{})
 		_, err = pods.AddEventHandler(starts)
-		return errors.Join(err, metrics.Registry.Register(starts.durations), metrics.Registry.Register(collector{mgr.GetClient(), namespaces, tally}))
+		return errors.Join(err, metrics.Registry.Register(starts.durations), metrics.Registry.Register(collector{mgr.GetClient(), namespaces, counters}))
 	}))
 }
 
 type collector struct {
 	workloads, namespaces client.Reader
-	tally                 *Tally
+	counters              *Counters
 }
 
 func (collector) Describe(descriptions chan<- *prometheus.Desc) {
@@ -75,7 +75,7 @@ func (c collector) Collect(samples chan<- prometheus.Metric) {
 	}
 	for i := range workloads.Items {
 		workload := &workloads.Items[i]
-		out, counted := series{samples, Of(workload)}, c.tally.read(Of(workload))
+		out, counted := series{samples, Of(workload)}, c.counters.read(Of(workload))
 		out.status(workload)
 		out.evictions(counted)
 		// Zeros let increase() see the first of each.
@@ -83,12 +83,12 @@ func (c collector) Collect(samples chan<- prometheus.Metric) {
 			out.rotations(counted)
 		}
 	}
-	for _, subject := range c.tally.plainPods() {
+	for _, subject := range c.counters.plainPods() {
 		namespace := &metav1.PartialObjectMetadata{TypeMeta: metav1.TypeMeta{APIVersion: "v1", Kind: "Namespace"}}
 		if apierrors.IsNotFound(c.namespaces.Get(ctx, client.ObjectKey{Name: subject.Namespace}, namespace)) {
-			c.tally.Forget(subject.NamespacedName)
+			c.counters.Forget(subject.NamespacedName)
 		} else {
-			series{samples, subject}.evictions(c.tally.read(subject))
+			series{samples, subject}.evictions(c.counters.read(subject))
 		}
 	}
 }

@@ -27,8 +27,8 @@ func PlainPods(namespace string) Subject {
 	return Subject{NamespacedName: types.NamespacedName{Namespace: namespace}}
 }
 
-// Tally counts what has happened. Its zero value is ready for use.
-type Tally struct {
+// Counters counts what has happened. Its zero value is ready for use.
+type Counters struct {
 	mu       sync.Mutex
 	subjects map[types.NamespacedName]*counts
 }
@@ -42,14 +42,14 @@ type counts struct {
 }
 
 // Rotated counts one rotation.
-func (t *Tally) Rotated(subject Subject, rotation plan.RotationResult) {
+func (t *Counters) Rotated(subject Subject, rotation plan.RotationResult) {
 	t.mu.Lock()
 	defer t.mu.Unlock()
 	t.open(subject).rotations[rotation]++
 }
 
 // Blocked counts a pod's eviction, however often it is refused before Release.
-func (t *Tally) Blocked(subject Subject, pod string) {
+func (t *Counters) Blocked(subject Subject, pod string) {
 	t.mu.Lock()
 	defer t.mu.Unlock()
 	if counted := t.open(subject); !counted.waiting.Has(pod) {
@@ -59,7 +59,7 @@ func (t *Tally) Blocked(subject Subject, pod string) {
 }
 
 // Release ends the wait of the pods that are no longer to be evicted.
-func (t *Tally) Release(subject Subject, released func(pod string) bool) {
+func (t *Counters) Release(subject Subject, released func(pod string) bool) {
 	t.mu.Lock()
 	defer t.mu.Unlock()
 	if counted := t.subjects[subject.NamespacedName]; counted != nil {
@@ -68,13 +68,13 @@ func (t *Tally) Release(subject Subject, released func(pod string) bool) {
 }
 
 // Forget drops the counts of a subject that is gone.
-func (t *Tally) Forget(name types.NamespacedName) {
+func (t *Counters) Forget(name types.NamespacedName) {
 	t.mu.Lock()
 	defer t.mu.Unlock()
 	delete(t.subjects, name)
 }
 
-func (t *Tally) open(subject Subject) *counts {
+func (t *Counters) open(subject Subject) *counts {
 	if t.subjects == nil {
 		t.subjects = map[types.NamespacedName]*counts{}
 	}
@@ -85,7 +85,7 @@ func (t *Tally) open(subject Subject) *counts {
 }
 
 // read returns a copy.
-func (t *Tally) read(subject Subject) counts {
+func (t *Counters) read(subject Subject) counts {
 	t.mu.Lock()
 	defer t.mu.Unlock()
 	found := t.subjects[subject.NamespacedName]
@@ -95,7 +95,7 @@ func (t *Tally) read(subject Subject) counts {
 	return counts{found.uid, maps.Clone(found.rotations), found.blocked, found.waiting.Clone()}
 }
 
-func (t *Tally) plainPods() (subjects []Subject) {
+func (t *Counters) plainPods() (subjects []Subject) {
 	t.mu.Lock()
 	defer t.mu.Unlock()
 	for name := range t.subjects {

@@ -66,10 +66,10 @@ func (o *outcome) recheck(planned time.Duration) time.Duration {
 
 // stages are run one after another, for as long as all tasks of one are done.
 func stages(d *decision) [][]plan.Task {
-	if len(d.Prelude) == 0 {
+	if len(d.Prerequisites) == 0 {
 		return [][]plan.Task{d.Tasks}
 	}
-	return [][]plan.Task{{{Steps: d.Prelude}}, d.Tasks}
+	return [][]plan.Task{{{Steps: d.Prerequisites}}, d.Tasks}
 }
 
 func (r *Reconciler) act(ctx context.Context, d *decision) outcome {

@@ -27,8 +27,8 @@ type Cluster struct {
 	Pods   Pods
 	Events events.EventRecorder
 	Clock  clock.PassiveClock
-	// Tally may be nil.
-	Tally *metrics.Tally
+	// Counters may be nil.
+	Counters *metrics.Counters
 	// Together runs tasks that may overlap in any way, and returns once all have ended.
 	Together func(ctx context.Context, tasks int, run func(task int))
 	// Go runs a command in the background, and Wake asks for the pass that takes its result.
@@ -57,7 +57,7 @@ func New(cluster Cluster) *Reconciler {
 		pods:          cluster.Pods,
 		domain:        cluster.Domain,
 		events:        cluster.Events,
-		tally:         cmp.Or(cluster.Tally, &metrics.Tally{}),
+		counters:      cmp.Or(cluster.Counters, &metrics.Counters{}),
 		clock:         cluster.Clock,
 		since:         sync.OnceValue(cluster.Clock.Now),
 		commands:      &command.Pool{Executor: cluster.Pods, Clock: cluster.Clock, Go: cluster.Go, Wake: cluster.Wake},

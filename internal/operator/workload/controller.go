@@ -64,7 +64,7 @@ type Reconciler struct {
 	pods     Pods
 	domain   string
 	events   events.EventRecorder
-	tally    *metrics.Tally
+	counters *metrics.Counters
 	clock    clock.PassiveClock
 	together func(ctx context.Context, tasks int, run func(task int))
 	// since is when the first pass was. A standby makes none until it is elected.
@@ -77,7 +77,7 @@ type Reconciler struct {
 }
 
 // Register adds the controller to a manager. namespace is the operator's own, and domain the cluster's.
-func Register(ctx context.Context, mgr manager.Manager, names source.Names, tally *metrics.Tally, namespace, domain string) error {
+func Register(ctx context.Context, mgr manager.Manager, names source.Names, counters *metrics.Counters, namespace, domain string) error {
 	kube, err := kubernetes.NewForConfigAndClient(mgr.GetConfig(), mgr.GetHTTPClient())
 	if err != nil {
 		return err
@@ -88,7 +88,7 @@ func Register(ctx context.Context, mgr manager.Manager, names source.Names, tall
 		Client: mgr.GetClient(), Live: mgr.GetAPIReader(), Names: names, Pods: apiPods{command.APIExecutor{Config: mgr.GetConfig(), Kube: kube}},
 		Go: func(run func()) { go run() }, Wake: func(name types.NamespacedName) { queue.Add(reconcile.Request{NamespacedName: name}) },
 		Events: mgr.GetEventRecorder("podstead-operator"), Clock: clock.RealClock{}, Together: withHelpers(),
-		FullReadRatio: DefaultFullReadRatio, MemoFrom: DefaultMemoFrom, Tally: tally, Namespace: namespace, Domain: domain,
+		FullReadRatio: DefaultFullReadRatio, MemoFrom: DefaultMemoFrom, Counters: counters, Namespace: namespace, Domain: domain,
 	})
 	sources := r.sources
 	build := builder.ControllerManagedBy(mgr).
@@ -125,7 +125,7 @@ func (r *Reconciler) Reconcile(ctx context.Context, request reconcile.Request) (
 		r.written.forget(request.NamespacedName)
 		r.memories.forget(request.NamespacedName)
 		r.commands.Forget(request.NamespacedName)
-		r.tally.Forget(request.NamespacedName)
+		r.counters.Forget(request.NamespacedName)
 		return reconcile.Result{}, nil
 	case errors.Is(err, errCacheBehind):
 		return reconcile.Result{RequeueAfter: raceRetry}, nil

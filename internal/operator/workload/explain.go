@@ -69,7 +69,7 @@ func (r *Reconciler) explain(ctx context.Context, workload *v1alpha1.Workload, s
 			return failure(v1alpha1.ReasonNameConflict, true, subject+" exists and belongs to something else; remove it, or choose another name")
 		}
 	case step.Verb == plan.Evict && apierrors.IsTooManyRequests(err):
-		r.tally.Blocked(metrics.Of(workload), step.Object.GetName())
+		r.counters.Blocked(metrics.Of(workload), step.Object.GetName())
 		return failure(v1alpha1.ReasonWaitingForBudget, false, fmt.Sprintf("cannot evict %s yet: %v", subject, err))
 	case refused(step, err):
 		// A new namespace has no service account for a moment.

@@ -105,7 +105,7 @@ func (r *Reconciler) decide(ctx context.Context, name types.NamespacedName) (*de
 // needingFreshRead holds the empty name if a task concerns more than one instance.
 func needingFreshRead(d *decision, held backoff) sets.Set[string] {
 	instances := sets.New[string]()
-	if len(d.Prelude) > 0 && held.holds(plan.Task{Steps: d.Prelude}, d.snapshot.Now) {
+	if len(d.Prerequisites) > 0 && held.holds(plan.Task{Steps: d.Prerequisites}, d.snapshot.Now) {
 		return instances
 	}
 	for _, task := range d.Tasks {

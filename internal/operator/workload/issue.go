@@ -48,7 +48,7 @@ func (r *Reconciler) issue(ctx context.Context, step plan.Step) (plan.Step, erro
 	if err := r.client.SubResource("token").Create(ctx, account, request); err != nil {
 		return step, fmt.Errorf("getting a token of ServiceAccount %s: %w", wanted.Account, err)
 	}
-	secret.Data = maps.Clone(wanted.Beside)
+	secret.Data = maps.Clone(wanted.OtherKeys)
 	secret.Data[corev1.ServiceAccountTokenKey] = []byte(request.Status.Token)
 	record.SetLifetime(secret, *request.Spec.ExpirationSeconds)
 	step.Object = secret

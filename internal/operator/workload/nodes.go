@@ -21,8 +21,8 @@ import (
 // +kubebuilder:rbac:groups="",resources=persistentvolumes,verbs=get
 // +kubebuilder:rbac:groups="",resources=events,verbs=list
 
-// listPatience is how long the first passes wait for a list of the nodes.
-const listPatience = 30 * time.Second
+// listTimeout is how long the first passes wait for a list of the nodes.
+const listTimeout = 30 * time.Second
 
 // nodeReader gives snapshots their nodes, and whatever else they ask for. It never fails a pass.
 type nodeReader struct {
@@ -110,7 +110,7 @@ func (r *nodeReader) follow(ctx context.Context, informer toolscache.SharedInfor
 	r.mu.Unlock()
 	go informer.RunWithContext(ctx)
 
-	tried, cancel := context.WithTimeout(tried, listPatience)
+	tried, cancel := context.WithTimeout(tried, listTimeout)
 	defer cancel()
 	select {
 	case <-informer.HasSyncedChecker().Done():

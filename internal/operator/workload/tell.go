@@ -36,7 +36,7 @@ func (r *Reconciler) recordStep(ctx context.Context, workload *v1alpha1.Workload
 		r.record(ctx, workload, written, corev1.EventTypeWarning, *step.Failure)
 	}
 	for _, rotation := range step.Rotations {
-		r.tally.Rotated(metrics.Of(workload), rotation)
+		r.counters.Rotated(metrics.Of(workload), rotation)
 	}
 }
 
@@ -60,13 +60,13 @@ func (r *Reconciler) recordStarts(ctx context.Context, workload *v1alpha1.Worklo
 }
 
 func (r *Reconciler) countEvictions(workload *v1alpha1.Workload, evictions map[string]rollout.Eviction) {
-	r.tally.Release(metrics.Of(workload), func(pod string) bool {
+	r.counters.Release(metrics.Of(workload), func(pod string) bool {
 		_, due := evictions[pod]
 		return !due
 	})
 	for pod, eviction := range evictions {
 		if eviction.BlockedByBudget {
-			r.tally.Blocked(metrics.Of(workload), pod)
+			r.counters.Blocked(metrics.Of(workload), pod)
 		}
 	}
 }

@@ -16,9 +16,9 @@ import (
 	"github.com/podstead/podstead/internal/workload/plan"
 )
 
-// cachePatience bounds the wait for a new object that was deleted before the cache showed it.
+// cacheTimeout bounds the wait for a new object that was deleted before the cache showed it.
 // It is long, because to repeat writes adds to the load that has the cache behind.
-const cachePatience = 10 * time.Second
+const cacheTimeout = 10 * time.Second
 
 var errCacheBehind = errors.New("the cache does not show the last writes yet")
 
@@ -82,7 +82,7 @@ func (l *writeLog) shownBy(s *observe.Snapshot) bool {
 	see(awaited, s.History)
 	see(awaited, s.Budgets)
 	for _, pending := range awaited {
-		if s.Now.Sub(pending.at) < cachePatience {
+		if s.Now.Sub(pending.at) < cacheTimeout {
 			return false
 		}
 	}

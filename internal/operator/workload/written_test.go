@@ -28,7 +28,7 @@ func TestAPassWaitsUntilTheCacheShowsWhatTheLastOneLearned(t *testing.T) {
 		shown  bool
 	}{
 		"a new pod that is missing":       {plan.Create, nil, []corev1.Pod{pod("b", "4")}, 0, false},
-		"a new pod that stays missing":    {plan.Create, nil, nil, cachePatience, true},
+		"a new pod that stays missing":    {plan.Create, nil, nil, cacheTimeout, true},
 		"a later change of another":       {plan.Create, nil, []corev1.Pod{pod("b", "6")}, 0, true},
 		"a change that is missing":        {plan.Patch, nil, []corev1.Pod{pod("a", "4")}, 0, false},
 		"a change that shows":             {plan.Patch, nil, []corev1.Pod{pod("a", "5")}, 0, true},

@@ -127,10 +127,10 @@ func TestRestartInProgress(t *testing.T) {
 	})
 }
 
-func TestRenewalBringsNothing(t *testing.T) {
+func TestRenewalOnly(t *testing.T) {
 	drainedForExpiry := f.Condition("w-0", v1alpha1.ReadinessGate, corev1.ConditionFalse, observe.CredentialExpired)
 	renewing := f.Record("w-0", `renewingSince: "2030-01-01T00:00:01Z"`)
-	check[admit.RenewalBringsNothing](t, []row{
+	check[admit.RenewalOnly](t, []row{
 		{"a revision, on a drain that asked no budget", one, f.Given{drainedForExpiry, newImage}, "w-0 waits"},
 		{"a revision, on its own drain", one, f.Given{f.Drain("w-0"), newImage}, "w-0 goes"},
 		{"the renewal itself", one + f.Token, f.Given{f.After(f.Expired), drainedForExpiry}, "w-0 goes"},

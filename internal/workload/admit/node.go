@@ -17,8 +17,8 @@ import (
 	"github.com/podstead/podstead/internal/workload/record"
 )
 
-// schedulingPatience is how long no placeholder competes with the new pod of an instance.
-const schedulingPatience = time.Minute
+// schedulingTimeout is how long no placeholder competes with the new pod of an instance.
+const schedulingTimeout = time.Minute
 
 // PlaceholderUse is what a change asks of the scheduler. Create is nil unless a placeholder is to be made now.
 type PlaceholderUse struct {
@@ -125,7 +125,7 @@ func (g *SuccessorHasNode) ask(s *observe.State, c diff.Change, next *placeholde
 	if s.Placeholder[name] != nil || g.made.Has(name) {
 		return verdict
 	}
-	if !s.Clock.Reached(g.lastUnscheduled.Add(schedulingPatience)) {
+	if !s.Clock.Reached(g.lastUnscheduled.Add(schedulingTimeout)) {
 		return allowIf(false)
 	}
 	g.asking.Insert(pod.Name)

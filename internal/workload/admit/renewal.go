@@ -30,11 +30,11 @@ func (g *OneRenewalAtATime) Count(_ *observe.State, allowed Decision) {
 	g.busy = g.busy || allowed.NeedsDrain()
 }
 
-// RenewalBringsNothing keeps other changes from riding on a renewal, past the gates that yield to it.
-type RenewalBringsNothing struct{}
+// RenewalOnly keeps other changes from riding on a renewal, past the gates that yield to it.
+type RenewalOnly struct{}
 
 // Check implements Gate.
-func (RenewalBringsNothing) Check(s *observe.State, c diff.Change) Verdict {
+func (RenewalOnly) Check(s *observe.State, c diff.Change) Verdict {
 	if !c.Updates() || c.Urgent || !c.Revises && !c.Interrupts() {
 		return allow()
 	}

@@ -10,8 +10,8 @@ import (
 	"github.com/podstead/podstead/internal/workload/render"
 )
 
-// couldSpoil is true of an update that could break a healthy pod. New content can, as well as a new revision.
-func couldSpoil(c diff.Change) bool {
+// couldBreak is true of an update that could break a healthy pod. New content can, as well as a new revision.
+func couldBreak(c diff.Change) bool {
 	return c.Updates() && c.Instance.Pod.Healthy && (c.Interrupts() || c.Revises && c.Kind > diff.Patch)
 }
 
@@ -19,7 +19,7 @@ func couldSpoil(c diff.Change) bool {
 // is, and a revision that has not shown that it works would end that hope. One that was broken before is what it is meant to cure.
 func needsEvidence(s *observe.State, c diff.Change) bool {
 	pod := c.Instance.Pod
-	return !c.Urgent && (couldSpoil(c) || c.Revises && c.Restarts() && !pod.Healthy && pod.UnreadySince().After(s.RevisionTime()))
+	return !c.Urgent && (couldBreak(c) || c.Revises && c.Restarts() && !pod.Healthy && pod.UnreadySince().After(s.RevisionTime()))
 }
 
 // RevisionWorks lets at most rollout.maxUnavailable instances run a revision that has yet to work in them.
@@ -40,7 +40,7 @@ func (g *RevisionWorks) open(s *observe.State) {
 	g.opened = true
 	outdated := sets.New[*observe.InstanceState]()
 	for _, c := range g.Changes {
-		if c.Revises || couldSpoil(c) {
+		if c.Revises || couldBreak(c) {
 			outdated.Insert(c.Instance)
 		}
 	}
@@ -113,7 +113,7 @@ func (g *RevisionWorks) Check(s *observe.State, c diff.Change) Verdict {
 
 // Count implements Counter.
 func (g *RevisionWorks) Count(_ *observe.State, allowed Decision) {
-	if couldSpoil(allowed.Change) || allowed.Revises && allowed.Restarts() {
+	if couldBreak(allowed.Change) || allowed.Revises && allowed.Restarts() {
 		g.unsettled++
 	}
 }

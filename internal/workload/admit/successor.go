@@ -44,13 +44,13 @@ func givesUpPod(s *observe.State, c diff.Change) bool {
 	return c.Kind == diff.Replace && (c.Instance.Pod.Started() || aboutToStart(s, c.Instance.Pod))
 }
 
-// startPatience is how long a new pod that shows no fault is expected to start.
-const startPatience = time.Minute
+// startTimeout is how long a new pod that shows no fault is expected to start.
+const startTimeout = time.Minute
 
 // aboutToStart is true of a pod that has come back on its old revision, and shows no sign that it cannot run on that.
 func aboutToStart(s *observe.State, pod *observe.Pod) bool {
 	stuck := func(reported corev1.ContainerStatus) bool { return observe.Stuck(&reported) }
 	return pod.CreationTimestamp.After(s.RevisionTime()) && !observe.Unschedulable(pod.Pod) &&
 		!slices.ContainsFunc(pod.Status.InitContainerStatuses, stuck) && !slices.ContainsFunc(pod.Status.ContainerStatuses, stuck) &&
-		!s.Clock.Waited(pod.CreationTimestamp.Time, startPatience)
+		!s.Clock.Waited(pod.CreationTimestamp.Time, startTimeout)
 }

@@ -16,7 +16,7 @@ import (
 // Operation is one instance, and the decision on its change. That is zero if it lacks nothing.
 type Operation struct {
 	admit.Decision
-	// Stepping is set, for the hooks of Upkeep, if the change has a step ready.
+	// Stepping is set, for the hooks of Sync, if the change has a step ready.
 	Stepping bool
 }
 
@@ -28,9 +28,9 @@ type Hook func(s *observe.State, op *Operation) (out plan.Output, done bool)
 type Hooks struct {
 	// These see an allowed change in every pass, until it is applied. The pod still serves during Prepare.
 	Prepare, Drain, Apply []Hook
-	// Upkeep sees every pod. It verifies and finishes what was applied, and keeps the pod's readiness gate,
+	// Sync sees every pod. It verifies and finishes what was applied, and keeps the pod's readiness gate,
 	// labels and endpoints true. If it is not done, it takes the place of the change's step.
-	Upkeep []Hook
+	Sync []Hook
 }
 
 // Advance gives each pod at most one task that writes to it.
@@ -47,13 +47,13 @@ func Advance(s *observe.State, decisions admit.Decisions, hooks Hooks) (out plan
 			step, _ = run(s, op, phases)
 			callOffOnFailure(s, op, step.Tasks)
 		}
-		upkept := true
+		synced := true
 		if op.Stepping = len(step.Tasks) > 0; each.Pod != nil {
-			var upkeep plan.Output
-			upkeep, upkept = run(s, op, hooks.Upkeep)
-			out.Append(upkeep)
+			var sync plan.Output
+			sync, synced = run(s, op, hooks.Sync)
+			out.Append(sync)
 		}
-		if upkept {
+		if synced {
 			out.Append(step)
 		}
 	}

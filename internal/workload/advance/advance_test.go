@@ -63,14 +63,14 @@ func TestAdvance(t *testing.T) {
 		{name: "if it was labelled out, the gate reopens first", spec: one + f.Budget, given: f.Given{newImage, f.Drain("w-0"), f.BudgetsLag, unbudgeted}, gate: closed{},
 			want: []string{"update the status of w-0 (gate True: InService)"}},
 		{name: "what interrupts nothing skips Drain", spec: one + f.Budget, given: f.Given{f.Edit(f.NewLabel)}, want: []string{"update w-0 (a=b, revision)"}},
-		{name: "upkeep takes the place of the step", spec: one, given: f.Given{newImage, orphaned}, want: []string{"fresh: update w-0 (owner)"}},
+		{name: "sync takes the place of the step", spec: one, given: f.Given{newImage, orphaned}, want: []string{"fresh: update w-0 (owner)"}},
 		{name: "each instance has its own task", spec: `replicas: 2`, given: f.Given{lost, f.Fail("w-1")}, want: []string{"create w-0", "fresh: delete w-1"}},
 		{name: "surplus pods leave the budget in one write", spec: f.Budget, given: f.Given{f.Edit(one)}, want: []string{"fresh: update the status of budget w (+w-1, +w-2, 1 allowed)"}},
 		{name: "a placeholder is made", spec: one, given: f.Given{larger}, gate: &admit.SuccessorHasNode{}, want: []string{"create placeholder"}},
 		{name: "a placeholder is kept while it is asked about", spec: one, given: f.Given{larger, f.Placeholder("w-0", placeholder.Stay, ``)}, gate: &admit.SuccessorHasNode{}},
 		{name: "a placeholder is deleted once it is not", spec: one, given: f.Given{larger, f.Placeholder("w-0", placeholder.Stay, ``), f.Edit(`args: null, memory: 1Gi`)},
 			gate: &admit.SuccessorHasNode{}, want: []string{"delete placeholder"}},
-		{name: "upkeep leaves the budget label to a step that is ready", spec: one + f.Budget, given: f.Given{f.Unready("w-0"), f.Edit(f.NewArgs)},
+		{name: "sync leaves the budget label to a step that is ready", spec: one + f.Budget, given: f.Given{f.Unready("w-0"), f.Edit(f.NewArgs)},
 			want: []string{"fresh: try create w-0; update w-0 (budgeted=false); evict w-0"}},
 		{name: "a reload comes before an eviction", spec: one + reloaded, given: f.Given{f.Edit(f.NewArgs), f.ChangeSecret},
 			want: []string{"fresh: update Secret w-0.main.g"}},
@@ -86,7 +86,7 @@ func TestAdvance(t *testing.T) {
 				Prepare: r.prepare,
 				Drain:   []advance.Hook{advance.CloseGate, advance.AwaitDrain},
 				Apply:   []advance.Hook{advance.CreatePod, advance.DeletePod, advance.EvictPod, advance.PatchPod},
-				Upkeep:  []advance.Hook{advance.Adopt, advance.Route, advance.OpenGate, advance.LabelForBudget, advance.Reload},
+				Sync:    []advance.Hook{advance.Adopt, advance.Route, advance.OpenGate, advance.LabelForBudget, advance.Reload},
 			})
 			if differs := cmp.Diff(r.want, describe(out)); differs != "" {
 				t.Errorf("-want +got:\n%s", differs)

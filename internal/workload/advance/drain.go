@@ -11,8 +11,8 @@ import (
 	"github.com/podstead/podstead/internal/workload/record"
 )
 
-// unreadyPatience is how long a node may take to notice a closed readiness gate.
-const unreadyPatience = 10 * time.Second
+// unreadyTimeout is how long a node may take to notice a closed readiness gate.
+const unreadyTimeout = 10 * time.Second
 
 // CloseGate tries what will follow by dry run while the pod still serves, reserves the disruption budget, and
 // closes the readiness gate. Reserving any earlier would fail: Kubernetes forgets a reservation after two minutes.
@@ -55,11 +55,11 @@ func drained(s *observe.State, pod *observe.Pod) bool {
 	}
 	closed := pod.Condition(v1alpha1.ReadinessGate).LastTransitionTime.Time
 	if pod.Ready() {
-		return s.Clock.Waited(closed, unreadyPatience+s.Policy.Drain)
+		return s.Clock.Waited(closed, unreadyTimeout+s.Policy.Drain)
 	}
 	// The node's clock is believed only as far as our own makes plausible.
 	unready := plan.Later(closed, pod.Condition(corev1.PodReady).LastTransitionTime.Time)
-	if latest := closed.Add(unreadyPatience); unready.After(latest) {
+	if latest := closed.Add(unreadyTimeout); unready.After(latest) {
 		unready = latest
 	}
 	return s.Policy.Drain == 0 || s.Clock.Waited(unready, plan.TimestampPrecision+s.Policy.Drain)

@@ -15,8 +15,8 @@ import (
 	"github.com/podstead/podstead/internal/workload/render"
 )
 
-// placeholderImagePatience is how long a node gets to start one.
-const placeholderImagePatience = time.Minute
+// placeholderImageTimeout is how long a node gets to start one.
+const placeholderImageTimeout = time.Minute
 
 // PlaceholderImage ends the Pending phase of a pod whose sidecar cannot be pulled, and so brings it under its disruption budget. It runs
 // the sidecar once from an image that the node has, and then gives it its own back. A pod whose every container has run is not Pending again.
@@ -29,7 +29,7 @@ func PlaceholderImage(s *observe.State, op *Operation) (plan.Output, bool) {
 		reported, last := pod.Container(container.Name), pod.Record.Restarts[container.Name]
 		var image, why string
 		switch {
-		case last.PlaceholderImage && (reported.ContainerID != "" || s.Clock.Waited(last.At.Time, placeholderImagePatience)):
+		case last.PlaceholderImage && (reported.ContainerID != "" || s.Clock.Waited(last.At.Time, placeholderImageTimeout)):
 			image, why = string(container.Image), "it gets its own image back"
 		case !last.PlaceholderImage && container.Kind == render.KindOptional && s.Unprotected(pod) && reported.ContainerID == "" &&
 			observe.Unpullable(reported) && !s.Retrying(pod, container.Name) && !pod.Refused(record.StepPlaceholderImage):

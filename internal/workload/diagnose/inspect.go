@@ -25,8 +25,8 @@ type InstanceSummary struct {
 	Updated bool
 	// Serving is set if it is in its Services, Available if for minReadySeconds, and Draining if it is leaving them.
 	Serving, Available, Draining bool
-	// Trouble says why a wanted instance is not available, as the rest of a sentence that starts with its name.
-	Trouble string
+	// Cause says why a wanted instance is not available, as the rest of a sentence that starts with its name.
+	Cause string
 
 	// Restarting are the containers that the node has yet to stop for a planned restart.
 	Restarting []string
@@ -63,7 +63,7 @@ func Inspect(snapshot *observe.Snapshot) []InstanceSummary {
 		summary.Wanted = true
 		summary.Updated = wanted.Pod.Live() && wanted.Pod.Template != nil && wanted.Pod.Template == s.Catalog.Current[wanted.Template]
 		if !summary.Available {
-			summary.Trouble = Pod(s, wanted.Pod)
+			summary.Cause = Pod(s, wanted.Pod)
 		}
 	}
 	for _, each := range s.Offline {

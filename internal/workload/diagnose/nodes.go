@@ -33,8 +33,8 @@ func nodeFault(s *observe.Snapshot, name string) string {
 	return Join("has not been ready since "+since, ready.Message)
 }
 
-// nodeTrouble is nil unless the pod's node is lost. The operator never forces such a pod away: it may still write to its volumes.
-func nodeTrouble(s *observe.State, pod *observe.Pod) *plan.Note {
+// nodeCause is nil unless the pod's node is lost. The operator never forces such a pod away: it may still write to its volumes.
+func nodeCause(s *observe.State, pod *observe.Pod) *plan.Note {
 	name := pod.Spec.NodeName
 	fault := nodeFault(s.Snapshot, name)
 	if name == "" || fault == "" {

@@ -55,14 +55,14 @@ func OutsideCause(s *observe.State, pod *observe.Pod) *plan.Note {
 	if pod == nil || pod.Serving || render.Ended(pod.Pod) && pod.DeletionTimestamp == nil {
 		return nil
 	}
-	if cause := nodeTrouble(s, pod); cause != nil {
+	if cause := nodeCause(s, pod); cause != nil {
 		return cause
 	}
 	if loss := LostVolume(s, pod.Name, pod.Template); loss != "" && pod.Live() && !pod.Healthy {
 		return &plan.Note{Reason: v1alpha1.ReasonVolumeUnavailable, Message: "is not serving: " + loss}
 	}
 	since, waits := waitingSince(pod)
-	overdue := waits && s.Clock.Reached(since.Add(troublePatience))
+	overdue := waits && s.Clock.Reached(since.Add(diagnoseAfter))
 	if overdue {
 		s.Clock.RecheckAfter(AnswerLifetime)
 	}
@@ -80,7 +80,7 @@ func OutsideCause(s *observe.State, pod *observe.Pod) *plan.Note {
 	case stopping || pod.Spec.NodeName != "":
 		return nil
 	}
-	if cause := volumeTrouble(s, pod); cause != nil || !observe.Unschedulable(pod.Pod) {
+	if cause := volumeCause(s, pod); cause != nil || !observe.Unschedulable(pod.Pod) {
 		return cause
 	}
 	return &plan.Note{Reason: v1alpha1.ReasonUnschedulable, Message: fmt.Sprintf("is not scheduled: %s%s; add or free a node, or change the spec",

@@ -20,8 +20,8 @@ import (
 const (
 	// AnswerLifetime is how long an answer to Questions is good for. A plan that rests on one asks for another plan by then.
 	AnswerLifetime = 15 * time.Second
-	// troublePatience is how long a pod may take to start, or overstay its grace period, before its events are worth reading.
-	troublePatience = 10 * time.Second
+	// diagnoseAfter is how long a pod may take to start, or overstay its grace period, before its events are worth reading.
+	diagnoseAfter = 10 * time.Second
 	// maxDiagnosed is how many of a Workload's instances have their events and volumes read. A status names only one.
 	maxDiagnosed = 3
 )
@@ -36,7 +36,7 @@ type Questions struct {
 // Ask needs the snapshot's time, catalog, pods and claims, and the nodes if all are known.
 func Ask(s *observe.Snapshot) Questions {
 	var questions Questions
-	var troubled []*observe.Pod
+	var stuck []*observe.Pod
 	nodes, placing := sets.New[string](), sets.New[string]()
 	for _, each := range s.Pods {
 		seen := &observe.Pod{Pod: each}
@@ -50,14 +50,14 @@ func Ask(s *observe.Snapshot) Questions {
 		if refused, noted := seen.Annotations[record.PlaceholderRefused]; noted && s.Catalog.ByRevision[refused] != nil {
 			placing.Insert(seen.Name)
 		}
-		if since, waits := waitingSince(seen); waits && s.Now.Sub(since) >= troublePatience && (seen.Spec.NodeName == "" || nodeFault(s, seen.Spec.NodeName) == "") {
-			troubled = append(troubled, &observe.Pod{Pod: each})
+		if since, waits := waitingSince(seen); waits && s.Now.Sub(since) >= diagnoseAfter && (seen.Spec.NodeName == "" || nodeFault(s, seen.Spec.NodeName) == "") {
+			stuck = append(stuck, &observe.Pod{Pod: each})
 		}
 	}
 
-	slices.SortFunc(troubled, func(a, b *observe.Pod) int { return strings.Compare(a.Name, b.Name) })
+	slices.SortFunc(stuck, func(a, b *observe.Pod) int { return strings.Compare(a.Name, b.Name) })
 	unscheduled := sets.New[string]()
-	for _, seen := range troubled[:min(len(troubled), maxDiagnosed)] {
+	for _, seen := range stuck[:min(len(stuck), maxDiagnosed)] {
 		if seen.Spec.NodeName == "" {
 			unscheduled.Insert(seen.Name)
 		} else {

@@ -25,8 +25,8 @@ func LostVolume(s *observe.State, name string, template *render.Template) string
 	return ""
 }
 
-// volumeTrouble is nil unless a claim is known to keep a pod from being scheduled.
-func volumeTrouble(s *observe.State, pod *observe.Pod) *plan.Note {
+// volumeCause is nil unless a claim is known to keep a pod from being scheduled.
+func volumeCause(s *observe.State, pod *observe.Pod) *plan.Note {
 	for _, found := range s.MountedClaims(pod.Name, pod.Template) {
 		if failure := s.Failures[found.UID]; failure != nil && found.Status.Phase == corev1.ClaimPending {
 			return &plan.Note{Reason: v1alpha1.ReasonVolumeUnavailable, Message: fmt.Sprintf("is not scheduled, as claim %s is Pending: %s; see `kubectl -n %s events --for pvc/%[1]s`",

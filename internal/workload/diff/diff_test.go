@@ -80,7 +80,7 @@ const (
 	rotated        = "grant g of main changed"
 	expires        = "grant g of main expires at 2030-01-01T00:50:00Z"
 	sidecarExpires = "grant g of side expires at 2030-01-01T00:50:00Z"
-	annotated      = "its mark podstead.dev/expires-at.theirs passed at 2030-01-01T00:00:00Z"
+	annotated      = "its expiry annotation podstead.dev/expires-at.theirs passed at 2030-01-01T00:00:00Z"
 )
 
 func request(fields string) f.Step {
@@ -171,13 +171,13 @@ func TestExpiry(t *testing.T) {
 }
 
 func TestFailedRestart(t *testing.T) {
-	const patience = 30*time.Second + observe.RestartPatience
+	const timeout = 30*time.Second + observe.RestartTimeout
 	restart, noDrain := f.Restart("w-0", "main", "app:restart"), f.Record("w-0", `refusedSteps: {drain: "2030-01-01T00:00:00Z"}`)
 	const refused = "image changed; the cluster refused to change the pod in place"
 	check(t, update(diff.Revision, diff.FailedRestart), []row{
-		{"the node still has time", ``, f.Given{restart, f.After(patience - time.Second)}, nothing},
-		{"the node has not acted", ``, f.Given{restart, f.After(patience)}, change{Kind: diff.Replace, Why: "the node has not restarted main"}},
-		{"the node has acted", ``, f.Given{restart, f.Sync, f.After(patience)}, nothing},
+		{"the node still has time", ``, f.Given{restart, f.After(timeout - time.Second)}, nothing},
+		{"the node has not acted", ``, f.Given{restart, f.After(timeout)}, change{Kind: diff.Replace, Why: "the node has not restarted main"}},
+		{"the node has acted", ``, f.Given{restart, f.Sync, f.After(timeout)}, nothing},
 		{"this revision was refused", ``, f.Given{f.Edit(f.NewImage), f.RefuseInPlace("w-0")}, change{Kind: diff.Replace, Revises: true, Why: refused}},
 		{"an earlier one was", ``, f.Given{f.RefuseInPlace("w-0"), f.Edit(f.NewImage)}, change{Kind: diff.Restart, Restarts: main, Revises: true, Why: "image changed"}},
 		{"the drain was refused", ``, f.Given{f.Edit(f.NewImage), noDrain}, change{Kind: diff.Replace, Revises: true, Why: refused}},

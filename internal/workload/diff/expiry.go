@@ -13,16 +13,16 @@ import (
 // their eviction is drained, draws on the one budget, and is spared where it could not help.
 func Expiry(s *observe.State, c Change) Change {
 	pod := c.Instance.Pod
-	for _, mark := range pod.Marks {
-		if !s.Clock.Reached(mark.At) {
+	for _, annotation := range pod.Expiries {
+		if !s.Clock.Reached(annotation.At) {
 			break
 		}
-		i := slices.IndexFunc(pod.Grants, func(g observe.GrantState) bool { return expiry.Key(g.ID()) == mark.Key })
+		i := slices.IndexFunc(pod.Grants, func(g observe.GrantState) bool { return expiry.Key(g.ID()) == annotation.Key })
 		switch {
 		case i < 0:
 			c.ForExpiry = true
-			c.replace("its mark %s passed at %s", mark.Key, expiry.Format(mark.At))
-			if mark.Key == observe.SourcesChanged {
+			c.replace("its expiry annotation %s passed at %s", annotation.Key, expiry.Format(annotation.At))
+			if annotation.Key == observe.SourcesChanged {
 				c.brings(observe.UsedSources)
 				continue
 			}
@@ -38,7 +38,7 @@ func Expiry(s *observe.State, c Change) Change {
 			}
 			c.Expired = c.Expired || s.Clock.Reached(g.Record.Has.ExpiresAt.Time)
 		}
-		c.Deadline = cmp.Or(c.Deadline, mark.At)
+		c.Deadline = cmp.Or(c.Deadline, annotation.At)
 	}
 	return c
 }

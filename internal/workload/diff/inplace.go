@@ -11,8 +11,8 @@ import (
 	"github.com/podstead/podstead/internal/workload/render"
 )
 
-// resizePatience is how long a node may put off a resize.
-const resizePatience = time.Minute
+// resizeTimeout is how long a node may put off a resize.
+const resizeTimeout = time.Minute
 
 // FailedRestart calls for a new pod if a step in place was refused, or the node does not carry it out.
 func FailedRestart(s *observe.State, c Change) Change {
@@ -26,7 +26,7 @@ func FailedRestart(s *observe.State, c Change) Change {
 	}
 	grace := time.Duration(min(ptr.Deref(pod.Spec.TerminationGracePeriodSeconds, 0), 1<<31)) * time.Second
 	for _, container := range render.LongRunning(&pod.Spec) {
-		if pod.Stopping(container.Name) && s.Clock.Waited(pod.Record.Restarts[container.Name].At.Time, grace+observe.RestartPatience) {
+		if pod.Stopping(container.Name) && s.Clock.Waited(pod.Record.Restarts[container.Name].At.Time, grace+observe.RestartTimeout) {
 			c.replace("the node has not restarted %s", container.Name)
 			break
 		}
@@ -49,7 +49,7 @@ func FailedResize(s *observe.State, c Change) Change {
 	case !unasked && pod.Resized():
 	case !unasked && pending.Reason == corev1.PodReasonInfeasible && pending.ObservedGeneration == pod.Generation:
 		c.replace("the node cannot resize the pod: %s", pending.Message)
-	case s.Clock.Waited(pod.Record.ResizingSince.Time, resizePatience):
+	case s.Clock.Waited(pod.Record.ResizingSince.Time, resizeTimeout):
 		c.replace("the node has not resized the pod")
 	}
 	return c

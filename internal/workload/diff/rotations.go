@@ -13,8 +13,8 @@ import (
 const (
 	// QuietPeriod is how long sources must stay the same before a restart, so that changes close together cost one.
 	QuietPeriod = 2500 * time.Millisecond
-	// deliveryPatience is how long a restart waits for its files before the pod is replaced.
-	deliveryPatience = 2 * time.Minute
+	// deliveryTimeout is how long a restart waits for its files before the pod is replaced.
+	deliveryTimeout = 2 * time.Minute
 )
 
 // Rotations finds the new content that takes a restart or a new pod. Package rotate sees to the rest.
@@ -62,7 +62,7 @@ func rotations(s *observe.State, c Change, grants []observe.GrantState) Change {
 		switch {
 		case g.Method(pod) == v1alpha1.ToleratesReplace:
 			c.Kind = Replace
-		case !g.Stale && g.Stage() != record.StageArrived && g.Record.Delivery != nil && s.Clock.Waited(g.Stored.Written.Time, deliveryPatience):
+		case !g.Stale && g.Stage() != record.StageArrived && g.Record.Delivery != nil && s.Clock.Waited(g.Stored.Written.Time, deliveryTimeout):
 			c.replace("the node has not delivered it")
 		default:
 			c.Rotations = append(slices.Clip(c.Rotations), *g)

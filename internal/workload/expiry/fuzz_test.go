@@ -19,13 +19,13 @@ func FuzzAMarkIsReadBackOrReported(f *testing.F) {
 		if problems := validation.IsQualifiedName(key); len(problems) > 0 {
 			t.Fatalf("%s cannot name an annotation: %v", key, problems)
 		}
-		marks, malformed := expiry.Marks(map[string]string{key: expiry.Format(at), foreign: foreignValue, "other": foreignValue})
-		if len(marks)+len(malformed) != 2 || len(malformed) > 0 && malformed[0] != foreign {
-			t.Fatalf("two marks gave %v and the malformed %v", marks, malformed)
+		expiries, malformed := expiry.Annotations(map[string]string{key: expiry.Format(at), foreign: foreignValue, "other": foreignValue})
+		if len(expiries)+len(malformed) != 2 || len(malformed) > 0 && malformed[0] != foreign {
+			t.Fatalf("two expiries gave %v and the malformed %v", expiries, malformed)
 		}
-		for _, mark := range marks {
-			if mark.Key == key && !mark.At.Equal(at) || mark.At.Before(marks[0].At) {
-				t.Errorf("with one at %s, the marks are %v", at, marks)
+		for _, mark := range expiries {
+			if mark.Key == key && !mark.At.Equal(at) || mark.At.Before(expiries[0].At) {
+				t.Errorf("with one at %s, the annotations are %v", at, expiries)
 			}
 		}
 	})

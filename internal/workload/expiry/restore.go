@@ -14,7 +14,7 @@ const (
 	restoreWait = "restore-wait"
 )
 
-// FromVelero reports whether an object was restored from a backup, with whatever marks it had then.
+// FromVelero reports whether an object was restored from a backup, with whatever annotations it had then.
 func FromVelero(object metav1.Object) bool {
 	return object.GetLabels()[labelRestore] != ""
 }

@@ -47,7 +47,7 @@ func (r *Resolver) token(grant render.Granted, account Source) DesiredContent {
 	}
 
 	token := &plan.TokenIssue{
-		Account: string(grant.ServiceAccount), Audience: grant.Audience, Beside: beside,
+		Account: string(grant.ServiceAccount), Audience: grant.Audience, OtherKeys: beside,
 		Lifetime: ptr.Deref(grant.Lifetime, metav1.Duration{Duration: defaultTokenLifetime}).Truncate(time.Second),
 	}
 	// A token dies with its account, even if another of that name follows.

@@ -22,8 +22,8 @@ import (
 )
 
 const (
-	// patience is how long all the reads for one snapshot may take.
-	patience = 3 * time.Second
+	// timeout is how long all the reads for one snapshot may take.
+	timeout = 3 * time.Second
 	// remembered is how many answers of each kind are kept.
 	remembered = 4096
 
@@ -67,7 +67,7 @@ func (c *Cache) Read(ctx context.Context, questions diagnose.Questions) []error 
 	if len(nodes)+len(volumes)+len(subjects) == 0 {
 		return nil
 	}
-	ctx, cancel := context.WithTimeout(ctx, patience)
+	ctx, cancel := context.WithTimeout(ctx, timeout)
 	defer cancel()
 
 	errs := make([]error, len(nodes)+len(volumes))

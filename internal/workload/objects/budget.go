@@ -39,13 +39,13 @@ func Budget(s *observe.State) (out plan.Output) {
 		updated.Spec = wanted.Spec
 		out.Add(&plan.Task{Steps: []plan.Step{{Verb: plan.Patch, Base: found, Object: updated}}, NeedsFreshRead: s.Adopt(updated)})
 	default:
-		out.Add(recount(s, found))
+		out.Add(reevaluate(s, found))
 	}
 	return out
 }
 
-// recount touches a budget that Kubernetes must evaluate again.
-func recount(s *observe.State, found *policyv1.PodDisruptionBudget) *plan.Task {
+// reevaluate touches a budget that Kubernetes must evaluate again.
+func reevaluate(s *observe.State, found *policyv1.PodDisruptionBudget) *plan.Task {
 	key, value := annotationRecounted, strconv.FormatInt(s.Workload.Generation, 10)
 	if evaluationFailed(s, found) {
 		key, value = annotationRetried, s.Now.UTC().Format(time.RFC3339)

@@ -46,8 +46,8 @@ type Canary struct {
 	Passed bool
 	// Trying is one that has yet to pass, and Failed one that new content seems to have broken.
 	Trying, Failed *InstanceState
-	// handedOut is when new content was first written to an instance's Secret, which outlasts both its pod and the operator's memory.
-	handedOut time.Time
+	// firstWritten is when new content was first written to an instance's Secret, which outlasts both its pod and the operator's memory.
+	firstWritten time.Time
 }
 
 // Canary is zero for an update that no instance has.
@@ -70,7 +70,7 @@ func findCanaries(s *State) map[Update]Canary {
 			c.Passed, c.Trying = c.Passed || passedCanary(s, each.Pod, brokenAlready.Has), cmp.Or(c.Trying, each)
 			canaries[revision] = c
 		}
-		findHandedOut(s, each, canaries)
+		findFirstWritten(s, each, canaries)
 		for _, content := range each.contents() {
 			c := canaries[content]
 			switch {
@@ -94,7 +94,7 @@ func findCanaries(s *State) map[Update]Canary {
 	return canaries
 }
 
-func findHandedOut(s *State, to *InstanceState, canaries map[Update]Canary) {
+func findFirstWritten(s *State, to *InstanceState, canaries map[Update]Canary) {
 	var grants []GrantState
 	if to.Pod.Live() {
 		grants = to.Pod.Grants
@@ -107,8 +107,8 @@ func findHandedOut(s *State, to *InstanceState, canaries map[Update]Canary) {
 			continue
 		}
 		c := canaries[ContentOf(g.Granted)]
-		if c.handedOut.IsZero() || g.Stored.Written.Time.Before(c.handedOut) {
-			c.handedOut = g.Stored.Written.Time
+		if c.firstWritten.IsZero() || g.Stored.Written.Time.Before(c.firstWritten) {
+			c.firstWritten = g.Stored.Written.Time
 		}
 		// Its restart was called off, but any other would start it on the new content.
 		if to.Pod.Live() && s.JustCalledOff(to.Pod) {

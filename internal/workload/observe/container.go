@@ -14,8 +14,8 @@ import (
 )
 
 const (
-	// RestartPatience is how long past its grace period a node may take to stop a container.
-	RestartPatience = 2 * time.Minute
+	// RestartTimeout is how long past its grace period a node may take to stop a container.
+	RestartTimeout = 2 * time.Minute
 	// settleTime is how long a container with no readiness probe must run before a rollout trusts
 	// it. Kubernetes calls it ready at once, even if it is about to crash.
 	settleTime = time.Second

@@ -43,5 +43,5 @@ func NodeLost(node *corev1.Node) bool {
 
 // Unreachable is true of a pod whose node is lost, or has let the time to stop it go by. Nothing that waits for it would go on.
 func (s *State) Unreachable(pod *Pod) bool {
-	return pod != nil && (NodeLost(s.Nodes[pod.Spec.NodeName]) || pod.DeletionTimestamp != nil && s.Clock.Waited(pod.DeletionTimestamp.Time, RestartPatience))
+	return pod != nil && (NodeLost(s.Nodes[pod.Spec.NodeName]) || pod.DeletionTimestamp != nil && s.Clock.Waited(pod.DeletionTimestamp.Time, RestartTimeout))
 }

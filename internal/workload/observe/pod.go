@@ -24,8 +24,8 @@ type Pod struct {
 	Record   *record.Pod
 	// Optional names the sidecars that are not essential.
 	Optional []string
-	// Marks are its expiry annotations, earliest first.
-	Marks []expiry.Mark
+	// Expiries are its expiry annotations, earliest first.
+	Expiries []expiry.Annotation
 	// Owned is set if the Workload controls it.
 	Owned bool
 	// Routed and Budgeted are set if it is labelled into the main Service, and into the Workload's disruption budget.
@@ -68,7 +68,7 @@ func parsePod(s *State, live *corev1.Pod) parsedPod {
 	if names := live.Annotations[render.AnnotationOptional]; names != "" {
 		pod.Optional = strings.Split(names, ",")
 	}
-	pod.Marks, _ = expiry.Marks(live.Annotations)
+	pod.Expiries, _ = expiry.Annotations(live.Annotations)
 	pod.Healthy = pod.isHealthy()
 	pod.Pod = nil
 	return parsedPod{Pod: pod, ofInstance: true, fromVelero: meta.fromVelero, revision: live.Labels[v1alpha1.LabelRevision]}

@@ -8,10 +8,10 @@ import (
 )
 
 const (
-	// maxCrashProof bounds how long a container that crashed must outlast the run that it crashed in.
-	maxCrashProof = 5 * time.Minute
-	// readyPatience is how long new content may keep a pod unready before it counts as failed.
-	readyPatience = time.Minute
+	// maxStableAfter bounds how long a container that crashed must outlast the run that it crashed in.
+	maxStableAfter = 5 * time.Minute
+	// readyTimeout is how long new content may keep a pod unready before it counts as failed.
+	readyTimeout = time.Minute
 )
 
 // passedCanary reports whether the pod has served on its revision for rollout.canarySeconds, with no crash but in the excused sidecars.
@@ -36,7 +36,7 @@ func worksWith(s *State, pod *Pod, content Update) bool {
 	if sidecar == nil || !s.Steady(pod, sidecar.Name) || !s.Settled(pod, sidecar) {
 		return false
 	}
-	return s.Policy.Canary == 0 || s.Clock.Reached(pod.RunningSince(sidecar.Name).Add(plan.TimestampPrecision+max(s.Policy.Canary, crashProof(pod, sidecar.Name))))
+	return s.Policy.Canary == 0 || s.Clock.Reached(pod.RunningSince(sidecar.Name).Add(plan.TimestampPrecision+max(s.Policy.Canary, stableAfter(pod, sidecar.Name))))
 }
 
 // hasServed counts from since, or from the last start of a container if that is later and not forgiven.
@@ -54,7 +54,7 @@ func hasServed(s *State, pod *Pod, since time.Time, excused, forgiven func(conta
 		case forgiven(container.Name):
 			interrupted = true
 		default:
-			since, period = plan.Later(since, pod.RunningSince(container.Name)), max(period, crashProof(pod, container.Name))
+			since, period = plan.Later(since, pod.RunningSince(container.Name)), max(period, stableAfter(pod, container.Name))
 		}
 	}
 	// The restart of any container resets the pod's time of becoming ready.
@@ -64,13 +64,13 @@ func hasServed(s *State, pod *Pod, since time.Time, excused, forgiven func(conta
 	return s.Policy.Canary == 0 || s.Clock.Reached(since.Add(plan.TimestampPrecision+period))
 }
 
-// crashProof is how long a container must run to show that it will not crash as it did the last time.
-func crashProof(pod *Pod, container string) time.Duration {
+// stableAfter is how long a container must run to show that it will not crash as it did the last time.
+func stableAfter(pod *Pod, container string) time.Duration {
 	end := pod.Container(container).LastTerminationState.Terminated
 	if end == nil || !pod.Crashed(container) || end.StartedAt.Time.Before(pod.revisedAt()) {
 		return 0
 	}
-	return min(end.FinishedAt.Sub(end.StartedAt.Time), maxCrashProof) + crashMemory
+	return min(end.FinishedAt.Sub(end.StartedAt.Time), maxStableAfter) + crashMemory
 }
 
 // brokenBy does not hold an image that cannot be pulled against the content.
@@ -89,5 +89,5 @@ func brokenBy(s *State, pod *Pod, content Update) bool {
 			return true
 		}
 	}
-	return !pod.Healthy && pod.Spec.NodeName != "" && s.Clock.Reached(pod.UnreadySince().Add(readyPatience))
+	return !pod.Healthy && pod.Spec.NodeName != "" && s.Clock.Reached(pod.UnreadySince().Add(readyTimeout))
 }

@@ -16,7 +16,7 @@ func (s *State) Suspect(granted render.Granted, desired *grant.DesiredContent) b
 		return false
 	}
 	c := s.Canary(ContentOf(granted))
-	return !c.Passed && (c.Failed != nil || s.Policy.Canary > 0 && !c.handedOut.IsZero())
+	return !c.Passed && (c.Failed != nil || s.Policy.Canary > 0 && !c.firstWritten.IsZero())
 }
 
 // KeepsOldContent reports whether a pod that is down is to recover on the content that it has. That is given up if it was
@@ -27,8 +27,8 @@ func (s *State) KeepsOldContent(pod *Pod, g *GrantState) bool {
 	}
 	// To an operator that has just started, every source has just changed.
 	changed := g.Desired.Changed
-	if handedOut := s.Canary(ContentOf(g.Granted)).handedOut; !handedOut.IsZero() && handedOut.Before(changed) {
-		changed = handedOut
+	if firstWritten := s.Canary(ContentOf(g.Granted)).firstWritten; !firstWritten.IsZero() && firstWritten.Before(changed) {
+		changed = firstWritten
 	}
 	return !pod.UnreadySince().Before(changed.Truncate(plan.TimestampPrecision)) && !Stuck(pod.Container(g.Container)) &&
 		!s.Clock.Reached(pod.UnreadySince().Add(s.Policy.Deadline))

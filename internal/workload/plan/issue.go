@@ -28,6 +28,6 @@ type TokenIssue struct {
 	Account  string
 	Audience string
 	Lifetime time.Duration
-	// Beside are the Secret's other keys.
-	Beside map[string][]byte
+	// OtherKeys are the Secret's other keys.
+	OtherKeys map[string][]byte
 }

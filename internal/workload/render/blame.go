@@ -13,9 +13,9 @@ import (
 // ReplacingFields are those of a Change's fields that would each, alone, keep a pod from being changed in place.
 func ReplacingFields(workload *v1alpha1.Workload, from, to *Template) []string {
 	var fields []string
-	trial := *from
-	eachDifference(reflect.ValueOf(&trial).Elem(), reflect.ValueOf(to).Elem(), func() {
-		if change := Compare(workload, from, &trial); change.Replace {
+	attempt := *from
+	eachDifference(reflect.ValueOf(&attempt).Elem(), reflect.ValueOf(to).Elem(), func() {
+		if change := Compare(workload, from, &attempt); change.Replace {
 			fields = append(fields, change.Fields...)
 		}
 	})
@@ -44,12 +44,12 @@ func eachDifference(value, other reflect.Value, try func()) {
 	case value.Type() == reflect.TypeFor[map[string]string]():
 		from, to := original.Interface().(map[string]string), other.Interface().(map[string]string)
 		for key := range union(from, to) {
-			trial := without(from, []string{key})
+			attempt := without(from, []string{key})
 			if entry, has := to[key]; has {
-				trial = union(trial, map[string]string{key: entry})
+				attempt = union(attempt, map[string]string{key: entry})
 			}
-			if !maps.Equal(from, trial) {
-				value.Set(reflect.ValueOf(trial))
+			if !maps.Equal(from, attempt) {
+				value.Set(reflect.ValueOf(attempt))
 				try()
 			}
 		}

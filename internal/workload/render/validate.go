@@ -59,7 +59,7 @@ func validateTemplate(template *Template, root *field.Path) field.ErrorList {
 	problems := validateMetadata(template.Pod.Metadata, metadataPath)
 
 	for _, key := range sortedKeys(template.Pod.Annotations) {
-		if expiry.IsMark(key) {
+		if expiry.IsAnnotation(key) {
 			problems = append(problems, field.Forbidden(metadataPath.Child("annotations").Key(key), "every new pod would expire too; use spec.restarts"))
 		}
 	}

@@ -95,7 +95,7 @@ func (e editor) changes(pod *observe.Pod, template *render.Template, granted ren
 	return before.Exists() != after.Exists() || len(grant.ChangedKeys(before.Data, after.Data)) > 0
 }
 
-// secrets are the instances' Secrets for the grants that are offered something else, with no delivery under way.
+// secrets are the instances' Secrets for the grants whose desired content differs, with no delivery under way.
 func (e editor) secrets() (secrets []*corev1.Secret) {
 	for _, pod := range e.was.PodOf {
 		for _, g := range e.was.GrantsOf(pod, pod.Template) {

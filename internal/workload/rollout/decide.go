@@ -17,9 +17,9 @@ import (
 
 // Plan is what to do now.
 type Plan struct {
-	// Prelude must succeed before any of Tasks starts. Those are independent of each other.
-	Prelude []plan.Step
-	Tasks   []plan.Task
+	// Prerequisites must succeed before any of Tasks starts. Those are independent of each other.
+	Prerequisites []plan.Step
+	Tasks         []plan.Task
 	// Recheck is how soon the mere passing of time calls for a new plan, or zero for never.
 	Recheck time.Duration
 	// Evictions are, by pod, those that are due, whether or not their turn has come.
@@ -50,7 +50,7 @@ func Decide(snapshot *observe.Snapshot) *Plan {
 	out.Append(advance.Advance(s, decisions, rules.hooks))
 	report := status.Summarise(s, decisions, out)
 	return &Plan{
-		Prelude: objects.NewRevision(s), Tasks: out.Tasks, Recheck: s.Clock.Recheck(),
+		Prerequisites: objects.NewRevision(s), Tasks: out.Tasks, Recheck: s.Clock.Recheck(),
 		Evictions: evictions(decisions), PodsAhead: len(out.Tasks) > 0 && s.PodsAhead(), Report: report,
 	}
 }

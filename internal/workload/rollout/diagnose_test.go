@@ -96,8 +96,8 @@ func TestStatusNamesWhatKeepsAnInstanceDown(t *testing.T) {
 			for _, fault := range c.faults {
 				fault(s)
 			}
-			if seen := diagnose.Inspect(s.see())[1]; !strings.Contains(seen.Trouble, c.want) {
-				t.Errorf("w-1 %s", seen.Trouble)
+			if seen := diagnose.Inspect(s.see())[1]; !strings.Contains(seen.Cause, c.want) {
+				t.Errorf("w-1 %s", seen.Cause)
 			}
 			s.pass()
 			s.wantCondition(v1alpha1.ConditionReady, metav1.ConditionFalse, c.reason, "w-1 ", c.want)

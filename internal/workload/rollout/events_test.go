@@ -82,7 +82,7 @@ func TestEveryDisturbanceHasAnEventThatSaysWhy(t *testing.T) {
 		"Service removal": {func(w *world) { w.workload.Spec.Provides = nil; w.edit() }, "DeletedService: Deleted Service w: the spec no longer calls for it"},
 		"budget removal":  {edit(`{pod: {disruptionBudget: null}}`), "DeletedBudget: Deleted PodDisruptionBudget w: the spec has no"},
 		"expiry": {onPod(func(pod *corev1.Pod) { pod.Annotations[expiry.Key("theirs")] = "2020-01-01T00:00:00Z" }),
-			"Replacing: Evicted w-0: its mark " + expiry.Key("theirs") + " passed at 2020"},
+			"Replacing: Evicted w-0: its expiry annotation " + expiry.Key("theirs") + " passed at 2020"},
 		"an ended pod": {onPod(func(pod *corev1.Pod) { pod.Status.Phase, pod.Status.Reason = corev1.PodFailed, "Shutdown" }),
 			"Replacing: Deleted w-0, which has ended: Shutdown"},
 	} {

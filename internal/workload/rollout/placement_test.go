@@ -76,7 +76,7 @@ func (s *nodeWorld) see() *observe.Snapshot {
 // pass is one of the operator, and one of the scheduler.
 func (s *nodeWorld) pass() {
 	decided := Decide(s.see())
-	for _, task := range append([]plan.Task{{Steps: decided.Prelude}}, decided.Tasks...) {
+	for _, task := range append([]plan.Task{{Steps: decided.Prerequisites}}, decided.Tasks...) {
 		for _, step := range task.Steps {
 			if !s.carryOut(step) {
 				break

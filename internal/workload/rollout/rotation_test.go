@@ -116,7 +116,7 @@ func TestCertificatesThatExpiredMeanwhileAreRenewedInPlace(t *testing.T) {
 	w.now = w.now.Add(30 * 24 * time.Hour)
 	w.settle()
 	w.wantAllValid()
-	if expiries, _ := expiry.Marks(w.pod("w-0").Annotations); len(expiries) != 1 || !expiries[0].At.After(w.now) || !slices.Equal(before, w.mains()) {
+	if expiries, _ := expiry.Annotations(w.pod("w-0").Annotations); len(expiries) != 1 || !expiries[0].At.After(w.now) || !slices.Equal(before, w.mains()) {
 		t.Errorf("the expiry annotations are %v: %s", expiries, w)
 	}
 }
@@ -156,7 +156,7 @@ func TestABudgetOfZeroIsReportedWithTheExpiry(t *testing.T) {
 func TestUnderManualOnlyExpiryRestarts(t *testing.T) {
 	w := worldWithCertificate(t, ``, `{replicas: 1, rollout: {manual: true}}`)
 	first := w.pod("w-0").UID
-	expiries, _ := expiry.Marks(w.pod("w-0").Annotations)
+	expiries, _ := expiry.Annotations(w.pod("w-0").Annotations)
 	w.now = expiries[0].At.Add(-time.Minute)
 	if w.run(50 * time.Second); w.pod("w-0").UID != first || w.workload.Status.Grants[0].Pending != 1 {
 		t.Fatalf("it did not wait: %s", w)
@@ -168,7 +168,7 @@ func TestUnderManualOnlyExpiryRestarts(t *testing.T) {
 
 func TestAFailingCommandIsRetriedAndReported(t *testing.T) {
 	w := worldWithCertificate(t, `rotation: {tolerates: reload, command: ["false"]}`, `{replicas: 1}`)
-	expiries, _ := expiry.Marks(w.pod("w-0").Annotations)
+	expiries, _ := expiry.Annotations(w.pod("w-0").Annotations)
 	tries := 0
 	w.before = func(step plan.Step) bool {
 		if step.Verb == plan.Exec && step.Command.Programs[0].Argv[0] == "false" {
@@ -178,7 +178,7 @@ func TestAFailingCommandIsRetriedAndReported(t *testing.T) {
 	}
 	w.now = expiries[0].At.Add(-10 * time.Minute)
 	w.run(2 * time.Minute)
-	after, _ := expiry.Marks(w.pod("w-0").Annotations)
+	after, _ := expiry.Annotations(w.pod("w-0").Annotations)
 	if tries < 5 || tries > 25 || !slices.Equal(expiries, after) || w.condition(v1alpha1.ConditionDegraded).Reason != v1alpha1.ReasonRotationFailing {
 		t.Errorf("it tried %d times: %s", tries, w)
 	}
@@ -195,7 +195,7 @@ func TestACertificateForDecadesIsLeftAlone(t *testing.T) {
 
 func TestAContainerThatUsesOnlyTheRootsNeverExpires(t *testing.T) {
 	w := worldWithCertificate(t, `keys: [ca.crt]`, `{replicas: 1}`)
-	expiries, _ := expiry.Marks(w.pod("w-0").Annotations)
+	expiries, _ := expiry.Annotations(w.pod("w-0").Annotations)
 	if holders := record.Holders(w.pod("w-0"))["c"]; len(expiries) > 0 || len(holders) != 1 || holders[0].Bundle != w.classes["c"].Trust.BundleID() {
 		t.Errorf("it has expiry annotations %v, and holds %v", expiries, holders)
 	}

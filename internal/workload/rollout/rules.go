@@ -34,7 +34,7 @@ func policy() rules {
 				// Could it cost data?
 				admit.OversizedClaims{}, admit.DeletedClaims{}, admit.StartOrder{}, admit.ClaimsRecorded{}, admit.Restore{},
 				// Is it the operator's to do now?
-				admit.Manual{}, admit.RestartInProgress{}, admit.RenewalBringsNothing{},
+				admit.Manual{}, admit.RestartInProgress{}, admit.RenewalOnly{},
 				// Could what follows run?
 				admit.SuccessorHasContent{}, admit.SuccessorHasVolumes{}, &admit.SuccessorHasNode{},
 				// Has it shown that it works?
@@ -46,7 +46,7 @@ func policy() rules {
 		hooks: advance.Hooks{
 			Drain: []advance.Hook{advance.CloseGate, advance.AwaitDrain},
 			Apply: []advance.Hook{advance.CreatePod, advance.DeletePod, advance.EvictPod, advance.DeliverContent, advance.PatchPod},
-			Upkeep: []advance.Hook{
+			Sync: []advance.Hook{
 				advance.Adopt, advance.Route, advance.OpenGate, advance.LabelForBudget, advance.RestoreDependencies,
 				advance.FinishResize, advance.RestoreImage, advance.PlaceholderImage, advance.FinishRenewal, advance.ForgetRefusals, advance.Reload,
 			},

@@ -13,8 +13,8 @@ import (
 	"github.com/podstead/podstead/internal/workload/render"
 )
 
-// crowd is a snapshot of a Workload at rest, with as many copies of its first instance as it takes.
-func crowd(t testing.TB, replicas int32, fragments ...string) *observe.Snapshot {
+// scaledTo is a snapshot of a Workload at rest, with as many copies of its first instance as it takes.
+func scaledTo(t testing.TB, replicas int32, fragments ...string) *observe.Snapshot {
 	w := newWorld(t, `{replicas: 1}`)
 	w.setSource("s", "value")
 	w.edit(fragments...)
@@ -43,7 +43,7 @@ func crowd(t testing.TB, replicas int32, fragments ...string) *observe.Snapshot 
 func TestOnePodsChangeRendersNothingOfTheOthers(t *testing.T) {
 	costOfEachOther := func(spec string) float64 {
 		cost := func(replicas int32) float64 {
-			s := crowd(t, replicas, spec)
+			s := scaledTo(t, replicas, spec)
 			s.Pods = s.Pods[1:]
 			if decided := Decide(s); len(decided.Tasks) != 1 || decided.Tasks[0].Instance != "w-0" {
 				t.Fatalf("with w-0 gone, the plan has %d tasks", len(decided.Tasks))
@@ -53,7 +53,7 @@ func TestOnePodsChangeRendersNothingOfTheOthers(t *testing.T) {
 		return (cost(1000) - cost(100)) / 900
 	}
 	const withServices = `{service: {perInstance: true}}`
-	plain, s := costOfEachOther(`{}`), crowd(t, 1, withServices)
+	plain, s := costOfEachOther(`{}`), scaledTo(t, 1, withServices)
 	of := instance.New(s.Workload, "", 0)
 	allocations := func(work func()) float64 { return testing.AllocsPerRun(10, work) }
 	for kind, c := range map[string]struct{ spent, rendering float64 }{
@@ -86,7 +86,7 @@ func TestWhatIsNotRenderedIsStillKept(t *testing.T) {
 		"a Service's port": func(_ *corev1.PersistentVolumeClaim, s *corev1.Service) { s.Spec.Ports[0].Port++ },
 		"a Service's type": func(_ *corev1.PersistentVolumeClaim, s *corev1.Service) { s.Spec.Type = corev1.ServiceTypeNodePort },
 	} {
-		s := crowd(t, 3, `{service: {perInstance: true}, volumes: [{name: data, size: 1Gi, labels: {a: b}, annotations: {empty: ""}}]}`)
+		s := scaledTo(t, 3, `{service: {perInstance: true}, volumes: [{name: data, size: 1Gi, labels: {a: b}, annotations: {empty: ""}}]}`)
 		before := len(Decide(s).Tasks)
 		spoil(s.Claims[2], s.Services[len(s.Services)-1])
 		if after := len(Decide(s).Tasks); before != 0 || after != 1 {
@@ -98,7 +98,7 @@ func TestWhatIsNotRenderedIsStillKept(t *testing.T) {
 func BenchmarkDecideAtRest(b *testing.B) {
 	for _, replicas := range []int32{100, 1000, 10000} {
 		b.Run(fmt.Sprint(replicas), func(b *testing.B) {
-			s := crowd(b, replicas, `{grants: [{name: g, secret: s, mountPath: /g}]}`)
+			s := scaledTo(b, replicas, `{grants: [{name: g, secret: s, mountPath: /g}]}`)
 			s.Memo = &observe.Memo{}
 			for b.Loop() {
 				if decided := Decide(s); len(decided.Tasks) > 0 {

@@ -97,8 +97,9 @@ func (w *world) crash(name, container string) {
 	w.Crash(w.pod(name), container)
 }
 
-func (w *world) evict(name string) bool {
-	return w.Evict("ns", name, "", model.Options{}) == nil
+// evict may be refused, as by a disruption budget.
+func (w *world) evict(name string) {
+	_ = w.Evict("ns", name, "", model.Options{})
 }
 
 // up lists the pods that serve. It does not ask the code under test.
@@ -175,14 +176,14 @@ func (w *world) watch() (turn func()) {
 		}
 		status := w.workload.Status
 		decided := operate()
-		if seen, due = w.changes, w.now; len(decided.Prelude)+len(decided.Tasks) == 0 && reflect.DeepEqual(status, w.workload.Status) {
+		if seen, due = w.changes, w.now; len(decided.Prerequisites)+len(decided.Tasks) == 0 && reflect.DeepEqual(status, w.workload.Status) {
 			due = w.now.Add(min(cmp.Or(decided.Recheck, resyncPeriod), resyncPeriod))
 		}
 	}
 }
 
 func (w *world) carryOut(decided *Plan) *Plan {
-	for _, task := range append([]plan.Task{{Steps: decided.Prelude}}, decided.Tasks...) {
+	for _, task := range append([]plan.Task{{Steps: decided.Prerequisites}}, decided.Tasks...) {
 		for _, step := range task.Steps {
 			if w.before != nil && !w.before(step) {
 				return decided

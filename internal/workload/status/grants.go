@@ -32,7 +32,7 @@ func (r *Report) summariseGrants(s *observe.State) {
 			if r.unfinished == nil && g.Pending() && (!s.Policy.Manual || g.Method(each.Pod) == v1alpha1.ToleratesReload) {
 				r.unfinished = plan.Notef(v1alpha1.ReasonRotating, "in %s, %s", each.Name, g.Cause())
 			}
-			r.findGrantTrouble(s, each.Pod, g)
+			r.findGrantFailure(s, each.Pod, g)
 			r.findOverdue(s, each, g)
 		}
 	}
@@ -56,7 +56,7 @@ func addTo(sum *v1alpha1.GrantStatus, g *observe.GrantState) {
 	}
 }
 
-func (r *Report) findGrantTrouble(s *observe.State, pod *observe.Pod, g *observe.GrantState) {
+func (r *Report) findGrantFailure(s *observe.State, pod *observe.Pod, g *observe.GrantState) {
 	switch d := g.Delivery(); {
 	case g.Secret != nil && g.Tolerates() == v1alpha1.ToleratesIgnore && !g.Record.Has.Expires():
 	case g.Desired.Missing != "":

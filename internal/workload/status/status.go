@@ -68,7 +68,7 @@ func Summarise(s *observe.State, decisions admit.Decisions, out plan.Output) Rep
 	}
 	r.add(out.Findings)
 	r.findRefusals(s)
-	r.findTrouble(s)
+	r.findFailures(s)
 	r.findUnfinished(s, byInstance)
 	r.summariseGrants(s)
 

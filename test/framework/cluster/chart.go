@@ -51,7 +51,7 @@ func ImageValues(t testing.TB, ref string) string {
 // Helm runs a Helm command in the operator's namespace, which must succeed.
 func (c *Cluster) Helm(t testing.TB, args ...string) string {
 	t.Helper()
-	ctx, cancel := context.WithTimeout(t.Context(), Patience)
+	ctx, cancel := context.WithTimeout(t.Context(), Timeout)
 	defer cancel()
 	out, err := Output(c.Command(ctx, Stock(t, "helm"), append(args, "--namespace="+OperatorNamespace)...))
 	if err != nil {

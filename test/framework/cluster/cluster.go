@@ -161,7 +161,7 @@ func (c *Cluster) Command(ctx context.Context, program string, args ...string) *
 // Run runs a client program that must succeed, and returns its standard output.
 func (c *Cluster) Run(t testing.TB, program string, args ...string) string {
 	t.Helper()
-	ctx, cancel := context.WithTimeout(t.Context(), Patience)
+	ctx, cancel := context.WithTimeout(t.Context(), Timeout)
 	defer cancel()
 	out, err := Output(c.Command(ctx, program, args...))
 	check(t, err)

@@ -34,7 +34,7 @@ func (c *Cluster) Namespace(t testing.TB) *Namespace {
 	check(t, c.Client.Create(t.Context(), object))
 	ns := &Namespace{Name: object.Name, Cluster: c, t: t}
 	t.Cleanup(func() {
-		ctx, cancel := context.WithTimeout(context.Background(), Patience)
+		ctx, cancel := context.WithTimeout(context.Background(), Timeout)
 		defer cancel()
 		if t.Failed() {
 			t.Log(ns.describe(ctx))

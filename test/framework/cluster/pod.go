@@ -97,7 +97,7 @@ func (ns *Namespace) Exec(pod, container string, command ...string) string {
 
 // TryExec is Exec for a command that may fail. A non-zero exit wraps client-go's exec.CodeExitError.
 func (ns *Namespace) TryExec(ctx context.Context, pod, container string, command ...string) (string, error) {
-	ctx, cancel := context.WithTimeout(ctx, Patience)
+	ctx, cancel := context.WithTimeout(ctx, Timeout)
 	defer cancel()
 	request := ns.Cluster.Kube.CoreV1().RESTClient().Post().Namespace(ns.Name).Resource("pods").Name(pod).SubResource("exec").
 		VersionedParams(&corev1.PodExecOptions{Container: container, Command: command, Stdout: true, Stderr: true}, scheme.ParameterCodec)

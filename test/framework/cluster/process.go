@@ -57,8 +57,8 @@ func (p *Process) Signal(t testing.TB, signal syscall.Signal) int {
 	}
 	select {
 	case <-p.ended:
-	case <-time.After(Patience):
-		t.Fatalf("%s still runs %s after signal %d\n%s", p.name, Patience, signal, p.tail(""))
+	case <-time.After(Timeout):
+		t.Fatalf("%s still runs %s after signal %d\n%s", p.name, Timeout, signal, p.tail(""))
 	}
 	return p.cmd.ProcessState.ExitCode()
 }

@@ -11,12 +11,12 @@ import (
 	utilruntime "k8s.io/apimachinery/pkg/util/runtime"
 )
 
-// Patience is how long any one wait lasts. It allows for a small, busy machine.
+// Timeout is how long any one wait lasts. It allows for a small, busy machine.
 // PODSTEAD_TEST_PATIENCE shortens it, for working on a test that fails.
-var Patience = func() time.Duration {
-	patience, err := time.ParseDuration(cmp.Or(os.Getenv("PODSTEAD_TEST_PATIENCE"), "2m"))
+var Timeout = func() time.Duration {
+	timeout, err := time.ParseDuration(cmp.Or(os.Getenv("PODSTEAD_TEST_PATIENCE"), "2m"))
 	utilruntime.Must(err)
-	return patience
+	return timeout
 }()
 
 // Eventually calls probe until it returns nil. Otherwise it fails the test with what
@@ -29,7 +29,7 @@ func (c *Cluster) Eventually(t testing.TB, what string, probe func(context.Conte
 // Consistently fails the test if probe returns an error at any time during period.
 func (c *Cluster) Consistently(t testing.TB, what string, period time.Duration, probe func(context.Context) error) {
 	t.Helper()
-	ctx, cancel := context.WithTimeout(t.Context(), period+Patience)
+	ctx, cancel := context.WithTimeout(t.Context(), period+Timeout)
 	defer cancel()
 	for start := time.Now(); ; time.Sleep(50 * time.Millisecond) {
 		if err := probe(ctx); err != nil {
@@ -43,7 +43,7 @@ func (c *Cluster) Consistently(t testing.TB, what string, period time.Duration, 
 
 func (c *Cluster) await(t testing.TB, what string, probe func(context.Context) error) error {
 	// The probe's context outlasts the wait, so that its last error is not a mere time-out.
-	ctx, cancel := context.WithTimeout(t.Context(), Patience+10*time.Second)
+	ctx, cancel := context.WithTimeout(t.Context(), Timeout+10*time.Second)
 	defer cancel()
 	start := time.Now()
 	for {
@@ -55,8 +55,8 @@ func (c *Cluster) await(t testing.TB, what string, probe func(context.Context) e
 			return fmt.Errorf("while waiting for %s, %w", what, crash)
 		}
 		waited := time.Since(start)
-		if waited > Patience {
-			return fmt.Errorf("waited %s for %s: %w", Patience, what, err)
+		if waited > Timeout {
+			return fmt.Errorf("waited %s for %s: %w", Timeout, what, err)
 		}
 		time.Sleep(pause(t, waited))
 	}

@@ -3,6 +3,7 @@
 package fakezones
 
 import (
+	"errors"
 	"strings"
 	"testing"
 )
@@ -40,7 +41,7 @@ func TestZoneadmKeepsToItsStates(t *testing.T) {
 		for _, verb := range refused {
 			s := &State{Zones: map[string]*Zone{"z": {State: state}}}
 			err := zoneadm(s, strings.Fields("-z z "+verb))
-			if err == nil || !strings.Contains(err.Error(), "invalid for zones in state") && err != errUsage {
+			if err == nil || !strings.Contains(err.Error(), "invalid for zones in state") && !errors.Is(err, errUsage) {
 				t.Errorf("%s of a zone that is %s gave %v", verb, state, err)
 			}
 		}

@@ -135,8 +135,8 @@ func (c *Cluster) SetReady(pod *corev1.Pod, ready bool) {
 	if ready {
 		condition.Status = corev1.ConditionTrue
 	}
-	others := slices.DeleteFunc(slices.Clone(pod.Status.Conditions), func(c corev1.PodCondition) bool { return c.Type == corev1.PodReady })
-	pod.Status.Conditions = append(others, condition)
+	pod.Status.Conditions = slices.DeleteFunc(slices.Clone(pod.Status.Conditions), func(c corev1.PodCondition) bool { return c.Type == corev1.PodReady })
+	pod.Status.Conditions = append(pod.Status.Conditions, condition)
 }
 
 // Crash ends a container, if it runs. The next sync starts it again.

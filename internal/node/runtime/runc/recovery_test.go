@@ -249,7 +249,8 @@ func TestALogThatCannotBeReopenedEndsNoContainer(t *testing.T) {
 		spec.LogPath = filepath.Join(disk, "log")
 		c := p.Start(spec)
 		p.AwaitLog(c, "alive")
-		for i := 0; os.Mkdir(filepath.Join(disk, fmt.Sprint(i)), 0o700) == nil; i++ {
+		for i := 0; os.Mkdir(filepath.Join(disk, fmt.Sprint(i)), 0o700) == nil; {
+			i++
 		}
 
 		rt.Must(t, os.Rename(c.LogPath, c.LogPath+".1"))

@@ -90,11 +90,12 @@ func inspect(ctx context.Context, config Config) (mountpoint string, err error) 
 		err = fmt.Errorf("there is no link %q for the pods: make one with dladm create-etherstub", config.Link)
 	}
 	mountpoint, failed := h.run(ctx, "zfs", "list", "-H", "-o", "mountpoint", config.Dataset)
-	if failed != nil {
+	switch {
+	case failed != nil:
 		err = errors.Join(err, fmt.Errorf("there is no dataset %q for the zones: make one with zfs create (%w)", config.Dataset, failed))
-	} else if !filepath.IsAbs(mountpoint) {
+	case !filepath.IsAbs(mountpoint):
 		err = errors.Join(err, fmt.Errorf("dataset %s has the mountpoint %s: give it a directory with zfs set", config.Dataset, mountpoint))
-	} else {
+	default:
 		err = errors.Join(err, checkBrandPath("dataset "+config.Dataset, mountpoint))
 	}
 	return mountpoint, err

@@ -44,9 +44,9 @@ func main() {
 	server := &http.Server{Addr: ":" + port}
 	go func() { log.Print(server.ListenAndServe()) }()
 	<-stopping.Done()
-	patience, cancel := context.WithTimeout(context.Background(), 5*time.Second)
+	timeout, cancel := context.WithTimeout(context.Background(), 5*time.Second)
 	defer cancel()
-	_ = server.Shutdown(patience)
+	_ = server.Shutdown(timeout)
 }
 
 // lock holds a directory until the process ends.

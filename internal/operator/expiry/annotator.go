@@ -23,7 +23,7 @@ import (
 	"github.com/podstead/podstead/api/v1alpha1"
 	"github.com/podstead/podstead/internal/operator/source"
 	"github.com/podstead/podstead/internal/workload/diff"
-	marks "github.com/podstead/podstead/internal/workload/expiry"
+	"github.com/podstead/podstead/internal/workload/expiry"
 	"github.com/podstead/podstead/internal/workload/grant"
 	"github.com/podstead/podstead/internal/workload/render"
 )
@@ -35,7 +35,7 @@ const (
 	digestKeyName   = "key"
 )
 
-var changeMark = marks.Key(v1alpha1.LabelRestartOnChange)
+var sourcesChanged = expiry.Key(v1alpha1.LabelRestartOnChange)
 
 // consumed records, on the pod, the content that it started with. That is what makes a change
 // count even if the operator was down for it, and the operator's own restart count for nothing.
@@ -46,18 +46,18 @@ type consumed struct {
 	Digests map[string]string `json:"digests"`
 }
 
-type marker struct {
+type annotator struct {
 	client    client.Client
 	sources   *source.Store
 	namespace string
 	clock     clock.PassiveClock
 }
 
-func newMarker(cluster Cluster) *marker {
-	return &marker{client: cluster.Client, sources: source.NewStore(cluster.Names, cluster.Live), namespace: cluster.Namespace, clock: cluster.Clock}
+func newAnnotator(cluster Cluster) *annotator {
+	return &annotator{client: cluster.Client, sources: source.NewStore(cluster.Names, cluster.Live), namespace: cluster.Namespace, clock: cluster.Clock}
 }
 
-func (m *marker) Reconcile(ctx context.Context, request reconcile.Request) (reconcile.Result, error) {
+func (m *annotator) Reconcile(ctx context.Context, request reconcile.Request) (reconcile.Result, error) {
 	pod := &corev1.Pod{}
 	if err := m.client.Get(ctx, request.NamespacedName, pod); err != nil || pod.DeletionTimestamp != nil || render.Ended(pod) {
 		m.sources.Forget(request.NamespacedName)
@@ -78,7 +78,7 @@ func (m *marker) Reconcile(ctx context.Context, request reconcile.Request) (reco
 		}
 	} else {
 		delete(marked.Annotations, annotationConsumed)
-		delete(marked.Annotations, changeMark)
+		delete(marked.Annotations, sourcesChanged)
 	}
 	if maps.Equal(marked.Annotations, pod.Annotations) {
 		return reconcile.Result{}, nil
@@ -94,7 +94,7 @@ func (m *marker) Reconcile(ctx context.Context, request reconcile.Request) (reco
 	return reconcile.Result{}, client.IgnoreNotFound(err)
 }
 
-// judge records what a pod has consumed, and marks it if that has changed since it started.
+// judge records what a pod has consumed, and annotates it if that has changed since it started.
 func judge(pod *corev1.Pod, current consumed, now time.Time) error {
 	var recorded consumed
 	started := slices.ContainsFunc(slices.Concat(pod.Status.InitContainerStatuses, pod.Status.ContainerStatuses), func(s corev1.ContainerStatus) bool {
@@ -115,14 +115,14 @@ func judge(pod *corev1.Pod, current consumed, now time.Time) error {
 	text, err := json.Marshal(current)
 	metav1.SetMetaDataAnnotation(&pod.ObjectMeta, annotationConsumed, string(text))
 	if !changed {
-		delete(pod.Annotations, changeMark)
-	} else if pod.Annotations[changeMark] == "" {
-		pod.Annotations[changeMark] = marks.Format(now.Add(diff.QuietPeriod + time.Second))
+		delete(pod.Annotations, sourcesChanged)
+	} else if pod.Annotations[sourcesChanged] == "" {
+		pod.Annotations[sourcesChanged] = expiry.Format(now.Add(diff.QuietPeriod + time.Second))
 	}
 	return err
 }
 
-func (m *marker) observe(ctx context.Context, view *source.View, pod *corev1.Pod) (consumed, error) {
+func (m *annotator) observe(ctx context.Context, view *source.View, pod *corev1.Pod) (consumed, error) {
 	key, err := m.digestKey(ctx, view)
 	if err != nil {
 		return consumed{}, fmt.Errorf("keeping Secret %s/%s: %w", m.namespace, digestKeySecret, err)
@@ -162,7 +162,7 @@ func digest(key []byte, salt string, data map[string][]byte, used use) string {
 	return hex.EncodeToString(mac.Sum(nil)[:12])
 }
 
-func (m *marker) digestKey(ctx context.Context, view *source.View) ([]byte, error) {
+func (m *annotator) digestKey(ctx context.Context, view *source.View) ([]byte, error) {
 	name := types.NamespacedName{Namespace: m.namespace, Name: digestKeySecret}
 	stored, err := view.Content(ctx, grant.SourceSecret, name)
 	switch {

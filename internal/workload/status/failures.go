@@ -24,7 +24,7 @@ func (r *Report) findRefusals(s *observe.State) {
 	}
 }
 
-func (r *Report) findTrouble(s *observe.State) {
+func (r *Report) findFailures(s *observe.State) {
 	for _, each := range slices.Backward(s.Wanted) {
 		pod := each.Pod
 		if pod != nil && pod.Template == each.Target && !pod.Healthy {
