@@ -53,7 +53,7 @@ var mutants = []mutant{
 	{"name-the-claim", "deleted-claims", workload + "status/status.go", `warning != ""`, "false"},
 
 	{"keep-for-restore", "restore", workload + "admit/restore.go", `pod.RestoringIn != ""`, "false"},
-	{"evictor-restore", "restore", expiry + "evictor.go", " || marks.BeingRestored(pod)", ""},
+	{"evictor-restore", "restore", expiry + "evictor.go", " || expiry.BeingRestored(pod)", ""},
 	{"await-restore", "restore", workload + "admit/restore.go", "restore.UnderWay && c.Kind == diff.Create", "false && c.Kind == diff.Create"},
 
 	{"canary", "spread", rules, " &admit.Canary{},", ""},

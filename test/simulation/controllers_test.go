@@ -58,7 +58,7 @@ func (c *controllers) notice(changed model.Object) {
 	}
 	switch changed := changed.(type) {
 	case *corev1.Pod:
-		if valid, _ := annotation.Expiries(changed.Annotations); len(valid) > 0 {
+		if valid, _ := annotation.Annotations(changed.Annotations); len(valid) > 0 {
 			wake(byEvictor, changed)
 		}
 		if expiry.RestartsOnChange(changed) {

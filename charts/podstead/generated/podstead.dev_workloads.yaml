@@ -4337,7 +4337,7 @@ spec:
                   canarySeconds:
                     description: |-
                       CanarySeconds is how long the first instance must serve without a crash, on a new revision or on new
-                      content that restarted main, before a second gets it. If absent, 30 where there are volumes, else 0.
+                      content that restarted a container, before a second gets it. If absent, 30 where there are volumes, else 0.
                     format: int32
                     maximum: 2147483647
                     minimum: 0

@@ -20,7 +20,7 @@ func podOf(t *testing.T, text string) *corev1.Pod {
 }
 
 // Each step is a pass of a new operator, which knows only what the pod records.
-func TestAPodIsMarkedOnlyForAChangeSinceItStarted(t *testing.T) {
+func TestAPodIsAnnotatedOnlyForAChangeSinceItStarted(t *testing.T) {
 	pod := podOf(t, `{}`)
 	for _, step := range []struct {
 		what, key, digest string
