@@ -84,7 +84,8 @@ func (r *resolvedGrants) of(s *State, pod *Pod) []GrantState {
 	for i := 0; i < len(r.grants) && current; i++ {
 		g := &r.grants[i]
 		g.Secret = s.Secret[r.secrets[i].name]
-		current = g.Secret != nil && g.Secret.ResourceVersion == r.secrets[i].version && !g.Stale && (!g.Stored.Expires() || !s.Clock.Reached(g.Stored.RenewAt()))
+		current = g.Secret != nil && g.Secret.ResourceVersion == r.secrets[i].version && !g.Stale &&
+			(!g.Desired.Exists() || !g.Stored.Expires() || !s.Clock.Reached(g.Stored.RenewAt()))
 	}
 	if current {
 		return r.grants

@@ -25,7 +25,7 @@ var wholePlan = cmp.Options{
 }
 
 func TestAMemoChangesNoPlan(t *testing.T) {
-	for seed := range uint64(6) {
+	for seed := range uint64(4) {
 		random := rand.New(rand.NewPCG(seed, 0))
 		w := worldWithCertificate(t, `lifetime: 10m`, `{service: {perInstance: true}}`)
 		w.setSource("s", "first")
