@@ -84,7 +84,8 @@ func (r *Reconciler) observe(ctx context.Context, name types.NamespacedName, fro
 	}
 	snapshot.Pods = append(snapshot.Pods, observe.Pointers(placeholders.Items)...)
 
-	if len(snapshot.Pods) >= r.memoFrom {
+	// A memo must keep no object that the cache does not.
+	if len(snapshot.Pods) >= r.memoFrom && !from.fresh {
 		snapshot.Memo = &r.memories.get(workload).memo
 	}
 	snapshot.Catalog = observe.NewCatalog(snapshot)

@@ -18,7 +18,7 @@ import (
 // Claims keeps the metadata and sizes of those that exist, and deletes what volumeRetention says. A new one comes with its pod.
 func Claims(s *observe.State) (out plan.Output) {
 	kept := 0
-	for _, wanted := range s.Wanted {
+	for _, wanted := range s.Dirty {
 		for _, found := range s.ClaimsOf[wanted.Name] {
 			out.Append(keepClaim(s, found, wanted))
 		}
@@ -26,7 +26,8 @@ func Claims(s *observe.State) (out plan.Output) {
 			kept++
 		}
 	}
-	if kept == len(s.ClaimsOf) || s.Restore.UnderWay {
+	// With a baseline, no claim has changed.
+	if kept == len(s.ClaimsOf) || len(s.Dirty) < len(s.Wanted) || s.Restore.UnderWay {
 		return out
 	}
 	others := maps.Clone(s.ClaimsOf)

@@ -30,16 +30,17 @@ func PlaceholderOwner(placeholder *corev1.Pod) metav1.OwnerReference {
 	return ptr.Deref(metav1.GetControllerOfNoCopy(placeholder), metav1.OwnerReference{})
 }
 
-// index leaves out what is not the Workload's. If that holds a wanted name, creating it fails and says so.
-func index(s *State) {
+func indexServices(s *State) {
 	s.Service = make(map[string]*corev1.Service, len(s.Services))
 	for _, service := range s.Services {
 		if s.MayUse(service) {
 			s.Service[service.Name] = service
 		}
 	}
-	memo := memoFor(s)
+}
 
+// index leaves out what is not the Workload's. If that holds a wanted name, creating it fails and says so.
+func index(s *State, memo *Memo) {
 	s.Secret = make(map[string]*corev1.Secret, len(s.Secrets))
 	for _, secret := range s.Secrets {
 		if meta := memo.secrets.get(&secret.ObjectMeta, func() metadata { return metadataOf(s, secret) }); meta.ownership.usable() {
@@ -70,7 +71,10 @@ func index(s *State) {
 	for _, claims := range s.ClaimsOf {
 		slices.SortFunc(claims, func(a, b Claim) int { return cmp.Compare(a.Name, b.Name) })
 	}
+	indexManualEndpoints(s)
+}
 
+func indexManualEndpoints(s *State) {
 	s.ManualEndpointOf = map[string]*discoveryv1.EndpointSlice{}
 	for _, slice := range s.Slices {
 		pod, owner := s.PodOf[slice.Labels[v1alpha1.LabelInstance]], metav1.GetControllerOfNoCopy(slice)

@@ -10,12 +10,14 @@ import (
 )
 
 // Memo spares a pass from reading again the objects that have not changed since the pass before.
-// It changes no result. It is for one Workload, whose passes do not overlap.
+// It changes no step and no status. It is for one Workload, whose passes do not overlap.
 type Memo struct {
 	inputs  memoInputs
 	pods    byVersion[parsedPod]
 	claims  byVersion[Claim]
 	secrets byVersion[metadata]
+	// baseline may be nil.
+	baseline *baseline
 }
 
 // memoInputs are what an entry may depend on, besides its own object.
@@ -45,7 +47,7 @@ func memoFor(s *State) *Memo {
 	// The slack keeps each pass from having to look for the objects that have gone.
 	overgrown := len(m.pods)+len(m.claims)+len(m.secrets) > 2*(len(s.Pods)+len(s.Claims)+len(s.Secrets))
 	if overgrown || !reflect.DeepEqual(inputs, m.inputs) {
-		*m = Memo{inputs, byVersion[parsedPod]{}, byVersion[Claim]{}, byVersion[metadata]{}}
+		*m = Memo{inputs, byVersion[parsedPod]{}, byVersion[Claim]{}, byVersion[metadata]{}, nil}
 	}
 	return m
 }

@@ -36,15 +36,22 @@ func selectInstances(s *State) {
 		if s.Wanted[i] = wanted; lowest[each.Template] == nil {
 			lowest[each.Template] = wanted.Target
 		}
-		if !wanted.Available() {
-			s.Unavailable, s.FirstUnavailable = s.Unavailable+1, cmp.Or(s.FirstUnavailable, wanted)
-		}
 		if wanted.Pod != nil {
 			withPod++
 		}
 	}
 	if withPod < len(s.PodOf) {
 		s.Surplus = findSurplus(s)
+	}
+	s.Dirty = s.Wanted
+	countUnavailable(s)
+}
+
+func countUnavailable(s *State) {
+	for _, each := range s.Dirty {
+		if !each.Available() {
+			s.Unavailable, s.FirstUnavailable = s.Unavailable+1, cmp.Or(s.FirstUnavailable, each)
+		}
 	}
 }
 

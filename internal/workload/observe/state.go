@@ -35,7 +35,10 @@ type State struct {
 
 	// Wanted are lowest first, and Surplus, which have a pod but are not wanted, highest first.
 	Wanted, Surplus []*InstanceState
-	Offline         []instance.Instance
+	// Dirty are the wanted instances that the rules must look at. That is all of them, unless a Memo knows
+	// that the others lacked nothing, and have not changed.
+	Dirty   []*InstanceState
+	Offline []instance.Instance
 	// Unavailable is how many wanted instances are not available, and FirstUnavailable the lowest of them.
 	Unavailable      int
 	FirstUnavailable *InstanceState
@@ -82,10 +85,27 @@ type InstanceState struct {
 
 // Observe is the whole stage.
 func Observe(snapshot *Snapshot) *State {
+	s := newState(snapshot)
+	memo := memoFor(s)
+	if memo.baseline != nil {
+		if memo.baseline.resume(s) {
+			return s
+		}
+		s, memo.baseline = newState(snapshot), nil
+	}
+	s.Recorded = instance.FromStatus(s.Workload)
+	index(s, memo)
+	s.Restore = findRestore(s)
+	selectInstances(s)
+	findDeletedClaims(s)
+	findBudgets(s)
+	return s
+}
+
+func newState(snapshot *Snapshot) *State {
 	s := &State{
 		Snapshot: snapshot, Clock: &plan.Clock{Now: snapshot.Now, Since: snapshot.Since},
-		Policy: policyOf(snapshot.Workload), Recorded: instance.FromStatus(snapshot.Workload),
-		Revision:    render.HistoryName(snapshot.Workload, snapshot.Catalog.Current),
+		Policy: policyOf(snapshot.Workload), Revision: render.HistoryName(snapshot.Workload, snapshot.Catalog.Current),
 		comparisons: map[[2]*render.Template]render.Change{}, modelClaims: map[templateVolume]*corev1.PersistentVolumeClaim{},
 	}
 	s.canaries = sync.OnceValue(func() map[Update]Canary { return findCanaries(s) })
@@ -93,11 +113,7 @@ func Observe(snapshot *Snapshot) *State {
 	s.Resolver = grant.Resolver{Contents: s.Contents, Workload: s.Workload, Clock: s.Clock, ClusterDomain: s.ClusterDomain, OwnsService: func(name string) bool {
 		return s.Service[name] != nil && s.Owns(s.Service[name])
 	}}
-	index(s)
-	s.Restore = findRestore(s)
-	selectInstances(s)
-	findDeletedClaims(s)
-	findBudgets(s)
+	indexServices(s)
 	return s
 }
 
@@ -108,7 +124,16 @@ func (s *State) SpecInvalid() bool {
 
 // Instances are the wanted ones, and then the surplus.
 func (s *State) Instances(yield func(*InstanceState) bool) {
-	for _, group := range [][]*InstanceState{s.Wanted, s.Surplus} {
+	yieldAll(yield, s.Wanted, s.Surplus)
+}
+
+// DirtyOrSurplus are those of Instances that could lack something.
+func (s *State) DirtyOrSurplus(yield func(*InstanceState) bool) {
+	yieldAll(yield, s.Dirty, s.Surplus)
+}
+
+func yieldAll(yield func(*InstanceState) bool, groups ...[]*InstanceState) {
+	for _, group := range groups {
 		for _, each := range group {
 			if !yield(each) {
 				return

@@ -49,6 +49,9 @@ func Decide(snapshot *observe.Snapshot) *Plan {
 	}
 	out.Append(advance.Advance(s, decisions, rules.hooks))
 	report := status.Summarise(s, decisions, out)
+	if len(changes)+len(out.Tasks) == 0 && report.AtRest(&s.Workload.Status) {
+		s.SetBaseline()
+	}
 	return &Plan{
 		Prerequisites: objects.NewRevision(s), Tasks: out.Tasks, Recheck: s.Clock.Recheck(),
 		Evictions: evictions(decisions), PodsAhead: len(out.Tasks) > 0 && s.PodsAhead(), Report: report,

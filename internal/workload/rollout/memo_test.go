@@ -12,6 +12,7 @@ import (
 	"github.com/google/go-cmp/cmp/cmpopts"
 	corev1 "k8s.io/api/core/v1"
 
+	"github.com/podstead/podstead/internal/workload/expiry"
 	"github.com/podstead/podstead/internal/workload/observe"
 	"github.com/podstead/podstead/internal/workload/plan"
 	"github.com/podstead/podstead/internal/workload/status"
@@ -36,28 +37,56 @@ func TestAMemoChangesNoPlan(t *testing.T) {
 			func(string) { w.edit(`{replicas: ` + strconv.Itoa(2+random.IntN(3)) + `}`) },
 			func(n string) { w.sources = maps.Clone(w.sources); w.setSource("s", n) },
 			func(string) { w.evict("w-0") },
+			func(string) { crashIfRunning(w, "w-1", "main") },
+			func(string) { crashIfRunning(w, "w-0", "side") },
+			func(n string) { annotate(w, "w-1", "theirs", n) },
+			func(string) { annotate(w, "w-0", expiry.Key("theirs"), expiry.Format(w.now.Add(5*time.Second))) },
+			func(string) { w.edit(`{pod: {disruptionBudget: {maxUnavailable: 1}}}`) },
 			func(string) { w.now = w.now.Add(4 * time.Minute) },
 			func(string) { disown(w, random, all[corev1.Secret](w)) },
 			func(string) { disown(w, random, all[corev1.Service](w)) },
 			func(string) { disown(w, random, all[corev1.Pod](w)) },
 		}
-		memo, planned := &observe.Memo{}, 0
-		for pass := range 300 {
-			if random.IntN(10) == 0 {
+		memo, planned, partial := &observe.Memo{}, 0, 0
+		for pass := range 500 {
+			if random.IntN(20) == 0 {
 				events[random.IntN(len(events))](strconv.Itoa(pass))
 			}
 			s := w.snapshot()
 			want := Decide(s)
 			s.Memo = memo
-			if difference := cmp.Diff(want, Decide(s), wholePlan); difference != "" {
+			got := Decide(s)
+			// A timer that a pod no longer needs costs only a pass.
+			if got.Recheck != 0 && (want.Recheck == 0 || got.Recheck < want.Recheck) {
+				got.Recheck = want.Recheck
+			}
+			if difference := cmp.Diff(want, got, wholePlan); difference != "" {
 				t.Fatalf("seed %d, pass %d: a memo changes the plan:\n%s", seed, pass, difference)
+			}
+			if state := observe.Observe(s); len(state.Dirty) > 0 && len(state.Dirty) < len(state.Wanted) {
+				partial++
 			}
 			planned += len(w.carryOut(want).Tasks)
 			w.Sync()
 			w.now = w.now.Add(time.Second)
 		}
-		if planned < 20 {
-			t.Errorf("seed %d planned only %d tasks", seed, planned)
+		if planned < 20 || partial < 5 {
+			t.Errorf("seed %d planned only %d tasks, and left out instances in only %d passes", seed, planned, partial)
+		}
+	}
+}
+
+func crashIfRunning(w *world, name, container string) {
+	if pod := w.pod(name); pod != nil && w.Running(pod, container) != nil {
+		w.crash(name, container)
+	}
+}
+
+func annotate(w *world, name, key, value string) {
+	if pod := w.pod(name).DeepCopy(); pod != nil {
+		pod.Annotations[key] = value
+		if _, err := w.Update(pod, model.Options{}); err != nil {
+			w.t.Fatal(err)
 		}
 	}
 }

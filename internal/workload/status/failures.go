@@ -12,7 +12,7 @@ import (
 )
 
 func (r *Report) findRefusals(s *observe.State) {
-	for _, each := range s.Wanted {
+	for _, each := range s.Dirty {
 		if !each.Pod.Live() || !each.Pod.Refused(record.StepManualEndpoint) {
 			continue
 		}
@@ -25,7 +25,7 @@ func (r *Report) findRefusals(s *observe.State) {
 }
 
 func (r *Report) findFailures(s *observe.State) {
-	for _, each := range slices.Backward(s.Wanted) {
+	for _, each := range slices.Backward(s.Dirty) {
 		pod := each.Pod
 		if pod != nil && pod.Template == each.Target && !pod.Healthy {
 			r.first[plan.Stalled] = cmp.Or(r.first[plan.Stalled], diagnose.Permanent(pod))
@@ -58,7 +58,7 @@ func (r *Report) findFailures(s *observe.State) {
 // findOutage prefers a cause that has a reason of its own. Others get the given one.
 func (r *Report) findOutage(s *observe.State, reason string) {
 	var other *plan.Note
-	for each := range s.Instances {
+	for each := range s.DirtyOrSurplus {
 		switch cause := diagnose.OutsideCause(s, each.Pod); {
 		case cause == nil:
 		case cause.Reason == "":

@@ -15,20 +15,35 @@ import (
 	"github.com/podstead/podstead/internal/workload/rotate"
 )
 
-// summariseGrants sums up each grant over the instances, and reports those that cannot be rotated.
-func (r *Report) summariseGrants(s *observe.State) {
-	sums := map[[2]string]*v1alpha1.GrantStatus{}
+// sumGrants sums up each grant over the instances.
+func sumGrants(s *observe.State) (sums []v1alpha1.GrantStatus) {
 	for _, each := range s.Wanted {
+		if each.Pod == nil {
+			continue
+		}
+		for i := range each.Pod.Grants {
+			g := &each.Pod.Grants[i]
+			at := slices.IndexFunc(sums, func(sum v1alpha1.GrantStatus) bool { return sum.Name == g.Name && sum.Container == g.Container })
+			if at < 0 {
+				at, sums = len(sums), append(sums, v1alpha1.GrantStatus{Container: g.Container, Name: g.Name})
+			}
+			addTo(&sums[at], g)
+		}
+	}
+	slices.SortFunc(sums, func(a, b v1alpha1.GrantStatus) int {
+		return cmp.Compare(a.Container+"."+a.Name, b.Container+"."+b.Name)
+	})
+	return sums
+}
+
+// findRotations reports those that are under way, or cannot be.
+func (r *Report) findRotations(s *observe.State) {
+	for _, each := range s.Dirty {
 		if !each.Pod.Live() {
 			continue
 		}
 		for i := range each.Pod.Grants {
 			g := &each.Pod.Grants[i]
-			key := [2]string{g.Container, g.Name}
-			if sums[key] == nil {
-				sums[key] = &v1alpha1.GrantStatus{Container: g.Container, Name: g.Name}
-			}
-			addTo(sums[key], g)
 			if r.unfinished == nil && g.Pending() && (!s.Policy.Manual || g.Method(each.Pod) == v1alpha1.ToleratesReload) {
 				r.unfinished = plan.Notef(v1alpha1.ReasonRotating, "in %s, %s", each.Name, g.Cause())
 			}
@@ -36,12 +51,6 @@ func (r *Report) summariseGrants(s *observe.State) {
 			r.findOverdue(s, each, g)
 		}
 	}
-	for _, sum := range sums {
-		r.status.Grants = append(r.status.Grants, *sum)
-	}
-	slices.SortFunc(r.status.Grants, func(a, b v1alpha1.GrantStatus) int {
-		return cmp.Compare(a.Container+"."+a.Name, b.Container+"."+b.Name)
-	})
 }
 
 func addTo(sum *v1alpha1.GrantStatus, g *observe.GrantState) {

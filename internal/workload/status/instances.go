@@ -14,7 +14,7 @@ import (
 
 func count(s *observe.State, reported *v1alpha1.WorkloadStatus) {
 	for each := range s.Instances {
-		if !each.Pod.Live() {
+		if !each.Available() && !each.Pod.Live() {
 			continue
 		}
 		if reported.Replicas++; each.Surplus {
@@ -49,7 +49,11 @@ func progressed(s *observe.State, now *v1alpha1.WorkloadStatus) bool {
 }
 
 func assignments(s *observe.State, decisions chosen) []v1alpha1.Assignment {
-	if s.SpecInvalid() {
+	reassigned := func(each *observe.InstanceState) bool {
+		return assignedRevision(s, each, decisions[each]) != s.Recorded.Revisions[each.Name]
+	}
+	// An offline canary's entry depends on the other instances.
+	if s.SpecInvalid() || len(s.Dirty) < len(s.Wanted) && len(s.Offline) == 0 && !slices.ContainsFunc(s.Dirty, reassigned) {
 		return s.Workload.Status.Assignments
 	}
 	next := instance.Recorded{
@@ -83,7 +87,7 @@ func assignedRevision(s *observe.State, of *observe.InstanceState, d *admit.Deci
 
 // renewals carry over an eviction what a pod's record would.
 func renewals(s *observe.State, decisions chosen) (all []v1alpha1.Renewal) {
-	for _, each := range s.Wanted {
+	for _, each := range s.Dirty {
 		d := decisions[each]
 		going := d != nil && d.Allowed() && d.Kind == diff.Replace && !d.Deadline.IsZero() && each.Pod.Healthy
 		if listed := s.Renewal(each.Name); listed != nil && (going || !each.Pod.Live()) {

@@ -7,6 +7,7 @@ import (
 	"strings"
 	"time"
 
+	"k8s.io/apimachinery/pkg/api/equality"
 	"k8s.io/apimachinery/pkg/api/meta"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/labels"
@@ -50,6 +51,7 @@ func Summarise(s *observe.State, decisions admit.Decisions, out plan.Output) Rep
 		Selector:           labels.FormatLabels(render.Selector(s.Workload)),
 		Assignments:        assignments(s, byInstance),
 		Renewals:           renewals(s, byInstance),
+		Grants:             sumGrants(s),
 		Conditions:         slices.Clone(old.Conditions),
 		Revision:           s.Revision,
 		RevisionTime:       new(metav1.NewTime(s.RevisionTime()).Rfc3339Copy()),
@@ -70,7 +72,7 @@ func Summarise(s *observe.State, decisions admit.Decisions, out plan.Output) Rep
 	r.findRefusals(s)
 	r.findFailures(s)
 	r.findUnfinished(s, byInstance)
-	r.summariseGrants(s)
+	r.findRotations(s)
 
 	// Once it is reached, only losing an instance takes Ready away. A sidecar's restart does not.
 	was := meta.FindStatusCondition(old.Conditions, v1alpha1.ConditionReady)
@@ -88,6 +90,13 @@ func Summarise(s *observe.State, decisions admit.Decisions, out plan.Output) Rep
 		r.overdue = s.Clock.Reached(r.status.LastProgressTime.Add(plan.TimestampPrecision + s.Policy.Deadline + s.Policy.Drain + s.Policy.MinReady))
 	}
 	return r
+}
+
+// AtRest is true if there is nothing to report but that all is ready, and the status already lists the instances as they are.
+func (r *Report) AtRest(old *v1alpha1.WorkloadStatus) bool {
+	pending := func(sum v1alpha1.GrantStatus) bool { return sum.Pending > 0 }
+	return r.ready && r.unfinished == nil && cmp.Or(r.first[:]...) == nil && !slices.ContainsFunc(r.status.Grants, pending) &&
+		r.status.Revision == old.Revision && equality.Semantic.DeepEqual(r.status.Assignments, old.Assignments)
 }
 
 // InvalidSpec is the message for a state with problems.
