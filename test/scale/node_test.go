@@ -10,6 +10,7 @@ import (
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/client-go/informers"
 	"k8s.io/client-go/tools/cache"
+	"k8s.io/client-go/util/retry"
 	"k8s.io/client-go/util/workqueue"
 
 	"github.com/podstead/podstead/api/v1alpha1"
@@ -79,4 +80,24 @@ func running(pod *corev1.Pod) *corev1.Pod {
 		status.ContainerStatuses = append(status.ContainerStatuses, reported)
 	}
 	return pod
+}
+
+// setReady reports a pod and its main container as ready, or not.
+func (f *fixture) setReady(namespace, name string, ready bool) {
+	status := map[bool]corev1.ConditionStatus{true: corev1.ConditionTrue, false: corev1.ConditionFalse}[ready]
+	pods := f.Kube.CoreV1().Pods(namespace)
+	f.check(retry.RetryOnConflict(retry.DefaultRetry, func() error {
+		pod, err := pods.Get(f.b.Context(), name, metav1.GetOptions{})
+		if err != nil {
+			return err
+		}
+		pod.Status.ContainerStatuses[0].Ready = ready
+		for i := range pod.Status.Conditions {
+			if condition := &pod.Status.Conditions[i]; condition.Type == corev1.PodReady {
+				condition.Status, condition.LastTransitionTime = status, metav1.Now()
+			}
+		}
+		_, err = pods.UpdateStatus(f.b.Context(), pod, metav1.UpdateOptions{})
+		return err
+	}))
 }

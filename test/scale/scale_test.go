@@ -144,6 +144,15 @@ func BenchmarkManyInstances(b *testing.B) {
 	})
 	b.ReportMetric(touching.cpu/changes*1000, "ms-of-cpu/pod-change")
 
+	// Each of these also has the operator relabel the pod and write the Workload's status, which brings more passes.
+	flapping := f.measure(func() {
+		for i := range changes {
+			f.setReady("whole", "db0-0", i%2 == 1)
+			time.Sleep(500 * time.Millisecond)
+		}
+	})
+	b.ReportMetric(flapping.cpu/changes*1000, "ms-of-cpu/readiness-change")
+
 	few, many := f.rollOut("tenth", *size/10), f.rollOut("whole", *size)
 	b.ReportMetric(many/1024, "KiB-read/instance-rolled-out")
 	b.ReportMetric(many/few, "x-bytes-of-a-tenth")
