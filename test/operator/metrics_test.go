@@ -36,7 +36,7 @@ func TestRotationsAreCountedByKindAndResult(t *testing.T) {
 		`tolerates: reload`:                     {"reload,result=success", "Rotated", "Rotated grant g of main in w-0"},
 		`tolerates: restart`:                    {"restart,result=success", "Restarting", "Restarting main in w-0: grant g of main changed"},
 		`tolerates: replace`:                    {"replace,result=success", "Replacing", "Evicted w-0: grant g of main changed"},
-		`tolerates: reload, command: ["false"]`: {"reload,result=failure", "RotationFailing", "In w-0, rotation.command of grant g of main failed with exit code 1"},
+		`tolerates: reload, command: ["false"]`: {"reload,result=failure", "RotationFailing", "In w-0, rotation.command of grant g of main: failed with exit code 1"},
 	} {
 		t.Run(c.counted, func(t *testing.T) {
 			t.Parallel()
