@@ -13,8 +13,8 @@ PLATFORMS := linux/amd64 linux/arm64 darwin/arm64 illumos/amd64
 
 # go test starts packages in this order, and runs each once. Those that wait longest for the clock come first.
 PACKAGES := ./test/workload ./test/adopt ./test/e2e ./test/cli ./test/host ./test/node ./test/conformance ./...
-# Cluster tests mostly wait, so more packages run at once than there are cores.
-JOBS = $(shell expr $$(nproc) + 2)
+# Cluster tests wait a lot, so one more package runs at once than there are cores. More would starve them.
+JOBS = $(shell expr $$(nproc) + 1)
 GO_TEST = go test -exec '"$(CURDIR)/hack/as-root"' -count=1 -vet=off -parallel=8 -timeout=20m $(TESTFLAGS)
 
 .PHONY: build help dist test-package demo test-quick test test-stock test-upgrade test-install test-cgroup2 test-mutants test-zones test-faults test-race fuzz bench bench-scale generate lint demo-image operator peer previous node-tools test-tools notice
@@ -36,6 +36,8 @@ demo: node-tools build demo-image ## Starts a cluster and three instances, and r
 test-quick: ## Runs the tests that need no root and no built binary, with a short simulation
 	hack/test-quick $(TESTFLAGS)
 
+# The suite is bound by CPU, much of which the compiler, the linker and the clusters would spend collecting garbage.
+test: export GOGC ?= 300
 test: test-tools build operator demo-image peer ## Runs the unit, simulation and cluster tests. PACKAGES and TESTFLAGS narrow it
 	$(GO_TEST) -p=$(JOBS) $(PACKAGES)
 

@@ -15,7 +15,6 @@ import (
 
 	"github.com/podstead/podstead/api/v1alpha1"
 	"github.com/podstead/podstead/internal/cli/overview"
-	"github.com/podstead/podstead/internal/workload/diff"
 	"github.com/podstead/podstead/internal/workload/grant"
 	"github.com/podstead/podstead/internal/workload/observe"
 	"github.com/podstead/podstead/internal/workload/render"
@@ -25,8 +24,8 @@ import (
 const (
 	// noticePeriod is how long the operator is given to report a changed source that the user may not read.
 	noticePeriod = 3 * time.Second
-	// markPeriod adds the time from a pod's being marked under restart-on-change until the status shows that.
-	markPeriod = noticePeriod + diff.QuietPeriod + time.Second
+	// annotatePeriod is for a pod under restart-on-change, which one controller annotates before another reports it.
+	annotatePeriod = 2 * noticePeriod
 	// sourceRecheck is for a source that is changed back before the operator has seen it, which the status never shows.
 	sourceRecheck = time.Second
 )
@@ -139,7 +138,7 @@ func (t target) progress(ctx context.Context, allow func(time.Duration)) (progre
 		return now, err
 	}
 	if restartsOnChange(workload) {
-		allow(markPeriod)
+		allow(annotatePeriod)
 	}
 	// A rotation may have begun meanwhile, and left its instance not yet serving.
 	workload, err = t.workload(ctx)

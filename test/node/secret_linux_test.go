@@ -117,8 +117,15 @@ func TestSecretsStayInMemoryImagesAreCollectedAndOutagesRiddenOut(t *testing.T) 
     command: [sh, -c, "echo %s >/disk/plain; test $key = $(cat /s/key) -a $key = $(cat /subpath) && echo same >>/j/journal; until rm /j/crash 2>/dev/null; do sleep 0.2; done"]
     volumeMounts: [{name: s, mountPath: /s}, {name: s, mountPath: /subpath, subPath: key}, {name: disk, mountPath: /disk}, {name: j, mountPath: /j}]
 `, journal, registry.Push(t, "private:1", images.Busybox(t)), plain)
-		ns.AwaitPod("once", cluster.InPhase(corev1.PodSucceeded))
+		once := ns.AwaitPod("once", cluster.InPhase(corev1.PodSucceeded))
 		ns.Delete("once", &corev1.Pod{})
+		// A pod that has ended leaves the API before it leaves the node, and its image is in use until then.
+		ns.Eventually("the node to forget pod once", func(context.Context) error {
+			if left, _ := filepath.Glob(filepath.Join(dir, "node", "pods", string(once.UID))); len(left) > 0 {
+				return fmt.Errorf("it has %v", left)
+			}
+			return nil
+		})
 		awaitRuns := func(n int) {
 			t.Helper()
 			ns.Eventually(fmt.Sprint("run ", n), func(context.Context) error {

@@ -13,6 +13,7 @@ import (
 	"github.com/podstead/podstead/internal/shared/pki"
 	"github.com/podstead/podstead/internal/workload/expiry"
 	"github.com/podstead/podstead/internal/workload/grant"
+	"github.com/podstead/podstead/internal/workload/observe"
 	"github.com/podstead/podstead/internal/workload/plan"
 	"github.com/podstead/podstead/internal/workload/record"
 )
@@ -261,5 +262,13 @@ func TestAKeyIsNotGivenWithoutItsCertificate(t *testing.T) {
 	w.edit(`{replicas: 1, grants: [{subPath: tls.key}]}`)
 	if w.run(3 * time.Second); !strings.Contains(w.condition(v1alpha1.ConditionReady).Message, "list both in one grant") {
 		t.Errorf("it says %s", w)
+	}
+}
+
+func TestTheStatusShowsAChangedSourceBeforeTheEvictionIsDue(t *testing.T) {
+	w := newWorld(t)
+	annotate(w, "w-1", observe.SourcesChanged, expiry.Format(w.now.Add(3*time.Second)))
+	if decided := w.operate(); len(decided.Tasks) > 0 || w.condition(v1alpha1.ConditionReconciling).Reason != v1alpha1.ReasonRotating {
+		t.Errorf("with %d tasks, the status is %s", len(decided.Tasks), w)
 	}
 }

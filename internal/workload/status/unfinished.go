@@ -11,6 +11,7 @@ import (
 	"github.com/podstead/podstead/api/v1alpha1"
 	"github.com/podstead/podstead/internal/workload/admit"
 	"github.com/podstead/podstead/internal/workload/diagnose"
+	"github.com/podstead/podstead/internal/workload/expiry"
 	"github.com/podstead/podstead/internal/workload/observe"
 	"github.com/podstead/podstead/internal/workload/plan"
 )
@@ -60,6 +61,10 @@ func (r *Report) findUnfinishedIn(s *observe.State, of *observe.InstanceState, d
 		r.note(plan.Held, v1alpha1.ReasonPaused, "%s keeps its old revision while rollout.paused is set", of.Name)
 	case pod.Record.ResizingSince != nil:
 		setOnce(&r.unfinished, v1alpha1.ReasonRollingOut, "%s is being resized", of.Name)
+	}
+	// Its eviction is due in a moment, and whoever changed the source is about to wait for it.
+	if slices.ContainsFunc(pod.Expiries, func(a expiry.Annotation) bool { return a.Key == observe.SourcesChanged && s.Now.Before(a.At) }) {
+		setOnce(&r.unfinished, v1alpha1.ReasonRotating, "%s is about to be replaced, as a Secret or ConfigMap that it uses has changed", of.Name)
 	}
 	for _, sidecar := range pod.Optional {
 		if pod.Stopping(sidecar) || !pod.Running(sidecar) && (!s.Failing(pod, sidecar) || s.Retrying(pod, sidecar)) {

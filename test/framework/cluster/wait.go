@@ -12,9 +12,9 @@ import (
 )
 
 // Timeout is how long any one wait lasts. It allows for a small, busy machine.
-// PODSTEAD_TEST_PATIENCE shortens it, for working on a test that fails.
+// PODSTEAD_TEST_TIMEOUT shortens it, for working on a test that fails.
 var Timeout = func() time.Duration {
-	timeout, err := time.ParseDuration(cmp.Or(os.Getenv("PODSTEAD_TEST_PATIENCE"), "2m"))
+	timeout, err := time.ParseDuration(cmp.Or(os.Getenv("PODSTEAD_TEST_TIMEOUT"), "2m"))
 	utilruntime.Must(err)
 	return timeout
 }()
