@@ -11,13 +11,15 @@ export PODSTEAD_PEER_BIN := $(CURDIR)/bin/peer
 VERSION := $(shell sed -n 's/^appVersion: //p' charts/podstead/Chart.yaml)
 PLATFORMS := linux/amd64 linux/arm64 darwin/arm64 illumos/amd64
 
-# go test starts packages in this order, and runs each once. Those that wait longest for the clock come first.
-PACKAGES := ./test/workload ./test/adopt ./test/e2e ./test/cli ./test/host ./test/node ./test/conformance ./...
+# go test starts packages in the order given, and runs each once. Those that wait longest for the clock come first.
+# System tests start, kill and restore clusters of their own, run real databases, or take over StatefulSets.
+SYSTEM := ./test/adopt ./test/host ./test/e2e ./test/node ./test/check ./test/network ./test/standalone
+PACKAGES = ./test/workload ./test/cli ./test/conformance ./test/simulation $(filter-out $(SYSTEM),$(subst $(shell go list -m),.,$(shell go list ./...)))
 # Cluster tests wait a lot, so one more package runs at once than there are cores. More would starve them.
 JOBS = $(shell expr $$(nproc) + 1)
 GO_TEST = go test -exec '"$(CURDIR)/hack/as-root"' -count=1 -vet=off -parallel=8 -timeout=20m $(TESTFLAGS)
 
-.PHONY: build help dist test-package demo test-quick test test-stock test-upgrade test-install test-cgroup2 test-mutants test-zones test-faults test-race fuzz bench bench-scale generate lint demo-image operator peer previous node-tools test-tools notice
+.PHONY: build help dist test-package demo test-quick test test-system test-stock test-upgrade test-install test-cgroup2 test-mutants test-zones test-faults test-race fuzz bench bench-scale generate lint demo-image operator peer previous node-tools test-tools notice
 .NOTPARALLEL:
 
 build: notice ## Builds bin/podstead
@@ -37,9 +39,12 @@ test-quick: ## Runs the tests that need no root and no built binary, with a shor
 	hack/test-quick $(TESTFLAGS)
 
 # The suite is bound by CPU, much of which the compiler, the linker and the clusters would spend collecting garbage.
-test: export GOGC ?= 300
-test: test-tools build operator demo-image peer ## Runs the unit, simulation and cluster tests. PACKAGES and TESTFLAGS narrow it
+test test-system: export GOGC ?= 300
+test: test-tools build operator demo-image peer ## Runs the unit, simulation and cluster tests. PACKAGES chooses others, and TESTFLAGS narrows it
 	$(GO_TEST) -p=$(JOBS) $(PACKAGES)
+
+test-system: test-tools build operator demo-image peer ## Runs the tests that start clusters of their own, run databases or adopt StatefulSets
+	$(GO_TEST) -p=$(JOBS) $(SYSTEM)
 
 # Two packages at once would starve the kubelet.
 test-stock: build operator peer ## Runs the cluster tests on stock Kubernetes, with the chart

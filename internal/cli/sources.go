@@ -53,7 +53,7 @@ func (c *cluster) searchNamespace(ctx context.Context, name, namespace string) (
 	}
 	asking := &corev1.Namespace{}
 	if err := c.Get(ctx, client.ObjectKey{Name: namespace}, asking); err != nil {
-		return "", err
+		return "", client.IgnoreNotFound(err) // it went with its Workloads, after they were listed
 	}
 	if allowed, err := metav1.LabelSelectorAsSelector(class.Spec.AllowedNamespaces); err != nil || !allowed.Matches(labels.Set(asking.Labels)) {
 		return "", nil
