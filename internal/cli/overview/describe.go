@@ -30,6 +30,9 @@ func Summarise(workload *v1alpha1.Workload) Workload {
 			Desired: ptr.Deref(workload.Spec.Replicas, 1), Ready: status.ReadyReplicas, Available: status.AvailableReplicas, Updated: status.UpdatedReplicas,
 		},
 	}
+	for _, sum := range status.Grants {
+		described.rotating = max(described.rotating, int(sum.Pending))
+	}
 	holds := func(kind string) bool { return meta.IsStatusConditionTrue(status.Conditions, kind) }
 	decide := func(state State, kind string) {
 		described.State = state

@@ -59,6 +59,9 @@ type Workload struct {
 	Instances  []Instance         `json:"instances"`
 	// Warnings are what needs a person, whether or not the operator has reported it.
 	Warnings []string `json:"warnings,omitempty"`
+
+	// rotating is the most instances that any one grant has yet to reach.
+	rotating int
 }
 
 // Replicas counts the wanted instances.

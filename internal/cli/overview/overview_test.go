@@ -83,6 +83,10 @@ func TestTheTreeSaysWhatIsWrongWhereItIs(t *testing.T) {
 	if mended := report.Tree(now, Style{}); !strings.Contains(mended, "1 done ██████████░░░░░░░░░░") {
 		t.Errorf("once the sidecar runs it is:\n%s", mended)
 	}
+	report.Workloads[0].rotating = 1
+	if waiting := report.Tree(now, Style{}); !strings.Contains(waiting, "0 done") {
+		t.Errorf("while it lacks new content it is:\n%s", waiting)
+	}
 	if late := report.Tree(now.Add(24*time.Hour), Style{}); !strings.Contains(late, "expired 5h ago") {
 		t.Errorf("a day later it is:\n%s", late)
 	}

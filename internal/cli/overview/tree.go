@@ -46,6 +46,8 @@ func workloadNode(w *Workload, now time.Time) node {
 			}
 		}
 	}
+	// The status does not say which instances lack new content, so this errs toward too few.
+	done = max(done-w.rotating, 0)
 	if done < wanted && (w.State == Reconciling || outdated > 0) {
 		filled := progressCells * done / wanted
 		n.detail += fmt.Sprintf(", %d done %s%s", done, strings.Repeat("█", filled), strings.Repeat("░", progressCells-filled))

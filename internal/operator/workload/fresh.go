@@ -93,7 +93,9 @@ func (r *Reconciler) decide(ctx context.Context, name types.NamespacedName) (*de
 		// Each write would wake the Workload, and so undo the queue's backoff.
 		return r.decideFromFullRead(ctx, name)
 	case check != nil:
-		return r.decideFromCheckedCache(ctx, snapshot, check, instances)
+		d, err := r.decideFromCheckedCache(ctx, snapshot, check, instances)
+		memory.failing = err != nil
+		return d, err
 	}
 	if memory.check, err = r.beginCheck(ctx, snapshot, instances); err != nil && !lostRace(err) {
 		return r.decideFromFullRead(ctx, name)

@@ -30,6 +30,8 @@ type view struct {
 	claims   []corev1.PersistentVolumeClaim
 
 	podLists int
+	// claimsFail, if set, is the answer to each list of claims.
+	claimsFail error
 	// check answers the write that checks the cache.
 	check func(pod *corev1.Pod) error
 }
@@ -43,6 +45,7 @@ func (v *view) List(_ context.Context, into client.ObjectList, options ...client
 	switch list := into.(type) {
 	case *corev1.PersistentVolumeClaimList:
 		list.Items = v.claims
+		return v.claimsFail
 	case *corev1.PodList:
 		if (&client.ListOptions{}).ApplyOptions(options).FieldSelector == nil {
 			list.Items, v.podLists = slices.Clone(v.pods), v.podLists+1
@@ -169,6 +172,18 @@ func TestALargeWorkloadIsReadWholeOnlyIfItsCacheCannotBeChecked(t *testing.T) {
 		}
 		if age := clock.Since(d.freshAt); age >= minPlanLifetime {
 			t.Errorf("%s: the plan rests on what was true %s ago", name, age)
+		}
+	}
+}
+
+func TestAReadThatKeepsFailingLeadsToOneWriteAndThenToErrors(t *testing.T) {
+	cache, live := scaledIn(t, 2*DefaultFullReadRatio), scaledIn(t, 2*DefaultFullReadRatio)
+	keepsUp(cache)
+	live.claimsFail = errors.New("forbidden")
+	r, _ := newReconciler(cache, live)
+	for pass := range 6 {
+		if _, err := r.decide(t.Context(), workloadName); errors.Is(err, live.claimsFail) != (pass > 0) {
+			t.Errorf("pass %d ends with %v", pass, err)
 		}
 	}
 }

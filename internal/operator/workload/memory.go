@@ -28,7 +28,7 @@ type memory struct {
 	// check is nil unless the last pass began one. checkingSince is when that was first tried.
 	check         *cacheCheck
 	checkingSince time.Time
-	// failing is set if the last plan ran into an error.
+	// failing is set if the last pass ran into an error.
 	failing bool
 	// planLifetime grows while the API server is too slow for any such task to be done within it.
 	planLifetime time.Duration

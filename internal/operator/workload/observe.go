@@ -84,7 +84,7 @@ func (r *Reconciler) observe(ctx context.Context, name types.NamespacedName, fro
 	}
 	snapshot.Pods = append(snapshot.Pods, observe.Pointers(placeholders.Items)...)
 
-	// A memo must keep no object that the cache does not.
+	// A memo would keep all that a full read returns, beside the cache's copies.
 	if len(snapshot.Pods) >= r.memoFrom && !from.fresh {
 		snapshot.Memo = &r.memories.get(workload).memo
 	}

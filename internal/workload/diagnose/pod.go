@@ -159,7 +159,7 @@ func OverlappingBudgets(pod *observe.Pod, covering []*observe.Budget) string {
 	for _, found := range covering {
 		names = append(names, found.Name)
 	}
-	return "PodDisruptionBudgets " + strings.Join(names, " and ") + " all select " + pod.Name + ", so Kubernetes will evict nothing; keep one"
+	return "PodDisruptionBudgets " + strings.Join(names, " and ") + " each select " + pod.Name + ", so Kubernetes will evict nothing; keep one"
 }
 
 const maxClaimsShown = 5

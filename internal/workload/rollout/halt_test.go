@@ -210,7 +210,7 @@ func TestAHaltedPasswordStaysHaltedThroughAnEditAndALostPod(t *testing.T) {
 	w.run(time.Minute)
 	w.setSource("s", "bad")
 	w.runCrashing(30*time.Second, "main", 0, hasBadContent)
-	if said := w.condition(v1alpha1.ConditionReady).Message; !strings.Contains(said, "correct Secret s") {
+	if said := w.condition(v1alpha1.ConditionReady).Message; !strings.Contains(said, "correct Secret s") || w.condition(v1alpha1.ConditionReady).Reason != v1alpha1.ReasonRotating {
 		t.Errorf("it says %q", said)
 	}
 	w.edit(`{env: [{name: DEBUG, value: "1"}]}`)

@@ -23,7 +23,9 @@ const imminent = 5 * time.Second
 func (r *Report) findUnfinished(s *observe.State, decisions chosen) {
 	reason := v1alpha1.ReasonStarting
 	for _, d := range decisions {
-		if d.Updates() {
+		if d.Updates() && !d.Revises && len(d.Rotations) > 0 && reason != v1alpha1.ReasonRollingOut {
+			reason = v1alpha1.ReasonRotating
+		} else if d.Updates() {
 			reason = v1alpha1.ReasonRollingOut
 		}
 	}
