@@ -22,7 +22,7 @@ var mutants = []mutant{
 	{"reserve", "budget", workload + "advance/budget.go", "if from == nil {", "if true {"},
 	{"remove-from-budget", "budget", workload + "admit/budget.go", "len(covering) == 1 && pod.Budgeted ", "false && pod.Budgeted "},
 	{"scale-down-waits", "budget", workload + "admit/availability.go", "left < len(s.Wanted)-s.Policy.MaxUnavailable", "left < 0"},
-	{"fresh-read", "budget", reconciler + "fresh.go", "case len(instances) == 0:", "case true:"},
+	{"fresh-read", "budget", reconciler + "fresh.go", "case len(instances) == 0:", "case true:\ncached.freshAt = snapshot.Now"},
 	{"await-cache", "budget", reconciler + "fresh.go", "return nil, errCacheBehind // until it shows the write", "if err != nil {\nreturn nil, errCacheBehind\n}\nreturn r.decideFromCheckedCache(ctx, snapshot, memory.check, instances)"},
 
 	{"when-scaled", "claims", workload + "objects/claims.go", "s.Retention().WhenScaled == v1alpha1.Delete && !s.IsOffline", "!s.IsOffline"},
