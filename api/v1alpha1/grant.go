@@ -25,6 +25,7 @@ type Key string
 // +kubebuilder:validation:XValidation:rule="has(self.mountPath) || !(has(self.keys) || has(self.mode) || has(self.subPath))",message="keys, mode and subPath describe files; set mountPath too"
 // +kubebuilder:validation:XValidation:rule="!has(self.subPath) || !has(self.keys)",message="subPath already names the one key to mount; remove keys"
 // +kubebuilder:validation:XValidation:rule="!has(self.rotation) || !has(self.rotation.tolerates) || self.rotation.tolerates != 'reload' || !(has(self.subPath) || has(self.env))",message="variables and subPath files cannot change under a running process; use tolerates: restart, or mount a directory",fieldPath=".rotation.tolerates"
+// +kubebuilder:validation:XValidation:rule="!has(self.rotation) || !has(self.rotation.prepare) || has(self.secret) || has(self.configMap)",message="prepare is for content that all instances share; use a secret or a configMap, or remove it",fieldPath=".rotation.prepare"
 type Grant struct {
 	// Name is unique among the container's grants.
 	// +kubebuilder:validation:MaxLength=63
@@ -153,4 +154,17 @@ type Rotation struct {
 	// +kubebuilder:validation:MaxItems=64
 	// +optional
 	Command []string `json:"command,omitempty"`
+
+	// Prepare tells the database of a new value before any instance gets it.
+	// +optional
+	Prepare *Prepare `json:"prepare,omitempty"`
+}
+
+// Prepare is a command that runs for each new value of a key, in main of the leader, or else of the first instance that serves.
+type Prepare struct {
+	// Key is the one whose value the command gets on standard input.
+	Key Key `json:"key"`
+
+	// Command must succeed before any instance gets the new content.
+	Command Command `json:"command"`
 }

@@ -23,8 +23,12 @@ const (
 	// LabelRouted is "true" while the main Service selects a pod. While only a sidecar that is not
 	// essential keeps the pod unready, it is "false" and the operator lists the pod itself.
 	LabelRouted = Prefix + "routed"
-	// LabelBudgeted is "true" while the disruption budget protects a pod.
+	// LabelBudgeted is "true" while the disruption budget protects a pod, and "leader" while the leader's own does.
 	LabelBudgeted = Prefix + "budgeted"
+	// LabelRole is "leader" or "follower", under replication.leader. It is absent until a pod has answered.
+	LabelRole = Prefix + "role"
+	// LabelCaughtUp is "true" on a follower that could take over.
+	LabelCaughtUp = Prefix + "caught-up"
 )
 
 // Labels on the Secrets that a k8sSearch class hands out. Only LabelClass is required.

@@ -70,7 +70,49 @@ type Rollout struct {
 	// StartOrder is Parallel if absent.
 	// +optional
 	StartOrder StartOrder `json:"startOrder,omitempty"`
+
+	// Windows are when a new revision or new content may begin to take an instance out of service. Always, if absent.
+	// Repairs, requests, scaling and credentials that are about to expire do not wait.
+	// +kubebuilder:validation:MaxItems=32
+	// +optional
+	Windows []Window `json:"windows,omitempty"`
+
+	// ByZone updates one zone at a time, while the others are available, and the leader's last.
+	// +optional
+	ByZone bool `json:"byZone,omitempty"`
 }
+
+// Window is a time of day, on some days of the week.
+type Window struct {
+	// Days are those on which it opens. Every day if absent.
+	// +listType=set
+	// +kubebuilder:validation:MinItems=1
+	// +kubebuilder:validation:MaxItems=7
+	// +optional
+	Days []Weekday `json:"days,omitempty"`
+
+	// From is when it opens.
+	From TimeOfDay `json:"from"`
+
+	// To is when it closes: on the next day, unless it is later than from.
+	To TimeOfDay `json:"to"`
+
+	// TimeZone is a name such as Europe/Berlin. UTC if absent.
+	// +kubebuilder:validation:MaxLength=64
+	// +optional
+	TimeZone string `json:"timeZone,omitempty"`
+}
+
+// Weekday is the first three letters of one.
+//
+// +kubebuilder:validation:Enum=Mon;Tue;Wed;Thu;Fri;Sat;Sun
+type Weekday string
+
+// TimeOfDay is hours and minutes, in quotes, such as "02:30".
+//
+// +kubebuilder:validation:MaxLength=5
+// +kubebuilder:validation:Pattern=`^([01][0-9]|2[0-3]):[0-5][0-9]$`
+type TimeOfDay string
 
 // Restart restarts, once, whatever matches and started before At.
 type Restart struct {

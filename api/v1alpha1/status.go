@@ -42,6 +42,16 @@ const (
 	ReasonUnschedulable            = "Unschedulable"
 	ReasonNodeLost                 = "NodeLost"
 	ReasonVolumeUnavailable        = "VolumeUnavailable"
+	ReasonWaitingForWindow         = "WaitingForWindow"
+	ReasonWaitingForFollower       = "WaitingForFollower"
+	ReasonSwitchingOver            = "SwitchingOver"
+	ReasonChangingMembers          = "ChangingMembers"
+	ReasonRebuilding               = "Rebuilding"
+	ReasonNeedsRebuild             = "NeedsRebuild"
+	ReasonNoLeader                 = "NoLeader"
+	ReasonMultipleLeaders          = "MultipleLeaders"
+	ReasonProbeFailing             = "ProbeFailing"
+	ReasonCommandFailing           = "CommandFailing"
 )
 
 // WorkloadStatus is what the operator last saw.
@@ -90,6 +100,20 @@ type WorkloadStatus struct {
 	// +listType=atomic
 	// +optional
 	Renewals []Renewal `json:"renewals,omitempty"`
+
+	// Leader is the instance that is labelled so.
+	// +optional
+	Leader string `json:"leader,omitempty"`
+
+	// LastLeader is the one that was, while there is none.
+	// +optional
+	LastLeader string `json:"lastLeader,omitempty"`
+
+	// Members are kept under replication.join or replication.leave.
+	// +listType=map
+	// +listMapKey=name
+	// +optional
+	Members []Member `json:"members,omitempty"`
 
 	// Grants sum up each grant over the instances.
 	// +listType=atomic

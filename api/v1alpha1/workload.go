@@ -19,6 +19,7 @@ import (
 // +kubebuilder:printcolumn:name="Updated",type=integer,JSONPath=`.status.updatedReplicas`
 // +kubebuilder:printcolumn:name="Status",type=string,JSONPath=`.status.conditions[?(@.type=="Ready")].reason`
 // +kubebuilder:printcolumn:name="Age",type=date,JSONPath=`.metadata.creationTimestamp`
+// +kubebuilder:printcolumn:name="Leader",type=string,JSONPath=`.status.leader`
 // +kubebuilder:printcolumn:name="Image",type=string,JSONPath=`.spec.image`,priority=1
 // +kubebuilder:printcolumn:name="Message",type=string,JSONPath=`.status.conditions[?(@.type=="Ready")].message`,priority=1
 // +kubebuilder:validation:XValidation:rule="self.metadata.name.size() <= 52",message="metadata.name must have at most 52 characters, to leave room for an ordinal in host names"
@@ -53,6 +54,9 @@ type WorkloadList struct {
 // +kubebuilder:validation:XValidation:rule="!has(self.sidecars) || !has(self.initContainers) || self.sidecars.all(s, self.initContainers.all(i, i.name != s.name))",message="a sidecar and an init container have the same name; rename one",fieldPath=".initContainers"
 // +kubebuilder:validation:XValidation:rule="!has(self.sidecars) || !has(self.provides) || self.sidecars.all(s, !has(s.provides) || s.provides.all(name, !(name in self.provides)))",message="a name in a sidecar's provides is also in spec.provides; port names are unique in a Workload, so rename one",fieldPath=".sidecars"
 // +kubebuilder:validation:XValidation:rule="!has(self.restarts) || self.restarts.all(r, !has(r.container) || r.container == 'main' || (has(self.sidecars) && self.sidecars.exists(s, s.name == r.container)))",message="container must be main or the name of a sidecar; correct or remove the request",fieldPath=".restarts"
+// +kubebuilder:validation:XValidation:rule="!has(self.replication) || self.replicas <= 100",message="the operator probes every instance of a Workload with replication, so it can have at most 100; lower replicas, or split it",fieldPath=".replicas"
+// +kubebuilder:validation:XValidation:rule="!has(self.switchovers) || self.switchovers.size() == 0 || has(self.replication) && has(self.replication.switchover)",message="a switchover needs a command; set replication.switchover, or remove the request",fieldPath=".switchovers"
+// +kubebuilder:validation:XValidation:rule="!has(self.rebuilds) || self.rebuilds.size() == 0 || has(self.replication) && has(self.replication.leader)",message="a rebuild deletes data, so it must know that another instance leads; set replication.leader, or remove the request",fieldPath=".rebuilds"
 // +kubebuilder:validation:XValidation:rule="type(self == self) == bool",message="a field that takes a whole number has one such as 30.000000000000004; round it"
 type WorkloadSpec struct {
 	Container `json:",inline"`
@@ -130,6 +134,20 @@ type WorkloadSpec struct {
 	// +kubebuilder:validation:MaxItems=256
 	// +optional
 	Restarts []Restart `json:"restarts,omitempty"`
+
+	// Replication is for a database with a leader, or with a list of members.
+	// +optional
+	Replication *Replication `json:"replication,omitempty"`
+
+	// Switchovers ask for another instance to lead.
+	// +kubebuilder:validation:MaxItems=64
+	// +optional
+	Switchovers []Switchover `json:"switchovers,omitempty"`
+
+	// Rebuilds ask for instances to start again with no data.
+	// +kubebuilder:validation:MaxItems=64
+	// +optional
+	Rebuilds []Rebuild `json:"rebuilds,omitempty"`
 
 	// Rollout paces changes.
 	// +optional

@@ -45,7 +45,7 @@ var mutants = []mutant{
 	{"quiet-at-rest", "convergence", reconciler + "controller.go", "equality.Semantic.DeepEqual(status, workload.Status)", "equality.Semantic.DeepEqual(status, nil)"},
 	{"budget-follows-replicas", "convergence", workload + "objects/budget.go", "!sizedForOtherReplicas(s, found)", "true"},
 	{"files-arrive-first", "convergence", workload + "rotate/delivery.go", `case d.Stage == record.StageArrived || pod.Spec.NodeName == "":`, "case true:"},
-	{"stray-endpoints", "convergence", rules, "objects.StrayEndpoints, ", ""},
+	{"stray-endpoints", "convergence", rules, " objects.StrayEndpoints,", ""},
 	{"restored-token", "convergence", workload + "grant/desired.go", `has.BoundTo != "" && has.BoundTo != stored.UID`, "false"},
 	{"annotate-on-change", "convergence", expiry + "annotator.go", `digest != before && digest != ""`, "false && digest != before"},
 
@@ -72,5 +72,5 @@ var mutants = []mutant{
 	{"await-holders", "trust", classes + "controller.go", "Advance(wanted, holders, seen.now)", "Advance(wanted, holders[:0], seen.now)"},
 
 	{"background-command", "commands", commands + "pool.go", "p.Go(func() {", "func(run func()) { run() }(func() {"},
-	{"one-copy", "commands", commands + "pool.go", "if r.State == plan.CommandRunning || now.Sub(r.ended) < resultLifetime {", "if r.runsWithin(plan.CommandTimeout, now) || now.Sub(r.ended) < resultLifetime {"},
+	{"one-copy", "commands", commands + "pool.go", "if r.State == plan.CommandRunning || now.Sub(r.Ended) < resultLifetime {", "if r.runsWithin(plan.CommandTimeout, now) || now.Sub(r.Ended) < resultLifetime {"},
 }

@@ -130,7 +130,7 @@ func (p pods) Evict(_ context.Context, pod metav1.Object, dryRun bool) error {
 }
 
 // Exec takes no time, unless the command hangs.
-func (p pods) Exec(ctx context.Context, pod metav1.Object, container string, argv []string, stdout io.Writer) error {
+func (p pods) Exec(ctx context.Context, pod metav1.Object, container string, argv []string, _ io.Reader, stdout io.Writer) error {
 	w := p.o.w
 	p.o.lastWrite, p.o.content = w.now, false
 	if ctx.Err() != nil || w.inChaos && w.chance(p.o.faultRate/4) {

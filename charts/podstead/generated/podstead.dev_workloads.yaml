@@ -35,6 +35,9 @@ spec:
     - jsonPath: .metadata.creationTimestamp
       name: Age
       type: date
+    - jsonPath: .status.leader
+      name: Leader
+      type: string
     - jsonPath: .spec.image
       name: Image
       priority: 1
@@ -303,6 +306,29 @@ spec:
                           maxItems: 64
                           minItems: 1
                           type: array
+                        prepare:
+                          description: Prepare tells the database of a new value before
+                            any instance gets it.
+                          properties:
+                            command:
+                              description: Command must succeed before any instance
+                                gets the new content.
+                              items:
+                                maxLength: 16384
+                                type: string
+                              maxItems: 64
+                              minItems: 1
+                              type: array
+                            key:
+                              description: Key is the one whose value the command
+                                gets on standard input.
+                              maxLength: 253
+                              pattern: ^[-._a-zA-Z0-9]+$
+                              type: string
+                          required:
+                          - command
+                          - key
+                          type: object
                         tolerates:
                           description: Tolerates is restart if absent.
                           enum:
@@ -395,6 +421,11 @@ spec:
                     rule: '!has(self.rotation) || !has(self.rotation.tolerates) ||
                       self.rotation.tolerates != ''reload'' || !(has(self.subPath)
                       || has(self.env))'
+                  - fieldPath: .rotation.prepare
+                    message: prepare is for content that all instances share; use
+                      a secret or a configMap, or remove it
+                    rule: '!has(self.rotation) || !has(self.rotation.prepare) || has(self.secret)
+                      || has(self.configMap)'
                 maxItems: 32
                 type: array
                 x-kubernetes-list-map-keys:
@@ -739,6 +770,29 @@ spec:
                                 maxItems: 64
                                 minItems: 1
                                 type: array
+                              prepare:
+                                description: Prepare tells the database of a new value
+                                  before any instance gets it.
+                                properties:
+                                  command:
+                                    description: Command must succeed before any instance
+                                      gets the new content.
+                                    items:
+                                      maxLength: 16384
+                                      type: string
+                                    maxItems: 64
+                                    minItems: 1
+                                    type: array
+                                  key:
+                                    description: Key is the one whose value the command
+                                      gets on standard input.
+                                    maxLength: 253
+                                    pattern: ^[-._a-zA-Z0-9]+$
+                                    type: string
+                                required:
+                                - command
+                                - key
+                                type: object
                               tolerates:
                                 description: Tolerates is restart if absent.
                                 enum:
@@ -836,6 +890,11 @@ spec:
                           rule: '!has(self.rotation) || !has(self.rotation.tolerates)
                             || self.rotation.tolerates != ''reload'' || !(has(self.subPath)
                             || has(self.env))'
+                        - fieldPath: .rotation.prepare
+                          message: prepare is for content that all instances share;
+                            use a secret or a configMap, or remove it
+                          rule: '!has(self.rotation) || !has(self.rotation.prepare)
+                            || has(self.secret) || has(self.configMap)'
                       maxItems: 32
                       type: array
                       x-kubernetes-list-map-keys:
@@ -4299,6 +4358,27 @@ spec:
                 - message: a port's number must be from 1 to 65535
                   rule: self.all(name, type(self[name]) != int || (int(self[name])
                     >= 1 && int(self[name]) <= 65535))
+              rebuilds:
+                description: Rebuilds ask for instances to start again with no data.
+                items:
+                  description: Rebuild asks, once, for an instance's claims to be
+                    deleted, so that it starts empty and copies the leader's data.
+                  properties:
+                    at:
+                      description: At spares the claims that were made after it.
+                      format: date-time
+                      pattern: ^[0-9]{4}-[0-9]{2}-[0-9]{2}T[0-9]{2}:[0-9]{2}:[0-5][0-9](\.[0-9]{1,9})?(Z|[-+]([01][0-9]|2[0-3]):[0-5][0-9])$
+                      type: string
+                    instance:
+                      description: Instance is its name.
+                      maxLength: 63
+                      type: string
+                  required:
+                  - at
+                  - instance
+                  type: object
+                maxItems: 64
+                type: array
               replicas:
                 default: 1
                 description: Replicas is how many instances run, over all templates.
@@ -4306,6 +4386,171 @@ spec:
                 maximum: 10000
                 minimum: 0
                 type: integer
+              replication:
+                description: Replication is for a database with a leader, or with
+                  a list of members.
+                properties:
+                  caughtUp:
+                    description: CaughtUp succeeds in a follower that could take over.
+                      Readiness if absent.
+                    properties:
+                      exec:
+                        description: Exec answers yes by exiting with 0.
+                        properties:
+                          command:
+                            description: Command is a program and its arguments. No
+                              shell is involved, and it must be safe to repeat.
+                            items:
+                              maxLength: 16384
+                              type: string
+                            maxItems: 64
+                            minItems: 1
+                            type: array
+                        required:
+                        - command
+                        type: object
+                      httpGet:
+                        description: HTTPGet answers yes with a status from 200 to
+                          299.
+                        properties:
+                          path:
+                            description: Path may end with a query. / if absent.
+                            maxLength: 1024
+                            pattern: ^/
+                            type: string
+                          port:
+                            anyOf:
+                            - type: integer
+                            - type: string
+                            description: Port is a name in provides, or a number.
+                            maxLength: 32
+                            maximum: 2147483647
+                            minimum: 0
+                            x-kubernetes-int-or-string: true
+                          scheme:
+                            description: Scheme is HTTP if absent. As with a kubelet's
+                              probes, the certificate is not verified.
+                            enum:
+                            - HTTP
+                            - HTTPS
+                            type: string
+                        required:
+                        - port
+                        type: object
+                    type: object
+                    x-kubernetes-validations:
+                    - message: set exactly one of exec and httpGet
+                      rule: has(self.exec) != has(self.httpGet)
+                  container:
+                    description: 'Container is where exec probes and commands run:
+                      a sidecar, or main if absent.'
+                    maxLength: 63
+                    type: string
+                  join:
+                    description: Join adds $(MEMBER) to the database before its pod
+                      is made.
+                    items:
+                      maxLength: 16384
+                      type: string
+                    maxItems: 64
+                    minItems: 1
+                    type: array
+                  joined:
+                    description: Joined runs once the pod of $(MEMBER) has started,
+                      until it succeeds.
+                    items:
+                      maxLength: 16384
+                      type: string
+                    maxItems: 64
+                    minItems: 1
+                    type: array
+                  leader:
+                    description: Leader succeeds in the instance that leads.
+                    properties:
+                      exec:
+                        description: Exec answers yes by exiting with 0.
+                        properties:
+                          command:
+                            description: Command is a program and its arguments. No
+                              shell is involved, and it must be safe to repeat.
+                            items:
+                              maxLength: 16384
+                              type: string
+                            maxItems: 64
+                            minItems: 1
+                            type: array
+                        required:
+                        - command
+                        type: object
+                      httpGet:
+                        description: HTTPGet answers yes with a status from 200 to
+                          299.
+                        properties:
+                          path:
+                            description: Path may end with a query. / if absent.
+                            maxLength: 1024
+                            pattern: ^/
+                            type: string
+                          port:
+                            anyOf:
+                            - type: integer
+                            - type: string
+                            description: Port is a name in provides, or a number.
+                            maxLength: 32
+                            maximum: 2147483647
+                            minimum: 0
+                            x-kubernetes-int-or-string: true
+                          scheme:
+                            description: Scheme is HTTP if absent. As with a kubelet's
+                              probes, the certificate is not verified.
+                            enum:
+                            - HTTP
+                            - HTTPS
+                            type: string
+                        required:
+                        - port
+                        type: object
+                    type: object
+                    x-kubernetes-validations:
+                    - message: set exactly one of exec and httpGet
+                      rule: has(self.exec) != has(self.httpGet)
+                  leave:
+                    description: Leave takes $(MEMBER) out of the database before
+                      its pod is removed.
+                    items:
+                      maxLength: 16384
+                      type: string
+                    maxItems: 64
+                    minItems: 1
+                    type: array
+                  switchover:
+                    description: Switchover runs in the leader, and makes $(CANDIDATE)
+                      lead in place of $(LEADER).
+                    items:
+                      maxLength: 16384
+                      type: string
+                    maxItems: 64
+                    minItems: 1
+                    type: array
+                  timeoutSeconds:
+                    description: TimeoutSeconds is how long a command may take before
+                      it counts as failed. 30 if absent.
+                    format: int32
+                    maximum: 3600
+                    minimum: 1
+                    type: integer
+                type: object
+                x-kubernetes-validations:
+                - fieldPath: .switchover
+                  message: only a probe can show that a switchover has happened; set
+                    replication.leader
+                  rule: has(self.leader) || !has(self.switchover)
+                - fieldPath: .caughtUp
+                  message: caughtUp is asked of those that do not lead; set replication.leader
+                  rule: has(self.leader) || !has(self.caughtUp)
+                - fieldPath: .joined
+                  message: joined finishes what join began; set replication.join
+                  rule: has(self.join) || !has(self.joined)
               restarts:
                 description: Restarts ask for containers to be restarted once.
                 items:
@@ -4334,6 +4579,10 @@ spec:
               rollout:
                 description: Rollout paces changes.
                 properties:
+                  byZone:
+                    description: ByZone updates one zone at a time, while the others
+                      are available, and the leader's last.
+                    type: boolean
                   canarySeconds:
                     description: |-
                       CanarySeconds is how long the first instance must serve without a crash, on a new revision or on new
@@ -4405,6 +4654,53 @@ spec:
                     - Parallel
                     - Ordered
                     type: string
+                  windows:
+                    description: |-
+                      Windows are when a new revision or new content may begin to take an instance out of service. Always, if absent.
+                      Repairs, requests, scaling and credentials that are about to expire do not wait.
+                    items:
+                      description: Window is a time of day, on some days of the week.
+                      properties:
+                        days:
+                          description: Days are those on which it opens. Every day
+                            if absent.
+                          items:
+                            description: Weekday is the first three letters of one.
+                            enum:
+                            - Mon
+                            - Tue
+                            - Wed
+                            - Thu
+                            - Fri
+                            - Sat
+                            - Sun
+                            type: string
+                          maxItems: 7
+                          minItems: 1
+                          type: array
+                          x-kubernetes-list-type: set
+                        from:
+                          description: From is when it opens.
+                          maxLength: 5
+                          pattern: ^([01][0-9]|2[0-3]):[0-5][0-9]$
+                          type: string
+                        timeZone:
+                          description: TimeZone is a name such as Europe/Berlin. UTC
+                            if absent.
+                          maxLength: 64
+                          type: string
+                        to:
+                          description: 'To is when it closes: on the next day, unless
+                            it is later than from.'
+                          maxLength: 5
+                          pattern: ^([01][0-9]|2[0-3]):[0-5][0-9]$
+                          type: string
+                      required:
+                      - from
+                      - to
+                      type: object
+                    maxItems: 32
+                    type: array
                 type: object
               service:
                 description: Service shapes the Services.
@@ -4795,6 +5091,29 @@ spec:
                                 maxItems: 64
                                 minItems: 1
                                 type: array
+                              prepare:
+                                description: Prepare tells the database of a new value
+                                  before any instance gets it.
+                                properties:
+                                  command:
+                                    description: Command must succeed before any instance
+                                      gets the new content.
+                                    items:
+                                      maxLength: 16384
+                                      type: string
+                                    maxItems: 64
+                                    minItems: 1
+                                    type: array
+                                  key:
+                                    description: Key is the one whose value the command
+                                      gets on standard input.
+                                    maxLength: 253
+                                    pattern: ^[-._a-zA-Z0-9]+$
+                                    type: string
+                                required:
+                                - command
+                                - key
+                                type: object
                               tolerates:
                                 description: Tolerates is restart if absent.
                                 enum:
@@ -4892,6 +5211,11 @@ spec:
                           rule: '!has(self.rotation) || !has(self.rotation.tolerates)
                             || self.rotation.tolerates != ''reload'' || !(has(self.subPath)
                             || has(self.env))'
+                        - fieldPath: .rotation.prepare
+                          message: prepare is for content that all instances share;
+                            use a secret or a configMap, or remove it
+                          rule: '!has(self.rotation) || !has(self.rotation.prepare)
+                            || has(self.secret) || has(self.configMap)'
                       maxItems: 32
                       type: array
                       x-kubernetes-list-map-keys:
@@ -5626,6 +5950,25 @@ spec:
                 x-kubernetes-list-map-keys:
                 - name
                 x-kubernetes-list-type: map
+              switchovers:
+                description: Switchovers ask for another instance to lead.
+                items:
+                  description: Switchover asks, once, for another instance to lead.
+                  properties:
+                    at:
+                      description: At spares a leader that took over after it.
+                      format: date-time
+                      pattern: ^[0-9]{4}-[0-9]{2}-[0-9]{2}T[0-9]{2}:[0-9]{2}:[0-5][0-9](\.[0-9]{1,9})?(Z|[-+]([01][0-9]|2[0-3]):[0-5][0-9])$
+                      type: string
+                    to:
+                      description: To is any follower that is caught up, if absent.
+                      maxLength: 63
+                      type: string
+                  required:
+                  - at
+                  type: object
+                maxItems: 64
+                type: array
               volumeMounts:
                 description: VolumeMounts mount entries of volumes and of pod.extraVolumes.
                 items:
@@ -5787,6 +6130,20 @@ spec:
               rule: '!has(self.restarts) || self.restarts.all(r, !has(r.container)
                 || r.container == ''main'' || (has(self.sidecars) && self.sidecars.exists(s,
                 s.name == r.container)))'
+            - fieldPath: .replicas
+              message: the operator probes every instance of a Workload with replication,
+                so it can have at most 100; lower replicas, or split it
+              rule: '!has(self.replication) || self.replicas <= 100'
+            - fieldPath: .switchovers
+              message: a switchover needs a command; set replication.switchover, or
+                remove the request
+              rule: '!has(self.switchovers) || self.switchovers.size() == 0 || has(self.replication)
+                && has(self.replication.switchover)'
+            - fieldPath: .rebuilds
+              message: a rebuild deletes data, so it must know that another instance
+                leads; set replication.leader, or remove the request
+              rule: '!has(self.rebuilds) || self.rebuilds.size() == 0 || has(self.replication)
+                && has(self.replication.leader)'
             - message: a field that takes a whole number has one such as 30.000000000000004;
                 round it
               rule: type(self == self) == bool
@@ -5932,12 +6289,67 @@ spec:
                   type: object
                 type: array
                 x-kubernetes-list-type: atomic
+              lastLeader:
+                description: LastLeader is the one that was, while there is none.
+                type: string
               lastProgressTime:
                 description: LastProgressTime is where the progress deadline counts
                   from. It is absent at rest.
                 format: date-time
                 pattern: ^[0-9]{4}-[0-9]{2}-[0-9]{2}T[0-9]{2}:[0-9]{2}:[0-5][0-9](\.[0-9]{1,9})?(Z|[-+]([01][0-9]|2[0-3]):[0-5][0-9])$
                 type: string
+              leader:
+                description: Leader is the instance that is labelled so.
+                type: string
+              members:
+                description: Members are kept under replication.join or replication.leave.
+                items:
+                  description: Member is an instance as the database knows it.
+                  properties:
+                    failure:
+                      description: Failure is set while the phase's command keeps
+                        failing.
+                      properties:
+                        at:
+                          description: At is when the last was noticed.
+                          format: date-time
+                          pattern: ^[0-9]{4}-[0-9]{2}-[0-9]{2}T[0-9]{2}:[0-9]{2}:[0-5][0-9](\.[0-9]{1,9})?(Z|[-+]([01][0-9]|2[0-3]):[0-5][0-9])$
+                          type: string
+                        count:
+                          description: Count is how many there have been.
+                          format: int32
+                          maximum: 2147483647
+                          minimum: -2147483647
+                          type: integer
+                        message:
+                          description: Message has the exit code, and never the output.
+                          type: string
+                      required:
+                      - at
+                      - count
+                      - message
+                      type: object
+                    name:
+                      description: Name is the instance's.
+                      type: string
+                    phase:
+                      description: Phase is Founding, Joining, Added, Joined, Leaving
+                        or Left.
+                      type: string
+                    since:
+                      description: Since is when it entered the phase.
+                      format: date-time
+                      pattern: ^[0-9]{4}-[0-9]{2}-[0-9]{2}T[0-9]{2}:[0-9]{2}:[0-5][0-9](\.[0-9]{1,9})?(Z|[-+]([01][0-9]|2[0-3]):[0-5][0-9])$
+                      type: string
+                  required:
+                  - name
+                  - phase
+                  - since
+                  type: object
+                type: array
+                x-kubernetes-list-map-keys:
+                - name
+                x-kubernetes-list-type: map
               observedGeneration:
                 format: int64
                 maximum: 9007199254740992

@@ -1,6 +1,7 @@
 package command
 
 import (
+	"bytes"
 	"context"
 	"errors"
 	"fmt"
@@ -25,7 +26,7 @@ const maxOutput = 2 * corev1.MaxSecretSize
 // Executor runs one program in a container.
 type Executor interface {
 	// Exec returns an exec.CodeExitError if the program ran and failed.
-	Exec(ctx context.Context, pod metav1.Object, container string, argv []string, stdout io.Writer) error
+	Exec(ctx context.Context, pod metav1.Object, container string, argv []string, stdin io.Reader, stdout io.Writer) error
 }
 
 // APIExecutor goes through the API server.
@@ -35,14 +36,14 @@ type APIExecutor struct {
 }
 
 // Exec implements Executor.
-func (e APIExecutor) Exec(ctx context.Context, pod metav1.Object, container string, argv []string, stdout io.Writer) error {
+func (e APIExecutor) Exec(ctx context.Context, pod metav1.Object, container string, argv []string, stdin io.Reader, stdout io.Writer) error {
 	request := e.Kube.CoreV1().RESTClient().Get().Namespace(pod.GetNamespace()).Resource("pods").Name(pod.GetName()).SubResource("exec").
-		VersionedParams(&corev1.PodExecOptions{Container: container, Command: argv, Stdout: true, Stderr: true}, scheme.ParameterCodec)
+		VersionedParams(&corev1.PodExecOptions{Container: container, Command: argv, Stdin: stdin != nil, Stdout: true, Stderr: true}, scheme.ParameterCodec)
 	stream, err := remotecommand.NewWebSocketExecutor(e.Config, http.MethodGet, request.URL().String())
 	if err != nil {
 		return err
 	}
-	return stream.StreamWithContext(ctx, remotecommand.StreamOptions{Stdout: stdout, Stderr: io.Discard})
+	return stream.StreamWithContext(ctx, remotecommand.StreamOptions{Stdin: stdin, Stdout: stdout, Stderr: io.Discard})
 }
 
 // execute never quotes the output, which may be secret.
@@ -53,18 +54,26 @@ func execute(ctx context.Context, executor Executor, pod metav1.Object, command 
 		if program.Expect != nil {
 			stdout = &output
 		}
-		err := executor.Exec(ctx, pod, command.Container, program.Argv, stdout)
-
-		exit, exited := errors.AsType[exec.CodeExitError](err)
-		switch {
-		// These are the codes for a program that is not there, or not executable.
-		case exited && exit.Code != 126 && exit.Code != 127:
-			return plan.CommandFailed, fmt.Sprintf("failed with exit code %d", exit.Code)
-		case err != nil:
-			return plan.CommandNotRun, fmt.Sprintf("could not be run: %v", err)
-		case program.Expect != nil && !program.Expect(output):
+		var stdin io.Reader
+		if program.Stdin != nil {
+			stdin = bytes.NewReader(program.Stdin)
+		}
+		if state, detail := Judge(executor.Exec(ctx, pod, command.Container, program.Argv, stdin, stdout)); state != plan.CommandSucceeded {
+			return state, detail
+		} else if program.Expect != nil && !program.Expect(output) {
 			return plan.CommandFailed, "printed something else"
 		}
+	}
+	return plan.CommandSucceeded, ""
+}
+
+// Judge says what an Executor's error means.
+func Judge(err error) (state plan.CommandState, detail string) {
+	// 126 and 127 are the codes for a program that is not executable, or not there.
+	if exit, exited := errors.AsType[exec.CodeExitError](err); exited && exit.Code != 126 && exit.Code != 127 {
+		return plan.CommandFailed, fmt.Sprintf("failed with exit code %d", exit.Code)
+	} else if err != nil {
+		return plan.CommandNotRun, fmt.Sprintf("could not be run: %v", err)
 	}
 	return plan.CommandSucceeded, ""
 }

@@ -2,6 +2,7 @@
 package command
 
 import (
+	"cmp"
 	"context"
 	"slices"
 	"sync"
@@ -55,8 +56,9 @@ func (r *runs) cancel() {
 
 type run struct {
 	plan.CommandRun
-	ended  time.Time
-	cancel context.CancelFunc
+	// exclusive is how long it keeps other exclusive commands waiting, or zero.
+	exclusive time.Duration
+	cancel    context.CancelFunc
 }
 
 func (r *run) runsWithin(period time.Duration, now time.Time) bool {
@@ -68,6 +70,9 @@ func (p *Pool) Start(ctx context.Context, workload types.NamespacedName, pod met
 	// The connection is kept past the timeout, as it alone can tell when the process has ended.
 	ctx, cancel := context.WithCancel(context.WithoutCancel(ctx))
 	started := &run{CommandRun: plan.CommandRun{CommandID: command.CommandID, Attempt: command.Attempt, Started: p.Clock.Now()}, cancel: cancel}
+	if command.Exclusive {
+		started.exclusive = command.Limit()
+	}
 	added, full := p.add(workload, started)
 	if !added {
 		cancel()
@@ -77,7 +82,7 @@ func (p *Pool) Start(ctx context.Context, workload types.NamespacedName, pod met
 		defer cancel()
 		state, detail := execute(ctx, p.Executor, pod, command)
 		p.mu.Lock()
-		started.State, started.Detail, started.ended = state, detail, p.Clock.Now()
+		started.State, started.Detail, started.Ended = state, detail, p.Clock.Now()
 		p.mu.Unlock()
 		p.Wake(workload)
 	})
@@ -98,8 +103,9 @@ func (p *Pool) add(workload types.NamespacedName, next *run) (added, full bool) 
 		return false, false
 	}
 	p.starting = slices.DeleteFunc(p.starting, func(r *run) bool { return !r.runsWithin(startTime, now) })
-	own.active = slices.DeleteFunc(own.active, func(r *run) bool { return !r.runsWithin(plan.CommandTimeout, now) })
-	if len(p.starting) >= overall || len(own.active) >= perWorkload {
+	own.active = slices.DeleteFunc(own.active, func(r *run) bool { return !r.runsWithin(cmp.Or(r.exclusive, plan.CommandTimeout), now) })
+	excluded := next.exclusive > 0 && slices.ContainsFunc(own.active, func(r *run) bool { return r.exclusive > 0 })
+	if len(p.starting) >= overall || len(own.active) >= perWorkload || excluded {
 		return false, true
 	}
 	p.starting, own.active = append(p.starting, next), append(own.active, next)
@@ -118,7 +124,7 @@ func (p *Pool) Runs(workload types.NamespacedName, pods []*corev1.Pod) map[types
 	kept, seen := map[types.UID][]*run{}, map[types.UID][]plan.CommandRun{}
 	for i := range pods {
 		for _, r := range own.byPod[pods[i].UID] {
-			if r.State == plan.CommandRunning || now.Sub(r.ended) < resultLifetime {
+			if r.State == plan.CommandRunning || now.Sub(r.Ended) < resultLifetime {
 				kept[r.Pod], seen[r.Pod] = append(kept[r.Pod], r), append(seen[r.Pod], r.CommandRun)
 			}
 		}

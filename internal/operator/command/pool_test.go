@@ -22,7 +22,7 @@ type hanging struct {
 	running chan struct{}
 }
 
-func (h hanging) Exec(ctx context.Context, _ metav1.Object, _ string, _ []string, _ io.Writer) error {
+func (h hanging) Exec(ctx context.Context, _ metav1.Object, _ string, _ []string, _ io.Reader, _ io.Writer) error {
 	h.running <- struct{}{}
 	defer func() { <-h.running }()
 	select {

@@ -14,8 +14,10 @@ import (
 	"github.com/podstead/podstead/internal/operator/command"
 	"github.com/podstead/podstead/internal/operator/evict"
 	"github.com/podstead/podstead/internal/operator/metrics"
+	"github.com/podstead/podstead/internal/operator/probe"
 	"github.com/podstead/podstead/internal/operator/secretclass"
 	"github.com/podstead/podstead/internal/operator/source"
+	"github.com/podstead/podstead/internal/workload/plan"
 )
 
 // Cluster is all that a Reconciler reaches outside itself, so that a simulation can stand in for it.
@@ -25,6 +27,8 @@ type Cluster struct {
 	Live   client.Reader
 	Names  source.Names
 	Pods   Pods
+	// Prober may be nil if no Workload has replication.leader.
+	Prober Prober
 	Events events.EventRecorder
 	Clock  clock.PassiveClock
 	// Counters may be nil.
@@ -50,6 +54,7 @@ func New(cluster Cluster) *Reconciler {
 		fullReadRatio: cluster.FullReadRatio,
 		labelled:      listByLabel(cluster.Client),
 		memoFrom:      cluster.MemoFrom,
+		prober:        cmp.Or[Prober](cluster.Prober, &probe.Prober{}),
 		live:          cluster.Live,
 		sources:       source.NewStore(cluster.Names, cluster.Live),
 		classes:       secretclass.Resolver{Classes: cluster.Client, Namespace: cluster.Namespace},
@@ -64,6 +69,12 @@ func New(cluster Cluster) *Reconciler {
 		memories:      memories{of: map[types.NamespacedName]*memory{}},
 		together:      cluster.Together,
 	}
+}
+
+// Prober runs the probes that plans ask for.
+type Prober interface {
+	Follow(ctx context.Context, workload types.NamespacedName, probes []plan.Probe)
+	Answers(workload types.NamespacedName) map[plan.ProbeID]plan.Answer
 }
 
 // Pods makes the requests that a client.Client cannot.

@@ -26,6 +26,7 @@ import (
 	"github.com/podstead/podstead/internal/operator/command"
 	"github.com/podstead/podstead/internal/operator/metrics"
 	"github.com/podstead/podstead/internal/operator/pace"
+	"github.com/podstead/podstead/internal/operator/probe"
 	"github.com/podstead/podstead/internal/operator/secretclass"
 	"github.com/podstead/podstead/internal/operator/source"
 	"github.com/podstead/podstead/internal/workload/grant"
@@ -62,6 +63,7 @@ type Reconciler struct {
 	classes  secretclass.Resolver
 	nodes    *nodeReader
 	pods     Pods
+	prober   Prober
 	domain   string
 	events   events.EventRecorder
 	counters *metrics.Counters
@@ -84,9 +86,11 @@ func Register(ctx context.Context, mgr manager.Manager, names source.Names, coun
 	}
 	// A pass, and so a command, can start only once the sources have.
 	var queue workqueue.TypedRateLimitingInterface[reconcile.Request]
+	wake := func(name types.NamespacedName) { queue.Add(reconcile.Request{NamespacedName: name}) }
+	pods := apiPods{command.APIExecutor{Config: mgr.GetConfig(), Kube: kube}}
 	r := New(Cluster{
-		Client: mgr.GetClient(), Live: mgr.GetAPIReader(), Names: names, Pods: apiPods{command.APIExecutor{Config: mgr.GetConfig(), Kube: kube}},
-		Go: func(run func()) { go run() }, Wake: func(name types.NamespacedName) { queue.Add(reconcile.Request{NamespacedName: name}) },
+		Client: mgr.GetClient(), Live: mgr.GetAPIReader(), Names: names, Pods: pods, Prober: &probe.Prober{Ask: probe.Asker(pods), Wake: wake},
+		Go: func(run func()) { go run() }, Wake: wake,
 		Events: mgr.GetEventRecorder("podstead-operator"), Clock: clock.RealClock{}, Together: withHelpers(),
 		FullReadRatio: DefaultFullReadRatio, MemoFrom: DefaultMemoFrom, Counters: counters, Namespace: namespace, Domain: domain,
 	})
@@ -125,6 +129,7 @@ func (r *Reconciler) Reconcile(ctx context.Context, request reconcile.Request) (
 		r.written.forget(request.NamespacedName)
 		r.memories.forget(request.NamespacedName)
 		r.commands.Forget(request.NamespacedName)
+		r.prober.Follow(ctx, request.NamespacedName, nil)
 		r.counters.Forget(request.NamespacedName)
 		return reconcile.Result{}, nil
 	case errors.Is(err, errCacheBehind):
@@ -134,6 +139,7 @@ func (r *Reconciler) Reconcile(ctx context.Context, request reconcile.Request) (
 	}
 
 	workload := d.snapshot.Workload
+	r.prober.Follow(ctx, request.NamespacedName, d.Probes)
 	r.countEvictions(workload, d.Evictions)
 	outcome := r.act(ctx, d)
 	// What failed because the operator is stopping is no news, and the next leader takes it up.

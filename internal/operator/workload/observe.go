@@ -101,7 +101,7 @@ func (r *Reconciler) observe(ctx context.Context, name types.NamespacedName, fro
 	}
 	snapshot.Now = r.clock.Now()
 	r.nodes.fill(ctx, snapshot, from.fresh)
-	snapshot.Commands = r.commands.Runs(name, snapshot.Pods)
+	snapshot.Commands, snapshot.Answers = r.commands.Runs(name, snapshot.Pods), r.prober.Answers(name)
 	snapshot.Since, snapshot.Now = r.since(), r.clock.Now()
 	return snapshot, nil
 }

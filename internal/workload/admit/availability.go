@@ -4,6 +4,7 @@ import (
 	"github.com/podstead/podstead/api/v1alpha1"
 	"github.com/podstead/podstead/internal/workload/diff"
 	"github.com/podstead/podstead/internal/workload/observe"
+	"github.com/podstead/podstead/internal/workload/plan"
 )
 
 // MaxUnavailable holds updates to rollout.maxUnavailable.
@@ -20,7 +21,13 @@ func (g *MaxUnavailable) Check(s *observe.State, c diff.Change) Verdict {
 // hasRoomFor leaves the pod itself out of the count, as it may be down already.
 func (g *MaxUnavailable) hasRoomFor(s *observe.State, pod *observe.Pod) bool {
 	others := s.Unavailable + g.taken
-	if !pod.Available {
+	switch {
+	case pod.Lagging() && pod.Serving && s.Clock.Reached(plan.Later(pod.Role.Leads.Since, pod.Role.CaughtUp.Since).Add(catchUpTimeout)):
+		// Followers that cannot catch up would otherwise keep each other from the cure.
+		others -= s.Lagging
+	case pod.Lagging() && pod.Draining():
+		others -= s.Lagging + 1
+	case !pod.Available:
 		others--
 	}
 	return others < s.Policy.MaxUnavailable
@@ -28,7 +35,7 @@ func (g *MaxUnavailable) hasRoomFor(s *observe.State, pod *observe.Pod) bool {
 
 // Count implements Counter.
 func (g *MaxUnavailable) Count(_ *observe.State, allowed Decision) {
-	if allowed.Updates() && allowed.Interrupts() && allowed.Instance.Available() {
+	if allowed.Updates() && allowed.Interrupts() && (allowed.Instance.Available() || allowed.Instance.Pod.Lagging() && allowed.Instance.Pod.Serving) {
 		g.taken++
 	}
 }
@@ -50,7 +57,7 @@ func (g *EnoughRemain) Check(s *observe.State, c diff.Change) Verdict {
 		g.open(s)
 	}
 	left := g.serving
-	if pod.Serving {
+	if counted(c.Instance) {
 		left--
 	}
 	if left < len(s.Wanted)-s.Policy.MaxUnavailable || s.IsOffline(pod.Name) && g.failed >= s.Policy.MaxUnavailable {
@@ -59,11 +66,15 @@ func (g *EnoughRemain) Check(s *observe.State, c diff.Change) Verdict {
 	return allow()
 }
 
+func counted(each *observe.InstanceState) bool {
+	return each.Surplus && each.Pod.Serving || each.Available()
+}
+
 func (g *EnoughRemain) open(s *observe.State) {
 	g.opened = true
 	for each := range s.Instances {
 		switch {
-		case each.Surplus && each.Pod.Serving, !each.Surplus && each.Available():
+		case counted(each):
 			g.serving++
 		case !each.Surplus && each.Pod != nil && each.Pod.Started():
 			g.failed++
@@ -73,7 +84,7 @@ func (g *EnoughRemain) open(s *observe.State) {
 
 // Count implements Counter.
 func (g *EnoughRemain) Count(_ *observe.State, allowed Decision) {
-	if allowed.Kind == diff.Remove && allowed.Instance.Pod.Serving {
+	if allowed.Kind == diff.Remove && counted(allowed.Instance) {
 		g.serving--
 	}
 }

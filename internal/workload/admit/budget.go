@@ -78,7 +78,7 @@ func blocked(verdict Verdict) Verdict {
 
 func asksBudget(s *observe.State, c diff.Change) bool {
 	pod := c.Instance.Pod
-	if c.Kind != diff.Remove {
+	if !c.Instance.Surplus {
 		return !c.IgnoresBudget()
 	}
 	// Our budget is sized for more replicas, and must not block scaling down. It holds for a pod that does the work of

@@ -15,7 +15,7 @@ type DeletedClaims struct{}
 
 // Check implements Gate.
 func (DeletedClaims) Check(_ *observe.State, c diff.Change) Verdict {
-	return allowIf(c.Kind == diff.Create || c.Kind == diff.Patch || len(c.Instance.Pod.DeletedClaims) == 0)
+	return allowIf(c.Kind == diff.Create || c.Kind == diff.Patch || c.Instance.Rebuild || len(c.Instance.Pod.DeletedClaims) == 0)
 }
 
 // ClaimsRecorded has what becomes of an instance's claims written on them before its pod goes or comes, so that a quick return cannot outrun it.

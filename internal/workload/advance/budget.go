@@ -75,6 +75,7 @@ func removeFromBudgets(s *observe.State, decisions admit.Decisions) (tasks []pla
 // LabelForBudget has the label follow readiness, never lead it: the disruption controller does not notice a pod leaving its selector.
 func LabelForBudget(s *observe.State, op *Operation) (plan.Output, bool) {
 	switch pod := op.Instance.Pod; {
+	case pod.BudgetedAsLeader:
 	case pod.Serving && !pod.Budgeted:
 		return ifAny(append(release(s, pod), relabel(pod, v1alpha1.LabelBudgeted, true))...)
 	case !pod.Serving && pod.Live() && !pod.Ready() && pod.Budgeted && !op.Stepping && pod.Status.Phase == corev1.PodRunning && len(s.Covering(pod)) > 0:

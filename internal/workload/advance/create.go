@@ -13,6 +13,7 @@ import (
 	"github.com/podstead/podstead/internal/workload/plan"
 	"github.com/podstead/podstead/internal/workload/record"
 	"github.com/podstead/podstead/internal/workload/render"
+	"github.com/podstead/podstead/internal/workload/replication"
 	"github.com/podstead/podstead/internal/workload/rotate"
 )
 
@@ -49,7 +50,17 @@ func mayCureRefusal(s *observe.State, current *render.Template) bool {
 }
 
 func createPod(s *observe.State, of *observe.InstanceState, template *render.Template) plan.Step {
-	return plan.Step{Verb: plan.Create, Object: render.Pod(s.Workload, template, of.As(template)), DefaultFSGroup: template.HasDefaultFSGroup()}
+	pod := render.Pod(s.Workload, template, of.As(template))
+	if len(s.Replication.Join) > 0 {
+		var members []string
+		for _, m := range s.Workload.Status.Members {
+			if s.IsFullMember(m.Name) || m.Phase == v1alpha1.MemberAdded {
+				members = append(members, m.Name)
+			}
+		}
+		render.SetMembers(pod, members, s.Member(of.Name).Phase == v1alpha1.MemberFounding)
+	}
+	return plan.Step{Verb: plan.Create, Object: pod, DefaultFSGroup: template.HasDefaultFSGroup()}
 }
 
 func missingClaims(s *observe.State, op *Operation) (steps []plan.Step) {
@@ -87,6 +98,8 @@ func restoreClaims(s *observe.State, of *observe.InstanceState) (out plan.Output
 		}
 		if s.Restore.UnderWay {
 			out.Findings = append(out.Findings, admit.AwaitsRestore(of.Name))
+		} else if finding := replication.StartOn(s, of); finding != nil {
+			out.Findings = append(out.Findings, *finding)
 		} else {
 			out.Do(plan.Step{Verb: plan.Create, Object: render.Claim(s.Workload, volume, of.Pod.Instance)})
 		}

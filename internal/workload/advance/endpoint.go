@@ -1,6 +1,7 @@
 package advance
 
 import (
+	"maps"
 	"net/netip"
 	"slices"
 
@@ -76,4 +77,30 @@ func manualEndpoint(s *observe.State, pod *observe.Pod, restarting []string) []p
 
 func targets(exposed corev1.ServicePort, port corev1.ContainerPort) bool {
 	return exposed.Protocol == port.Protocol && (exposed.TargetPort == intstr.FromString(port.Name) || exposed.TargetPort == intstr.FromInt32(port.ContainerPort))
+}
+
+// RouteFollower keeps a follower that has a manual endpoint in the followers' Service too. That has the main Service's ports.
+func RouteFollower(s *observe.State, op *Operation) (out plan.Output, done bool) {
+	pod := op.Instance.Pod
+	if pod.Role == nil && len(s.FollowerEndpointOf) == 0 {
+		return skip()
+	}
+	main, existing := s.ManualEndpointOf[pod.Name], s.FollowerEndpointOf[pod.Name]
+	switch wanted := main != nil && pod.Serving && pod.Role != nil && pod.Role.Follows; {
+	case !wanted && existing != nil:
+		out.Do(plan.Step{Verb: plan.Delete, Object: existing})
+	case !wanted:
+	case existing == nil:
+		slice := &discoveryv1.EndpointSlice{
+			ObjectMeta:  metav1.ObjectMeta{Name: pod.Name + ".follower", Namespace: pod.Namespace, Labels: maps.Clone(main.Labels), OwnerReferences: main.OwnerReferences},
+			AddressType: main.AddressType, Endpoints: main.Endpoints, Ports: main.Ports,
+		}
+		slice.Labels[discoveryv1.LabelServiceName] = render.FollowersName(s.Workload.Name)
+		out.Do(plan.Step{Verb: plan.Create, Object: slice})
+	case !equality.Semantic.DeepEqual(existing.Endpoints, main.Endpoints) || !equality.Semantic.DeepEqual(existing.Ports, main.Ports):
+		updated := existing.DeepCopy()
+		updated.Endpoints, updated.Ports = main.Endpoints, main.Ports
+		out.Do(plan.Step{Verb: plan.Patch, Base: existing, Object: updated})
+	}
+	return out, true
 }

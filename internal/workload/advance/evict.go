@@ -29,6 +29,7 @@ func evict(s *observe.State, op *Operation) []plan.Step {
 	switch {
 	case beyondEviction(s, op) && !pod.Serving:
 		return []plan.Step{{Verb: plan.Delete, Object: pod.Pod}}
+	case pod.BudgetedAsLeader:
 	case pod.Serving || !pod.Budgeted || len(s.Covering(pod)) == 0:
 		return []plan.Step{eviction}
 	}

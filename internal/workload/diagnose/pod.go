@@ -28,6 +28,10 @@ func Pod(s *observe.State, pod *observe.Pod) string {
 		return Join("has ended", pod.Status.Reason, pod.Status.Message)
 	case pod.Spec.NodeName == "":
 		return Join("is not scheduled", SchedulerMessage(pod.Pod))
+	case pod.Serving && pod.Lagging() && pod.Role.Wanted == "":
+		return Join("has not said whether it leads", pod.Role.Leads.Detail)
+	case pod.Serving && pod.Lagging():
+		return Join("is not caught up with "+s.Replication.Leading.Name, pod.Role.CaughtUp.Detail)
 	case pod.Draining():
 		return Join("is leaving its Services", pod.Condition(v1alpha1.ReadinessGate).Message)
 	case pod.Serving:

@@ -25,7 +25,7 @@ const (
 	Replace
 	// Create makes the pod of an instance that has none.
 	Create
-	// Remove evicts the pod of an instance that is not wanted.
+	// Remove evicts the pod of an instance that is not wanted, or is to be rebuilt.
 	Remove
 	// Delete frees the name of a pod that has ended.
 	Delete

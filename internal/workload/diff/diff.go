@@ -61,7 +61,7 @@ func Update(s *observe.State, of *observe.InstanceState, target *render.Template
 		c = detect(s, c)
 	}
 	// A pod that has not started has nothing to lose, and may be stuck on what it was made from.
-	if c.Kind > Patch && (!s.Policy.InPlace || !of.Pod.Started()) {
+	if c.Kind > Patch && c.Updates() && (!s.Policy.InPlace || !of.Pod.Started()) {
 		c.Kind = Replace
 	}
 	if c.Kind == Replace {

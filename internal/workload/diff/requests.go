@@ -39,3 +39,12 @@ func requested(s *observe.State, c Change, counts func(at time.Time) bool) Chang
 	}
 	return c
 }
+
+// RequestedRebuild takes the place of all else that a pod lacks, so it comes last.
+func RequestedRebuild(s *observe.State, c Change) Change {
+	if c.Instance.Rebuild {
+		c = Change{Instance: c.Instance, Target: c.Target, Kind: Remove}
+		c.because("a rebuild was asked for at %s", s.RebuildAsked(c.Instance.Name).UTC().Format(time.RFC3339))
+	}
+	return c
+}

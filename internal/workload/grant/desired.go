@@ -26,6 +26,14 @@ type Resolver struct {
 	// ClusterDomain ends the names in certificates, which are only those of Services that the Workload owns.
 	ClusterDomain string
 	OwnsService   func(name string) bool
+	// Prepared holds what takes a source's place for the grants with rotation.prepare.
+	Prepared map[PreparedFor]Source
+}
+
+// PreparedFor is a grant's ID, and its source in the current revision.
+type PreparedFor struct {
+	Grant  string
+	Source SourceRef
 }
 
 // DesiredContent is what a grant's source has for one container now.
@@ -61,6 +69,9 @@ func (r *Resolver) Desired(template *render.Template, grant render.Granted, of i
 		return r.token(grant, source)
 	case ref.Kind != SourceClass:
 		content := copyOf(grant, source, ref.String())
+		if prepared, held := r.Prepared[PreparedFor{grant.ID(), ref}]; held && content.Exists() {
+			content = copyOf(grant, prepared, "the content that rotation.prepare has been run for")
+		}
 		content.Version.Source = ref.String()
 		return content
 	case class.Unusable != "":

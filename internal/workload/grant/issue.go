@@ -131,6 +131,10 @@ func (r *Resolver) CertificateRequest(template *render.Template, grant render.Gr
 			name("", workload.Name)
 		}
 		name("", headless)
+		if render.HasRoleServices(workload) {
+			name("", render.LeaderName(workload.Name))
+			name("", render.FollowersName(workload.Name))
+		}
 	}
 	if grant.HasScope(v1alpha1.ScopeLocalhost) {
 		request.DNSNames = append(request.DNSNames, "localhost")

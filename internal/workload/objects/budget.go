@@ -5,6 +5,7 @@ import (
 	"time"
 
 	policyv1 "k8s.io/api/policy/v1"
+	"k8s.io/apimachinery/pkg/api/equality"
 	"k8s.io/apimachinery/pkg/api/meta"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/util/intstr"
@@ -26,7 +27,7 @@ const (
 
 // Budget makes, updates or deletes the Workload's PodDisruptionBudget.
 func Budget(s *observe.State) (out plan.Output) {
-	switch wanted, found := render.Budget(s.Workload), s.Budget; {
+	switch wanted, found := s.WantedBudget, s.Budget; {
 	case s.SpecInvalid():
 	case wanted == nil && found != nil && s.Owns(found):
 		event := plan.Notef("DeletedBudget", "Deleted PodDisruptionBudget %s: the spec has no pod.disruptionBudget", found.Name)
@@ -37,9 +38,30 @@ func Budget(s *observe.State) (out plan.Output) {
 	case s.BudgetPending:
 		updated := found.DeepCopy()
 		updated.Spec = wanted.Spec
+		if delete(updated.Annotations, render.AnnotationWithout); wanted.Annotations[render.AnnotationWithout] != "" {
+			metav1.SetMetaDataAnnotation(&updated.ObjectMeta, render.AnnotationWithout, wanted.Annotations[render.AnnotationWithout])
+		}
 		out.Add(&plan.Task{Steps: []plan.Step{{Verb: plan.Patch, Base: found, Object: updated}}, NeedsFreshRead: s.Adopt(updated)})
 	default:
 		out.Add(reevaluate(s, found))
+	}
+	return out
+}
+
+// LeaderBudget makes, updates or deletes the one that has a drain wait for a switchover.
+func LeaderBudget(s *observe.State) (out plan.Output) {
+	switch wanted, found := render.LeaderBudget(s.Workload), s.LeaderBudget; {
+	case s.SpecInvalid():
+	case wanted == nil && found != nil && s.Owns(found):
+		event := plan.Notef("DeletedBudget", "Deleted PodDisruptionBudget %s: the spec has no replication.switchover", found.Name)
+		out.Add(&plan.Task{Steps: []plan.Step{{Verb: plan.Delete, Object: found}}, NeedsFreshRead: true, Event: event})
+	case wanted == nil:
+	case found == nil:
+		out.Do(plan.Step{Verb: plan.Create, Object: wanted})
+	case !s.Owns(found) || !equality.Semantic.DeepEqual(wanted.Spec, found.Spec):
+		updated := found.DeepCopy()
+		updated.Spec = wanted.Spec
+		out.Add(&plan.Task{Steps: []plan.Step{{Verb: plan.Patch, Base: found, Object: updated}}, NeedsFreshRead: s.Adopt(updated)})
 	}
 	return out
 }

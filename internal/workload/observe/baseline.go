@@ -32,7 +32,8 @@ func (s *State) SetBaseline() {
 	unready := func(each *InstanceState) bool {
 		return !each.Available() || !each.Pod.Ready() || each.Pod.Template == nil
 	}
-	if s.Memo == nil || len(s.Dirty) < len(s.Wanted) || s.Restore.UnderWay || len(s.ManualEndpointOf)+len(s.Surplus) > 0 || slices.ContainsFunc(s.Wanted, unready) {
+	// Under replication, the rules also go by probes, nodes and the list of members.
+	if s.Memo == nil || s.Workload.Spec.Replication != nil || len(s.Dirty) < len(s.Wanted) || s.Restore.UnderWay || len(s.ManualEndpointOf)+len(s.Surplus) > 0 || slices.ContainsFunc(s.Wanted, unready) {
 		return
 	}
 	b := &baseline{State: s, seen: map[metav1.Object]struct{}{}, versions: map[types.UID]string{}}

@@ -23,8 +23,8 @@ type Budget struct {
 
 // WorkloadOfBudget names the Workload whose pods alone a budget selects. It is empty for one that could select any.
 func WorkloadOfBudget(budget metav1.Object) string {
-	if budget.GetLabels()[v1alpha1.LabelWorkload] == budget.GetName() {
-		return budget.GetName()
+	if name := budget.GetLabels()[v1alpha1.LabelWorkload]; name == budget.GetName() || render.LeaderName(name) == budget.GetName() {
+		return name
 	}
 	return ""
 }
@@ -34,6 +34,10 @@ func findBudgets(s *State) {
 		if found.Name == s.Workload.Name && s.MayUse(found) {
 			s.Budget = found
 		}
+		if found.Name == render.LeaderName(s.Workload.Name) && s.MayUse(found) {
+			s.LeaderBudget = found
+			continue
+		}
 		if other := WorkloadOfBudget(found); other != "" && other != s.Workload.Name {
 			continue
 		}
@@ -42,9 +46,19 @@ func findBudgets(s *State) {
 		}
 	}
 	slices.SortFunc(s.budgets, func(a, b *Budget) int { return strings.Compare(a.Name, b.Name) })
-	if wanted := render.Budget(s.Workload); wanted != nil && !s.SpecInvalid() {
-		s.BudgetPending = s.Budget == nil || !s.Owns(s.Budget) || !equality.Semantic.DeepEqual(wanted.Spec, s.Budget.Spec)
+	if s.WantedBudget = render.Budget(s.Workload); s.WantedBudget == nil || s.SpecInvalid() {
+		return
 	}
+	if leader := s.Replication.Leading; s.ProtectsAsLeader(leader) && leader.BudgetedAsLeader {
+		render.WithoutLeader(s.WantedBudget, len(s.Wanted), leader.Name)
+	}
+	s.BudgetPending = s.Budget == nil || !s.Owns(s.Budget) || !equality.Semantic.DeepEqual(s.WantedBudget.Spec, s.Budget.Spec) ||
+		s.WantedBudget.Annotations[render.AnnotationWithout] != s.Budget.Annotations[render.AnnotationWithout]
+}
+
+// ProtectsAsLeader reports whether a pod belongs under the leader's budget. The Eviction API fails for a pod under two.
+func (s *State) ProtectsAsLeader(pod *Pod) bool {
+	return s.Leads(pod) && pod.Serving && len(s.Replication.Switchover) > 0 && s.LeaderBudget != nil && !s.Alone(pod) && !s.UnderForeignBudget(pod)
 }
 
 // Covering lists the budgets that select the pod, or would if it were labelled in. The list is not to be changed.

@@ -10,6 +10,7 @@ import (
 	"k8s.io/utils/ptr"
 
 	"github.com/podstead/podstead/api/v1alpha1"
+	"github.com/podstead/podstead/internal/workload/render"
 )
 
 const (
@@ -75,10 +76,14 @@ func index(s *State, memo *Memo) {
 }
 
 func indexManualEndpoints(s *State) {
-	s.ManualEndpointOf = map[string]*discoveryv1.EndpointSlice{}
+	s.ManualEndpointOf, s.FollowerEndpointOf = map[string]*discoveryv1.EndpointSlice{}, map[string]*discoveryv1.EndpointSlice{}
 	for _, slice := range s.Slices {
 		pod, owner := s.PodOf[slice.Labels[v1alpha1.LabelInstance]], metav1.GetControllerOfNoCopy(slice)
-		if pod != nil && owner != nil && owner.UID == pod.UID && slice.Labels[discoveryv1.LabelManagedBy] == ManualEndpointManager {
+		switch {
+		case pod == nil || owner == nil || owner.UID != pod.UID || slice.Labels[discoveryv1.LabelManagedBy] != ManualEndpointManager:
+		case slice.Labels[discoveryv1.LabelServiceName] == render.FollowersName(s.Workload.Name):
+			s.FollowerEndpointOf[pod.Name] = slice
+		default:
 			s.ManualEndpointOf[pod.Name] = slice
 		}
 	}

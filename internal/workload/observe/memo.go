@@ -25,6 +25,7 @@ type memoInputs struct {
 	workload   types.UID
 	generation int64
 	contents   grant.Contents
+	prepared   map[grant.PreparedFor]grant.Source
 	// authorityExpired is all that the time changes of a grant before it is due for renewal.
 	authorityExpired map[string]bool
 	// services holds the versions of all, as certificates name only those that the Workload owns.
@@ -37,7 +38,7 @@ func memoFor(s *State) *Memo {
 	if m == nil {
 		return &Memo{}
 	}
-	inputs := memoInputs{s.Workload.UID, s.Workload.Generation, s.Contents, map[string]bool{}, make(map[string]string, len(s.Service))}
+	inputs := memoInputs{s.Workload.UID, s.Workload.Generation, s.Contents, s.Resolver.Prepared, map[string]bool{}, make(map[string]string, len(s.Service))}
 	for name, class := range s.Classes {
 		inputs.authorityExpired[name] = class.Trust != nil && !s.Now.Before(class.Trust.Current.Expiry())
 	}

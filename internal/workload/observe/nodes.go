@@ -1,6 +1,8 @@
 package observe
 
 import (
+	"slices"
+
 	corev1 "k8s.io/api/core/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 )
@@ -44,4 +46,21 @@ func NodeLost(node *corev1.Node) bool {
 // Unreachable is true of a pod whose node is lost, or has let the time to stop it go by. Nothing that waits for it would go on.
 func (s *State) Unreachable(pod *Pod) bool {
 	return pod != nil && (NodeLost(s.Nodes[pod.Spec.NodeName]) || pod.DeletionTimestamp != nil && s.Clock.Waited(pod.DeletionTimestamp.Time, RestartTimeout))
+}
+
+// leavingTaints are those with which the cluster autoscaler and Karpenter announce a drain.
+var leavingTaints = []string{"ToBeDeletedByClusterAutoscaler", "karpenter.sh/disrupted"}
+
+// LeavingNode is true of a pod whose node is about to be drained.
+func (s *State) LeavingNode(pod *Pod) bool {
+	node := s.Nodes[pod.Spec.NodeName]
+	return node != nil && (node.Spec.Unschedulable || slices.ContainsFunc(node.Spec.Taints, func(t corev1.Taint) bool { return slices.Contains(leavingTaints, t.Key) }))
+}
+
+// Zone is that of an instance's node. It is empty if that is not known.
+func (s *State) Zone(of *InstanceState) string {
+	if of.Pod == nil || s.Nodes[of.Pod.Spec.NodeName] == nil {
+		return ""
+	}
+	return s.Nodes[of.Pod.Spec.NodeName].Labels[corev1.LabelTopologyZone]
 }

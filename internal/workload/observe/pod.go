@@ -30,12 +30,16 @@ type Pod struct {
 	Owned bool
 	// Routed and Budgeted are set if it is labelled into the main Service, and into the Workload's disruption budget.
 	Routed, Budgeted bool
+	// BudgetedAsLeader is set if it is under the leader's own budget instead.
+	BudgetedAsLeader bool
+	// Role is nil without replication.leader.
+	Role *PodRole
 
 	// Healthy: the main container and the essential sidecars are ready, and not about to stop.
 	Healthy bool
 	// Serving: healthy, and in its Services or owed a place in them.
 	Serving bool
-	// Available: has served for minReadySeconds.
+	// Available: has served for minReadySeconds, and is not lagging.
 	Available bool
 
 	// DeletedClaims last only as long as the pod.
@@ -64,6 +68,7 @@ func parsePod(s *State, live *corev1.Pod) parsedPod {
 	pod := Pod{
 		Pod: live, Instance: of, Record: new(record.Of(live)), Owned: meta.ownership == Owned,
 		Routed: live.Labels[v1alpha1.LabelRouted] == "true", Budgeted: live.Labels[v1alpha1.LabelBudgeted] == "true",
+		BudgetedAsLeader: live.Labels[v1alpha1.LabelBudgeted] == render.BudgetedAsLeader,
 	}
 	if names := live.Annotations[render.AnnotationOptional]; names != "" {
 		pod.Optional = strings.Split(names, ",")

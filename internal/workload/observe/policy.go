@@ -16,8 +16,9 @@ type Policy struct {
 	MaxUnavailable, Partition int
 	MinReady, Drain, Canary   time.Duration
 	// Deadline allows for the canary, in which nothing is meant to progress.
-	Deadline                         time.Duration
-	Paused, Manual, InPlace, Ordered bool
+	Deadline                                 time.Duration
+	Paused, Manual, InPlace, Ordered, ByZone bool
+	Windows                                  []v1alpha1.Window
 }
 
 const (
@@ -49,6 +50,8 @@ func policyOf(workload *v1alpha1.Workload) Policy {
 		Drain:          seconds(written.DrainSeconds, drain),
 		Canary:         seconds(written.CanarySeconds, canary),
 		Paused:         written.Paused,
+		ByZone:         written.ByZone,
+		Windows:        written.Windows,
 		Manual:         written.Manual,
 		InPlace:        ptr.Deref(written.InPlace, true),
 		Ordered:        written.StartOrder == v1alpha1.Ordered,

@@ -41,6 +41,10 @@ type Snapshot struct {
 
 	// Commands are those that this operator has started, by pod.
 	Commands map[types.UID][]plan.CommandRun
+	// Answers are those of the probes that the last plan asked for.
+	Answers map[plan.ProbeID]plan.Answer
+	// AssumePrepared is for forecasts. It gives grants their sources' content, whether or not rotation.prepare has run.
+	AssumePrepared bool
 
 	// These answer diagnose.Ask, as far as they could be read. A nil node is one that is gone, and a nil volume one that cannot be known.
 	Nodes   map[string]*corev1.Node

@@ -30,8 +30,9 @@ type State struct {
 	// Revision names the history entry of the current templates.
 	Revision string
 	// Problems make the spec unusable. Instances are then kept going as they were recorded.
-	Problems field.ErrorList
-	Restore  Restore
+	Problems    field.ErrorList
+	Restore     Restore
+	Replication Replication
 
 	// Wanted are lowest first, and Surplus, which have a pod but are not wanted, highest first.
 	Wanted, Surplus []*InstanceState
@@ -42,19 +43,23 @@ type State struct {
 	// Unavailable is how many wanted instances are not available, and FirstUnavailable the lowest of them.
 	Unavailable      int
 	FirstUnavailable *InstanceState
+	// Lagging is how many of those serve, but are not caught up.
+	Lagging int
 
 	// The Workload's own objects: pods, claims and manual endpoints by instance, and the rest by name.
-	PodOf            map[string]*Pod
-	ClaimsOf         map[string][]Claim
-	ManualEndpointOf map[string]*discoveryv1.EndpointSlice
-	Service          map[string]*corev1.Service
-	Secret           map[string]*corev1.Secret
-	Placeholder      map[string]*corev1.Pod
+	PodOf                                map[string]*Pod
+	ClaimsOf                             map[string][]Claim
+	ManualEndpointOf, FollowerEndpointOf map[string]*discoveryv1.EndpointSlice
+	Service                              map[string]*corev1.Service
+	Secret                               map[string]*corev1.Secret
+	Placeholder                          map[string]*corev1.Pod
 
 	// Budget is the Workload's own PodDisruptionBudget, or nil. BudgetPending is set until that stands as the spec has it.
 	Budget        *policyv1.PodDisruptionBudget
 	BudgetPending bool
 	budgets       []*Budget
+	// WantedBudget is what that should be, and LeaderBudget the leader's own. Either may be nil.
+	WantedBudget, LeaderBudget *policyv1.PodDisruptionBudget
 
 	Resolver grant.Resolver
 
@@ -79,6 +84,8 @@ type InstanceState struct {
 	// not show yet that it has crashed there, so this holds only once a fresh read makes the pod.
 	Promoted bool
 	Surplus  bool
+	// Rebuild is set from a request in spec.rebuilds until its old pod and claims are gone.
+	Rebuild bool
 	// Pod is nil if there is none.
 	Pod *Pod
 }
@@ -96,7 +103,9 @@ func Observe(snapshot *Snapshot) *State {
 	s.Recorded = instance.FromStatus(s.Workload)
 	index(s, memo)
 	s.Restore = findRestore(s)
+	findRoles(s)
 	selectInstances(s)
+	findRebuilds(s)
 	findDeletedClaims(s)
 	findBudgets(s)
 	return s
@@ -113,6 +122,7 @@ func newState(snapshot *Snapshot) *State {
 	s.Resolver = grant.Resolver{Contents: s.Contents, Workload: s.Workload, Clock: s.Clock, ClusterDomain: s.ClusterDomain, OwnsService: func(name string) bool {
 		return s.Service[name] != nil && s.Owns(s.Service[name])
 	}}
+	s.Replication.Replication, s.Resolver.Prepared = render.ReplicationOf(s.Workload), findPrepared(s)
 	indexServices(s)
 	return s
 }

@@ -53,7 +53,35 @@ func DrainingFirst(_ *observe.State, a, b *diff.Change) int {
 
 // BrokenFirst takes the pods that have least to lose.
 func BrokenFirst(_ *observe.State, a, b *diff.Change) int {
-	return first(a, b, func(c *diff.Change) bool { return !c.Instance.Pod.Healthy || c.Instance.Pod.SidecarUnready() })
+	return first(a, b, func(c *diff.Change) bool {
+		return !c.Instance.Pod.Healthy || c.Instance.Pod.SidecarUnready() || c.Instance.Pod.Lagging()
+	})
+}
+
+// LeaderLast saves the database from following a rollout from pod to pod.
+func LeaderLast(s *observe.State, a, b *diff.Change) int {
+	switch {
+	case s.Leads(a.Instance.Pod):
+		return 1
+	case s.Leads(b.Instance.Pod):
+		return -1
+	}
+	return 0
+}
+
+// ByZone keeps each zone's updates together under rollout.byZone, and has the leader's zone last.
+func ByZone(s *observe.State, a, b *diff.Change) int {
+	if !s.Policy.ByZone {
+		return 0
+	}
+	var last *string
+	if leader := s.Replication.Leading; leader != nil {
+		last = new(s.Zone(&observe.InstanceState{Pod: leader}))
+	}
+	if view := first(a, b, func(c *diff.Change) bool { return last == nil || s.Zone(c.Instance) != *last }); view != 0 || !a.Updates() || !b.Updates() {
+		return view
+	}
+	return cmp.Compare(s.Zone(a.Instance), s.Zone(b.Instance))
 }
 
 // RewrittenFirst takes the pods whose Secrets already have the content that the restart is for.

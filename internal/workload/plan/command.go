@@ -1,6 +1,7 @@
 package plan
 
 import (
+	"cmp"
 	"time"
 
 	"k8s.io/apimachinery/pkg/types"
@@ -17,11 +18,22 @@ type Command struct {
 	Programs []Program
 	// Attempt is how many have failed before.
 	Attempt int
+	// Timeout is CommandTimeout if zero.
+	Timeout time.Duration
+	// Exclusive commands of one Workload run one at a time, until they time out.
+	Exclusive bool
+}
+
+// Limit is Timeout, or its default.
+func (c *Command) Limit() time.Duration {
+	return cmp.Or(c.Timeout, CommandTimeout)
 }
 
 // Program is one process.
 type Program struct {
 	Argv []string
+	// Stdin is secret.
+	Stdin []byte
 	// Expect, if set, judges what it prints, which is secret.
 	Expect func(output []byte) bool
 }
@@ -29,7 +41,7 @@ type Program struct {
 // CommandID says what a result is evidence of.
 type CommandID struct {
 	Process
-	// Purpose names the grant, the version of its content and the stage of its delivery.
+	// Purpose tells one use of a command line from another, as by the version of the content that it is about.
 	Purpose string
 }
 
@@ -55,8 +67,9 @@ const (
 type CommandRun struct {
 	CommandID
 	Attempt int
-	Started time.Time
-	State   CommandState
+	// Ended is zero while it runs.
+	Started, Ended time.Time
+	State          CommandState
 	// Detail says how it failed. It never quotes the output.
 	Detail string
 }

@@ -1,6 +1,10 @@
 package plan
 
-import "fmt"
+import (
+	"fmt"
+
+	"github.com/podstead/podstead/api/v1alpha1"
+)
 
 // Note is a stable reason, and a message for people.
 type Note struct {
@@ -20,6 +24,8 @@ type Severity int
 const (
 	// Waiting is what blocks the next step for now.
 	Waiting Severity = iota
+	// Working is something under way that no instance's change stands for.
+	Working
 	// Held is what the user chose to hold back.
 	Held
 	// Stalled needs a person.
@@ -45,6 +51,8 @@ func Findingf(severity Severity, reason, format string, args ...any) Finding {
 type Output struct {
 	Tasks    []Task
 	Findings []Finding
+	// Members are the entries of status.members that change. One with no phase is removed.
+	Members []v1alpha1.Member
 }
 
 // Add leaves out a task that is nil or has no steps.
@@ -67,4 +75,5 @@ func (o *Output) Report(severity Severity, reason, format string, args ...any) {
 // Append adds all of another output.
 func (o *Output) Append(more Output) {
 	o.Tasks, o.Findings = append(o.Tasks, more.Tasks...), append(o.Findings, more.Findings...)
+	o.Members = append(o.Members, more.Members...)
 }

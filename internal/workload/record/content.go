@@ -14,6 +14,9 @@ import (
 
 const annotationContentVersion = v1alpha1.Prefix + "provenance"
 
+// Preparing is on the Secret with a grant's prepared content, from before rotation.prepare runs until it has succeeded.
+const Preparing = v1alpha1.Prefix + "preparing"
+
 // ContentVersion describes one version of a grant's content, on the instance's Secret and in the
 // record of the pod that has it. Nothing in it is derived from a secret value.
 type ContentVersion struct {

@@ -44,6 +44,16 @@ func (g Granted) SecretName(of instance.Instance) string {
 	return of.Name + "." + g.ID()
 }
 
+// Prepare is nil unless new content must be prepared for.
+func (g Granted) Prepare() *v1alpha1.Prepare {
+	return orZero(g.Rotation).Prepare
+}
+
+// PreparedName names the Secret with the content that has been prepared for. No instance's Secret has three dots.
+func (g Granted) PreparedName(workload string) string {
+	return workload + "." + g.ID() + ".prepared"
+}
+
 // Tolerates is how the grant is rotated.
 func (g Granted) Tolerates() v1alpha1.Tolerance {
 	return cmp.Or(orZero(g.Rotation).Tolerates, v1alpha1.ToleratesRestart)
@@ -118,4 +128,9 @@ func grantEnv(container Container, of instance.Instance) []corev1.EnvVar {
 		}
 	}
 	return env
+}
+
+// PreparedSecret renders the one that PreparedName names, with no data.
+func PreparedSecret(workload *v1alpha1.Workload, grant Granted) *corev1.Secret {
+	return &corev1.Secret{ObjectMeta: ownedMeta(workload, grant.PreparedName(workload.Name)), Type: corev1.SecretTypeOpaque}
 }

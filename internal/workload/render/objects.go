@@ -23,15 +23,27 @@ func Objects(workload *v1alpha1.Workload, templates map[string]*Template, instan
 		for _, service := range Services(workload, instances) {
 			add(service, corev1.SchemeGroupVersion, "Service")
 		}
-		if budget := Budget(workload); budget != nil {
-			add(budget, policyv1.SchemeGroupVersion, "PodDisruptionBudget")
+		for _, budget := range []*policyv1.PodDisruptionBudget{Budget(workload), LeaderBudget(workload)} {
+			if budget != nil {
+				add(budget, policyv1.SchemeGroupVersion, "PodDisruptionBudget")
+			}
+		}
+		var founders []string
+		if len(ReplicationOf(workload).Join) > 0 {
+			for _, of := range instances {
+				founders = append(founders, of.Name)
+			}
 		}
 		for _, of := range instances {
 			template := templates[of.Template]
 			for _, volume := range template.Volumes {
 				add(Claim(workload, volume, of), corev1.SchemeGroupVersion, "PersistentVolumeClaim")
 			}
-			add(Pod(workload, template, of), corev1.SchemeGroupVersion, "Pod")
+			pod := Pod(workload, template, of)
+			if len(founders) > 0 {
+				SetMembers(pod, founders, true)
+			}
+			add(pod, corev1.SchemeGroupVersion, "Pod")
 		}
 	}
 }

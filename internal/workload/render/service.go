@@ -21,7 +21,7 @@ func (t *Template) Headless(workload *v1alpha1.Workload) string {
 	return headlessName(workload, t.HeadlessName)
 }
 
-// Services renders the headless Service, the main one if there is one, and those of the instances.
+// Services renders the headless Service, the main one if there is one, those of the roles, and those of the instances.
 func Services(workload *v1alpha1.Workload, instances []instance.Instance) []*corev1.Service {
 	settings := orZero(workload.Spec.Service)
 	ports := servicePorts(&workload.Spec, nil)
@@ -55,6 +55,9 @@ func Services(workload *v1alpha1.Workload, instances []instance.Instance) []*cor
 		services = append(services, main)
 	}
 
+	if HasRoleServices(workload) {
+		services = append(services, roleServices(workload)...)
+	}
 	if HasInstanceServices(workload) {
 		for _, of := range instances {
 			service := &corev1.Service{ObjectMeta: ownedMeta(workload, of.Name)}

@@ -28,7 +28,8 @@ var maxQuantity = resource.MustParse("4Pi")
 func Validate(workload *v1alpha1.Workload, templates map[string]*Template) field.ErrorList {
 	root := field.NewPath("spec")
 	problems := slices.Concat(validatePorts(templates[""], root), validateService(&workload.Spec, root.Child("service")))
-	problems = append(problems, validateTemplate(templates[""], root)...)
+	problems = slices.Concat(problems, validateTemplate(templates[""], root), validateReplication(workload, templates[""], root.Child("replication")),
+		validateWindows(orZero(workload.Spec.Rollout).Windows, root.Child("rollout", "windows")))
 	// Each template would repeat the faults that it inherits.
 	if len(problems) > 0 {
 		return problems

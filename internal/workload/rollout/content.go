@@ -29,7 +29,7 @@ type ContentChange struct {
 // PendingRotations are those that the operator has yet to finish, whether or not it has seen that they are needed.
 // The snapshot needs the instances' Secrets. A grant whose source it lacks counts only once its Secret has been rewritten.
 func PendingRotations(snapshot *observe.Snapshot) (pending []ContentChange) {
-	s := observe.Observe(snapshot)
+	s := observe.Observe(assumePrepared(snapshot))
 	for _, of := range s.Wanted {
 		if !of.Pod.Live() {
 			continue
@@ -59,7 +59,7 @@ func (e SourceEdits) Concern(catalog observe.Catalog) bool {
 // PreviewEdits is Preview, with what new content in the sources would do. If the snapshot lacks an
 // instance's Secret, its container is taken to have what the source has now.
 func PreviewEdits(snapshot *observe.Snapshot, live *v1alpha1.Workload, edits SourceEdits) (Forecast, []ContentChange) {
-	before, after := *snapshot, *snapshot
+	before, after := *assumePrepared(snapshot), *assumePrepared(snapshot)
 	before.Contents, after.Contents = edits.Before, edits.After
 	e := editor{was: observe.Observe(&before), will: observe.Observe(&after)}
 	after.Secrets = e.secrets()

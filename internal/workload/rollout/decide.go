@@ -3,6 +3,7 @@
 package rollout
 
 import (
+	"slices"
 	"time"
 
 	"github.com/podstead/podstead/internal/workload/admit"
@@ -12,6 +13,7 @@ import (
 	"github.com/podstead/podstead/internal/workload/observe"
 	"github.com/podstead/podstead/internal/workload/order"
 	"github.com/podstead/podstead/internal/workload/plan"
+	"github.com/podstead/podstead/internal/workload/replication"
 	"github.com/podstead/podstead/internal/workload/status"
 )
 
@@ -20,6 +22,8 @@ type Plan struct {
 	// Prerequisites must succeed before any of Tasks starts. Those are independent of each other.
 	Prerequisites []plan.Step
 	Tasks         []plan.Task
+	// Probes are all that are to run until the next plan.
+	Probes []plan.Probe
 	// Recheck is how soon the mere passing of time calls for a new plan, or zero for never.
 	Recheck time.Duration
 	// Evictions are, by pod, those that are due, whether or not their turn has come.
@@ -52,10 +56,17 @@ func Decide(snapshot *observe.Snapshot) *Plan {
 	if len(changes)+len(out.Tasks) == 0 && report.AtRest(&s.Workload.Status) {
 		s.SetBaseline()
 	}
+	probes := replication.Probes(s, underWay(decisions, out))
 	return &Plan{
-		Prerequisites: objects.NewRevision(s), Tasks: out.Tasks, Recheck: s.Clock.Recheck(),
+		Prerequisites: objects.NewRevision(s), Tasks: out.Tasks, Probes: probes, Recheck: s.Clock.Recheck(),
 		Evictions: evictions(decisions), PodsAhead: len(out.Tasks) > 0 && s.PodsAhead(), Report: report,
 	}
+}
+
+// underWay is true unless all is done, or held by the user's choice.
+func underWay(decisions admit.Decisions, out plan.Output) bool {
+	return slices.ContainsFunc(decisions, func(d admit.Decision) bool { return d.Outcome != admit.Hold }) ||
+		slices.ContainsFunc(out.Findings, func(f plan.Finding) bool { return f.Severity == plan.Working })
 }
 
 func evictions(decisions admit.Decisions) map[string]Eviction {

@@ -26,7 +26,7 @@ import (
 // Preview follows Decide as far as what each instance lacks. The snapshot holds the Workload as it would be, and
 // needs no Secrets, sources or classes. live is the Workload as it is, or nil; rewritten are sources that change with it.
 func Preview(snapshot *observe.Snapshot, live *v1alpha1.Workload, rewritten sets.Set[grant.SourceRef]) Forecast {
-	s := observe.Observe(snapshot)
+	s := observe.Observe(assumePrepared(snapshot))
 	if s.SpecInvalid() {
 		return Forecast{Refusal: status.InvalidSpec(s)}
 	}
@@ -47,6 +47,13 @@ func Preview(snapshot *observe.Snapshot, live *v1alpha1.Workload, rewritten sets
 		forecast.Instances = append(forecast.Instances, v.removal(surplus))
 	}
 	return forecast
+}
+
+// assumePrepared has a forecast look past rotation.prepare, to what the instances get once that has run.
+func assumePrepared(snapshot *observe.Snapshot) *observe.Snapshot {
+	assumed := *snapshot
+	assumed.AssumePrepared = true
+	return &assumed
 }
 
 type previewer struct {
@@ -124,7 +131,7 @@ func keptBy(pod *observe.Pod) string {
 	return ""
 }
 
-var actions = map[diff.Kind]Action{diff.None: ActionNothing, diff.Patch: ActionPatch, diff.Resize: ActionResize, diff.Restart: ActionRestart, diff.Replace: ActionReplace}
+var actions = map[diff.Kind]Action{diff.None: ActionNothing, diff.Patch: ActionPatch, diff.Resize: ActionResize, diff.Restart: ActionRestart, diff.Replace: ActionReplace, diff.Remove: ActionRemove}
 
 func (v *previewer) effect(c diff.Change) Effect {
 	effect := Effect{Action: actions[c.Kind], Containers: slices.Sorted(maps.Keys(c.Images)), Resizes: c.Resizes, Causes: c.Causes}
@@ -205,6 +212,7 @@ func objectForecasts(s *observe.State) (all []ObjectForecast) {
 	}
 	out := objects.Services(s)
 	out.Append(objects.Budget(s))
+	out.Append(objects.LeaderBudget(s))
 	// objects.Claims may leave a growth for its next pass.
 	for _, wanted := range s.Wanted {
 		for _, volume := range wanted.Target.Volumes {

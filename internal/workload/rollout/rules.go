@@ -8,6 +8,7 @@ import (
 	"github.com/podstead/podstead/internal/workload/observe"
 	"github.com/podstead/podstead/internal/workload/order"
 	"github.com/podstead/podstead/internal/workload/plan"
+	"github.com/podstead/podstead/internal/workload/replication"
 	"github.com/podstead/podstead/internal/workload/rotate"
 )
 
@@ -25,32 +26,42 @@ func policy() rules {
 	return rules{
 		detectors: diff.Detectors{
 			Lifecycle: []diff.Detector{diff.MissingPod, diff.EndedPod, diff.SurplusPod},
-			Updates:   []diff.Detector{diff.Revision, diff.RequestedRestarts, diff.Rotations, diff.Expiry, diff.FailedRestart, diff.FailedResize},
+			Updates:   []diff.Detector{diff.Revision, diff.RequestedRestarts, diff.Rotations, diff.Expiry, diff.FailedRestart, diff.FailedResize, diff.RequestedRebuild},
 			Fallbacks: []diff.Fallback{diff.WithoutRevision, diff.OverdueOnly, diff.SidecarsOnly, diff.OverdueSidecarsOnly},
 		},
-		comparators: []order.Comparator{order.ByKind, order.DrainingFirst, order.BrokenFirst, order.RewrittenFirst, order.EarliestDeadline, order.ByOrdinal},
+		comparators: []order.Comparator{
+			order.ByKind, order.DrainingFirst, order.BrokenFirst, order.ByZone, order.LeaderLast,
+			order.RewrittenFirst, order.EarliestDeadline, order.ByOrdinal,
+		},
 		gates: func(changes []diff.Change) []admit.Gate {
 			return []admit.Gate{
 				// Could it cost data?
-				admit.OversizedClaims{}, admit.DeletedClaims{}, admit.StartOrder{}, admit.ClaimsRecorded{}, admit.Restore{},
+				admit.OversizedClaims{}, admit.DeletedClaims{}, admit.StartOrder{}, admit.ClaimsRecorded{}, admit.Restore{}, admit.DataFits{},
 				// Is it the operator's to do now?
-				admit.Manual{}, admit.RestartInProgress{}, admit.RenewalOnly{},
+				admit.Manual{}, &admit.Window{}, admit.RestartInProgress{}, admit.RenewalOnly{},
 				// Could what follows run?
 				admit.SuccessorHasContent{}, admit.SuccessorHasVolumes{}, &admit.SuccessorHasNode{},
 				// Has it shown that it works?
 				admit.ContentWorks{}, &admit.SidecarsTakeTurns{}, &admit.RevisionWorks{Changes: changes}, &admit.Canary{},
+				// Is it this instance's turn?
+				admit.RolesKnown{}, admit.LeaderLast{Changes: changes}, &admit.OneMemberAtATime{}, admit.OneZoneAtATime{Changes: changes},
 				// Can the service spare the instance?
 				&admit.MaxUnavailable{}, &admit.OneRenewalAtATime{}, &admit.EnoughRemain{}, admit.Backoff{}, &admit.DisruptionBudget{},
 			}
 		},
 		hooks: advance.Hooks{
-			Drain: []advance.Hook{advance.CloseGate, advance.AwaitDrain},
-			Apply: []advance.Hook{advance.CreatePod, advance.DeletePod, advance.EvictPod, advance.DeliverContent, advance.PatchPod},
+			Prepare: []advance.Hook{advance.AwaitSwitchover, advance.Leave},
+			Drain:   []advance.Hook{advance.CloseGate, advance.AwaitDrain},
+			Apply:   []advance.Hook{advance.CreatePod, advance.DeletePod, advance.EvictPod, advance.DeliverContent, advance.PatchPod},
 			Sync: []advance.Hook{
-				advance.Adopt, advance.Route, advance.OpenGate, advance.LabelForBudget, advance.RestoreDependencies,
+				advance.LabelRole, advance.Adopt, advance.RouteFollower, advance.Route, advance.OpenGate,
+				advance.LabelLeaderForBudget, advance.LabelForBudget, advance.RestoreDependencies, advance.Switchover,
 				advance.FinishResize, advance.RestoreImage, advance.PlaceholderImage, advance.FinishRenewal, advance.ForgetRefusals, advance.Reload,
 			},
 		},
-		routine: []func(*observe.State) plan.Output{objects.History, objects.Services, objects.Budget, objects.Claims, objects.StrayEndpoints, rotate.UnusedSecrets},
+		routine: []func(*observe.State) plan.Output{
+			objects.History, objects.Services, objects.Budget, objects.LeaderBudget, objects.Claims, objects.StrayEndpoints,
+			replication.Members, replication.Rebuilds, rotate.Prepare, rotate.UnusedSecrets,
+		},
 	}
 }

@@ -19,24 +19,6 @@ func newCommand(pod *observe.Pod, g *observe.GrantState, programs ...plan.Progra
 	}
 }
 
-// resultOf is nil unless there is news of the command: a success, or a failure that the record has yet to count.
-// busy is set while it must not be started, and one that hangs is reported for as long as it does.
-func resultOf(s *observe.State, command *plan.Command) (result *plan.CommandRun, busy bool) {
-	for _, run := range s.Commands[command.Pod] {
-		switch {
-		case run.Process != command.Process:
-		case run.State == plan.CommandRunning && s.Clock.Reached(run.Started.Add(plan.CommandTimeout)):
-			run.State, run.Detail = plan.CommandNotRun, fmt.Sprintf("has not ended within %s", plan.CommandTimeout)
-			return &run, true
-		case run.State == plan.CommandRunning:
-			return nil, true
-		case run.Purpose == command.Purpose && (run.State == plan.CommandSucceeded || run.Attempt == command.Attempt):
-			result = &run
-		}
-	}
-	return result, false
-}
-
 func start(pod *observe.Pod, command *plan.Command) *plan.Task {
 	return &plan.Task{Steps: []plan.Step{{Verb: plan.Exec, Object: pod.Pod, Command: command}}}
 }

@@ -110,7 +110,7 @@ func askForSync(s *observe.State, pod *observe.Pod, g *observe.GrantState) plan.
 // readBack compares the container's files with the Secret, until they match or turn out to be unreadable.
 func readBack(s *observe.State, pod *observe.Pod, g *observe.GrantState) *plan.Task {
 	read := newCommand(pod, g, readFiles(g)...)
-	result, busy := resultOf(s, read)
+	result, busy := s.ResultOf(read)
 	var next record.GrantRecord
 	switch {
 	case result == nil && !busy && dueAgain(s, g.Delivery()):

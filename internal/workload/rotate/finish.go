@@ -16,7 +16,7 @@ func reload(s *observe.State, pod *observe.Pod, g *observe.GrantState) *plan.Tas
 		return finish(s, pod, g, d.Confirmed)
 	}
 	command := newCommand(pod, g, plan.Program{Argv: g.Rotation.Command})
-	result, busy := resultOf(s, command)
+	result, busy := s.ResultOf(command)
 	switch {
 	case result == nil && !busy && (d.Failures == 0 || dueAgain(s, d)):
 		return start(pod, command)
@@ -47,7 +47,7 @@ func checkRestart(s *observe.State, pod *observe.Pod, g *observe.GrantState) *pl
 		return finish(s, pod, g, d.Confirmed)
 	}
 
-	switch result, busy := resultOf(s, check); {
+	switch result, busy := s.ResultOf(check); {
 	case result == nil && busy:
 		return nil
 	case result == nil:

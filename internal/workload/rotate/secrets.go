@@ -123,6 +123,9 @@ func UnusedSecrets(s *observe.State) (out plan.Output) {
 		return out
 	}
 	used, unknown := sets.New[string](), sets.New[string]()
+	for _, granted := range s.PreparedGrants() {
+		used.Insert(granted.PreparedName(s.Workload.Name))
+	}
 	for _, wanted := range s.Wanted {
 		for _, granted := range wanted.Target.Grants() {
 			used.Insert(granted.SecretName(wanted.Instance))

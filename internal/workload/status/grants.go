@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"github.com/podstead/podstead/api/v1alpha1"
+	"github.com/podstead/podstead/internal/workload/admit"
 	"github.com/podstead/podstead/internal/workload/diagnose"
 	"github.com/podstead/podstead/internal/workload/expiry"
 	"github.com/podstead/podstead/internal/workload/observe"
@@ -37,14 +38,15 @@ func sumGrants(s *observe.State) (sums []v1alpha1.GrantStatus) {
 }
 
 // findRotations reports those that are under way, or cannot be.
-func (r *Report) findRotations(s *observe.State) {
+func (r *Report) findRotations(s *observe.State, decisions chosen) {
 	for _, each := range s.Dirty {
 		if !each.Pod.Live() {
 			continue
 		}
 		for i := range each.Pod.Grants {
 			g := &each.Pod.Grants[i]
-			if r.unfinished == nil && g.Pending() && (!s.Policy.Manual || g.Method(each.Pod) == v1alpha1.ToleratesReload) {
+			held := s.Policy.Manual || decisions[each] != nil && decisions[each].Outcome == admit.Hold
+			if r.unfinished == nil && g.Pending() && (!held || g.Method(each.Pod) == v1alpha1.ToleratesReload) {
 				r.unfinished = plan.Notef(v1alpha1.ReasonRotating, "in %s, %s", each.Name, g.Cause())
 			}
 			r.findGrantFailure(s, each.Pod, g)

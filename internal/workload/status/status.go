@@ -52,6 +52,7 @@ func Summarise(s *observe.State, decisions admit.Decisions, out plan.Output) Rep
 		Assignments:        assignments(s, byInstance),
 		Renewals:           renewals(s, byInstance),
 		Grants:             sumGrants(s),
+		Members:            members(old.Members, out.Members),
 		Conditions:         slices.Clone(old.Conditions),
 		Revision:           s.Revision,
 		RevisionTime:       new(metav1.NewTime(s.RevisionTime()).Rfc3339Copy()),
@@ -69,15 +70,17 @@ func Summarise(s *observe.State, decisions admit.Decisions, out plan.Output) Rep
 		r.add(decisions[i].Findings)
 	}
 	r.add(out.Findings)
+	r.findRoles(s)
 	r.findRefusals(s)
 	r.findFailures(s)
 	r.findUnfinished(s, byInstance)
-	r.findRotations(s)
+	r.findRotations(s, byInstance)
+	r.unfinished = cmp.Or(r.unfinished, r.first[plan.Working])
 
 	// Once it is reached, only losing an instance takes Ready away. A sidecar's restart does not.
 	was := meta.FindStatusCondition(old.Conditions, v1alpha1.ConditionReady)
 	reached := was != nil && was.Status == metav1.ConditionTrue && was.ObservedGeneration == s.Workload.Generation
-	if !reached && len(out.Tasks) > 0 {
+	if !reached && len(out.Tasks)+len(out.Members) > 0 {
 		setOnce(&r.unfinished, v1alpha1.ReasonStarting, "the Workload's objects are being brought up to date")
 	}
 	r.ready = s.Unavailable == 0 && r.first[plan.Stale] == nil && (reached || r.unfinished == nil && r.first[plan.Held] == nil)

@@ -30,7 +30,7 @@ func (r *Report) findUnfinished(s *observe.State, decisions chosen) {
 		}
 	}
 	r.findOutage(s, reason)
-	if r.unfinished = r.outage; s.FirstUnavailable != nil {
+	if r.unfinished = cmp.Or(r.outage, r.particular()); s.FirstUnavailable != nil {
 		setOnce(&r.unfinished, reason, "%s %s%s", s.FirstUnavailable.Name, diagnose.Pod(s, s.FirstUnavailable.Pod), haltedAt(s, s.FirstUnavailable, decisions))
 	}
 	none := &admit.Decision{}
@@ -44,15 +44,28 @@ func (r *Report) findUnfinished(s *observe.State, decisions chosen) {
 			setOnce(&r.unfinished, v1alpha1.ReasonRollingOut, "a restart is due at %s", request.At.UTC().Format(time.RFC3339))
 		}
 	}
+	for _, at := range requestTimes(&s.Workload.Spec) {
+		if at.Sub(s.Now) < imminent && !s.Clock.Reached(at) {
+			setOnce(&r.unfinished, v1alpha1.ReasonRollingOut, "a request is due at %s", at.UTC().Format(time.RFC3339))
+		}
+	}
 	if len(s.Surplus) > 0 && !s.SpecInvalid() {
 		setOnce(&r.unfinished, v1alpha1.ReasonScalingDown, "%s is being removed", s.Surplus[0].Name)
 	}
 }
 
+// particular is work under way that explains why instances are not yet as they should be. That there is no leader does not.
+func (r *Report) particular() *plan.Note {
+	if working := r.first[plan.Working]; working != nil && working.Reason != v1alpha1.ReasonNoLeader {
+		return working
+	}
+	return nil
+}
+
 func (r *Report) findUnfinishedIn(s *observe.State, of *observe.InstanceState, d *admit.Decision) {
 	pod := of.Pod
 	switch degraded := r.first[plan.Degraded]; {
-	case d.Updates() && (s.Policy.Manual || r.unfinished != nil):
+	case d.Updates() && (s.Policy.Manual || d.Outcome == admit.Hold || r.unfinished != nil):
 	case d.Revises && !d.Allowed() && degraded != nil:
 		setOnce(&r.unfinished, v1alpha1.ReasonRollingOut, "the rollout is halted: %s", degraded.Message)
 	case len(d.Rotations) > 0 && !d.Revises:
@@ -95,4 +108,14 @@ func haltedAt(s *observe.State, down *observe.InstanceState, decisions chosen) s
 		return ""
 	}
 	return "; the other instances keep what they have until you " + strings.Join(sets.List(suspects), ", or ")
+}
+
+func requestTimes(spec *v1alpha1.WorkloadSpec) (times []time.Time) {
+	for _, request := range spec.Switchovers {
+		times = append(times, request.At.Time)
+	}
+	for _, request := range spec.Rebuilds {
+		times = append(times, request.At.Time)
+	}
+	return times
 }

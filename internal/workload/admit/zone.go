@@ -1,0 +1,34 @@
+package admit
+
+import (
+	"slices"
+
+	"github.com/podstead/podstead/internal/workload/diff"
+	"github.com/podstead/podstead/internal/workload/observe"
+)
+
+// OneZoneAtATime takes pods out of service in the first zone that has one to take, and only while those of the others are available.
+type OneZoneAtATime struct {
+	// Changes are all of this pass, in order.
+	Changes []diff.Change
+}
+
+// Check implements Gate.
+func (g OneZoneAtATime) Check(s *observe.State, c diff.Change) Verdict {
+	if !s.Policy.ByZone || !c.Updates() || !c.NeedsDrain() || c.Urgent {
+		return allow()
+	}
+	zone := s.Zone(c.Instance)
+	for _, each := range s.Wanted {
+		// Those that only lag must not wait for each other.
+		if !each.Available() && s.Zone(each) != zone && (!each.Pod.Lagging() || !each.Pod.Serving || !c.Instance.Pod.Lagging()) {
+			return allowIf(false)
+		}
+	}
+	first := slices.IndexFunc(g.Changes, func(whole diff.Change) bool {
+		return slices.ContainsFunc(append([]diff.Change{whole}, whole.Fallbacks...), func(part diff.Change) bool {
+			return part.Updates() && part.NeedsDrain() && (c.Revises || !part.Revises)
+		})
+	})
+	return allowIf(first < 0 || s.Zone(g.Changes[first].Instance) == zone)
+}

@@ -1,0 +1,82 @@
+package advance
+
+import (
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/utils/ptr"
+
+	"github.com/podstead/podstead/api/v1alpha1"
+	"github.com/podstead/podstead/internal/workload/observe"
+	"github.com/podstead/podstead/internal/workload/plan"
+	"github.com/podstead/podstead/internal/workload/record"
+	"github.com/podstead/podstead/internal/workload/render"
+)
+
+// LabelRole has the labels follow the probes. The old leader's goes first, in the same task as the new one's comes.
+func LabelRole(s *observe.State, op *Operation) (plan.Output, bool) {
+	pod, leader := op.Instance.Pod, s.Replication.Leading
+	if pod.Role == nil && s.SpecInvalid() {
+		return skip()
+	}
+	promoting := leader != nil && leader.Role.Labelled != v1alpha1.RoleLeader
+	switch {
+	case promoting && pod == leader:
+		var steps []plan.Step
+		for each := range s.Instances {
+			if each.Pod != nil && each.Pod != leader && labelledLeader(each.Pod) {
+				steps = append(steps, withRole(s, each.Pod)...)
+			}
+		}
+		// A cache that is behind could hide a label that another operator has set.
+		return only(&plan.Task{Steps: append(steps, withRole(s, pod)...), NeedsFreshRead: true, Event: plan.Notef("LeaderChanged", "%s leads", pod.Name)})
+	case promoting && labelledLeader(pod):
+		return only(nil)
+	}
+	return ifAny(withRole(s, pod)...)
+}
+
+func labelledLeader(pod *observe.Pod) bool {
+	return pod.Labels[v1alpha1.LabelRole] == string(v1alpha1.RoleLeader)
+}
+
+func withRole(s *observe.State, pod *observe.Pod) []plan.Step {
+	role := ptr.Deref(pod.Role, observe.PodRole{})
+	wanted := map[string]string{v1alpha1.LabelRole: string(role.Wanted), v1alpha1.LabelCaughtUp: ""}
+	if role.Follows {
+		wanted[v1alpha1.LabelCaughtUp] = "true"
+	}
+	if role.Labelled == role.Wanted && pod.Labels[v1alpha1.LabelRole] == string(role.Wanted) && pod.Labels[v1alpha1.LabelCaughtUp] == wanted[v1alpha1.LabelCaughtUp] {
+		return nil
+	}
+	changed := pod.DeepCopy()
+	for key, value := range wanted {
+		if changed.Labels[key] = value; value == "" {
+			delete(changed.Labels, key)
+		}
+	}
+	if role.Wanted == "" {
+		record.SetRole(changed, record.Role{})
+	} else if role.Wanted != role.Labelled {
+		record.SetRole(changed, record.Role{Container: pod.Container(v1alpha1.MainContainer).ContainerID, Since: metav1.NewMicroTime(s.Now)})
+	}
+	if s.ProtectsAsLeader(pod) {
+		changed.Labels[v1alpha1.LabelBudgeted] = render.BudgetedAsLeader
+	}
+	return []plan.Step{{Verb: plan.Patch, Base: pod.Pod, Object: changed}}
+}
+
+// LabelLeaderForBudget moves a pod between the two budgets, in the order in which they never allow more than the user's would.
+func LabelLeaderForBudget(s *observe.State, op *Operation) (plan.Output, bool) {
+	pod := op.Instance.Pod
+	switch protected := s.ProtectsAsLeader(pod); {
+	case protected == pod.BudgetedAsLeader || !pod.Live():
+	case protected:
+		moved := pod.DeepCopy()
+		moved.Labels[v1alpha1.LabelBudgeted] = render.BudgetedAsLeader
+		return ifAny(append(release(s, pod), plan.Step{Verb: plan.Patch, Base: pod.Pod, Object: moved})...)
+	case !pod.Serving:
+		return ifAny(relabel(pod, v1alpha1.LabelBudgeted, false))
+	case !s.BudgetPending && (s.Budget == nil || s.Budget.Status.ObservedGeneration >= s.Budget.Generation):
+		return ifAny(relabel(pod, v1alpha1.LabelBudgeted, true))
+	}
+	return skip()
+}

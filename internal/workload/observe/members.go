@@ -1,0 +1,63 @@
+package observe
+
+import (
+	"slices"
+	"time"
+
+	"github.com/podstead/podstead/api/v1alpha1"
+	"github.com/podstead/podstead/internal/workload/plan"
+	"github.com/podstead/podstead/internal/workload/record"
+)
+
+// HasMembers is true if the database keeps a list of them.
+func (s *State) HasMembers() bool {
+	return len(s.Replication.Join)+len(s.Replication.Leave) > 0
+}
+
+// Member is zero for an instance that the status does not list.
+func (s *State) Member(name string) v1alpha1.Member {
+	members := s.Workload.Status.Members
+	if i := slices.IndexFunc(members, func(m v1alpha1.Member) bool { return m.Name == name }); i >= 0 && s.HasMembers() {
+		return members[i]
+	}
+	return v1alpha1.Member{}
+}
+
+// IsFullMember is true of any instance if there is no list.
+func (s *State) IsFullMember(name string) bool {
+	phase := s.Member(name).Phase
+	return !s.HasMembers() || phase == v1alpha1.MemberJoined || phase == v1alpha1.MemberFounding
+}
+
+// HasLeft is true if an instance's data is that of a member which the database has forgotten.
+func (s *State) HasLeft(name string) bool {
+	return slices.ContainsFunc(s.ClaimsOf[name], func(c Claim) bool { return c.Annotations[record.MemberLeft] != "" && c.DeletionTimestamp == nil })
+}
+
+// LostData is true of an instance that should have claims, and has none.
+func (s *State) LostData(of *InstanceState) bool {
+	return of.Target != nil && len(of.Target.Volumes) > 0 && len(s.ClaimsOf[of.Name]) == 0
+}
+
+// RebuildAsked is the time of the latest request for an instance that is due, or zero.
+func (s *State) RebuildAsked(name string) (at time.Time) {
+	for _, request := range s.Workload.Spec.Rebuilds {
+		if request.Instance == name && s.Clock.Reached(request.At.Time) {
+			at = plan.Later(at, request.At.Time)
+		}
+	}
+	return at
+}
+
+// findRebuilds takes a request as done once nothing of the instance is older than it.
+func findRebuilds(s *State) {
+	if len(s.Workload.Spec.Rebuilds) == 0 || s.Replication.Leader == nil || s.SpecInvalid() {
+		return
+	}
+	for _, each := range s.Wanted {
+		at, member := s.RebuildAsked(each.Name), s.Member(each.Name)
+		each.Rebuild = slices.ContainsFunc(s.ClaimsOf[each.Name], func(c Claim) bool { return c.CreationTimestamp.Time.Before(at) }) ||
+			each.Pod != nil && each.Pod.CreationTimestamp.Time.Before(at) ||
+			!at.IsZero() && s.LostData(each) && (member.Phase == v1alpha1.MemberLeaving || member.Phase == v1alpha1.MemberJoined && member.Since.Time.Before(at))
+	}
+}

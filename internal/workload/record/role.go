@@ -1,0 +1,52 @@
+package record
+
+import (
+	"encoding/json"
+
+	corev1 "k8s.io/api/core/v1"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	utilruntime "k8s.io/apimachinery/pkg/util/runtime"
+
+	"github.com/podstead/podstead/api/v1alpha1"
+)
+
+const (
+	// annotationRole is apart from the record, from which 0.1.0 drops what it does not know.
+	annotationRole = v1alpha1.Prefix + "role-record"
+	// MemberLeft is on a claim whose data is that of a member which has left the database.
+	MemberLeft = v1alpha1.Prefix + "member-left"
+)
+
+// Role is written together with a pod's role label.
+type Role struct {
+	// Container is the run of main that the labels are about.
+	Container string `json:"container,omitempty"`
+	// Since is when it got the role.
+	Since metav1.MicroTime `json:"since,omitzero"`
+	// Switchover is set on a leader from before the command runs until it no longer leads.
+	Switchover *Switchover `json:"switchover,omitempty"`
+}
+
+// Switchover is one that is under way.
+type Switchover struct {
+	Candidate string                   `json:"candidate"`
+	Since     metav1.MicroTime         `json:"since"`
+	Failure   *v1alpha1.CommandFailure `json:"failure,omitempty"`
+}
+
+// RoleOf treats what somebody spoiled as empty, which at worst repeats a switchover.
+func RoleOf(pod *corev1.Pod) (found Role) {
+	if text, ok := pod.Annotations[annotationRole]; !ok || json.Unmarshal([]byte(text), &found) != nil {
+		return Role{}
+	}
+	return found
+}
+
+// SetRole changes a pod that is not shared with a snapshot.
+func SetRole(pod *corev1.Pod, role Role) {
+	text, err := json.Marshal(role)
+	utilruntime.Must(err)
+	if metav1.SetMetaDataAnnotation(&pod.ObjectMeta, annotationRole, string(text)); role == (Role{}) {
+		delete(pod.Annotations, annotationRole)
+	}
+}

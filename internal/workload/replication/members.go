@@ -1,0 +1,228 @@
+package replication
+
+import (
+	"fmt"
+	"slices"
+
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/utils/ptr"
+
+	"github.com/podstead/podstead/api/v1alpha1"
+	"github.com/podstead/podstead/internal/workload/diagnose"
+	"github.com/podstead/podstead/internal/workload/observe"
+	"github.com/podstead/podstead/internal/workload/plan"
+	"github.com/podstead/podstead/internal/workload/record"
+	"github.com/podstead/podstead/internal/workload/render"
+)
+
+// Members keeps status.members, and changes the database's list one member at a time. A phase
+// is in the status before its command runs, so that the next operator finishes what this one began.
+func Members(s *observe.State) (out plan.Output) {
+	listed := s.Workload.Status.Members
+	switch {
+	case s.SpecInvalid() || s.Restore.UnderWay:
+	case !s.HasMembers() || len(listed) > 0 && !slices.ContainsFunc(listed, func(m v1alpha1.Member) bool { return remains(s, m) }):
+		for _, m := range listed {
+			out.Members = append(out.Members, v1alpha1.Member{Name: m.Name})
+		}
+	case len(listed) == 0:
+		out.Members = firstMembers(s)
+	default:
+		for _, m := range listed {
+			out.Append(advanceMember(s, m))
+		}
+		if len(out.Members) == 0 {
+			out.Members = nextChange(s)
+		}
+	}
+	return out
+}
+
+// remains is false once nothing is left of a member. If that goes for all, the database is founded anew.
+func remains(s *observe.State, m v1alpha1.Member) bool {
+	return m.Phase == v1alpha1.MemberFounding && wanted(s, m.Name) != nil || s.PodOf[m.Name] != nil || len(s.ClaimsOf[m.Name]) > 0
+}
+
+func wanted(s *observe.State, name string) *observe.InstanceState {
+	if i := slices.IndexFunc(s.Wanted, func(each *observe.InstanceState) bool { return each.Name == name }); i >= 0 {
+		return s.Wanted[i]
+	}
+	return nil
+}
+
+func inPhase(s *observe.State, name string, phase v1alpha1.MemberPhase) []v1alpha1.Member {
+	return []v1alpha1.Member{{Name: name, Phase: phase, Since: metav1.NewTime(s.Now).Rfc3339Copy()}}
+}
+
+// firstMembers takes the instances that have a pod or data for members, as after an adoption or a restore.
+func firstMembers(s *observe.State) (members []v1alpha1.Member) {
+	for each := range s.Instances {
+		if (each.Pod != nil || len(s.ClaimsOf[each.Name]) > 0) && !s.HasLeft(each.Name) {
+			members = append(members, inPhase(s, each.Name, v1alpha1.MemberJoined)...)
+		}
+	}
+	if len(members) > 0 || slices.ContainsFunc(s.Wanted, func(each *observe.InstanceState) bool { return s.HasLeft(each.Name) }) {
+		return members
+	}
+	for _, each := range s.Wanted {
+		members = append(members, inPhase(s, each.Name, v1alpha1.MemberFounding)...)
+	}
+	return members
+}
+
+// Changing is a member other than the named one that is on its way in or out, or zero. A join
+// that fails does not count, since it may be waiting for a broken member to leave.
+func Changing(s *observe.State, except string) v1alpha1.Member {
+	for _, m := range s.Workload.Status.Members {
+		stuck := m.Phase == v1alpha1.MemberJoining && m.Failure != nil || m.Phase == v1alpha1.MemberLeft && !s.PodOf[m.Name].Live()
+		if m.Name != except && !s.IsFullMember(m.Name) && !stuck {
+			return m
+		}
+	}
+	return v1alpha1.Member{}
+}
+
+// NextToJoin is nil if no instance waits to.
+func NextToJoin(s *observe.State) *observe.InstanceState {
+	for _, each := range s.Wanted {
+		if s.HasMembers() && s.Member(each.Name).Phase == "" && !s.HasLeft(each.Name) && !each.Rebuild {
+			return each
+		}
+	}
+	return nil
+}
+
+// MustLeave is true of a member whose instance is going, or is being rebuilt. With no instances left, the database is only stopped.
+func MustLeave(s *observe.State, name string) bool {
+	phase, of := s.Member(name).Phase, wanted(s, name)
+	founded := slices.ContainsFunc(s.Workload.Status.Members, func(m v1alpha1.Member) bool { return m.Phase == v1alpha1.MemberJoined })
+	return founded && phase != "" && phase != v1alpha1.MemberLeft && (of == nil && len(s.Wanted) > 0 || of != nil && of.Rebuild)
+}
+
+// nextChange leaves a member that has a pod to the gates, and to Leave.
+func nextChange(s *observe.State) []v1alpha1.Member {
+	members := s.Workload.Status.Members
+	for _, m := range members {
+		if MustLeave(s, m.Name) && m.Phase != v1alpha1.MemberLeaving && !s.PodOf[m.Name].Live() && Changing(s, m.Name).Name == "" {
+			return inPhase(s, m.Name, v1alpha1.MemberLeaving)
+		}
+	}
+	joining := slices.ContainsFunc(members, func(m v1alpha1.Member) bool { return m.Phase == v1alpha1.MemberJoining })
+	if next := NextToJoin(s); next != nil && !joining && Changing(s, "").Name == "" {
+		return inPhase(s, next.Name, v1alpha1.MemberJoining)
+	}
+	return nil
+}
+
+// Leave is for an instance whose removal is allowed. It is done once the database has let go of it.
+func Leave(s *observe.State, name string) (out plan.Output, done bool) {
+	switch m := s.Member(name); {
+	case m.Phase == v1alpha1.MemberLeaving:
+		out.Add(memberCommand(s, m, "leave", s.Replication.Leave).start)
+	case MustLeave(s, name):
+		out.Members = inPhase(s, name, v1alpha1.MemberLeaving)
+	default:
+		return out, true
+	}
+	return out, false
+}
+
+func advanceMember(s *observe.State, m v1alpha1.Member) (out plan.Output) {
+	pod, of := s.PodOf[m.Name], wanted(s, m.Name)
+	switch m.Phase {
+	case v1alpha1.MemberFounding:
+		if pod != nil && pod.Serving {
+			out.Members = inPhase(s, m.Name, v1alpha1.MemberJoined)
+		} else if of == nil && pod == nil && len(s.Wanted) > 0 && !MustLeave(s, m.Name) {
+			out.Members = []v1alpha1.Member{{Name: m.Name}}
+		}
+	case v1alpha1.MemberJoining:
+		if of != nil {
+			run := memberCommand(s, m, "join", s.Replication.Join)
+			out = run.output(s, v1alpha1.MemberAdded, "is joining the database", "gets no pod yet")
+			if Changing(s, m.Name).Name == "" {
+				out.Add(run.start)
+			}
+		}
+	case v1alpha1.MemberAdded:
+		if pod.Live() && pod.Running(v1alpha1.MainContainer) && (pod.Serving || len(s.Replication.Joined) > 0) {
+			run := memberCommand(s, m, "joined", s.Replication.Joined)
+			// It is meant to fail for as long as the member is copying the data.
+			run.member.Failure = nil
+			out = run.output(s, v1alpha1.MemberJoined, diagnose.Join("waits for replication.joined to succeed", ptr.Deref(m.Failure, v1alpha1.CommandFailure{}).Message), "")
+			out.Add(run.start)
+		}
+	case v1alpha1.MemberLeaving:
+		return leaving(s, m)
+	case v1alpha1.MemberLeft:
+		if pod == nil {
+			out.Members = []v1alpha1.Member{{Name: m.Name}}
+		}
+	}
+	return out
+}
+
+func leaving(s *observe.State, m v1alpha1.Member) (out plan.Output) {
+	run := memberCommand(s, m, "leave", s.Replication.Leave)
+	if !MustLeave(s, m.Name) && (run.start != nil && m.Failure != nil || len(s.Wanted) == 0 && !run.done) {
+		// The user has taken it back, and the database has not let go.
+		return plan.Output{Members: inPhase(s, m.Name, v1alpha1.MemberJoined)}
+	}
+	for _, claim := range s.ClaimsOf[m.Name] {
+		if run.done && len(s.Replication.Leave) > 0 && claim.Annotations[record.MemberLeft] == "" && claim.DeletionTimestamp == nil {
+			left := claim.DeepCopy()
+			metav1.SetMetaDataAnnotation(&left.ObjectMeta, record.MemberLeft, "true")
+			out.Do(plan.Step{Verb: plan.Patch, Base: claim.PersistentVolumeClaim, Object: left})
+		}
+	}
+	run.done = run.done && len(out.Tasks) == 0
+	out.Append(run.output(s, v1alpha1.MemberLeft, "is leaving the database", "is not removed"))
+	if !s.PodOf[m.Name].Live() || !MustLeave(s, m.Name) {
+		out.Add(run.start)
+	}
+	return out
+}
+
+// memberRun is how the command of a member's phase stands.
+type memberRun struct {
+	member v1alpha1.Member
+	done   bool
+	// failure is one that the status has yet to count, and start is set if the command is due.
+	failure *v1alpha1.CommandFailure
+	start   *plan.Task
+}
+
+func memberCommand(s *observe.State, m v1alpha1.Member, field string, command v1alpha1.Command) memberRun {
+	run := memberRun{member: m, done: len(command) == 0}
+	in := Runner(s, m.Name)
+	if run.done || in == nil {
+		return run
+	}
+	next := expanded(s, in, fmt.Sprint(field, " ", m.Name, " ", m.Since.Unix()), command, render.VarMember, m.Name)
+	next.Attempt = int(countOf(m.Failure))
+	switch result, busy := s.ResultOf(next); {
+	case result == nil && !busy && dueAgain(s, m.Failure):
+		run.start = Start(in, next)
+	case result == nil, result.Attempt != next.Attempt && result.State != plan.CommandSucceeded:
+	case result.State == plan.CommandSucceeded:
+		run.done = true
+	default:
+		run.failure = failedAgain(s, m.Failure, fmt.Sprintf("in %s, replication.%s of %s %s", in.Name, field, m.Name, result.Detail))
+	}
+	return run
+}
+
+func (r memberRun) output(s *observe.State, next v1alpha1.MemberPhase, doing, meanwhile string) (out plan.Output) {
+	m := r.member
+	out.Report(plan.Working, v1alpha1.ReasonChangingMembers, "%s %s", m.Name, doing)
+	if r.done {
+		out.Members = inPhase(s, m.Name, next)
+		return out
+	}
+	reportFailure(&out, m.Failure, m.Name+" "+meanwhile)
+	if r.failure != nil {
+		m.Failure = r.failure
+		out.Members = []v1alpha1.Member{m}
+	}
+	return out
+}

@@ -1,0 +1,61 @@
+package replication
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+
+	"github.com/podstead/podstead/api/v1alpha1"
+	"github.com/podstead/podstead/internal/workload/observe"
+	"github.com/podstead/podstead/internal/workload/plan"
+)
+
+// Rebuilds deletes an instance's old claims once its pod is going, it has left the database, and another instance has just said that it leads.
+func Rebuilds(s *observe.State) (out plan.Output) {
+	for _, each := range s.Wanted {
+		if !each.Rebuild {
+			continue
+		}
+		out.Report(plan.Working, v1alpha1.ReasonRebuilding, "%s is being rebuilt", each.Name)
+		if each.Pod.Live() || MustLeave(s, each.Name) || s.Restore.UnderWay {
+			continue
+		}
+		if leader := s.CurrentLeader(); leader == nil || leader.Name == each.Name {
+			out.Report(plan.Waiting, v1alpha1.ReasonNoLeader, "%s keeps its claims until another instance leads", each.Name)
+			continue
+		}
+		for _, claim := range s.ClaimsOf[each.Name] {
+			if claim.DeletionTimestamp == nil && claim.CreationTimestamp.Time.Before(s.RebuildAsked(each.Name)) {
+				out.Add(&plan.Task{
+					Steps: []plan.Step{{Verb: plan.Delete, Object: claim.PersistentVolumeClaim}}, NeedsFreshRead: true, Instance: each.Name,
+					Event: plan.Notef("DeletedClaim", "Deleted claim %s, to rebuild %s", claim.Name, each.Name),
+				})
+			}
+		}
+	}
+	return out
+}
+
+// StartOn is nil unless an instance must not start on the claims that it has, or on new ones.
+func StartOn(s *observe.State, of *observe.InstanceState) *plan.Finding {
+	next := fmt.Sprintf("run `podstead rebuild %s %s`", s.Workload.Name, of.Name)
+	status := &s.Workload.Status
+	othersHaveData := func(each *observe.InstanceState) bool { return len(s.ClaimsOf[each.Name]) > 0 }
+	switch lost := s.LostData(of); {
+	case of.Rebuild:
+		return new(plan.Findingf(plan.Working, v1alpha1.ReasonRebuilding, "%s is being rebuilt", of.Name))
+	case s.HasMembers() && s.HasLeft(of.Name):
+		if s.Replication.Leader == nil {
+			next = "delete its claims"
+		}
+		return new(plan.Findingf(plan.Stalled, v1alpha1.ReasonNeedsRebuild, "%s has left the database, which would not take its old data back; to start it empty, %s", of.Name, next))
+	case lost && s.Replication.Leader != nil && of.Name == cmp.Or(status.Leader, status.LastLeader) && slices.ContainsFunc(s.Wanted, othersHaveData):
+		return new(plan.Findingf(plan.Waiting, v1alpha1.ReasonNoLeader, "%s led, and has lost its claims; it gets no pod until another instance leads, or they would copy its emptiness", of.Name))
+	case lost && s.Member(of.Name).Phase == v1alpha1.MemberJoined:
+		if s.Replication.Leader == nil {
+			next = "take it offline, and then online again"
+		}
+		return new(plan.Findingf(plan.Stalled, v1alpha1.ReasonNeedsRebuild, "%s is a member of the database, but has lost its claims; to start it empty, %s", of.Name, next))
+	}
+	return nil
+}
