@@ -32,6 +32,8 @@ type cache struct {
 	caughtUp map[string]time.Time
 	behind   int
 	shrink   toolscache.TransformFunc
+	// watchesNodes is unset for an operator that may not list them, and so reads them one by one.
+	watchesNodes bool
 }
 
 func newCache(w *world, notice func(model.Object)) *cache {
@@ -45,6 +47,8 @@ func (c *cache) watch(change model.Change) {
 	switch change.Object().(type) {
 	case *v1alpha1.Workload, *v1alpha1.SecretClass, *policyv1.PodDisruptionBudget, *corev1.Pod:
 		whole = true
+	case *corev1.Node:
+		whole = c.watchesNodes
 	}
 	if !whole || kind == "Secret" {
 		c.deliver("names of "+kind, c.names, change)
@@ -58,6 +62,14 @@ func (c *cache) watch(change model.Change) {
 		change.After = shrunk.(model.Object)
 	}
 	c.deliver(kind, c.objects, change)
+}
+
+func (c *cache) nodes() map[string]*corev1.Node {
+	nodes := map[string]*corev1.Node{}
+	for _, node := range model.All[corev1.Node](c.objects) {
+		nodes[node.Name] = node
+	}
+	return nodes
 }
 
 func (c *cache) deliver(watch string, to model.Objects, change model.Change) {

@@ -130,7 +130,7 @@ func (p pods) Evict(_ context.Context, pod metav1.Object, dryRun bool) error {
 }
 
 // Exec takes no time, unless the command hangs.
-func (p pods) Exec(ctx context.Context, pod metav1.Object, container string, argv []string, _ io.Reader, stdout io.Writer) error {
+func (p pods) Exec(ctx context.Context, pod metav1.Object, container string, argv []string, stdin io.Reader, stdout io.Writer) error {
 	w := p.o.w
 	p.o.lastWrite, p.o.content = w.now, false
 	if ctx.Err() != nil || w.inChaos && w.chance(p.o.faultRate/4) {
@@ -138,6 +138,13 @@ func (p pods) Exec(ctx context.Context, pod metav1.Object, container string, arg
 		return errUnavailable
 	}
 	w.say("runs %v in %s of %s", argv, container, pod.GetName())
+	if argv[0] == model.DatabaseTool {
+		var input []byte
+		if stdin != nil {
+			input = must(io.ReadAll(stdin))
+		}
+		return w.database.exec(p.process, pod.GetName(), container, argv[1:], input)
+	}
 	if err := p.o.commands.await(p.process, pod, container, argv); err != nil {
 		return err
 	}

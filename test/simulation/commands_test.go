@@ -86,9 +86,14 @@ func (c *commands) await(process int, pod metav1.Object, container string, argv 
 		}
 		period = w.upTo(longestHang)
 	}
+	return c.hang(process, pod.GetName(), container, period)
+}
 
+// hang returns after the period, or once the container has ended.
+func (c *commands) hang(process int, pod, container string, period time.Duration) error {
+	w, id := c.w, c.running(pod, container)
 	w.say("it hangs for %s", period)
-	hung := &hang{process, pod.GetName(), container, id, w.now, c.current}
+	hung := &hang{process, pod, container, id, w.now, c.current}
 	if c.hung = append(c.hung, hung); c.hanging != nil {
 		c.hanging()
 	}

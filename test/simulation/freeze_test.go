@@ -17,6 +17,7 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/client/apiutil"
 	"sigs.k8s.io/yaml"
 
+	"github.com/podstead/podstead/api/v1alpha1"
 	"github.com/podstead/podstead/test/framework/model"
 )
 
@@ -52,11 +53,16 @@ func replacingAuthority(w *world) {
 	must(w, w.Delete(w.Get("Secret", operatorNamespace, "ca"), metav1.Preconditions{}, model.Options{}))
 }
 
+func isPreparing(object model.Object) bool {
+	return object.GetAnnotations()[v1alpha1.Prefix+"preparing"] != ""
+}
+
 var moments = map[string]moment{
 	"plain":       {spec: "plain"},
 	"every-field": {spec: "every-field"},
 	"combined":    {spec: "combined"},
 	"illumos":     {spec: "illumos"},
+	"replicated":  {spec: "replicated"},
 
 	"partitioned": {spec: "database", change: editing(`{image: "db:2", args: [new], rollout: {partition: 1}}`)},
 	"idle-claims": {spec: "database", change: editing(`{replicas: 0, offlineInstances: [w-0]}`)},
@@ -68,6 +74,11 @@ var moments = map[string]moment{
 	"pinned":      {"database", patching("Secret", namespace, "dsn", `{data: {key: bmV3}}`), showing("Pod/w-1", `"stage":"restarted"`)},
 	"new-signer":  {"database", replacingAuthority, showing("Secret/podstead-trust.tls", "next")},
 	"old-roots":   {"database", replacingAuthority, showing("Secret/podstead-trust.tls", "retired")},
+
+	"handing-over": {"replicated", editing(`{image: "db:2"}`), func(object model.Object) bool { return showing("Pod/"+object.GetName(), `"candidate":"w-`)(object) }},
+	"joining":      {"replicated", editing(`{replicas: 4}`), showing("Workload/w", `"phase":"Joining"`)},
+	"member-left":  {spec: "replicated", change: editing(`{replicas: 2}`)},
+	"preparing":    {"replicated", patching("Secret", namespace, "password", `{data: {key: bmV3}}`), isPreparing},
 }
 
 func (m moment) reach(t *testing.T) *world {

@@ -74,6 +74,7 @@ func (o *operator) start() {
 		Live:     reader{objects: o.w.Objects, request: o.read, snapshots: &o.freshReads},
 		Names:    source.Names{Cache: names{reader: reader{objects: o.cache.names}}},
 		Pods:     pods{o, o.process},
+		Prober:   &prober{o: o, process: o.process},
 		Events:   o,
 		Clock:    o.w,
 		Together: o.together,
@@ -83,6 +84,9 @@ func (o *operator) start() {
 		FullReadRatio: o.fullReadRatio,
 		Namespace:     operatorNamespace,
 		Domain:        "cluster.local",
+	}
+	if o.cache.watchesNodes {
+		cluster.Nodes = o.cache.nodes
 	}
 	o.reconciler = workload.New(cluster)
 	o.others.start(cluster)

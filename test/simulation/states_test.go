@@ -58,6 +58,12 @@ const (
 	authorityReplaced  state = "an authority is replaced in all its steps"
 	commandTimedOut    state = "a command hangs past its time"
 	madeBesideHang     state = "a pod is made while a command hangs"
+
+	switchedOver    state = "a leader hands over"
+	commandRefused  state = "a switchover is refused"
+	refusedWithZero state = "a switchover is refused, and exits with 0"
+	slowCommand     state = "a switchover is slow"
+	hungCommand     state = "a switchover hangs"
 )
 
 var states = []state{

@@ -47,7 +47,7 @@ func describe(object model.Object) string {
 			return string(object.Data[sourceKey])
 		}
 	case *corev1.Node:
-		return fmt.Sprint("taints=", len(object.Spec.Taints))
+		return fmt.Sprint("taints=", len(object.Spec.Taints), " cordoned=", object.Spec.Unschedulable)
 	case *corev1.ConfigMap:
 		return object.Data[sourceKey]
 	case *discoveryv1.EndpointSlice:
@@ -57,6 +57,9 @@ func describe(object model.Object) string {
 		return fmt.Sprintf("healthy=%d/%d allowed=%d disrupted=%v", status.CurrentHealthy, status.DesiredHealthy, status.DisruptionsAllowed, slices.Sorted(maps.Keys(status.DisruptedPods)))
 	case *v1alpha1.Workload:
 		text := fmt.Sprintf("generation=%d/%d", object.Status.ObservedGeneration, object.Generation)
+		for _, member := range object.Status.Members {
+			text += fmt.Sprintf(" %s:%s", member.Name, member.Phase)
+		}
 		for _, kind := range []string{v1alpha1.ConditionStalled, v1alpha1.ConditionReconciling, v1alpha1.ConditionReady} {
 			if meta.IsStatusConditionTrue(object.Status.Conditions, kind) {
 				return fmt.Sprintf("%s %s: %s", text, kind, meta.FindStatusCondition(object.Status.Conditions, kind).Message)
@@ -76,6 +79,12 @@ func describePod(pod *corev1.Pod) string {
 		if pod.Labels[label] == "false" {
 			words = append(words, "un"+strings.TrimPrefix(label, v1alpha1.Prefix))
 		}
+	}
+	if role := pod.Labels[v1alpha1.LabelRole]; role != "" {
+		words = append(words, role, "caught-up="+pod.Labels[v1alpha1.LabelCaughtUp])
+	}
+	if pod.Labels[v1alpha1.LabelBudgeted] == "leader" {
+		words = append(words, "leader's-budget")
 	}
 	for _, container := range model.Containers(pod) {
 		status, state := model.StatusOf(pod, container.Name), "down"

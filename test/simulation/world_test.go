@@ -38,6 +38,8 @@ const (
 	byKubernetes actor = "kubernetes"
 	byDisaster   actor = "disaster"
 	byVelero     actor = "velero"
+	byDatabase   actor = "database"
+	byProber     actor = "prober"
 )
 
 // world is a cluster in which everybody reacts to a change after a delay of their own. Only
@@ -49,6 +51,7 @@ type world struct {
 	timers   []timer
 	actor    actor
 	operator *operator
+	database *database
 	// inChaos is set while delays can be long and requests can fail.
 	inChaos bool
 
@@ -73,8 +76,8 @@ type timer struct {
 func newWorld(seed uint64, now time.Time) *world {
 	w := &world{now: now, random: rand.New(rand.NewPCG(seed, 0)), actor: byUser, counted: func() {}, reached: map[state]bool{}}
 	w.Cluster = model.New(w.Now)
-	w.operator = newOperator(w)
-	w.watchers = append(w.watchers, w.narrate, w.operator.cache.watch, w.wakeKubernetes, w.operator.commands.watch)
+	w.operator, w.database = newOperator(w), newDatabase(w)
+	w.watchers = append(w.watchers, w.narrate, w.operator.cache.watch, w.wakeKubernetes, w.operator.commands.watch, w.database.watch)
 	w.Changed = func(change model.Change) {
 		for _, watch := range w.watchers {
 			watch(change)

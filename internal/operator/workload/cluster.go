@@ -5,6 +5,7 @@ import (
 	"context"
 	"sync"
 
+	corev1 "k8s.io/api/core/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/types"
 	"k8s.io/client-go/tools/events"
@@ -29,6 +30,8 @@ type Cluster struct {
 	Pods   Pods
 	// Prober may be nil if no Workload has replication.leader.
 	Prober Prober
+	// Nodes, if set, stands in for the informer of nodes.
+	Nodes  func() map[string]*corev1.Node
 	Events events.EventRecorder
 	Clock  clock.PassiveClock
 	// Counters may be nil.

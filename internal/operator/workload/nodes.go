@@ -27,6 +27,7 @@ const listTimeout = 30 * time.Second
 // nodeReader gives snapshots their nodes, and whatever else they ask for. It never fails a pass.
 type nodeReader struct {
 	lookups *lookup.Cache
+	standIn func() map[string]*corev1.Node
 
 	mu sync.Mutex
 	// informer is apart from the manager's cache, which would not start while nodes cannot be listed.
@@ -36,7 +37,7 @@ type nodeReader struct {
 }
 
 func newNodeReader(cluster Cluster) *nodeReader {
-	return &nodeReader{lookups: lookup.New(cluster.Live, cluster.Clock)}
+	return &nodeReader{lookups: lookup.New(cluster.Live, cluster.Clock), standIn: cluster.Nodes}
 }
 
 // fill reads nothing for a fresh snapshot, which must not age before it is acted on. A cached one came just before it.
@@ -60,6 +61,9 @@ func (r *nodeReader) fill(ctx context.Context, s *observe.Snapshot, fresh bool) 
 
 // nodes is nil until they have been listed.
 func (r *nodeReader) nodes() map[string]*corev1.Node {
+	if r.standIn != nil {
+		return r.standIn()
+	}
 	r.mu.Lock()
 	defer r.mu.Unlock()
 	if r.all == nil && r.informer != nil && r.informer.HasSynced() {

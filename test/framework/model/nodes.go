@@ -10,7 +10,7 @@ import (
 // NodeName is that of the one node of a cluster that has no Node objects.
 const NodeName = "node"
 
-// place is the scheduler. It chooses the reachable node with the fewest pods, and none while a claim is missing or being deleted.
+// place is the scheduler. It chooses the reachable, uncordoned node with the fewest pods, and none while a claim is missing or being deleted.
 func (c *Cluster) place(pod *corev1.Pod) string {
 	nodes := All[corev1.Node](c.Objects)
 	if !c.hasClaims(pod) {
@@ -18,7 +18,7 @@ func (c *Cluster) place(pod *corev1.Pod) string {
 	} else if len(nodes) == 0 {
 		return NodeName
 	}
-	if nodes = slices.DeleteFunc(nodes, func(node *corev1.Node) bool { return c.Lost(node.Name) }); len(nodes) == 0 {
+	if nodes = slices.DeleteFunc(nodes, func(node *corev1.Node) bool { return c.Lost(node.Name) || node.Spec.Unschedulable }); len(nodes) == 0 {
 		return ""
 	}
 	return slices.MinFunc(nodes, func(a, b *corev1.Node) int { return cmp.Compare(len(c.PodsOn(a.Name)), len(c.PodsOn(b.Name))) }).Name

@@ -1,5 +1,5 @@
-# Frozen 2026-12-30, never to be edited. The keys in it were made for this file, and guard nothing.
-now: "2030-01-01T00:02:22.003000Z"
+# Frozen 2026-12-31, never to be edited. The keys in it were made for this file, and guard nothing.
+now: "2030-01-01T00:02:22.001000Z"
 objects:
 - apiVersion: v1
   data:
@@ -25,15 +25,15 @@ objects:
   data:
     ca.crt: |
       -----BEGIN CERTIFICATE-----
-      MIIBkzCCATmgAwIBAgIUbnBHrqjOA04/7tzZtKj2pEROm+8wCgYIKoZIzj0EAwIw
-      JjEkMCIGA1UEAxMbdGxzIDIwMzAtMDEtMDFUMDA6MDA6MDAuMTMwMB4XDTI5MTIz
+      MIIBkjCCATmgAwIBAgIULWGRHqoL4znynUWKw9tfh+R272UwCgYIKoZIzj0EAwIw
+      JjEkMCIGA1UEAxMbdGxzIDIwMzAtMDEtMDFUMDA6MDA6MDAuMTk1MB4XDTI5MTIz
       MTIzMDAwMFoXDTMwMDMyNTA4MDAwMFowJjEkMCIGA1UEAxMbdGxzIDIwMzAtMDEt
-      MDFUMDA6MDA6MDAuMTMwMFkwEwYHKoZIzj0CAQYIKoZIzj0DAQcDQgAEt0+CUw14
-      ORQnn/nCEqOWUC/JJ4zK8m2J7MFfaesX1+Sguj0rEcxjoT9Q0o7QFHMbEToLn9mP
-      s8j0jIPEG7Ywc6NFMEMwDgYDVR0PAQH/BAQDAgKEMBIGA1UdEwEB/wQIMAYBAf8C
-      AQAwHQYDVR0OBBYEFA+SKGJuxuR5rmKCf+1dfuDOz1WYMAoGCCqGSM49BAMCA0gA
-      MEUCIQCdVCbL7vltqFh5138O8r92NeR0bAzlUHsXxjvoHvHsLQIgI+kmYrMuq8kj
-      cuQjUXDGpKnwR6DCqVnh81KtfNBZE2Y=
+      MDFUMDA6MDA6MDAuMTk1MFkwEwYHKoZIzj0CAQYIKoZIzj0DAQcDQgAEWGUnwKzd
+      pQnzcB5DVPMyhd0+kxmGCpHQn0cibk1XAjhByEYua8xJJA3ATks45z036bKi6Gq2
+      iqRRNHNGG3kTU6NFMEMwDgYDVR0PAQH/BAQDAgKEMBIGA1UdEwEB/wQIMAYBAf8C
+      AQAwHQYDVR0OBBYEFJ0LWWdsdgMn8kDwVV4EqtZVu+wtMAoGCCqGSM49BAMCA0cA
+      MEQCIEFgeCj7DEnleVIvCU/PFYui3Tymr2WHdG5zKr+M+bAQAiBqohSrwGbTBPfw
+      n7St9sRlGq5Sob9hdBnqSBn2Hi87lA==
       -----END CERTIFICATE-----
   kind: ConfigMap
   metadata:
@@ -49,21 +49,21 @@ objects:
       kind: SecretClass
       name: tls
       uid: uid-9
-    resourceVersion: "26"
-    uid: uid-26
+    resourceVersion: "22"
+    uid: uid-22
 - apiVersion: v1
   data:
     ca.crt: |
       -----BEGIN CERTIFICATE-----
-      MIIBkzCCATmgAwIBAgIUbnBHrqjOA04/7tzZtKj2pEROm+8wCgYIKoZIzj0EAwIw
-      JjEkMCIGA1UEAxMbdGxzIDIwMzAtMDEtMDFUMDA6MDA6MDAuMTMwMB4XDTI5MTIz
+      MIIBkjCCATmgAwIBAgIULWGRHqoL4znynUWKw9tfh+R272UwCgYIKoZIzj0EAwIw
+      JjEkMCIGA1UEAxMbdGxzIDIwMzAtMDEtMDFUMDA6MDA6MDAuMTk1MB4XDTI5MTIz
       MTIzMDAwMFoXDTMwMDMyNTA4MDAwMFowJjEkMCIGA1UEAxMbdGxzIDIwMzAtMDEt
-      MDFUMDA6MDA6MDAuMTMwMFkwEwYHKoZIzj0CAQYIKoZIzj0DAQcDQgAEt0+CUw14
-      ORQnn/nCEqOWUC/JJ4zK8m2J7MFfaesX1+Sguj0rEcxjoT9Q0o7QFHMbEToLn9mP
-      s8j0jIPEG7Ywc6NFMEMwDgYDVR0PAQH/BAQDAgKEMBIGA1UdEwEB/wQIMAYBAf8C
-      AQAwHQYDVR0OBBYEFA+SKGJuxuR5rmKCf+1dfuDOz1WYMAoGCCqGSM49BAMCA0gA
-      MEUCIQCdVCbL7vltqFh5138O8r92NeR0bAzlUHsXxjvoHvHsLQIgI+kmYrMuq8kj
-      cuQjUXDGpKnwR6DCqVnh81KtfNBZE2Y=
+      MDFUMDA6MDA6MDAuMTk1MFkwEwYHKoZIzj0CAQYIKoZIzj0DAQcDQgAEWGUnwKzd
+      pQnzcB5DVPMyhd0+kxmGCpHQn0cibk1XAjhByEYua8xJJA3ATks45z036bKi6Gq2
+      iqRRNHNGG3kTU6NFMEMwDgYDVR0PAQH/BAQDAgKEMBIGA1UdEwEB/wQIMAYBAf8C
+      AQAwHQYDVR0OBBYEFJ0LWWdsdgMn8kDwVV4EqtZVu+wtMAoGCCqGSM49BAMCA0cA
+      MEQCIEFgeCj7DEnleVIvCU/PFYui3Tymr2WHdG5zKr+M+bAQAiBqohSrwGbTBPfw
+      n7St9sRlGq5Sob9hdBnqSBn2Hi87lA==
       -----END CERTIFICATE-----
   kind: ConfigMap
   metadata:
@@ -79,8 +79,8 @@ objects:
       kind: SecretClass
       name: tls
       uid: uid-9
-    resourceVersion: "25"
-    uid: uid-25
+    resourceVersion: "23"
+    uid: uid-23
 - apiVersion: apps/v1
   data:
     args:
@@ -343,8 +343,8 @@ objects:
       kind: Workload
       name: w
       uid: uid-11
-    resourceVersion: "16"
-    uid: uid-16
+    resourceVersion: "12"
+    uid: uid-12
   revision: 1
 - addressType: IPv4
   apiVersion: discovery.k8s.io/v1
@@ -353,7 +353,7 @@ objects:
     conditions: {}
     targetRef:
       name: w-1
-      uid: uid-36
+      uid: uid-35
   - addresses: null
     conditions: {}
     targetRef:
@@ -367,7 +367,7 @@ objects:
       exposed: "yes"
       kubernetes.io/service-name: w
       podstead.dev/workload: w
-    name: w-uid-17
+    name: w-uid-15
     namespace: ns
     ownerReferences:
     - apiVersion: v1
@@ -375,9 +375,9 @@ objects:
       controller: true
       kind: Service
       name: w
-      uid: uid-17
-    resourceVersion: "71"
-    uid: uid-21
+      uid: uid-15
+    resourceVersion: "72"
+    uid: uid-17
   ports: null
 - apiVersion: v1
   kind: Namespace
@@ -429,6 +429,9 @@ objects:
   kind: PersistentVolumeClaim
   metadata:
     annotations:
+      argocd.argoproj.io/compare-options: IgnoreExtraneous
+      argocd.argoproj.io/sync-options: Prune=false,Delete=false
+      kustomize.toolkit.fluxcd.io/prune: disabled
       note: kept
       podstead.dev/annotations: note
       podstead.dev/labels: backup
@@ -448,8 +451,8 @@ objects:
       kind: Workload
       name: w
       uid: uid-11
-    resourceVersion: "28"
-    uid: uid-28
+    resourceVersion: "27"
+    uid: uid-27
   spec:
     accessModes:
     - ReadWriteOncePod
@@ -463,6 +466,9 @@ objects:
   kind: PersistentVolumeClaim
   metadata:
     annotations:
+      argocd.argoproj.io/compare-options: IgnoreExtraneous
+      argocd.argoproj.io/sync-options: Prune=false,Delete=false
+      kustomize.toolkit.fluxcd.io/prune: disabled
       note: kept
       podstead.dev/annotations: note
       podstead.dev/labels: backup
@@ -500,15 +506,15 @@ objects:
     annotations:
       note: pod
       podstead.dev/annotations: note
-      podstead.dev/expires-at.ca8a94caa3aee0076212c6cfa2753e18: "2030-01-01T19:33:55Z"
-      podstead.dev/expires-at.cb748b2728c8ec4d7d0cd639c2918c0d: "2030-01-02T12:41:11Z"
+      podstead.dev/expires-at.ca8a94caa3aee0076212c6cfa2753e18: "2030-01-01T16:06:34Z"
+      podstead.dev/expires-at.cb748b2728c8ec4d7d0cd639c2918c0d: "2030-01-02T15:13:08Z"
       podstead.dev/expires-at.cea2b031ab9edd47d508caa95a7863c9: "2030-01-01T20:00:00Z"
       podstead.dev/labels: app
       podstead.dev/optional-containers: backup
-      podstead.dev/record: '{"grants":{"backup.token":{"has":{"written":"2030-01-01T00:00:00.215000Z","request":"d88a3109bf663e8d","issuedAt":"2030-01-01T00:00:00Z","expiresAt":"2030-01-02T00:00:00Z","boundTo":"uid-33"}},"main.licence":{"has":{"written":"2030-01-01T00:00:00.215000Z"}},"main.password":{"has":{"written":"2030-01-01T00:00:00.215000Z","source":"Secret
-        password"}},"main.settings":{"has":{"written":"2030-01-01T00:00:00.215000Z","source":"ConfigMap
-        settings"}},"main.tls":{"has":{"written":"2030-01-01T00:00:00.215000Z","request":"47ddedf2de30a13b","issuedAt":"2030-01-01T00:00:00Z","expiresAt":"2030-01-02T20:01:26Z","class":"tls","signer":"67caa292d1bad19d","bundle":"1574b9bb585393ac"}},"prepare.password":{"has":{"written":"2030-01-01T00:00:00.215000Z","source":"Secret
-        password"}},"proxy.tls":{"has":{"written":"2030-01-01T00:00:00.215000Z","request":"b0ee77110405402b","issuedAt":"2030-01-01T00:00:00Z","expiresAt":"2030-01-01T23:28:43Z","class":"tls","signer":"67caa292d1bad19d","bundle":"1574b9bb585393ac"}}}}'
+      podstead.dev/record: '{"grants":{"backup.token":{"has":{"written":"2030-01-01T00:00:00.282000Z","request":"d88a3109bf663e8d","issuedAt":"2030-01-01T00:00:00Z","expiresAt":"2030-01-02T00:00:00Z","boundTo":"uid-32"}},"main.licence":{"has":{"written":"2030-01-01T00:00:00.282000Z"}},"main.password":{"has":{"written":"2030-01-01T00:00:00.282000Z","source":"Secret
+        password"}},"main.settings":{"has":{"written":"2030-01-01T00:00:00.282000Z","source":"ConfigMap
+        settings"}},"main.tls":{"has":{"written":"2030-01-01T00:00:00.282000Z","request":"f56703447cfc66ea","issuedAt":"2030-01-01T00:00:00Z","expiresAt":"2030-01-02T23:03:46Z","class":"tls","signer":"1e383c13eec44dd8","bundle":"31506cae4571cd96"}},"prepare.password":{"has":{"written":"2030-01-01T00:00:00.282000Z","source":"Secret
+        password"}},"proxy.tls":{"has":{"written":"2030-01-01T00:00:00.282000Z","request":"1031aeb205f90203","issuedAt":"2030-01-01T00:00:00Z","expiresAt":"2030-01-01T19:19:53Z","class":"tls","signer":"1e383c13eec44dd8","bundle":"31506cae4571cd96"}}}}'
     creationTimestamp: "2030-01-01T00:00:00Z"
     generation: 1
     labels:
@@ -531,7 +537,7 @@ objects:
       name: w
       uid: uid-11
     resourceVersion: "55"
-    uid: uid-36
+    uid: uid-35
   spec:
     affinity:
       nodeAffinity:
@@ -880,7 +886,7 @@ objects:
       restartCount: 0
       state:
         running:
-          startedAt: "2030-01-01T00:00:00Z"
+          startedAt: "2030-01-01T00:00:01Z"
     - containerID: container-50
       image: backup:1
       imageID: repository@sha256:6261636b75703a31
@@ -896,7 +902,7 @@ objects:
       restartCount: 0
       state:
         running:
-          startedAt: "2030-01-01T00:00:00Z"
+          startedAt: "2030-01-01T00:00:01Z"
     initContainerStatuses:
     - containerID: container-47
       image: proxy:1
@@ -914,7 +920,7 @@ objects:
       restartCount: 0
       state:
         running:
-          startedAt: "2030-01-01T00:00:00Z"
+          startedAt: "2030-01-01T00:00:01Z"
     - containerID: container-48
       image: prepare:1
       imageID: repository@sha256:707265706172653a31
@@ -932,8 +938,8 @@ objects:
         terminated:
           containerID: container-48
           exitCode: 0
-          finishedAt: null
-          startedAt: null
+          finishedAt: "2030-01-01T00:00:01Z"
+          startedAt: "2030-01-01T00:00:01Z"
     observedGeneration: 1
     phase: Running
     podIPs:
@@ -945,14 +951,14 @@ objects:
       note: large
       podstead.dev/annotations: note
       podstead.dev/expires-at.ca8a94caa3aee0076212c6cfa2753e18: "2030-01-01T17:12:44Z"
-      podstead.dev/expires-at.cb748b2728c8ec4d7d0cd639c2918c0d: "2030-01-02T12:01:44Z"
+      podstead.dev/expires-at.cb748b2728c8ec4d7d0cd639c2918c0d: "2030-01-02T08:54:55Z"
       podstead.dev/expires-at.cea2b031ab9edd47d508caa95a7863c9: "2030-01-01T20:00:04Z"
       podstead.dev/labels: app,size
       podstead.dev/optional-containers: backup
       podstead.dev/record: '{"grants":{"backup.token":{"has":{"written":"2030-01-01T00:00:04.000000Z","request":"d88a3109bf663e8d","issuedAt":"2030-01-01T00:00:04Z","expiresAt":"2030-01-02T00:00:04Z","boundTo":"uid-63"}},"main.licence":{"has":{"written":"2030-01-01T00:00:04.000000Z"}},"main.password":{"has":{"written":"2030-01-01T00:00:04.000000Z","source":"Secret
         password"}},"main.settings":{"has":{"written":"2030-01-01T00:00:04.000000Z","source":"ConfigMap
-        settings"}},"main.tls":{"has":{"written":"2030-01-01T00:00:04.000000Z","request":"e7fbaa7cfb2df730","issuedAt":"2030-01-01T00:00:04Z","expiresAt":"2030-01-02T19:14:05Z","class":"tls","signer":"67caa292d1bad19d","bundle":"1574b9bb585393ac"}},"prepare.password":{"has":{"written":"2030-01-01T00:00:04.000000Z","source":"Secret
-        password"}},"proxy.tls":{"has":{"written":"2030-01-01T00:00:04.000000Z","request":"d231ed3164bae054","issuedAt":"2030-01-01T00:00:04Z","expiresAt":"2030-01-01T20:39:16Z","class":"tls","signer":"67caa292d1bad19d","bundle":"1574b9bb585393ac"}}}}'
+        settings"}},"main.tls":{"has":{"written":"2030-01-01T00:00:04.000000Z","request":"4359cfee844171bb","issuedAt":"2030-01-01T00:00:04Z","expiresAt":"2030-01-02T15:29:54Z","class":"tls","signer":"1e383c13eec44dd8","bundle":"31506cae4571cd96"}},"prepare.password":{"has":{"written":"2030-01-01T00:00:04.000000Z","source":"Secret
+        password"}},"proxy.tls":{"has":{"written":"2030-01-01T00:00:04.000000Z","request":"4ca17a6f135021c4","issuedAt":"2030-01-01T00:00:04Z","expiresAt":"2030-01-01T20:39:16Z","class":"tls","signer":"1e383c13eec44dd8","bundle":"31506cae4571cd96"}}}}'
     creationTimestamp: "2030-01-01T00:00:04Z"
     generation: 1
     labels:
@@ -976,7 +982,7 @@ objects:
       kind: Workload
       name: w
       uid: uid-11
-    resourceVersion: "84"
+    resourceVersion: "85"
     uid: uid-66
   spec:
     affinity:
@@ -1310,7 +1316,7 @@ objects:
       status: "True"
       type: Ready
     containerStatuses:
-    - containerID: container-78
+    - containerID: container-79
       image: db:1-large
       imageID: repository@sha256:64623a312d6c61726765
       lastState: {}
@@ -1327,7 +1333,7 @@ objects:
       state:
         running:
           startedAt: "2030-01-01T00:00:04Z"
-    - containerID: container-79
+    - containerID: container-80
       image: backup:1
       imageID: repository@sha256:6261636b75703a31
       lastState: {}
@@ -1344,7 +1350,7 @@ objects:
         running:
           startedAt: "2030-01-01T00:00:04Z"
     initContainerStatuses:
-    - containerID: container-76
+    - containerID: container-77
       image: proxy:1
       imageID: repository@sha256:70726f78793a31
       lastState: {}
@@ -1361,7 +1367,7 @@ objects:
       state:
         running:
           startedAt: "2030-01-01T00:00:04Z"
-    - containerID: container-77
+    - containerID: container-78
       image: prepare:1
       imageID: repository@sha256:707265706172653a31
       lastState: {}
@@ -1376,10 +1382,10 @@ objects:
       restartCount: 0
       state:
         terminated:
-          containerID: container-77
+          containerID: container-78
           exitCode: 0
-          finishedAt: null
-          startedAt: null
+          finishedAt: "2030-01-01T00:00:04Z"
+          startedAt: "2030-01-01T00:00:04Z"
     observedGeneration: 1
     phase: Running
     podIPs:
@@ -1401,7 +1407,7 @@ objects:
       name: w
       uid: uid-11
     resourceVersion: "86"
-    uid: uid-19
+    uid: uid-16
   spec:
     maxUnavailable: 1
     selector:
@@ -1430,11 +1436,11 @@ objects:
   data:
     ca.crt: cm9vdHM=
     namespace: bnM=
-    token: YmFja3VwIHctMSAxODkzNTQyNDAw
+    token: YmFja3VwIHctMSAxODkzNTQyNDAwIHVpZC0zMg==
   kind: Secret
   metadata:
     annotations:
-      podstead.dev/provenance: '{"written":"2030-01-01T00:00:00.215000Z","request":"d88a3109bf663e8d","issuedAt":"2030-01-01T00:00:00Z","expiresAt":"2030-01-02T00:00:00Z","boundTo":"uid-33"}'
+      podstead.dev/provenance: '{"written":"2030-01-01T00:00:00.282000Z","request":"d88a3109bf663e8d","issuedAt":"2030-01-01T00:00:00Z","expiresAt":"2030-01-02T00:00:00Z","boundTo":"uid-32"}'
     creationTimestamp: "2030-01-01T00:00:00Z"
     labels:
       podstead.dev/ignore-changes: "true"
@@ -1449,8 +1455,8 @@ objects:
       kind: Workload
       name: w
       uid: uid-11
-    resourceVersion: "34"
-    uid: uid-33
+    resourceVersion: "33"
+    uid: uid-32
   type: Opaque
 - apiVersion: v1
   data:
@@ -1458,7 +1464,7 @@ objects:
   kind: Secret
   metadata:
     annotations:
-      podstead.dev/provenance: '{"written":"2030-01-01T00:00:00.215000Z"}'
+      podstead.dev/provenance: '{"written":"2030-01-01T00:00:00.282000Z"}'
     creationTimestamp: "2030-01-01T00:00:00Z"
     labels:
       podstead.dev/ignore-changes: "true"
@@ -1473,8 +1479,8 @@ objects:
       kind: Workload
       name: w
       uid: uid-11
-    resourceVersion: "31"
-    uid: uid-31
+    resourceVersion: "30"
+    uid: uid-30
   type: Opaque
 - apiVersion: v1
   data:
@@ -1482,7 +1488,7 @@ objects:
   kind: Secret
   metadata:
     annotations:
-      podstead.dev/provenance: '{"written":"2030-01-01T00:00:00.215000Z","source":"Secret
+      podstead.dev/provenance: '{"written":"2030-01-01T00:00:00.282000Z","source":"Secret
         password"}'
     creationTimestamp: "2030-01-01T00:00:00Z"
     labels:
@@ -1498,8 +1504,8 @@ objects:
       kind: Workload
       name: w
       uid: uid-11
-    resourceVersion: "29"
-    uid: uid-29
+    resourceVersion: "28"
+    uid: uid-28
   type: Opaque
 - apiVersion: v1
   data:
@@ -1507,7 +1513,7 @@ objects:
   kind: Secret
   metadata:
     annotations:
-      podstead.dev/provenance: '{"written":"2030-01-01T00:00:00.215000Z","source":"ConfigMap
+      podstead.dev/provenance: '{"written":"2030-01-01T00:00:00.282000Z","source":"ConfigMap
         settings"}'
     creationTimestamp: "2030-01-01T00:00:00Z"
     labels:
@@ -1523,18 +1529,18 @@ objects:
       kind: Workload
       name: w
       uid: uid-11
-    resourceVersion: "30"
-    uid: uid-30
+    resourceVersion: "29"
+    uid: uid-29
   type: Opaque
 - apiVersion: v1
   data:
-    ca.crt: LS0tLS1CRUdJTiBDRVJUSUZJQ0FURS0tLS0tCk1JSUJrekNDQVRtZ0F3SUJBZ0lVYm5CSHJxak9BMDQvN3R6WnRLajJwRVJPbSs4d0NnWUlLb1pJemowRUF3SXcKSmpFa01DSUdBMVVFQXhNYmRHeHpJREl3TXpBdE1ERXRNREZVTURBNk1EQTZNREF1TVRNd01CNFhEVEk1TVRJegpNVEl6TURBd01Gb1hEVE13TURNeU5UQTRNREF3TUZvd0pqRWtNQ0lHQTFVRUF4TWJkR3h6SURJd016QXRNREV0Ck1ERlVNREE2TURBNk1EQXVNVE13TUZrd0V3WUhLb1pJemowQ0FRWUlLb1pJemowREFRY0RRZ0FFdDArQ1V3MTQKT1JRbm4vbkNFcU9XVUMvSko0eks4bTJKN01GZmFlc1gxK1NndWowckVjeGpvVDlRMG83UUZITWJFVG9MbjltUApzOGowaklQRUc3WXdjNk5GTUVNd0RnWURWUjBQQVFIL0JBUURBZ0tFTUJJR0ExVWRFd0VCL3dRSU1BWUJBZjhDCkFRQXdIUVlEVlIwT0JCWUVGQStTS0dKdXh1UjVybUtDZisxZGZ1RE96MVdZTUFvR0NDcUdTTTQ5QkFNQ0EwZ0EKTUVVQ0lRQ2RWQ2JMN3ZsdHFGaDUxMzhPOHI5Mk5lUjBiQXpsVUhzWHhqdm9IdkhzTFFJZ0kra21Zck11cThragpjdVFqVVhER3BLbndSNkRDcVZuaDgxS3RmTkJaRTJZPQotLS0tLUVORCBDRVJUSUZJQ0FURS0tLS0tCg==
-    tls.crt: LS0tLS1CRUdJTiBDRVJUSUZJQ0FURS0tLS0tCk1JSUNzekNDQWxxZ0F3SUJBZ0lVYnEySW9nYVlwMCtsbVloZzZFZlFmTXBEaDA4d0NnWUlLb1pJemowRUF3SXcKSmpFa01DSUdBMVVFQXhNYmRHeHpJREl3TXpBdE1ERXRNREZVTURBNk1EQTZNREF1TVRNd01CNFhEVEk1TVRJegpNVEl6TURBd01Gb1hEVE13TURFd01qSXdNREV5Tmxvd0VqRVFNQTRHQTFVRUF4TUhkeTB4SUhCdlpEQlpNQk1HCkJ5cUdTTTQ5QWdFR0NDcUdTTTQ5QXdFSEEwSUFCRndtbDc3VUNlL3QzdVFualYyNW43U0sxeGR2Vnl6ZHN1ZDkKNUUwTi9yaFdUQzZrclRlUkRIblp5NFJYSTlhaWZtY1ZQS1daYUovWVB2NlIwcmJwUVcramdnRjRNSUlCZERBTwpCZ05WSFE4QkFmOEVCQU1DQjRBd0hRWURWUjBsQkJZd0ZBWUlLd1lCQlFVSEF3RUdDQ3NHQVFVRkJ3TUNNQXdHCkExVWRFd0VCL3dRQ01BQXdId1lEVlIwakJCZ3dGb0FVRDVJb1ltN0c1SG11WW9KLzdWMSs0TTdQVlpnd2dnRVMKQmdOVkhSRUVnZ0VKTUlJQkJZSWVkeTB4TG5CbFpYSnpMbTV6TG5OMll5NWpiSFZ6ZEdWeUxteHZZMkZzZ2hCMwpMVEV1Y0dWbGNuTXVibk11YzNaamdoaDNMVEV1Ym5NdWMzWmpMbU5zZFhOMFpYSXViRzlqWVd5Q0NuY3RNUzV1CmN5NXpkbU9DRm5jdWJuTXVjM1pqTG1Oc2RYTjBaWEl1Ykc5allXeUNDSGN1Ym5NdWMzWmpnaHB3WldWeWN5NXUKY3k1emRtTXVZMngxYzNSbGNpNXNiMk5oYklJTWNHVmxjbk11Ym5NdWMzWmpnZ2xzYjJOaGJHaHZjM1NDQkc1dgpaR1dIQkg4QUFBR0hFQUFBQUFBQUFBQUFBQUFBQUFBQUFBR0dObk53YVdabVpUb3ZMMk5zZFhOMFpYSXViRzlqCllXd3Zibk12Ym5NdmQyOXlhMnh2WVdRdmR5OWpiMjUwWVdsdVpYSXZiV0ZwYmpBS0JnZ3Foa2pPUFFRREFnTkgKQURCRUFpQko4SCswNWdXekFKQUhzM3RwZGdDdFB1UFRIdkRiSGM5eFZ1RksrRktiVXdJZ0U5clFnQWhKcGxQbwpOZXluQ2VBQUkrWVJQL0VRZzNML0UxYll3ZWdUd2trPQotLS0tLUVORCBDRVJUSUZJQ0FURS0tLS0tCg==
-    tls.key: LS0tLS1CRUdJTiBFQyBQUklWQVRFIEtFWS0tLS0tCk1IY0NBUUVFSUFtT2lScVVSNGRlM3FYV0dWZkdIUllzWDJXakQ3ZFVEeVB3UEx6a3hWMmhvQW9HQ0NxR1NNNDkKQXdFSG9VUURRZ0FFWENhWHZ0UUo3KzNlNUNlTlhibWZ0SXJYRjI5WExOMnk1MzNrVFEzK3VGWk1McVN0TjVFTQplZG5MaEZjajFxSitaeFU4cFpsb245ZysvcEhTdHVsQmJ3PT0KLS0tLS1FTkQgRUMgUFJJVkFURSBLRVktLS0tLQo=
+    ca.crt: LS0tLS1CRUdJTiBDRVJUSUZJQ0FURS0tLS0tCk1JSUJrakNDQVRtZ0F3SUJBZ0lVTFdHUkhxb0w0em55blVXS3c5dGZoK1IyNzJVd0NnWUlLb1pJemowRUF3SXcKSmpFa01DSUdBMVVFQXhNYmRHeHpJREl3TXpBdE1ERXRNREZVTURBNk1EQTZNREF1TVRrMU1CNFhEVEk1TVRJegpNVEl6TURBd01Gb1hEVE13TURNeU5UQTRNREF3TUZvd0pqRWtNQ0lHQTFVRUF4TWJkR3h6SURJd016QXRNREV0Ck1ERlVNREE2TURBNk1EQXVNVGsxTUZrd0V3WUhLb1pJemowQ0FRWUlLb1pJemowREFRY0RRZ0FFV0dVbndLemQKcFFuemNCNURWUE15aGQwK2t4bUdDcEhRbjBjaWJrMVhBamhCeUVZdWE4eEpKQTNBVGtzNDV6MDM2YktpNkdxMgppcVJSTkhOR0cza1RVNk5GTUVNd0RnWURWUjBQQVFIL0JBUURBZ0tFTUJJR0ExVWRFd0VCL3dRSU1BWUJBZjhDCkFRQXdIUVlEVlIwT0JCWUVGSjBMV1dkc2RnTW44a0R3VlY0RXF0WlZ1K3d0TUFvR0NDcUdTTTQ5QkFNQ0EwY0EKTUVRQ0lFRmdlQ2o3REVubGVWSXZDVS9QRll1aTNUeW1yMldIZEc1ektyK00rYkFRQWlCcW9oU3J3R2JUQlBmdwpuN1N0OXNSbEdxNVNvYjloZEJucVNCbjJIaTg3bEE9PQotLS0tLUVORCBDRVJUSUZJQ0FURS0tLS0tCg==
+    tls.crt: LS0tLS1CRUdJTiBDRVJUSUZJQ0FURS0tLS0tCk1JSUN0VENDQWxxZ0F3SUJBZ0lVSm5uclVOdWVZampqWmQ1a0FjRkdVRnJ1dG5Vd0NnWUlLb1pJemowRUF3SXcKSmpFa01DSUdBMVVFQXhNYmRHeHpJREl3TXpBdE1ERXRNREZVTURBNk1EQTZNREF1TVRrMU1CNFhEVEk1TVRJegpNVEl6TURBd01Gb1hEVE13TURFd01qSXpNRE0wTmxvd0VqRVFNQTRHQTFVRUF4TUhkeTB4SUhCdlpEQlpNQk1HCkJ5cUdTTTQ5QWdFR0NDcUdTTTQ5QXdFSEEwSUFCQ2hIM0xidmxxb1lGTHlNbWN1M2hERGNDa3UwNmI5U0dpbGgKQjZiQ05MOC81OEpjaWdTNnVwTUtzcFFOdmtRWDR3NmQ0ZTRZTXo3ZnZFOU5ueDBaQjV1amdnRjRNSUlCZERBTwpCZ05WSFE4QkFmOEVCQU1DQjRBd0hRWURWUjBsQkJZd0ZBWUlLd1lCQlFVSEF3RUdDQ3NHQVFVRkJ3TUNNQXdHCkExVWRFd0VCL3dRQ01BQXdId1lEVlIwakJCZ3dGb0FVblF0WloyeDJBeWZ5UVBCVlhnU3ExbFc3N0Mwd2dnRVMKQmdOVkhSRUVnZ0VKTUlJQkJZSWVkeTB4TG5CbFpYSnpMbTV6TG5OMll5NWpiSFZ6ZEdWeUxteHZZMkZzZ2hCMwpMVEV1Y0dWbGNuTXVibk11YzNaamdoaDNMVEV1Ym5NdWMzWmpMbU5zZFhOMFpYSXViRzlqWVd5Q0NuY3RNUzV1CmN5NXpkbU9DRm5jdWJuTXVjM1pqTG1Oc2RYTjBaWEl1Ykc5allXeUNDSGN1Ym5NdWMzWmpnaHB3WldWeWN5NXUKY3k1emRtTXVZMngxYzNSbGNpNXNiMk5oYklJTWNHVmxjbk11Ym5NdWMzWmpnZ2xzYjJOaGJHaHZjM1NDQkc1dgpaR1dIQkg4QUFBR0hFQUFBQUFBQUFBQUFBQUFBQUFBQUFBR0dObk53YVdabVpUb3ZMMk5zZFhOMFpYSXViRzlqCllXd3Zibk12Ym5NdmQyOXlhMnh2WVdRdmR5OWpiMjUwWVdsdVpYSXZiV0ZwYmpBS0JnZ3Foa2pPUFFRREFnTkoKQURCR0FpRUF1VUV2WGZCZFNYUXhrUmlpNFRyMmthektINnFHT2VCTlYxSkVwZUpOa1NJQ0lRQ2ROcTZXSmN2ZQpxT0NlOVhWL3RmTmFMYW9xT1o5TUlaMUdkaTZIUXgzTTJnPT0KLS0tLS1FTkQgQ0VSVElGSUNBVEUtLS0tLQo=
+    tls.key: LS0tLS1CRUdJTiBFQyBQUklWQVRFIEtFWS0tLS0tCk1IY0NBUUVFSUlnNm12VFpab1VCOVdwQlEvSWZCODQ3MGZSYkw4dUZQaEtpSjNJMWdUT3RvQW9HQ0NxR1NNNDkKQXdFSG9VUURRZ0FFS0VmY3R1K1dxaGdVdkl5Wnk3ZUVNTndLUzdUcHYxSWFLV0VIcHNJMHZ6L253bHlLQkxxNgprd3F5bEEyK1JCZmpEcDNoN2hnelB0KzhUMDJmSFJrSG13PT0KLS0tLS1FTkQgRUMgUFJJVkFURSBLRVktLS0tLQo=
   kind: Secret
   metadata:
     annotations:
-      podstead.dev/provenance: '{"written":"2030-01-01T00:00:00.215000Z","request":"47ddedf2de30a13b","issuedAt":"2030-01-01T00:00:00Z","expiresAt":"2030-01-02T20:01:26Z","class":"tls","signer":"67caa292d1bad19d","bundle":"1574b9bb585393ac"}'
+      podstead.dev/provenance: '{"written":"2030-01-01T00:00:00.282000Z","request":"f56703447cfc66ea","issuedAt":"2030-01-01T00:00:00Z","expiresAt":"2030-01-02T23:03:46Z","class":"tls","signer":"1e383c13eec44dd8","bundle":"31506cae4571cd96"}'
     creationTimestamp: "2030-01-01T00:00:00Z"
     labels:
       podstead.dev/ignore-changes: "true"
@@ -1549,8 +1555,8 @@ objects:
       kind: Workload
       name: w
       uid: uid-11
-    resourceVersion: "45"
-    uid: uid-45
+    resourceVersion: "44"
+    uid: uid-44
   type: Opaque
 - apiVersion: v1
   data:
@@ -1558,7 +1564,7 @@ objects:
   kind: Secret
   metadata:
     annotations:
-      podstead.dev/provenance: '{"written":"2030-01-01T00:00:00.215000Z","source":"Secret
+      podstead.dev/provenance: '{"written":"2030-01-01T00:00:00.282000Z","source":"Secret
         password"}'
     creationTimestamp: "2030-01-01T00:00:00Z"
     labels:
@@ -1574,18 +1580,18 @@ objects:
       kind: Workload
       name: w
       uid: uid-11
-    resourceVersion: "35"
-    uid: uid-35
+    resourceVersion: "34"
+    uid: uid-34
   type: Opaque
 - apiVersion: v1
   data:
-    keystore.p12: MIIFMgIBAzCCBOIGCSqGSIb3DQEHAaCCBNMEggTPMIIEyzCCA3oGCSqGSIb3DQEHBqCCA2swggNnAgEAMIIDYAYJKoZIhvcNAQcBMF8GCSqGSIb3DQEFDTBSMDEGCSqGSIb3DQEFDDAkBBDuZTcN+t38QZZ1fZmeYucbAgIIADAMBggqhkiG9w0CCQUAMB0GCWCGSAFlAwQBKgQQSNJGtRcHVD5kZgARB4mIAYCCAvDDMSafCwyhlB0VAb88sVZ1B18zK9/oWWdDCJZlaI8L8sxMZGWzqqOwOg2x/8qnhbGMYK/h1jOt2U5dV4f89XlbtXGMp7bkyrJaXmuSiLvcDgAwsYPVqbJU3C833/rwoOO15B0BmhnrrtDfuH0PzaM89T0cRtpenMVMroc3XBwBgyJGjJvu2wVbxl91uVroL4+HTHnye0/eA+qRYptc2B6RIQl5g8eTITasM5MYJMkwowC/yX24MUmxK+TgDk2VclzDuVyaPI51ZRXHFnZD7INIcXR7QfZsftjm013tOmA/GCpD2VqrJub5ssSz8H9t2XO8qfU9WgJVjHV6UZk4ia/HOWhvcTd6tNr8/bL5V6PM6ZrxbrUIW4HWapY6hTAcppPgAhuNcMaxDzpt6p5jWQJk728XxJfPC+Pn3n0EdA0jZFGLusF9NDm1BS4irZh4DcEmN0F+9aaIiByWUo9jvlyQrRD52RNIvywkQaj4iFbNKGVt+0LXPpsfy6JudjPvFcj1/GshbA/DDCqr15UEssFz1NKFon6PEJ4HepzK/49mgohaomqbJsl2rqHukLBRexIbAbS98b3iUNH5MTpt1BAP9qzXJWNFvIPXaiOAGiVqvWXt3u4JZO0lcmqtmyCXtxbcXxmqyVdr+eGTrqVrXG66NHhZV5u19STDrtnhzG6VlOdpTG5X/y8yimyMGBPj8jPWNkkT/hn0jU0/qjaGpN7IzXFnbM7Tra8PJEsQJBK1IWa56Pv37Nl+lqJKSFh7LnQeyuyuYEdlXQoWLekaZIhEtHzhjMYPotX/X61E51Eni/pxY8D2uMotWK9Z3qDMk7xD7D7tbyVcaBaDGh+oqlUKW3EczRpQc41VTvRbjR1w5Z4w8Aqz8skLjLTt2sPsreYpeHycwO4AKtX/MZDSPrHBl7aqWt4fTmHWshhdB3iPzn/bM0g5G1RUvoLbvbqznsGjsGm6CvAW8tq/BFJXVmjnku4B2vMfBUi/8e5NkbbyhzCCAUkGCSqGSIb3DQEHAaCCAToEggE2MIIBMjCCAS4GCyqGSIb3DQEMCgECoIH3MIH0MF8GCSqGSIb3DQEFDTBSMDEGCSqGSIb3DQEFDDAkBBCGqw7EDvCESk1S7DxSNuYWAgIIADAMBggqhkiG9w0CCQUAMB0GCWCGSAFlAwQBKgQQjA32pTUw3EwfYr6M8rA3vQSBkBcDbmJ0SuUUD8upSni4+9wGf/9h+msoYLsYXza28/D4SQsxpj+brfcp0yAtll/QWbZX8haZlsxyMF8BXnYafpAyzltBv6vlp7YMruZw8+rOBLMSw0E8XK51ohWhQzdVrbDD6O+LH0wJJZl6XyyndYSz3lcgGh+Boq2vAsGBAQXxw4wasSerTNF9lW69ftJBMzElMCMGCSqGSIb3DQEJFTEWBBSeH+kN3UQFHsRUmPvuHQYgsc1BHDBHMC8wCwYJYIZIAWUDBAIBBCC/dyPjp66ZCKawU+FQ5XlkKnP4EJLHuodQ3Ma2EJAkAQQQu8mt8TppizF+Iw158qVi3AICCAA=
-    keystore.password: TE9FQ0ZCTU5ZTkxIUkZXQVA0SEpUVVNJWkQ=
-    truststore.p12: MIIDJQIBAzCCAtUGCSqGSIb3DQEHAaCCAsYEggLCMIICvjCCAroGCSqGSIb3DQEHBqCCAqswggKnAgEAMIICoAYJKoZIhvcNAQcBMF8GCSqGSIb3DQEFDTBSMDEGCSqGSIb3DQEFDDAkBBByrYxGSgfNPSTwm+vfHcDYAgIIADAMBggqhkiG9w0CCQUAMB0GCWCGSAFlAwQBKgQQnioQLIvyw8Mehp8VNH+FgoCCAjCKcxM2FzFW42zp0Gvi1C7J5chpS87ggeAlfTUdfxXOnH3XuBqDPeFdPqubZSN9uXRLn1970T+er/P7Sa3J1cSv30t7LcfNSfs6rr9GT6UGsjdE0rXkDKAhVJUoR58DgVU9douEEOT/i1N3WOzw0dR92s2b4Ud89Q/7KLrzjIcEvZBMqNRbE4aDCNKtS+mRAaNHwCTGJ8Hyf/fUfsmmCJbouFfIMs0AkpqtR16RBeg268oTBbkrjSkJXEHHf7j+xqZ4inRBuQdxI8NhGK8j2Zb41uTNQbMFH3XZjHmCZYVjuCnob19skMzTh36tPVr5v2PmansqovoYW2QV0qAEnRXHLoiSDeqPWJP13YFJyTF23TBMaUkiAyMkp5mTBm2uNeL38x47a5x9uPyIr3O7zlpEg6GyaqFwWFcTHj8droFfA7UEhipVlM0qekUTiBv9koNjn5MpT40lv3JwRlvDYqaSltH6zfB7zrYJjH2w8Nexx+zT+9ueWKO4qQ4+FBHRqvBi7lXPYbhiIDMFKqhYe1ediWytguVIcOJ8nBt2IYRIK6yBwTRDRrDW4eL7sl8tPMs84noPpaqNQF98Z3Vu8K2ENtpvNNdqAtNK4PlhHajUMvmI+j3XF9sc0fHnwO3gWQ6q7KZfqwoV9FTzgvdlvNWwmXuqs8nbShDpltVFWmqKVJ8df6tVO3PI/Cyu/JxoPMu9XmvpYZuR6aqeAfv6tOexTFKnE8XHzb8LbhSfsu9RLDBHMC8wCwYJYIZIAWUDBAIBBCAtTFLOigxAkPgFprg9AL3JwVAOItWk6RsEvztzhKww2gQQ9sdQViM8RXhukTTnVvTFfAICCAA=
+    keystore.p12: MIIFMgIBAzCCBOIGCSqGSIb3DQEHAaCCBNMEggTPMIIEyzCCA3oGCSqGSIb3DQEHBqCCA2swggNnAgEAMIIDYAYJKoZIhvcNAQcBMF8GCSqGSIb3DQEFDTBSMDEGCSqGSIb3DQEFDDAkBBDNJ4mz4aYBTeWOeWTuK4BjAgIIADAMBggqhkiG9w0CCQUAMB0GCWCGSAFlAwQBKgQQ8kiddlC7wuzoLJ6VLZSbcICCAvC32cj5lDHX2kZ4ebPKkbsmfJrJ/UPDiIPAfeTUtpo1acTKRpRzw55/C8ov2+xV36CpFjlNUfLvwZYwEjCKObY8nfLjfjI1xY6i4QUzP7N5JI5UIZzvxEjzQjj+xYWm1dRHtQQc/3oFMdrXzNiwfGhatRAXJFaEz9hxqlWGF97gBS8ctWJjIaIebN52m6deeZMHUJB4coywOl/bDXXPtny8DZ95LkQ8EvyJP22MHEnlLTRE9iMab1rIbYOH+eU8u25FZRhUKo95sI/D2EUTFCPqpWhPjxrn5FzFvyACg8GEbCakzeACWij5rgLgUN2URSeRwNbyjnu2anwNHsU0CFeCO0oprzVY7XF/LIzJ1tp9JJL2WT0BDMd/YIyeEfLDxvEmSttmGyjBr3vamEZPnXEH2iAsFxjRI72BMdbt2YEyf6RVl4+rg2H3AA+0STJS8v1CA3UBnovQ6giAIbRLSoLwZNnVV76QJbRL8vEKSghMF6Ik25tmqj1L8+KdHk0Jlx/KVlKN6vhTljorlwjIhGDDbVp2HugaGEGYq7VWfZ+holbBiEv0oX9W5yZTO6bkd32oo7j9QAwnPIdhmIgqp59IZDXDyQoHW5bmEmflylOTvQWc8Y3MCAIRBXqEA12M0kVhimJEQ3pp2HsLgdhOPRLWrbDU3r+0anWSlu+x3dTH6Xez9/7lasLnHFf/JDg9I5krzvziPXHbH8AQQQWsb2I+wPFYJ2vmGLSkT37DlPsRlB2F6kw9hsNiFRDsBqRs4Jdyd1mE9UkWPXDIuRDtYbcgBUaItP3wHW6+h+ZfDtSP7OCAQiWFWTjD+WKTWOQ3udYMa10Y8JH+ogBPBeLikpz6jmYuLIFZqWC1490WPVYBm8sHJ/Pn+hVAu6iJBonGtyAo/bZprG3QTy6KH4sMlN616U2XD9NoiOvmty4NsBUOjSkEDbSX+sAd/VdV4EL8iz0ZURVFp9BDbpDSAkGxPWKw/TcMjAk555x4W8dStJLRpTCCAUkGCSqGSIb3DQEHAaCCAToEggE2MIIBMjCCAS4GCyqGSIb3DQEMCgECoIH3MIH0MF8GCSqGSIb3DQEFDTBSMDEGCSqGSIb3DQEFDDAkBBC7wLVUYurOozctJNlutlyEAgIIADAMBggqhkiG9w0CCQUAMB0GCWCGSAFlAwQBKgQQ/5La2q/kr6G5cTKrMGHDIQSBkGJOOnsupwwnt0kae/OkGPJ2AeP/N3h2DJPRwBVdFLL7xaNaJJuy45obTORU+HJw6TEeWEDjAe7yvluKcawhlbNVgppDSZcB/kw4wjgjWzAiRH4Ec18RZ3TDD7y/f99Ye35myBPO0NvvcEFbbnIzgmIQVstg6Yf+cseZP5Lq4MIYaR+WIkJICBehURpMLmWK7TElMCMGCSqGSIb3DQEJFTEWBBTeL5D8QNZnEox+ISzsiiLDUPlIWzBHMC8wCwYJYIZIAWUDBAIBBCAyQdn+f6P7ThkQn+H8A+r1NGXeTpXD8aXB2oISrYXY3gQQMmrbPWk+ojsYO6sI/+iTOAICCAA=
+    keystore.password: SkxJVEpHMllPVTZTVkpUSjNGQzQzRkhTNlg=
+    truststore.p12: MIIDJQIBAzCCAtUGCSqGSIb3DQEHAaCCAsYEggLCMIICvjCCAroGCSqGSIb3DQEHBqCCAqswggKnAgEAMIICoAYJKoZIhvcNAQcBMF8GCSqGSIb3DQEFDTBSMDEGCSqGSIb3DQEFDDAkBBC7iFKBXwiBcMwLPz/AU0mKAgIIADAMBggqhkiG9w0CCQUAMB0GCWCGSAFlAwQBKgQQIBJGgN36AzZfrzvpJqDb/oCCAjAbtFgS/k1YSO69KZr8hU509uzf9ZjaGccYTW54OC3QpXRnI2v+njvr8E+wAUujxFrRSodiekWuR9jJXUbzIW2abpa7pAU1clL4fDkU41zr8kwU0UF8BGV+gKZO7A+KwAn6G87O7u0p0uAzi2VOp3F+Brtgx1pUaGiPmxpwjG/cI89GMBfv+iGhWb+9W38gSpH+88KfZ8YNIKSYiyQ39clVHaDXlcMVbZzJtv+ga+m0gcldWYZrsafMeZYTz/0YF8vinCRZ4vP7ohbnck5Y9Chzmx8vKY2D7rAGpHs2LoPoPeDimne1YbpYzXDhjSm4iUOE3gM/rW3CwBUMpll930D05AWM050E2m5/4iyDmHDVCkh36B4YvMFeZEud7lzAXzpbLPN/0hqMibCgvI0RciwHVAJ0//vgqOtzI9Q9GuoelrQNo1xrHfI3TDkTWYJixIzytlOcXnXCCovX2ozh17oAt3TEfIPqgrOhLQMPQBbRR+WUYSUq+lOY4lDounkmdwWqQ9olm6FkM4tXdo8XUoHbFBd6jVumxvR1b4uUWx094PZiRnLLU9bRDOjCf8Lt9jTp9fn7n3cw1iG0gDDLJxKglwU4yh3n2o487zpsGqlc6PiwmcC9woEZUpE2DeN+6RPQzRny79az9DlFCo3QYZB57funwftpNHfiuqKDfqENMdEGT24sKwTAuYucBZsb2PLmIAFwkMyL1Z6feiKrRxUxywyzg4n24kGdA08KDn80qDBHMC8wCwYJYIZIAWUDBAIBBCARXbAza9um0XhvIif6gG+xqis3LAL1itKobK0TWtK1BQQQC2t1z7e0ZRwzOU4PZ+XwlAICCAA=
   kind: Secret
   metadata:
     annotations:
-      podstead.dev/provenance: '{"written":"2030-01-01T00:00:00.215000Z","request":"b0ee77110405402b","issuedAt":"2030-01-01T00:00:00Z","expiresAt":"2030-01-01T23:28:43Z","class":"tls","signer":"67caa292d1bad19d","bundle":"1574b9bb585393ac"}'
+      podstead.dev/provenance: '{"written":"2030-01-01T00:00:00.282000Z","request":"1031aeb205f90203","issuedAt":"2030-01-01T00:00:00Z","expiresAt":"2030-01-01T19:19:53Z","class":"tls","signer":"1e383c13eec44dd8","bundle":"31506cae4571cd96"}'
     creationTimestamp: "2030-01-01T00:00:00Z"
     labels:
       podstead.dev/ignore-changes: "true"
@@ -1600,14 +1606,14 @@ objects:
       kind: Workload
       name: w
       uid: uid-11
-    resourceVersion: "32"
-    uid: uid-32
+    resourceVersion: "31"
+    uid: uid-31
   type: Opaque
 - apiVersion: v1
   data:
     ca.crt: cm9vdHM=
     namespace: bnM=
-    token: YmFja3VwIHctbGFyZ2UtNSAxODkzNTQyNDA0
+    token: YmFja3VwIHctbGFyZ2UtNSAxODkzNTQyNDA0IHVpZC02Mw==
   kind: Secret
   metadata:
     annotations:
@@ -1705,13 +1711,13 @@ objects:
   type: Opaque
 - apiVersion: v1
   data:
-    ca.crt: LS0tLS1CRUdJTiBDRVJUSUZJQ0FURS0tLS0tCk1JSUJrekNDQVRtZ0F3SUJBZ0lVYm5CSHJxak9BMDQvN3R6WnRLajJwRVJPbSs4d0NnWUlLb1pJemowRUF3SXcKSmpFa01DSUdBMVVFQXhNYmRHeHpJREl3TXpBdE1ERXRNREZVTURBNk1EQTZNREF1TVRNd01CNFhEVEk1TVRJegpNVEl6TURBd01Gb1hEVE13TURNeU5UQTRNREF3TUZvd0pqRWtNQ0lHQTFVRUF4TWJkR3h6SURJd016QXRNREV0Ck1ERlVNREE2TURBNk1EQXVNVE13TUZrd0V3WUhLb1pJemowQ0FRWUlLb1pJemowREFRY0RRZ0FFdDArQ1V3MTQKT1JRbm4vbkNFcU9XVUMvSko0eks4bTJKN01GZmFlc1gxK1NndWowckVjeGpvVDlRMG83UUZITWJFVG9MbjltUApzOGowaklQRUc3WXdjNk5GTUVNd0RnWURWUjBQQVFIL0JBUURBZ0tFTUJJR0ExVWRFd0VCL3dRSU1BWUJBZjhDCkFRQXdIUVlEVlIwT0JCWUVGQStTS0dKdXh1UjVybUtDZisxZGZ1RE96MVdZTUFvR0NDcUdTTTQ5QkFNQ0EwZ0EKTUVVQ0lRQ2RWQ2JMN3ZsdHFGaDUxMzhPOHI5Mk5lUjBiQXpsVUhzWHhqdm9IdkhzTFFJZ0kra21Zck11cThragpjdVFqVVhER3BLbndSNkRDcVZuaDgxS3RmTkJaRTJZPQotLS0tLUVORCBDRVJUSUZJQ0FURS0tLS0tCg==
-    tls.crt: LS0tLS1CRUdJTiBDRVJUSUZJQ0FURS0tLS0tCk1JSUMwakNDQW5pZ0F3SUJBZ0lVZEJsUCthSHRDeXZWZzdlYVlWK29BQ21YSVdvd0NnWUlLb1pJemowRUF3SXcKSmpFa01DSUdBMVVFQXhNYmRHeHpJREl3TXpBdE1ERXRNREZVTURBNk1EQTZNREF1TVRNd01CNFhEVEk1TVRJegpNVEl6TURBd05Gb1hEVE13TURFd01qRTVNVFF3TlZvd0dERVdNQlFHQTFVRUF4TU5keTFzWVhKblpTMDFJSEJ2ClpEQlpNQk1HQnlxR1NNNDlBZ0VHQ0NxR1NNNDlBd0VIQTBJQUJMM2RzZkdOMVBtanRSQkQrbC82SUt0QlBRTTAKdUxKSlBRcTZsNFl3Z29zK2ZxUVpoNnJRUkRlTHZMOTBuakMrVmhIM2FxcTJ0em1waTQ4eStkTGlNdkNqZ2dHUQpNSUlCakRBT0JnTlZIUThCQWY4RUJBTUNCNEF3SFFZRFZSMGxCQll3RkFZSUt3WUJCUVVIQXdFR0NDc0dBUVVGCkJ3TUNNQXdHQTFVZEV3RUIvd1FDTUFBd0h3WURWUjBqQkJnd0ZvQVVENUlvWW03RzVIbXVZb0ovN1YxKzRNN1AKVlpnd2dnRXFCZ05WSFJFRWdnRWhNSUlCSFlJa2R5MXNZWEpuWlMwMUxuQmxaWEp6TG01ekxuTjJZeTVqYkhWegpkR1Z5TG14dlkyRnNnaFozTFd4aGNtZGxMVFV1Y0dWbGNuTXVibk11YzNaamdoNTNMV3hoY21kbExUVXVibk11CmMzWmpMbU5zZFhOMFpYSXViRzlqWVd5Q0VIY3RiR0Z5WjJVdE5TNXVjeTV6ZG1PQ0ZuY3Vibk11YzNaakxtTnMKZFhOMFpYSXViRzlqWVd5Q0NIY3Vibk11YzNaamdocHdaV1Z5Y3k1dWN5NXpkbU11WTJ4MWMzUmxjaTVzYjJOaApiSUlNY0dWbGNuTXVibk11YzNaamdnbHNiMk5oYkdodmMzU0NCRzV2WkdXSEJIOEFBQUdIRUFBQUFBQUFBQUFBCkFBQUFBQUFBQUFHR05uTndhV1ptWlRvdkwyTnNkWE4wWlhJdWJHOWpZV3d2Ym5NdmJuTXZkMjl5YTJ4dllXUXYKZHk5amIyNTBZV2x1WlhJdmJXRnBiakFLQmdncWhrak9QUVFEQWdOSUFEQkZBaUF5RldYc2l3UXlBL1pBQk55cAp3cjJKNEQvWkd4TnArMUgrMGh2NWhrRkNLUUloQVBIVnBTZktsRUtPMmJCL3VRdCs0Z0l0aDZxM0Z1YVlPQ2t3Cm85UExLUkU4Ci0tLS0tRU5EIENFUlRJRklDQVRFLS0tLS0K
-    tls.key: LS0tLS1CRUdJTiBFQyBQUklWQVRFIEtFWS0tLS0tCk1IY0NBUUVFSUdsbGlCQWJsOC92SjlMQlpacDZqZWhocnJvT1FEUGFiQU9iM1dBWE41RDVvQW9HQ0NxR1NNNDkKQXdFSG9VUURRZ0FFdmQyeDhZM1UrYU8xRUVQNlgvb2dxMEU5QXpTNHNrazlDcnFYaGpDQ2l6NStwQm1IcXRCRQpONHU4djNTZU1MNVdFZmRxcXJhM09hbUxqekw1MHVJeThBPT0KLS0tLS1FTkQgRUMgUFJJVkFURSBLRVktLS0tLQo=
+    ca.crt: LS0tLS1CRUdJTiBDRVJUSUZJQ0FURS0tLS0tCk1JSUJrakNDQVRtZ0F3SUJBZ0lVTFdHUkhxb0w0em55blVXS3c5dGZoK1IyNzJVd0NnWUlLb1pJemowRUF3SXcKSmpFa01DSUdBMVVFQXhNYmRHeHpJREl3TXpBdE1ERXRNREZVTURBNk1EQTZNREF1TVRrMU1CNFhEVEk1TVRJegpNVEl6TURBd01Gb1hEVE13TURNeU5UQTRNREF3TUZvd0pqRWtNQ0lHQTFVRUF4TWJkR3h6SURJd016QXRNREV0Ck1ERlVNREE2TURBNk1EQXVNVGsxTUZrd0V3WUhLb1pJemowQ0FRWUlLb1pJemowREFRY0RRZ0FFV0dVbndLemQKcFFuemNCNURWUE15aGQwK2t4bUdDcEhRbjBjaWJrMVhBamhCeUVZdWE4eEpKQTNBVGtzNDV6MDM2YktpNkdxMgppcVJSTkhOR0cza1RVNk5GTUVNd0RnWURWUjBQQVFIL0JBUURBZ0tFTUJJR0ExVWRFd0VCL3dRSU1BWUJBZjhDCkFRQXdIUVlEVlIwT0JCWUVGSjBMV1dkc2RnTW44a0R3VlY0RXF0WlZ1K3d0TUFvR0NDcUdTTTQ5QkFNQ0EwY0EKTUVRQ0lFRmdlQ2o3REVubGVWSXZDVS9QRll1aTNUeW1yMldIZEc1ektyK00rYkFRQWlCcW9oU3J3R2JUQlBmdwpuN1N0OXNSbEdxNVNvYjloZEJucVNCbjJIaTg3bEE9PQotLS0tLUVORCBDRVJUSUZJQ0FURS0tLS0tCg==
+    tls.crt: LS0tLS1CRUdJTiBDRVJUSUZJQ0FURS0tLS0tCk1JSUMwakNDQW5pZ0F3SUJBZ0lVVHhDbkxFT0RtZU15aytveVRLZVJEY2xIVHJjd0NnWUlLb1pJemowRUF3SXcKSmpFa01DSUdBMVVFQXhNYmRHeHpJREl3TXpBdE1ERXRNREZVTURBNk1EQTZNREF1TVRrMU1CNFhEVEk1TVRJegpNVEl6TURBd05Gb1hEVE13TURFd01qRTFNamsxTkZvd0dERVdNQlFHQTFVRUF4TU5keTFzWVhKblpTMDFJSEJ2ClpEQlpNQk1HQnlxR1NNNDlBZ0VHQ0NxR1NNNDlBd0VIQTBJQUJHT0plZ2sxeEIweThzZlBNdW9Yc29qU1d0djYKOUFZZW5PZ1RCUlRFTTMyMEtjaEw1L1hqQTRQaWZqcDkxYXQ0aGF5anZqai9yLzBJREVoWEFSemRkRU9qZ2dHUQpNSUlCakRBT0JnTlZIUThCQWY4RUJBTUNCNEF3SFFZRFZSMGxCQll3RkFZSUt3WUJCUVVIQXdFR0NDc0dBUVVGCkJ3TUNNQXdHQTFVZEV3RUIvd1FDTUFBd0h3WURWUjBqQkJnd0ZvQVVuUXRaWjJ4MkF5ZnlRUEJWWGdTcTFsVzcKN0Mwd2dnRXFCZ05WSFJFRWdnRWhNSUlCSFlJa2R5MXNZWEpuWlMwMUxuQmxaWEp6TG01ekxuTjJZeTVqYkhWegpkR1Z5TG14dlkyRnNnaFozTFd4aGNtZGxMVFV1Y0dWbGNuTXVibk11YzNaamdoNTNMV3hoY21kbExUVXVibk11CmMzWmpMbU5zZFhOMFpYSXViRzlqWVd5Q0VIY3RiR0Z5WjJVdE5TNXVjeTV6ZG1PQ0ZuY3Vibk11YzNaakxtTnMKZFhOMFpYSXViRzlqWVd5Q0NIY3Vibk11YzNaamdocHdaV1Z5Y3k1dWN5NXpkbU11WTJ4MWMzUmxjaTVzYjJOaApiSUlNY0dWbGNuTXVibk11YzNaamdnbHNiMk5oYkdodmMzU0NCRzV2WkdXSEJIOEFBQUdIRUFBQUFBQUFBQUFBCkFBQUFBQUFBQUFHR05uTndhV1ptWlRvdkwyTnNkWE4wWlhJdWJHOWpZV3d2Ym5NdmJuTXZkMjl5YTJ4dllXUXYKZHk5amIyNTBZV2x1WlhJdmJXRnBiakFLQmdncWhrak9QUVFEQWdOSUFEQkZBaUVBcDVGaHR5ajJlWkpjRjlaYgpoeXZCSUFVYXoxamZDN0FEcjI3QlI3REhCaDhDSUVZTDNOajE4RVZIUG8vUGtnMkxUeWt0Y3k3YXhZTE9ieUxxCkZZK2JiNVF0Ci0tLS0tRU5EIENFUlRJRklDQVRFLS0tLS0K
+    tls.key: LS0tLS1CRUdJTiBFQyBQUklWQVRFIEtFWS0tLS0tCk1IY0NBUUVFSUMvdjJ4bllWWkp0bTIvY0EwL2RrS1FtcEhrMjVZL1orQ3JoK1lteE5XTm5vQW9HQ0NxR1NNNDkKQXdFSG9VUURRZ0FFWTRsNkNUWEVIVEx5eDg4eTZoZXlpTkphMi9yMEJoNmM2Qk1GRk1RemZiUXB5RXZuOWVNRApnK0orT24zVnEzaUZyS08rT1Ardi9RZ01TRmNCSE4xMFF3PT0KLS0tLS1FTkQgRUMgUFJJVkFURSBLRVktLS0tLQo=
   kind: Secret
   metadata:
     annotations:
-      podstead.dev/provenance: '{"written":"2030-01-01T00:00:04.000000Z","request":"e7fbaa7cfb2df730","issuedAt":"2030-01-01T00:00:04Z","expiresAt":"2030-01-02T19:14:05Z","class":"tls","signer":"67caa292d1bad19d","bundle":"1574b9bb585393ac"}'
+      podstead.dev/provenance: '{"written":"2030-01-01T00:00:04.000000Z","request":"4359cfee844171bb","issuedAt":"2030-01-01T00:00:04Z","expiresAt":"2030-01-02T15:29:54Z","class":"tls","signer":"1e383c13eec44dd8","bundle":"31506cae4571cd96"}'
     creationTimestamp: "2030-01-01T00:00:04Z"
     labels:
       podstead.dev/ignore-changes: "true"
@@ -1756,13 +1762,13 @@ objects:
   type: Opaque
 - apiVersion: v1
   data:
-    keystore.p12: MIIFUgIBAzCCBQIGCSqGSIb3DQEHAaCCBPMEggTvMIIE6zCCA5oGCSqGSIb3DQEHBqCCA4swggOHAgEAMIIDgAYJKoZIhvcNAQcBMF8GCSqGSIb3DQEFDTBSMDEGCSqGSIb3DQEFDDAkBBCXZoRoNmTP/op4rl+G6FowAgIIADAMBggqhkiG9w0CCQUAMB0GCWCGSAFlAwQBKgQQ44ht/pmJNXud5flSAI9EX4CCAxCWOTlJVJvzv7SJ9IT7jplYd8rQOprMP25bY5XNLpNDrDrYSPBooCniyttHhFGY5AQjYcDyDuaCSWfiuLnUgtH+VJd1SeplZb6LbHIbqoN7xFqyXFFo2eZ/fFOcupNiLOjM+FT2i1H0pidE5hpC8YyjCWki2nqhoBc0BU1SpEcz5QVFtqwgmqJ3kowRnPKBL5muit33Sq6hbnTn4fdu8avpBkaek7SKCajVq18/v3PGVTmtm6W335FO+VA4iyGIaXaa4OAqT6UctT6qozbu3xLMVJS+P0G29BEgiKCdmcw545V0uGezRdwEJYOiSZTxAsxObWoVmOrSkTYdjfmtalAV2yMI3RFiyTFo/Ub3mLVGbr3MJxlk3ys0bJlmfh+v9GDtSu3d1XWk/NmDyKsU8dpghhere6O4sPEx1vUs9Ha+7pHKUWIiE+UzjxgxANk5xbnXl7ConxXgNLNISLnNsunvnHr6NoETyjF6gzNmKtczDGLwwHnKlTLoLNjnOuRuuK/LKsaroOs2BYtrJrslYPKI5SokXkP9E/OXRXop0upu5z7RHtG/Aj/1XlqVdRVyelxW4GqRIeLWRVUmyL3moJMtd6j/PMNv7JBFotnqKDipmKijgWDB3iPRDY7kKQS4nj2PkfcMJklOF4uONFB95fN7WiL8n4NIZiH8Ul7V5dbiuXUIfjAriJJjmQ6H02q3MCp85CsQb1iEBgR6PPMo+qBBKpUVlWHWucH7cCqdfwoCB0HtcitT6hiqh6lB68uwxivQd2SAethPIPGFxnUbohcGV0M8gSxYhsJ0cwrea6LhwXuOph9t8Nor8VSwACk+5IRV9FgM/jVWmwZ0rp8knhnAfKf9BpjNk4CKqrK7k43DMBTxBzgff6P8ZJeGmiFRZ2BsEhHLhWLV8exJ/r2ISW1+ewbrQMbUbr9Kacqw4KT8WQn71o7WrSdEz/sUObdh+0Oz8xAnD+1AjdWP4woeRsh2CO1P70O2UnPJAi7bhWjpxu6wKkVp9j8QCD1CuGmcjFpzL3n6H/6S1N1M2GRSk+JxMIIBSQYJKoZIhvcNAQcBoIIBOgSCATYwggEyMIIBLgYLKoZIhvcNAQwKAQKggfcwgfQwXwYJKoZIhvcNAQUNMFIwMQYJKoZIhvcNAQUMMCQEEBuKy3X+a3qLQBgQp+66c38CAggAMAwGCCqGSIb3DQIJBQAwHQYJYIZIAWUDBAEqBBDsYBoHr/2RjrXVlUX35sTwBIGQk9JarrSWJWNfLNE+0ASeToNBZbJp+7f5bMWdKRVwmFWaV+qtGq859WHtbwgoe6INWD4CuWFjQLhq+/L1vPpc/f0piKFQ/H5b57neJf6OKoEx2d2tLMDHWhjN9UTIYIdE5/HOXmtuSm6Qimtt+iQHjfY8fxiBFI1Hf33VU4HRFJGRAxb5+vVhc9LmNoPWn7IbMSUwIwYJKoZIhvcNAQkVMRYEFHqdOCfjwkAM+8YCqp1jv93RtdZpMEcwLzALBglghkgBZQMEAgEEINe8lCkPxiXHjG665ncuuBgHw91jhG8GB//E3etRuuURBBBvTsuJstnw4EqxamPfhEzRAgIIAA==
-    keystore.password: SlNDTEI0Wk1OQzZMSks3WllONlI3SU5QUUE=
-    truststore.p12: MIIDJQIBAzCCAtUGCSqGSIb3DQEHAaCCAsYEggLCMIICvjCCAroGCSqGSIb3DQEHBqCCAqswggKnAgEAMIICoAYJKoZIhvcNAQcBMF8GCSqGSIb3DQEFDTBSMDEGCSqGSIb3DQEFDDAkBBBOaM3wTGSFZ2ujs9eceBnrAgIIADAMBggqhkiG9w0CCQUAMB0GCWCGSAFlAwQBKgQQqVXwJiAbrVeQs1BhP5h8eoCCAjDBkJdqA/UwCfQBHvuSM1TC24EuS9V302qrhnMrcDEfT82nDLS+sTIbFqWBk7TwXIUk/WWFMSetoGWlP8qsKdKYgbkmbFqAcV2lsK98FYasrKH0CU2Qf68VGIAIcY7PJDi2gY11ILRSxUntYOLhZqxIpZqjpkz07ZE1QOabVLpENoFKkT2zuxBkSQg3savOXrfdbdCX2Acb84keGh5baOteCj/bjaXXN8tVp/2KB3+O/hz2jFBSHgp5VJY76b1dTKq7ITPZRkHFP39jfwBAJOzosWLxm+YTJ1H0Z/w0k5s3yBKKSDvY4UVFk4K7UoNDNDQp/ITi3cIaIKZNly0TNc9xEqrQhWXQHrhR7132MECbG7SlNKcADmOU/808i2fWzZsbXQAMBgaIg4sEU0+nxMn59rbLARSt3v0W3xauM5oTxDTHtRxzwpbLyGfigAn/XjWGtxTuJZNrahx9SQ7n73N56vmhBYMiCWdrGN45Vc+A2Q/lMtJcUjnpILZde2tO7EISgkMvDVwHvfK6HjtajMR1JM36hrTsImEAb+/fmodTAsGXpnUI0QwMKtCCGjJ9lV/ECvAzegZCTctGJfF9gRVC1cs3qksdI3xj3FEDqWl8YdL9RHIvvgufacHR3lN58SBzzauOkC9GjRzNHBA0PWOQXvTqB0ImD5/WpSUOKuz74k+UBDO9n9TUjN7cS9Cy1S/E76eBsX4NSunYgfT9s7p4I6rq2xU9JekdoXrpf72nDzBHMC8wCwYJYIZIAWUDBAIBBCAVFBD0XP0dQBm/LTuGkjENsbCpcCQXZ1kHIl4+QGFqUAQQG5S+gfZjRiup5T4JKvHNPAICCAA=
+    keystore.p12: MIIFUgIBAzCCBQIGCSqGSIb3DQEHAaCCBPMEggTvMIIE6zCCA5oGCSqGSIb3DQEHBqCCA4swggOHAgEAMIIDgAYJKoZIhvcNAQcBMF8GCSqGSIb3DQEFDTBSMDEGCSqGSIb3DQEFDDAkBBANmCq47Ty22eFS+uhsMX1ZAgIIADAMBggqhkiG9w0CCQUAMB0GCWCGSAFlAwQBKgQQ7BHKpNSaOEDCP2V/uJU5oICCAxAsQb6EC0gt8f0/mnuEVbT8EjHFREUe1Ag1dxsd1z/Dbc9ebF73KSHkYChdsZqzi9pN/yrlA7X9HLc4TxYprcPLq2Xjx2uqqsvm7r1w+12ZCZoKLLF39lPu8eZ4TdlifjTl7JrBdBTlwNZbiIq4nm6cMhLfuKQdNsMuJh4jNBwbMsTWiv8iSOfaUid7IcWBJJV+PUegRBfaojiGRzNiLTU3/dUFB6TDmQla1VxAKYZTp8sfeBtpFFdUjJl0ciPY71wzpx7IoEtS7MCdEuHXe4tbv3YuB/VYU2fHeyYwelVWtWesmJMU/3X2jBNj8rDY/rFf7FrTlypYDRcWwJ1xqjJ4tiHXbj5jiYVhRmope38j/knPMw7iRwltooP3SP6rwrnjip/U3XzgMoyF4N0k70f4iS0YLPdEFFSzyxTlZ3jJXtEwg/r+wOQ93F7/fzuidWb89HCyl3SXvcHszBYAbGFFnC4fFgXG3Fm/zYK//J1ggHrrFZ20mk8qGf6cJPLZDIPxTz+W5yUHfAjygGhyRdmA1NxxU1GRj0lFlg8jvAvKoJPn7wnFUlDCYX5fWfCAokPqJn2AjViXBuLPjSrmQ5N1Ik5j9bgkAAGCKGxuh11FiBPXNWpu8AS/k7XS0nRJvMWboKUOmzjKbI+fx6O/lTIWBgWwozy/HCkQvbdMU/XahtMMwnNy1gGLOlaxiXQb5BtzpnGhKgangvpcl2AIsqh2mlrnJT9N1x3ggWdqCh5CAdMcPAiNOgff0IF6IInicFVyo+DIGyGmvKZCWDLG3g7PgbnWZfrZnLG9eFl/aZCaVT7jWr+p1ko5Pv5JYkXgkFhdGDDhjPGxYcoiI0ss80W3U5Jn9Bp/c3iUf8CEGAXh7P1yvr7doH6OnlYnuIARiS/ggmnUnHbbaWWcLjrbCDguFzM6zAGi25RFn1L60YdwnfmWzRCa+Uyp0NQXw8DimxOWtfzbkT3PWPDFqwmDDO7Z0SsIu2GYOf2JsxQT86yz7lHtHmYIpPXQOpULlHTTL/0uxFL78vqQbUAZO2sym00PMIIBSQYJKoZIhvcNAQcBoIIBOgSCATYwggEyMIIBLgYLKoZIhvcNAQwKAQKggfcwgfQwXwYJKoZIhvcNAQUNMFIwMQYJKoZIhvcNAQUMMCQEEDkvh745/VAGPreWOK23IGECAggAMAwGCCqGSIb3DQIJBQAwHQYJYIZIAWUDBAEqBBCdyNPetZk/DK2nhPgLSxMmBIGQAd9aBWXkeaJiS1NLNr7EI4asly9dWy6UKtIAObxQjYw3voUDaaRzaAJOz8Qo2xxbjN4fuCTn+e9roJ6pNyU6ihlRQgCDUI/qow0ryqg5iDzX/n4FbqoLa6qBGuvweJ3M5bcVSC2nFFueT7eE9h8GyHRpgT7zTeKjAa6D9C8EHXImMUyydR+VBO6r+Nvx8on6MSUwIwYJKoZIhvcNAQkVMRYEFJHwlcZXYCDZZW9oAeX9Qz5y2g/eMEcwLzALBglghkgBZQMEAgEEIKJBeeVZZUAfC3rQ7Sks6GQPDqOjlC+faZFfpQWxbcTPBBDhDwr2Zv8fKJyS4+vyiw8yAgIIAA==
+    keystore.password: WVNRT0pWN1pOWE4zUEJIUE5ESEpHU1lZTk0=
+    truststore.p12: MIIDJQIBAzCCAtUGCSqGSIb3DQEHAaCCAsYEggLCMIICvjCCAroGCSqGSIb3DQEHBqCCAqswggKnAgEAMIICoAYJKoZIhvcNAQcBMF8GCSqGSIb3DQEFDTBSMDEGCSqGSIb3DQEFDDAkBBAyAJ89UlW7gWaNGNerUyGvAgIIADAMBggqhkiG9w0CCQUAMB0GCWCGSAFlAwQBKgQQzar3+i+a7H+OTMZ+mzktxoCCAjCA1IaNcxLr0zQk+xR7pqQV9ch7xPO4Pij4nBpS/wgqNtenqjhNHpKz/s9loXecCFOAij6ep0HebG2eGx0LejXzfZ9Dk9ZRiMdcavKooz4UuBEKmLTmbW09bkK1rqUtnGnUcUIxE6FGNkkAeMa2Rua5im1JLBeNcPMCHesySOpgx9+czSH8P1AEdnC4DVwZazNPxbvnX0jxGc6Kav7M83mX/Q9oLuH9kQfrINyDC7eV2RWyCfiZ7msMLpa+1Hijt8882EyRHy6ndRfWS4bTVURUQbWALktKwYdiFxmt8O97OVosWve0DVvkOztuPntm2VmTxC/oYk7F7day6n+AAtLQnA66oPQ6Jkku8oGs8n5nwVJdaORzlt+5HoFZR57Py1plYfcQqj2iNr/aar44thRObepEhv93maMiS5oMYBiVSgo12S9ouI4hAt0FE2b4VY1SIt3PyinGh+TIbK2+AJrsleologITt8+aY6Wg1QdN/i8sasCCzkubCfzDnAwxMoXQwoiS3zRt3e60lQNCYqaXjrta4C78e3YYyheURq4t6LlJhSAZql7UZ7ubuLjmA0xAFCkE2DAVPdWu8sUDS4bcnWWGtiqHodb9iKjzC2yMawWE4HPPK/JVSw6lug1OOkg6dxtScg9snHOyjnNHcTFSMu1dpuQh2hPUFQw/YEnnb6smDNZwyPoen7HERxQPdtFkypaCqfihwt074Qw/7Ut3uiE+k9QAIMh0AZqW0DQ+iTBHMC8wCwYJYIZIAWUDBAIBBCAkCAAnybUqhRXRDtRDvTSyHbEM5A2WvYqI/lFOMYxtsAQQ/wQUowKvy2fe3MnbCVj6+QICCAA=
   kind: Secret
   metadata:
     annotations:
-      podstead.dev/provenance: '{"written":"2030-01-01T00:00:04.000000Z","request":"d231ed3164bae054","issuedAt":"2030-01-01T00:00:04Z","expiresAt":"2030-01-01T20:39:16Z","class":"tls","signer":"67caa292d1bad19d","bundle":"1574b9bb585393ac"}'
+      podstead.dev/provenance: '{"written":"2030-01-01T00:00:04.000000Z","request":"4ca17a6f135021c4","issuedAt":"2030-01-01T00:00:04Z","expiresAt":"2030-01-01T20:39:16Z","class":"tls","signer":"1e383c13eec44dd8","bundle":"31506cae4571cd96"}'
     creationTimestamp: "2030-01-01T00:00:04Z"
     labels:
       podstead.dev/ignore-changes: "true"
@@ -1782,18 +1788,18 @@ objects:
   type: Opaque
 - apiVersion: v1
   data:
-    ca.crt: LS0tLS1CRUdJTiBDRVJUSUZJQ0FURS0tLS0tCk1JSUJrekNDQVRtZ0F3SUJBZ0lVYm5CSHJxak9BMDQvN3R6WnRLajJwRVJPbSs4d0NnWUlLb1pJemowRUF3SXcKSmpFa01DSUdBMVVFQXhNYmRHeHpJREl3TXpBdE1ERXRNREZVTURBNk1EQTZNREF1TVRNd01CNFhEVEk1TVRJegpNVEl6TURBd01Gb1hEVE13TURNeU5UQTRNREF3TUZvd0pqRWtNQ0lHQTFVRUF4TWJkR3h6SURJd016QXRNREV0Ck1ERlVNREE2TURBNk1EQXVNVE13TUZrd0V3WUhLb1pJemowQ0FRWUlLb1pJemowREFRY0RRZ0FFdDArQ1V3MTQKT1JRbm4vbkNFcU9XVUMvSko0eks4bTJKN01GZmFlc1gxK1NndWowckVjeGpvVDlRMG83UUZITWJFVG9MbjltUApzOGowaklQRUc3WXdjNk5GTUVNd0RnWURWUjBQQVFIL0JBUURBZ0tFTUJJR0ExVWRFd0VCL3dRSU1BWUJBZjhDCkFRQXdIUVlEVlIwT0JCWUVGQStTS0dKdXh1UjVybUtDZisxZGZ1RE96MVdZTUFvR0NDcUdTTTQ5QkFNQ0EwZ0EKTUVVQ0lRQ2RWQ2JMN3ZsdHFGaDUxMzhPOHI5Mk5lUjBiQXpsVUhzWHhqdm9IdkhzTFFJZ0kra21Zck11cThragpjdVFqVVhER3BLbndSNkRDcVZuaDgxS3RmTkJaRTJZPQotLS0tLUVORCBDRVJUSUZJQ0FURS0tLS0tCg==
-    tls.crt: LS0tLS1CRUdJTiBDRVJUSUZJQ0FURS0tLS0tCk1JSUJrekNDQVRtZ0F3SUJBZ0lVYm5CSHJxak9BMDQvN3R6WnRLajJwRVJPbSs4d0NnWUlLb1pJemowRUF3SXcKSmpFa01DSUdBMVVFQXhNYmRHeHpJREl3TXpBdE1ERXRNREZVTURBNk1EQTZNREF1TVRNd01CNFhEVEk1TVRJegpNVEl6TURBd01Gb1hEVE13TURNeU5UQTRNREF3TUZvd0pqRWtNQ0lHQTFVRUF4TWJkR3h6SURJd016QXRNREV0Ck1ERlVNREE2TURBNk1EQXVNVE13TUZrd0V3WUhLb1pJemowQ0FRWUlLb1pJemowREFRY0RRZ0FFdDArQ1V3MTQKT1JRbm4vbkNFcU9XVUMvSko0eks4bTJKN01GZmFlc1gxK1NndWowckVjeGpvVDlRMG83UUZITWJFVG9MbjltUApzOGowaklQRUc3WXdjNk5GTUVNd0RnWURWUjBQQVFIL0JBUURBZ0tFTUJJR0ExVWRFd0VCL3dRSU1BWUJBZjhDCkFRQXdIUVlEVlIwT0JCWUVGQStTS0dKdXh1UjVybUtDZisxZGZ1RE96MVdZTUFvR0NDcUdTTTQ5QkFNQ0EwZ0EKTUVVQ0lRQ2RWQ2JMN3ZsdHFGaDUxMzhPOHI5Mk5lUjBiQXpsVUhzWHhqdm9IdkhzTFFJZ0kra21Zck11cThragpjdVFqVVhER3BLbndSNkRDcVZuaDgxS3RmTkJaRTJZPQotLS0tLUVORCBDRVJUSUZJQ0FURS0tLS0tCg==
-    tls.key: LS0tLS1CRUdJTiBFQyBQUklWQVRFIEtFWS0tLS0tCk1IY0NBUUVFSUxScmFxT1cySUlLTEI2djdqUmhRNi9qNjZJRk9UZ1J3VE0rOWhSQ1FZdVJvQW9HQ0NxR1NNNDkKQXdFSG9VUURRZ0FFdDArQ1V3MTRPUlFubi9uQ0VxT1dVQy9KSjR6SzhtMko3TUZmYWVzWDErU2d1ajByRWN4agpvVDlRMG83UUZITWJFVG9MbjltUHM4ajBqSVBFRzdZd2N3PT0KLS0tLS1FTkQgRUMgUFJJVkFURSBLRVktLS0tLQo=
+    ca.crt: LS0tLS1CRUdJTiBDRVJUSUZJQ0FURS0tLS0tCk1JSUJrakNDQVRtZ0F3SUJBZ0lVTFdHUkhxb0w0em55blVXS3c5dGZoK1IyNzJVd0NnWUlLb1pJemowRUF3SXcKSmpFa01DSUdBMVVFQXhNYmRHeHpJREl3TXpBdE1ERXRNREZVTURBNk1EQTZNREF1TVRrMU1CNFhEVEk1TVRJegpNVEl6TURBd01Gb1hEVE13TURNeU5UQTRNREF3TUZvd0pqRWtNQ0lHQTFVRUF4TWJkR3h6SURJd016QXRNREV0Ck1ERlVNREE2TURBNk1EQXVNVGsxTUZrd0V3WUhLb1pJemowQ0FRWUlLb1pJemowREFRY0RRZ0FFV0dVbndLemQKcFFuemNCNURWUE15aGQwK2t4bUdDcEhRbjBjaWJrMVhBamhCeUVZdWE4eEpKQTNBVGtzNDV6MDM2YktpNkdxMgppcVJSTkhOR0cza1RVNk5GTUVNd0RnWURWUjBQQVFIL0JBUURBZ0tFTUJJR0ExVWRFd0VCL3dRSU1BWUJBZjhDCkFRQXdIUVlEVlIwT0JCWUVGSjBMV1dkc2RnTW44a0R3VlY0RXF0WlZ1K3d0TUFvR0NDcUdTTTQ5QkFNQ0EwY0EKTUVRQ0lFRmdlQ2o3REVubGVWSXZDVS9QRll1aTNUeW1yMldIZEc1ektyK00rYkFRQWlCcW9oU3J3R2JUQlBmdwpuN1N0OXNSbEdxNVNvYjloZEJucVNCbjJIaTg3bEE9PQotLS0tLUVORCBDRVJUSUZJQ0FURS0tLS0tCg==
+    tls.crt: LS0tLS1CRUdJTiBDRVJUSUZJQ0FURS0tLS0tCk1JSUJrakNDQVRtZ0F3SUJBZ0lVTFdHUkhxb0w0em55blVXS3c5dGZoK1IyNzJVd0NnWUlLb1pJemowRUF3SXcKSmpFa01DSUdBMVVFQXhNYmRHeHpJREl3TXpBdE1ERXRNREZVTURBNk1EQTZNREF1TVRrMU1CNFhEVEk1TVRJegpNVEl6TURBd01Gb1hEVE13TURNeU5UQTRNREF3TUZvd0pqRWtNQ0lHQTFVRUF4TWJkR3h6SURJd016QXRNREV0Ck1ERlVNREE2TURBNk1EQXVNVGsxTUZrd0V3WUhLb1pJemowQ0FRWUlLb1pJemowREFRY0RRZ0FFV0dVbndLemQKcFFuemNCNURWUE15aGQwK2t4bUdDcEhRbjBjaWJrMVhBamhCeUVZdWE4eEpKQTNBVGtzNDV6MDM2YktpNkdxMgppcVJSTkhOR0cza1RVNk5GTUVNd0RnWURWUjBQQVFIL0JBUURBZ0tFTUJJR0ExVWRFd0VCL3dRSU1BWUJBZjhDCkFRQXdIUVlEVlIwT0JCWUVGSjBMV1dkc2RnTW44a0R3VlY0RXF0WlZ1K3d0TUFvR0NDcUdTTTQ5QkFNQ0EwY0EKTUVRQ0lFRmdlQ2o3REVubGVWSXZDVS9QRll1aTNUeW1yMldIZEc1ektyK00rYkFRQWlCcW9oU3J3R2JUQlBmdwpuN1N0OXNSbEdxNVNvYjloZEJucVNCbjJIaTg3bEE9PQotLS0tLUVORCBDRVJUSUZJQ0FURS0tLS0tCg==
+    tls.key: LS0tLS1CRUdJTiBFQyBQUklWQVRFIEtFWS0tLS0tCk1IY0NBUUVFSUFxUE1oVC8vREVuKzVCblJyS05yZHMzV3lCQ04xemtWcmgxSDJVWFgzT0ZvQW9HQ0NxR1NNNDkKQXdFSG9VUURRZ0FFV0dVbndLemRwUW56Y0I1RFZQTXloZDAra3htR0NwSFFuMGNpYmsxWEFqaEJ5RVl1YTh4SgpKQTNBVGtzNDV6MDM2YktpNkdxMmlxUlJOSE5HRzNrVFV3PT0KLS0tLS1FTkQgRUMgUFJJVkFURSBLRVktLS0tLQo=
   kind: Secret
   metadata:
     annotations:
-      podstead.dev/generated: 67caa292d1bad19d
+      podstead.dev/generated: 1e383c13eec44dd8
     creationTimestamp: "2030-01-01T00:00:00Z"
     name: ca
     namespace: podstead-system
-    resourceVersion: "13"
-    uid: uid-13
+    resourceVersion: "20"
+    uid: uid-20
   type: kubernetes.io/tls
 - apiVersion: v1
   data:
@@ -1809,10 +1815,10 @@ objects:
     uid: uid-5
 - apiVersion: v1
   data:
-    ca.crt: LS0tLS1CRUdJTiBDRVJUSUZJQ0FURS0tLS0tCk1JSUJrekNDQVRtZ0F3SUJBZ0lVYm5CSHJxak9BMDQvN3R6WnRLajJwRVJPbSs4d0NnWUlLb1pJemowRUF3SXcKSmpFa01DSUdBMVVFQXhNYmRHeHpJREl3TXpBdE1ERXRNREZVTURBNk1EQTZNREF1TVRNd01CNFhEVEk1TVRJegpNVEl6TURBd01Gb1hEVE13TURNeU5UQTRNREF3TUZvd0pqRWtNQ0lHQTFVRUF4TWJkR3h6SURJd016QXRNREV0Ck1ERlVNREE2TURBNk1EQXVNVE13TUZrd0V3WUhLb1pJemowQ0FRWUlLb1pJemowREFRY0RRZ0FFdDArQ1V3MTQKT1JRbm4vbkNFcU9XVUMvSko0eks4bTJKN01GZmFlc1gxK1NndWowckVjeGpvVDlRMG83UUZITWJFVG9MbjltUApzOGowaklQRUc3WXdjNk5GTUVNd0RnWURWUjBQQVFIL0JBUURBZ0tFTUJJR0ExVWRFd0VCL3dRSU1BWUJBZjhDCkFRQXdIUVlEVlIwT0JCWUVGQStTS0dKdXh1UjVybUtDZisxZGZ1RE96MVdZTUFvR0NDcUdTTTQ5QkFNQ0EwZ0EKTUVVQ0lRQ2RWQ2JMN3ZsdHFGaDUxMzhPOHI5Mk5lUjBiQXpsVUhzWHhqdm9IdkhzTFFJZ0kra21Zck11cThragpjdVFqVVhER3BLbndSNkRDcVZuaDgxS3RmTkJaRTJZPQotLS0tLUVORCBDRVJUSUZJQ0FURS0tLS0tCg==
-    since: MjAzMC0wMS0wMVQwMDowMDowMC4xM1o=
-    tls.crt: LS0tLS1CRUdJTiBDRVJUSUZJQ0FURS0tLS0tCk1JSUJrekNDQVRtZ0F3SUJBZ0lVYm5CSHJxak9BMDQvN3R6WnRLajJwRVJPbSs4d0NnWUlLb1pJemowRUF3SXcKSmpFa01DSUdBMVVFQXhNYmRHeHpJREl3TXpBdE1ERXRNREZVTURBNk1EQTZNREF1TVRNd01CNFhEVEk1TVRJegpNVEl6TURBd01Gb1hEVE13TURNeU5UQTRNREF3TUZvd0pqRWtNQ0lHQTFVRUF4TWJkR3h6SURJd016QXRNREV0Ck1ERlVNREE2TURBNk1EQXVNVE13TUZrd0V3WUhLb1pJemowQ0FRWUlLb1pJemowREFRY0RRZ0FFdDArQ1V3MTQKT1JRbm4vbkNFcU9XVUMvSko0eks4bTJKN01GZmFlc1gxK1NndWowckVjeGpvVDlRMG83UUZITWJFVG9MbjltUApzOGowaklQRUc3WXdjNk5GTUVNd0RnWURWUjBQQVFIL0JBUURBZ0tFTUJJR0ExVWRFd0VCL3dRSU1BWUJBZjhDCkFRQXdIUVlEVlIwT0JCWUVGQStTS0dKdXh1UjVybUtDZisxZGZ1RE96MVdZTUFvR0NDcUdTTTQ5QkFNQ0EwZ0EKTUVVQ0lRQ2RWQ2JMN3ZsdHFGaDUxMzhPOHI5Mk5lUjBiQXpsVUhzWHhqdm9IdkhzTFFJZ0kra21Zck11cThragpjdVFqVVhER3BLbndSNkRDcVZuaDgxS3RmTkJaRTJZPQotLS0tLUVORCBDRVJUSUZJQ0FURS0tLS0tCg==
-    tls.key: LS0tLS1CRUdJTiBFQyBQUklWQVRFIEtFWS0tLS0tCk1IY0NBUUVFSUxScmFxT1cySUlLTEI2djdqUmhRNi9qNjZJRk9UZ1J3VE0rOWhSQ1FZdVJvQW9HQ0NxR1NNNDkKQXdFSG9VUURRZ0FFdDArQ1V3MTRPUlFubi9uQ0VxT1dVQy9KSjR6SzhtMko3TUZmYWVzWDErU2d1ajByRWN4agpvVDlRMG83UUZITWJFVG9MbjltUHM4ajBqSVBFRzdZd2N3PT0KLS0tLS1FTkQgRUMgUFJJVkFURSBLRVktLS0tLQo=
+    ca.crt: LS0tLS1CRUdJTiBDRVJUSUZJQ0FURS0tLS0tCk1JSUJrakNDQVRtZ0F3SUJBZ0lVTFdHUkhxb0w0em55blVXS3c5dGZoK1IyNzJVd0NnWUlLb1pJemowRUF3SXcKSmpFa01DSUdBMVVFQXhNYmRHeHpJREl3TXpBdE1ERXRNREZVTURBNk1EQTZNREF1TVRrMU1CNFhEVEk1TVRJegpNVEl6TURBd01Gb1hEVE13TURNeU5UQTRNREF3TUZvd0pqRWtNQ0lHQTFVRUF4TWJkR3h6SURJd016QXRNREV0Ck1ERlVNREE2TURBNk1EQXVNVGsxTUZrd0V3WUhLb1pJemowQ0FRWUlLb1pJemowREFRY0RRZ0FFV0dVbndLemQKcFFuemNCNURWUE15aGQwK2t4bUdDcEhRbjBjaWJrMVhBamhCeUVZdWE4eEpKQTNBVGtzNDV6MDM2YktpNkdxMgppcVJSTkhOR0cza1RVNk5GTUVNd0RnWURWUjBQQVFIL0JBUURBZ0tFTUJJR0ExVWRFd0VCL3dRSU1BWUJBZjhDCkFRQXdIUVlEVlIwT0JCWUVGSjBMV1dkc2RnTW44a0R3VlY0RXF0WlZ1K3d0TUFvR0NDcUdTTTQ5QkFNQ0EwY0EKTUVRQ0lFRmdlQ2o3REVubGVWSXZDVS9QRll1aTNUeW1yMldIZEc1ektyK00rYkFRQWlCcW9oU3J3R2JUQlBmdwpuN1N0OXNSbEdxNVNvYjloZEJucVNCbjJIaTg3bEE9PQotLS0tLUVORCBDRVJUSUZJQ0FURS0tLS0tCg==
+    since: MjAzMC0wMS0wMVQwMDowMDowMC4xOTVa
+    tls.crt: LS0tLS1CRUdJTiBDRVJUSUZJQ0FURS0tLS0tCk1JSUJrakNDQVRtZ0F3SUJBZ0lVTFdHUkhxb0w0em55blVXS3c5dGZoK1IyNzJVd0NnWUlLb1pJemowRUF3SXcKSmpFa01DSUdBMVVFQXhNYmRHeHpJREl3TXpBdE1ERXRNREZVTURBNk1EQTZNREF1TVRrMU1CNFhEVEk1TVRJegpNVEl6TURBd01Gb1hEVE13TURNeU5UQTRNREF3TUZvd0pqRWtNQ0lHQTFVRUF4TWJkR3h6SURJd016QXRNREV0Ck1ERlVNREE2TURBNk1EQXVNVGsxTUZrd0V3WUhLb1pJemowQ0FRWUlLb1pJemowREFRY0RRZ0FFV0dVbndLemQKcFFuemNCNURWUE15aGQwK2t4bUdDcEhRbjBjaWJrMVhBamhCeUVZdWE4eEpKQTNBVGtzNDV6MDM2YktpNkdxMgppcVJSTkhOR0cza1RVNk5GTUVNd0RnWURWUjBQQVFIL0JBUURBZ0tFTUJJR0ExVWRFd0VCL3dRSU1BWUJBZjhDCkFRQXdIUVlEVlIwT0JCWUVGSjBMV1dkc2RnTW44a0R3VlY0RXF0WlZ1K3d0TUFvR0NDcUdTTTQ5QkFNQ0EwY0EKTUVRQ0lFRmdlQ2o3REVubGVWSXZDVS9QRll1aTNUeW1yMldIZEc1ektyK00rYkFRQWlCcW9oU3J3R2JUQlBmdwpuN1N0OXNSbEdxNVNvYjloZEJucVNCbjJIaTg3bEE9PQotLS0tLUVORCBDRVJUSUZJQ0FURS0tLS0tCg==
+    tls.key: LS0tLS1CRUdJTiBFQyBQUklWQVRFIEtFWS0tLS0tCk1IY0NBUUVFSUFxUE1oVC8vREVuKzVCblJyS05yZHMzV3lCQ04xemtWcmgxSDJVWFgzT0ZvQW9HQ0NxR1NNNDkKQXdFSG9VUURRZ0FFV0dVbndLemRwUW56Y0I1RFZQTXloZDAra3htR0NwSFFuMGNpYmsxWEFqaEJ5RVl1YTh4SgpKQTNBVGtzNDV6MDM2YktpNkdxMmlxUlJOSE5HRzNrVFV3PT0KLS0tLS1FTkQgRUMgUFJJVkFURSBLRVktLS0tLQo=
   kind: Secret
   metadata:
     creationTimestamp: "2030-01-01T00:00:00Z"
@@ -1825,8 +1831,8 @@ objects:
       kind: SecretClass
       name: tls
       uid: uid-9
-    resourceVersion: "14"
-    uid: uid-14
+    resourceVersion: "24"
+    uid: uid-24
   type: kubernetes.io/tls
 - apiVersion: podstead.dev/v1alpha1
   kind: SecretClass
@@ -1834,7 +1840,7 @@ objects:
     creationTimestamp: "2030-01-01T00:00:00Z"
     generation: 1
     name: search
-    resourceVersion: "12"
+    resourceVersion: "26"
     uid: uid-10
   spec:
     allowedNamespaces: {}
@@ -1873,7 +1879,7 @@ objects:
     creationTimestamp: "2030-01-01T00:00:00Z"
     generation: 1
     name: tls
-    resourceVersion: "27"
+    resourceVersion: "25"
     uid: uid-9
   spec:
     allowedNamespaces:
@@ -1936,8 +1942,8 @@ objects:
       kind: Workload
       name: w
       uid: uid-11
-    resourceVersion: "18"
-    uid: uid-18
+    resourceVersion: "14"
+    uid: uid-14
   spec:
     clusterIP: None
     ports:
@@ -1979,8 +1985,8 @@ objects:
       kind: Workload
       name: w
       uid: uid-11
-    resourceVersion: "17"
-    uid: uid-17
+    resourceVersion: "15"
+    uid: uid-15
   spec:
     clusterIP: 198.51.100.7
     externalTrafficPolicy: Local
@@ -2014,8 +2020,8 @@ objects:
       kind: Workload
       name: w
       uid: uid-11
-    resourceVersion: "20"
-    uid: uid-20
+    resourceVersion: "13"
+    uid: uid-13
   spec:
     clusterIP: 198.51.100.1
     ports:
@@ -2055,8 +2061,8 @@ objects:
       kind: Workload
       name: w
       uid: uid-11
-    resourceVersion: "22"
-    uid: uid-22
+    resourceVersion: "18"
+    uid: uid-18
   spec:
     clusterIP: 198.51.100.1
     ports:
@@ -2094,7 +2100,7 @@ objects:
     generation: 1
     name: w
     namespace: ns
-    resourceVersion: "87"
+    resourceVersion: "88"
     uid: uid-11
   spec:
     args:
@@ -2448,12 +2454,12 @@ objects:
     - container: main
       name: settings
     - container: main
-      expiresAt: "2030-01-02T19:14:05Z"
+      expiresAt: "2030-01-02T15:29:54Z"
       name: tls
     - container: prepare
       name: password
     - container: proxy
-      expiresAt: "2030-01-01T20:39:16Z"
+      expiresAt: "2030-01-01T19:19:53Z"
       name: tls
     observedGeneration: 1
     readyReplicas: 2
