@@ -81,7 +81,5 @@ func Pause(workload *v1alpha1.Workload, paused bool) {
 		return
 	}
 	policy.Paused = paused
-	if workload.Spec.Rollout = &policy; policy == (v1alpha1.Rollout{}) {
-		workload.Spec.Rollout = nil
-	}
+	workload.Spec.Rollout = unlessEmpty(policy)
 }
