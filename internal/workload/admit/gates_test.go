@@ -28,8 +28,13 @@ func check[G any, P interface {
 		t.Run(r.name, func(t *testing.T) {
 			s := f.State(t, r.spec, r.given)
 			changes, gate := f.Changes(s), admit.Gate(P(new(G)))
-			if works, ok := gate.(*admit.RevisionWorks); ok {
-				works.Changes = changes
+			switch gate := gate.(type) {
+			case *admit.RevisionWorks:
+				gate.Changes = changes
+			case *admit.LeaderLast:
+				gate.Changes = changes
+			case *admit.OneZoneAtATime:
+				gate.Changes = changes
 			}
 			f.Unchanged(t, changes)
 			if got := describe(admit.Admit(s, changes, []admit.Gate{gate})); got != r.want {

@@ -8,6 +8,7 @@ import (
 
 	"github.com/podstead/podstead/internal/workload/diff"
 	"github.com/podstead/podstead/internal/workload/order"
+	"github.com/podstead/podstead/internal/workload/plan"
 	"github.com/podstead/podstead/internal/workload/record"
 	f "github.com/podstead/podstead/test/framework/fixture"
 )
@@ -38,6 +39,14 @@ func TestOrder(t *testing.T) {
 		{"BrokenFirst: main", by{order.BrokenFirst}, ``, f.Given{edit, f.Unready("w-1")}, "w-1 w-0 w-2"},
 		{"BrokenFirst: a sidecar", by{order.BrokenFirst}, ``, f.Given{edit, f.Crash("w-2", "side")}, "w-2 w-0 w-1"},
 		{"BrokenFirst: not one that is merely drained", by{order.BrokenFirst}, ``, f.Given{edit, f.Drain("w-1"), f.Sync}, "w-0 w-1 w-2"},
+
+		{"BrokenFirst: one that lags", by{order.BrokenFirst}, f.Replicated, f.Given{f.Leads("w-0"), edit, f.Says("w-2", plan.AskCaughtUp, plan.No, 0)}, "w-2 w-0 w-1"},
+
+		{"LeaderLast", by{order.LeaderLast}, f.Replicated, f.Given{f.Leads("w-0"), edit}, "w-1 w-2 w-0"},
+		{"ByZone", by{order.ByZone}, `rollout: {byZone: true}`, f.Given{f.InZone("w-0", "b"), f.InZone("w-1", "a"), f.InZone("w-2", "b"), edit}, "w-1 w-0 w-2"},
+		{"ByZone: the leader's last", by{order.ByZone}, f.Replicated + `rollout: {byZone: true}`,
+			f.Given{f.Leads("w-1"), f.InZone("w-0", "a"), f.InZone("w-1", "a"), f.InZone("w-2", "b"), edit}, "w-2 w-0 w-1"},
+		{"ByZone: only if asked", by{order.ByZone}, ``, f.Given{f.InZone("w-0", "b"), f.InZone("w-1", "a"), edit}, "w-0 w-1 w-2"},
 
 		{"RewrittenFirst", by{order.RewrittenFirst}, f.Password, f.Given{f.ChangeSecret, f.Rewrite("w-1", record.StageReading), f.After(time.Minute)}, "w-1 w-0 w-2"},
 		{"RewrittenFirst: not once the source has changed again", by{order.RewrittenFirst}, f.Password,

@@ -1,0 +1,134 @@
+package admit_test
+
+import (
+	"testing"
+	"time"
+
+	"github.com/podstead/podstead/internal/workload/admit"
+	"github.com/podstead/podstead/internal/workload/plan"
+	f "github.com/podstead/podstead/test/framework/fixture"
+)
+
+var leads = f.Leads("w-1")
+
+func lags(pod string, age time.Duration) f.Step { return f.Says(pod, plan.AskCaughtUp, plan.No, age) }
+
+func rebuild(name string) f.Step {
+	return f.Edit(`rebuilds: [{at: ` + start + `, instance: ` + name + `}]`)
+}
+
+func TestRolesKnown(t *testing.T) {
+	const spec = two + f.Replicated
+	says := func(pod string, result plan.Result, age time.Duration) f.Step {
+		return f.Says(pod, plan.AskLeader, result, age)
+	}
+	check[admit.RolesKnown](t, []row{
+		{"all have just answered", spec, f.Given{leads, newImage}, "w-1 goes, w-0 goes"},
+		{"the answers are old", spec, f.Given{leads, newImage, f.After(5 * time.Second)}, "w-1 waits, w-0 waits"},
+		{"a follower gives none", spec, f.Given{leads, newImage, f.Says("w-0", plan.AskCaughtUp, plan.Unknown, 0)}, "w-1 waits, w-0 waits"},
+		{"its answer is from under another leader", spec, f.Given{leads, newImage, second, says("w-1", plan.Yes, 0)}, "w-1 waits, w-0 waits"},
+		{"the leader gives none", spec, f.Given{leads, newImage, says("w-1", plan.Unknown, time.Hour)}, "w-1 waits, w-0 waits"},
+		{"an election", spec, f.Given{leads, newImage, says("w-1", plan.No, time.Second)}, "w-1 waits, w-0 waits"},
+		{"no leader for long, so the change may be the cure", spec, f.Given{leads, newImage, says("w-1", plan.No, 2*time.Minute)}, "w-1 goes, w-0 goes"},
+		{"a broken pod needs no answers", spec, f.Given{leads, newImage, f.After(5 * time.Second), f.Unready("w-0")}, "w-1 waits, w-0 goes"},
+		{"two leaders stop even that", spec, f.Given{leads, newImage, says("w-0", plan.Yes, time.Second), f.Unready("w-0")}, "w-1 waits (MultipleLeaders), w-0 waits (MultipleLeaders)"},
+		{"a lone instance", one + f.Replicated, f.Given{newImage}, "w-0 goes"},
+		{"a rebuild with no leader", spec, f.Given{leads, rebuild("w-0"), says("w-1", plan.No, time.Hour), f.Unready("w-0")}, "w-0 waits (NoLeader)"},
+	})
+}
+
+func TestLeaderLast(t *testing.T) {
+	const spec = two + f.Replicated
+	updated := f.Given{newImage, f.Recreate("w-0"), leads}
+	then := func(more ...f.Step) f.Given { return append(updated[:3:3], more...) }
+	check[admit.LeaderLast](t, []row{
+		{"a follower has yet to go", spec, f.Given{leads, newImage}, "w-1 waits, w-0 goes"},
+		{"it has, and is caught up", spec, updated, "w-1 goes"},
+		{"it lags", spec, then(lags("w-0", 0)), "w-1 waits (WaitingForFollower)"},
+		{"its node is cordoned", spec, then(f.OnNode("w-0", `spec: {unschedulable: true}`)), "w-1 waits (WaitingForFollower)"},
+		{"it took over while draining", spec, then(f.Drain("w-1")), "w-1 waits"},
+		{"what interrupts nothing", spec, f.Given{leads, newSidecar, lags("w-0", 0)}, "w-1 goes, w-0 goes"},
+		{"a lone instance", one + f.Replicated, f.Given{f.Leads("w-0"), newImage}, "w-0 goes"},
+		{"unready for a moment", spec, then(f.Unready("w-1")), "w-1 waits"},
+		{"unready for long", spec, then(f.Unready("w-1"), f.After(2*time.Minute)), "w-1 goes"},
+		{"scaling down", f.Replicated, f.Given{f.Leads("w-2"), f.Edit(one)}, "w-2 waits, w-1 goes"},
+		{"scaling to zero needs no follower", one + f.Replicated, f.Given{f.Leads("w-0"), f.Edit(`replicas: 0`)}, "w-0 goes"},
+		{"the only copy is not rebuilt", one + f.Replicated, f.Given{f.Leads("w-0"), rebuild("w-0")}, "w-0 waits (stalled: Rebuilding)"},
+	})
+}
+
+func TestMaxUnavailableWithFollowersThatLag(t *testing.T) {
+	check[admit.MaxUnavailable](t, []row{
+		{"one lags", f.Replicated, f.Given{leads, newImage, lags("w-0", 0)}, "w-2 waits, w-1 waits, w-0 goes"},
+		{"two have just begun to", f.Replicated, f.Given{leads, newImage, lags("w-0", 0), lags("w-2", 0)}, "w-2 waits, w-1 waits, w-0 waits"},
+		{"two have for long, and go in turn", f.Replicated, f.Given{leads, newImage, lags("w-0", time.Minute), lags("w-2", time.Minute)}, "w-2 goes, w-1 waits, w-0 waits"},
+		{"but not beside one that is down", f.Replicated, f.Given{leads, newImage, lags("w-0", time.Minute), f.Remove(f.Pod, "w-2")}, "w-2 goes, w-1 waits, w-0 waits"},
+	})
+}
+
+func members(phases ...string) f.Step {
+	list := ""
+	for i, phase := range phases {
+		list += `{name: w-` + string(rune('0'+i)) + `, phase: ` + phase + `, since: "2029-01-01T00:00:00Z"},`
+	}
+	return f.Status(`members: [` + list + `]`)
+}
+
+func TestDataFits(t *testing.T) {
+	const spec = two + f.Replicated
+	noClaim, left := f.Remove(f.Claim, "data-w-0"), f.Patch(f.Claim, "data-w-0", `metadata: {annotations: {podstead.dev/member-left: "true"}}`)
+	check[admit.DataFits](t, []row{
+		{"a leader with its claim", spec, f.Given{f.Leads("w-0"), lost}, "w-0 goes"},
+		{"a leader without", spec, f.Given{f.Leads("w-0"), lost, noClaim}, "w-0 waits (NoLeader)"},
+		{"a follower without", spec, f.Given{leads, lost, noClaim}, "w-0 goes"},
+		{"a leader without, if nobody has data", one + f.Replicated, f.Given{f.Leads("w-0"), lost, noClaim}, "w-0 goes"},
+		{"a member without", two + f.Members, f.Given{members("Joined", "Joined"), lost, noClaim}, "w-0 waits (stalled: NeedsRebuild)"},
+		{"a new member", two + f.Members, f.Given{members("Added", "Joined"), lost, noClaim}, "w-0 goes"},
+		{"a claim that has left", two + f.Members, f.Given{lost, left}, "w-0 waits (stalled: NeedsRebuild)"},
+		{"a claim that is to be rebuilt", spec, f.Given{leads, lost, rebuild("w-0")}, "w-0 waits (Rebuilding)"},
+	})
+}
+
+func TestOneMemberAtATime(t *testing.T) {
+	all := members("Joined", "Joined", "Joined")
+	check[admit.OneMemberAtATime](t, []row{
+		{"no pod before the join", f.Members, f.Given{all, f.Edit(`replicas: 4`)}, "w-3 waits (ChangingMembers)"},
+		{"then only that one's", f.Members, f.Given{members("Joined", "Joined", "Joined", "Added"), f.Edit(`replicas: 5`)}, "w-3 goes, w-4 waits"},
+		{"founders start together", one + f.Members, f.Given{members("Founding", "Founding", "Founding"), f.Edit(`replicas: 3`)}, "w-1 goes, w-2 goes"},
+		{"one leaves at a time", f.Members, f.Given{all, f.Edit(one)}, "w-2 goes, w-1 waits"},
+		{"the one that has begun", f.Members, f.Given{members("Joined", "Leaving", "Joined"), f.Edit(one)}, "w-2 waits, w-1 goes"},
+		{"a successor joins first", f.Members, f.Given{all, f.Edit(`offlineInstances: [w-1]`)}, "w-3 waits (ChangingMembers), w-1 waits"},
+		{"unless the old one is broken", f.Members, f.Given{all, f.Edit(`offlineInstances: [w-1]`), f.Unready("w-1")}, "w-3 waits (ChangingMembers), w-1 goes"},
+		{"scaling to zero", two + f.Members, f.Given{members("Joined", "Joined"), f.Edit(`replicas: 0`)}, "w-1 goes, w-0 goes"},
+		{"no restart beside a leave", two + f.Members, f.Given{members("Joined", "Leaving"), f.Edit(one + f.NewImage)}, "w-0 waits, w-1 goes"},
+	})
+}
+
+func TestWindow(t *testing.T) {
+	const closed = one + `rollout: {windows: [{from: "02:00", to: "03:00"}]},`
+	const held = "w-0 is held (WaitingForWindow)"
+	check[admit.Window](t, []row{
+		{"before it", closed, f.Given{newImage}, held},
+		{"in it", closed, f.Given{newImage, f.After(2 * time.Hour)}, "w-0 goes"},
+		{"as it closes", closed, f.Given{newImage, f.After(3 * time.Hour)}, held},
+		{"new content", closed + f.Password, f.Given{f.ChangeSecret, minute}, held},
+		{"what has begun", closed, f.Given{newImage, f.Drain("w-0")}, "w-0 goes"},
+		{"a repair", closed, f.Given{newImage, f.Unready("w-0")}, "w-0 goes"},
+		{"what interrupts nothing", closed, f.Given{newSidecar}, "w-0 goes"},
+		{"a request", closed, f.Given{f.Edit(`restarts: [{at: ` + start + `}]`)}, "w-0 goes"},
+		{"a renewal that can wait", closed + f.Token, f.Given{f.After(f.RenewalDue)}, held},
+		{"one that cannot", closed + f.Token, f.Given{f.After(f.Overdue)}, "w-0 goes"},
+		{"scaling down", closed, f.Given{f.Edit(`replicas: 0`)}, "w-0 goes"},
+	})
+}
+
+func TestOneZoneAtATime(t *testing.T) {
+	const spec = `rollout: {byZone: true},`
+	zones := f.Given{f.InZone("w-0", "a"), f.InZone("w-1", "b"), f.InZone("w-2", "a"), newImage}
+	check[admit.OneZoneAtATime](t, []row{
+		{"the first zone", spec, zones, "w-2 goes, w-1 waits, w-0 goes"},
+		{"not while another has one down", spec, append(zones[:4:4], f.Unready("w-1")), "w-2 waits, w-1 goes, w-0 waits"},
+		{"though its own may", spec, append(zones[:4:4], f.Unready("w-0")), "w-2 goes, w-1 waits, w-0 goes"},
+		{"only if asked", ``, zones, "w-2 goes, w-1 goes, w-0 goes"},
+	})
+}
