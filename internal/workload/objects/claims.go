@@ -13,6 +13,7 @@ import (
 	"github.com/podstead/podstead/internal/workload/plan"
 	"github.com/podstead/podstead/internal/workload/record"
 	"github.com/podstead/podstead/internal/workload/render"
+	"github.com/podstead/podstead/internal/workload/replication"
 )
 
 // Claims keeps the metadata and sizes of those that exist, and deletes what volumeRetention says. A new one comes with its pod.
@@ -52,7 +53,7 @@ func keepClaim(s *observe.State, found observe.Claim, of *observe.InstanceState)
 		out.Add(deleteClaim(found, "Deleted claim %s, which never got a volume of %s, to ask for the smaller size", found.Name, found.Spec.Resources.Requests.Storage()))
 	case of != nil && upToDate(s, found, of):
 		return Grow(found, s.ModelClaim(of.Target, found.Volume))
-	case found.Use == record.MarkedForDeletion && deletesWhenScaled(s, found) && !s.PodOf[found.Instance.Name].Live():
+	case found.Use == record.MarkedForDeletion && deletesWhenScaled(s, found) && !s.PodOf[found.Instance.Name].Live() && !replication.MustLeave(s, found.Instance.Name):
 		out.Add(deleteClaim(found, "Deleted claim %s, as volumeRetention.whenScaled is Delete", found.Name))
 	default:
 		return updateClaim(s, found, of)
