@@ -26,7 +26,8 @@ const (
 // full member that serves. It is nil if there is none for now.
 func Runner(s *observe.State, about string) *observe.Pod {
 	if s.Replication.Leader != nil {
-		if leader := s.CurrentLeader(); leader.Live() && leader.Name != about && !attempting(leader.Role.Record.Switchover) {
+		// With no command to hand over, a leader that is to leave can only take itself out.
+		if leader := s.CurrentLeader(); leader.Live() && (leader.Name != about || len(s.Replication.Switchover) == 0) && !attempting(leader.Role.Record.Switchover) {
 			return leader
 		}
 		return nil

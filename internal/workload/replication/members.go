@@ -164,7 +164,8 @@ func advanceMember(s *observe.State, m v1alpha1.Member) (out plan.Output) {
 
 func leaving(s *observe.State, m v1alpha1.Member) (out plan.Output) {
 	run := memberCommand(s, m, "leave", s.Replication.Leave)
-	if !MustLeave(s, m.Name) && (run.start != nil && m.Failure != nil || len(s.Wanted) == 0 && !run.done) {
+	leads := len(s.Replication.Switchover) > 0 && s.Leads(s.PodOf[m.Name]) && s.CurrentLeader() != nil
+	if !MustLeave(s, m.Name) && (run.start != nil && m.Failure != nil || leads || len(s.Wanted) == 0 && !run.done) {
 		// The user has taken it back, and the database has not let go.
 		return plan.Output{Members: inPhase(s, m.Name, v1alpha1.MemberJoined)}
 	}
