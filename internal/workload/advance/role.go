@@ -58,7 +58,7 @@ func withRole(s *observe.State, pod *observe.Pod) []plan.Step {
 	} else if role.Wanted != role.Labelled {
 		record.SetRole(changed, record.Role{Container: pod.Container(v1alpha1.MainContainer).ContainerID, Since: metav1.NewMicroTime(s.Now)})
 	}
-	if s.ProtectsAsLeader(pod) {
+	if s.EntersLeaderBudget(pod) {
 		changed.Labels[v1alpha1.LabelBudgeted] = render.BudgetedAsLeader
 	}
 	return []plan.Step{{Verb: plan.Patch, Base: pod.Pod, Object: changed}}
@@ -68,7 +68,7 @@ func withRole(s *observe.State, pod *observe.Pod) []plan.Step {
 func LabelLeaderForBudget(s *observe.State, op *Operation) (plan.Output, bool) {
 	pod := op.Instance.Pod
 	switch protected := s.ProtectsAsLeader(pod); {
-	case protected == pod.BudgetedAsLeader || !pod.Live():
+	case protected == pod.BudgetedAsLeader || !pod.Live() || protected && !s.EntersLeaderBudget(pod):
 	case protected:
 		moved := pod.DeepCopy()
 		moved.Labels[v1alpha1.LabelBudgeted] = render.BudgetedAsLeader

@@ -50,7 +50,7 @@ func Budget(s *observe.State) (out plan.Output) {
 
 // LeaderBudget makes, updates or deletes the one that has a drain wait for a switchover.
 func LeaderBudget(s *observe.State) (out plan.Output) {
-	switch wanted, found := render.LeaderBudget(s.Workload), s.LeaderBudget; {
+	switch wanted, found := wantedLeaderBudget(s), s.LeaderBudget; {
 	case s.SpecInvalid():
 	case wanted == nil && found != nil && s.Owns(found):
 		event := plan.Notef("DeletedBudget", "Deleted PodDisruptionBudget %s: the spec has no replication.switchover", found.Name)
@@ -64,6 +64,20 @@ func LeaderBudget(s *observe.State) (out plan.Output) {
 		out.Add(&plan.Task{Steps: []plan.Step{{Verb: plan.Patch, Base: found, Object: updated}}, NeedsFreshRead: s.Adopt(updated)})
 	}
 	return out
+}
+
+// wantedLeaderBudget needs every pod that it selects, or is about to. In a switchover, those are the old leader and the new.
+func wantedLeaderBudget(s *observe.State) *policyv1.PodDisruptionBudget {
+	budget, needed := render.LeaderBudget(s.Workload), s.InLeaderBudget()
+	if leader := s.Replication.Leading; leader != nil {
+		if needed++; leader.Role.Record.Switchover != nil && leader.Role.Record.Switchover.Candidate != "" {
+			needed++
+		}
+	}
+	if budget != nil {
+		budget.Spec.MinAvailable = new(intstr.FromInt(max(needed, 1)))
+	}
+	return budget
 }
 
 // reevaluate touches a budget that Kubernetes must evaluate again.

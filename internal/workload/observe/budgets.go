@@ -61,6 +61,25 @@ func (s *State) ProtectsAsLeader(pod *Pod) bool {
 	return s.Leads(pod) && pod.Serving && len(s.Replication.Switchover) > 0 && s.LeaderBudget != nil && !s.Alone(pod) && !s.UnderForeignBudget(pod)
 }
 
+// InLeaderBudget counts the pods that the leader's budget selects, apart from the leader: an old one is there until it can move back.
+func (s *State) InLeaderBudget() (others int) {
+	for _, pod := range s.PodOf {
+		if pod.BudgetedAsLeader && pod.Live() && !s.Leads(pod) {
+			others++
+		}
+	}
+	return others
+}
+
+// EntersLeaderBudget is true of a pod that belongs there, once that would still allow no eviction with it.
+func (s *State) EntersLeaderBudget(pod *Pod) bool {
+	if !s.ProtectsAsLeader(pod) {
+		return false
+	}
+	needed := s.LeaderBudget.Spec.MinAvailable
+	return s.InLeaderBudget() == 0 || needed != nil && needed.IntValue() > s.InLeaderBudget()
+}
+
 // Covering lists the budgets that select the pod, or would if it were labelled in. The list is not to be changed.
 func (s *State) Covering(pod *Pod) []*Budget {
 	misses := func(b *Budget) bool { return !b.Ours && !b.Selector.Matches(labels.Set(pod.Labels)) }
