@@ -3,6 +3,7 @@ package diff
 import (
 	"time"
 
+	"github.com/podstead/podstead/api/v1alpha1"
 	"github.com/podstead/podstead/internal/workload/observe"
 	"github.com/podstead/podstead/internal/workload/plan"
 	"github.com/podstead/podstead/internal/workload/render"
@@ -40,11 +41,20 @@ func requested(s *observe.State, c Change, counts func(at time.Time) bool) Chang
 	return c
 }
 
-// RequestedRebuild takes the place of all else that a pod lacks, so it comes last.
+// RequestedRebuild takes the place of all else that a pod lacks, so it comes after those.
 func RequestedRebuild(s *observe.State, c Change) Change {
 	if c.Instance.Rebuild {
 		c = Change{Instance: c.Instance, Target: c.Target, Kind: Remove}
 		c.because("a rebuild was asked for at %s", s.RebuildAsked(c.Instance.Name).UTC().Format(time.RFC3339))
+	}
+	return c
+}
+
+// LeftMember finishes the removal of an instance that was wanted again only after the database had let go of it.
+func LeftMember(s *observe.State, c Change) Change {
+	if s.Member(c.Instance.Name).Phase == v1alpha1.MemberLeft && !c.Instance.Rebuild {
+		c = Change{Instance: c.Instance, Target: c.Target, Kind: Remove}
+		c.because("it has left the database")
 	}
 	return c
 }
