@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"os"
+	"slices"
 	"strings"
 	"testing"
 	"time"
@@ -11,9 +12,11 @@ import (
 	appsv1 "k8s.io/api/apps/v1"
 	corev1 "k8s.io/api/core/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"sigs.k8s.io/controller-runtime/pkg/client/fake"
 	"sigs.k8s.io/yaml"
 
 	"github.com/podstead/podstead/api/v1alpha1"
+	"github.com/podstead/podstead/internal/workload/render"
 )
 
 // stalled is the undo of an adoption of db, with three replicas, as 0.1.0 stored it.
@@ -117,6 +120,28 @@ func TestAnUndoTakesAServingPodOnlyWhileAllOthersAreAvailable(t *testing.T) {
 	set.Generation = 1
 	if next := nextMove(set, podsIn("old, old, new broken", now), now); next.kind != moveWait {
 		t.Errorf("before any controller has seen the StatefulSet: %s", next.why)
+	}
+}
+
+func TestAnUndoFindsWhatReplicationMade(t *testing.T) {
+	u := stalled(t)
+	spec := &u.workload.Spec
+	u.workload.UID, spec.Replication = "workload", &v1alpha1.Replication{Leader: &v1alpha1.RoleProbe{}, Switchover: v1alpha1.Command{"move"}}
+	spec.Grants = []v1alpha1.Grant{{Name: "g", Secret: "s"}}
+	made := fake.NewClientBuilder().WithObjects(render.LeaderBudget(u.workload), render.PreparedSecret(u.workload, render.Templates(spec)[""].Grants()[0]))
+	for _, service := range render.Services(u.workload, nil) {
+		made.WithObjects(service)
+	}
+	u.client = made.Build()
+	if err := u.findLeftovers(t.Context()); err != nil {
+		t.Fatal(err)
+	}
+	var names []string
+	for _, left := range slices.Concat(u.leftovers.Services, u.leftovers.Budgets, u.leftovers.Secrets) {
+		names = append(names, left.Name)
+	}
+	if want := []string{"db-followers", "db-leader", "db-leader", "db.main.g.prepared"}; !slices.Equal(names, want) {
+		t.Errorf("it would delete %v, want %v", names, want)
 	}
 }
 

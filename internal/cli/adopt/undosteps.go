@@ -134,7 +134,8 @@ func (u *Undo) findLeftovers(ctx context.Context) error {
 		find(&policyv1.PodDisruptionBudgetList{}, &left.Budgets, u.plan.Budget),
 		find(&appsv1.ControllerRevisionList{}, &left.Revisions),
 	)
-	if err != nil || len(u.workload.Status.Grants) == 0 {
+	// The status lists a grant only once a pod has it, and one with rotation.prepare has a Secret before that.
+	if err != nil || len(u.workload.Status.Grants)+len(render.Templates(&u.workload.Spec)[""].Grants()) == 0 {
 		return err
 	}
 	return find(&corev1.SecretList{}, &left.Secrets)

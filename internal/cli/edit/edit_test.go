@@ -199,6 +199,8 @@ func TestUndo(t *testing.T) {
 	table{
 		"today's policy stays":            {from: policy + big(2), edit: undo(old + "provides: {db: 1}"), want: old + policy + big(2)},
 		"yesterday's does not return":     {from: "provides: {db: 1}", edit: undo(old + policy), want: old + "provides: {db: 1}"},
+		"replication stays":               {from: "replication: {leave: [new]}", edit: undo(old + "replication: {leave: [old]}"), want: old + "replication: {leave: [new]}"},
+		"a withdrawn rebuild stays so":    {edit: undo(old + `rebuilds: [{at: "2030-01-01T00:00:00Z", instance: w-1}]`), want: old},
 		"a volume does not shrink":        {from: large, edit: undo(old + small), want: old + large},
 		"nor does a template's":           {from: small + override, edit: undo(old + small), want: old + small + override},
 		"a new template stays":            {edit: undo(old + "instances: null"), want: old},
