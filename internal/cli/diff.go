@@ -23,6 +23,7 @@ import (
 	"github.com/podstead/podstead/internal/cli/overview"
 	"github.com/podstead/podstead/internal/workload/input"
 	"github.com/podstead/podstead/internal/workload/observe"
+	"github.com/podstead/podstead/internal/workload/render"
 	"github.com/podstead/podstead/internal/workload/rollout"
 )
 
@@ -92,6 +93,8 @@ type differ struct {
 	edits map[string]rollout.SourceEdits
 	// seen are the Workloads that have been judged, or will be.
 	seen sets.Set[client.ObjectKey]
+	// nodes is nil until a Workload needs them.
+	nodes map[string]*corev1.Node
 }
 
 func (d *differ) warn(format string, args ...any) {
@@ -250,9 +253,37 @@ func (d *differ) forecast(ctx context.Context, s *observe.Snapshot, live *v1alph
 			return rollout.Forecast{}, nil, err
 		}
 	}
+	if err := d.addNodes(ctx, s); err != nil {
+		return rollout.Forecast{}, nil, err
+	}
 	s.Services, s.Budgets, s.Secrets = observe.Pointers(services.Items), observe.Pointers(budgets.Items), observe.Pointers(secrets.Items)
 	forecast, contents := rollout.PreviewEdits(s, live, edits)
 	return forecast, contents, nil
+}
+
+// addNodes is for the zones that decide a rollout's order, and the cordons that decide who takes over from a leader.
+func (d *differ) addNodes(ctx context.Context, s *observe.Snapshot) error {
+	byZone := s.Workload.Spec.Rollout != nil && s.Workload.Spec.Rollout.ByZone
+	if len(s.Pods) == 0 || !byZone && len(render.ReplicationOf(s.Workload).Switchover) == 0 {
+		return nil
+	}
+	if d.nodes == nil {
+		var list corev1.NodeList
+		if err := d.List(ctx, &list); apierrors.IsForbidden(err) {
+			if byZone {
+				d.warn("the order of %s leaves out rollout.byZone: %v", s.Workload.Name, err)
+			}
+			return nil
+		} else if err != nil {
+			return err
+		}
+		d.nodes = map[string]*corev1.Node{}
+		for _, node := range observe.Pointers(list.Items) {
+			d.nodes[node.Name] = node
+		}
+	}
+	s.Nodes = d.nodes
+	return nil
 }
 
 // changedSpecFields compares the specs as the Go types write them, so that 1024Mi is 1Gi. live may be nil.

@@ -24,7 +24,7 @@ var containerKinds = map[render.ContainerKind]ContainerKind{
 func Summarise(workload *v1alpha1.Workload) Workload {
 	status := &workload.Status
 	described := Workload{
-		Namespace: workload.Namespace, Name: workload.Name, Instances: []Instance{},
+		Namespace: workload.Namespace, Name: workload.Name, Instances: []Instance{}, Leader: status.Leader,
 		Conditions: append([]metav1.Condition{}, status.Conditions...),
 		Replicas: Replicas{
 			Desired: ptr.Deref(workload.Spec.Replicas, 1), Ready: status.ReadyReplicas, Available: status.AvailableReplicas, Updated: status.UpdatedReplicas,
@@ -34,6 +34,9 @@ func Summarise(workload *v1alpha1.Workload) Workload {
 		described.rotating = max(described.rotating, int(sum.Pending))
 	}
 	holds := func(kind string) bool { return meta.IsStatusConditionTrue(status.Conditions, kind) }
+	reasonOf := func(kind string) string {
+		return ptr.Deref(meta.FindStatusCondition(status.Conditions, kind), metav1.Condition{}).Reason
+	}
 	decide := func(state State, kind string) {
 		described.State = state
 		if condition := meta.FindStatusCondition(status.Conditions, kind); condition != nil {
@@ -49,12 +52,19 @@ func Summarise(workload *v1alpha1.Workload) Workload {
 		decide(Stalled, v1alpha1.ConditionStalled)
 	case holds(v1alpha1.ConditionReconciling):
 		decide(Reconciling, v1alpha1.ConditionReconciling)
+	case !holds(v1alpha1.ConditionReady) && reasonOf(v1alpha1.ConditionReady) == v1alpha1.ReasonMultipleLeaders:
+		decide(NotReady, v1alpha1.ConditionReady)
 	case !holds(v1alpha1.ConditionReady):
 		decide(Held, v1alpha1.ConditionReady)
 	case holds(v1alpha1.ConditionDegraded):
 		decide(Degraded, v1alpha1.ConditionDegraded)
 	default:
 		decide(Ready, v1alpha1.ConditionReady)
+	}
+	// While it is false, Reconciling has a message only for what is held.
+	if held := meta.FindStatusCondition(status.Conditions, v1alpha1.ConditionReconciling); held != nil && held.Message != "" &&
+		slices.Contains([]State{Ready, Degraded, Held}, described.State) {
+		described.Held = &Cause{held.Reason, held.Message}
 	}
 	return described
 }
@@ -71,6 +81,11 @@ func Describe(s *observe.Snapshot) Workload {
 			}
 		}
 	}
+	for _, step := range preview.Steps {
+		if step.Action == rollout.ActionSwitchover {
+			next[step.Instance] = slices.Insert(next[step.Instance], 0, join(" to ", "first: hand over", step.To))
+		}
+	}
 	for _, seen := range diagnose.Inspect(s) {
 		each := describeInstance(&seen)
 		each.next = next[seen.Name]
@@ -82,6 +97,7 @@ func Describe(s *observe.Snapshot) Workload {
 func describeInstance(seen *diagnose.InstanceSummary) Instance {
 	described := Instance{
 		Name: seen.Name, Template: seen.Instance.Template, Ordinal: seen.Ordinal, Wanted: seen.Wanted, Updated: seen.Updated, Containers: []Container{},
+		ReplicationRole: seen.Role, RoleSince: seen.RoleSince.UTC(), Lagging: seen.Lagging, Member: seen.Member, Rebuilding: seen.Rebuilding,
 	}
 	if seen.Cause != "" {
 		described.Message = seen.Name + " " + seen.Cause
@@ -90,7 +106,7 @@ func describeInstance(seen *diagnose.InstanceSummary) Instance {
 	switch {
 	case pod == nil && seen.Offline:
 		described.State = Offline
-	case pod != nil && pod.DeletionTimestamp != nil:
+	case pod == nil && !seen.Wanted, pod != nil && pod.DeletionTimestamp != nil:
 		described.State = Stopping
 	case pod == nil || pod.Spec.NodeName == "":
 		described.State = Pending

@@ -2,6 +2,7 @@ package overview
 
 import (
 	"slices"
+	"time"
 
 	"github.com/podstead/podstead/api/v1alpha1"
 	"github.com/podstead/podstead/internal/workload/grant"
@@ -52,6 +53,17 @@ type WorkloadDiff struct {
 	Warnings  []string       `json:"warnings,omitempty"`
 	Instances []InstanceDiff `json:"instances"`
 	Objects   []ObjectDiff   `json:"objects,omitempty"`
+	Steps     []Step         `json:"steps,omitempty"`
+}
+
+// Step is a rollout.Step.
+type Step struct {
+	Action    rollout.Action `json:"action"`
+	Instance  string         `json:"instance,omitempty"`
+	To        string         `json:"to,omitempty"`
+	Container string         `json:"container,omitempty"`
+	Grant     string         `json:"grant,omitempty"`
+	Uncertain bool           `json:"uncertain,omitempty"`
 }
 
 // InstanceDiff is what is in store for one instance.
@@ -70,6 +82,7 @@ type Effect struct {
 	Fields     []string       `json:"fields,omitempty"`
 	Causes     []string       `json:"causes,omitempty"`
 	HeldBy     string         `json:"heldBy,omitempty"`
+	Until      time.Time      `json:"until,omitzero"`
 }
 
 // Rotation is a grant whose source would have other content or, unless it is Certain, might.
@@ -104,7 +117,8 @@ func (d Diff) Changes() bool {
 
 // Rotates reports whether the source of any grant would have other content, or might.
 func (w WorkloadDiff) Rotates() bool {
-	return slices.ContainsFunc(w.Instances, func(each InstanceDiff) bool { return len(each.Rotations) > 0 })
+	return slices.ContainsFunc(w.Instances, func(each InstanceDiff) bool { return len(each.Rotations) > 0 }) ||
+		slices.ContainsFunc(w.Steps, func(step Step) bool { return step.Action == rollout.ActionPrepare })
 }
 
 // reloads are the containers that get new content and keep running.
@@ -166,11 +180,14 @@ func (c WorkloadChange) Describe() WorkloadDiff {
 		}
 		described.Objects = append(described.Objects, ObjectDiff{Kind: object.Kind, Name: object.Name, Action: action})
 	}
+	for _, step := range c.Forecast.Steps {
+		described.Steps = append(described.Steps, Step(step))
+	}
 	return described
 }
 
 func effectOf(e rollout.Effect) Effect {
-	return Effect{Action: e.Action, Containers: e.Containers, Resizes: e.Resizes, Fields: e.Fields, Causes: e.Causes, HeldBy: e.HeldBy}
+	return Effect{Action: e.Action, Containers: e.Containers, Resizes: e.Resizes, Fields: e.Fields, Causes: e.Causes, HeldBy: e.HeldBy, Until: e.Until}
 }
 
 func sourceOf(ref grant.SourceRef) Source {

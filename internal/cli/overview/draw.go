@@ -54,7 +54,7 @@ func colourOf(state State) colour {
 	switch state {
 	case Ready, Serving, Running:
 		return green
-	case Stalled, NotServing, Failing:
+	case Stalled, NotReady, NotServing, Failing:
 		return red
 	case Offline, Exited:
 		return faint

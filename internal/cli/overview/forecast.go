@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+	"time"
 
 	"github.com/podstead/podstead/api/v1alpha1"
 	"github.com/podstead/podstead/internal/workload/plan"
@@ -14,7 +15,7 @@ const maxFieldsShown = 6
 
 var actionColours = map[rollout.Action]colour{
 	rollout.ActionNothing: faint, rollout.ActionPatch: green, rollout.ActionResize: green, rollout.ActionCreate: green,
-	rollout.ActionRestart: yellow, rollout.ActionReplace: red, rollout.ActionRemove: red,
+	rollout.ActionRestart: yellow, rollout.ActionReplace: red, rollout.ActionRemove: red, rollout.ActionRebuild: red,
 }
 
 // Tree draws each object that the diff covers. One of another namespace than this is marked so.
@@ -35,6 +36,9 @@ func (d Diff) Tree(namespace string, style Style) string {
 		}
 		for _, warning := range workload.Warnings {
 			root.notes = append(root.notes, note{red, "Warning: " + warning})
+		}
+		for i, step := range workload.Steps {
+			root.notes = append(root.notes, note{actionColours[step.Action], fmt.Sprintf("%d. %s", i+1, step)})
 		}
 		for _, each := range workload.Instances {
 			root.children = append(root.children, instanceDiffNode(each))
@@ -85,6 +89,21 @@ func instanceDiffNode(each InstanceDiff) node {
 	return n
 }
 
+// String is the step for a person.
+func (s Step) String() string {
+	switch s.Action {
+	case rollout.ActionSwitchover:
+		return join(" to ", "switchover from "+s.Instance, s.To)
+	case rollout.ActionFailover:
+		return "failover from " + s.Instance + ", as there is no replication.switchover"
+	case rollout.ActionJoin, rollout.ActionLeave:
+		return fmt.Sprintf("run replication.%s for %s", s.Action, s.Instance)
+	case rollout.ActionPrepare:
+		return fmt.Sprintf("run rotation.prepare of grant %s of %s%s", s.Grant, s.Container, when(s.Uncertain, ", if its key gets another value"))
+	}
+	return string(s.Action) + " " + s.Instance
+}
+
 func rotationNote(r Rotation) note {
 	source := r.Source.Kind + " " + r.Source.Name
 	switch {
@@ -127,7 +146,7 @@ func Fields(paths []string) string {
 func (e Effect) upcoming() string {
 	lead := "next"
 	if e.HeldBy != "" {
-		lead = "held by " + e.HeldBy
+		lead = "held by " + e.HeldBy + when(!e.Until.IsZero(), " until "+e.Until.Format(time.RFC3339))
 	}
 	return lead + ": " + e.action() + when(e.causes() != "", " ("+e.causes()+")")
 }

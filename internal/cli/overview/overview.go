@@ -2,6 +2,7 @@
 package overview
 
 import (
+	"slices"
 	"time"
 
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
@@ -23,6 +24,7 @@ const (
 	Degraded    State = "Degraded"
 	Reconciling State = "Reconciling"
 	Held        State = "Held"
+	NotReady    State = "NotReady"
 	Stalled     State = "Stalled"
 	Unobserved  State = "Unobserved"
 	Deleting    State = "Deleting"
@@ -57,11 +59,34 @@ type Workload struct {
 	Replicas   Replicas           `json:"replicas"`
 	Conditions []metav1.Condition `json:"conditions"`
 	Instances  []Instance         `json:"instances"`
+	// Leader is the instance that the operator last reported as leading.
+	Leader string `json:"leader,omitempty"`
+	// Held is set if nothing is under way, and an update is put off. The Workload may be Ready meanwhile.
+	Held *Cause `json:"held,omitempty"`
 	// Warnings are what needs a person, whether or not the operator has reported it.
 	Warnings []string `json:"warnings,omitempty"`
 
 	// rotating is the most instances that any one grant has yet to reach.
 	rotating int
+}
+
+// Instance is zero for a name that the Workload does not list.
+func (w *Workload) Instance(name string) Instance {
+	if i := slices.IndexFunc(w.Instances, func(each Instance) bool { return each.Name == name }); i >= 0 {
+		return w.Instances[i]
+	}
+	return Instance{}
+}
+
+// Cause is the reason and message of a condition.
+type Cause struct {
+	Reason  string `json:"reason"`
+	Message string `json:"message"`
+}
+
+// String is one line.
+func (c Cause) String() string {
+	return printable(join(": ", c.Reason, c.Message))
 }
 
 // Replicas counts the wanted instances.
@@ -85,6 +110,16 @@ type Instance struct {
 	Node       string      `json:"node,omitempty"`
 	CreatedAt  time.Time   `json:"createdAt,omitzero"`
 	Containers []Container `json:"containers"`
+
+	// ReplicationRole is that of its label, which it has had since RoleSince.
+	ReplicationRole v1alpha1.Role `json:"replicationRole,omitempty"`
+	RoleSince       time.Time     `json:"roleSince,omitzero"`
+	// Lagging is set for a follower that is not caught up with the leader.
+	Lagging bool `json:"lagging,omitempty"`
+	// Member is its phase in status.members.
+	Member v1alpha1.MemberPhase `json:"member,omitempty"`
+	// Rebuilding is set until its old pod and claims are gone.
+	Rebuilding bool `json:"rebuilding,omitempty"`
 
 	// next is what is still to be done to it. It is prose, and so not for scripts.
 	next []string

@@ -14,6 +14,12 @@ import (
 
 const progressCells = 20
 
+// memberPhases leaves out a full member, which is no news.
+var memberPhases = map[v1alpha1.MemberPhase]string{
+	v1alpha1.MemberFounding: "founding member", v1alpha1.MemberJoining: "joining", v1alpha1.MemberAdded: "not yet a full member",
+	v1alpha1.MemberLeaving: "leaving", v1alpha1.MemberLeft: "no longer a member",
+}
+
 // Tree draws each Workload with its instances, containers and grants.
 func (r Report) Tree(now time.Time, style Style) string {
 	var out strings.Builder
@@ -55,6 +61,9 @@ func workloadNode(w *Workload, now time.Time) node {
 	if w.State != Ready && w.Message != "" {
 		n.notes = append(n.notes, note{n.colour, w.Why()})
 	}
+	if w.Held != nil && w.Held.Message != w.Message {
+		n.notes = append(n.notes, note{yellow, w.Held.String()})
+	}
 	if degraded := meta.FindStatusCondition(w.Conditions, v1alpha1.ConditionDegraded); w.State != Degraded && meta.IsStatusConditionTrue(w.Conditions, v1alpha1.ConditionDegraded) &&
 		!strings.Contains(w.Message, degraded.Message) {
 		n.notes = append(n.notes, note{yellow, degraded.Reason + ": " + degraded.Message})
@@ -69,12 +78,16 @@ func workloadNode(w *Workload, now time.Time) node {
 
 // Why is the reason and message of the Workload's state, on one line.
 func (w *Workload) Why() string {
-	return printable(join(": ", w.Reason, w.Message))
+	return Cause{w.Reason, w.Message}.String()
 }
 
 func instanceNode(each *Instance, now time.Time) node {
 	n := node{label: each.Name, state: string(each.State), colour: colourOf(each.State)}
 	n.detail = join(", ",
+		string(each.ReplicationRole),
+		when(each.Lagging, "lagging"),
+		memberPhases[each.Member],
+		when(each.Rebuilding, "being rebuilt"),
 		when(each.Template != "", "template "+each.Template),
 		when(each.Node != "", "on "+each.Node),
 		when(!each.CreatedAt.IsZero(), "age "+span(each.CreatedAt, now)),

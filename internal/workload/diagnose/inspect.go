@@ -2,6 +2,8 @@ package diagnose
 
 import (
 	"slices"
+	"strconv"
+	"strings"
 	"time"
 
 	corev1 "k8s.io/api/core/v1"
@@ -27,6 +29,15 @@ type InstanceSummary struct {
 	Serving, Available, Draining bool
 	// Cause says why a wanted instance is not available, as the rest of a sentence that starts with its name.
 	Cause string
+
+	// Role is that of the pod's label, which it has had since RoleSince. Lagging is set for a follower that is not caught up.
+	Role      v1alpha1.Role
+	RoleSince time.Time
+	Lagging   bool
+	// Member is empty unless the status lists it.
+	Member v1alpha1.MemberPhase
+	// Rebuilding is set until its old pod and claims are gone.
+	Rebuilding bool
 
 	// Restarting are the containers that the node has yet to stop for a planned restart.
 	Restarting []string
@@ -60,7 +71,7 @@ func Inspect(snapshot *observe.Snapshot) []InstanceSummary {
 	}
 	for _, wanted := range s.Wanted {
 		summary := of(wanted.Instance)
-		summary.Wanted = true
+		summary.Wanted, summary.Rebuilding = true, wanted.Rebuild
 		summary.Updated = wanted.Pod.Live() && wanted.Pod.Template != nil && wanted.Pod.Template == s.Catalog.Current[wanted.Template]
 		if !summary.Available {
 			summary.Cause = Pod(s, wanted.Pod)
@@ -68,6 +79,14 @@ func Inspect(snapshot *observe.Snapshot) []InstanceSummary {
 	}
 	for _, each := range s.Offline {
 		of(each).Offline = true
+	}
+	for _, member := range s.Workload.Status.Members {
+		// One that has yet to leave may have nothing left but its name.
+		each := instance.Instance{Name: member.Name}
+		if ordinal, err := strconv.ParseInt(member.Name[strings.LastIndex(member.Name, "-")+1:], 10, 32); err == nil {
+			each.Ordinal = int32(ordinal)
+		}
+		of(each).Member = member.Phase
 	}
 
 	all := make([]InstanceSummary, 0, len(seen))
@@ -82,6 +101,9 @@ func summarise(s *observe.State, pod *observe.Pod) *InstanceSummary {
 	seen := &InstanceSummary{
 		Instance: pod.Instance, Pod: pod.Pod, Template: pod.Template,
 		Serving: pod.Serving, Available: pod.Available, Draining: pod.Draining(), Failing: map[string]string{},
+	}
+	if role := pod.Role; role != nil && role.Labelled != "" {
+		seen.Role, seen.RoleSince, seen.Lagging = role.Labelled, role.Record.Since.Time, role.Labelled == v1alpha1.RoleFollower && role.Lagging
 	}
 	for _, container := range slices.Concat(pod.Spec.InitContainers, pod.Spec.Containers) {
 		status := pod.Container(container.Name)

@@ -1,6 +1,8 @@
 package rollout
 
 import (
+	"time"
+
 	"github.com/podstead/podstead/api/v1alpha1"
 	"github.com/podstead/podstead/internal/workload/grant"
 	"github.com/podstead/podstead/internal/workload/plan"
@@ -18,7 +20,28 @@ const (
 	ActionReplace Action = "replace"
 	ActionCreate  Action = "create"
 	ActionRemove  Action = "remove"
+	ActionRebuild Action = "rebuild"
 )
+
+// The actions that only a Step has. A failover is the database's own, when its leader is stopped with no switchover.
+const (
+	ActionPrepare    Action = "prepare"
+	ActionJoin       Action = "join"
+	ActionLeave      Action = "leave"
+	ActionSwitchover Action = "switchover"
+	ActionFailover   Action = "failover"
+)
+
+// Step is a disruption, a new pod or a command.
+type Step struct {
+	Action   Action
+	Instance string
+	// To is the follower that a switchover is expected to choose. It is empty if none could take over.
+	To string
+	// Container and Grant say whose rotation.prepare runs. Uncertain is set if the values could not be compared.
+	Container, Grant string
+	Uncertain        bool
+}
 
 // Effect is what is done to one instance, and why.
 type Effect struct {
@@ -32,6 +55,8 @@ type Effect struct {
 	Causes []string
 	// HeldBy is what puts it off, if anything does: usually a field.
 	HeldBy string
+	// Until is when the window opens, if that is what it waits for.
+	Until time.Time
 }
 
 // Rotation is a grant whose content may come out different.
@@ -65,4 +90,7 @@ type Forecast struct {
 	Warnings  []string
 	Instances []InstanceForecast
 	Objects   []ObjectForecast
+	// Steps are in the order in which they get their turn. They leave out what waits for a person. But for
+	// rotation.prepare, there are none unless replication or rollout.byZone has a say in that order.
+	Steps []Step
 }

@@ -20,6 +20,7 @@ import (
 	"github.com/podstead/podstead/internal/workload/plan"
 	"github.com/podstead/podstead/internal/workload/record"
 	"github.com/podstead/podstead/internal/workload/render"
+	"github.com/podstead/podstead/internal/workload/replication"
 	"github.com/podstead/podstead/internal/workload/status"
 )
 
@@ -34,18 +35,22 @@ func Preview(snapshot *observe.Snapshot, live *v1alpha1.Workload, rewritten sets
 	v.membership = membershipFields(&v.live.Spec, &s.Workload.Spec)
 	forecast := Forecast{Objects: objectForecasts(s)}
 	if warning := diagnose.DeletedClaims(s); warning != "" {
-		forecast.Warnings = []string{warning}
+		v.warnings = []string{warning}
 	}
 	for _, wanted := range s.Wanted {
-		if wanted.Pod.Live() {
+		switch {
+		case wanted.Rebuild:
+			forecast.Instances = append(forecast.Instances, v.rebuild(wanted))
+		case wanted.Pod.Live():
 			forecast.Instances = append(forecast.Instances, v.update(wanted))
-		} else {
+		default:
 			forecast.Instances = append(forecast.Instances, v.creation(wanted))
 		}
 	}
 	for _, surplus := range slices.Backward(s.Surplus) {
 		forecast.Instances = append(forecast.Instances, v.removal(surplus))
 	}
+	forecast.Warnings, forecast.Steps = v.warnings, steps(s, v.changes)
 	return forecast
 }
 
@@ -61,9 +66,26 @@ type previewer struct {
 	updates   []diff.Detector
 	live      *v1alpha1.Workload
 	rewritten sets.Set[grant.SourceRef]
+	window    admit.Window
 	// replacing and membership keep answers that are the same for many instances.
 	replacing  map[[2]*render.Template][]string
 	membership []string
+
+	// changes are those that need no person.
+	changes  []diff.Change
+	warnings []string
+}
+
+const rebuildLoses = "its claims are deleted, with their data"
+
+func (v *previewer) rebuild(of *observe.InstanceState) InstanceForecast {
+	c, heldBy := diff.RequestedRebuild(v.s, diff.Change{Instance: of, Target: of.Target}), keptBy(of.Pod)
+	if !of.Pod.Live() {
+		c.Kind = diff.Create
+	} else if verdict := (admit.LeaderLast{}).Check(v.s, c); len(verdict.Findings) > 0 && verdict.Findings[0].Severity == plan.Stalled {
+		heldBy, v.warnings = "its role as leader", append(v.warnings, verdict.Findings[0].Message)
+	}
+	return v.unlessHeld(c, Effect{Action: ActionRebuild, Causes: append(c.Causes, rebuildLoses)}, heldBy)
 }
 
 func (v *previewer) creation(of *observe.InstanceState) InstanceForecast {
@@ -71,7 +93,11 @@ func (v *previewer) creation(of *observe.InstanceState) InstanceForecast {
 	if _, had := v.s.Recorded.Revisions[of.Name]; had {
 		effect = Effect{Action: ActionCreate, Causes: []string{"it has no running pod"}}
 	}
-	return unlessHeld(of, effect, keptBy(of.Pod))
+	heldBy := keptBy(of.Pod)
+	if finding := replication.StartOn(v.s, of); finding != nil && finding.Severity == plan.Stalled {
+		heldBy, v.warnings = "its claims", append(v.warnings, finding.Message)
+	}
+	return v.unlessHeld(diff.Change{Instance: of, Kind: diff.Create}, effect, heldBy)
 }
 
 func (v *previewer) removal(of *observe.InstanceState) InstanceForecast {
@@ -81,12 +107,16 @@ func (v *previewer) removal(of *observe.InstanceState) InstanceForecast {
 	} else if len(v.membership) > 0 {
 		effect = Effect{Action: ActionRemove, Fields: v.membership}
 	}
-	return unlessHeld(of, effect, keptBy(of.Pod))
+	return v.unlessHeld(diff.Change{Instance: of, Kind: diff.Remove}, effect, keptBy(of.Pod))
 }
 
-func unlessHeld(of *observe.InstanceState, effect Effect, by string) InstanceForecast {
+func (v *previewer) unlessHeld(c diff.Change, effect Effect, by string) InstanceForecast {
+	of := c.Instance
 	if effect.HeldBy = by; by != "" {
 		return InstanceForecast{Name: of.Name, Effect: Effect{Action: ActionNothing}, Held: []Effect{effect}}
+	}
+	if c.Kind != diff.None {
+		v.changes = append(v.changes, c)
 	}
 	return InstanceForecast{Name: of.Name, Effect: effect}
 }
@@ -99,7 +129,12 @@ func (v *previewer) update(of *observe.InstanceState) InstanceForecast {
 	} else if (admit.Manual{}).Check(s, now).Outcome == admit.Hold {
 		heldBy = "rollout.manual"
 	}
-	forecast := unlessHeld(of, v.effect(now), heldBy)
+	forecast := v.unlessHeld(now, v.effect(now), heldBy)
+	if heldBy == "" && v.waitsForWindow(now) {
+		whole := forecast.Effect
+		whole.HeldBy, whole.Until = "rollout.windows", render.NextWindow(s.Policy.Windows, s.Now)
+		forecast.Effect, forecast.Held = v.effect(v.outsideWindow(now)), []Effect{whole}
+	}
 	hold := func(by string, change diff.Change) {
 		effect := v.effect(change)
 		effect.HeldBy = by
@@ -110,6 +145,9 @@ func (v *previewer) update(of *observe.InstanceState) InstanceForecast {
 	} else if of.Target != current {
 		hold("rollout.paused", diff.Update(s, of, current, diff.Revision))
 	}
+	if slices.ContainsFunc(s.Workload.Spec.Rebuilds, func(r v1alpha1.Rebuild) bool { return r.Instance == of.Name && r.At.After(s.Now) }) {
+		forecast.Held = append(forecast.Held, Effect{Action: ActionRebuild, Causes: []string{rebuildLoses}, HeldBy: "rebuilds[].at"})
+	}
 	if forecast.Action != ActionReplace {
 		if scheduled := diff.Update(s, of, of.Target, diff.ScheduledRestarts); scheduled.Kind != diff.None {
 			hold("restarts[].at", scheduled)
@@ -117,6 +155,22 @@ func (v *previewer) update(of *observe.InstanceState) InstanceForecast {
 		forecast.Rotations = v.rotations(of, forecast.Action != ActionNothing)
 	}
 	return forecast
+}
+
+func (v *previewer) waitsForWindow(c diff.Change) bool {
+	return v.window.Check(v.s, c).Outcome == admit.Hold
+}
+
+// outsideWindow is the part of a change that does not wait with the rest, such as a restart that was asked for.
+func (v *previewer) outsideWindow(whole diff.Change) diff.Change {
+	if whole.Instance.Pod.Template != nil {
+		for _, fallback := range policy().detectors.Fallbacks {
+			if part := fallback(v.s, whole, v.updates); part.Kind != diff.None && !v.waitsForWindow(part) {
+				return part
+			}
+		}
+	}
+	return diff.Change{Instance: whole.Instance}
 }
 
 // keptBy names what keeps a pod from being disturbed, or is empty.
