@@ -95,3 +95,7 @@ func instanceNames(workload *v1alpha1.Workload) []string {
 	set, _ := edit.Instances(workload)
 	return edit.Names(set.Wanted)
 }
+
+func followerNames(workload *v1alpha1.Workload) []string {
+	return slices.DeleteFunc(instanceNames(workload), func(name string) bool { return name == workload.Status.Leader })
+}

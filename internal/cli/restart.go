@@ -26,10 +26,7 @@ func newRestart() *cobra.Command {
 		if err := refuseEmpty(command, "instance", "container"); err != nil {
 			return err
 		}
-		// The request is for the next whole second. Sent once that has come, it is never taken for one that
-		// is scheduled, about which the operator would say Ready.
-		asked := time.Now()
-		time.Sleep(time.Until(asked.Truncate(time.Second).Add(time.Second)))
+		asked := requestTime()
 
 		var at time.Time
 		var caveat string

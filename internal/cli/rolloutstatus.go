@@ -10,8 +10,6 @@ import (
 	"github.com/spf13/cobra"
 	corev1 "k8s.io/api/core/v1"
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
-	"k8s.io/apimachinery/pkg/api/meta"
-	utilnet "k8s.io/apimachinery/pkg/util/net"
 
 	"github.com/podstead/podstead/api/v1alpha1"
 	"github.com/podstead/podstead/internal/cli/overview"
@@ -28,12 +26,16 @@ const (
 	annotatePeriod = 2 * noticePeriod
 	// sourceRecheck is for a source that is changed back before the operator has seen it, which the status never shows.
 	sourceRecheck = time.Second
+	// exitWaitsForWindow lets a pipeline tell an update that is put off from one that has failed.
+	exitWaitsForWindow = 3
 )
 
 func newRolloutStatus() *cobra.Command {
 	command := &cobra.Command{
 		Use:   "status NAME",
 		Short: "Wait until a Workload is Ready and its rotations are done; fail if it is Stalled",
+		Long: `Exits with 0 once the Workload is Ready and its rotations are done, and with 1 if it is Stalled or time is up.
+Exits with 3 if what is left waits for one of rollout.windows, unless that opens within --timeout.`,
 	}
 	watch := command.Flags().BoolP("watch", "w", true, "wait; if false, say how it stands and fail unless it is done")
 	timeout := command.Flags().Duration("timeout", 0, "how long to wait; 0 is for ever")
@@ -54,7 +56,7 @@ func newRolloutStatus() *cobra.Command {
 			var recheck <-chan time.Time
 			now, err := t.progress(ctx, allow)
 			switch {
-			case said != "" && (utilnet.IsConnectionRefused(err) || utilnet.IsProbableEOF(err)):
+			case said != "" && apiServerRestarting(err):
 				// The API server is restarting, and the rollout outlasts that.
 			case err != nil:
 				return err
@@ -69,6 +71,8 @@ func newRolloutStatus() *cobra.Command {
 				switch {
 				case now.done():
 					return nil
+				case now.opens.After(time.Now()) && (!*watch || now.opens.After(began.Add(*timeout))):
+					return exitError{exitWaitsForWindow, fmt.Errorf("%s waits for the window that opens at %s; to wait with it, give a --timeout that ends later", t.name, now.opens.Format(time.RFC3339))}
 				case !*watch:
 					return exitError{code: 1}
 				case len(now.rotations) > 0:
@@ -90,6 +94,16 @@ func newRolloutStatus() *cobra.Command {
 type progress struct {
 	overview.Workload
 	rotations []rollout.ContentChange
+	// opens is zero unless all that is left waits for a window.
+	opens time.Time
+}
+
+func progressOf(workload *v1alpha1.Workload, rotations []rollout.ContentChange) progress {
+	p := progress{Workload: overview.Summarise(workload), rotations: rotations}
+	if p.Held != nil && p.Held.Reason == v1alpha1.ReasonWaitingForWindow && workload.Spec.Rollout != nil {
+		p.opens = render.NextWindow(workload.Spec.Rollout.Windows, time.Now())
+	}
+	return p
 }
 
 func (p progress) idle() bool {
@@ -102,17 +116,19 @@ func (p progress) awaited() int {
 }
 
 func (p progress) done() bool {
-	return p.idle() && p.awaited() < 0
+	return p.idle() && p.awaited() < 0 && p.opens.IsZero()
 }
 
 func (p progress) String() string {
 	why := p.Why()
-	if i := p.awaited(); i >= 0 {
+	if !p.opens.IsZero() {
+		why = p.Held.String()
+	} else if i := p.awaited(); i >= 0 {
 		why = fmt.Sprintf("%s has yet to get the new content of %s", grantIn(p.rotations[i]), p.rotations[i].Source)
 	} else if len(p.rotations) > 0 {
 		why += fmt.Sprintf("; rollout.manual is set, so %s keeps the old content of %s until you delete the pod", grantIn(p.rotations[0]), p.rotations[0].Source)
-	} else if held := meta.FindStatusCondition(p.Conditions, v1alpha1.ConditionReconciling); p.idle() && held != nil && held.Reason == v1alpha1.ReasonWaitingForManualRestart {
-		why += "; " + held.Message
+	} else if p.idle() && p.Held != nil && p.Held.Reason == v1alpha1.ReasonWaitingForManualRestart {
+		why += "; " + p.Held.Message
 	}
 	return fmt.Sprintf("%d of %d updated, %d available; %s", p.Replicas.Updated, p.Replicas.Desired, p.Replicas.Available, why)
 }
@@ -127,8 +143,8 @@ func (t target) progress(ctx context.Context, allow func(time.Duration)) (progre
 	if err != nil {
 		return progress{}, err
 	}
-	now := progress{Workload: overview.Summarise(workload)}
-	if !now.idle() {
+	now := progressOf(workload, nil)
+	if !now.done() {
 		return now, nil
 	}
 	if now.rotations, err = t.pendingRotations(ctx, workload); apierrors.IsForbidden(err) {
@@ -142,8 +158,7 @@ func (t target) progress(ctx context.Context, allow func(time.Duration)) (progre
 	}
 	// A rotation may have begun meanwhile, and left its instance not yet serving.
 	workload, err = t.workload(ctx)
-	now.Workload = overview.Summarise(workload)
-	return now, err
+	return progressOf(workload, now.rotations), err
 }
 
 // restartsOnChange is true if a pod follows sources by digests that only the operator can check.

@@ -6,7 +6,6 @@ import (
 	"time"
 
 	corev1 "k8s.io/api/core/v1"
-	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
 	"github.com/podstead/podstead/api/v1alpha1"
 )
@@ -30,23 +29,14 @@ func Restart(workload *v1alpha1.Workload, pods []corev1.Pod, instanceName, conta
 	if container != "" && !slices.Contains(Containers(spec), container) {
 		return time.Time{}, unknown(workload, "long-running container", container, Containers(spec))
 	}
-	if slices.Contains(spec.OfflineInstances, instanceName) {
-		return time.Time{}, fmt.Errorf("%s is offline, so nothing in it runs", instanceName)
-	}
 	if instanceName != "" {
-		set, err := Instances(workload)
-		if err != nil {
+		if err := running(workload, instanceName); err != nil {
 			return time.Time{}, err
-		}
-		if _, ok := named(set.Wanted, instanceName); !ok {
-			return time.Time{}, unknown(workload, "instance", instanceName, Names(set.Wanted))
 		}
 	}
 
-	// Only what started strictly before a whole second restarts, and our clock may be behind a node's.
 	request := v1alpha1.Restart{Instance: instanceName, Container: container}
-	latest := slices.MaxFunc(append(starts(request, pods), now), time.Time.Compare)
-	request.At = metav1.NewTime(latest.Truncate(time.Second).Add(time.Second))
+	request.At = after(append(starts(request, pods), now)...)
 
 	spec.Restarts = slices.DeleteFunc(spec.Restarts, func(old v1alpha1.Restart) bool {
 		superseded := !old.At.After(request.At.Time) && matches(instanceName, old.Instance) && matches(container, old.Container)
