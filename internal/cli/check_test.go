@@ -112,3 +112,12 @@ func TestRenderPrintsObjectsThatCanBeReadBack(t *testing.T) {
 		}
 	}
 }
+
+func TestRenderPrintsTheLeadersObjects(t *testing.T) {
+	const replicated = `{apiVersion: podstead.dev/v1alpha1, kind: Workload, metadata: {name: w}, spec: {image: i, memory: 1Gi, cpu: 1, replicas: 2, provides: {db: 5432},
+  replication: {leader: {httpGet: {port: db}}, switchover: [move], join: [add], leave: [remove]}}}`
+	code, out, errOut := withoutCluster(t, "---\n"+replicated, "render", "-f", "-")
+	if code != 0 || strings.Count(out, "name: w-leader\n") != 2 || !strings.Contains(out, "name: w-followers\n") || !strings.Contains(out, "value: w-0,w-1\n") {
+		t.Errorf("exit %d:\n%s%s", code, out, errOut)
+	}
+}

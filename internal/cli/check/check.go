@@ -174,6 +174,8 @@ func checkAlone(document input.Document, request Request, relatedObjects related
 	}
 	s.checkSizes(containers)
 	s.checkBudget()
+	s.checkReplication()
+	s.checkZoneSpread()
 	s.checkNodePorts()
 	s.checkServices(relatedObjects.selectors)
 	// The scheduler is never shown a pod that the API server refuses.

@@ -134,14 +134,20 @@ func derivedNames(workload *v1alpha1.Workload, templates map[string]*render.Temp
 		}
 		settings := orZero(workload.Spec.Service)
 		for _, service := range render.Services(workload, instances.Wanted) {
-			if service.Name == settings.HeadlessName {
+			switch service.Name {
+			case settings.HeadlessName:
 				add(kindService, service.Name, "spec.service.headlessName")
-			} else {
+			case render.LeaderName(workload.Name), render.FollowersName(workload.Name):
+				add(kindService, service.Name, "spec.replication.leader")
+			default:
 				add(kindService, service.Name, "metadata.name")
 			}
 		}
 		if render.Budget(workload) != nil {
 			add(kindBudget, workload.Name, "spec.pod.disruptionBudget")
+		}
+		if budget := render.LeaderBudget(workload); budget != nil {
+			add(kindBudget, budget.Name, "spec.replication.switchover")
 		}
 		if settings.ClusterIP != "" && render.HasMainService(workload) {
 			more = more && yield(name{kind: kindAddress, name: settings.ClusterIP}, "spec.service.clusterIP")
