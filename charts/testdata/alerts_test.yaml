@@ -74,3 +74,26 @@ tests:
           - {labels: '{alertname="PodsteadWorkloadStalled",workload="stalled"}', value: 1}
           - {labels: '{alertname="PodsteadWorkloadDegraded",workload="degraded"}', value: 1}
           - {labels: '{alertname="PodsteadInstancesNotReady",workload="short"}', value: 1}
+
+  - name: replication
+    interval: 1m
+    input_series:
+      - *leader
+      - {series: 'podstead_workload_leaders{workload="healthy"}', values: 1+0x20}
+      - {series: 'podstead_workload_leaders{workload="electing"}', values: 1+0x8 0 0 1+0x9}
+      - {series: 'podstead_workload_leaders{workload="handing-over"}', values: 1+0x9 2 1+0x9}
+      - {series: 'podstead_workload_leaders{workload="split"}', values: 1+0x5 2+0x14}
+      # The operator's leader changes half way.
+      - {series: 'podstead_workload_leaders{workload="headless",pod="a"}', values: 1+0x5 0+0x2 stale}
+      - {series: 'podstead_workload_leaders{workload="headless",pod="b"}', values: _x9 0+0x11}
+      - {series: 'podstead_workload_command_failing{workload="healthy"}', values: 0+0x20}
+      - {series: 'podstead_workload_command_failing{workload="retried"}', values: 0+0x7 1+0x3 0+0x8}
+      - {series: 'podstead_workload_command_failing{workload="refused"}', values: 0+0x3 1+0x16}
+    promql_expr_test:
+      - {expr: *firing, eval_time: 5m, exp_samples: []}
+      - expr: *firing
+        eval_time: 10m
+        exp_samples:
+          - {labels: '{alertname="PodsteadNoLeader",workload="headless"}', value: 1}
+          - {labels: '{alertname="PodsteadMultipleLeaders",workload="split"}', value: 1}
+          - {labels: '{alertname="PodsteadCommandFailing",workload="refused"}', value: 1}

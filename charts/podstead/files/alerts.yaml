@@ -43,6 +43,28 @@ groups:
         annotations:
           summary: A disruption budget keeps a pod from being replaced.
           description: A pod in {{ $labels.namespace }} has waited for 30 minutes. Its events name the budget.
+      # An election, or a first start, takes less than this.
+      - alert: PodsteadNoLeader
+        expr: max by (namespace, workload) (podstead_workload_leaders) == 0
+        for: 2m
+        labels: {severity: critical}
+        annotations:
+          summary: No instance of a database leads.
+          description: The leader's Service of {{ $labels.namespace }}/{{ $labels.workload }} has no endpoint, so writes fail. See the database's logs.
+      - alert: PodsteadMultipleLeaders
+        expr: max by (namespace, workload) (podstead_workload_leaders) > 1
+        for: 1m
+        labels: {severity: critical}
+        annotations:
+          summary: Several instances of a database say that they lead.
+          description: "None gets the leader's traffic, and their data may diverge. `podstead status -n {{ $labels.namespace }} {{ $labels.workload }}` names them."
+      - alert: PodsteadCommandFailing
+        expr: max by (namespace, workload) (podstead_workload_command_failing) == 1
+        for: 5m
+        labels: {severity: warning}
+        annotations:
+          summary: A command for a switchover, a change of members or a rotation keeps failing.
+          description: "`podstead status -n {{ $labels.namespace }} {{ $labels.workload }}` says which, and gives its exit code."
       - alert: PodsteadWorkloadStalled
         expr: max by (namespace, workload) (podstead_workload_condition{condition="Stalled"}) == 1
         for: 5m

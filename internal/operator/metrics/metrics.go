@@ -60,7 +60,7 @@ type collector struct {
 }
 
 func (collector) Describe(descriptions chan<- *prometheus.Desc) {
-	for _, each := range []*prometheus.Desc{conditionHolds, instances, grantExpiry, rotationsTotal, evictionsBlocked, evictionsWaiting} {
+	for _, each := range []*prometheus.Desc{conditionHolds, instances, grantExpiry, rotationsTotal, evictionsBlocked, evictionsWaiting, leaders, commandFailing} {
 		descriptions <- each
 	}
 }
@@ -77,6 +77,7 @@ func (c collector) Collect(samples chan<- prometheus.Metric) {
 		workload := &workloads.Items[i]
 		out, counted := series{samples, Of(workload)}, c.counters.read(Of(workload))
 		out.status(workload)
+		out.replication(workload)
 		out.evictions(counted)
 		// Zeros let increase() see the first of each.
 		if len(workload.Status.Grants) > 0 || len(counted.rotations) > 0 {
@@ -106,11 +107,7 @@ func (s series) add(metric *prometheus.Desc, kind prometheus.ValueType, value in
 func (s series) status(workload *v1alpha1.Workload) {
 	status := &workload.Status
 	for _, condition := range conditions {
-		var holds int64
-		if meta.IsStatusConditionTrue(status.Conditions, condition) {
-			holds = 1
-		}
-		s.add(conditionHolds, prometheus.GaugeValue, holds, condition)
+		s.add(conditionHolds, prometheus.GaugeValue, oneIf(meta.IsStatusConditionTrue(status.Conditions, condition)), condition)
 	}
 	s.add(instances, prometheus.GaugeValue, int64(ptr.Deref(workload.Spec.Replicas, 1)), "wanted")
 	s.add(instances, prometheus.GaugeValue, int64(status.ReadyReplicas), "ready")
