@@ -19,7 +19,7 @@ PACKAGES = ./test/workload ./test/cli ./test/conformance ./test/simulation $(fil
 JOBS = $(shell expr $$(nproc) + 1)
 GO_TEST = go test -exec '"$(CURDIR)/hack/as-root"' -count=1 -vet=off -parallel=8 -timeout=20m $(TESTFLAGS)
 
-.PHONY: build help dist test-package demo test-quick test test-system test-stock test-upgrade test-install test-cgroup2 test-mutants test-zones test-faults test-race fuzz bench bench-scale generate lint demo-image operator peer previous node-tools test-tools notice
+.PHONY: build help dist test-package demo test-quick test test-system test-stock test-upgrade test-databases test-install test-cgroup2 test-mutants test-zones test-faults test-race fuzz bench bench-scale generate lint demo-image operator peer previous node-tools test-tools notice
 .NOTPARALLEL:
 
 build: notice ## Builds bin/podstead
@@ -58,6 +58,10 @@ test-upgrade: previous test-tools build operator ## Upgrades from release 0.1.0 
 	go build -o bin/etcd go.etcd.io/etcd/server/v3
 	PODSTEAD_CLUSTER= $(GO_TEST) ./test/upgrade
 	PODSTEAD_CLUSTER=stock $(GO_TEST) ./test/upgrade
+
+test-databases: node-tools build ## Runs the replicated databases in examples/ under a writing client. TESTFLAGS=-rollouts=20 runs more
+	hack/install databases
+	PODSTEAD_DATABASES=1 go test -exec '"$(CURDIR)/hack/as-root"' -count=1 -vet=off -timeout=2h -v ./test/databases $(TESTFLAGS)
 
 test-install: test-tools demo-image peer ## Runs the end-to-end tests with the last commit as `go install` builds it
 	hack/install git

@@ -42,7 +42,11 @@ func BusyboxLayer(t testing.TB) v1.Layer {
 // their own paths, and every shared library that those files load.
 func Installed(t testing.TB, paths ...string) v1.Layer {
 	t.Helper()
-	var files []File
+	return Layer(t, installedFiles(t, paths...)...)
+}
+
+func installedFiles(t testing.TB, paths ...string) (files []File) {
+	t.Helper()
 	loaded := map[string]bool{}
 	for _, root := range paths {
 		check(t, filepath.WalkDir(root, func(path string, entry fs.DirEntry, err error) error {
@@ -62,7 +66,7 @@ func Installed(t testing.TB, paths ...string) v1.Layer {
 			return nil
 		}))
 	}
-	return Layer(t, files...)
+	return files
 }
 
 func libraries(t testing.TB, program string) (files []File) {

@@ -1,0 +1,121 @@
+# Three etcd members with mutual TLS. See docs/guides/etcd.md.
+apiVersion: podstead.dev/v1alpha1
+kind: SecretClass
+metadata:
+  name: etcd
+spec:
+  # Any certificate from this CA may read and write every key, so etcd shares it with nothing else.
+  allowedNamespaces:
+    matchLabels: {etcd-access: "true"}
+  autoTls:
+    ca: {secretName: etcd-ca, autoGenerate: true}
+---
+apiVersion: podstead.dev/v1alpha1
+kind: Workload
+metadata:
+  name: etcd
+spec:
+  replicas: 3
+  image: localhost/etcd:3.4   # built from the Containerfile beside this file
+  command: [sh, /scripts/start]
+  memory: 512Mi
+  cpu: 100m
+  provides: {client: 2379, peer: 2380, metrics: 2381}
+  env:
+    - {name: POD, valueFrom: {fieldRef: {fieldPath: metadata.name}}}
+    - {name: NAMESPACE, valueFrom: {fieldRef: {fieldPath: metadata.namespace}}}
+    - {name: DOMAIN, value: etcd-headless.$(NAMESPACE).svc}
+    - {name: ETCDCTL_ENDPOINTS, value: "https://127.0.0.1:2379"}
+    - {name: ETCDCTL_CACERT, value: /tls/ca.crt}
+    - {name: ETCDCTL_CERT, value: /tls/tls.crt}
+    - {name: ETCDCTL_KEY, value: /tls/tls.key}
+  hardening: {user: 999, group: 999}
+  probes:
+    # /health reads through the quorum, so a member that is ready has also caught up.
+    readiness: {httpGet: {path: /health, port: metrics}, periodSeconds: 2, timeoutSeconds: 2}
+  lifecycle:
+    preStop: {exec: {command: [sh, /scripts/pre-stop]}}
+  volumes:
+    - {name: data, size: 8Gi, mountPath: /data}
+  volumeRetention: {whenScaled: Delete}   # etcd never takes back the data of a member that has left
+  grants:
+    - {name: scripts, configMap: etcd-scripts, mountPath: /scripts}
+    # A renewal restarts the member, because etcd reads ca.crt only when it starts.
+    - {name: tls, secretClass: etcd, scope: [pod, service, localhost], lifetime: 360h, mountPath: /tls}
+  replication:
+    leader: {exec: {command: [sh, /scripts/leads]}}
+    switchover: [sh, /scripts/switchover, $(CANDIDATE)]
+    join: [sh, /scripts/join, $(MEMBER)]
+    joined: [sh, /scripts/joined, $(MEMBER)]
+    leave: [sh, /scripts/leave, $(MEMBER)]
+  pod:
+    disruptionBudget: {maxUnavailable: 1}
+---
+apiVersion: v1
+kind: ConfigMap
+metadata:
+  name: etcd-scripts
+data:
+  common: |
+    set -eu
+    peer_url() { echo "https://$1.$DOMAIN:2380"; }
+    # Sets id, which is empty for a stranger, and learner. A member has no name until it has started, so this goes by URL.
+    find_member() {
+      members=$(etcdctl member list)
+      id=$(echo "$members" | grep -F " $(peer_url "$1")," | cut -d, -f1)
+      learner=$(echo "$members" | grep -F " $(peer_url "$1")," | cut -d, -f6 | tr -d ' ')
+    }
+
+  start: |
+    . /scripts/common
+    # etcd ignores the --initial flags once it has data.
+    cluster= state=existing
+    for member in $(echo "$PODSTEAD_MEMBERS" | tr , ' '); do
+      cluster=$cluster${cluster:+,}$member=$(peer_url "$member")
+    done
+    if [ "$PODSTEAD_FOUNDER" = true ]; then state=new; fi
+    # Without --pre-vote, a member that returns can depose a healthy leader.
+    exec etcd --name "$POD" --data-dir /data/etcd --logger zap \
+      --pre-vote --election-timeout 2000 --auto-compaction-retention 1h \
+      --initial-cluster "$cluster" --initial-cluster-state "$state" --initial-cluster-token "$DOMAIN" \
+      --listen-metrics-urls http://0.0.0.0:2381 \
+      --listen-client-urls https://0.0.0.0:2379 --advertise-client-urls "https://$POD.$DOMAIN:2379" \
+      --client-cert-auth --trusted-ca-file /tls/ca.crt --cert-file /tls/tls.crt --key-file /tls/tls.key \
+      --listen-peer-urls https://0.0.0.0:2380 --initial-advertise-peer-urls "$(peer_url "$POD")" \
+      --peer-client-cert-auth --peer-trusted-ca-file /tls/ca.crt --peer-cert-file /tls/tls.crt --peer-key-file /tls/tls.key
+
+  leads: |
+    [ "$(etcdctl endpoint status | cut -d, -f5)" = " true" ]
+
+  switchover: |
+    . /scripts/common
+    find_member "$1"
+    etcdctl move-leader "$id"
+
+  join: |
+    . /scripts/common
+    find_member "$1"
+    # A learner has no vote, so one that never starts cannot cost the quorum.
+    [ -n "$id" ] || etcdctl member add "$1" --learner --peer-urls "$(peer_url "$1")"
+
+  joined: |
+    . /scripts/common
+    find_member "$1"
+    # etcd refuses until the learner has caught up.
+    [ "$learner" = false ] || etcdctl member promote "$id"
+
+  leave: |
+    . /scripts/common
+    find_member "$1"
+    [ -z "$id" ] || etcdctl member remove "$id"
+
+  # For a pod that is deleted, or whose node shuts down: the operator has had no chance to switch over.
+  pre-stop: |
+    . /scripts/common
+    sh /scripts/leads || exit 0
+    for id in $(etcdctl member list | grep ', false$' | grep -vF ", $POD," | cut -d, -f1); do
+      if etcdctl move-leader "$id"; then
+        # This member forwards writes until the Service has followed.
+        exec sleep 2
+      fi
+    done

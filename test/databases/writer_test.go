@@ -1,0 +1,120 @@
+package databases
+
+import (
+	"context"
+	"fmt"
+	"slices"
+	"sync"
+	"time"
+)
+
+const (
+	writePeriod = 20 * time.Millisecond
+	// writeTimeout is also about what a write that gets no answer adds to the time without writes.
+	writeTimeout = time.Second
+)
+
+// session is a connection to one server.
+type session interface {
+	// write returns nil only if the database has acknowledged the number.
+	write(ctx context.Context, n int) error
+	// read returns the numbers that this very server has.
+	read(ctx context.Context) ([]string, error)
+	close()
+}
+
+// writer writes rising numbers, and connects anew after any failure.
+type writer struct {
+	dial func(ctx context.Context, ip string) (session, error)
+	next int
+
+	mu           sync.Mutex
+	acknowledged []int
+	last         time.Time
+	longestGap   time.Duration
+	failures     int
+	lastFailure  error
+}
+
+func (w *writer) start(ctx context.Context, ip string) (stop func()) {
+	w.last, w.longestGap, w.failures = time.Time{}, 0, 0
+	ctx, cancel := context.WithCancel(ctx)
+	var running sync.WaitGroup
+	running.Go(func() {
+		var open session
+		for tick := time.Tick(writePeriod); ctx.Err() == nil; <-tick {
+			open = w.writeNext(context.WithoutCancel(ctx), open, ip)
+		}
+		if open != nil {
+			open.close()
+		}
+	})
+	return func() { cancel(); running.Wait() }
+}
+
+func (w *writer) writeNext(ctx context.Context, open session, ip string) session {
+	ctx, cancel := context.WithTimeout(ctx, writeTimeout)
+	defer cancel()
+	var err error
+	if open == nil {
+		open, err = w.dial(ctx, ip)
+	}
+	if err == nil {
+		w.next++
+		if err = open.write(ctx, w.next); err != nil {
+			open.close()
+		}
+	}
+	w.mu.Lock()
+	defer w.mu.Unlock()
+	if err != nil {
+		w.failures, w.lastFailure = w.failures+1, err
+		return nil
+	}
+	if !w.last.IsZero() {
+		w.longestGap = max(w.longestGap, time.Since(w.last))
+	}
+	w.acknowledged, w.last = append(w.acknowledged, w.next), time.Now()
+	return open
+}
+
+func (f *fixture) awaitWrites() {
+	f.t.Helper()
+	w, since := f.writer, time.Now()
+	f.Eventually("a write through "+f.name+"-leader", func(context.Context) error {
+		w.mu.Lock()
+		defer w.mu.Unlock()
+		if w.last.Before(since) {
+			return fmt.Errorf("the last failure was: %w", w.lastFailure)
+		}
+		return nil
+	})
+}
+
+// expectEveryWrite looks in each instance, and also for the writes of earlier scenarios.
+func (f *fixture) expectEveryWrite() {
+	f.t.Helper()
+	for _, instance := range f.instances() {
+		ip := f.ip(instance)
+		f.Eventually(instance+" to have every acknowledged write", func(ctx context.Context) error {
+			open, err := f.db.dial(ctx, ip)
+			if err != nil {
+				return err
+			}
+			defer open.close()
+			stored, err := open.read(ctx)
+			if err != nil {
+				return err
+			}
+			slices.Sort(stored)
+			lost := slices.DeleteFunc(slices.Clone(f.writer.acknowledged), func(n int) bool {
+				_, found := slices.BinarySearch(stored, fmt.Sprint(n))
+				return found
+			})
+			if len(lost) > 0 {
+				return fmt.Errorf("it lacks %d, from %d to %d", len(lost), lost[0], lost[len(lost)-1])
+			}
+			return nil
+		})
+	}
+}
