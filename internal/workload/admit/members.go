@@ -42,7 +42,7 @@ func (g *OneMemberAtATime) Check(s *observe.State, c diff.Change) Verdict {
 		return allowIf(len(s.Wanted) == 0)
 	case c.Kind == diff.Remove && replication.MustLeave(s, name) && phase != v1alpha1.MemberLeaving:
 		// A database that is whole should grow before it shrinks.
-		return allowIf(!g.taken && other.Name == "" && (replication.NextToJoin(s) == nil || !c.Instance.Pod.Healthy))
+		return allowIf(!g.taken && other.Name == "" && replication.NextToLeave(s) == "" && (replication.NextToJoin(s) == nil || !c.Instance.Pod.Healthy))
 	case c.Updates() && c.NeedsDrain() && !c.Urgent && !c.Instance.Pod.Draining():
 		return allowIf(other.Phase != v1alpha1.MemberLeaving)
 	}

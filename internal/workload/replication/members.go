@@ -99,13 +99,20 @@ func MustLeave(s *observe.State, name string) bool {
 	return founded && phase != "" && phase != v1alpha1.MemberLeft && (of == nil && len(s.Wanted) > 0 || of != nil && of.Rebuild)
 }
 
-// nextChange leaves a member that has a pod to the gates, and to Leave.
+// NextToLeave is a member with no pod whose turn it is, or empty. One that has a pod is left to the gates, and to Leave.
+func NextToLeave(s *observe.State) string {
+	for _, m := range s.Workload.Status.Members {
+		if MustLeave(s, m.Name) && m.Phase != v1alpha1.MemberLeaving && !s.PodOf[m.Name].Live() && Changing(s, m.Name).Name == "" {
+			return m.Name
+		}
+	}
+	return ""
+}
+
 func nextChange(s *observe.State) []v1alpha1.Member {
 	members := s.Workload.Status.Members
-	for _, m := range members {
-		if MustLeave(s, m.Name) && m.Phase != v1alpha1.MemberLeaving && !s.PodOf[m.Name].Live() && Changing(s, m.Name).Name == "" {
-			return inPhase(s, m.Name, v1alpha1.MemberLeaving)
-		}
+	if next := NextToLeave(s); next != "" {
+		return inPhase(s, next, v1alpha1.MemberLeaving)
 	}
 	joining := slices.ContainsFunc(members, func(m v1alpha1.Member) bool { return m.Phase == v1alpha1.MemberJoining })
 	if next := NextToJoin(s); next != nil && !joining && Changing(s, "").Name == "" {
