@@ -5,6 +5,7 @@ import (
 	"github.com/podstead/podstead/internal/workload/diff"
 	"github.com/podstead/podstead/internal/workload/observe"
 	"github.com/podstead/podstead/internal/workload/plan"
+	"github.com/podstead/podstead/internal/workload/replication"
 )
 
 // MaxUnavailable holds updates to rollout.maxUnavailable.
@@ -50,7 +51,7 @@ type EnoughRemain struct {
 // Check implements Gate.
 func (g *EnoughRemain) Check(s *observe.State, c diff.Change) Verdict {
 	pod := c.Instance.Pod
-	if c.Kind != diff.Remove || !pod.Healthy {
+	if c.Kind != diff.Remove || !pod.Healthy || replication.PastWaiting(s, pod.Name) {
 		return allow()
 	}
 	if !g.opened {

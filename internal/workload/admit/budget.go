@@ -9,6 +9,7 @@ import (
 	"github.com/podstead/podstead/internal/workload/diagnose"
 	"github.com/podstead/podstead/internal/workload/diff"
 	"github.com/podstead/podstead/internal/workload/observe"
+	"github.com/podstead/podstead/internal/workload/replication"
 )
 
 // BudgetUse is what a change has to do with disruption budgets.
@@ -78,6 +79,9 @@ func blocked(verdict Verdict) Verdict {
 
 func asksBudget(s *observe.State, c diff.Change) bool {
 	pod := c.Instance.Pod
+	if c.Kind == diff.Remove && replication.PastWaiting(s, pod.Name) && !s.UnderForeignBudget(pod) {
+		return false
+	}
 	if !c.Instance.Surplus {
 		return !c.IgnoresBudget()
 	}

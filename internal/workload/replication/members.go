@@ -99,6 +99,12 @@ func MustLeave(s *observe.State, name string) bool {
 	return founded && phase != "" && phase != v1alpha1.MemberLeft && (of == nil && len(s.Wanted) > 0 || of != nil && of.Rebuild)
 }
 
+// PastWaiting is true of a member that must not wait for more instances to be available: the database has let go of it, or they wait for it to.
+func PastWaiting(s *observe.State, name string) bool {
+	phase := s.Member(name).Phase
+	return phase == v1alpha1.MemberLeft || phase == v1alpha1.MemberLeaving && NextToJoin(s) != nil
+}
+
 // NextToLeave is a member with no pod whose turn it is, or empty. One that has a pod is left to the gates, and to Leave.
 func NextToLeave(s *observe.State) string {
 	for _, m := range s.Workload.Status.Members {
