@@ -24,7 +24,7 @@ func main() {
 }
 
 func run(names []string) error {
-	chosen := slices.DeleteFunc(slices.Clone(mutants), func(m mutant) bool { return len(names) > 0 && !slices.Contains(names, m.name) })
+	chosen := slices.DeleteFunc(slices.Concat(mutants, ofReplication), func(m mutant) bool { return len(names) > 0 && !slices.Contains(names, m.name) })
 	if len(chosen) < len(names) {
 		return fmt.Errorf("one of %v names no mutant", names)
 	}
@@ -76,7 +76,11 @@ func (m mutant) try(dir string) (string, error) {
 	if err := errors.Join(err, os.WriteFile(mutated, source, 0o600), os.WriteFile(overlay, replace, 0o600)); err != nil {
 		return "", err
 	}
-	output, err := exec.Command("go", "test", "-vet=off", "-count=1", "-timeout=30m", "-overlay="+overlay, "./test/simulation", "-run=Chaos", "-seeds=10000", "-invariant="+m.invariant).CombinedOutput()
+	test := "Chaos"
+	if slices.Contains(ofReplication, m) {
+		test = "Replication"
+	}
+	output, err := exec.Command("go", "test", "-vet=off", "-count=1", "-timeout=30m", "-overlay="+overlay, "./test/simulation", "-run="+test, "-seeds=10000", "-invariant="+m.invariant).CombinedOutput()
 	if verdict := regexp.MustCompile(`seed \d+ breaks ` + m.invariant + `: .*`).Find(output); verdict != nil {
 		return string(verdict), nil
 	}

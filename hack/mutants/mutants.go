@@ -8,12 +8,13 @@ type mutant struct {
 }
 
 const (
-	reconciler = "internal/operator/workload/"
-	expiry     = "internal/operator/expiry/"
-	classes    = "internal/operator/secretclass/"
-	commands   = "internal/operator/command/"
-	workload   = "internal/workload/"
-	rules      = workload + "rollout/rules.go"
+	reconciler  = "internal/operator/workload/"
+	expiry      = "internal/operator/expiry/"
+	classes     = "internal/operator/secretclass/"
+	commands    = "internal/operator/command/"
+	workload    = "internal/workload/"
+	replication = workload + "replication/"
+	rules       = workload + "rollout/rules.go"
 )
 
 var mutants = []mutant{
@@ -73,4 +74,41 @@ var mutants = []mutant{
 
 	{"background-command", "commands", commands + "pool.go", "p.Go(func() {", "func(run func()) { run() }(func() {"},
 	{"one-copy", "commands", commands + "pool.go", "if r.State == plan.CommandRunning || now.Sub(r.Ended) < resultLifetime {", "if r.runsWithin(plan.CommandTimeout, now) || now.Sub(r.Ended) < resultLifetime {"},
+}
+
+// ofReplication are tried on the seeds that have spec.replication.
+var ofReplication = []mutant{
+	{"old-label-first", "labels", workload + "advance/role.go", "each.Pod != leader && labelledLeader(each.Pod)", "false"},
+	{"unknown-keeps-label", "labels", workload + "observe/roles.go", "answer.Result == plan.No || answer.Result != plan.Yes && NodeLost(s.Nodes[incumbent.Spec.NodeName])", "answer.Result != plan.Yes"},
+	{"two-claimants", "labels", workload + "observe/roles.go", "!pod.Role.Leads.AskedAt.After(latest)", "!latest.IsZero()"},
+
+	{"await-switchover", "leader", workload + "advance/switchover.go", "!op.NeedsDrain() || !handsOver(s, op) && (!op.Instance.Pod.BudgetedAsLeader || op.Expired)", "true"},
+	{"await-follower", "leader", workload + "admit/leader.go", "len(s.Candidates()) == 0", "false"},
+	{"roles-known", "leader", workload + "admit/leader.go", "r.Leader == nil || c.Kind == diff.Create", "true"},
+	{"leader-last", "one-switchover", workload + "admit/leader.go", "goesFirst(s, other, c)", "false"},
+
+	{"cordon-switchover", "drains", replication + "switchover.go", "s.LeavingNode(leader)", "false"},
+	{"lone-instance", "drains", workload + "observe/budgets.go", "!s.Alone(pod)", "true"},
+	{"exit-zero", "convergence", replication + "switchover.go", "s.Clock.Reached(result.Ended.Add(proofTimeout))", "false"},
+	{"budget-without-leader", "budget", workload + "observe/budgets.go", "s.ProtectsAsLeader(leader) && leader.BudgetedAsLeader", "leader != nil"},
+	{"budget-of-two-leaders", "budget", workload + "objects/budget.go", "max(needed, 1)", "1"},
+
+	{"join-before-pod", "members", workload + "admit/members.go", "!s.IsFullMember(name) && phase != v1alpha1.MemberAdded", "false"},
+	{"leave-before-removal", "members", workload + "advance/switchover.go", "op.Kind != diff.Remove", "true"},
+	{"leave-before-claims", "members", workload + "objects/claims.go", "!replication.MustLeave(s, found.Instance.Name)", "(true || replication.MustLeave(s, \"\"))"},
+	{"one-member", "members", replication + "members.go", "m.Name != except && !s.IsFullMember(m.Name) && !stuck", "false && stuck"},
+	{"one-leave", "members", workload + "admit/members.go", `replication.NextToLeave(s) == ""`, "true"},
+	{"removal-finishes", "convergence", replication + "members.go", "phase == v1alpha1.MemberLeft || phase == v1alpha1.MemberLeaving && NextToJoin(s) != nil", `phase == "never"`},
+	{"left-claim", "members", workload + "observe/members.go", `c.Annotations[record.MemberLeft] != ""`, `c.Annotations[record.MemberLeft] == "never"`},
+	{"left-member-goes", "convergence", workload + "diff/requests.go", "!c.Instance.Rebuild", "false"},
+
+	{"rebuild-needs-leader", "rebuild", replication + "rebuild.go", "leader == nil || leader.Name == each.Name", "leader != nil && leader.Name == each.Name"},
+	{"empty-leader", "rebuild", replication + "rebuild.go", "lost && s.Replication.Leader != nil", "false"},
+
+	{"prepare-first", "prepare", workload + "rotate/prepare.go", `stored.Annotations[record.Preparing] != "" || !bytes.Equal(stored.Data[key], value)`, "false && bytes.Equal(nil, value)"},
+	{"prepare-succeeds", "prepare", workload + "rotate/prepare.go", "result != nil && result.State == plan.CommandSucceeded", "result != nil"},
+	{"prepare-taken-back", "convergence", workload + "rotate/prepare.go", `stored.Annotations[record.Preparing] != ""`, "false"},
+
+	{"window", "windows", workload + "admit/window.go", "s.Clock.Reached(*g.opens)", "true"},
+	{"by-zone", "zones", workload + "admit/zone.go", "!s.Policy.ByZone", "true"},
 }

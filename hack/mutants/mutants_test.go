@@ -1,11 +1,14 @@
 package main
 
-import "testing"
+import (
+	"slices"
+	"testing"
+)
 
 // The mutants themselves take too long for every change, and would go stale unnoticed.
 func TestEachMutantStillApplies(t *testing.T) {
 	t.Chdir("../..")
-	for _, m := range mutants {
+	for _, m := range slices.Concat(mutants, ofReplication) {
 		if _, err := m.source(); err != nil {
 			t.Error(err)
 		}

@@ -62,8 +62,8 @@ func (c *checker) watchService(change model.Change) {
 	}
 	left, tracker := len(c.serving()), &c.service
 	if c.actor == byOperator {
-		// A pod that came up while the operator was deciding was not counted on.
-		if slices.Contains(tracker.servedAtStart, before.UID) {
+		// A pod that came up while the operator was deciding was not counted on. Nor is one that has left the database.
+		if slices.Contains(tracker.servedAtStart, before.UID) && (c.database.Members == nil || c.database.Members[before.Name] != "") {
 			c.checkDisruption(before, left)
 		}
 		return

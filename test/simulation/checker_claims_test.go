@@ -83,7 +83,7 @@ func (c *checker) watchClaim(change model.Change) {
 		return spec.VolumeRetention.WhenScaled == v1alpha1.Delete && !offline(spec, claim)
 	})
 	switch pod := model.Find[corev1.Pod](c.Objects, namespace, instanceOf(claim)); {
-	case c.actor == byUser:
+	case c.actor == byUser, c.actor == byOperator && c.toRebuild(instanceOf(claim), claim):
 	case c.actor != byOperator:
 		if !tracker.collectable {
 			c.fail(keepsClaims, "%s went with its Workload, under whenDeleted: Retain", claim.Name)

@@ -72,7 +72,10 @@ func (c *checker) unmet() string {
 		var amiss bool
 		switch object := object.(type) {
 		case *policyv1.PodDisruptionBudget:
-			amiss = int(object.Status.CurrentHealthy) != len(pods)
+			followers := slices.DeleteFunc(slices.Clone(pods), func(pod *corev1.Pod) bool { return underLeaderBudget(pod) })
+			if amiss = int(object.Status.CurrentHealthy) != len(followers); object.Name == name+"-leader" {
+				amiss = object.Status.DisruptionsAllowed > 0
+			}
 		case *corev1.Secret, *corev1.Service:
 			instance := object.GetLabels()[v1alpha1.LabelInstance]
 			amiss = instance != "" && len(object.GetOwnerReferences()) > 0 && !slices.Contains(names, instance)
@@ -85,7 +88,7 @@ func (c *checker) unmet() string {
 			return fmt.Sprintf("%s should be gone or otherwise: %s", title(object), describe(object))
 		}
 	}
-	return cmp.Or(c.unmetExpiry(), c.unmetTrust())
+	return cmp.Or(c.unmetExpiry(), c.unmetTrust(), c.unmetReplication())
 }
 
 func (c *checker) unmetIn(pod *corev1.Pod) string {

@@ -34,6 +34,16 @@ const (
 	evictsInTurn       invariant = "eviction"
 	keepsTrust         invariant = "trust"
 	outlivesCommands   invariant = "commands"
+
+	labelsOneLeader invariant = "labels"
+	sparesLeader    invariant = "leader"
+	handsOverOnce   invariant = "one-switchover"
+	drainsEnd       invariant = "drains"
+	changesMembers  invariant = "members"
+	keepsData       invariant = "rebuild"
+	preparesFirst   invariant = "prepare"
+	keepsToWindows  invariant = "windows"
+	keepsToZones    invariant = "zones"
 )
 
 type violation struct {
@@ -54,6 +64,8 @@ type checker struct {
 	claims  claimTracker
 	expiry  expiryTracker
 	trust   trustTracker
+	// replication is nil for a Workload that has none.
+	replication *replicationTracker
 	// mistakes holds the claims that the user has deleted, and when.
 	mistakes map[types.UID]time.Time
 	// toCome is what a restore has yet to bring back.
@@ -157,5 +169,5 @@ func (c *checker) statusSays(text string) bool {
 func (c *checker) settled() bool {
 	return c.operator.content && len(c.toCome) == 0 && c.operator.cache.behind == 0 && !c.spec().Memory.IsZero() &&
 		(c.operator.due.IsZero() || c.operator.due.Sub(c.now) > maxWakeDelay) &&
-		!slices.ContainsFunc(c.timers, func(a timer) bool { return a.key != timeoutKey })
+		!slices.ContainsFunc(c.timers, func(a timer) bool { return a.key != timeoutKey && a.by != byProber })
 }

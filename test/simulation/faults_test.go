@@ -26,6 +26,8 @@ func (s *scenario) disturb() {
 	switch roll := s.random.IntN(104); {
 	case s.focus != nil:
 		s.focus()
+	case s.disturbance != nil:
+		s.disturbance()
 	case s.plain && s.chance(35):
 		s.expirePlainPods()
 	case s.Get("Secret", namespace, watched) != nil && s.chance(20):
@@ -68,7 +70,7 @@ func (s *scenario) interfere(target model.Object) {
 		s.as(byUser, s.focus)
 	case roll < 7:
 		s.harmPod()
-	case roll < 9:
+	case roll < 9 && s.disturbance == nil:
 		s.takeClaim()
 	default:
 		s.as(byUser, s.disturb)

@@ -98,7 +98,9 @@ func (p *prober) ask(l *probeLoop) {
 		}
 		if result != a.Result {
 			w.say("%s of %s: %s", l.Question, l.Of.Name, map[plan.Result]string{plan.Yes: "yes", plan.No: "no", plan.Unknown: "unknown"}[result])
-			a.Result, a.Since, a.Detail = result, w.now, "got no answer"
+			if a.Result, a.Since, a.Detail = result, w.now, ""; result == plan.Unknown {
+				a.Detail = "got no answer"
+			}
 		}
 		a.AskedAt, a.At, a.Slow, l.asking = l.began, w.now, false, false
 		p.askWhenDue(l)

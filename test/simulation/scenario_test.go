@@ -42,6 +42,8 @@ type scenario struct {
 
 	// longFault, if set, is a fault that takes longer than a disturbance. While focus is set, that is the only disturbance.
 	longFault, focus func()
+	// disturbance, if set, takes the place of the usual ones.
+	disturbance func()
 	// lostNode is the one that is lost now, if any.
 	lostNode string
 	// plain is set if there are pods that no Workload made.
@@ -55,10 +57,15 @@ var baseSpec = sync.OnceValue(func() *v1alpha1.WorkloadSpec {
 		pod: {labels: {app: w}}, rollout: {}, service: {}, volumeRetention: {}}`), spec))
 })
 
-// newScenario gives each seed only some of the features, which finds more than giving all to each.
-func newScenario(seed uint64, tracing bool) *scenario {
+func newEmptyScenario(seed uint64, tracing bool) *scenario {
 	s := &scenario{world: newWorld(seed, epoch), theirs: map[types.UID]bool{}, latest: map[string]string{}}
 	s.tracing, s.checker = tracing, newChecker(s)
+	return s
+}
+
+// newScenario gives each seed only some of the features, which finds more than giving all to each.
+func newScenario(seed uint64, tracing bool) *scenario {
+	s := newEmptyScenario(seed, tracing)
 	s.OldKubelet, s.Distroless = s.chance(15), s.chance(20)
 	s.operator.fullReadRatio = int(seed%2) * workload.DefaultFullReadRatio
 	s.operator.faultRate, s.operator.interfere = pick(s.world, 3, 10, 20), s.interfere

@@ -3,6 +3,7 @@
 package simulation
 
 import (
+	"cmp"
 	"flag"
 	"runtime"
 	"runtime/debug"
@@ -12,11 +13,12 @@ import (
 	"testing"
 	"time"
 
-	"github.com/google/go-cmp/cmp"
+	gocmp "github.com/google/go-cmp/cmp"
 )
 
 var (
-	seeds  = flag.Int("seeds", 700, "how many seeds to run, from 1 up")
+	seeds  = flag.Int("seeds", 0, "how many seeds to run, if not each test's usual number")
+	first  = flag.Int("first", 1, "the first seed to run")
 	replay = flag.Uint64("seed", 0, "run this seed alone, and print its trace")
 	only   = flag.String("invariant", "", "check only this one, by its name in docs/internals/faults.md")
 	survey = flag.Bool("survey", false, "go on after a seed has failed, and print no trace")
@@ -66,6 +68,7 @@ func (s *scenario) runFor(period time.Duration) {
 	for end := s.now.Add(period); s.now.Before(end) && s.checker.violation == nil; {
 		if s.step(end); s.checker.settled() {
 			s.checker.settleClaims()
+			s.checker.settleBudgets()
 		}
 	}
 }
@@ -75,9 +78,20 @@ func (s *scenario) runWithoutFaults() {
 	s.runFor(max(s.operator.back.Sub(s.now), 0) + 100*time.Second)
 }
 
+// suite is one kind of seed.
+type suite struct {
+	// test selects its test, and seeds is how many that usually runs.
+	test     string
+	seeds    int
+	simulate func(seed uint64, tracing bool) *scenario
+	states   []state
+}
+
+var general = suite{test: "Chaos", seeds: 700, simulate: simulate, states: states}
+
 // traceOf runs a seed again, and ends its trace where it breaks an invariant.
-func traceOf(seed uint64) string {
-	trace := simulate(seed, true).trace
+func (u suite) traceOf(seed uint64) string {
+	trace := u.simulate(seed, true).trace
 	for i, line := range trace {
 		if strings.Contains(line, "BREAKS") {
 			trace = trace[:i+1]
@@ -93,7 +107,7 @@ type outcome struct {
 }
 
 // runSeeds stops early at a failure, but not before every lower seed has run.
-func runSeeds(count int) []outcome {
+func (u suite) runSeeds(count int) []outcome {
 	// The heap is tiny, so by default most of the time would go on collecting it.
 	defer debug.SetGCPercent(debug.SetGCPercent(1000))
 	outcomes := make([]outcome, count)
@@ -102,7 +116,7 @@ func runSeeds(count int) []outcome {
 	for range runtime.GOMAXPROCS(0) {
 		workers.Go(func() {
 			for seed := next.Add(1); seed <= int64(count); seed = next.Add(1) {
-				s := simulate(uint64(seed), false)
+				s := u.simulate(uint64(seed)+uint64(*first-1), false)
 				if outcomes[seed-1] = (outcome{s.checker.violation, s.reached}); s.checker.violation != nil && !*survey {
 					next.Store(int64(count))
 				}
@@ -114,33 +128,37 @@ func runSeeds(count int) []outcome {
 }
 
 func TestTheInvariantsHoldUnderChaos(t *testing.T) {
+	general.run(t)
+}
+
+func (u suite) run(t *testing.T) {
 	report := func(seed uint64, broken *violation) {
 		t.Errorf("seed %d breaks %s: %s", seed, broken.invariant, broken.message)
 	}
 	if *replay != 0 {
-		t.Log("\n" + traceOf(*replay))
-		if broken := simulate(*replay, false).checker.violation; broken != nil {
+		t.Log("\n" + u.traceOf(*replay))
+		if broken := u.simulate(*replay, false).checker.violation; broken != nil {
 			report(*replay, broken)
 		}
 		return
 	}
 
-	outcomes := runSeeds(*seeds)
+	outcomes := u.runSeeds(cmp.Or(*seeds, u.seeds))
 	for i, each := range outcomes {
-		if seed := uint64(i + 1); each.violation != nil {
+		if seed := uint64(i + *first); each.violation != nil {
 			if report(seed, each.violation); !*survey {
-				t.Fatalf("its trace, which `go test -v ./test/simulation -run Chaos -seed %d` prints again:\n%s", seed, traceOf(seed))
+				t.Fatalf("its trace, which `go test -v ./test/simulation -run %s -seed %d` prints again:\n%s", u.test, seed, u.traceOf(seed))
 			}
 		}
 	}
-	for _, wanted := range states {
+	for _, wanted := range u.states {
 		count := 0
 		for _, each := range outcomes {
 			if each.reached[wanted] {
 				count++
 			}
 		}
-		if t.Logf("%5d seeds: %s", count, wanted); count < len(outcomes)/200 {
+		if t.Logf("%5d seeds: %s", count, wanted); count < max(len(outcomes)/200, min(len(outcomes)/u.seeds, 1)) {
 			t.Errorf("fewer than one seed in 200 reaches this: %s", wanted)
 		}
 	}
@@ -148,8 +166,12 @@ func TestTheInvariantsHoldUnderChaos(t *testing.T) {
 
 func TestASeedAlwaysGivesTheSameTrace(t *testing.T) {
 	for seed := uint64(1); seed <= 20; seed++ {
+		simulate := general.simulate
+		if seed > 15 {
+			simulate = replicated.simulate
+		}
 		traced, silent := simulate(seed, true), simulate(seed, false)
-		if diff := cmp.Diff(traced.trace, simulate(seed, true).trace); diff != "" {
+		if diff := gocmp.Diff(traced.trace, simulate(seed, true).trace); diff != "" {
 			t.Fatalf("seed %d went two ways:\n%s", seed, diff)
 		}
 		if !traced.now.Equal(silent.now) || traced.random.Uint64() != silent.random.Uint64() {
