@@ -1,0 +1,132 @@
+package databases
+
+import (
+	"bufio"
+	"bytes"
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"strconv"
+	"strings"
+	"testing"
+
+	"github.com/podstead/podstead/test/framework/images"
+)
+
+func TestPostgreSQL(t *testing.T) { run(t, "postgresql", images.Patroni, &postgresql{}) }
+
+// awkward ends each new password, to catch a script that does not quote it.
+const awkward = ` '"\$x: #`
+
+type postgresql struct{ psql, host, roots string }
+
+func (*postgresql) prepare(f *fixture) {
+	f.Apply("%s", f.read("secretclass.yaml"))
+	f.setPassword("postgresql-superuser", "first-superuser")
+	f.setPassword("postgresql-replication", "first-replication")
+}
+
+func (p *postgresql) initialize(f *fixture) {
+	leader := f.settle()
+	p.psql, p.host, p.roots = filepath.Join(images.PostgresPrograms(f.t), "psql"), "postgresql-leader."+f.Name+".svc", filepath.Join(f.t.TempDir(), "ca.crt")
+	check(f.t, os.WriteFile(p.roots, []byte(f.Exec(leader, "main", "cat", "/tls/ca.crt")), 0o600))
+	f.Exec(leader, "main", "psql", "-c", "CREATE ROLE app LOGIN PASSWORD 'app'; CREATE TABLE writes (n int PRIMARY KEY); GRANT ALL ON writes TO app")
+}
+
+func (*postgresql) term(f *fixture, leader string) int {
+	timeline, err := strconv.ParseInt(f.Exec(leader, "main", "psql", "-Atc", "SELECT left(pg_walfile_name(pg_current_wal_lsn()), 8)"), 16, 0)
+	check(f.t, err)
+	return int(timeline)
+}
+
+func (*postgresql) members(ctx context.Context, f *fixture, leader string) ([]string, error) {
+	replicas, err := f.TryExec(ctx, leader, "main", "psql", "-Atc", "SELECT application_name FROM pg_stat_replication WHERE state = 'streaming'")
+	return append(strings.Fields(replicas), leader), err
+}
+
+func (p *postgresql) rotate(f *fixture) {
+	leader := f.settle()
+	f.underWrites("new passwords", 0, func() {
+		for role, grant := range map[string]string{"postgres": "superuser", "replicator": "replication"} {
+			f.setPassword("postgresql-"+grant, "second-"+grant+awkward)
+			for _, instance := range f.instances() {
+				f.awaitFile(instance, "main", "/"+grant+"/password", "second-"+grant+awkward)
+			}
+			check(f.t, p.logIn(f, role, "second-"+grant+awkward))
+			if err := p.logIn(f, role, "first-"+grant); err == nil || !strings.Contains(err.Error(), "password authentication failed") {
+				f.t.Errorf("the old password of %s was not refused: %v", role, err)
+			}
+		}
+		// A replica that is connected would never show that it has the wrong password.
+		f.settle()
+		f.Exec(leader, "main", "psql", "-c", "SELECT pg_terminate_backend(pid, 10000) FROM pg_stat_replication")
+	})
+}
+
+func (p *postgresql) logIn(f *fixture, role, password string) error {
+	open, err := p.dialAs(f.serviceIP, role, password)
+	check(f.t, err)
+	defer open.close()
+	_, err = open.query(f.t.Context(), "SELECT 1")
+	return err
+}
+
+func (p *postgresql) dial(_ context.Context, ip string) (session, error) {
+	return p.dialAs(ip, "app", "app")
+}
+
+func (p *postgresql) dialAs(ip, role, password string) (s *psqlSession, err error) {
+	s = &psqlSession{cmd: exec.Command(p.psql, "--no-psqlrc", "--tuples-only", "--no-align", "--set=ON_ERROR_STOP=1")}
+	s.cmd.Env = []string{
+		"PGHOST=" + p.host, "PGHOSTADDR=" + ip, "PGDATABASE=postgres", "PGUSER=" + role, "PGPASSWORD=" + password,
+		"PGSSLMODE=verify-full", "PGSSLROOTCERT=" + p.roots,
+	}
+	s.cmd.Stderr = &s.stderr
+	if s.input, err = s.cmd.StdinPipe(); err != nil {
+		return nil, err
+	}
+	output, err := s.cmd.StdoutPipe()
+	if err != nil {
+		return nil, err
+	}
+	s.output = bufio.NewReader(output)
+	return s, s.cmd.Start()
+}
+
+type psqlSession struct {
+	cmd    *exec.Cmd
+	input  io.Writer
+	output *bufio.Reader
+	stderr bytes.Buffer
+}
+
+// query is for a statement that prints one line.
+func (s *psqlSession) query(ctx context.Context, sql string) (string, error) {
+	defer context.AfterFunc(ctx, func() { _ = s.cmd.Process.Kill() })()
+	_, _ = fmt.Fprintln(s.input, sql+";") // If psql has ended, the read says so.
+	line, err := s.output.ReadString('\n')
+	if err != nil {
+		s.close()
+		return "", errors.Join(err, ctx.Err(), errors.New(s.stderr.String()))
+	}
+	return strings.TrimSpace(line), nil
+}
+
+func (s *psqlSession) write(ctx context.Context, n int) error {
+	_, err := s.query(ctx, fmt.Sprintf("INSERT INTO writes VALUES (%d)", n))
+	return err
+}
+
+func (s *psqlSession) read(ctx context.Context) ([]string, error) {
+	line, err := s.query(ctx, "SELECT string_agg(n::text, ' ') FROM writes")
+	return strings.Fields(line), err
+}
+
+func (s *psqlSession) close() {
+	_ = s.cmd.Process.Kill()
+	_ = s.cmd.Wait()
+}
