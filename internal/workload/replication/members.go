@@ -95,7 +95,9 @@ func NextToJoin(s *observe.State) *observe.InstanceState {
 // MustLeave is true of a member whose instance is going, or is being rebuilt. With no instances left, the database is only stopped.
 func MustLeave(s *observe.State, name string) bool {
 	phase, of := s.Member(name).Phase, wanted(s, name)
-	founded := slices.ContainsFunc(s.Workload.Status.Members, func(m v1alpha1.Member) bool { return m.Phase == v1alpha1.MemberJoined })
+	founded := slices.ContainsFunc(s.Workload.Status.Members, func(m v1alpha1.Member) bool {
+		return m.Phase == v1alpha1.MemberJoined || m.Phase == v1alpha1.MemberLeaving
+	})
 	return founded && phase != "" && phase != v1alpha1.MemberLeft && (of == nil && len(s.Wanted) > 0 || of != nil && of.Rebuild)
 }
 
@@ -108,6 +110,10 @@ func PastWaiting(s *observe.State, name string) bool {
 // NextToLeave is a member with no pod whose turn it is, or empty. One that has a pod is left to the gates, and to Leave.
 func NextToLeave(s *observe.State) string {
 	for _, m := range s.Workload.Status.Members {
+		// Until another instance leads, one that is to be rebuilt may yet be needed as it is.
+		if leader := s.Replication.Leading; wanted(s, m.Name) != nil && (leader == nil || leader.Name == m.Name) {
+			continue
+		}
 		if MustLeave(s, m.Name) && m.Phase != v1alpha1.MemberLeaving && !s.PodOf[m.Name].Live() && Changing(s, m.Name).Name == "" {
 			return m.Name
 		}

@@ -36,13 +36,27 @@ func Rebuilds(s *observe.State) (out plan.Output) {
 	return out
 }
 
+// onlyItCanLead is true of an instance that is to be rebuilt, if no other could lead. Without a pod on its old claims, none ever would.
+func onlyItCanLead(s *observe.State, of *observe.InstanceState) bool {
+	claims := s.ClaimsOf[of.Name]
+	if s.Replication.Leading != nil || len(claims) == 0 || slices.ContainsFunc(claims, func(c observe.Claim) bool { return c.DeletionTimestamp != nil }) {
+		return false
+	}
+	for each := range s.Instances {
+		if !each.Rebuild && s.IsFullMember(each.Name) && (each.Pod.Live() || !each.Surplus && len(s.ClaimsOf[each.Name]) > 0) {
+			return false
+		}
+	}
+	return true
+}
+
 // StartOn is nil unless an instance must not start on the claims that it has, or on new ones.
 func StartOn(s *observe.State, of *observe.InstanceState) *plan.Finding {
 	next := fmt.Sprintf("run `podstead rebuild %s %s`", s.Workload.Name, of.Name)
 	status := &s.Workload.Status
 	othersHaveData := func(each *observe.InstanceState) bool { return len(s.ClaimsOf[each.Name]) > 0 }
 	switch lost := s.LostData(of); {
-	case of.Rebuild:
+	case of.Rebuild && !onlyItCanLead(s, of):
 		return new(plan.Findingf(plan.Working, v1alpha1.ReasonRebuilding, "%s is being rebuilt", of.Name))
 	case s.HasMembers() && s.HasLeft(of.Name):
 		if s.Replication.Leader == nil {
