@@ -103,6 +103,7 @@ var ofReplication = []mutant{
 	{"left-member-goes", "convergence", workload + "diff/requests.go", "!c.Instance.Rebuild", "false"},
 
 	{"rebuild-needs-leader", "rebuild", replication + "rebuild.go", "leader == nil || leader.Name == each.Name", "leader != nil && leader.Name == each.Name"},
+	{"rebuild-of-the-last", "convergence", replication + "rebuild.go", "!onlyItCanLead(s, of)", "true"},
 	{"empty-leader", "rebuild", replication + "rebuild.go", "lost && s.Replication.Leader != nil", "false"},
 
 	{"prepare-first", "prepare", workload + "rotate/prepare.go", `stored.Annotations[record.Preparing] != "" || !bytes.Equal(stored.Data[key], value)`, "false && bytes.Equal(nil, value)"},
