@@ -38,7 +38,7 @@ var mutants = []mutant{
 	{"secret-per-container", "grants", workload + "render/grants.go", `of.Name + "." + g.ID()`, `of.Name + "." + g.Name`},
 	{"volume-per-container", "grants", workload + "render/pod.go", "shortHash(container.Name, private.mount.MountPath)", "shortHash(private.mount.MountPath)"},
 	{"search-scope", "grants", workload + "grant/desired.go", "(!term.inScope || value != term.value)", `(!term.inScope || value == "")`},
-	{"name-is-taken", "grants", reconciler + "act.go", "if step.DryRun && (", "if apierrors.IsAlreadyExists(err) || step.DryRun && ("},
+	{"name-is-taken", "grants", reconciler + "act.go", "if step.DryRun && (", "if step.Verb == plan.Create && lostRace(err) || step.DryRun && ("},
 
 	{"timers", "convergence", reconciler + "controller.go", "outcome.recheck(d.Recheck)", "outcome.recheck(0)"},
 	{"baseline-timer", "convergence", workload + "observe/baseline.go", "!b.until.IsZero() && s.Clock.Reached(b.until)", "false"},
