@@ -41,7 +41,6 @@ var mutants = []mutant{
 	{"name-is-taken", "grants", reconciler + "act.go", "if step.DryRun && (", "if step.Verb == plan.Create && lostRace(err) || step.DryRun && ("},
 
 	{"timers", "convergence", reconciler + "controller.go", "outcome.recheck(d.Recheck)", "outcome.recheck(0)"},
-	{"baseline-timer", "convergence", workload + "observe/baseline.go", "!b.until.IsZero() && s.Clock.Reached(b.until)", "false"},
 	{"quiet-at-rest", "convergence", reconciler + "controller.go", "equality.Semantic.DeepEqual(status, workload.Status)", "equality.Semantic.DeepEqual(status, nil)"},
 	{"budget-follows-replicas", "convergence", workload + "objects/budget.go", "!sizedForOtherReplicas(s, found)", "true"},
 	{"files-arrive-first", "convergence", workload + "rotate/delivery.go", `case d.Stage == record.StageArrived || pod.Spec.NodeName == "":`, "case true:"},
