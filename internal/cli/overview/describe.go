@@ -82,8 +82,9 @@ func Describe(s *observe.Snapshot) Workload {
 		}
 	}
 	for _, step := range preview.Steps {
+		// Who takes over depends on cordons, which the snapshot does not show.
 		if step.Action == rollout.ActionSwitchover {
-			next[step.Instance] = slices.Insert(next[step.Instance], 0, join(" to ", "first: hand over", step.To))
+			next[step.Instance] = slices.Insert(next[step.Instance], 0, "next: switchover")
 		}
 	}
 	for _, seen := range diagnose.Inspect(s) {

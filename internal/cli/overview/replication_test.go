@@ -41,7 +41,7 @@ func TestRolesAndMembersAreShown(t *testing.T) {
 		f.Edit(f.NewImage+"replicas: 4"),
 		f.Status(`members: [{name: w-0, phase: Joined}, {name: w-1, phase: Joined}, {name: w-2, phase: Joined}, {name: w-3, phase: Joining}, {name: w-10, phase: Leaving}]`))
 	wantAll(t, report.Tree(f.Start, Style{}),
-		"w-0 Serving leader, on node-0, age 10m, old revision │ │ first: hand over to w-1 │ │ next: restart main (image)",
+		"w-0 Serving leader, on node-0, age 10m, old revision │ │ next: switchover │ │ next: restart main (image)",
 		"w-1 Serving follower, lagging, on node-1, age 10m, old revision │ │ is not caught up with w-0",
 		"w-2 Serving follower, on node-2", "w-3 Pending joining", "└─ w-10 Stopping leaving")
 	wantAll(t, asJSON(t, report), `"leader":"w-0"`, `"replicationRole":"leader","roleSince":"2029-12-31T23:50:00Z","member":"Joined"`, `"lagging":true`)
