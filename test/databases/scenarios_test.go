@@ -93,10 +93,16 @@ func (f *fixture) moveLeader(to string) {
 	})
 }
 
-// rollOut returns once every instance runs a new image.
+// rollOut returns once every instance runs a new image, which its sidecars share.
 func (f *fixture) rollOut(meanwhile func()) {
 	f.t.Helper()
-	f.patch(`{"image": %q}`, f.newImage())
+	workload := f.workload()
+	patch := client.MergeFrom(workload.DeepCopy())
+	workload.Spec.Image = v1alpha1.Image(f.newImage())
+	for i := range workload.Spec.Sidecars {
+		workload.Spec.Sidecars[i].Image = workload.Spec.Image
+	}
+	check(f.t, f.Client().Patch(f.t.Context(), workload, patch))
 	meanwhile()
 	for _, instance := range slices.Backward(f.instances()) {
 		f.awaitFile(instance, "main", "/version", strconv.Itoa(f.versions))

@@ -17,10 +17,10 @@ func Etcd(t testing.TB) v1.Image {
 	return Busybox(t, Installed(t, packaged(t, "etcd"), packaged(t, "etcdctl")))
 }
 
-// Redis returns Debian's Redis, which is also Sentinel, on top of busybox.
+// Redis returns Debian's Redis, which is also Sentinel, on top of busybox. The shell is Debian's, as in the official image.
 func Redis(t testing.TB) v1.Image {
 	t.Helper()
-	return Busybox(t, Installed(t, packaged(t, "redis-server"), packaged(t, "redis-cli")))
+	return Busybox(t, Installed(t, packaged(t, "redis-server"), packaged(t, "redis-cli"), packaged(t, "flock"), packaged(t, "timeout"), packaged(t, "sh")))
 }
 
 // Patroni returns Debian's Patroni and PostgreSQL on top of busybox, with the user postgres (999).

@@ -1,0 +1,280 @@
+# Redis with Sentinel: a master and two replicas. See docs/guides/redis.md.
+# Expects the Secret redis, with the key password.
+apiVersion: podstead.dev/v1alpha1
+kind: Workload
+metadata:
+  name: redis
+spec:
+  replicas: 3
+  image: docker.io/library/redis:7
+  command: [sh, /scripts/start]
+  memory: 512Mi
+  cpu: 100m
+  provides: {redis: 6379}
+  env: &env
+    - {name: POD, valueFrom: {fieldRef: {fieldPath: metadata.name}}}
+    - {name: NAMESPACE, valueFrom: {fieldRef: {fieldPath: metadata.namespace}}}
+    # In full, so that a lookup is one query: Sentinel does nothing else while it waits for DNS.
+    - {name: DOMAIN, value: redis-headless.$(NAMESPACE).svc.cluster.local}
+  hardening: &hardening {user: 999, group: 999, writablePaths: [/tmp]}
+  probes:
+    readiness: {exec: {command: [sh, /scripts/ready]}, periodSeconds: 2, timeoutSeconds: 3}
+  lifecycle:
+    preStop: {exec: {command: [sh, /scripts/pre-stop]}}
+  volumes:
+    - {name: data, size: 2Gi, mountPath: /data}
+  volumeRetention: {whenScaled: Delete}
+  grants:
+    - {name: scripts, configMap: redis-scripts, mountPath: /scripts, rotation: {tolerates: reload}}
+    - name: password
+      secret: redis
+      mountPath: /auth
+      rotation:
+        prepare: {key: password, command: [sh, /scripts/add-password]}
+        tolerates: reload
+        command: [sh, /scripts/use-password, redis]
+  sidecars:
+    - name: sentinel
+      essential: true
+      image: docker.io/library/redis:7
+      command: [sh, /scripts/start-sentinel]
+      memory: 64Mi
+      cpu: 200m   # one that stalls for 2 s takes no part in failovers for 30 s
+      provides: {sentinel: 26379}
+      env: *env
+      hardening: *hardening
+      volumeMounts: [{name: data, mountPath: /data}]
+      grants:
+        - {name: scripts, configMap: redis-scripts, mountPath: /scripts, rotation: {tolerates: reload}}
+        - name: password
+          secret: redis
+          mountPath: /auth
+          rotation:
+            prepare: {key: password, command: [sh, /scripts/add-password]}
+            tolerates: reload
+            command: [sh, /scripts/use-password, sentinel]
+  replication:
+    leader: {exec: {command: [sh, /scripts/leads]}}
+    caughtUp: {exec: {command: [sh, /scripts/caught-up]}}
+    switchover: [sh, /scripts/switchover, $(CANDIDATE)]
+    join: ["true"]   # Sentinels find a new member themselves, but this gives it PODSTEAD_MEMBERS
+    leave: [sh, /scripts/leave, $(MEMBER)]
+    timeoutSeconds: 60
+  pod:
+    terminationGracePeriodSeconds: 60
+    disruptionBudget: {maxUnavailable: 1}
+---
+apiVersion: v1
+kind: ConfigMap
+metadata:
+  name: redis-scripts
+data:
+  common: |
+    set -eu
+    umask 077
+    REDISCLI_AUTH=$(cat /auth/password)
+    export REDISCLI_AUTH
+    me=$POD.$DOMAIN here=127.0.0.1
+    # Both take a host and a command. With -e, an error from the server is a failure.
+    redis() { timeout 3 redis-cli -e -h "$@"; }
+    sentinel() { timeout 3 redis-cli -e -p 26379 -h "$@"; }
+    # Picks the values of a field from Sentinel's replies, which have names and values on alternate lines.
+    field() { sed -n "/^$1\$/{n;p;}"; }
+    info() { redis "$1" info replication | tr -d '\r' | sed -n "s/^$2://p"; }
+    is_master() { [ "$(info "$1" role)" = master ]; }
+    peers() { sentinel $here sentinel sentinels redis | field ip; }
+    digest() { printf %s "$1" | sha256sum | cut -d' ' -f1; }
+    quoted_password() { printf '"%s"' "$(sed 's/[\\"]/\\&/g' /auth/password)"; }
+    # Tries a command every 50 ms, for so many seconds.
+    within() {
+      deadline=$(($(date +%s) + $1))
+      shift
+      until "$@"; do
+        [ "$(date +%s)" -lt $deadline ] || return 1
+        sleep 0.05
+      done
+    }
+    failing_over() { echo "$1" | grep -q failover_in_progress; }
+    # Prints "EPOCH MASTER REPLICAS" for each Sentinel that answers, the best informed first. Nothing during a failover.
+    opinions() {
+      lines=
+      for member in $(echo "$PODSTEAD_MEMBERS" | tr , ' '); do
+        reply=$(sentinel "$member.$DOMAIN" sentinel master redis) || continue
+        if failing_over "$reply"; then return; fi
+        lines="$lines $(for name in config-epoch ip num-slaves; do echo "$reply" | field $name; done)"
+      done
+      printf '%s %s %s\n' $lines | sort -k1,1nr -k3,3nr
+    }
+
+  start: |
+    . /scripts/common
+    # One Sentinel alone may have missed a failover. And a master that has lost its data would empty its replicas.
+    until
+      set -- $(opinions)
+      [ $# -ge 6 ] && { [ "$2" != "$me" ] || [ -d /data/appendonlydir ] || [ "$3" = 0 ]; }
+    do
+      echo "waiting for two Sentinels to name a master that has data"
+      sleep 1
+    done
+    cat /auth/password >/tmp/password
+    cat >/tmp/redis.conf <<END
+    dir /data
+    appendonly yes
+    maxmemory 256mb
+    requirepass $(quoted_password)
+    masterauth $(quoted_password)
+    replica-announce-ip $me
+    repl-diskless-sync-delay 0
+    # A master that is cut off stops taking writes that it would lose.
+    min-replicas-to-write 1
+    END
+    [ "$2" = "$me" ] || echo "replicaof $2 6379" >>/tmp/redis.conf
+    exec redis-server /tmp/redis.conf
+
+  start-sentinel: |
+    . /scripts/common
+    conf=/data/sentinel.conf
+    if ! grep -qs '^sentinel monitor' $conf; then
+      until
+        set -- $(opinions)
+        [ $# -gt 0 ] || [ "$PODSTEAD_FOUNDER" = true ]
+      do
+        echo "waiting for another Sentinel"
+        sleep 1
+      done
+      # The ID comes from the name, so that the others never count a rebuilt member twice.
+      cat >$conf <<END
+    sentinel myid $(digest "$me" | cut -c1-40)
+    sentinel resolve-hostnames yes
+    sentinel announce-hostnames yes
+    sentinel announce-ip $me
+    sentinel monitor redis ${2:-${PODSTEAD_MEMBERS%%,*}.$DOMAIN} 6379 2
+    sentinel down-after-milliseconds redis 5000
+    sentinel failover-timeout redis 10000
+    END
+    fi
+    # Sentinel keeps its state in this file, along with a password that may have changed since.
+    cat /auth/password >/tmp/password
+    grep -vE '^(user|requirepass|sentinel (auth-pass|sentinel-pass)) ' $conf >$conf.new
+    cat >>$conf.new <<END
+    user default on #$(digest "$REDISCLI_AUTH") ~* &* +@all
+    sentinel auth-pass redis $(quoted_password)
+    sentinel sentinel-pass $(quoted_password)
+    END
+    mv $conf.new $conf
+    exec redis-server $conf --sentinel
+
+  ready: |
+    . /scripts/common
+    redis $here info replication | grep -qE '^(role:master|master_link_status:up)'
+
+  leads: |
+    . /scripts/common
+    is_master $here
+
+  # A replica can take over only once its Sentinel has found both it and the other Sentinels.
+  caught-up: |
+    . /scripts/common
+    set -- $(sentinel $here sentinel master redis | sed -n '/^ip$/{n;p;};/^num-other-sentinels$/{n;p;}') $(redis $here role)
+    # Sentinel's master and its count of peers, then ROLE's reply: slave, master, port, state.
+    [ "$2" -gt 0 ]
+    [ "$3 $4 $6" = "slave $1 connected" ]
+    sentinel $here sentinel replicas redis | grep -qxF "$me"
+
+  # SENTINEL FAILOVER alone leaves the old master taking writes, which are then thrown away.
+  switchover: |
+    . /scripts/common
+    candidate=$1.$DOMAIN
+    # A second run must not end the pause of the first.
+    exec 9>/tmp/switchover
+    flock 9
+    is_master $here || exit 0
+    finish() {
+      redis $here client unpause
+      redis "$candidate" config set replica-priority 100
+    }
+    trap finish EXIT
+
+    # Sentinel takes the lowest priority, which it reads every 10 s. Writes go on meanwhile.
+    for peer in $(peers); do
+      [ "$peer" = "$candidate" ] || redis "$peer" config set replica-priority 100 || true
+    done
+    redis "$candidate" config set replica-priority 1
+    preferred() {
+      first=$(sentinel "$candidate" sentinel replicas redis | sed -n '/^ip$/{n;h;};/^slave-priority$/{n;/^1$/{g;p;};}')
+      # In TILT mode, Sentinel would accept the failover and carry it out later.
+      [ "$first" = "$candidate" ] && sentinel "$candidate" info sentinel | grep -q '^sentinel_tilt:0' || { sleep 0.5; false; }
+    }
+    within 15 preferred
+
+    # No write may get in while Sentinel could still promote.
+    redis $here client pause 30000 write
+    has_everything() { [ "$(info "$candidate" slave_repl_offset)" -ge "$offset" ]; }
+    offset=$(info $here master_repl_offset)
+    within 3 has_everything
+    # A reply that is lost does not mean that no failover has begun.
+    sentinel "$candidate" sentinel failover redis || true
+    ended() {
+      master=$candidate
+      is_master "$candidate" && return
+      reply=$(sentinel "$candidate" sentinel master redis) && ! failing_over "$reply" && master=$(echo "$reply" | field ip)
+    }
+    # A failover that is stuck must be called off, or it could go on after the pause.
+    within 12 ended || { sentinel "$candidate" sentinel reset redis; ended; }
+    [ "$master" != "$me" ]
+    # The writes that have been waiting now fail, and their clients connect anew.
+    redis $here replicaof "$master" 6379
+    redis $here client kill type normal
+
+  # Sentinels never forget one of their own, and would count it toward the majority that a failover needs.
+  leave: |
+    . /scripts/common
+    member=$1.$DOMAIN
+    redis "$member" config set replica-priority 0 || true
+    sentinel "$member" sentinel remove redis || true
+    others=$(peers | grep -vxF "$member" || true)
+    knows_another() { [ -n "$(sentinel "$1" sentinel sentinels redis)" ]; }
+    # This one comes last, so that a second attempt still has the list.
+    for peer in $others $here; do
+      # One that is down must not keep a broken member from being rebuilt.
+      sentinel "$peer" sentinel reset redis || continue
+      [ -z "$others" ] || within 10 knows_another "$peer"
+    done
+
+  # Every member takes both passwords, until it has been given the new one.
+  add-password: |
+    . /scripts/common
+    new=$(cat)
+    [ -n "$new" ]
+    add() { "$1" "$2" acl setuser default "#$(digest "$new")" || (REDISCLI_AUTH=$new && "$1" "$2" ping); }
+    add redis $here
+    add sentinel $here
+    for peer in $(peers); do
+      # One that is down gets the password when it starts.
+      add redis "$peer" || true
+      add sentinel "$peer" || true
+    done
+
+  use-password: |
+    . /scripts/common
+    new=$REDISCLI_AUTH
+    # This server may have been down during add-password.
+    (REDISCLI_AUTH=$(cat /tmp/password) && "$1" $here acl setuser default "#$(digest "$new")") || true
+    if [ "$1" = redis ]; then
+      printf %s "$new" | redis $here -x config set masterauth
+    else
+      printf %s "$new" | sentinel $here -x sentinel set redis auth-pass
+      printf %s "$new" | sentinel $here -x sentinel config set sentinel-pass
+    fi
+    "$1" $here acl setuser default resetpass "#$(digest "$new")"
+    cat /auth/password >/tmp/password
+
+  # For a pod that is deleted, or whose node shuts down: the operator has had no chance to switch over.
+  pre-stop: |
+    . /scripts/common
+    is_master $here || exit 0
+    for peer in $(peers); do
+      if [ "$(info "$peer" master_link_status)" = up ]; then
+        exec sh /scripts/switchover "${peer%%.*}"
+      fi
+    done
