@@ -166,7 +166,7 @@ func (c *checker) watchReplicatedPod(before, after *corev1.Pod) {
 		}
 		return
 	}
-	if removed || after != nil && after.Spec.Containers[0].Image != before.Spec.Containers[0].Image {
+	if removed || taken || after != nil && after.Spec.Containers[0].Image != before.Spec.Containers[0].Image {
 		c.checkStop(before)
 	}
 	if removed && c.mustGo(before.Name) && c.database.Members[before.Name] != "" && before.Status.Phase != corev1.PodFailed {
@@ -184,9 +184,9 @@ func (c *checker) checkStop(pod *corev1.Pod) {
 	switch {
 	case r.Leader == nil || alone || !t.leads.always(pod.Name, c.news()):
 	case len(r.Switchover) > 0:
-		c.fail(sparesLeader, "the operator stopped %s, which leads, with no switchover", pod.Name)
+		c.fail(sparesLeader, "the operator took %s, which leads, with no switchover", pod.Name)
 	case !c.others(pod.Name, func(other string) bool { return t.spare.ever(other, c.news()) }):
-		c.fail(sparesLeader, "the operator stopped %s, which leads, while no follower is caught up", pod.Name)
+		c.fail(sparesLeader, "the operator took %s, which leads, while no follower is caught up", pod.Name)
 	default:
 		c.reached[stoppedBesideFollower] = true
 	}
@@ -243,7 +243,7 @@ func (c *checker) checkZone(pod *corev1.Pod) {
 func (c *checker) checkNewPod(pod *corev1.Pod) {
 	members, claim := c.database.Members, c.Get("PersistentVolumeClaim", namespace, "data-"+pod.Name)
 	switch {
-	case members == nil:
+	case members == nil && (len(c.spec().Replication.Join) == 0 || model.Variable(pod, "PODSTEAD_FOUNDER") == "true"):
 	case claim != nil && c.replication.left.Has(claim.GetUID()):
 		c.fail(changesMembers, "%s has a new pod on the claim with which it left", pod.Name)
 	case members[pod.Name] == "":

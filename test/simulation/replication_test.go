@@ -93,6 +93,7 @@ func newReplicatedScenario(seed uint64, tracing bool) *scenario {
 	}
 	if s.chance(20) {
 		spec.Rollout.Windows = []v1alpha1.Window{{From: "00:01", To: "00:02"}, {From: "01:03", To: "01:04", TimeZone: "Europe/Berlin"}, {From: "00:06", To: "23:00"}}
+		s.longFault = func() { s.edit(func(spec *v1alpha1.WorkloadSpec) { spec.Image = "app:2" }) }
 	} else if spec.Replication.Leader != nil {
 		s.longFault = pick(s.world, nil, nil, nil, s.rollOutUndisturbed, s.rollOutUndisturbed, s.drainLeader, s.splitBrain, s.loseLeadersClaim)
 	}

@@ -137,6 +137,8 @@ func (d *Database) Run(in *corev1.Pod, args []string, stdin []byte) error {
 		if ok = d.RunOf(in) == d.leader && args[1] == in.Name && d.CaughtUp(pod(last)) && d.Votes(last); ok {
 			d.Elect(nil)
 		}
+	case strings.HasPrefix(verb, "add") && d.Members == nil:
+		ok = false
 	case verb == "add":
 		d.Members[last] = Voter
 	case verb == "add-learner":
