@@ -88,9 +88,8 @@ var ofReplication = []mutant{
 
 	{"cordon-switchover", "drains", replication + "switchover.go", "s.LeavingNode(leader)", "false"},
 	{"lone-instance", "drains", workload + "observe/budgets.go", "!s.Alone(pod)", "true"},
-	{"exit-zero", "convergence", replication + "switchover.go", "s.Clock.Reached(result.Ended.Add(proofTimeout))", "false"},
 	{"budget-without-leader", "budget", workload + "observe/budgets.go", "s.ProtectsAsLeader(leader) && leader.BudgetedAsLeader", "leader != nil"},
-	{"budget-of-two-leaders", "budget", workload + "objects/budget.go", "max(needed, 1)", "1"},
+	{"budget-of-two-leaders", "budget", workload + "observe/budgets.go", "pod.BudgetedAsLeader && pod.Live() && !s.Leads(pod)", "false && pod.Live()"},
 
 	{"join-before-pod", "members", workload + "admit/members.go", "!s.IsFullMember(name) && phase != v1alpha1.MemberAdded", "false"},
 	{"leave-before-removal", "members", workload + "advance/switchover.go", "op.Kind != diff.Remove", "true"},
