@@ -12,11 +12,19 @@ import (
 	discoveryv1 "k8s.io/api/discovery/v1"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
+	"github.com/podstead/podstead/api/v1alpha1"
 	"github.com/podstead/podstead/test/framework/cluster"
 )
 
 // metrics scrapes the Service's endpoints, as the ServiceMonitor has Prometheus do.
 func (i installation) metrics(t *testing.T, _ *cluster.Namespace) {
+	ns := i.Namespace(t)
+	// Some metrics are only of Workloads with replication.
+	ns.Apply(`{apiVersion: podstead.dev/v1alpha1, kind: Workload, metadata: {name: replicated},
+		spec: {replicas: 1, image: %s, command: %s, memory: 32Mi, cpu: 1m, hardening: {user: 1000}, replication: {leader: {exec: {command: ["true"]}}}}}`,
+		ns.Cluster.Busybox(t, "1"), cluster.Idle)
+	// That it gets Ready also shows that the role allows the probe.
+	ns.AwaitWorkload("replicated")
 	alerts, err := os.ReadFile(filepath.Join(cluster.Chart(t), "files", "alerts.yaml"))
 	check(t, err)
 	used := regexp.MustCompile(`(podstead|leader)_\w+(\{[^}]*\})?`).FindAllString(string(alerts), -1)

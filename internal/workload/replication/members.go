@@ -164,7 +164,9 @@ func advanceMember(s *observe.State, m v1alpha1.Member) (out plan.Output) {
 			}
 		}
 	case v1alpha1.MemberAdded:
-		if pod.Live() && pod.Running(v1alpha1.MainContainer) && (pod.Serving || len(s.Replication.Joined) > 0) {
+		if pod.Live() && pod.Serving && len(s.Replication.Joined) == 0 {
+			out.Members = inPhase(s, m.Name, v1alpha1.MemberJoined)
+		} else if pod.Live() && pod.Running(v1alpha1.MainContainer) && len(s.Replication.Joined) > 0 {
 			run := memberCommand(s, m, "joined", s.Replication.Joined)
 			// It is meant to fail for as long as the member is copying the data.
 			run.member.Failure = nil

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"maps"
 	"slices"
+	"time"
 
 	corev1 "k8s.io/api/core/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
@@ -48,6 +49,11 @@ func Prepare(s *observe.State) (out plan.Output) {
 
 func prepare(s *observe.State, granted render.Granted, stored *corev1.Secret, source grant.Source) (out plan.Output) {
 	subject := fmt.Sprintf("rotation.prepare of grant %s of container %s", granted.Name, granted.Container)
+	// The database must not have a password for days before the restarts that bring it to the instances.
+	if opens := render.NextWindow(s.Policy.Windows, s.Now); stored.Annotations[record.Preparing] == "" && interrupts(granted) && !s.Clock.Reached(opens) {
+		out.Report(plan.Held, v1alpha1.ReasonWaitingForWindow, "%s waits for the window of rollout.windows that opens at %s", subject, opens.Format(time.RFC3339))
+		return out
+	}
 	out.Report(plan.Working, v1alpha1.ReasonRotating, "%s must succeed before any instance gets the new content", subject)
 	in := replication.Runner(s, "")
 	if in == nil {
@@ -85,6 +91,11 @@ func prepare(s *observe.State, granted render.Granted, stored *corev1.Secret, so
 		}
 	}
 	return out
+}
+
+func interrupts(granted render.Granted) bool {
+	tolerates := granted.Tolerates()
+	return tolerates == v1alpha1.ToleratesReplace || granted.Kind == render.KindInit || tolerates == v1alpha1.ToleratesRestart && granted.Kind != render.KindOptional
 }
 
 func release(s *observe.State, stored *corev1.Secret, source grant.Source, event *plan.Note) *plan.Task {
