@@ -12,7 +12,6 @@ import (
 	discoveryv1 "k8s.io/api/discovery/v1"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
-	"github.com/podstead/podstead/api/v1alpha1"
 	"github.com/podstead/podstead/test/framework/cluster"
 )
 
