@@ -52,6 +52,7 @@ func TestLeaderLast(t *testing.T) {
 		{"unready for a moment", spec, then(f.Unready("w-1")), "w-1 waits"},
 		{"unready for long", spec, then(f.Unready("w-1"), f.After(2*time.Minute)), "w-1 goes"},
 		{"scaling down", f.Replicated, f.Given{f.Leads("w-2"), f.Edit(one)}, "w-2 waits, w-1 goes"},
+		{"it had begun to leave", f.Replicated, f.Given{f.Edit(f.Members), f.Leads("w-2"), members("Joined", "Joined", "Leaving"), f.Edit(one)}, "w-2 goes, w-1 goes"},
 		{"scaling to zero needs no follower", one + f.Replicated, f.Given{f.Leads("w-0"), f.Edit(`replicas: 0`)}, "w-0 goes"},
 		{"the only copy is not rebuilt", one + f.Replicated, f.Given{f.Leads("w-0"), rebuild("w-0")}, "w-0 waits (stalled: Rebuilding)"},
 	})
