@@ -31,14 +31,14 @@ type moment struct {
 	until func(model.Object) bool
 }
 
-func patching(kind, namespace, name, patch string) func(*world) {
+func patching(kind, name, patch string) func(*world) {
 	return func(w *world) {
 		must(w.Patch(w.Get(kind, namespace, name), types.MergePatchType, must(yaml.YAMLToJSON([]byte(patch))), model.Options{}))
 	}
 }
 
 func editing(spec string) func(*world) {
-	return patching("Workload", namespace, name, "{spec: "+spec+"}")
+	return patching("Workload", name, "{spec: "+spec+"}")
 }
 
 // showing looks for text in one object's JSON, in which a record is a string and has its quotes escaped.
@@ -70,15 +70,15 @@ var moments = map[string]moment{
 	"restarting":  {"database", editing(`{image: "db:2"}`), showing("Pod/w-0", `"image":"db:2"`)},
 	"resizing":    {"database", editing(`{memory: 2Gi}`), showing("Pod/w-1", "resizingSince")},
 	"scaling-in":  {"database", editing(`{replicas: 1, volumeRetention: {whenScaled: Delete}}`), showing("PersistentVolumeClaim/data-w-1", "doomed")},
-	"delivering":  {"database", patching("Secret", namespace, "password", `{data: {key: bmV3}}`), showing("Pod/w-1", `"stage":"reading"`)},
-	"pinned":      {"database", patching("Secret", namespace, "dsn", `{data: {key: bmV3}}`), showing("Pod/w-1", `"stage":"restarted"`)},
+	"delivering":  {"database", patching("Secret", "password", `{data: {key: bmV3}}`), showing("Pod/w-1", `"stage":"reading"`)},
+	"pinned":      {"database", patching("Secret", "dsn", `{data: {key: bmV3}}`), showing("Pod/w-1", `"stage":"restarted"`)},
 	"new-signer":  {"database", replacingAuthority, showing("Secret/podstead-trust.tls", "next")},
 	"old-roots":   {"database", replacingAuthority, showing("Secret/podstead-trust.tls", "retired")},
 
 	"handing-over": {"replicated", editing(`{image: "db:2"}`), func(object model.Object) bool { return showing("Pod/"+object.GetName(), `"candidate":"w-`)(object) }},
 	"joining":      {"replicated", editing(`{replicas: 4}`), showing("Workload/w", `"phase":"Joining"`)},
 	"member-left":  {spec: "replicated", change: editing(`{replicas: 2}`)},
-	"preparing":    {"replicated", patching("Secret", namespace, "password", `{data: {key: bmV3}}`), isPreparing},
+	"preparing":    {"replicated", patching("Secret", "password", `{data: {key: bmV3}}`), isPreparing},
 }
 
 func (m moment) reach(t *testing.T) *world {

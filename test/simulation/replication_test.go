@@ -298,7 +298,7 @@ func (s *scenario) rollOutUndisturbed() {
 		}
 	}
 	c, before, drained := s.checker, s.database.elections, false
-	s.watchers = append(s.watchers, func(change model.Change) { drained = drained || s.actor == byDrain })
+	s.watchers = append(s.watchers, func(model.Change) { drained = drained || s.actor == byDrain })
 	if len(s.workload().Spec.Grants) > 0 && s.chance(50) {
 		s.setSource(v1alpha1.MainContainer, "")
 	} else {
