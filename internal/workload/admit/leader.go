@@ -85,7 +85,7 @@ func goesFirst(s *observe.State, other, leader diff.Change) bool {
 		// The others wait for one that had begun to leave before it was elected.
 		return other.Kind == diff.Remove && other.Instance.Surplus && leader.Instance.Surplus && !s.Policy.Ordered && s.IsFullMember(leader.Instance.Name)
 	}
-	return slices.ContainsFunc(append([]diff.Change{other}, other.Fallbacks...), func(part diff.Change) bool {
+	return other.AnyPart(func(part diff.Change) bool {
 		return part.Updates() && part.Interrupts() && (leader.Revises || !part.Revises && (leader.RequestedAt.IsZero() || !part.RequestedAt.IsZero()))
 	})
 }

@@ -17,7 +17,7 @@ type Window struct {
 
 // Check implements Gate.
 func (g *Window) Check(s *observe.State, c diff.Change) Verdict {
-	if len(s.Policy.Windows) == 0 || !Planned(s, c) {
+	if len(s.Policy.Windows) == 0 || !planned(s, c) {
 		return allow()
 	}
 	if g.opens == nil {
@@ -31,8 +31,8 @@ func (g *Window) Check(s *observe.State, c diff.Change) Verdict {
 	}}
 }
 
-// Planned is true of an update that takes a working pod out of service, and is no repair, request or renewal that is overdue.
-func Planned(s *observe.State, c diff.Change) bool {
+// planned is true of an update that takes a working pod out of service, and is no repair, request or renewal that is overdue.
+func planned(s *observe.State, c diff.Change) bool {
 	pod := c.Instance.Pod
 	if !c.Updates() || !c.NeedsDrain() || c.Urgent || pod.Draining() || pod.Restarting() || pod.Lagging() {
 		return false

@@ -26,7 +26,7 @@ func (g OneZoneAtATime) Check(s *observe.State, c diff.Change) Verdict {
 		}
 	}
 	first := slices.IndexFunc(g.Changes, func(whole diff.Change) bool {
-		return slices.ContainsFunc(append([]diff.Change{whole}, whole.Fallbacks...), func(part diff.Change) bool {
+		return whole.AnyPart(func(part diff.Change) bool {
 			return part.Updates() && part.NeedsDrain() && (c.Revises || !part.Revises)
 		})
 	})

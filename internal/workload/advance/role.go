@@ -40,15 +40,15 @@ func labelledLeader(pod *observe.Pod) bool {
 
 func withRole(s *observe.State, pod *observe.Pod) []plan.Step {
 	role := ptr.Deref(pod.Role, observe.PodRole{})
-	wanted := map[string]string{v1alpha1.LabelRole: string(role.Wanted), v1alpha1.LabelCaughtUp: ""}
+	caughtUp := ""
 	if role.Follows {
-		wanted[v1alpha1.LabelCaughtUp] = "true"
+		caughtUp = "true"
 	}
-	if role.Labelled == role.Wanted && pod.Labels[v1alpha1.LabelRole] == string(role.Wanted) && pod.Labels[v1alpha1.LabelCaughtUp] == wanted[v1alpha1.LabelCaughtUp] {
+	if role.Labelled == role.Wanted && pod.Labels[v1alpha1.LabelRole] == string(role.Wanted) && pod.Labels[v1alpha1.LabelCaughtUp] == caughtUp {
 		return nil
 	}
 	changed := pod.DeepCopy()
-	for key, value := range wanted {
+	for key, value := range map[string]string{v1alpha1.LabelRole: string(role.Wanted), v1alpha1.LabelCaughtUp: caughtUp} {
 		if changed.Labels[key] = value; value == "" {
 			delete(changed.Labels, key)
 		}

@@ -97,6 +97,11 @@ func (c Change) NeedsDrain() bool {
 	return c.Interrupts() && c.Instance.Pod.Healthy
 }
 
+// AnyPart reports whether something holds of the change, or of one of its fallbacks.
+func (c Change) AnyPart(holds func(Change) bool) bool {
+	return holds(c) || slices.ContainsFunc(c.Fallbacks, holds)
+}
+
 // IgnoresBudget is true of the renewal of a credential that has expired.
 func (c Change) IgnoresBudget() bool {
 	return c.Urgent && c.Expired

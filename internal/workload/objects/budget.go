@@ -70,7 +70,7 @@ func LeaderBudget(s *observe.State) (out plan.Output) {
 func wantedLeaderBudget(s *observe.State) *policyv1.PodDisruptionBudget {
 	budget, needed := render.LeaderBudget(s.Workload), s.InLeaderBudget()
 	if leader := s.Replication.Leading; leader != nil {
-		if needed++; leader.Role.Record.Switchover != nil && leader.Role.Record.Switchover.Candidate != "" {
+		if needed++; leader.Role.Record.Switchover.Attempting() {
 			needed++
 		}
 	}

@@ -6,6 +6,11 @@ import (
 	"github.com/podstead/podstead/internal/workload/plan"
 )
 
+// Process is a program in the present run of one of the pod's containers.
+func (p *Pod) Process(container string, argv []string) plan.Process {
+	return plan.Process{Pod: p.UID, ContainerID: p.Container(container).ContainerID, CommandLine: fmt.Sprintf("%q", argv)}
+}
+
 // ResultOf is nil unless there is news of the command: a success, or a failure that has yet to be counted in its Attempt.
 // busy is set while it must not be started, and one that hangs is reported for as long as it does.
 func (s *State) ResultOf(command *plan.Command) (result *plan.CommandRun, busy bool) {

@@ -34,6 +34,11 @@ type Switchover struct {
 	Failure   *v1alpha1.CommandFailure `json:"failure,omitempty"`
 }
 
+// Attempting is true from when an attempt is recorded until it has failed, and false of nil.
+func (s *Switchover) Attempting() bool {
+	return s != nil && s.Candidate != ""
+}
+
 // RoleOf treats what somebody spoiled as empty, which at worst repeats a switchover.
 func RoleOf(pod *corev1.Pod) (found Role) {
 	if text, ok := pod.Annotations[annotationRole]; !ok || json.Unmarshal([]byte(text), &found) != nil {

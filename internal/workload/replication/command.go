@@ -27,7 +27,7 @@ const (
 func Runner(s *observe.State, about string) *observe.Pod {
 	if s.Replication.Leader != nil {
 		// With no command to hand over, a leader that is to leave can only take itself out.
-		if leader := s.CurrentLeader(); leader.Live() && (leader.Name != about || len(s.Replication.Switchover) == 0) && !attempting(leader.Role.Record.Switchover) {
+		if leader := s.CurrentLeader(); leader.Live() && (leader.Name != about || len(s.Replication.Switchover) == 0) && !leader.Role.Record.Switchover.Attempting() {
 			return leader
 		}
 		return nil
@@ -44,7 +44,7 @@ func Runner(s *observe.State, about string) *observe.Pod {
 func NewCommand(s *observe.State, in *observe.Pod, container, purpose string, program plan.Program) *plan.Command {
 	return &plan.Command{
 		CommandID: plan.CommandID{
-			Process: plan.Process{Pod: in.UID, ContainerID: in.Container(container).ContainerID, CommandLine: fmt.Sprintf("%q", program.Argv)},
+			Process: in.Process(container, program.Argv),
 			Purpose: purpose,
 		},
 		Container: container, Programs: []plan.Program{program}, Exclusive: true,

@@ -67,7 +67,7 @@ func periodOf(s *observe.State, busy bool) time.Duration {
 		return leaderPeriod
 	}
 	switch under := r.Leading.Role.Record.Switchover; {
-	case attempting(under):
+	case under.Attempting():
 		return handoverPeriod
 	case busy || under != nil || !s.Clock.Reached(r.Leading.Role.Record.Since.Add(handoverTime)):
 		return leaderPeriod

@@ -54,17 +54,12 @@ func Asked(s *observe.State) (request Request) {
 	return Request{}
 }
 
-// attempting is true from when an attempt is recorded until it has failed.
-func attempting(under *record.Switchover) bool {
-	return under != nil && under.Candidate != ""
-}
-
 // Switchover plans the next step toward another instance leading. Only the probe proves it, and the new labels then end it.
 func Switchover(s *observe.State, request Request) (out plan.Output) {
 	leader := s.Replication.Leading
 	under := leader.Role.Record.Switchover
 	switch {
-	case attempting(under):
+	case under.Attempting():
 		out.Report(plan.Working, v1alpha1.ReasonSwitchingOver, "%s is handing over to %s", leader.Name, under.Candidate)
 		out.Add(attempt(s, leader, request))
 	case request.Why == "" && under != nil:

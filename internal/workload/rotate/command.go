@@ -12,7 +12,7 @@ func newCommand(pod *observe.Pod, g *observe.GrantState, programs ...plan.Progra
 	d := g.Delivery()
 	return &plan.Command{
 		CommandID: plan.CommandID{
-			Process: plan.Process{Pod: pod.UID, ContainerID: pod.Container(g.Container).ContainerID, CommandLine: fmt.Sprintf("%q", programs[0].Argv)},
+			Process: pod.Process(g.Container, programs[0].Argv),
 			Purpose: fmt.Sprint(g.ID(), " ", d.Version.UnixMicro(), " ", d.Stage),
 		},
 		Container: g.Container, Programs: programs, Attempt: d.Failures,
@@ -28,7 +28,7 @@ func Hangs(s *observe.State, pod *observe.Pod, g *observe.GrantState) bool {
 	if g.Rotation == nil || len(g.Rotation.Command) == 0 {
 		return false
 	}
-	process := newCommand(pod, g, plan.Program{Argv: g.Rotation.Command}).Process
+	process := pod.Process(g.Container, g.Rotation.Command)
 	return slices.ContainsFunc(s.Commands[pod.UID], func(run plan.CommandRun) bool {
 		return run.Process == process && run.State == plan.CommandRunning && s.Clock.Reached(run.Started.Add(plan.CommandTimeout))
 	})

@@ -39,15 +39,19 @@ func (r *Report) findUnfinished(s *observe.State, decisions chosen) {
 			r.findUnfinishedIn(s, each, cmp.Or(decisions[each], none))
 		}
 	}
-	for _, request := range s.Workload.Spec.Restarts {
-		if request.At.Sub(s.Now) < imminent && !s.Clock.Reached(request.At.Time) {
-			setOnce(&r.unfinished, v1alpha1.ReasonRollingOut, "a restart is due at %s", request.At.UTC().Format(time.RFC3339))
+	due := func(what string, at time.Time) {
+		if at.Sub(s.Now) < imminent && !s.Clock.Reached(at) {
+			setOnce(&r.unfinished, v1alpha1.ReasonRollingOut, "%s is due at %s", what, at.UTC().Format(time.RFC3339))
 		}
 	}
-	for _, at := range requestTimes(&s.Workload.Spec) {
-		if at.Sub(s.Now) < imminent && !s.Clock.Reached(at) {
-			setOnce(&r.unfinished, v1alpha1.ReasonRollingOut, "a request is due at %s", at.UTC().Format(time.RFC3339))
-		}
+	for _, request := range s.Workload.Spec.Restarts {
+		due("a restart", request.At.Time)
+	}
+	for _, request := range s.Workload.Spec.Switchovers {
+		due("a request", request.At.Time)
+	}
+	for _, request := range s.Workload.Spec.Rebuilds {
+		due("a request", request.At.Time)
 	}
 	if len(s.Surplus) > 0 && !s.SpecInvalid() {
 		setOnce(&r.unfinished, v1alpha1.ReasonScalingDown, "%s is being removed", s.Surplus[0].Name)
@@ -108,14 +112,4 @@ func haltedAt(s *observe.State, down *observe.InstanceState, decisions chosen) s
 		return ""
 	}
 	return "; the other instances keep what they have until you " + strings.Join(sets.List(suspects), ", or ")
-}
-
-func requestTimes(spec *v1alpha1.WorkloadSpec) (times []time.Time) {
-	for _, request := range spec.Switchovers {
-		times = append(times, request.At.Time)
-	}
-	for _, request := range spec.Rebuilds {
-		times = append(times, request.At.Time)
-	}
-	return times
 }
