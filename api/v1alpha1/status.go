@@ -109,6 +109,10 @@ type WorkloadStatus struct {
 	// +optional
 	LastLeader string `json:"lastLeader,omitempty"`
 
+	// LeaderSince is when that instance took over from another.
+	// +optional
+	LeaderSince *metav1.MicroTime `json:"leaderSince,omitempty"`
+
 	// Members are kept under replication.join or replication.leave.
 	// +listType=map
 	// +listMapKey=name

@@ -81,7 +81,7 @@ var ofReplication = []mutant{
 	{"unknown-keeps-label", "labels", workload + "observe/roles.go", "answer.Result == plan.No || answer.Result != plan.Yes && NodeLost(s.Nodes[incumbent.Spec.NodeName])", "answer.Result != plan.Yes"},
 	{"two-claimants", "labels", workload + "observe/roles.go", "!pod.Role.Leads.AskedAt.After(latest)", "!latest.IsZero()"},
 
-	{"await-switchover", "leader", workload + "advance/switchover.go", "!op.NeedsDrain() || !handsOver(s, op) && (!op.Instance.Pod.BudgetedAsLeader || op.Expired)", "true"},
+	{"await-switchover", "leader", workload + "advance/switchover.go", "!handsOver(s, op) && (!op.NeedsDrain() || !op.Instance.Pod.BudgetedAsLeader || op.Expired)", "true"},
 	{"await-follower", "leader", workload + "admit/leader.go", "len(s.Candidates()) == 0", "false"},
 	{"roles-known", "leader", workload + "admit/leader.go", "r.Leader == nil || c.Kind == diff.Create", "true"},
 	{"leader-last", "one-switchover", workload + "admit/leader.go", "goesFirst(s, other, c)", "false"},
@@ -92,12 +92,12 @@ var ofReplication = []mutant{
 	{"budget-of-two-leaders", "budget", workload + "observe/budgets.go", "pod.BudgetedAsLeader && pod.Live() && !s.Leads(pod)", "false && pod.Live()"},
 
 	{"join-before-pod", "members", workload + "admit/members.go", "!s.IsFullMember(name) && phase != v1alpha1.MemberAdded", "false"},
-	{"leave-before-removal", "members", workload + "advance/switchover.go", "op.Kind != diff.Remove", "true"},
-	{"leave-before-claims", "members", workload + "objects/claims.go", "!replication.MustLeave(s, found.Instance.Name)", "(true || replication.MustLeave(s, \"\"))"},
+	{"leave-before-removal", "members", workload + "advance/switchover.go", "if op.Kind != diff.Remove", "if true"},
+	{"leave-before-claims", "members", replication + "surplus.go", "len(s.Wanted) == 0 || MustLeave(s, name)", "len(s.Wanted) == 0"},
 	{"one-member", "members", replication + "members.go", "m.Name != except && !s.IsFullMember(m.Name) && !stuck", "false && stuck"},
 	{"one-leave", "members", workload + "admit/members.go", `replication.NextToLeave(s) == ""`, "true"},
 	{"removal-finishes", "convergence", replication + "members.go", "phase == v1alpha1.MemberLeft || phase == v1alpha1.MemberLeaving && NextToJoin(s) != nil", `phase == "never"`},
-	{"left-claim", "members", workload + "observe/members.go", `c.Annotations[record.MemberLeft] != ""`, `c.Annotations[record.MemberLeft] == "never"`},
+	{"left-claim", "members", workload + "observe/members.go", `s.ClaimsSay(name, record.MemberLeft)`, `s.ClaimsSay(name, record.MemberLeft+"-never")`},
 	{"left-member-goes", "convergence", workload + "diff/requests.go", "!c.Instance.Rebuild", "false"},
 
 	{"rebuild-needs-leader", "rebuild", replication + "rebuild.go", "leader == nil || leader.Name == each.Name", "leader != nil && leader.Name == each.Name"},

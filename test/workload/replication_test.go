@@ -4,6 +4,7 @@ import (
 	"context"
 	"fmt"
 	"slices"
+	"strings"
 	"testing"
 	"time"
 
@@ -156,4 +157,40 @@ func TestARolloutWaitsForItsWindow(t *testing.T) {
 	f.awaitCondition("w", v1alpha1.ConditionReady, v1alpha1.ReasonWaitingForWindow, "opens at")
 	f.wantVersions("1")
 	f.change(window(-time.Hour), "w-0/main")
+}
+
+func TestARolloutWaitsForAFollowerThatLagsAndSaysSo(t *testing.T) {
+	f := newFixture(t)
+	f.create(replicated, `{replication: {leader: {httpGet: {path: /tmp/leads, port: http}}, caughtUp: {exec: {command: [test, -e, /tmp/follows]}}, switchover: [touch, /tmp/asked]}}`)
+	f.AwaitPod("w-1", cluster.Ready)
+	f.Exec("w-1", "main", "touch", "/tmp/leads")
+	f.awaitEndpoints("w-leader", "w-1")
+
+	f.edit(`{image: IMAGE2}`)
+	f.awaitOutput("w-0", "main", "cat /version", "2")
+	f.awaitCondition("w", v1alpha1.ConditionReconciling, v1alpha1.ReasonWaitingForFollower, "w-0 is not caught up with w-1")
+	f.awaitEndpoints("w-followers")
+	if files := f.Exec("w-1", "main", "ls", "/tmp"); files != "leads" {
+		t.Errorf("the leader has %q", files)
+	}
+	f.Exec("w-0", "main", "touch", "/tmp/follows")
+	f.awaitOutput("w-1", "main", "ls /tmp/asked", "/tmp/asked")
+}
+
+func TestAMemberKeepsItsPodWhileLeaveFailsOrHangs(t *testing.T) {
+	f := newFixture(t)
+	f.run(`{replicas: 2, hardening: {user: 1000, writablePaths: [/tmp]}, rollout: {drainSeconds: 0}, replication: {timeoutSeconds: 2,
+		leave: [sh, -c, 'echo hush; while [ -e /tmp/hang ]; do sleep 0.2; done; test -e /tmp/accept || exit 7', "$(MEMBER)"]}}`)
+	before := f.containers()
+	f.edit(`{replicas: 1}`)
+	if status := f.awaitCondition("w", v1alpha1.ConditionDegraded, v1alpha1.ReasonCommandFailing, "exit code 7", "w-1 is not removed").Status; strings.Contains(fmt.Sprint(status), "hush") {
+		t.Errorf("the status has the output: %v", status)
+	}
+	f.Exec("w-0", "main", "touch", "/tmp/hang")
+	f.awaitCondition("w", v1alpha1.ConditionDegraded, v1alpha1.ReasonCommandFailing, "has not ended within 2s")
+	f.wantRestarted(before)
+	f.awaitEndpoints("w", "w-0", "w-1")
+
+	f.Exec("w-0", "main", "mv", "/tmp/hang", "/tmp/accept")
+	f.AwaitPods("w-0")
 }

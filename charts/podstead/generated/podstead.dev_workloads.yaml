@@ -6301,6 +6301,11 @@ spec:
               leader:
                 description: Leader is the instance that is labelled so.
                 type: string
+              leaderSince:
+                description: LeaderSince is when that instance took over from another.
+                format: date-time
+                pattern: ^[0-9]{4}-[0-9]{2}-[0-9]{2}T[0-9]{2}:[0-9]{2}:[0-5][0-9](\.[0-9]{1,9})?(Z|[-+]([01][0-9]|2[0-3]):[0-5][0-9])$
+                type: string
               members:
                 description: Members are kept under replication.join or replication.leave.
                 items:

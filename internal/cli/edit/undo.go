@@ -52,7 +52,6 @@ func Undo(workload *v1alpha1.Workload, revision *appsv1.ControllerRevision) erro
 	today := workload.Spec.DeepCopy()
 	past.Replicas, past.Ordinals, past.OfflineInstances = today.Replicas, today.Ordinals, today.OfflineInstances
 	past.Rollout, past.VolumeRetention = today.Rollout, today.VolumeRetention
-	// A request that has been withdrawn since must not come back: it may be for a rebuild.
 	past.Replication, past.Switchovers, past.Rebuilds = today.Replication, today.Switchovers, today.Rebuilds
 	past.Restarts = slices.DeleteFunc(today.Restarts, func(request v1alpha1.Restart) bool {
 		return request.Container != "" && !slices.Contains(Containers(past), request.Container)

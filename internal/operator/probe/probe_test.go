@@ -95,7 +95,9 @@ func TestAProbeThatHangsIsSlowAndThenUnknown(t *testing.T) {
 		if answer := d.after(t, timeout, 3, 3); answer.Result != plan.Unknown || answer.Slow || !strings.Contains(answer.Detail, "within 5s") {
 			t.Errorf("the answer is %+v", answer)
 		}
-		d.after(t, 10*timeout, 13, 3)
+		// The programs that hang are started after 10, 20, 40 seconds and so on, and then every five minutes.
+		d.after(t, time.Minute, 5, 3)
+		d.after(t, time.Hour, 19, 3)
 	})
 }
 

@@ -14,6 +14,8 @@ import (
 
 const (
 	timeout = 5 * time.Second
+	// Kubernetes cannot kill a program that hangs, so each time in a row that one does, it gets twice as long before the next is started.
+	maxPatience = 5 * time.Minute
 	// A probe is slow after minSlow, or after slowFactor times as long as the last one took.
 	minSlow    = 400 * time.Millisecond
 	slowFactor = 3
@@ -88,9 +90,13 @@ func (p *Prober) run(ctx context.Context, workload types.NamespacedName, l *loop
 		defer p.mu.Unlock()
 		return l.probe
 	}
-	for {
-		began := time.Now()
-		p.once(ctx, workload, l, current())
+	for patience := timeout; ; {
+		began, probe := time.Now(), current()
+		if ended := p.once(ctx, workload, l, probe, patience); ended || probe.URL != "" {
+			patience = timeout
+		} else {
+			patience = min(2*patience, maxPatience)
+		}
 		for due := false; !due; {
 			select {
 			case <-ctx.Done():
@@ -103,7 +109,7 @@ func (p *Prober) run(ctx context.Context, workload types.NamespacedName, l *loop
 	}
 }
 
-func (p *Prober) once(ctx context.Context, workload types.NamespacedName, l *loop, probe plan.Probe) {
+func (p *Prober) once(ctx context.Context, workload types.NamespacedName, l *loop, probe plan.Probe, patience time.Duration) (ended bool) {
 	update := func(edit func(*plan.Answer)) (now plan.Answer) {
 		p.mu.Lock()
 		before := l.answer
@@ -120,19 +126,28 @@ func (p *Prober) once(ctx context.Context, workload types.NamespacedName, l *loo
 		update(func(a *plan.Answer) { a.Slow = a.At.Before(began) && a.Result != plan.Unknown })
 	})
 	defer slow.Stop()
-	limited, cancel := context.WithTimeout(ctx, timeout)
-	defer cancel()
-	result, detail := p.Ask(limited, probe)
-	if ctx.Err() != nil {
-		return
-	} else if limited.Err() != nil && result == plan.Unknown {
-		detail = "got no answer within " + timeout.String()
+	// Only the first of these counts: an answer that comes after the timeout could be about any moment since.
+	var answered sync.Once
+	answer := func(result plan.Result, detail string) {
+		answered.Do(func() {
+			update(func(a *plan.Answer) {
+				if a.At = time.Now(); result != a.Result {
+					// The first detail stays, since one with a port number in it would rewrite the status each time.
+					a.Result, a.Since, a.Detail = result, a.At, detail
+				}
+				a.AskedAt, a.Slow = began, false
+			})
+		})
 	}
-	update(func(a *plan.Answer) {
-		if a.At = time.Now(); result != a.Result {
-			// The first detail stays, since one with a port number in it would rewrite the status each time.
-			a.Result, a.Since, a.Detail = result, a.At, detail
-		}
-		a.AskedAt, a.Slow = began, false
-	})
+	giveUp := func() { answer(plan.Unknown, "got no answer within "+timeout.String()) }
+	defer time.AfterFunc(timeout, giveUp).Stop()
+	limited, cancel := context.WithTimeout(ctx, patience)
+	defer cancel()
+	switch result, detail := p.Ask(limited, probe); {
+	case limited.Err() == nil:
+		answer(result, detail)
+	case ctx.Err() == nil:
+		giveUp()
+	}
+	return limited.Err() == nil
 }

@@ -155,7 +155,7 @@ func (r *Reconciler) run(ctx context.Context, workload *v1alpha1.Workload, task 
 			if !r.commands.Start(ctx, client.ObjectKeyFromObject(workload), step.Object, step.Command) {
 				return errPoolFull
 			}
-			logStep(ctx, step, nil)
+			logStep(ctx, step, nil, nil)
 			continue
 		}
 		written, err := r.write(ctx, step)
@@ -163,7 +163,7 @@ func (r *Reconciler) run(ctx context.Context, workload *v1alpha1.Workload, task 
 			written, err = r.write(ctx, withoutFSGroup(step))
 			step.Event = &plan.Note{Reason: "FSGroupRefused", Message: "Left the fsGroup of " + step.Object.GetName() + " to the cluster, which refuses the default one"}
 		}
-		logStep(ctx, step, err)
+		logStep(ctx, step, written, err)
 		if !step.DryRun {
 			r.written.add(workload, step.Verb, written, err, r.clock.Now())
 		}

@@ -150,7 +150,7 @@ func (r *Reconciler) beginCheck(ctx context.Context, cached *observe.Snapshot, i
 	step := plan.Step{Verb: plan.Patch, Base: pod, Object: pod.DeepCopy()}
 	metav1.SetMetaDataAnnotation(&step.Object.(*corev1.Pod).ObjectMeta, record.CheckedAt, check.began.UTC().Format(time.RFC3339Nano))
 	written, err := r.write(ctx, step)
-	logStep(ctx, step, err)
+	logStep(ctx, step, written, err)
 	if err != nil {
 		return nil, err
 	} else if written.GetResourceVersion() == pod.ResourceVersion {

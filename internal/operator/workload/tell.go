@@ -8,6 +8,7 @@ import (
 
 	corev1 "k8s.io/api/core/v1"
 	"k8s.io/apimachinery/pkg/runtime"
+	"sigs.k8s.io/controller-runtime/pkg/client"
 	"sigs.k8s.io/controller-runtime/pkg/log"
 
 	"github.com/podstead/podstead/api/v1alpha1"
@@ -72,8 +73,11 @@ func (r *Reconciler) countEvictions(workload *v1alpha1.Workload, evictions map[s
 }
 
 // logStep names the object and never shows it, since it may be a Secret.
-func logStep(ctx context.Context, step plan.Step, err error) {
+func logStep(ctx context.Context, step plan.Step, written client.Object, err error) {
 	if logger := log.FromContext(ctx).V(1); logger.Enabled() {
+		if written != nil && err == nil {
+			logger = logger.WithValues("resourceVersion", written.GetResourceVersion())
+		}
 		logger.Info("Tried a step", "verb", string(step.Verb), "object", subjectOf(step), "dryRun", step.DryRun, "err", err)
 	}
 }

@@ -21,9 +21,9 @@ func (g *MaxUnavailable) Check(s *observe.State, c diff.Change) Verdict {
 
 // hasRoomFor leaves the pod itself out of the count, as it may be down already.
 func (g *MaxUnavailable) hasRoomFor(s *observe.State, pod *observe.Pod) bool {
-	others := s.Unavailable + g.taken
+	others := s.Unavailable + s.SurplusMembersDown() + g.taken
 	switch {
-	case pod.Lagging() && pod.Serving && s.Clock.Reached(plan.Later(pod.Role.Leads.Since, pod.Role.CaughtUp.Since).Add(catchUpTimeout)):
+	case pod.OnlyLags() && s.Clock.Reached(plan.Later(pod.Role.Leads.Since, pod.Role.CaughtUp.Since).Add(catchUpTimeout)):
 		// Followers that cannot catch up would otherwise keep each other from the cure.
 		others -= s.Lagging
 	case pod.Lagging() && pod.Draining():
@@ -36,7 +36,7 @@ func (g *MaxUnavailable) hasRoomFor(s *observe.State, pod *observe.Pod) bool {
 
 // Count implements Counter.
 func (g *MaxUnavailable) Count(_ *observe.State, allowed Decision) {
-	if allowed.Updates() && allowed.Interrupts() && (allowed.Instance.Available() || allowed.Instance.Pod.Lagging() && allowed.Instance.Pod.Serving) {
+	if allowed.Updates() && allowed.Interrupts() && (allowed.Instance.Available() || allowed.Instance.Pod.OnlyLags()) {
 		g.taken++
 	}
 }

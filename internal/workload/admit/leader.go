@@ -11,12 +11,8 @@ import (
 	"github.com/podstead/podstead/internal/workload/replication"
 )
 
-const (
-	// electionTimeout is how long a database gets to find a leader, and a leader to become ready again, before a change may be the cure.
-	electionTimeout = time.Minute
-	// catchUpTimeout is the same for a follower that lags.
-	catchUpTimeout = 30 * time.Second
-)
+// catchUpTimeout is how long a follower gets to catch up before a change may be the cure.
+const catchUpTimeout = 30 * time.Second
 
 // RolesKnown disturbs a pod that serves only on answers from all of them that are a moment old.
 type RolesKnown struct{}
@@ -31,13 +27,20 @@ func (RolesKnown) Check(s *observe.State, c diff.Change) Verdict {
 		return wait(v1alpha1.ReasonMultipleLeaders, "%s is left alone while several instances say that they lead", pod.Name)
 	case c.Instance.Rebuild && !r.Confirmed:
 		return wait(v1alpha1.ReasonNoLeader, "%s is not rebuilt until another instance leads", pod.Name)
+	case pod == r.HandingOver && c.Interrupts():
+		return wait(v1alpha1.ReasonSwitchingOver, "%s has stepped down, and keeps its pod until another instance leads", pod.Name)
+	case c.Instance.Surplus && r.Leading == nil && pod.Name == s.LastLeader():
+		return wait(v1alpha1.ReasonNoLeader, "%s led, and may have data that the others lack; it keeps its pod until an instance leads", pod.Name)
 	case !c.NeedsDrain() || c.Expired || s.Alone(pod):
 		return allow()
 	case !r.Confirmed:
 		undecided := func(each *observe.Pod) bool {
-			return each.Serving && (each.Role.Leads.Result != plan.No || !s.Clock.Reached(each.Role.Leads.Since.Add(electionTimeout)))
+			return each.Serving && (each.Role.Leads.Result != plan.No || !s.Clock.Reached(each.Role.Leads.Since.Add(observe.ElectionTimeout)))
 		}
-		return allowIf(!slices.ContainsFunc(r.Probed, undecided) && s.Clock.Waited(time.Time{}, electionTimeout))
+		if last := s.PodOf[s.LastLeader()]; r.HandingOver != nil || last != nil && !last.Healthy && !s.Clock.Reached(last.UnreadySince().Add(observe.ElectionTimeout)) {
+			return allowIf(false)
+		}
+		return allowIf(!slices.ContainsFunc(r.Probed, undecided) && s.Clock.Waited(time.Time{}, observe.ElectionTimeout))
 	case pod.Draining():
 		return allow()
 	}
@@ -45,7 +48,7 @@ func (RolesKnown) Check(s *observe.State, c diff.Change) Verdict {
 		return each != pod && each.Available && !s.Leads(each) && !s.Answered(each)
 	}
 	// What the pod said ten seconds ago would not show that it has taken over since.
-	return allowIf(s.CurrentLeader() != nil && !slices.ContainsFunc(r.Probed, unanswered) && (s.Leads(pod) || pod.Lagging() || s.Answered(pod)))
+	return allowIf(s.CurrentLeader() != nil && !slices.ContainsFunc(r.Probed, unanswered) && (s.Leads(pod) || pod.Lagging() && pod.Role.Leads.Result != plan.NotAsked || s.Answered(pod)))
 }
 
 // LeaderLast stops a leader only once the followers have had their turn, and while one of them could take over.
@@ -63,8 +66,8 @@ func (g LeaderLast) Check(s *observe.State, c diff.Change) Verdict {
 	switch {
 	case c.Instance.Rebuild && (len(s.Replication.Switchover) == 0 || s.Alone(pod) || !pod.Healthy):
 		return stall(v1alpha1.ReasonRebuilding, "%s leads, so it is not rebuilt; have another instance take over, or remove the request from spec.rebuilds", pod.Name)
-	case !pod.Healthy:
-		return allowIf(s.Alone(pod) || s.Clock.Reached(pod.UnreadySince().Add(electionTimeout)))
+	case !pod.Healthy && c.Kind != diff.Remove:
+		return allowIf(s.Alone(pod) || s.Clock.Reached(pod.UnreadySince().Add(observe.ElectionTimeout)))
 	case !c.Urgent && slices.ContainsFunc(g.Changes, func(other diff.Change) bool { return goesFirst(s, other, c) }):
 		return allowIf(false)
 	case s.Alone(pod):

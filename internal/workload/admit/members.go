@@ -1,6 +1,8 @@
 package admit
 
 import (
+	"slices"
+
 	"github.com/podstead/podstead/api/v1alpha1"
 	"github.com/podstead/podstead/internal/workload/diff"
 	"github.com/podstead/podstead/internal/workload/observe"
@@ -41,8 +43,12 @@ func (g *OneMemberAtATime) Check(s *observe.State, c diff.Change) Verdict {
 	case c.Kind == diff.Remove && len(s.Workload.Status.Members) == 0:
 		return allowIf(len(s.Wanted) == 0)
 	case c.Kind == diff.Remove && replication.MustLeave(s, name) && phase != v1alpha1.MemberLeaving:
-		// A database that is whole should grow before it shrinks.
-		return allowIf(!g.taken && other.Name == "" && replication.NextToLeave(s) == "" && (replication.NextToJoin(s) == nil || !c.Instance.Pod.Healthy))
+		// A database that is whole should grow before it shrinks, and one that is not should lose its broken members first.
+		broken := func(each *observe.InstanceState) bool {
+			return each.Pod.Live() && !each.Pod.Healthy && !s.Leads(each.Pod) && replication.MustLeave(s, each.Name)
+		}
+		turn := !c.Instance.Pod.Healthy || replication.NextToJoin(s) == nil && !slices.ContainsFunc(s.Surplus, broken)
+		return allowIf(!g.taken && other.Name == "" && replication.NextToLeave(s) == "" && turn)
 	case c.Updates() && c.NeedsDrain() && !c.Urgent && !c.Instance.Pod.Draining():
 		return allowIf(other.Phase != v1alpha1.MemberLeaving)
 	}

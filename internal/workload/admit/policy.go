@@ -32,7 +32,7 @@ func (StartOrder) Check(s *observe.State, c diff.Change) Verdict {
 	case c.Kind == diff.Create:
 		return allowIf(c.Instance == down)
 	case c.Kind == diff.Remove && c.Instance.Surplus:
-		return allowIf(c.Instance == s.Surplus[0])
+		return allowIf(c.Instance == s.Surplus[0] || s.HasMembers() && !c.Instance.Pod.Healthy)
 	case c.Kind == diff.Replace && c.Urgent && c.Instance.Pod.Healthy && down != nil && instance.Compare(c.Instance.Instance, down.Instance) > 0:
 		return wait(v1alpha1.ReasonStarting, "%s keeps its pod, as under startOrder: Ordered it would get no other until %s is available", c.Instance.Name, down.Name)
 	}

@@ -5,8 +5,12 @@ import (
 	"time"
 
 	"github.com/podstead/podstead/internal/workload/admit"
+	"github.com/podstead/podstead/internal/workload/grant"
+	"github.com/podstead/podstead/internal/workload/observe"
 	"github.com/podstead/podstead/internal/workload/plan"
+	"github.com/podstead/podstead/internal/workload/render"
 	f "github.com/podstead/podstead/test/framework/fixture"
+	"github.com/podstead/podstead/test/framework/model"
 )
 
 var leads = f.Leads("w-1")
@@ -33,6 +37,11 @@ func TestRolesKnown(t *testing.T) {
 		{"a broken pod needs no answers", spec, f.Given{leads, newImage, f.After(5 * time.Second), f.Unready("w-0")}, "w-1 waits, w-0 goes"},
 		{"two leaders stop even that", spec, f.Given{leads, newImage, says("w-0", plan.Yes, time.Second), f.Unready("w-0")}, "w-1 waits (MultipleLeaders), w-0 waits (MultipleLeaders)"},
 		{"a lone instance", one + f.Replicated, f.Given{newImage}, "w-0 goes"},
+		{"a leader that has stepped down is kept, even if unready", spec, f.Given{leads, newImage, f.HandsOver("w-1", "w-0"), says("w-1", plan.No, 0), f.Unready("w-1")}, "w-1 waits (SwitchingOver), w-0 waits"},
+		{"but not for ever", spec, f.Given{leads, newImage, f.HandsOver("w-1", "w-0"), says("w-1", plan.No, 0), f.Unready("w-1"), f.After(2 * time.Minute)}, "w-1 goes, w-0 goes"},
+		{"nor is a follower taken in the election after a crash", spec, f.Given{leads, newImage, f.Crash("w-1", "main")}, "w-1 goes, w-0 waits"},
+		{"a surplus leader that has crashed is kept", spec, f.Given{leads, f.Edit(one), f.Crash("w-1", "main")}, "w-1 waits (NoLeader)"},
+		{"until another leads", spec, f.Given{leads, f.Edit(one), f.Crash("w-1", "main"), says("w-0", plan.Yes, 0)}, "w-1 goes"},
 		{"a rebuild with no leader", spec, f.Given{leads, rebuild("w-0"), says("w-1", plan.No, time.Hour), f.Unready("w-0")}, "w-0 waits (NoLeader)"},
 	})
 }
@@ -51,6 +60,7 @@ func TestLeaderLast(t *testing.T) {
 		{"a lone instance", one + f.Replicated, f.Given{f.Leads("w-0"), newImage}, "w-0 goes"},
 		{"unready for a moment", spec, then(f.Unready("w-1")), "w-1 waits"},
 		{"unready for long", spec, then(f.Unready("w-1"), f.After(2*time.Minute)), "w-1 goes"},
+		{"one that is to go needs a follower, however long it has been unready", spec, f.Given{leads, f.Edit(one), f.Unready("w-1"), f.After(2 * time.Minute), lags("w-0", 0)}, "w-1 waits (WaitingForFollower)"},
 		{"scaling down", f.Replicated, f.Given{f.Leads("w-2"), f.Edit(one)}, "w-2 waits, w-1 goes"},
 		{"it had begun to leave", f.Replicated, f.Given{f.Edit(f.Members), f.Leads("w-2"), members("Joined", "Joined", "Leaving"), f.Edit(one)}, "w-2 goes, w-1 goes"},
 		{"scaling to zero needs no follower", one + f.Replicated, f.Given{f.Leads("w-0"), f.Edit(`replicas: 0`)}, "w-0 goes"},
@@ -64,6 +74,7 @@ func TestMaxUnavailableWithFollowersThatLag(t *testing.T) {
 		{"two have just begun to", f.Replicated, f.Given{leads, newImage, lags("w-0", 0), lags("w-2", 0)}, "w-2 waits, w-1 waits, w-0 waits"},
 		{"two have for long, and go in turn", f.Replicated, f.Given{leads, newImage, lags("w-0", time.Minute), lags("w-2", time.Minute)}, "w-2 goes, w-1 waits, w-0 waits"},
 		{"but not beside one that is down", f.Replicated, f.Given{leads, newImage, lags("w-0", time.Minute), f.Remove(f.Pod, "w-2")}, "w-2 goes, w-1 waits, w-0 waits"},
+		{"nor beside a surplus member that is down", f.Members, f.Given{members("Joined", "Joined", "Joined"), f.Edit(two + f.NewImage), f.Unready("w-2")}, "w-1 waits, w-0 waits, w-2 goes"},
 	})
 }
 
@@ -81,6 +92,8 @@ func TestDataFits(t *testing.T) {
 	check[admit.DataFits](t, []row{
 		{"a leader with its claim", spec, f.Given{f.Leads("w-0"), lost}, "w-0 goes"},
 		{"a leader without", spec, f.Given{f.Leads("w-0"), lost, noClaim}, "w-0 waits (NoLeader)"},
+		{"a leader without one of its two", spec + `volumes: [{name: data, size: 1Gi}, {name: logs, size: 1Gi}],`, f.Given{f.Leads("w-0"), lost, noClaim}, "w-0 waits (NoLeader)"},
+		{"a leader without that of a new volume", spec, f.Given{f.Leads("w-0"), lost, f.Edit(`volumes: [{name: data, size: 1Gi}, {name: logs, size: 1Gi}],`)}, "w-0 goes, w-1 goes"},
 		{"a follower without", spec, f.Given{leads, lost, noClaim}, "w-0 goes"},
 		{"a leader without, if nobody has data", one + f.Replicated, f.Given{f.Leads("w-0"), lost, noClaim}, "w-0 goes"},
 		{"a member without", two + f.Members, f.Given{members("Joined", "Joined"), lost, noClaim}, "w-0 waits (stalled: NeedsRebuild)"},
@@ -97,6 +110,7 @@ func TestOneMemberAtATime(t *testing.T) {
 		{"then only that one's", f.Members, f.Given{members("Joined", "Joined", "Joined", "Added"), f.Edit(`replicas: 5`)}, "w-3 goes, w-4 waits"},
 		{"founders start together", one + f.Members, f.Given{members("Founding", "Founding", "Founding"), f.Edit(`replicas: 3`)}, "w-1 goes, w-2 goes"},
 		{"one leaves at a time", f.Members, f.Given{all, f.Edit(one)}, "w-2 goes, w-1 waits"},
+		{"a broken one first", f.Members, f.Given{all, f.Edit(one), f.Unready("w-1")}, "w-2 waits, w-1 goes"},
 		{"the one that has begun", f.Members, f.Given{members("Joined", "Leaving", "Joined"), f.Edit(one)}, "w-2 waits, w-1 goes"},
 		{"a successor joins first", f.Members, f.Given{all, f.Edit(`offlineInstances: [w-1]`)}, "w-3 waits (ChangingMembers), w-1 waits"},
 		{"unless the old one is broken", f.Members, f.Given{all, f.Edit(`offlineInstances: [w-1]`), f.Unready("w-1")}, "w-3 waits (ChangingMembers), w-1 goes"},
@@ -108,11 +122,18 @@ func TestOneMemberAtATime(t *testing.T) {
 func TestWindow(t *testing.T) {
 	const closed = one + `rollout: {windows: [{from: "02:00", to: "03:00"}]},`
 	const held = "w-0 is held (WaitingForWindow)"
+	const prepared = `grants: [{name: g, secret: s, mountPath: /g, rotation: {prepare: {key: key, command: [alter]}}}],`
+	released := f.Add(func(s *observe.State) model.Object {
+		secret := render.PreparedSecret(s.Workload, s.PreparedGrants()[0])
+		secret.Data = s.Sources[grant.SourceOf(s.PreparedGrants()[0])].Data
+		return secret
+	})
 	check[admit.Window](t, []row{
 		{"before it", closed, f.Given{newImage}, held},
 		{"in it", closed, f.Given{newImage, f.After(2 * time.Hour)}, "w-0 goes"},
 		{"as it closes", closed, f.Given{newImage, f.After(3 * time.Hour)}, held},
 		{"new content", closed + f.Password, f.Given{f.ChangeSecret, minute}, held},
+		{"content that the database already has", closed + prepared, f.Given{f.ChangeSecret, minute, released}, "w-0 goes"},
 		{"what has begun", closed, f.Given{newImage, f.Drain("w-0")}, "w-0 goes"},
 		{"a repair", closed, f.Given{newImage, f.Unready("w-0")}, "w-0 goes"},
 		{"what interrupts nothing", closed, f.Given{newSidecar}, "w-0 goes"},
@@ -130,6 +151,7 @@ func TestOneZoneAtATime(t *testing.T) {
 		{"the first zone", spec, zones, "w-2 goes, w-1 waits, w-0 goes"},
 		{"not while another has one down", spec, append(zones[:4:4], f.Unready("w-1")), "w-2 waits, w-1 goes, w-0 waits"},
 		{"though its own may", spec, append(zones[:4:4], f.Unready("w-0")), "w-2 goes, w-1 waits, w-0 goes"},
+		{"a leader with a broken sidecar does not put its zone first", spec + f.Replicated, append(zones[:4:4], f.Leads("w-1"), f.Crash("w-1", "side")), "w-2 goes, w-1 waits, w-0 goes"},
 		{"only if asked", ``, zones, "w-2 goes, w-1 goes, w-0 goes"},
 	})
 }

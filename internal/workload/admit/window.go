@@ -1,6 +1,8 @@
 package admit
 
 import (
+	"bytes"
+	"slices"
 	"time"
 
 	"github.com/podstead/podstead/api/v1alpha1"
@@ -38,5 +40,17 @@ func planned(s *observe.State, c diff.Change) bool {
 		return false
 	}
 	handingOver := s.Leads(pod) && pod.Role.Record.Switchover != nil && pod.Role.Record.Switchover.Failure == nil
-	return !handingOver && (c.Revises || c.RequestedAt.IsZero())
+	return !handingOver && (c.Revises || c.RequestedAt.IsZero()) && !bringsPrepared(c)
+}
+
+// bringsPrepared is true of the least change that gives a pod what the database has had since rotation.prepare ran, in a window.
+func bringsPrepared(c diff.Change) bool {
+	pod := c.Instance.Pod
+	return slices.ContainsFunc(pod.Grants, func(g observe.GrantState) bool {
+		if g.Prepare() == nil || !g.Pending() || g.Method(pod) == v1alpha1.ToleratesReload || g.Kind == render.KindOptional {
+			return false
+		}
+		key := string(g.Prepare().Key)
+		return (!g.Stale || !bytes.Equal(g.Secret.Data[key], g.Desired.Data[key])) && (!c.Revises || len(c.Fallbacks) == 0)
+	})
 }

@@ -21,12 +21,13 @@ func (g OneZoneAtATime) Check(s *observe.State, c diff.Change) Verdict {
 	zone := s.Zone(c.Instance)
 	for _, each := range s.Wanted {
 		// Those that only lag must not wait for each other.
-		if !each.Available() && s.Zone(each) != zone && (!each.Pod.Lagging() || !each.Pod.Serving || !c.Instance.Pod.Lagging()) {
+		if !each.Available() && s.Zone(each) != zone && (!each.Pod.OnlyLags() || !c.Instance.Pod.Lagging()) {
 			return allowIf(false)
 		}
 	}
+	// The leader waits for its followers, even if a broken sidecar has put it first.
 	first := slices.IndexFunc(g.Changes, func(whole diff.Change) bool {
-		return whole.AnyPart(func(part diff.Change) bool {
+		return !s.Leads(whole.Instance.Pod) && whole.AnyPart(func(part diff.Change) bool {
 			return part.Updates() && part.NeedsDrain() && (c.Revises || !part.Revises)
 		})
 	})

@@ -1,6 +1,8 @@
 package advance
 
 import (
+	"slices"
+
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/utils/ptr"
 
@@ -44,7 +46,12 @@ func withRole(s *observe.State, pod *observe.Pod) []plan.Step {
 	if role.Follows {
 		caughtUp = "true"
 	}
-	if role.Labelled == role.Wanted && pod.Labels[v1alpha1.LabelRole] == string(role.Wanted) && pod.Labels[v1alpha1.LabelCaughtUp] == caughtUp {
+	// A switchover is on record until another leads, so that one which ends with the same leader counts as failed.
+	kept := record.Role{Since: role.Record.Since}
+	if s.Leads(pod) || s.Replication.Leading == nil && slices.Contains(s.Replication.Probed, pod) {
+		kept.Switchover = role.Record.Switchover
+	}
+	if role.Labelled == role.Wanted && kept.Switchover == role.Record.Switchover && pod.Labels[v1alpha1.LabelRole] == string(role.Wanted) && pod.Labels[v1alpha1.LabelCaughtUp] == caughtUp {
 		return nil
 	}
 	changed := pod.DeepCopy()
@@ -53,11 +60,12 @@ func withRole(s *observe.State, pod *observe.Pod) []plan.Step {
 			delete(changed.Labels, key)
 		}
 	}
-	if role.Wanted == "" {
-		record.SetRole(changed, record.Role{})
+	if kept.Container = pod.Container(v1alpha1.MainContainer).ContainerID; role.Wanted == "" && kept.Switchover == nil {
+		kept = record.Role{}
 	} else if role.Wanted != role.Labelled {
-		record.SetRole(changed, record.Role{Container: pod.Container(v1alpha1.MainContainer).ContainerID, Since: metav1.NewMicroTime(s.Now)})
+		kept.Since = metav1.NewMicroTime(s.Now)
 	}
+	record.SetRole(changed, kept)
 	if s.EntersLeaderBudget(pod) {
 		changed.Labels[v1alpha1.LabelBudgeted] = render.BudgetedAsLeader
 	}
@@ -68,7 +76,7 @@ func withRole(s *observe.State, pod *observe.Pod) []plan.Step {
 func LabelLeaderForBudget(s *observe.State, op *Operation) (plan.Output, bool) {
 	pod := op.Instance.Pod
 	switch protected := s.ProtectsAsLeader(pod); {
-	case protected == pod.BudgetedAsLeader || !pod.Live() || protected && !s.EntersLeaderBudget(pod):
+	case protected == pod.BudgetedAsLeader || !pod.Live() || pod == s.Replication.HandingOver || protected && !s.EntersLeaderBudget(pod):
 	case protected:
 		moved := pod.DeepCopy()
 		moved.Labels[v1alpha1.LabelBudgeted] = render.BudgetedAsLeader

@@ -10,7 +10,7 @@ import (
 // handsOver is true of a leader that must not be disturbed before another has taken over.
 func handsOver(s *observe.State, op *Operation) bool {
 	pod := op.Instance.Pod
-	if !s.Leads(pod) || op.Kind == diff.None || !op.NeedsDrain() || len(s.Replication.Switchover) == 0 || s.Alone(pod) {
+	if !s.Leads(pod) || !op.NeedsDrain() && op.Kind != diff.Remove || len(s.Replication.Switchover) == 0 || s.Alone(pod) {
 		return false
 	}
 	// With a credential that has expired, it is tried only once.
@@ -20,7 +20,7 @@ func handsOver(s *observe.State, op *Operation) bool {
 
 // AwaitSwitchover keeps a leader in all its Services until it no longer leads, and is back under the Workload's budget.
 func AwaitSwitchover(s *observe.State, op *Operation) (plan.Output, bool) {
-	return plan.Output{}, !op.NeedsDrain() || !handsOver(s, op) && (!op.Instance.Pod.BudgetedAsLeader || op.Expired)
+	return plan.Output{}, !handsOver(s, op) && (!op.NeedsDrain() || !op.Instance.Pod.BudgetedAsLeader || op.Expired)
 }
 
 // Switchover has the leader hand over for a change of its own, a drain of its node or a request.

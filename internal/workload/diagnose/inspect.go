@@ -104,6 +104,9 @@ func summarise(s *observe.State, pod *observe.Pod) *InstanceSummary {
 	}
 	if role := pod.Role; role != nil && role.Labelled != "" {
 		seen.Role, seen.RoleSince, seen.Lagging = role.Labelled, role.Record.Since.Time, role.Labelled == v1alpha1.RoleFollower && role.Lagging
+		if role.Labelled == v1alpha1.RoleLeader {
+			seen.RoleSince = s.LeaderSince(pod).Time
+		}
 	}
 	for _, container := range slices.Concat(pod.Spec.InitContainers, pod.Spec.Containers) {
 		status := pod.Container(container.Name)

@@ -28,14 +28,16 @@ func Pod(s *observe.State, pod *observe.Pod) string {
 		return Join("has ended", pod.Status.Reason, pod.Status.Message)
 	case pod.Spec.NodeName == "":
 		return Join("is not scheduled", SchedulerMessage(pod.Pod))
-	case pod.Serving && pod.Lagging() && pod.Role.Wanted == "":
+	case pod.OnlyLags() && pod.Role.Wanted == "":
 		return Join("has not said whether it leads", pod.Role.Leads.Detail)
-	case pod.Serving && pod.Lagging():
+	case pod.OnlyLags():
 		return Join("is not caught up with "+s.Replication.Leading.Name, pod.Role.CaughtUp.Detail)
 	case pod.Draining():
 		return Join("is leaving its Services", pod.Condition(v1alpha1.ReadinessGate).Message)
 	case pod.Serving:
 		return "has not yet served for rollout.minReadySeconds"
+	case pod.Healthy && pod.GatesOpen() && !s.Clock.Reached(pod.Condition(v1alpha1.ReadinessGate).LastTransitionTime.Add(diagnoseAfter)):
+		return "is about to join its Services"
 	case pod.Healthy && pod.GatesOpen():
 		return fmt.Sprintf("is not Ready, though its containers were when node %s last reported; if that lasts, check the node", pod.Spec.NodeName)
 	}

@@ -5,7 +5,6 @@ import (
 	"time"
 
 	policyv1 "k8s.io/api/policy/v1"
-	"k8s.io/apimachinery/pkg/api/equality"
 	"k8s.io/apimachinery/pkg/api/meta"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/util/intstr"
@@ -27,40 +26,32 @@ const (
 
 // Budget makes, updates or deletes the Workload's PodDisruptionBudget.
 func Budget(s *observe.State) (out plan.Output) {
-	switch wanted, found := s.WantedBudget, s.Budget; {
+	if out = keepBudget(s, s.WantedBudget, s.Budget, "pod.disruptionBudget"); !s.SpecInvalid() && s.WantedBudget != nil && !s.BudgetPending {
+		out.Add(reevaluate(s, s.Budget))
+	}
+	return out
+}
+
+// LeaderBudget does so for the one that has a drain wait for a switchover.
+func LeaderBudget(s *observe.State) plan.Output {
+	return keepBudget(s, wantedLeaderBudget(s), s.LeaderBudget, "replication.switchover")
+}
+
+func keepBudget(s *observe.State, wanted, found *policyv1.PodDisruptionBudget, field string) (out plan.Output) {
+	switch {
 	case s.SpecInvalid():
 	case wanted == nil && found != nil && s.Owns(found):
-		event := plan.Notef("DeletedBudget", "Deleted PodDisruptionBudget %s: the spec has no pod.disruptionBudget", found.Name)
+		event := plan.Notef("DeletedBudget", "Deleted PodDisruptionBudget %s: the spec has no %s", found.Name, field)
 		out.Add(&plan.Task{Steps: []plan.Step{{Verb: plan.Delete, Object: found}}, NeedsFreshRead: true, Event: event})
 	case wanted == nil:
 	case found == nil:
 		out.Do(plan.Step{Verb: plan.Create, Object: wanted})
-	case s.BudgetPending:
+	case !s.BudgetMatches(found, wanted):
 		updated := found.DeepCopy()
 		updated.Spec = wanted.Spec
 		if delete(updated.Annotations, render.AnnotationWithout); wanted.Annotations[render.AnnotationWithout] != "" {
 			metav1.SetMetaDataAnnotation(&updated.ObjectMeta, render.AnnotationWithout, wanted.Annotations[render.AnnotationWithout])
 		}
-		out.Add(&plan.Task{Steps: []plan.Step{{Verb: plan.Patch, Base: found, Object: updated}}, NeedsFreshRead: s.Adopt(updated)})
-	default:
-		out.Add(reevaluate(s, found))
-	}
-	return out
-}
-
-// LeaderBudget makes, updates or deletes the one that has a drain wait for a switchover.
-func LeaderBudget(s *observe.State) (out plan.Output) {
-	switch wanted, found := wantedLeaderBudget(s), s.LeaderBudget; {
-	case s.SpecInvalid():
-	case wanted == nil && found != nil && s.Owns(found):
-		event := plan.Notef("DeletedBudget", "Deleted PodDisruptionBudget %s: the spec has no replication.switchover", found.Name)
-		out.Add(&plan.Task{Steps: []plan.Step{{Verb: plan.Delete, Object: found}}, NeedsFreshRead: true, Event: event})
-	case wanted == nil:
-	case found == nil:
-		out.Do(plan.Step{Verb: plan.Create, Object: wanted})
-	case !s.Owns(found) || !equality.Semantic.DeepEqual(wanted.Spec, found.Spec):
-		updated := found.DeepCopy()
-		updated.Spec = wanted.Spec
 		out.Add(&plan.Task{Steps: []plan.Step{{Verb: plan.Patch, Base: found, Object: updated}}, NeedsFreshRead: s.Adopt(updated)})
 	}
 	return out
@@ -73,6 +64,8 @@ func wantedLeaderBudget(s *observe.State) *policyv1.PodDisruptionBudget {
 		if needed++; leader.Role.Record.Switchover.Attempting() {
 			needed++
 		}
+	} else if s.Replication.HandingOver != nil {
+		needed++
 	}
 	if budget != nil {
 		budget.Spec.MinAvailable = new(intstr.FromInt(max(needed, 1)))

@@ -53,7 +53,7 @@ func keepClaim(s *observe.State, found observe.Claim, of *observe.InstanceState)
 		out.Add(deleteClaim(found, "Deleted claim %s, which never got a volume of %s, to ask for the smaller size", found.Name, found.Spec.Resources.Requests.Storage()))
 	case of != nil && upToDate(s, found, of):
 		return Grow(found, s.ModelClaim(of.Target, found.Volume))
-	case found.Use == record.MarkedForDeletion && deletesWhenScaled(s, found) && !s.PodOf[found.Instance.Name].Live() && !replication.MustLeave(s, found.Instance.Name):
+	case found.Use == record.MarkedForDeletion && deletesWhenScaled(s, found) && !s.PodOf[found.Instance.Name].Live() && replication.DataIsElsewhere(s, found.Instance.Name):
 		out.Add(deleteClaim(found, "Deleted claim %s, as volumeRetention.whenScaled is Delete", found.Name))
 	default:
 		return updateClaim(s, found, of)

@@ -49,16 +49,28 @@ func findBudgets(s *State) {
 	if s.WantedBudget = render.Budget(s.Workload); s.WantedBudget == nil || s.SpecInvalid() {
 		return
 	}
-	if leader := s.Replication.Leading; s.ProtectsAsLeader(leader) && leader.BudgetedAsLeader {
-		render.WithoutLeader(s.WantedBudget, len(s.Wanted), leader.Name)
+	needed := render.PodsNeeded(s.Workload.Spec.Pod.DisruptionBudget, len(s.Wanted))
+	// Until they have left, surplus members count toward the quorum.
+	if members := s.FullMembers(); members > len(s.Wanted) && len(s.Wanted) > 0 {
+		needed = max(needed, min(render.PodsNeeded(s.Workload.Spec.Pod.DisruptionBudget, members), members-1))
+		render.Need(s.WantedBudget, needed)
 	}
-	s.BudgetPending = s.Budget == nil || !s.Owns(s.Budget) || !equality.Semantic.DeepEqual(s.WantedBudget.Spec, s.Budget.Spec) ||
-		s.WantedBudget.Annotations[render.AnnotationWithout] != s.Budget.Annotations[render.AnnotationWithout]
+	if leader := s.Replication.Leading; s.ProtectsAsLeader(leader) && leader.BudgetedAsLeader {
+		render.Need(s.WantedBudget, max(needed-1, 0))
+		metav1.SetMetaDataAnnotation(&s.WantedBudget.ObjectMeta, render.AnnotationWithout, leader.Name)
+	}
+	s.BudgetPending = s.Budget == nil || !s.BudgetMatches(s.Budget, s.WantedBudget)
 }
 
-// ProtectsAsLeader reports whether a pod belongs under the leader's budget. The Eviction API fails for a pod under two.
+// BudgetMatches is true of a budget that is the Workload's own, and stands as it should.
+func (s *State) BudgetMatches(found, wanted *policyv1.PodDisruptionBudget) bool {
+	return s.Owns(found) && equality.Semantic.DeepEqual(wanted.Spec, found.Spec) && wanted.Annotations[render.AnnotationWithout] == found.Annotations[render.AnnotationWithout]
+}
+
+// ProtectsAsLeader reports whether a pod belongs under the leader's budget. The Eviction API fails for a pod under two,
+// and an operator that may not list nodes would see no drain, and so hold it for ever.
 func (s *State) ProtectsAsLeader(pod *Pod) bool {
-	return s.Leads(pod) && pod.Serving && len(s.Replication.Switchover) > 0 && s.LeaderBudget != nil && !s.Alone(pod) && !s.UnderForeignBudget(pod)
+	return s.AllNodes && s.Leads(pod) && pod.Serving && len(s.Replication.Switchover) > 0 && s.LeaderBudget != nil && !s.Alone(pod) && !s.UnderForeignBudget(pod)
 }
 
 // InLeaderBudget counts the pods that the leader's budget selects, apart from the leader: an old one is there until it can move back.

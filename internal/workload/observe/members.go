@@ -4,9 +4,12 @@ import (
 	"slices"
 	"time"
 
+	appsv1 "k8s.io/api/apps/v1"
+
 	"github.com/podstead/podstead/api/v1alpha1"
 	"github.com/podstead/podstead/internal/workload/plan"
 	"github.com/podstead/podstead/internal/workload/record"
+	"github.com/podstead/podstead/internal/workload/render"
 )
 
 // HasMembers is true if the database keeps a list of them.
@@ -29,14 +32,61 @@ func (s *State) IsFullMember(name string) bool {
 	return !s.HasMembers() || phase == v1alpha1.MemberJoined || phase == v1alpha1.MemberFounding
 }
 
-// HasLeft is true if an instance's data is that of a member which the database has forgotten.
-func (s *State) HasLeft(name string) bool {
-	return slices.ContainsFunc(s.ClaimsOf[name], func(c Claim) bool { return c.Annotations[record.MemberLeft] != "" && c.DeletionTimestamp == nil })
+// FullMembers counts those that the database relies on, even one that is about to leave.
+func (s *State) FullMembers() (count int) {
+	for _, m := range s.Workload.Status.Members {
+		if s.counts(m) {
+			count++
+		}
+	}
+	return count
 }
 
-// LostData is true of an instance that should have claims, and has none.
+func (s *State) counts(m v1alpha1.Member) bool {
+	return s.HasMembers() && (s.IsFullMember(m.Name) || m.Phase == v1alpha1.MemberLeaving)
+}
+
+// SurplusMembersDown counts those of FullMembers that are not wanted, and do not serve.
+func (s *State) SurplusMembersDown() (count int) {
+	for _, m := range s.Workload.Status.Members {
+		if pod := s.PodOf[m.Name]; s.counts(m) && s.WantedInstance(m.Name) == nil && (pod == nil || !pod.Serving) {
+			count++
+		}
+	}
+	return count
+}
+
+// WantedInstance is nil for a name that is not among them.
+func (s *State) WantedInstance(name string) *InstanceState {
+	if i := slices.IndexFunc(s.Wanted, func(each *InstanceState) bool { return each.Name == name }); i >= 0 {
+		return s.Wanted[i]
+	}
+	return nil
+}
+
+// HasLeft is true if an instance's data is that of a member which the database has forgotten.
+func (s *State) HasLeft(name string) bool {
+	return s.ClaimsSay(name, record.MemberLeft)
+}
+
+// ClaimsSay reports whether a claim of an instance has an annotation.
+func (s *State) ClaimsSay(name, annotation string) bool {
+	return slices.ContainsFunc(s.ClaimsOf[name], func(c Claim) bool { return c.Annotations[annotation] != "" && c.DeletionTimestamp == nil })
+}
+
+// LostData is true of an instance that should have claims and has none, or that lacks the claim of a volume which is not new.
 func (s *State) LostData(of *InstanceState) bool {
-	return of.Target != nil && len(of.Target.Volumes) > 0 && len(s.ClaimsOf[of.Name]) == 0
+	return of.Target != nil && slices.ContainsFunc(of.Target.Volumes, func(volume v1alpha1.Volume) bool {
+		_, exists := s.Claim(of.Name, volume.Name)
+		return !exists && (len(s.ClaimsOf[of.Name]) == 0 || s.inAllHistory(volume.Name))
+	})
+}
+
+func (s *State) inAllHistory(name v1alpha1.VolumeName) bool {
+	return len(s.History) > 0 && !slices.ContainsFunc(s.History, func(entry *appsv1.ControllerRevision) bool {
+		spec, err := render.SpecIn(entry)
+		return err != nil || !slices.ContainsFunc(spec.Volumes, func(volume v1alpha1.Volume) bool { return volume.Name == name })
+	})
 }
 
 // RebuildAsked is the time of the latest request for an instance that is due, or zero.

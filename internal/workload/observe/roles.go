@@ -1,8 +1,12 @@
 package observe
 
 import (
+	"cmp"
 	"slices"
 	"time"
+
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/utils/ptr"
 
 	"github.com/podstead/podstead/api/v1alpha1"
 	"github.com/podstead/podstead/internal/workload/instance"
@@ -16,6 +20,8 @@ const (
 	answerLifetime = 3 * time.Second
 	// answerRecheck is for while a newer answer is awaited. One that says the same wakes nobody.
 	answerRecheck = 100 * time.Millisecond
+	// ElectionTimeout is how long a database gets to find a leader, and a leader to become ready again, before a change may be the cure.
+	ElectionTimeout = time.Minute
 )
 
 // Replication is spec.replication, and who leads.
@@ -24,6 +30,8 @@ type Replication struct {
 	// Leading is the pod that is to have the leader's label, or nil. Confirmed is set if it says that it leads, and no other does.
 	Leading   *Pod
 	Confirmed bool
+	// HandingOver is a pod that has stepped down in a switchover, while no other has taken over. It may yet have to lead again.
+	HandingOver *Pod
 	// Claimants are the pods that went on saying so once each had begun to, if there are several.
 	Claimants []*Pod
 	// Probed are the pods whose main container runs, even if they are stopping, lowest first.
@@ -62,6 +70,8 @@ func findRoles(s *State) {
 		}
 		if role.Record.Container == pod.Container(v1alpha1.MainContainer).ContainerID {
 			role.Labelled = v1alpha1.Role(pod.Labels[v1alpha1.LabelRole])
+		} else {
+			role.Record = record.Role{}
 		}
 		role.Leads, role.CaughtUp = s.Answers[pod.ProbeID(plan.AskLeader)], s.Answers[pod.ProbeID(plan.AskCaughtUp)]
 		r.Probed = append(r.Probed, pod)
@@ -71,6 +81,9 @@ func findRoles(s *State) {
 
 	for _, pod := range r.Probed {
 		role := pod.Role
+		if under := role.Record.Switchover; r.Leading == nil && under.Attempting() && !s.Clock.Reached(under.Since.Add(r.Timeout()+ElectionTimeout)) {
+			r.HandingOver = pod
+		}
 		switch {
 		case pod == r.Leading:
 			role.Wanted = v1alpha1.RoleLeader
@@ -110,8 +123,11 @@ func findLeader(s *State) {
 	switch len(claimants) {
 	case 0:
 	case 1:
-		unasked := incumbent != nil && incumbent.Role.Leads.Result == plan.NotAsked && !incumbent.Role.Leads.Slow
-		if sole := claimants[0]; sole == incumbent || !unasked && !sole.Role.Leads.Slow {
+		// The first to answer a new operator may be one of two that say yes.
+		unasked := those(func(role *PodRole) bool { return role.Leads.Result == plan.NotAsked && !role.Leads.Slow })
+		sole := claimants[0]
+		fresh := !sole.Role.Leads.Slow || incumbent == nil && s.Now.Sub(sole.Role.Leads.At) < answerLifetime
+		if sole == incumbent || len(unasked) == 0 && fresh {
 			r.Leading, r.Confirmed = sole, true
 		}
 	default:
@@ -128,6 +144,29 @@ func findLeader(s *State) {
 // Lagging is false of any pod of a Workload with no replication.leader.
 func (p *Pod) Lagging() bool {
 	return p != nil && p.Role != nil && p.Role.Lagging
+}
+
+// OnlyLags is true of a pod that would be available if it were caught up.
+func (p *Pod) OnlyLags() bool {
+	return p.Lagging() && p.Serving
+}
+
+// Timeout is how long a command may take.
+func (r *Replication) Timeout() time.Duration {
+	return cmp.Or(time.Duration(ptr.Deref(r.TimeoutSeconds, 0))*time.Second, plan.CommandTimeout)
+}
+
+// LastLeader is the instance that the status has as the leader, or last had.
+func (s *State) LastLeader() string {
+	return cmp.Or(s.Workload.Status.Leader, s.Workload.Status.LastLeader)
+}
+
+// LeaderSince is when a pod that is labelled so took over from another instance. Losing the label and getting it back does not count.
+func (s *State) LeaderSince(leader *Pod) metav1.MicroTime {
+	if since := s.Workload.Status.LeaderSince; since != nil && leader.Name == s.LastLeader() {
+		return *since
+	}
+	return leader.Role.Record.Since
 }
 
 // Leads is true of the pod that is to have the leader's label.

@@ -27,6 +27,8 @@ func TestRoles(t *testing.T) {
 		{"a claimant displaces a leader that gives no answer", f.Given{says("w-0", plan.Unknown), says("w-1", plan.Yes)}, "none- leader follower"},
 		{"or is late with it", f.Given{f.Silent("w-0"), says("w-1", plan.Yes)}, "none- leader follower"},
 		{"but not one that has yet to be asked", f.Given{says("w-0", plan.NotAsked), says("w-1", plan.Yes)}, "leader? none- follower"},
+		{"nor is the first to answer a new operator labelled", f.Given{says("w-0", plan.No), says("w-1", plan.Yes), says("w-2", plan.NotAsked)}, "follower none follower"},
+		{"with no leader to displace, a recent claim will do", f.Given{says("w-0", plan.No), says("w-1", plan.Yes), f.Silent("w-1")}, "follower leader follower"},
 		{"a claim that is not fresh displaces nobody", f.Given{says("w-0", plan.Unknown), says("w-1", plan.Yes), f.Silent("w-1")}, "leader? none- follower"},
 		{"a second claim is checked again", f.Given{says("w-1", plan.Yes)}, "leader? none- follower"},
 		{"if both stand, neither leads", f.Given{f.Says("w-1", plan.AskLeader, plan.Yes, time.Second)}, "none none follower"},

@@ -52,7 +52,7 @@ func countUnavailable(s *State) {
 		if !each.Available() {
 			s.Unavailable, s.FirstUnavailable = s.Unavailable+1, cmp.Or(s.FirstUnavailable, each)
 		}
-		if each.Pod.Lagging() && each.Pod.Serving {
+		if each.Pod.OnlyLags() {
 			s.Lagging++
 		}
 	}

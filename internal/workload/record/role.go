@@ -15,6 +15,8 @@ const (
 	annotationRole = v1alpha1.Prefix + "role-record"
 	// MemberLeft is on a claim whose data is that of a member which has left the database.
 	MemberLeft = v1alpha1.Prefix + "member-left"
+	// MemberAdded is on one whose member waits for replication.joined, in case the status is lost.
+	MemberAdded = v1alpha1.Prefix + "member-added"
 )
 
 // Role is written together with a pod's role label.
@@ -23,7 +25,7 @@ type Role struct {
 	Container string `json:"container,omitempty"`
 	// Since is when it got the role.
 	Since metav1.MicroTime `json:"since,omitzero"`
-	// Switchover is set on a leader from before the command runs until it no longer leads.
+	// Switchover is set on a leader from before the command runs until another instance leads.
 	Switchover *Switchover `json:"switchover,omitempty"`
 }
 

@@ -49,14 +49,18 @@ func LeaderBudget(workload *v1alpha1.Workload) *policyv1.PodDisruptionBudget {
 // a budget's selector, so the budget itself must change with the leader.
 const AnnotationWithout = v1alpha1.Prefix + "without"
 
-// WithoutLeader changes a Budget to need one pod fewer, for while a leader that serves is under LeaderBudget.
-func WithoutLeader(budget *policyv1.PodDisruptionBudget, replicas int, leader string) {
-	metav1.SetMetaDataAnnotation(&budget.ObjectMeta, AnnotationWithout, leader)
+// PodsNeeded is how many of so many replicas a budget keeps available.
+func PodsNeeded(budget *v1alpha1.DisruptionBudget, replicas int) int {
 	// These round up as Kubernetes does. The schema has checked the percentages.
-	needed, _ := intstr.GetScaledValueFromIntOrPercent(budget.Spec.MinAvailable, replicas, true)
-	if budget.Spec.MaxUnavailable != nil {
-		spare, _ := intstr.GetScaledValueFromIntOrPercent(budget.Spec.MaxUnavailable, replicas, true)
-		needed = replicas - spare
+	if budget.MaxUnavailable != nil {
+		spare, _ := intstr.GetScaledValueFromIntOrPercent(budget.MaxUnavailable, replicas, true)
+		return max(replicas-spare, 0)
 	}
-	budget.Spec.MinAvailable, budget.Spec.MaxUnavailable = new(intstr.FromInt(max(needed-1, 0))), nil
+	needed, _ := intstr.GetScaledValueFromIntOrPercent(budget.MinAvailable, replicas, true)
+	return needed
+}
+
+// Need has a Budget keep a number of pods, whatever spec.replicas is.
+func Need(budget *policyv1.PodDisruptionBudget, pods int) {
+	budget.Spec.MinAvailable, budget.Spec.MaxUnavailable = new(intstr.FromInt(pods)), nil
 }

@@ -14,6 +14,7 @@ import (
 	"k8s.io/apimachinery/pkg/util/validation/field"
 
 	"github.com/podstead/podstead/api/v1alpha1"
+	"github.com/podstead/podstead/internal/workload/instance"
 )
 
 // The variables of the commands in spec.replication.
@@ -126,6 +127,26 @@ func validateReplication(workload *v1alpha1.Workload, template *Template, at *fi
 		validateCommand(settings.Joined, at.Child("joined"), inCommands...),
 		validateCommand(settings.Leave, at.Child("leave"), inCommands...))
 }
+
+// validateRequests takes any name that an instance could have, since a request may stay in the spec after its instance has gone.
+func validateRequests(workload *v1alpha1.Workload, root *field.Path) (problems field.ErrorList) {
+	check := func(name string, at *field.Path) {
+		if rest, ours := strings.CutPrefix(name, workload.Name+"-"); !ours || !instanceSuffix.MatchString(rest) {
+			problems = append(problems, field.Invalid(at, name, "give the name of an instance, such as "+instance.New(workload, "", 0).Name))
+		}
+	}
+	for i, request := range workload.Spec.Switchovers {
+		if request.To != "" {
+			check(request.To, root.Child("switchovers").Index(i).Child("to"))
+		}
+	}
+	for i, request := range workload.Spec.Rebuilds {
+		check(request.Instance, root.Child("rebuilds").Index(i).Child("instance"))
+	}
+	return problems
+}
+
+var instanceSuffix = regexp.MustCompile(`^([a-z0-9-]+-)?(0|[1-9]\d*)$`)
 
 func validateRoleProbe(spec *v1alpha1.WorkloadSpec, probe *v1alpha1.RoleProbe, at *field.Path) (problems field.ErrorList) {
 	switch {

@@ -29,6 +29,7 @@ func Validate(workload *v1alpha1.Workload, templates map[string]*Template) field
 	root := field.NewPath("spec")
 	problems := slices.Concat(validatePorts(templates[""], root), validateService(&workload.Spec, root.Child("service")))
 	problems = slices.Concat(problems, validateTemplate(templates[""], root), validateReplication(workload, templates[""], root.Child("replication")),
+		validateRequests(workload, root),
 		validateWindows(orZero(workload.Spec.Rollout).Windows, root.Child("rollout", "windows")))
 	// Each template would repeat the faults that it inherits.
 	if len(problems) > 0 {
@@ -90,6 +91,11 @@ func validateTemplate(template *Template, root *field.Path) field.ErrorList {
 	for i, container := range template.Containers() {
 		at := containerPath(template, root, i)
 		problems = slices.Concat(problems, validateResources(container, at), validateMounts(template, container, volumes, at), validateVariables(container, at))
+		for j, grant := range container.Grants {
+			if prepare := orZero(grant.Rotation).Prepare; prepare != nil {
+				problems = append(problems, validateCommand(prepare.Command, at.Child("grants").Index(j).Child("rotation", "prepare", "command"))...)
+			}
+		}
 		if container.Kind == KindInit && container.Lifecycle != nil {
 			problems = append(problems, field.Forbidden(at.Child("lifecycle"), "an init container has no hooks; remove them, or make it an essential sidecar"))
 		}

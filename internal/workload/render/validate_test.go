@@ -30,6 +30,9 @@ func TestFaultsNameTheirField(t *testing.T) {
 		`{sidecars: [{name: s, ` + small + `, volumeMounts: [{name: podstead-grant-0, mountPath: /g}]}]}`:                                   "spec.sidecars[0].volumeMounts",
 		`{hardening: {user: 1}, sidecars: [{name: s, ` + small + `}], pod: {shareProcessNamespace: true, securityContext: {runAsUser: 1}}}`: "spec.pod.shareProcessNamespace",
 		`{hardening: {user: 1}, sidecars: [{name: s, ` + small + `, hardening: {user: 2}}], pod: {shareProcessNamespace: true}}`:            "",
+		`{grants: [{name: g, secret: s, rotation: {prepare: {key: k, command: [a, "$(LEADER)"]}}}]}`:                                        "spec.grants[0].rotation.prepare.command[1]",
+		`{rebuilds: [{instance: "1"}]}`:                                                                                                     "spec.rebuilds[0].instance",
+		`{switchovers: [{to: other-1}]}`:                                                                                                    "spec.switchovers[0].to",
 		`{provides: {tcp: 53, udp: 53/UDP}}`:                                                                                                "",
 	} {
 		workload := workloadWith(t, fragment)

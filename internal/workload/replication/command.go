@@ -48,7 +48,7 @@ func NewCommand(s *observe.State, in *observe.Pod, container, purpose string, pr
 			Purpose: purpose,
 		},
 		Container: container, Programs: []plan.Program{program}, Exclusive: true,
-		Timeout: time.Duration(ptr.Deref(s.Replication.TimeoutSeconds, 0)) * time.Second,
+		Timeout: s.Replication.Timeout(),
 	}
 }
 

@@ -1,7 +1,6 @@
 package replication
 
 import (
-	"fmt"
 	"slices"
 
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
@@ -12,7 +11,6 @@ import (
 	"github.com/podstead/podstead/internal/workload/observe"
 	"github.com/podstead/podstead/internal/workload/plan"
 	"github.com/podstead/podstead/internal/workload/record"
-	"github.com/podstead/podstead/internal/workload/render"
 )
 
 // Members keeps status.members, and changes the database's list one member at a time. A phase
@@ -40,14 +38,7 @@ func Members(s *observe.State) (out plan.Output) {
 
 // remains is false once nothing is left of a member. If that goes for all, the database is founded anew.
 func remains(s *observe.State, m v1alpha1.Member) bool {
-	return m.Phase == v1alpha1.MemberFounding && wanted(s, m.Name) != nil || s.PodOf[m.Name] != nil || len(s.ClaimsOf[m.Name]) > 0
-}
-
-func wanted(s *observe.State, name string) *observe.InstanceState {
-	if i := slices.IndexFunc(s.Wanted, func(each *observe.InstanceState) bool { return each.Name == name }); i >= 0 {
-		return s.Wanted[i]
-	}
-	return nil
+	return m.Phase == v1alpha1.MemberFounding && s.WantedInstance(m.Name) != nil || s.PodOf[m.Name] != nil || len(s.ClaimsOf[m.Name]) > 0
 }
 
 func inPhase(s *observe.State, name string, phase v1alpha1.MemberPhase) []v1alpha1.Member {
@@ -58,7 +49,11 @@ func inPhase(s *observe.State, name string, phase v1alpha1.MemberPhase) []v1alph
 func firstMembers(s *observe.State) (members []v1alpha1.Member) {
 	for each := range s.Instances {
 		if (each.Pod != nil || len(s.ClaimsOf[each.Name]) > 0) && !s.HasLeft(each.Name) {
-			members = append(members, inPhase(s, each.Name, v1alpha1.MemberJoined)...)
+			phase := v1alpha1.MemberJoined
+			if s.ClaimsSay(each.Name, record.MemberAdded) {
+				phase = v1alpha1.MemberAdded
+			}
+			members = append(members, inPhase(s, each.Name, phase)...)
 		}
 	}
 	if len(members) > 0 || slices.ContainsFunc(s.Wanted, func(each *observe.InstanceState) bool { return s.HasLeft(each.Name) }) {
@@ -94,7 +89,7 @@ func NextToJoin(s *observe.State) *observe.InstanceState {
 
 // MustLeave is true of a member whose instance is going, or is being rebuilt. With no instances left, the database is only stopped.
 func MustLeave(s *observe.State, name string) bool {
-	phase, of := s.Member(name).Phase, wanted(s, name)
+	phase, of := s.Member(name).Phase, s.WantedInstance(name)
 	founded := slices.ContainsFunc(s.Workload.Status.Members, func(m v1alpha1.Member) bool {
 		return m.Phase == v1alpha1.MemberJoined || m.Phase == v1alpha1.MemberLeaving
 	})
@@ -111,7 +106,7 @@ func PastWaiting(s *observe.State, name string) bool {
 func NextToLeave(s *observe.State) string {
 	for _, m := range s.Workload.Status.Members {
 		// Until another instance leads, one that is to be rebuilt may yet be needed as it is.
-		if leader := s.Replication.Leading; wanted(s, m.Name) != nil && (leader == nil || leader.Name == m.Name) {
+		if leader := s.Replication.Leading; s.WantedInstance(m.Name) != nil && (leader == nil || leader.Name == m.Name) {
 			continue
 		}
 		if MustLeave(s, m.Name) && m.Phase != v1alpha1.MemberLeaving && !s.PodOf[m.Name].Live() && Changing(s, m.Name).Name == "" {
@@ -147,8 +142,13 @@ func Leave(s *observe.State, name string) (out plan.Output, done bool) {
 }
 
 func advanceMember(s *observe.State, m v1alpha1.Member) (out plan.Output) {
-	pod, of := s.PodOf[m.Name], wanted(s, m.Name)
+	pod, of := s.PodOf[m.Name], s.WantedInstance(m.Name)
+	if (m.Phase == v1alpha1.MemberJoining || m.Phase == v1alpha1.MemberAdded) && s.Leads(pod) && s.CurrentLeader() != nil {
+		return plan.Output{Members: inPhase(s, m.Name, v1alpha1.MemberJoined)}
+	}
 	switch m.Phase {
+	case v1alpha1.MemberJoined:
+		return annotateClaims(s, m.Name, record.MemberAdded, false)
 	case v1alpha1.MemberFounding:
 		if pod != nil && pod.Serving {
 			out.Members = inPhase(s, m.Name, v1alpha1.MemberJoined)
@@ -173,6 +173,7 @@ func advanceMember(s *observe.State, m v1alpha1.Member) (out plan.Output) {
 			out = run.output(s, v1alpha1.MemberJoined, diagnose.Join("waits for replication.joined to succeed", ptr.Deref(m.Failure, v1alpha1.CommandFailure{}).Message), "")
 			out.Add(run.start)
 		}
+		out.Append(annotateClaims(s, m.Name, record.MemberAdded, len(s.Replication.Joined) > 0))
 	case v1alpha1.MemberLeaving:
 		return leaving(s, m)
 	case v1alpha1.MemberLeft:
@@ -186,16 +187,17 @@ func advanceMember(s *observe.State, m v1alpha1.Member) (out plan.Output) {
 func leaving(s *observe.State, m v1alpha1.Member) (out plan.Output) {
 	run := memberCommand(s, m, "leave", s.Replication.Leave)
 	leads := len(s.Replication.Switchover) > 0 && s.Leads(s.PodOf[m.Name]) && s.CurrentLeader() != nil
-	if !MustLeave(s, m.Name) && (run.start != nil && m.Failure != nil || leads || len(s.Wanted) == 0 && !run.done) {
+	switch {
+	case MustLeave(s, m.Name):
+	case leads || len(s.Wanted) == 0 && !run.done:
 		// The user has taken it back, and the database has not let go.
 		return plan.Output{Members: inPhase(s, m.Name, v1alpha1.MemberJoined)}
+	case run.start != nil && m.Failure != nil && !s.HasLeft(m.Name):
+		// A command that seemed to fail may have worked.
+		return plan.Output{Members: inPhase(s, m.Name, v1alpha1.MemberJoining)}
 	}
-	for _, claim := range s.ClaimsOf[m.Name] {
-		if run.done && len(s.Replication.Leave) > 0 && claim.Annotations[record.MemberLeft] == "" && claim.DeletionTimestamp == nil {
-			left := claim.DeepCopy()
-			metav1.SetMetaDataAnnotation(&left.ObjectMeta, record.MemberLeft, "true")
-			out.Do(plan.Step{Verb: plan.Patch, Base: claim.PersistentVolumeClaim, Object: left})
-		}
+	if run.done && len(s.Replication.Leave) > 0 {
+		out = annotateClaims(s, m.Name, record.MemberLeft, true)
 	}
 	run.done = run.done && len(out.Tasks) == 0
 	out.Append(run.output(s, v1alpha1.MemberLeft, "is leaving the database", "is not removed"))
@@ -205,46 +207,15 @@ func leaving(s *observe.State, m v1alpha1.Member) (out plan.Output) {
 	return out
 }
 
-// memberRun is how the command of a member's phase stands.
-type memberRun struct {
-	member v1alpha1.Member
-	done   bool
-	// failure is one that the status has yet to count, and start is set if the command is due.
-	failure *v1alpha1.CommandFailure
-	start   *plan.Task
-}
-
-func memberCommand(s *observe.State, m v1alpha1.Member, field string, command v1alpha1.Command) memberRun {
-	run := memberRun{member: m, done: len(command) == 0}
-	in := Runner(s, m.Name)
-	if run.done || in == nil {
-		return run
-	}
-	next := expanded(s, in, fmt.Sprint(field, " ", m.Name, " ", m.Since.Unix()), command, render.VarMember, m.Name)
-	next.Attempt = int(countOf(m.Failure))
-	switch result, busy := s.ResultOf(next); {
-	case result == nil && !busy && dueAgain(s, m.Failure):
-		run.start = Start(in, next)
-	case result == nil, result.Attempt != next.Attempt && result.State != plan.CommandSucceeded:
-	case result.State == plan.CommandSucceeded:
-		run.done = true
-	default:
-		run.failure = failedAgain(s, m.Failure, fmt.Sprintf("in %s, replication.%s of %s %s", in.Name, field, m.Name, result.Detail))
-	}
-	return run
-}
-
-func (r memberRun) output(s *observe.State, next v1alpha1.MemberPhase, doing, meanwhile string) (out plan.Output) {
-	m := r.member
-	out.Report(plan.Working, v1alpha1.ReasonChangingMembers, "%s %s", m.Name, doing)
-	if r.done {
-		out.Members = inPhase(s, m.Name, next)
-		return out
-	}
-	reportFailure(&out, m.Failure, m.Name+" "+meanwhile)
-	if r.failure != nil {
-		m.Failure = r.failure
-		out.Members = []v1alpha1.Member{m}
+func annotateClaims(s *observe.State, name, annotation string, set bool) (out plan.Output) {
+	for _, claim := range s.ClaimsOf[name] {
+		if set != (claim.Annotations[annotation] != "") && claim.DeletionTimestamp == nil {
+			changed := claim.DeepCopy()
+			if metav1.SetMetaDataAnnotation(&changed.ObjectMeta, annotation, "true"); !set {
+				delete(changed.Annotations, annotation)
+			}
+			out.Do(plan.Step{Verb: plan.Patch, Base: claim.PersistentVolumeClaim, Object: changed})
+		}
 	}
 	return out
 }

@@ -1,7 +1,6 @@
 package replication
 
 import (
-	"cmp"
 	"fmt"
 	"slices"
 
@@ -53,7 +52,6 @@ func onlyItCanLead(s *observe.State, of *observe.InstanceState) bool {
 // StartOn is nil unless an instance must not start on the claims that it has, or on new ones.
 func StartOn(s *observe.State, of *observe.InstanceState) *plan.Finding {
 	next := fmt.Sprintf("run `podstead rebuild %s %s`", s.Workload.Name, of.Name)
-	status := &s.Workload.Status
 	othersHaveData := func(each *observe.InstanceState) bool { return len(s.ClaimsOf[each.Name]) > 0 }
 	switch lost := s.LostData(of); {
 	case of.Rebuild && !onlyItCanLead(s, of):
@@ -63,7 +61,7 @@ func StartOn(s *observe.State, of *observe.InstanceState) *plan.Finding {
 			next = "delete its claims"
 		}
 		return new(plan.Findingf(plan.Stalled, v1alpha1.ReasonNeedsRebuild, "%s has left the database, which would not take its old data back; to start it empty, %s", of.Name, next))
-	case lost && s.Replication.Leader != nil && of.Name == cmp.Or(status.Leader, status.LastLeader) && slices.ContainsFunc(s.Wanted, othersHaveData):
+	case lost && s.Replication.Leader != nil && of.Name == s.LastLeader() && slices.ContainsFunc(s.Wanted, othersHaveData):
 		return new(plan.Findingf(plan.Waiting, v1alpha1.ReasonNoLeader, "%s led, and has lost its claims; it gets no pod until another instance leads, or they would copy its emptiness", of.Name))
 	case lost && s.Member(of.Name).Phase == v1alpha1.MemberJoined:
 		if s.Replication.Leader == nil {

@@ -46,7 +46,7 @@ func Asked(s *observe.State) (request Request) {
 		}
 	}
 	switch {
-	case leader.Role.Record.Since.Time.Before(latest.At.Time) && latest.To != leader.Name:
+	case s.LeaderSince(leader).Time.Before(latest.At.Time) && latest.To != leader.Name:
 		return Request{Why: "a switchover was asked for at " + latest.At.UTC().Format(time.RFC3339), To: latest.To}
 	case s.LeavingNode(leader):
 		return Request{Why: "node " + leader.Spec.NodeName + " is being drained"}

@@ -68,7 +68,7 @@ func prepare(s *observe.State, granted render.Granted, stored *corev1.Secret, so
 	}
 	value := source.Data[string(granted.Prepare().Key)]
 	purpose := fmt.Sprintf("prepare %s %s %d %x", granted.ID(), stored.ResourceVersion, source.Changed[string(granted.Prepare().Key)].UnixNano(), sha256.Sum256(value))
-	command := replication.NewCommand(s, in, v1alpha1.MainContainer, purpose, plan.Program{Argv: granted.Prepare().Command, Stdin: value})
+	command := replication.NewCommand(s, in, v1alpha1.MainContainer, purpose, plan.Program{Argv: render.Expand(granted.Prepare().Command, nil), Stdin: value})
 	if i := slices.IndexFunc(s.Commands[in.UID], func(run plan.CommandRun) bool { return run.CommandID == command.CommandID }); i >= 0 {
 		command.Attempt = s.Commands[in.UID][i].Attempt
 	}

@@ -1,7 +1,6 @@
 package status
 
 import (
-	"cmp"
 	"slices"
 	"strings"
 	"time"
@@ -21,9 +20,9 @@ func (r *Report) findRoles(s *observe.State) {
 		return
 	}
 	if leader := roles.Leading; leader != nil && leader.Role.Labelled == v1alpha1.RoleLeader {
-		r.status.Leader = leader.Name
+		r.status.Leader, r.status.LeaderSince = leader.Name, new(s.LeaderSince(leader))
 	} else {
-		r.status.LastLeader = cmp.Or(old.Leader, old.LastLeader)
+		r.status.LastLeader, r.status.LeaderSince = s.LastLeader(), old.LeaderSince
 	}
 
 	for _, pod := range roles.Probed {

@@ -1,0 +1,49 @@
+package replication
+
+import (
+	"maps"
+	"slices"
+	"time"
+
+	"github.com/podstead/podstead/api/v1alpha1"
+	"github.com/podstead/podstead/internal/workload/observe"
+	"github.com/podstead/podstead/internal/workload/plan"
+)
+
+// DataIsElsewhere is true of an instance that is not wanted, once its claims cannot hold the only copy of the latest data.
+// With no instances left, the database is only stopped.
+func DataIsElsewhere(s *observe.State, name string) bool {
+	switch {
+	case s.Workload.Spec.Replication == nil:
+		return true
+	case len(s.Wanted) == 0 || MustLeave(s, name):
+		return false
+	case s.Replication.Leader == nil:
+		return true
+	}
+	leader := s.CurrentLeader()
+	return leader != nil && leader.Name != name
+}
+
+// SurplusNeeded names an instance that is not wanted and has no pod, if the others may be unable to elect a leader without it.
+func SurplusNeeded(s *observe.State) (out plan.Output) {
+	r := &s.Replication
+	serves := func(each *observe.InstanceState) bool { return each.Pod != nil && each.Pod.Serving }
+	if s.Workload.Spec.Replication == nil || len(s.Wanted) == 0 || r.Leading != nil || r.Leader == nil && slices.ContainsFunc(s.Wanted, serves) {
+		return out
+	}
+	var since time.Time
+	for _, pod := range s.PodOf {
+		if since = plan.Later(since, pod.CreationTimestamp.Time); pod.Role != nil {
+			since = plan.Later(since, pod.Role.Leads.Since)
+		}
+	}
+	for _, name := range slices.Sorted(maps.Keys(s.ClaimsOf)) {
+		if s.WantedInstance(name) == nil && s.PodOf[name] == nil && (MustLeave(s, name) || name == s.LastLeader()) && s.Clock.Waited(since, observe.ElectionTimeout) {
+			out.Report(plan.Stalled, v1alpha1.ReasonNoLeader, "no instance leads, and the database may need %s, which is no longer wanted and has no pod; "+
+				"raise replicas or take it out of offlineInstances, and remove it again once there is a leader", name)
+			break
+		}
+	}
+	return out
+}

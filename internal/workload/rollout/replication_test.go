@@ -1,0 +1,142 @@
+package rollout
+
+import (
+	"slices"
+	"strings"
+	"testing"
+	"time"
+
+	corev1 "k8s.io/api/core/v1"
+	"k8s.io/apimachinery/pkg/api/meta"
+
+	"github.com/podstead/podstead/api/v1alpha1"
+	"github.com/podstead/podstead/internal/workload/observe"
+	"github.com/podstead/podstead/internal/workload/plan"
+	"github.com/podstead/podstead/internal/workload/record"
+	"github.com/podstead/podstead/internal/workload/render"
+	"github.com/podstead/podstead/internal/workload/replication"
+	f "github.com/podstead/podstead/test/framework/fixture"
+)
+
+const withMembers = `replication: {leader: {exec: {command: [leads]}}, switchover: [move], join: [add], joined: [promote], leave: [remove]},`
+
+var threeMembers = f.Status(`members: [{name: w-0, phase: Joined}, {name: w-1, phase: Joined}, {name: w-2, phase: Joined}]`)
+
+// written returns what a plan does with one verb to the named object, or nil.
+func written(p *Plan, verb plan.Verb, name string) plan.Object {
+	for _, task := range p.Tasks {
+		if i := slices.IndexFunc(task.Steps, func(step plan.Step) bool { return step.Verb == verb && step.Object.GetName() == name }); i >= 0 {
+			return task.Steps[i].Object
+		}
+	}
+	return nil
+}
+
+func TestAScaledAwayClaimGoesOnlyOnceItsDataIsElsewhere(t *testing.T) {
+	const deleting = `volumeRetention: {whenScaled: Delete},`
+	gone := f.Given{f.Remove(f.Pod, "w-2"), f.Patch(f.Claim, "data-w-2", `metadata: {annotations: {podstead.dev/idle: doomed}}`)}
+	for name, c := range map[string]struct {
+		spec    string
+		given   f.Given
+		deleted bool
+	}{
+		"another leads":  {f.Replicated, f.Given{f.Leads("w-0"), f.Edit(`replicas: 2`)}, true},
+		"nobody does":    {f.Replicated, f.Given{f.Leads("w-2"), f.Edit(`replicas: 2`)}, false},
+		"scaled to zero": {f.Members, f.Given{f.Edit(`replicas: 0`)}, false},
+		"no replication": {``, f.Given{f.Edit(`replicas: 0`)}, true},
+	} {
+		if got := written(Decide(f.Snapshot(t, deleting+c.spec, slices.Concat(c.given, gone))), plan.Delete, "data-w-2") != nil; got != c.deleted {
+			t.Errorf("%s: deleted is %t", name, got)
+		}
+	}
+}
+
+func TestTheStatusNamesASurplusInstanceThatTheOthersMayNeed(t *testing.T) {
+	given := f.Given{f.Leads("w-2"), threeMembers, f.Edit(`replicas: 1`), f.Remove(f.Pod, "w-1"), f.Remove(f.Pod, "w-2")}
+	stalled := meta.FindStatusCondition(Decide(f.Snapshot(t, withMembers, given)).Status(nil).Conditions, v1alpha1.ConditionStalled)
+	if stalled.Reason != v1alpha1.ReasonNoLeader || !strings.Contains(stalled.Message, "may need w-1") || !strings.Contains(stalled.Message, "raise replicas") {
+		t.Errorf("the condition is %+v", stalled)
+	}
+}
+
+func TestTheBudgetCountsMembersThatHaveYetToLeave(t *testing.T) {
+	for _, c := range []struct {
+		budget, replicas string
+		needed           int
+	}{{"maxUnavailable: 1", "1", 2}, {"maxUnavailable: 0", "2", 2}, {"minAvailable: 1", "2", 1}, {`minAvailable: "51%"`, "1", 2}} {
+		s := f.State(t, f.Members+`pod: {disruptionBudget: {`+c.budget+`}},`, f.Given{threeMembers, f.Edit(`replicas: ` + c.replicas)})
+		if got := s.WantedBudget.Spec; got.MaxUnavailable != nil || got.MinAvailable.IntValue() != c.needed {
+			t.Errorf("%s, from 3 replicas to %s, gives %v", c.budget, c.replicas, got)
+		}
+	}
+}
+
+func TestASwitchoverStaysOnRecordUntilAnotherLeads(t *testing.T) {
+	begun := f.Given{f.Leads("w-0"), f.Label("w-0", v1alpha1.LabelBudgeted, render.BudgetedAsLeader), f.HandsOver("w-0", "w-1"), f.Says("w-0", plan.AskLeader, plan.No, 0)}
+	down := append(slices.Clone(begun), f.Label("w-0", v1alpha1.LabelRole, "follower"), f.Label("w-0", v1alpha1.LabelCaughtUp, "true"))
+	if pod := written(Decide(f.Snapshot(t, f.Replicated, down)), plan.Patch, "w-0"); pod != nil {
+		t.Errorf("with no leader, the old one gets the labels %v", pod.GetLabels())
+	}
+	for name, c := range map[string]struct {
+		given f.Given
+		kept  bool
+	}{
+		"it has stepped down": {begun, true},
+		"it leads again":      {append(slices.Clone(down), f.Says("w-0", plan.AskLeader, plan.Yes, 0)), true},
+		"another leads":       {append(slices.Clone(down), f.Says("w-1", plan.AskLeader, plan.Yes, 0)), false},
+	} {
+		pod := written(Decide(f.Snapshot(t, f.Replicated, c.given)), plan.Patch, "w-0").(*corev1.Pod)
+		if got := record.RoleOf(pod).Switchover; got.Attempting() != c.kept {
+			t.Errorf("%s: the record has %+v", name, got)
+		}
+	}
+}
+
+func TestARequestIsNotMetByALeaderThatGetsItsLabelBack(t *testing.T) {
+	given := f.Given{f.Leads("w-0"), f.Edit(`switchovers: [{at: "2029-12-31T23:00:00Z"}]`)}
+	if request := replication.Asked(f.State(t, f.Replicated, given)); request.Why != "" {
+		t.Errorf("a leader that took over after the request must hand over, as %s", request.Why)
+	}
+	if replication.Asked(f.State(t, f.Replicated, append(given, f.Status(`leaderSince: "2029-12-31T22:00:00.000000Z"`)))).Why == "" {
+		t.Error("one that led before it need not")
+	}
+}
+
+func TestASurplusLeaderThatIsUnreadyHandsOver(t *testing.T) {
+	given := f.Given{f.Edit(`replicas: 2`), threeMembers, f.Unready("w-2"), f.After(2 * time.Minute), f.Leads("w-2"), f.Patch(f.Claim, "data-w-2", `metadata: {annotations: {podstead.dev/idle: retained}}`)}
+	pod, _ := written(Decide(f.Snapshot(t, withMembers, given)), plan.Patch, "w-2").(*corev1.Pod)
+	if pod == nil || !record.RoleOf(pod).Switchover.Attempting() {
+		t.Error("no switchover begins")
+	}
+}
+
+func TestMembersAfterAnUncertainStep(t *testing.T) {
+	for name, c := range map[string]struct {
+		given f.Given
+		want  v1alpha1.MemberPhase
+	}{
+		"a learner whose status is lost": {f.Given{f.Patch(f.Claim, "data-w-2", `metadata: {annotations: {podstead.dev/member-added: "true"}}`)}, v1alpha1.MemberAdded},
+		"a voter whose status is lost":   {nil, v1alpha1.MemberJoined},
+		"a leave that seemed to fail, and was taken back": {f.Given{f.Status(`members: [{name: w-0, phase: Joined}, {name: w-1, phase: Joined},
+			{name: w-2, phase: Leaving, failure: {count: 1, at: "2029-01-01T00:00:00Z"}}]`)}, v1alpha1.MemberJoining},
+	} {
+		members := Decide(f.Snapshot(t, withMembers, append(c.given, f.Leads("w-0")))).Status(nil).Members
+		if len(members) != 3 || members[2].Phase != c.want {
+			t.Errorf("%s: the members are %v", name, members)
+		}
+	}
+	added := f.Status(`members: [{name: w-0, phase: Joined}, {name: w-1, phase: Joined}, {name: w-2, phase: Added}]`)
+	if claim := written(Decide(f.Snapshot(t, withMembers, f.Given{f.Leads("w-0"), added})), plan.Patch, "data-w-2"); claim == nil || claim.GetAnnotations()[record.MemberAdded] == "" {
+		t.Error("a learner's claim is not annotated")
+	}
+}
+
+func TestALeaderIsNotHeldByAnOperatorThatCannotSeeADrain(t *testing.T) {
+	for _, seesNodes := range []bool{true, false} {
+		snapshot := f.Snapshot(t, f.Replicated, f.Given{f.Leads("w-0")})
+		snapshot.Budgets, snapshot.AllNodes = append(snapshot.Budgets, render.LeaderBudget(snapshot.Workload)), seesNodes
+		if s := observe.Observe(snapshot); s.ProtectsAsLeader(s.PodOf["w-0"]) != seesNodes {
+			t.Errorf("with AllNodes %t, the leader's budget does the opposite", seesNodes)
+		}
+	}
+}
