@@ -4,6 +4,8 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"net/netip"
+	"os"
 	"os/exec"
 	"path/filepath"
 	"testing"
@@ -18,17 +20,32 @@ import (
 
 	"github.com/podstead/podstead/internal/node/storage"
 	"github.com/podstead/podstead/internal/shared/manifests"
+	"github.com/podstead/podstead/internal/standalone/clusterdns"
+	"github.com/podstead/podstead/test/framework/isolate"
 )
 
 // startProvisioner gives stock Kubernetes, which ships no storage, a default class of local volumes.
-func (c *Cluster) startProvisioner(t testing.TB) {
+func (c *Cluster) startProvisioner(t testing.TB, node string) {
 	t.Helper()
-	check(t, c.Client.Create(t.Context(), storage.Class()))
-	config := storage.Config{Client: c.Kube, NodeName: NodeName, Dir: filepath.Join(c.dir, "volumes")}
-	go func() {
-		// It outlives the test that started it, so there is no test to fail.
-		panic(fmt.Sprint("the provisioner ended: ", storage.Run(context.Background(), config)))
-	}()
+	check(t, client.IgnoreAlreadyExists(c.Client.Create(t.Context(), storage.Class())))
+	config := storage.Config{Client: c.Kube, NodeName: node, Dir: filepath.Join(c.dir, "volumes", node)}
+	keepRunning("the provisioner", func() error { return storage.Run(context.Background(), config) })
+}
+
+// startDNS answers for Services at the host's address. Other names fail at once.
+func (c *Cluster) startDNS() {
+	address := netip.MustParseAddr(isolate.Address)
+	keepRunning("the DNS server", func() error {
+		return clusterdns.Run(context.Background(), clusterdns.Config{
+			Client: c.Kube, Domain: "cluster.local", Address: address, Listen: netip.AddrPortFrom(address, 53), ResolvConf: os.DevNull,
+			PodCIDR: netip.MustParsePrefix(stockClusterCIDR), ServiceCIDR: netip.MustParsePrefix(stockServiceCIDR), Ready: func() {},
+		})
+	})
+}
+
+// keepRunning is for what outlives the test that started it, and so has no test to fail.
+func keepRunning(what string, run func() error) {
+	go func() { panic(fmt.Sprint(what, " ended: ", run())) }()
 }
 
 // StartOperator installs the CRDs on stock Kubernetes, and runs cmd/podstead-operator

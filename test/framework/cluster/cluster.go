@@ -1,4 +1,4 @@
-// Package cluster gives tests a real one-node cluster in a private host: the built
+// Package cluster gives tests a real cluster in a private host: the built
 // `podstead up` or, with PODSTEAD_CLUSTER=stock, stock Kubernetes with our chart.
 //
 // A package calls Main from TestMain. Its tests run in parallel, each in a Namespace
@@ -32,7 +32,7 @@ import (
 	"github.com/podstead/podstead/test/framework/isolate"
 )
 
-// NodeName is the name of every test cluster's node.
+// NodeName is the name of every test cluster's first node.
 const NodeName = isolate.Hostname
 
 // Cluster is a running cluster. Its clients are administrators with no rate limit.

@@ -28,11 +28,11 @@ func startMixed(t testing.TB, nodeProgram string) *Cluster {
 	check(t, err)
 	callerFile := c.write(t, "api-client.pem", string(caller.CertificatePEM())+string(keyPEM))
 
-	c.startControlPlane(t, "--kubelet-client-certificate="+callerFile, "--kubelet-client-key="+callerFile)
+	c.startControlPlane(t, []string{"--kubelet-client-certificate=" + callerFile, "--kubelet-client-key=" + callerFile}, nil)
 	c.Start(t, exec.Command(nodeProgram, "--kubeconfig="+c.Kubeconfig, "--node-ip="+isolate.Address, "--pod-cidr="+stockPodCIDR,
 		"--data-dir="+filepath.Join(c.dir, "node"), "--client-ca-file="+c.write(t, "node-clients.crt", string(authority.CertificatePEM()))))
 	c.finishNode(t)
-	c.startProvisioner(t)
+	c.startProvisioner(t, NodeName)
 	c.StartOperator(t)
 	return c
 }

@@ -45,6 +45,12 @@ func (c *Cluster) Start(t testing.TB, cmd *exec.Cmd, logFiles ...string) *Proces
 	return p
 }
 
+// StartAgain runs the command line of a process that has ended.
+func (c *Cluster) StartAgain(t testing.TB, ended *Process) *Process {
+	t.Helper()
+	return c.Start(t, exec.Command(ended.cmd.Path, ended.cmd.Args[1:]...))
+}
+
 // PID returns the process's ID.
 func (p *Process) PID() int { return p.cmd.Process.Pid }
 

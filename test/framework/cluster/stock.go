@@ -9,6 +9,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"slices"
 	"testing"
 
 	v1 "github.com/google/go-containerregistry/pkg/v1"
@@ -24,7 +25,10 @@ import (
 )
 
 const (
-	stockPodCIDR = "10.244.0.0/22"
+	// stockPodCIDR is the first node's part of stockClusterCIDR.
+	stockPodCIDR     = "10.244.0.0/22"
+	stockClusterCIDR = "10.244.0.0/16"
+	stockServiceCIDR = "10.96.0.0/16"
 	// stockAPIService is where pods reach the API server.
 	stockAPIService = "10.96.0.1"
 )
@@ -40,9 +44,9 @@ func Stock(t testing.TB, name string) string {
 func StartStock(t testing.TB) *Cluster {
 	t.Helper()
 	c := newCluster(t)
-	c.startControlPlane(t)
+	c.startControlPlane(t, nil, nil)
 	c.startKubelet(t)
-	c.startProvisioner(t)
+	c.startProvisioner(t, NodeName)
 	return c
 }
 
@@ -67,7 +71,7 @@ func (c *Cluster) startAPIServer(t testing.TB, apiFlags ...string) (certFile, si
 	c.Start(t, exec.Command(Stock(t, "kube-apiserver"), append(apiFlags,
 		"--etcd-servers=http://127.0.0.1:2379",
 		"--advertise-address="+isolate.Address,
-		"--service-cluster-ip-range=10.96.0.0/16",
+		"--service-cluster-ip-range="+stockServiceCIDR,
 		"--tls-cert-file="+certFile,
 		"--tls-private-key-file="+c.write(t, "api.key", string(key)),
 		"--token-auth-file="+c.write(t, "tokens.csv", token+",admin,admin,system:masters\n"),
@@ -87,14 +91,14 @@ func (c *Cluster) startAPIServer(t testing.TB, apiFlags ...string) (certFile, si
 	return certFile, signingKeyFile
 }
 
-func (c *Cluster) startControlPlane(t testing.TB, apiFlags ...string) {
+func (c *Cluster) startControlPlane(t testing.TB, apiFlags, controllerFlags []string) {
 	t.Helper()
 	certFile, signingKeyFile := c.startAPIServer(t, apiFlags...)
 	// With their rate limits left on, a comparison would measure the limits.
 	common := []string{"--kubeconfig=" + c.Kubeconfig, "--leader-elect=false", "--secure-port=0", "--kube-api-qps=5000", "--kube-api-burst=5000"}
 	c.Start(t, exec.Command(Stock(t, "kube-scheduler"), common...))
 	c.Start(t, exec.Command(Stock(t, "kube-controller-manager"),
-		append(common, "--root-ca-file="+certFile, "--service-account-private-key-file="+signingKeyFile)...))
+		slices.Concat(common, controllerFlags, []string{"--root-ca-file=" + certFile, "--service-account-private-key-file=" + signingKeyFile})...))
 }
 
 func (c *Cluster) stockKubeconfig(t testing.TB, user, token string) string {
@@ -155,10 +159,7 @@ func (c *Cluster) startKubelet(t testing.TB) {
 		check(t, errors.Join(os.MkdirAll(changes, 0o755), os.MkdirAll(work, 0o755)))
 		c.Run(t, "mount", "-t", "overlay", "-o", "lowerdir="+dir+",upperdir="+changes+",workdir="+work, "overlay", dir)
 	}
-	pause := c.Registry.Push(t, "pause:1", images.New(t, v1.Config{Entrypoint: []string{"sleep", "inf"}}, images.BusyboxLayer(t)))
-	cniDir := filepath.Dir(c.write(t, "cni/stock.conflist", fmt.Sprintf(cniConfig, stockPodCIDR)))
-	c.Start(t, exec.Command(isolate.Need(t, "containerd"),
-		"--config="+c.write(t, "containerd.toml", fmt.Sprintf(containerdConfig, filepath.Join(c.dir, "containerd"), pause, cniDir))))
+	c.Start(t, exec.Command(isolate.Need(t, "containerd"), "--config="+c.configureContainerd(t, ".", stockPodCIDR, "")))
 	c.awaitStart(t, "containerd", func(context.Context) error {
 		_, err := os.Stat("/run/containerd/containerd.sock")
 		return err
@@ -168,14 +169,33 @@ func (c *Cluster) startKubelet(t testing.TB) {
 	c.finishNode(t)
 }
 
+// configureContainerd returns the path of the configuration, for a node that has its files in a subdirectory.
+func (c *Cluster) configureContainerd(t testing.TB, dir, podCIDR, more string) string {
+	t.Helper()
+	pause := c.Image(t, "pause:1", func(t testing.TB) v1.Image {
+		return images.New(t, v1.Config{Entrypoint: []string{"sleep", "inf"}}, images.BusyboxLayer(t))
+	})
+	cniDir := filepath.Dir(c.write(t, dir+"/cni/stock.conflist", fmt.Sprintf(cniConfig, podCIDR)))
+	return c.write(t, dir+"/containerd.toml", fmt.Sprintf(containerdConfig, filepath.Join(c.dir, dir, "containerd"), pause, cniDir)+more)
+}
+
+func (c *Cluster) kubeProxy(t testing.TB) *exec.Cmd {
+	t.Helper()
+	return exec.Command(Stock(t, "kube-proxy"), "--kubeconfig="+c.Kubeconfig, "--cluster-cidr="+stockClusterCIDR, "--oom-score-adj=0", "--conntrack-max-per-core=0")
+}
+
 // finishNode gives the node its Services, and waits until it takes pods.
 func (c *Cluster) finishNode(t testing.TB) {
 	t.Helper()
-	c.Start(t, exec.Command(Stock(t, "kube-proxy"), "--kubeconfig="+c.Kubeconfig, "--cluster-cidr="+stockPodCIDR,
-		"--oom-score-adj=0", "--conntrack-max-per-core=0"))
-	c.awaitStart(t, "the node", func(ctx context.Context) error {
+	c.Start(t, c.kubeProxy(t))
+	c.awaitNode(t, NodeName)
+}
+
+func (c *Cluster) awaitNode(t testing.TB, name string) {
+	t.Helper()
+	c.awaitStart(t, "node "+name, func(ctx context.Context) error {
 		var node corev1.Node
-		if err := c.Client.Get(ctx, client.ObjectKey{Name: NodeName}, &node); err != nil {
+		if err := c.Client.Get(ctx, client.ObjectKey{Name: name}, &node); err != nil {
 			return err
 		}
 		// A node is born with a taint that goes once it is ready.

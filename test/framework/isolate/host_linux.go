@@ -25,7 +25,12 @@ func Available() error {
 }
 
 // run starts this program again in a new private host, waits for it, and removes the host.
-func run(owner string, args []string, stdout, stderr io.Writer) (err error) {
+func run(owner string, args []string, stdout, stderr io.Writer) error {
+	return runHost([]string{ownerVar + "=" + owner}, args, stdout, stderr, forwardSignals)
+}
+
+// runHost calls started with the host's first process, and what that returns once the process has ended.
+func runHost(env, args []string, stdout, stderr io.Writer, started func(*os.Process) (ended func())) (err error) {
 	self, err := os.Executable()
 	if err != nil {
 		return err
@@ -53,7 +58,7 @@ func run(owner string, args []string, stdout, stderr io.Writer) (err error) {
 
 	cmd := exec.Command(self, args...)
 	cmd.Stdout, cmd.Stderr = stdout, stderr
-	cmd.Env = append(os.Environ(), ownerVar+"="+owner, cgroupsVar+"="+strings.Join(groups, "\n"), "TMPDIR="+scratch,
+	cmd.Env = append(append(os.Environ(), env...), cgroupsVar+"="+strings.Join(groups, "\n"), "TMPDIR="+scratch,
 		"NO_PROXY=*", "no_proxy=*", "GOPROXY=off", "KUBECONFIG="+filepath.Join(scratch, "no-kubeconfig"))
 	cmd.SysProcAttr = &syscall.SysProcAttr{
 		Cloneflags: syscall.CLONE_NEWNET | syscall.CLONE_NEWNS | syscall.CLONE_NEWPID | syscall.CLONE_NEWUTS | syscall.CLONE_NEWIPC,
@@ -65,7 +70,7 @@ func run(owner string, args []string, stdout, stderr io.Writer) (err error) {
 	if err := cmd.Start(); err != nil {
 		return fmt.Errorf("starting a private host: %w", err)
 	}
-	defer forwardSignals(cmd.Process)()
+	defer started(cmd.Process)()
 	return cmd.Wait()
 }
 

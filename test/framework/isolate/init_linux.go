@@ -7,6 +7,7 @@ import (
 	"net"
 	"os"
 	"path/filepath"
+	"strconv"
 	"strings"
 
 	"github.com/vishvananda/netlink"
@@ -40,7 +41,11 @@ func boot(groups []string) (status int, err error) {
 	if err := os.Unsetenv(cgroupsVar); err != nil {
 		return 0, err
 	}
-	tests, err := os.StartProcess(self, os.Args, &os.ProcAttr{Files: []*os.File{os.Stdin, os.Stdout, os.Stderr}})
+	args := os.Args
+	if os.Getenv(neighbourVar) != "" {
+		self, args = args[1], args[1:]
+	}
+	tests, err := os.StartProcess(self, args, &os.ProcAttr{Files: []*os.File{os.Stdin, os.Stdout, os.Stderr}})
 	if err != nil {
 		return 0, err
 	}
@@ -69,14 +74,15 @@ func setUp(groups []string) error {
 		shadowGlobalSysctls,
 		// As under systemd; mount propagation into containers depends on it.
 		func() error { return mount("", "/", "", unix.MS_REC|unix.MS_SHARED, "") },
-		func() error { return unix.Sethostname([]byte(Hostname)) },
-		deadEndNetwork,
 	} {
 		if err := step(); err != nil {
 			return err
 		}
 	}
-	return nil
+	if number, err := strconv.Atoi(os.Getenv(neighbourVar)); err == nil {
+		return (&Neighbour{Number: number}).joinNetwork()
+	}
+	return errors.Join(unix.Sethostname([]byte(Hostname)), deadEndNetwork())
 }
 
 func mount(source, target, kind string, flags uintptr, options string) error {
