@@ -19,7 +19,7 @@ PACKAGES = ./test/workload ./test/cli ./test/conformance ./test/simulation $(fil
 JOBS = $(shell expr $$(nproc) + 1)
 GO_TEST = go test -exec '"$(CURDIR)/hack/as-root"' -count=1 -vet=off -parallel=8 -timeout=20m $(TESTFLAGS)
 
-.PHONY: build help dist test-package demo test-quick test test-system test-stock test-upgrade test-databases test-install test-cgroup2 test-mutants test-zones test-faults test-race fuzz bench bench-scale generate lint demo-image operator peer previous node-tools test-tools notice
+.PHONY: build help dist test-package demo test-quick test test-system test-stock test-upgrade test-databases test-install test-cgroup2 test-mutants test-zones test-faults test-race fuzz bench bench-replication bench-scale generate lint demo-image operator peer previous node-tools test-tools notice
 .NOTPARALLEL:
 
 build: notice ## Builds bin/podstead
@@ -50,7 +50,7 @@ test-system: test-tools build operator demo-image peer ## Runs the tests that st
 test-stock: build operator peer ## Runs the cluster tests on stock Kubernetes, with the chart
 	hack/install test stock
 	go build -o bin/etcd go.etcd.io/etcd/server/v3
-	PODSTEAD_CLUSTER=stock $(GO_TEST) -p=1 ./test/conformance ./test/e2e ./test/workload ./test/adopt ./test/chart
+	PODSTEAD_CLUSTER=stock $(GO_TEST) -p=1 ./test/conformance ./test/e2e ./test/workload ./test/adopt ./test/nodes ./test/chart
 
 test-upgrade: export PODSTEAD_PREVIOUS := $(CURDIR)/bin/previous
 test-upgrade: previous test-tools build operator ## Upgrades from release 0.1.0 in the middle of rollouts and rotations
@@ -59,9 +59,12 @@ test-upgrade: previous test-tools build operator ## Upgrades from release 0.1.0 
 	PODSTEAD_CLUSTER= $(GO_TEST) ./test/upgrade
 	PODSTEAD_CLUSTER=stock $(GO_TEST) ./test/upgrade
 
-test-databases: node-tools build ## Runs the replicated databases in examples/ under a writing client. TESTFLAGS=-rollouts=20 runs more
-	hack/install databases
-	PODSTEAD_DATABASES=1 go test -exec '"$(CURDIR)/hack/as-root"' -count=1 -vet=off -timeout=2h -v ./test/databases $(TESTFLAGS)
+DATABASES = PODSTEAD_DATABASES=1 go test -exec '"$(CURDIR)/hack/as-root"' -count=1 -vet=off -timeout=2h -v ./test/databases
+test-databases: node-tools build operator ## Runs the replicated databases in examples/ under a writing client. TESTFLAGS=-rollouts=20 runs more
+	hack/install databases stock
+	go build -o bin/etcd go.etcd.io/etcd/server/v3
+	PODSTEAD_CLUSTER= $(DATABASES) $(TESTFLAGS)
+	PODSTEAD_CLUSTER=stock $(DATABASES) $(TESTFLAGS)
 
 test-install: test-tools demo-image peer ## Runs the end-to-end tests with the last commit as `go install` builds it
 	hack/install git
@@ -91,6 +94,13 @@ bench: node-tools build operator ## Compares Podstead with stock Kubernetes. MEA
 	go build -o bin/podstead-node ./cmd/podstead-node
 	PODSTEAD_NODE_BIN="$(CURDIR)/bin/podstead-node" go test -exec '"$(CURDIR)/hack/as-root"' -vet=off -timeout=30m \
 		./test/bench -run='^$$' -bench=. -benchtime=1x -measures="$(MEASURES)" $(TESTFLAGS)
+	[ -n "$(MEASURES)" ] || $(MAKE) bench-replication TESTFLAGS=
+
+bench-replication: node-tools build operator ## Measures switchovers and failovers of the replicated examples, and probes at rest
+	hack/install databases stock
+	go build -o bin/etcd go.etcd.io/etcd/server/v3
+	PODSTEAD_CLUSTER= $(DATABASES) -run='^$$' -bench=. -benchtime=1x $(TESTFLAGS)
+	PODSTEAD_CLUSTER=stock go test -exec '"$(CURDIR)/hack/as-root"' -vet=off ./test/scale -run='^$$' -bench=ReplicatedAtRest -benchtime=1x
 
 # TESTFLAGS=-size=100 is quicker.
 bench-scale: operator ## Measures the operator with 1,000 Workloads, 1,000 instances and 10,000 Secrets

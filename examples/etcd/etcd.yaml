@@ -18,7 +18,7 @@ spec:
   replicas: 3
   image: localhost/etcd:3.4   # built from the Containerfile beside this file
   command: [sh, /scripts/start]
-  memory: 512Mi
+  memory: 1Gi
   cpu: 100m
   provides: {client: 2379, peer: 2380, metrics: 2381}
   env:
@@ -50,6 +50,12 @@ spec:
     leave: [sh, /scripts/leave, $(MEMBER)]
   pod:
     disruptionBudget: {maxUnavailable: 1}
+    topologySpreadConstraints:
+      - maxSkew: 1
+        topologyKey: kubernetes.io/hostname
+        whenUnsatisfiable: DoNotSchedule
+        nodeTaintsPolicy: Honor
+        labelSelector: {matchLabels: {podstead.dev/workload: etcd}}
 ---
 apiVersion: v1
 kind: ConfigMap
@@ -74,9 +80,9 @@ data:
       cluster=$cluster${cluster:+,}$member=$(peer_url "$member")
     done
     if [ "$PODSTEAD_FOUNDER" = true ]; then state=new; fi
-    # Without --pre-vote, a member that returns can depose a healthy leader.
+    # Without --pre-vote, a member that returns can depose a healthy leader. The entries since the last snapshot stay in memory.
     exec etcd --name "$POD" --data-dir /data/etcd --logger zap \
-      --pre-vote --election-timeout 2000 --auto-compaction-retention 1h \
+      --pre-vote --election-timeout 2000 --snapshot-count 10000 --auto-compaction-retention 1h \
       --initial-cluster "$cluster" --initial-cluster-state "$state" --initial-cluster-token "$DOMAIN" \
       --listen-metrics-urls http://0.0.0.0:2381 \
       --listen-client-urls https://0.0.0.0:2379 --advertise-client-urls "https://$POD.$DOMAIN:2379" \
@@ -113,8 +119,10 @@ data:
   pre-stop: |
     . /scripts/common
     sh /scripts/leads || exit 0
-    for id in $(etcdctl member list | grep ', false$' | grep -vF ", $POD," | cut -d, -f1); do
-      if etcdctl move-leader "$id"; then
+    for voter in $(etcdctl member list | grep ', false$' | grep -vF ", $POD," | cut -d, -f1,5 | tr -d ' '); do
+      # A leader takes no writes while it tries to hand over to a member that is down.
+      ETCDCTL_ENDPOINTS=${voter#*,} etcdctl --command-timeout 1s endpoint health || continue
+      if etcdctl move-leader "${voter%,*}"; then
         # This member forwards writes until the Service has followed.
         exec sleep 2
       fi

@@ -1,5 +1,5 @@
 # PostgreSQL under Patroni: a primary and two replicas. See docs/guides/postgresql.md.
-# Expects ../secretclass.yaml, and the Secrets postgresql-superuser and postgresql-replication, each with the key password.
+# Expects ../secretclass.yaml, and the Secrets postgresql-superuser, postgresql-replication and postgresql-api, each with the key password.
 apiVersion: podstead.dev/v1alpha1
 kind: Workload
 metadata:
@@ -47,15 +47,26 @@ spec:
         prepare: {key: password, command: [sh, /scripts/set-password, replicator]}
         tolerates: reload
         command: [sh, /scripts/reload]
+    - name: api
+      secret: postgresql-api
+      mountPath: /api
+      rotation: {tolerates: reload, command: [sh, /scripts/reload]}
   replication:
     leader: {httpGet: {path: /primary, port: api}}
-    caughtUp: {exec: {command: [sh, /scripts/caught-up]}}
+    # /replica would also say yes for a replica that is not streaming, and so lacks the primary's last writes.
+    caughtUp: {httpGet: {path: "/sync?lag=1MB", port: api}}
     switchover: [patronictl, switchover, --force, --leader, $(LEADER), --candidate, $(CANDIDATE)]
   pod:
     serviceAccountName: postgresql
     labels: {cluster-name: postgresql}   # Patroni finds its members by this
     terminationGracePeriodSeconds: 60
     disruptionBudget: {maxUnavailable: 1}
+    topologySpreadConstraints:
+      - maxSkew: 1
+        topologyKey: kubernetes.io/hostname
+        whenUnsatisfiable: DoNotSchedule
+        nodeTaintsPolicy: Honor
+        labelSelector: {matchLabels: {podstead.dev/workload: postgresql}}
 ---
 apiVersion: v1
 kind: ConfigMap
@@ -75,17 +86,25 @@ data:
     restapi:
       listen: 0.0.0.0:8008
       connect_address: $POD_IP:8008
-      # Anyone may ask for the state, but only members may change it.
-      allowlist: [127.0.0.1]
-      allowlist_include_members: true
+      # Anyone may ask for the state. Changing it takes this password.
+      authentication: {username: patroni, password: $(quoted /api/password)}
     bootstrap:
       initdb: [data-checksums, {encoding: UTF8}, {locale: C.UTF-8}]
+      post_bootstrap: sh /scripts/bootstrap
       # Read once. Change these later with patronictl edit-config.
       dcs:
         loop_wait: 2
+        ttl: 20
+        retry_timeout: 5
+        # A commit waits for every replica that streams, so any of them can take over and lose nothing.
+        synchronous_mode: true
+        synchronous_node_count: 100
         # The primary keeps running without the API server, as long as it reaches every member.
         failsafe_mode: true
-        postgresql: {use_pg_rewind: true}
+        postgresql:
+          use_pg_rewind: true
+          # A replica that is lost holds up commits for 10 s at most, and cannot fill the primary's disk.
+          parameters: {wal_sender_timeout: 10s, max_slot_wal_keep_size: 8GB, wal_keep_size: 1GB}
     postgresql:
       listen: 0.0.0.0:5432
       connect_address: $POD.$WORKLOAD-headless.$NAMESPACE.svc:5432
@@ -95,7 +114,8 @@ data:
       use_unix_socket_repl: true
       basebackup: {checkpoint: fast}
       authentication:
-        superuser: {username: postgres, password: $(quoted /superuser/password), sslmode: verify-full, sslrootcert: /tls/ca.crt}
+        superuser: {username: patroni}   # only on the local socket
+        rewind: {username: postgres, password: $(quoted /superuser/password), sslmode: verify-full, sslrootcert: /tls/ca.crt}
         replication: {username: replicator, password: $(quoted /replication/password), sslmode: verify-full, sslrootcert: /tls/ca.crt}
       parameters:
         unix_socket_directories: /tmp
@@ -109,6 +129,14 @@ data:
         - hostssl replication replicator all scram-sha-256
     END
     mv /tmp/patroni.$$ /tmp/patroni.yaml
+
+  # Patroni 3.0 hangs if a commit of its own waits for a replica, so it has a role whose commits do not.
+  bootstrap: |
+    psql "$1" --set ON_ERROR_STOP=1 <<'END'
+    CREATE ROLE postgres SUPERUSER;
+    ALTER ROLE patroni SET synchronous_commit = local;
+    SELECT pg_terminate_backend(pid, 5000) FROM pg_stat_activity WHERE application_name = 'Patroni';
+    END
 
   start: |
     set -eu
@@ -136,15 +164,10 @@ data:
     ALTER ROLE :"role" PASSWORD :'password';
     END
 
-  # Patroni's /replica also says yes for a replica that is not streaming, which would miss the primary's last writes.
-  caught-up: |
-    [ "$(psql -Atc "SELECT status = 'streaming' AND latest_end_lsn - pg_last_wal_replay_lsn() < 1024 * 1024 FROM pg_stat_wal_receiver")" = t ]
-
   # For a pod that is deleted, or whose node shuts down: the operator has had no chance to switch over.
   pre-stop: |
     [ "$(psql -Atc 'SELECT pg_is_in_recovery()')" = f ] || exit 0
-    candidate=$(psql -Atc "SELECT application_name FROM pg_stat_replication JOIN pg_replication_slots ON pid = active_pid
-      WHERE state = 'streaming' AND slot_type = 'physical' ORDER BY replay_lsn DESC NULLS LAST LIMIT 1")
+    candidate=$(psql -Atc "SELECT application_name FROM pg_stat_replication WHERE sync_state = 'sync' ORDER BY replay_lsn DESC NULLS LAST LIMIT 1")
     [ -z "$candidate" ] || patronictl switchover --force --leader "$POD" --candidate "$candidate"
 ---
 # Patroni keeps its lock and settings in ConfigMaps, and each member's state on its pod.

@@ -6,7 +6,7 @@ metadata:
   name: redis
 spec:
   replicas: 3
-  image: docker.io/library/redis:7
+  image: docker.io/library/redis:7.0.15
   command: [sh, /scripts/start]
   memory: 512Mi
   cpu: 100m
@@ -15,7 +15,7 @@ spec:
     - {name: POD, valueFrom: {fieldRef: {fieldPath: metadata.name}}}
     - {name: NAMESPACE, valueFrom: {fieldRef: {fieldPath: metadata.namespace}}}
     # In full, so that a lookup is one query: Sentinel does nothing else while it waits for DNS.
-    - {name: DOMAIN, value: redis-headless.$(NAMESPACE).svc.cluster.local}
+    - {name: DOMAIN, value: redis-headless.$(NAMESPACE).svc.cluster.local.}
   hardening: &hardening {user: 999, group: 999, writablePaths: [/tmp]}
   probes:
     readiness: {exec: {command: [sh, /scripts/ready]}, periodSeconds: 2, timeoutSeconds: 3}
@@ -36,7 +36,7 @@ spec:
   sidecars:
     - name: sentinel
       essential: true
-      image: docker.io/library/redis:7
+      image: docker.io/library/redis:7.0.15
       command: [sh, /scripts/start-sentinel]
       memory: 64Mi
       cpu: 200m   # one that stalls for 2 s takes no part in failovers for 30 s
@@ -63,6 +63,13 @@ spec:
   pod:
     terminationGracePeriodSeconds: 60
     disruptionBudget: {maxUnavailable: 1}
+    topologySpreadConstraints:
+      - maxSkew: 1
+        topologyKey: kubernetes.io/hostname
+        whenUnsatisfiable: DoNotSchedule
+        nodeTaintsPolicy: Honor
+        labelSelector: {matchLabels: {podstead.dev/workload: redis}}
+    dnsConfig: {options: [{name: timeout, value: "1"}, {name: attempts, value: "1"}]}
 ---
 apiVersion: v1
 kind: ConfigMap
@@ -109,9 +116,11 @@ data:
   start: |
     . /scripts/common
     # One Sentinel alone may have missed a failover. And a master that has lost its data would empty its replicas.
+    case $PODSTEAD_MEMBERS in *,*) words=6 ;; *) words=3 ;; esac
     until
+      REDISCLI_AUTH=$(cat /auth/password)
       set -- $(opinions)
-      [ $# -ge 6 ] && { [ "$2" != "$me" ] || [ -d /data/appendonlydir ] || [ "$3" = 0 ]; }
+      [ $# -ge $words ] && { [ "$2" != "$me" ] || [ -d /data/appendonlydir ] || [ "$3" = 0 ]; }
     do
       echo "waiting for two Sentinels to name a master that has data"
       sleep 1
@@ -125,10 +134,16 @@ data:
     masterauth $(quoted_password)
     replica-announce-ip $me
     repl-diskless-sync-delay 0
-    # A master that is cut off stops taking writes that it would lose.
+    # A master that is cut off stops taking writes, which it would lose, before another is promoted.
     min-replicas-to-write 1
+    min-replicas-max-lag 3
     END
-    [ "$2" = "$me" ] || echo "replicaof $2 6379" >>/tmp/redis.conf
+    rm -f /tmp/unsynced
+    if [ "$2" != "$me" ]; then
+      # Sentinel cannot tell how old this copy is, so it may not be promoted until it has reached the master.
+      printf 'replicaof %s 6379\nreplica-priority 0\n' "$2" >>/tmp/redis.conf
+      touch /tmp/unsynced
+    fi
     exec redis-server /tmp/redis.conf
 
   start-sentinel: |
@@ -136,6 +151,7 @@ data:
     conf=/data/sentinel.conf
     if ! grep -qs '^sentinel monitor' $conf; then
       until
+        REDISCLI_AUTH=$(cat /auth/password)
         set -- $(opinions)
         [ $# -gt 0 ] || [ "$PODSTEAD_FOUNDER" = true ]
       do
@@ -151,6 +167,7 @@ data:
     sentinel monitor redis ${2:-${PODSTEAD_MEMBERS%%,*}.$DOMAIN} 6379 2
     sentinel down-after-milliseconds redis 5000
     sentinel failover-timeout redis 10000
+    sentinel parallel-syncs redis 100
     END
     fi
     # Sentinel keeps its state in this file, along with a password that may have changed since.
@@ -167,10 +184,21 @@ data:
   ready: |
     . /scripts/common
     redis $here info replication | grep -qE '^(role:master|master_link_status:up)'
+    if [ -e /tmp/unsynced ]; then
+      redis $here config set replica-priority 100
+      rm /tmp/unsynced
+    fi
 
   leads: |
     . /scripts/common
-    is_master $here
+    # 126 is no answer, so the label stays.
+    state=$(redis $here info replication) || exit 126
+    case $state in
+      *role:master*min_slaves_good_slaves:[1-9]*) ;;
+      # One with no replica may be back from a partition, and not know yet that it was replaced.
+      *role:master*) set -- $(opinions) && [ "${2:-}" = "$me" ] ;;
+      *) exit 1 ;;
+    esac
 
   # A replica can take over only once its Sentinel has found both it and the other Sentinels.
   caught-up: |
@@ -179,6 +207,7 @@ data:
     # Sentinel's master and its count of peers, then ROLE's reply: slave, master, port, state.
     [ "$2" -gt 0 ]
     [ "$3 $4 $6" = "slave $1 connected" ]
+    is_master "$1"
     sentinel $here sentinel replicas redis | grep -qxF "$me"
 
   # SENTINEL FAILOVER alone leaves the old master taking writes, which are then thrown away.
@@ -189,15 +218,16 @@ data:
     exec 9>/tmp/switchover
     flock 9
     is_master $here || exit 0
+    undecided=
     finish() {
-      redis $here client unpause
+      [ -n "$undecided" ] || redis $here client unpause || true
       redis "$candidate" config set replica-priority 100
     }
     trap finish EXIT
 
     # Sentinel takes the lowest priority, which it reads every 10 s. Writes go on meanwhile.
     for peer in $(peers); do
-      [ "$peer" = "$candidate" ] || redis "$peer" config set replica-priority 100 || true
+      [ "$peer" = "$candidate" ] || [ "$(info "$peer" slave_priority)" != 1 ] || redis "$peer" config set replica-priority 100
     done
     redis "$candidate" config set replica-priority 1
     preferred() {
@@ -212,7 +242,8 @@ data:
     has_everything() { [ "$(info "$candidate" slave_repl_offset)" -ge "$offset" ]; }
     offset=$(info $here master_repl_offset)
     within 3 has_everything
-    # A reply that is lost does not mean that no failover has begun.
+    # A reply that is lost does not mean that no failover has begun. While that is unknown, the pause runs its course.
+    undecided=true
     sentinel "$candidate" sentinel failover redis || true
     ended() {
       master=$candidate
@@ -221,18 +252,26 @@ data:
     }
     # A failover that is stuck must be called off, or it could go on after the pause.
     within 12 ended || { sentinel "$candidate" sentinel reset redis; ended; }
-    [ "$master" != "$me" ]
+    [ "$master" != "$me" ] || { undecided=; exit 1; }
     # The writes that have been waiting now fail, and their clients connect anew.
     redis $here replicaof "$master" 6379
+    undecided=
     redis $here client kill type normal
 
   # Sentinels never forget one of their own, and would count it toward the majority that a failover needs.
   leave: |
     . /scripts/common
     member=$1.$DOMAIN
-    redis "$member" config set replica-priority 0 || true
-    sentinel "$member" sentinel remove redis || true
     others=$(peers | grep -vxF "$member" || true)
+    # A reset in the middle of a failover would take that Sentinel back to the old master.
+    agrees() {
+      reply=$(sentinel "$1" sentinel master redis) || return 0
+      ! failing_over "$reply" && [ "$(echo "$reply" | field ip)" = "$me" ]
+    }
+    for peer in $others $here; do within 10 agrees "$peer"; done
+    sentinel "$member" sentinel remove redis || true
+    # It must stop replicating, or the Sentinels would find it again. Nothing listens on this port.
+    redis "$member" replicaof $here 1 || true
     knows_another() { [ -n "$(sentinel "$1" sentinel sentinels redis)" ]; }
     # This one comes last, so that a second attempt still has the list.
     for peer in $others $here; do

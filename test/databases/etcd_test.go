@@ -6,8 +6,10 @@ import (
 	"crypto/x509"
 	"fmt"
 	"net"
+	"slices"
 	"strconv"
 	"strings"
+	"sync"
 	"testing"
 	"time"
 
@@ -15,13 +17,31 @@ import (
 	"google.golang.org/grpc"
 	"google.golang.org/grpc/credentials"
 	corev1 "k8s.io/api/core/v1"
+	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
 	"github.com/podstead/podstead/api/v1alpha1"
 	"github.com/podstead/podstead/test/framework/images"
 )
 
-func TestEtcd(t *testing.T) { run(t, "etcd", images.Etcd, &etcd{}) }
+func TestEtcd(t *testing.T) { run(t, installEtcd(t), scenario{"claims kept", claimsKept}) }
+
+func BenchmarkEtcd(b *testing.B) { measure(b, installEtcd(b)) }
+
+func installEtcd(t testing.TB) *fixture { return install(t, "etcd", images.Etcd, &etcd{}) }
+
+// claimsKept brings back members on data that etcd would refuse.
+func claimsKept(f *fixture) {
+	f.patch(`{"volumeRetention": {"whenScaled": "Retain"}}`)
+	f.moveLeader("etcd-0")
+	f.scaleTo("3 to 1", 1, 0)
+	f.underWrites("1 to 3", 0, func() {
+		f.patch(`{"replicas": 3}`)
+		f.awaitStalled(v1alpha1.ReasonNeedsRebuild)
+		f.AwaitPods("etcd-0")
+		f.patch(`{"rebuilds": [{"at": %q, "instance": "etcd-1"}, {"at": %[1]q, "instance": "etcd-2"}]}`, nextSecond())
+	})
+}
 
 type etcd struct{ tls *tls.Config }
 
@@ -60,6 +80,66 @@ func (*etcd) members(ctx context.Context, f *fixture, leader string) (names []st
 	}
 	return names, err
 }
+
+// watchMembers requires, until it is stopped, that every voter answers and that there is at most one learner.
+func (e *etcd) watchMembers(f *fixture) (stop func()) {
+	ctx, cancel := context.WithCancel(f.t.Context())
+	var running sync.WaitGroup
+	var sizes []int
+	// voters is nil if the leader cannot be asked.
+	voters := func() (names []string) {
+		open, err := e.dial(ctx, f.serviceIP)
+		if err != nil {
+			return nil
+		}
+		defer open.close()
+		list, _ := pb.NewClusterClient(open.(etcdSession).conn).MemberList(ctx, &pb.MemberListRequest{})
+		for _, member := range list.GetMembers() {
+			if !member.IsLearner {
+				names = append(names, member.Name)
+			}
+		}
+		if len(list.GetMembers()) > len(names)+1 {
+			f.t.Errorf("etcd has several learners: %v", list.Members)
+		}
+		return names
+	}
+	running.Go(func() {
+		for tick := time.Tick(200 * time.Millisecond); ctx.Err() == nil; <-tick {
+			names := voters()
+			for _, name := range names {
+				var pod corev1.Pod
+				if err := f.Get(ctx, name, &pod); (apierrors.IsNotFound(err) || pod.DeletionTimestamp != nil) && slices.Contains(voters(), name) {
+					f.t.Errorf("%q votes, and has no pod", name)
+				}
+			}
+			if len(names) > 0 {
+				sizes = slices.Compact(append(sizes, len(names)))
+			}
+		}
+	})
+	return func() {
+		cancel()
+		running.Wait()
+		if f.t.Logf("etcd had %v voters", sizes); len(sizes) < 2 {
+			f.t.Error("no change of its members was seen")
+		}
+	}
+}
+
+func (e *etcd) identify(ctx context.Context, ip string) (string, bool, error) {
+	open, err := e.dial(ctx, ip)
+	if err != nil {
+		return "", false, err
+	}
+	defer open.close()
+	status, err := pb.NewMaintenanceClient(open.(etcdSession).conn).Status(ctx, &pb.StatusRequest{})
+	id := status.GetHeader().GetMemberId()
+	return strconv.FormatUint(id, 16), err == nil && status.Leader == id, err
+}
+
+// usualRoute is a Service of all ready members, since any passes a write on.
+func (*etcd) usualRoute(f *fixture) route { return inTurn(f.plainService(2379, "")) }
 
 // rotate renews the certificates, as etcd has no password. That restarts every member.
 func (e *etcd) rotate(f *fixture) {

@@ -19,18 +19,27 @@ type labelWatch struct {
 	// leaders has an entry for each change of leader, and overlaps one for each time that several had the label.
 	leaders  []string
 	overlaps [][]string
+	// deletedAs is the role that each instance's pod had when its deletion last began.
+	deletedAs map[string]v1alpha1.Role
 }
 
 func watchLabels(f *fixture) *labelWatch {
-	w := &labelWatch{labelled: map[string]bool{}}
+	w := &labelWatch{labelled: map[string]bool{}, deletedAs: map[string]v1alpha1.Role{}}
 	pods := informers.NewSharedInformerFactoryWithOptions(f.Cluster.Kube, 0, informers.WithNamespace(f.Name)).Core().V1().Pods().Informer()
 	changed := func(object any) {
 		pod := object.(*corev1.Pod)
 		w.see(pod.Name, pod.Labels[v1alpha1.LabelRole] == string(v1alpha1.RoleLeader))
 	}
 	_, err := pods.AddEventHandler(cache.ResourceEventHandlerFuncs{
-		AddFunc:    changed,
-		UpdateFunc: func(_, object any) { changed(object) },
+		AddFunc: changed,
+		UpdateFunc: func(before, after any) {
+			if pod := after.(*corev1.Pod); before.(*corev1.Pod).DeletionTimestamp == nil && pod.DeletionTimestamp != nil {
+				w.mu.Lock()
+				w.deletedAs[pod.Name] = v1alpha1.Role(pod.Labels[v1alpha1.LabelRole])
+				w.mu.Unlock()
+			}
+			changed(after)
+		},
 		DeleteFunc: func(object any) {
 			name, _ := cache.DeletionHandlingObjectToName(object) // A pod always has one.
 			w.see(name.Name, false)
@@ -60,4 +69,10 @@ func (w *labelWatch) seen() (leaders []string, overlaps [][]string) {
 	w.mu.Lock()
 	defer w.mu.Unlock()
 	return slices.Clone(w.leaders), slices.Clone(w.overlaps)
+}
+
+func (w *labelWatch) demotedBeforeDeletion(pod string) bool {
+	w.mu.Lock()
+	defer w.mu.Unlock()
+	return w.deletedAs[pod] == v1alpha1.RoleFollower
 }

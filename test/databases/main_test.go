@@ -8,6 +8,7 @@ import (
 	"os"
 	"path/filepath"
 	"regexp"
+	"slices"
 	"strconv"
 	"testing"
 
@@ -30,11 +31,33 @@ func TestMain(m *testing.M) {
 		fmt.Println("These tests run with `make test-databases`.")
 		return
 	}
-	cluster.Main(m)
+	// One wait may cover a whole change of size, with the operator killed at each step.
+	cluster.Timeout *= 3
+	cluster.Main(m, cluster.CLI)
 }
 
-// standalone is shared by the tests, which run in turn because each kills it once.
-var standalone *cluster.Standalone
+// The tests share one of these, and run in turn because each breaks it.
+var (
+	standalone *cluster.Standalone
+	nodes      *cluster.Nodes
+	// operator is that of nodes.
+	operator *cluster.Process
+)
+
+func sharedCluster(t testing.TB) *cluster.Cluster {
+	if cluster.IsStock() {
+		if nodes == nil {
+			nodes = cluster.StartNodes(t, "a", "b", "c")
+			operator = nodes.StartOperator(t, "-v=1", "--log-format=json")
+		}
+		return nodes.Cluster
+	}
+	if standalone == nil {
+		standalone = cluster.NewStandalone(t)
+		standalone.Up(t)
+	}
+	return standalone.Cluster
+}
 
 // database is what differs between the examples.
 type database interface {
@@ -49,13 +72,17 @@ type database interface {
 	members(ctx context.Context, f *fixture, leader string) ([]string, error)
 	// rotate changes the credentials at their source, and checks that the new ones come into use.
 	rotate(*fixture)
+	// identify asks a server, on a new connection, for something that tells it from the others, and whether it leads.
+	identify(ctx context.Context, ip string) (id string, leads bool, err error)
+	// usualRoute is how clients find the leader of the same database in a StatefulSet.
+	usualRoute(*fixture) route
 }
 
 // fixture is an example that is running, as one test sees it.
 type fixture struct {
 	*cluster.Namespace
 	*example
-	t *testing.T
+	t testing.TB
 }
 
 type example struct {
@@ -66,16 +93,13 @@ type example struct {
 	labels    *labelWatch
 	writer    *writer
 	serviceIP string
+	// asynchronous is set if a crash of the leader may lose its last writes.
+	asynchronous bool
 }
 
-// run installs an example, and takes it through every scenario.
-func run(t *testing.T, name string, build func(testing.TB) v1.Image, db database) {
+func install(t testing.TB, name string, build func(testing.TB) v1.Image, db database) *fixture {
 	image := build(t)
-	if standalone == nil {
-		standalone = cluster.NewStandalone(t)
-		standalone.Up(t)
-	}
-	f := &fixture{Namespace: standalone.Namespace(t), example: &example{name: name, db: db, image: image}, t: t}
+	f := &fixture{Namespace: sharedCluster(t).Namespace(t), example: &example{name: name, db: db, image: image}, t: t}
 	f.labels = watchLabels(f)
 	db.prepare(f)
 	manifest := regexp.MustCompile(`(?m)^(\s+image:) \S+`).ReplaceAllString(f.read(name, name+".yaml"), "$1 "+f.newImage())
@@ -83,28 +107,60 @@ func run(t *testing.T, name string, build func(testing.TB) v1.Image, db database
 	f.patch(`{"rollout": {"canarySeconds": 1}}`)
 	f.settle()
 	db.initialize(f)
-	var service corev1.Service
-	check(t, f.Get(t.Context(), name+"-leader", &service))
-	f.serviceIP, f.writer = service.Spec.ClusterIP, &writer{dial: db.dial}
+	f.serviceIP, f.writer = f.clusterIP(name+"-leader"), &writer{dial: db.dial}
+	return f
+}
 
-	for _, scenario := range []struct {
-		name string
-		run  func(*fixture)
-	}{
+type scenario struct {
+	name string
+	run  func(*fixture)
+}
+
+var (
+	onOneNode = []scenario{
 		{"new image", newImages},
 		{"new credentials", newCredentials},
 		{"leader deleted", leaderDeleted},
+		{"broken member", brokenMember},
 		{"scale", scale},
 		{"rebuild", rebuild},
-		{"operator killed", operatorKilled},
-	} {
+		{"leader's claim lost", leadersClaimLost},
+		{"stopped", stopped},
+		{"control plane down", controlPlaneDown},
+	}
+	onSeveralNodes = []scenario{
+		{"drain", drain},
+		{"power loss", powerLoss},
+		{"partition", partition},
+		{"killed in new image", killingTheOperator(newImage)},
+		{"killed in new credentials", killingTheOperator(newCredentials)},
+		{"killed in drain", killingTheOperator(drain)},
+		{"killed in scale", killingTheOperator(scalePastTheLeader)},
+		{"killed in power loss", killingTheOperator(powerLoss)},
+		{"killed in rebuild", killingTheOperator(rebuild)},
+	}
+)
+
+// run takes an example through the scenarios for this kind of cluster. Its own are for one node.
+func run(t *testing.T, f *fixture, own ...scenario) {
+	scenarios := slices.Concat(onOneNode, own)
+	if cluster.IsStock() {
+		scenarios = onSeveralNodes
+	}
+	for _, each := range scenarios {
 		// Each starts from the healthy database that the last one left.
-		if !t.Run(scenario.name, func(t *testing.T) {
-			scenario.run(&fixture{Namespace: standalone.ExistingNamespace(t, f.Name), example: f.example, t: t})
+		if !t.Run(each.name, func(t *testing.T) {
+			each.run(&fixture{Namespace: f.Cluster.ExistingNamespace(t, f.Name), example: f.example, t: t})
 		}) {
 			return
 		}
 	}
+}
+
+func (f *fixture) clusterIP(name string) string {
+	var service corev1.Service
+	check(f.t, f.Get(f.t.Context(), name, &service))
+	return service.Spec.ClusterIP
 }
 
 func (f *fixture) read(path ...string) string {

@@ -4,9 +4,12 @@ import (
 	"bufio"
 	"bytes"
 	"context"
+	"encoding/json"
 	"errors"
 	"fmt"
 	"io"
+	"net"
+	"net/http"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -17,7 +20,13 @@ import (
 	"github.com/podstead/podstead/test/framework/images"
 )
 
-func TestPostgreSQL(t *testing.T) { run(t, "postgresql", images.Patroni, &postgresql{}) }
+func TestPostgreSQL(t *testing.T) { run(t, installPostgreSQL(t)) }
+
+func BenchmarkPostgreSQL(b *testing.B) { measure(b, installPostgreSQL(b)) }
+
+func installPostgreSQL(t testing.TB) *fixture {
+	return install(t, "postgresql", images.Patroni, &postgresql{})
+}
 
 // awkward ends each new password, to catch a script that does not quote it.
 const awkward = ` '"\$x: #`
@@ -28,6 +37,7 @@ func (*postgresql) prepare(f *fixture) {
 	f.Apply("%s", f.read("secretclass.yaml"))
 	f.setPassword("postgresql-superuser", "first-superuser")
 	f.setPassword("postgresql-replication", "first-replication")
+	f.setPassword("postgresql-api", "first-api")
 }
 
 func (p *postgresql) initialize(f *fixture) {
@@ -61,11 +71,36 @@ func (p *postgresql) rotate(f *fixture) {
 				f.t.Errorf("the old password of %s was not refused: %v", role, err)
 			}
 		}
+		f.setPassword("postgresql-api", "second-api"+awkward)
+		for _, instance := range f.instances() {
+			f.awaitFile(instance, "main", "/api/password", "second-api"+awkward)
+		}
 		// A replica that is connected would never show that it has the wrong password.
 		f.settle()
 		f.Exec(leader, "main", "psql", "-c", "SELECT pg_terminate_backend(pid, 10000) FROM pg_stat_replication")
 	})
 }
+
+func (*postgresql) identify(ctx context.Context, ip string) (string, bool, error) {
+	request, err := http.NewRequestWithContext(ctx, http.MethodGet, "http://"+net.JoinHostPort(ip, "8008")+"/primary", nil)
+	if err != nil {
+		return "", false, err
+	}
+	request.Close = true
+	response, err := http.DefaultClient.Do(request)
+	if err != nil {
+		return "", false, err
+	}
+	defer response.Body.Close()
+	var state struct {
+		Started string `json:"postmaster_start_time"`
+	}
+	err = json.NewDecoder(response.Body).Decode(&state)
+	return state.Started, response.StatusCode == http.StatusOK, err
+}
+
+// usualRoute is a Service on the label that Patroni sets.
+func (*postgresql) usualRoute(f *fixture) route { return inTurn(f.plainService(5432, "role: master")) }
 
 func (p *postgresql) logIn(f *fixture, role, password string) error {
 	open, err := p.dialAs(f.serviceIP, role, password)

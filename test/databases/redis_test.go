@@ -11,10 +11,16 @@ import (
 	"sync/atomic"
 	"testing"
 
+	corev1 "k8s.io/api/core/v1"
+
 	"github.com/podstead/podstead/test/framework/images"
 )
 
-func TestRedis(t *testing.T) { run(t, "redis", images.Redis, &redis{}) }
+func TestRedis(t *testing.T) { run(t, installRedis(t)) }
+
+func BenchmarkRedis(b *testing.B) { measure(b, installRedis(b)) }
+
+func installRedis(t testing.TB) *fixture { return install(t, "redis", images.Redis, &redis{}) }
 
 const redisPort, sentinelPort = "6379", "26379"
 
@@ -25,7 +31,7 @@ func (r *redis) prepare(f *fixture) {
 	f.setPassword("redis", "first")
 }
 
-func (*redis) initialize(*fixture) {}
+func (*redis) initialize(f *fixture) { f.asynchronous = true }
 
 // ask sends one command, on a connection of its own.
 func (r *redis) ask(ctx context.Context, ip, port string, command ...string) ([]string, error) {
@@ -76,6 +82,34 @@ func (r *redis) members(ctx context.Context, f *fixture, leader string) ([]strin
 		}
 	}
 	return names, nil
+}
+
+func (r *redis) identify(ctx context.Context, ip string) (string, bool, error) {
+	open, err := dialRedis(ctx, ip, redisPort, r.password.Load().(string))
+	if err != nil {
+		return "", false, err
+	}
+	defer open.close()
+	name, err := open.do(ctx, "CONFIG", "GET", "replica-announce-ip")
+	if err != nil {
+		return "", false, err
+	}
+	role, err := open.do(ctx, "ROLE")
+	return name[1], err == nil && role[0] == "master", err
+}
+
+// usualRoute asks a Sentinel.
+func (r *redis) usualRoute(f *fixture) route {
+	sentinels := f.plainService(26379, "")
+	return func(ctx context.Context) (string, error) {
+		master, err := r.ask(ctx, sentinels, sentinelPort, "SENTINEL", "GET-MASTER-ADDR-BY-NAME", "redis")
+		if err != nil {
+			return "", err
+		}
+		var pod corev1.Pod
+		err = f.Get(ctx, strings.Split(master[0], ".")[0], &pod)
+		return pod.Status.PodIP, err
+	}
 }
 
 func (r *redis) rotate(f *fixture) {

@@ -12,6 +12,8 @@ const (
 	writePeriod = 20 * time.Millisecond
 	// writeTimeout is also about what a write that gets no answer adds to the time without writes.
 	writeTimeout = time.Second
+	// shortestOutage is the least gap between two acknowledged writes that counts as time without writes.
+	shortestOutage = 100 * time.Millisecond
 )
 
 // session is a connection to one server.
@@ -23,27 +25,39 @@ type session interface {
 	close()
 }
 
+// route gives the address for a new connection.
+type route func(context.Context) (ip string, err error)
+
+// inTurn goes to the next address each time.
+func inTurn(ips ...string) route {
+	turn := -1
+	return func(context.Context) (string, error) {
+		turn++
+		return ips[turn%len(ips)], nil
+	}
+}
+
 // writer writes rising numbers, and connects anew after any failure.
 type writer struct {
 	dial func(ctx context.Context, ip string) (session, error)
 	next int
 
-	mu           sync.Mutex
-	acknowledged []int
-	last         time.Time
-	longestGap   time.Duration
-	failures     int
-	lastFailure  error
+	mu            sync.Mutex
+	acknowledged  []int
+	last          time.Time
+	withoutWrites time.Duration
+	failures      int
+	lastFailure   error
 }
 
-func (w *writer) start(ctx context.Context, ip string) (stop func()) {
-	w.last, w.longestGap, w.failures = time.Time{}, 0, 0
+func (w *writer) start(ctx context.Context, to route) (stop func()) {
+	w.last, w.withoutWrites, w.failures = time.Time{}, 0, 0
 	ctx, cancel := context.WithCancel(ctx)
 	var running sync.WaitGroup
 	running.Go(func() {
 		var open session
 		for tick := time.Tick(writePeriod); ctx.Err() == nil; <-tick {
-			open = w.writeNext(context.WithoutCancel(ctx), open, ip)
+			open = w.writeNext(context.WithoutCancel(ctx), open, to)
 		}
 		if open != nil {
 			open.close()
@@ -52,12 +66,15 @@ func (w *writer) start(ctx context.Context, ip string) (stop func()) {
 	return func() { cancel(); running.Wait() }
 }
 
-func (w *writer) writeNext(ctx context.Context, open session, ip string) session {
+func (w *writer) writeNext(ctx context.Context, open session, to route) session {
 	ctx, cancel := context.WithTimeout(ctx, writeTimeout)
 	defer cancel()
 	var err error
 	if open == nil {
-		open, err = w.dial(ctx, ip)
+		var ip string
+		if ip, err = to(ctx); err == nil {
+			open, err = w.dial(ctx, ip)
+		}
 	}
 	if err == nil {
 		w.next++
@@ -71,17 +88,24 @@ func (w *writer) writeNext(ctx context.Context, open session, ip string) session
 		w.failures, w.lastFailure = w.failures+1, err
 		return nil
 	}
-	if !w.last.IsZero() {
-		w.longestGap = max(w.longestGap, time.Since(w.last))
+	if gap := time.Since(w.last); !w.last.IsZero() && gap >= shortestOutage {
+		w.withoutWrites += gap
 	}
 	w.acknowledged, w.last = append(w.acknowledged, w.next), time.Now()
 	return open
 }
 
+// excuseLast stops expecting the writes of the last second.
+func (w *writer) excuseLast() {
+	w.mu.Lock()
+	defer w.mu.Unlock()
+	w.acknowledged = w.acknowledged[:max(len(w.acknowledged)-int(time.Second/writePeriod), 0)]
+}
+
 func (f *fixture) awaitWrites() {
 	f.t.Helper()
 	w, since := f.writer, time.Now()
-	f.Eventually("a write through "+f.name+"-leader", func(context.Context) error {
+	f.Eventually("a write to "+f.name, func(context.Context) error {
 		w.mu.Lock()
 		defer w.mu.Unlock()
 		if w.last.Before(since) {

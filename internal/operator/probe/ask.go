@@ -9,6 +9,8 @@ import (
 	"net"
 	"net/http"
 
+	"github.com/go-logr/logr"
+
 	"github.com/podstead/podstead/internal/operator/command"
 	"github.com/podstead/podstead/internal/workload/plan"
 )
@@ -31,6 +33,8 @@ func Asker(executor command.Executor) func(context.Context, plan.Probe) (plan.Re
 		if probe.URL != "" {
 			return get(ctx, probe)
 		}
+		// client-go logs three errors for each exec that is cancelled, as one is whenever a pod's role changes.
+		ctx = logr.NewContext(ctx, logr.Discard())
 		switch state, detail := command.Judge(executor.Exec(ctx, probe.Of, probe.Container, probe.Argv, nil, io.Discard)); state {
 		case plan.CommandSucceeded:
 			return plan.Yes, ""

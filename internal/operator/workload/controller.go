@@ -139,7 +139,9 @@ func (r *Reconciler) Reconcile(ctx context.Context, request reconcile.Request) (
 	}
 
 	workload := d.snapshot.Workload
-	r.prober.Follow(ctx, request.NamespacedName, d.Probes)
+	if r.prober.Follow(ctx, request.NamespacedName, d.Probes); d.Premature {
+		return reconcile.Result{}, nil // The answers wake it.
+	}
 	r.countEvictions(workload, d.Evictions)
 	outcome := r.act(ctx, d)
 	// What failed because the operator is stopping is no news, and the next leader takes it up.

@@ -85,7 +85,7 @@ func (r *Reconciler) decide(ctx context.Context, name types.NamespacedName) (*de
 	cached := &decision{Plan: rollout.Decide(snapshot), snapshot: snapshot}
 	instances := needingFreshRead(cached, memory.backoff)
 	switch {
-	case len(instances) == 0:
+	case len(instances) == 0 || cached.Premature:
 		return cached, nil
 	case instances.Has("") || len(instances)*r.fullReadRatio >= len(snapshot.Pods), cached.PodsAhead:
 		return r.decideFromFullRead(ctx, name)

@@ -33,18 +33,30 @@ func Probes(s *observe.State, busy bool) (probes []plan.Probe) {
 	if r.Leader == nil {
 		return nil
 	}
-	period := periodOf(s, busy)
+	period, candidate := periodOf(s, busy), candidateOf(s)
 	for _, pod := range r.Probed {
 		own := period
-		if s.Leads(pod) || pod.Role.Lagging {
+		switch {
+		case candidate != "" && pod.Name != candidate && !s.Leads(pod):
+			// An exec costs its node tens of milliseconds, which the two that matter need.
+			own = leaderPeriod
+		case s.Leads(pod) || pod.Role.Lagging:
 			own = min(period, leaderPeriod)
 		}
 		probes = append(probes, probe(s, pod, plan.AskLeader, r.Leader, own))
 		if r.CaughtUp != nil && !s.Leads(pod) {
-			probes = append(probes, probe(s, pod, plan.AskCaughtUp, r.CaughtUp, max(own, electionPeriod)))
+			probes = append(probes, probe(s, pod, plan.AskCaughtUp, r.CaughtUp, max(own, leaderPeriod)))
 		}
 	}
 	return probes
+}
+
+// candidateOf is empty unless a switchover is being attempted.
+func candidateOf(s *observe.State) string {
+	if from := cmp.Or(s.Replication.Leading, s.Replication.HandingOver); from != nil && from.Role.Record.Switchover.Attempting() {
+		return from.Role.Record.Switchover.Candidate
+	}
+	return ""
 }
 
 func periodOf(s *observe.State, busy bool) time.Duration {

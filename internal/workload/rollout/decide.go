@@ -30,6 +30,9 @@ type Plan struct {
 	Evictions map[string]Eviction
 	// PodsAhead is set if there are tasks, and the pods refer to a revision or content that the snapshot lacks, as when a cache is behind.
 	PodsAhead bool
+	// Premature is set while a pod that has a role has yet to be asked about it, as when the operator has just started.
+	// The plan would call off a drain that the last one began, so only its probes are to be followed.
+	Premature bool
 
 	status.Report
 }
@@ -59,7 +62,7 @@ func Decide(snapshot *observe.Snapshot) *Plan {
 	probes := replication.Probes(s, underWay(decisions, out))
 	return &Plan{
 		Prerequisites: objects.NewRevision(s), Tasks: out.Tasks, Probes: probes, Recheck: s.Clock.Recheck(),
-		Evictions: evictions(decisions), PodsAhead: len(out.Tasks) > 0 && s.PodsAhead(), Report: report,
+		Evictions: evictions(decisions), PodsAhead: len(out.Tasks) > 0 && s.PodsAhead(), Premature: s.AwaitsFirstAnswers(), Report: report,
 	}
 }
 

@@ -62,7 +62,8 @@ func (n *Neighbour) Start(log io.Writer, program string, args ...string) error {
 	if err := netlink.LinkAdd(link); err != nil {
 		return fmt.Errorf("adding a veth pair: %w", err)
 	}
-	return errors.Join(netlink.AddrAdd(link, n.address(1)), n.Connect())
+	// Neighbours reach each other through this host. The setting is its own, as it has its own network.
+	return errors.Join(netlink.AddrAdd(link, n.address(1)), os.WriteFile("/proc/sys/net/ipv4/ip_forward", []byte("1"), 0), n.Connect())
 }
 
 // Connect brings its link up.
