@@ -6,18 +6,12 @@ import (
 	"time"
 
 	"github.com/spf13/cobra"
-	corev1 "k8s.io/api/core/v1"
-	utilnet "k8s.io/apimachinery/pkg/util/net"
-	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"github.com/podstead/podstead/api/v1alpha1"
 	"github.com/podstead/podstead/internal/cli/overview"
 	"github.com/podstead/podstead/internal/cli/request"
 	"github.com/podstead/podstead/internal/workload/observe"
 )
-
-// followRecheck is for what only the passing of time changes, and for claims, which are not watched.
-const followRecheck = 2 * time.Second
 
 // waitFlags are those of a command that makes a request and follows it.
 type waitFlags struct {
@@ -59,38 +53,20 @@ func (t target) follow(ctx context.Context, follower *request.Follower, flags wa
 	if !*flags.wait {
 		return nil
 	}
-	ctx, cancel := context.WithCancel(ctx)
-	defer cancel()
-	var expired <-chan time.Time
-	if *flags.timeout > 0 {
-		expired = time.After(*flags.timeout)
-	}
-	changed, view := make(chan struct{}, 1), statusView{target: t}
-	t.notifyOfWorkloads(ctx, changed)
-	t.notify(ctx, changed, &corev1.PodList{}, client.InNamespace(t.namespace), view.labelled())
-
-	for said := ""; ; time.Sleep(rereadDelay) {
-		snapshots, err := view.observe(ctx)
-		if err != nil && !apiServerRestarting(err) {
-			return err
-		} else if err == nil {
+	view := statusView{target: t}
+	return waiter{
+		target: t, timeout: *flags.timeout, reached: true,
+		watch: view.notifyOfChanges,
+		look: func(ctx context.Context) (string, bool, error) {
+			snapshots, err := view.observe(ctx)
+			if err != nil {
+				return "", false, err
+			}
 			progress, err := follower.Next(&snapshots[0].Workload.Spec, new(overview.Describe(snapshots[0])), time.Now())
-			if err == nil && progress.Line != said {
-				said, err = progress.Line, t.say("%s", progress.Line)
-			}
-			if err != nil || progress.Done {
-				return err
-			}
-		}
-		select {
-		case <-changed:
-		case <-time.After(followRecheck):
-		case <-expired:
+			return progress.Line, progress.Done, err
+		},
+		late: func() error {
 			return fmt.Errorf("the request is not met after %s\n%s", *flags.timeout, follower.Withdrawal(t.name))
-		}
-	}
-}
-
-func apiServerRestarting(err error) bool {
-	return utilnet.IsConnectionRefused(err) || utilnet.IsProbableEOF(err)
+		},
+	}.wait(ctx)
 }

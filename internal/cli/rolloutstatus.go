@@ -24,8 +24,6 @@ const (
 	noticePeriod = 3 * time.Second
 	// annotatePeriod is for a pod under restart-on-change, which one controller annotates before another reports it.
 	annotatePeriod = 2 * noticePeriod
-	// sourceRecheck is for a source that is changed back before the operator has seen it, which the status never shows.
-	sourceRecheck = time.Second
 	// exitWaitsForWindow lets a pipeline tell an update that is put off from one that has failed.
 	exitWaitsForWindow = 3
 )
@@ -40,52 +38,26 @@ Exits with 3 if what is left waits for one of rollout.windows, unless that opens
 	watch := command.Flags().BoolP("watch", "w", true, "wait; if false, say how it stands and fail unless it is done")
 	timeout := command.Flags().Duration("timeout", 0, "how long to wait; 0 is for ever")
 	onWorkload(command, func(ctx context.Context, t target, _ []string) error {
-		ctx, cancel := context.WithCancel(ctx)
-		defer cancel()
-		var expired <-chan time.Time
-		if *timeout > 0 {
-			expired = time.After(*timeout)
-		}
 		// What was changed before the command began is reported within a period of that.
 		began := time.Now()
 		allow := func(period time.Duration) { time.Sleep(min(cmp.Or(*timeout, period), period) - time.Since(began)) }
-		changed := make(chan struct{}, 1)
-		t.notifyOfWorkloads(ctx, changed)
-
-		for said := ""; ; time.Sleep(rereadDelay) {
-			var recheck <-chan time.Time
+		look := func(ctx context.Context) (string, bool, error) {
 			now, err := t.progress(ctx, allow)
 			switch {
-			case said != "" && apiServerRestarting(err):
-				// The API server is restarting, and the rollout outlasts that.
 			case err != nil:
-				return err
+				return "", false, err
 			case now.State == overview.Stalled:
-				return fmt.Errorf("%s is stalled: %s", t.name, now.Why())
-			default:
-				if line := now.String(); line != said {
-					if said, err = line, t.say("%s", line); err != nil {
-						return err
-					}
-				}
-				switch {
-				case now.done():
-					return nil
-				case now.opens.After(time.Now()) && (!*watch || now.opens.After(began.Add(*timeout))):
-					return exitError{exitWaitsForWindow, fmt.Errorf("%s waits for the window that opens at %s; to wait with it, give a --timeout that ends later", t.name, now.opens.Format(time.RFC3339))}
-				case !*watch:
-					return exitError{code: 1}
-				case len(now.rotations) > 0:
-					recheck = time.After(sourceRecheck)
-				}
+				return "", false, fmt.Errorf("%s is stalled: %s", t.name, now.Why())
+			case now.done():
+			case now.opens.After(time.Now()) && (!*watch || now.opens.After(began.Add(*timeout))):
+				err = exitError{exitWaitsForWindow, fmt.Errorf("%s waits for the window that opens at %s; to wait with it, give a --timeout that ends later", t.name, now.opens.Format(time.RFC3339))}
+			case !*watch:
+				err = exitError{code: 1}
 			}
-			select {
-			case <-changed:
-			case <-recheck:
-			case <-expired:
-				return fmt.Errorf("%s is not ready after %s", t.name, *timeout)
-			}
+			return now.String(), now.done(), err
 		}
+		late := func() error { return fmt.Errorf("%s is not ready after %s", t.name, *timeout) }
+		return waiter{target: t, timeout: *timeout, watch: t.notifyOfWorkloads, look: look, late: late}.wait(ctx)
 	})
 	return command
 }

@@ -115,8 +115,7 @@ func (v statusView) format(report overview.Report, indent string) (string, error
 // watch redraws a terminal every second. Anything else gets a report for each change. It outlasts a failed read.
 func (v statusView) watch(ctx context.Context, snapshots []*observe.Snapshot) error {
 	changed := make(chan struct{}, 1)
-	v.notifyOfWorkloads(ctx, changed)
-	v.notify(ctx, changed, &corev1.PodList{}, client.InNamespace(v.namespace), v.labelled())
+	v.notifyOfChanges(ctx, changed)
 
 	out := v.command.OutOrStdout()
 	var shown overview.Report
@@ -153,6 +152,11 @@ func (v statusView) watch(ctx context.Context, snapshots []*observe.Snapshot) er
 			}
 		}
 	}
+}
+
+func (v statusView) notifyOfChanges(ctx context.Context, changed chan<- struct{}) {
+	v.notifyOfWorkloads(ctx, changed)
+	v.notify(ctx, changed, &corev1.PodList{}, client.InNamespace(v.namespace), v.labelled())
 }
 
 func (t target) notifyOfWorkloads(ctx context.Context, changed chan<- struct{}) {

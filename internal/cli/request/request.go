@@ -50,7 +50,7 @@ func (f *Follower) Next(spec *v1alpha1.WorkloadSpec, seen *overview.Workload, no
 		f.line, f.since = progress.Line, now
 	}
 	if seen.State == overview.Stalled && (!f.WasStalled || now.Sub(f.since) >= oldStallGrace) {
-		return progress, errors.New(seen.Name + " is stalled: " + seen.Why() + "\n" + f.Withdrawal(seen.Name))
+		return Progress{}, errors.New(seen.Name + " is stalled: " + seen.Why() + "\n" + f.Withdrawal(seen.Name))
 	}
 	if seen.State != overview.Ready {
 		progress.Line += "; " + seen.Why()
