@@ -33,6 +33,7 @@ func newRolloutStatus() *cobra.Command {
 		Use:   "status NAME",
 		Short: "Wait until a Workload is Ready and its rotations are done; fail if it is Stalled",
 		Long: `Exits with 0 once the Workload is Ready and its rotations are done, and with 1 if it is Stalled or time is up.
+Also exits with 1 once several instances have said for 10 s that they lead.
 Exits with 3 if what is left waits for one of rollout.windows, unless that opens within --timeout.`,
 	}
 	watch := command.Flags().BoolP("watch", "w", true, "wait; if false, say how it stands and fail unless it is done")
@@ -41,6 +42,7 @@ Exits with 3 if what is left waits for one of rollout.windows, unless that opens
 		// What was changed before the command began is reported within a period of that.
 		began := time.Now()
 		allow := func(period time.Duration) { time.Sleep(min(cmp.Or(*timeout, period), period) - time.Since(began)) }
+		var rivalry overview.Rivalry
 		look := func(ctx context.Context) (string, bool, error) {
 			now, err := t.progress(ctx, allow)
 			switch {
@@ -53,6 +55,8 @@ Exits with 3 if what is left waits for one of rollout.windows, unless that opens
 				err = exitError{exitWaitsForWindow, fmt.Errorf("%s waits for the window that opens at %s; to wait with it, give a --timeout that ends later", t.name, now.opens.Format(time.RFC3339))}
 			case !*watch:
 				err = exitError{code: 1}
+			default:
+				err = rivalry.Check(&now.Workload, time.Now())
 			}
 			return now.String(), now.done(), err
 		}

@@ -82,12 +82,17 @@ func (f *fixture) want(code int, line string, words ...string) string {
 func (f *fixture) wantWith(stdin string, code int, line string, words ...string) string {
 	f.t.Helper()
 	out, got := f.try(stdin, strings.Fields(line)...)
-	spaced := strings.Join(strings.Fields(out), " ")
-	if got != code || slices.ContainsFunc(words, func(word string) bool { return !strings.Contains(spaced, word) }) {
+	if got != code || !says(out, words) {
 		f.t.Fatalf("%s: want exit code %d and %q, got %d and:\n%s", line, code, words, got, out)
 	}
 	f.t.Logf("$ podstead %s\n%s", line, out)
 	return out
+}
+
+// says takes any run of white space in out for one space.
+func says(out string, words []string) bool {
+	spaced := strings.Join(strings.Fields(out), " ")
+	return !slices.ContainsFunc(words, func(word string) bool { return !strings.Contains(spaced, word) })
 }
 
 func (f *fixture) pods() map[string]corev1.Pod {

@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"context"
 	"encoding/json"
 	"fmt"
 	"strings"
@@ -13,12 +14,14 @@ import (
 )
 
 // database is the least that has a leader and members. Its instances share a claim, on which one file names the
-// leader and another logs each start and command. Files there make a switchover fail, or choose another instance.
+// leader and another logs each start and command. Files there make a switchover fail or choose another instance,
+// and make an instance lag or claim to lead.
 const database = `{replicas: 3, provides: {db: 5432}, volumes: [{name: data, size: 16Mi, mountPath: /data}], rollout: {canarySeconds: 0, drainSeconds: 0},
   command: [sh, -c, 'echo start $HOSTNAME >>/db/log; trap exit TERM; while :; do sleep 1 & wait; done'],
   pod: {disruptionBudget: {maxUnavailable: 1}, extraVolumes: [{name: db, persistentVolumeClaim: {claimName: db}}], extraVolumeMounts: [{name: db, mountPath: /db}]},
   replication: {
-    leader: {exec: {command: [sh, -c, 'test "$(cat /db/leader || echo w-0)" = $HOSTNAME']}},
+    leader: {exec: {command: [sh, -c, 'test -e /db/claims-$HOSTNAME || test "$(cat /db/leader || echo w-0)" = $HOSTNAME']}},
+    caughtUp: {exec: {command: [sh, -c, 'test ! -e /db/lags-$HOSTNAME']}},
     switchover: [sh, -c, 'test ! -e /db/refuses && echo switchover $0 >>/db/log && (cat /db/prefers || echo $0) >/db/next && mv /db/next /db/leader', $(CANDIDATE)],
     join: [sh, -c, 'echo join $0 >>/db/log', $(MEMBER)],
     leave: [sh, -c, 'echo leave $0 >>/db/log', $(MEMBER)]}}`
@@ -43,8 +46,10 @@ func TestSwitchoverAndRebuildWaitForTheResult(t *testing.T) {
 	f := newDatabase(t)
 	f.want(0, "status w", "w-0 Serving leader,", "w-1 Serving follower,")
 	f.want(1, "switchover w --to w-7", "it has w-0, w-1, w-2")
+	f.want(1, "switchover w --to=", "--to is empty")
 	f.want(0, "switchover w --to w-0", "w-0 leads already")
 	f.want(0, "switchover w --to w-2", "asked w-0 to hand over to w-2", "pw/w: w-2 leads")
+	f.want(0, "status w", "w-0 Serving follower,", "w-2 Serving leader,")
 	f.want(0, "switchover w", "pw/w: w-0 leads")
 	if requests := f.AwaitWorkload("w").Spec.Switchovers; len(requests) != 1 {
 		t.Errorf("the requests are %v", requests)
@@ -76,6 +81,7 @@ func TestDiffPredictsTheOrderAndTheCommands(t *testing.T) {
 	if out := f.wantWith(f.manifest(database), 0, "diff -f -"); strings.Contains(out, "pdb/") || strings.Contains(out, "service/") {
 		t.Errorf("with no change, it says:\n%s", out)
 	}
+	f.wantWith(f.manifest(database, `{image: IMAGE2}`), 1, "diff -f -", "1. restart w-1 │ 2. restart w-0 │ 3. switchover from w-2 to w-0 │ 4. restart w-2")
 	for _, edit := range []string{`{image: IMAGE2}`, `{image: IMAGE2, replicas: 4}`, `{image: IMAGE2, offlineInstances: [w-0]}`} {
 		manifest := f.manifest(database, edit)
 		var report overview.Diff
@@ -99,6 +105,48 @@ func TestDiffPredictsTheOrderAndTheCommands(t *testing.T) {
 		}
 	}
 	f.wantWith(f.manifest(database, `{image: IMAGE2, replicas: 4}`), 1, "diff -f -", "Warning: w-0 has left the database", "podstead rebuild w w-0")
+}
+
+// awaitStatus waits until status prints these words.
+func (f *fixture) awaitStatus(words ...string) {
+	f.t.Helper()
+	f.Eventually(fmt.Sprintf("status to say %q", words), func(context.Context) error {
+		if out, code := f.try("", "status", "w"); code != 0 || !says(out, words) {
+			return fmt.Errorf("it exits with %d, and says:\n%s", code, out)
+		}
+		return nil
+	})
+}
+
+func TestStatusShowsTheFollowerThatARolloutWaitsFor(t *testing.T) {
+	f := newDatabase(t)
+	f.shell("w-0", "touch /db/lags-w-2; : >/db/log")
+	f.check(f.TryApply(t.Context(), f.manifest(database, `{image: IMAGE2}`)))
+	f.want(1, "rollout status w --timeout 1s", "is not ready after 1s")
+	f.awaitStatus("pw/w Reconciling 3 of 3 serving", "w-2 is not caught up with w-0", "w-0 Serving leader,", "next: switchover", "w-2 Serving follower, lagging,")
+	f.want(1, "switchover w --to w-2 --timeout 1s", "w-0 still leads", "is not met after 1s", "podstead switchover w --to w-0")
+	f.want(0, "switchover w --to w-0", "w-0 leads already")
+
+	f.shell("w-0", "rm /db/lags-w-2")
+	f.want(0, "rollout status w", "3 of 3 updated")
+	if got := f.shell("w-0", "cat /db/log"); got != "start w-2\nstart w-1\nswitchover w-1\nstart w-0\n" {
+		t.Errorf("the database saw %q", got)
+	}
+}
+
+func TestRolloutStatusEndsWhenTwoInstancesLead(t *testing.T) {
+	f := newDatabase(t)
+	const cause = "w has several leaders: MultipleLeaders: w-0 and w-1 both say that they lead"
+	f.shell("w-0", "touch /db/claims-w-1")
+	f.awaitStatus("pw/w NotReady", "MultipleLeaders")
+	f.want(1, "rollout status w", cause)
+	f.want(1, "switchover w", "no instance of w leads")
+
+	f.check(f.TryApply(t.Context(), f.manifest(database, `{image: IMAGE2}`)))
+	f.want(1, "rollout status w", "0 of 3 updated", cause)
+	f.shell("w-0", "rm /db/claims-w-1")
+	f.awaitStatus("Serving leader,")
+	f.want(0, "rollout status w", "3 of 3 updated")
 }
 
 func TestRolloutStatusDoesNotWaitForAWindow(t *testing.T) {

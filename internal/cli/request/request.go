@@ -3,6 +3,7 @@ package request
 
 import (
 	"errors"
+	"fmt"
 	"time"
 
 	"github.com/podstead/podstead/api/v1alpha1"
@@ -26,15 +27,16 @@ type Progress struct {
 	Done bool
 }
 
-// Follower checks a Request until it is done, or its Workload is stalled.
+// Follower checks a Request until it is done, or its Workload is stalled or keeps several leaders.
 type Follower struct {
 	Request
 	// WasStalled is set if the Workload was when the request was made. That may have another cause, or
 	// the request may be the cure, so it gets time to show progress.
 	WasStalled bool
 
-	line  string
-	since time.Time
+	line    string
+	since   time.Time
+	rivalry overview.Rivalry
 }
 
 // Next adds to the request's own progress what the operator waits for.
@@ -51,6 +53,9 @@ func (f *Follower) Next(spec *v1alpha1.WorkloadSpec, seen *overview.Workload, no
 	}
 	if seen.State == overview.Stalled && (!f.WasStalled || now.Sub(f.since) >= oldStallGrace) {
 		return Progress{}, errors.New(seen.Name + " is stalled: " + seen.Why() + "\n" + f.Withdrawal(seen.Name))
+	}
+	if err := f.rivalry.Check(seen, now); err != nil {
+		return Progress{}, fmt.Errorf("%w\n%s", err, f.Withdrawal(seen.Name))
 	}
 	if seen.State != overview.Ready {
 		progress.Line += "; " + seen.Why()

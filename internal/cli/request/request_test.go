@@ -98,3 +98,28 @@ func TestAStallEndsTheWaitButAnOldOneOnlyInTime(t *testing.T) {
 	expect(t, "wait")(follower.Next(asked, seen, at.Add(oldStallGrace-time.Second)))
 	expect(t, failure)(follower.Next(asked, seen, at.Add(oldStallGrace)))
 }
+
+func TestTwoLeadersEndTheWaitOnlyIfTheyLast(t *testing.T) {
+	degraded := func(reason string) *overview.Workload {
+		return &overview.Workload{Name: "w", State: overview.Reconciling, Reason: v1alpha1.ReasonSwitchingOver, Conditions: []metav1.Condition{
+			{Type: v1alpha1.ConditionDegraded, Status: metav1.ConditionTrue, Reason: reason, Message: "why"},
+		}}
+	}
+	two, none := degraded(v1alpha1.ReasonMultipleLeaders), degraded(v1alpha1.ReasonNoLeader)
+	unobserved := *two
+	unobserved.State = overview.Unobserved
+
+	follower := &Follower{Request: &Switchover{At: at, From: "w-0"}}
+	for _, step := range []struct {
+		second time.Duration
+		seen   *overview.Workload
+		want   string
+	}{
+		{0, two, "wait"}, {9, two, "wait"},
+		{10, none, "wait"}, {30, none, "wait"},
+		{31, &unobserved, "wait"}, {50, &unobserved, "wait"},
+		{51, two, "wait"}, {61, two, "fail: w has several leaders: MultipleLeaders: why\nThe request stays"},
+	} {
+		expect(t, step.want)(follower.Next(asked, step.seen, at.Add(step.second*time.Second)))
+	}
+}
