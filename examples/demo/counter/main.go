@@ -1,45 +1,66 @@
-// Command counter is the demo's stateful service: it counts visits in a file on its volume.
+// Command counter is the demo's replicated service. The leader records visits on its volume, and the followers copy them.
+// It holds no elections: while the leader is down, writes wait for it to return.
+//
+// "counter hand-over INSTANCE", run beside the leader, makes that instance lead.
 package main
 
 import (
-	"fmt"
+	"context"
 	"log"
 	"net/http"
+	"net/url"
 	"os"
 	"os/signal"
+	"strings"
 	"syscall"
 )
 
-func main() {
-	instance, err := os.Hostname()
-	if err != nil {
-		log.Fatal(err)
-	}
-	// Each visit appends a byte, so the count is the file's size and no crash can corrupt it.
-	visits, err := os.OpenFile("/data/visits", os.O_CREATE|os.O_WRONLY|os.O_APPEND|os.O_SYNC, 0o640)
-	if err != nil {
-		log.Fatal(err)
-	}
-	reply := func(w http.ResponseWriter, prefix string) {
-		info, err := visits.Stat()
-		if err != nil {
-			http.Error(w, err.Error(), http.StatusInternalServerError)
-			return
-		}
-		_, _ = fmt.Fprintf(w, "%s%d\n", prefix, info.Size())
-	}
-	http.HandleFunc("GET /{$}", func(w http.ResponseWriter, _ *http.Request) {
-		if _, err := visits.WriteString("."); err != nil {
-			http.Error(w, err.Error(), http.StatusInternalServerError)
-			return
-		}
-		reply(w, instance+": visit ")
-	})
-	http.HandleFunc("GET /count", func(w http.ResponseWriter, _ *http.Request) { reply(w, "") })
+// adminAddress is on loopback, so that only a command in the pod can move the leader.
+const adminAddress = "127.0.0.1:8081"
 
-	go func() { log.Fatal(http.ListenAndServe(":8080", nil)) }()
-	log.Printf("%s counts visits on port 8080", instance)
-	stop := make(chan os.Signal, 1)
-	signal.Notify(stop, syscall.SIGTERM)
-	<-stop
+func main() {
+	var err error
+	switch args := os.Args[1:]; {
+	case len(args) == 0:
+		err = serve()
+	case len(args) == 2 && args[0] == "hand-over":
+		_, err = call(context.Background(), http.MethodPost, "http://"+adminAddress+"/?to="+url.QueryEscape(args[1]))
+	default:
+		log.Fatal("usage: counter [hand-over INSTANCE]")
+	}
+	if err != nil {
+		log.Fatal(err)
+	}
+}
+
+func serve() error {
+	self, err := os.Hostname()
+	if err != nil {
+		return err
+	}
+	j, err := openJournal("/data/journal", self)
+	if err != nil {
+		return err
+	}
+	workload := self[:max(strings.LastIndex(self, "-"), 0)]
+	r := &replica{
+		journal:   j,
+		founder:   workload + "-0",
+		urlOf:     func(instance string) string { return "http://" + instance + "." + workload + "-headless:8080" },
+		leaderURL: "http://" + workload + "-leader:8080",
+	}
+
+	ctx, stop := signal.NotifyContext(context.Background(), syscall.SIGTERM)
+	defer stop()
+	failed := make(chan error, 2)
+	go func() { failed <- http.ListenAndServe(":8080", r.handler()) }()
+	go func() { failed <- http.ListenAndServe(adminAddress, http.HandlerFunc(r.serveHandOver)) }()
+	go r.follow(ctx)
+	log.Printf("%s, version %s, has %d visits", self, os.Getenv("VERSION"), j.state().visits)
+	select {
+	case err := <-failed:
+		return err
+	case <-ctx.Done():
+		return nil
+	}
 }

@@ -1,4 +1,4 @@
-// Command image builds the demo's two programs into an archive that
+// Command image builds the demo's programs into an archive of two images that
 // `podstead image import` loads. It needs no registry and no container engine.
 package main
 
@@ -21,8 +21,8 @@ import (
 )
 
 const (
-	tag    = "localhost/demo:1"
-	source = "github.com/podstead/podstead/examples/demo/"
+	repository = "localhost/demo"
+	source     = "github.com/podstead/podstead/examples/demo/"
 )
 
 func main() {
@@ -43,20 +43,28 @@ func writeImage(path string) error {
 	if err != nil {
 		return err
 	}
-	image, err := mutate.ConfigFile(empty.Image, &v1.ConfigFile{
-		OS: "linux", Architecture: runtime.GOARCH, RootFS: v1.RootFS{Type: "layers"},
-		Config: v1.Config{Entrypoint: []string{"/counter"}, User: "65532:65532"},
-	})
-	if err != nil {
-		return err
-	}
-	if image, err = mutate.AppendLayers(image, layer); err != nil {
-		return err
+	images := map[name.Tag]v1.Image{}
+	// The second is there to be rolled out.
+	for _, version := range []string{"1", "2"} {
+		tag, err := name.NewTag(repository + ":" + version)
+		if err != nil {
+			return err
+		}
+		image, err := mutate.ConfigFile(empty.Image, &v1.ConfigFile{
+			OS: "linux", Architecture: runtime.GOARCH, RootFS: v1.RootFS{Type: "layers"},
+			Config: v1.Config{Entrypoint: []string{"/counter"}, Env: []string{"VERSION=" + version}, User: "65532:65532"},
+		})
+		if err != nil {
+			return err
+		}
+		if images[tag], err = mutate.AppendLayers(image, layer); err != nil {
+			return err
+		}
 	}
 	if err := os.MkdirAll(filepath.Dir(path), 0o755); err != nil {
 		return err
 	}
-	return tarball.WriteToFile(path, name.MustParseReference(tag), image)
+	return tarball.MultiWriteToFile(path, images)
 }
 
 // buildPrograms returns a tar of static binaries.
@@ -66,14 +74,16 @@ func buildPrograms() ([]byte, error) {
 		return nil, err
 	}
 	defer func() { _ = os.RemoveAll(dir) }()
-	build := exec.Command("go", "build", "-o", dir, source+"counter", source+"exporter")
+	build := exec.Command("go", "build", "-o", dir, source+"counter", source+"exporter", source+"writer")
 	build.Env, build.Stderr = append(os.Environ(), "CGO_ENABLED=0", "GOOS=linux"), os.Stderr
 	if err := build.Run(); err != nil {
 		return nil, err
 	}
 	// The builder's umask must not keep the image's user from running them.
-	if err := errors.Join(os.Chmod(filepath.Join(dir, "counter"), 0o755), os.Chmod(filepath.Join(dir, "exporter"), 0o755)); err != nil {
-		return nil, err
+	for _, program := range []string{"counter", "exporter", "writer"} {
+		if err := os.Chmod(filepath.Join(dir, program), 0o755); err != nil {
+			return nil, err
+		}
 	}
 	var packed bytes.Buffer
 	archive := tar.NewWriter(&packed)
