@@ -89,6 +89,17 @@ func (f *fixture) wantWith(stdin string, code int, line string, words ...string)
 	return out
 }
 
+// awaitStatus waits until status prints these words.
+func (f *fixture) awaitStatus(words ...string) {
+	f.t.Helper()
+	f.Eventually(fmt.Sprintf("status to say %q", words), func(context.Context) error {
+		if out, code := f.try("", "status", "w"); code != 0 || !says(out, words) {
+			return fmt.Errorf("it exits with %d, and says:\n%s", code, out)
+		}
+		return nil
+	})
+}
+
 // says takes any run of white space in out for one space.
 func says(out string, words []string) bool {
 	spaced := strings.Join(strings.Fields(out), " ")

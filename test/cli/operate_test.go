@@ -83,6 +83,8 @@ func TestEditsAtTheSameMomentAllHold(t *testing.T) {
 	f := newFixture(t)
 	// No node has this label, so nothing runs.
 	f.check(f.TryApply(t.Context(), f.manifest(`{replicas: 5, placement: {site: nowhere}}`)))
+	// Only an instance that the operator has recorded is listed as offline.
+	f.awaitStatus("Unschedulable:")
 	results := make(chan error)
 	names := []string{"w-0", "w-1", "w-2", "w-3"}
 	for _, name := range names {

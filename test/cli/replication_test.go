@@ -1,7 +1,6 @@
 package cli
 
 import (
-	"context"
 	"encoding/json"
 	"fmt"
 	"strings"
@@ -106,17 +105,6 @@ func TestDiffPredictsTheOrderAndTheCommands(t *testing.T) {
 		}
 	}
 	f.wantWith(f.manifest(database, `{image: IMAGE2, replicas: 4}`), 1, "diff -f -", "Warning: w-0 has left the database", "podstead rebuild w w-0")
-}
-
-// awaitStatus waits until status prints these words.
-func (f *fixture) awaitStatus(words ...string) {
-	f.t.Helper()
-	f.Eventually(fmt.Sprintf("status to say %q", words), func(context.Context) error {
-		if out, code := f.try("", "status", "w"); code != 0 || !says(out, words) {
-			return fmt.Errorf("it exits with %d, and says:\n%s", code, out)
-		}
-		return nil
-	})
 }
 
 func TestStatusShowsTheFollowerThatARolloutWaitsFor(t *testing.T) {
