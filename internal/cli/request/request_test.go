@@ -111,7 +111,7 @@ func TestTwoLeadersEndTheWaitOnlyIfTheyLast(t *testing.T) {
 
 	follower := &Follower{Request: &Switchover{At: at, From: "w-0"}}
 	for _, step := range []struct {
-		second time.Duration
+		second int
 		seen   *overview.Workload
 		want   string
 	}{
@@ -120,6 +120,6 @@ func TestTwoLeadersEndTheWaitOnlyIfTheyLast(t *testing.T) {
 		{31, &unobserved, "wait"}, {50, &unobserved, "wait"},
 		{51, two, "wait"}, {61, two, "fail: w has several leaders: MultipleLeaders: why\nThe request stays"},
 	} {
-		expect(t, step.want)(follower.Next(asked, step.seen, at.Add(step.second*time.Second)))
+		expect(t, step.want)(follower.Next(asked, step.seen, at.Add(time.Duration(step.second)*time.Second)))
 	}
 }
