@@ -282,7 +282,7 @@ func (d *differ) addNodes(ctx context.Context, s *observe.Snapshot) error {
 			d.nodes[node.Name] = node
 		}
 	}
-	s.Nodes = d.nodes
+	s.Nodes, s.AllNodes = d.nodes, true
 	return nil
 }
 
