@@ -107,7 +107,7 @@ func checkObjects(t *testing.T, text string) {
 	}
 }
 
-// workloadWith completes a fragment of a spec.
+// workloadWith completes a fragment of a spec, which may name instances of db.
 func workloadWith(t *testing.T, fragment string) string {
 	spec := map[string]json.RawMessage{}
 	for _, text := range []string{"{image: app, memory: 64Mi, cpu: 10m}", strings.TrimPrefix(fragment, "spec:\n")} {
@@ -119,7 +119,7 @@ func workloadWith(t *testing.T, fragment string) string {
 	if err != nil {
 		t.Fatal(err)
 	}
-	return "apiVersion: podstead.dev/v1alpha1\nkind: Workload\nmetadata: {name: app}\nspec: " + string(text)
+	return "apiVersion: podstead.dev/v1alpha1\nkind: Workload\nmetadata: {name: db}\nspec: " + string(text)
 }
 
 func checkValues(t *testing.T, values string) {
