@@ -45,19 +45,18 @@ func (s *subject) checkQuorum(budget *v1alpha1.DisruptionBudget, replicas int) {
 		s.report(CodeQuorumAtRisk, "spec.replicas", "a majority of 2 members is both, so any restart loses the quorum; use 3")
 		return
 	}
-	// The schema has checked the percentages. A budget's round up, and a rollout's down.
 	if budget != nil {
 		field, fix := "maxUnavailable", "lower it"
-		down, _ := intstr.GetScaledValueFromIntOrPercent(budget.MaxUnavailable, replicas, true)
 		if budget.MinAvailable != nil {
-			needed, _ := intstr.GetScaledValueFromIntOrPercent(budget.MinAvailable, replicas, true)
-			field, fix, down = "minAvailable", "raise it, or use maxUnavailable: 1", replicas-needed
+			field, fix = "minAvailable", "raise it, or use maxUnavailable: 1"
 		}
+		down := replicas - render.PodsNeeded(budget, replicas)
 		if down <= spare {
 			return // Rollouts keep to the budget too.
 		}
-		s.report(CodeQuorumAtRisk, "spec.pod.disruptionBudget."+field, harm, min(down, replicas), replicas, spare, fix)
+		s.report(CodeQuorumAtRisk, "spec.pod.disruptionBudget."+field, harm, down, replicas, spare, fix)
 	}
+	// The schema has checked the percentage. Unlike a budget's, it rounds down.
 	if down, _ := intstr.GetScaledValueFromIntOrPercent(orZero(s.workload.Spec.Rollout).MaxUnavailable, replicas, false); down > spare {
 		s.report(CodeQuorumAtRisk, "spec.rollout.maxUnavailable", harm, min(down, replicas), replicas, spare, "lower it")
 	}
