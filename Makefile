@@ -32,7 +32,7 @@ dist: ## Builds a release in dist/
 	hack/install clients
 	hack/dist "$(VERSION)" $(PLATFORMS)
 
-demo: node-tools build demo-image ## Starts a cluster and three instances, and rotates a credential
+demo: node-tools build demo-image ## Starts a cluster, rotates a credential, and rolls out under a writing client
 	hack/as-root examples/demo/run "$(PODSTEAD_BIN)" "$(PODSTEAD_DEMO_IMAGE)"
 
 test-quick: ## Runs the tests that need no root and no built binary, with a short simulation

@@ -46,7 +46,7 @@ func (r *nodeReader) fill(ctx context.Context, s *observe.Snapshot, fresh bool) 
 		return
 	}
 	s.Nodes = r.nodes()
-	s.AllNodes = s.Nodes != nil
+	s.AllNodes, s.MissesCordons = s.Nodes != nil, s.Nodes == nil
 	questions := diagnose.Ask(s)
 	if !s.AllNodes {
 		questions.Nodes = append(questions.Nodes, diagnose.NodesOfOutdatedPods(s)...)

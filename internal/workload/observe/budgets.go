@@ -70,7 +70,7 @@ func (s *State) BudgetMatches(found, wanted *policyv1.PodDisruptionBudget) bool 
 // ProtectsAsLeader reports whether a pod belongs under the leader's budget. The Eviction API fails for a pod under two,
 // and an operator that may not list nodes would see no drain, and so hold it for ever.
 func (s *State) ProtectsAsLeader(pod *Pod) bool {
-	return s.AllNodes && s.Leads(pod) && pod.Serving && len(s.Replication.Switchover) > 0 && s.LeaderBudget != nil && !s.Alone(pod) && !s.UnderForeignBudget(pod)
+	return !s.MissesCordons && s.Leads(pod) && pod.Serving && len(s.Replication.Switchover) > 0 && s.LeaderBudget != nil && !s.Alone(pod) && !s.UnderForeignBudget(pod)
 }
 
 // InLeaderBudget counts the pods that the leader's budget selects, apart from the leader: an old one is there until it can move back.

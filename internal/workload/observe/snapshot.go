@@ -53,6 +53,8 @@ type Snapshot struct {
 	Failures map[types.UID]*plan.Note
 	// AllNodes is set if Nodes holds every node that there is.
 	AllNodes bool
+	// MissesCordons is set by an operator that may not list nodes. A forecast does not know, whatever its own rights.
+	MissesCordons bool
 
 	// Memo may be nil.
 	Memo *Memo

@@ -134,9 +134,9 @@ func TestMembersAfterAnUncertainStep(t *testing.T) {
 func TestALeaderIsNotHeldByAnOperatorThatCannotSeeADrain(t *testing.T) {
 	for _, seesNodes := range []bool{true, false} {
 		snapshot := f.Snapshot(t, f.Replicated, f.Given{f.Leads("w-0")})
-		snapshot.Budgets, snapshot.AllNodes = append(snapshot.Budgets, render.LeaderBudget(snapshot.Workload)), seesNodes
+		snapshot.Budgets, snapshot.MissesCordons = append(snapshot.Budgets, render.LeaderBudget(snapshot.Workload)), !seesNodes
 		if s := observe.Observe(snapshot); s.ProtectsAsLeader(s.PodOf["w-0"]) != seesNodes {
-			t.Errorf("with AllNodes %t, the leader's budget does the opposite", seesNodes)
+			t.Errorf("if seeing nodes is %t, the leader's budget does the opposite", seesNodes)
 		}
 	}
 }
