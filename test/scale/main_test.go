@@ -121,9 +121,11 @@ func (f *fixture) process() procfs.Proc {
 	return process
 }
 
-// cpu is in seconds.
-func (f *fixture) cpu() float64 {
-	stat, err := f.process().Stat()
+// cpu is the operator's, in seconds.
+func (f *fixture) cpu() float64 { return f.cpuOf(f.process()) }
+
+func (f *fixture) cpuOf(process procfs.Proc) float64 {
+	stat, err := process.Stat()
 	f.check(err)
 	return stat.CPUTime()
 }

@@ -19,12 +19,18 @@ import (
 
 func numbered(i int) string { return fmt.Sprintf("copy-%06d", i) }
 
+// store connects to the API server's etcd until the benchmark ends.
+func (f *fixture) store() *etcd.Client {
+	store, err := etcd.New(etcd.Config{Endpoints: []string{"127.0.0.1:2379"}})
+	f.check(err)
+	f.b.Cleanup(func() { f.check(store.Close()) })
+	return store
+}
+
 // multiply copies all that has the first numbered name in its key, until there are this many. It writes
 // to etcd, as the API server would take many minutes. The names are of one length, so the encoding holds.
 func (f *fixture) multiply(copies int) {
-	store, err := etcd.New(etcd.Config{Endpoints: []string{"127.0.0.1:2379"}})
-	f.check(err)
-	defer func() { f.check(store.Close()) }()
+	store := f.store()
 	stored, err := store.Get(f.b.Context(), "/registry/", etcd.WithPrefix())
 	f.check(err)
 	var puts []etcd.Op

@@ -4,7 +4,9 @@ import (
 	"context"
 	"crypto/sha256"
 	"fmt"
+	"net"
 	"slices"
+	"sync/atomic"
 
 	corev1 "k8s.io/api/core/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
@@ -12,8 +14,17 @@ import (
 	"k8s.io/client-go/tools/cache"
 	"k8s.io/client-go/util/retry"
 	"k8s.io/client-go/util/workqueue"
+	netutils "k8s.io/utils/net"
 
 	"github.com/podstead/podstead/api/v1alpha1"
+)
+
+const nodeName = "made-up"
+
+var (
+	podNetwork = &net.IPNet{IP: net.IPv4(10, 128, 0, 0), Mask: net.CIDRMask(9, 32)}
+	// addressesGiven only grows, so no two pods share an address.
+	addressesGiven atomic.Int32
 )
 
 // playNode binds each pod and, once its gate is open, gives it the status that a kubelet would. It runs nothing.
@@ -48,7 +59,7 @@ func (f *fixture) advance(ctx context.Context, pod *corev1.Pod) (err error) {
 	case pod.DeletionTimestamp != nil:
 		err = pods.Delete(ctx, pod.Name, metav1.DeleteOptions{GracePeriodSeconds: new(int64(0)), Preconditions: metav1.NewUIDPreconditions(string(pod.UID))})
 	case pod.Spec.NodeName == "":
-		err = pods.Bind(ctx, &corev1.Binding{ObjectMeta: metav1.ObjectMeta{Name: pod.Name}, Target: corev1.ObjectReference{Name: "made-up"}}, metav1.CreateOptions{})
+		err = pods.Bind(ctx, &corev1.Binding{ObjectMeta: metav1.ObjectMeta{Name: pod.Name}, Target: corev1.ObjectReference{Name: nodeName}}, metav1.CreateOptions{})
 	case gateOpen && pod.Status.Phase == corev1.PodPending:
 		_, err = pods.UpdateStatus(ctx, running(pod), metav1.UpdateOptions{})
 	}
@@ -61,7 +72,8 @@ func running(pod *corev1.Pod) *corev1.Pod {
 	status := &pod.Status
 	status.Phase, status.StartTime, status.ObservedGeneration = corev1.PodRunning, &now, pod.Generation
 	status.HostIP, status.HostIPs = "192.0.2.1", []corev1.HostIP{{IP: "192.0.2.1"}}
-	status.PodIP, status.PodIPs = "192.0.2.2", []corev1.PodIP{{IP: "192.0.2.2"}}
+	status.PodIP = netutils.AddIPOffset(netutils.BigForIP(podNetwork.IP), int(addressesGiven.Add(1))).String()
+	status.PodIPs = []corev1.PodIP{{IP: status.PodIP}}
 	status.Resources, status.AllocatedResources = &pod.Spec.Containers[0].Resources, pod.Spec.Containers[0].Resources.Requests
 	for _, kind := range []corev1.PodConditionType{corev1.PodReadyToStartContainers, corev1.PodInitialized, corev1.PodReady, corev1.ContainersReady} {
 		status.Conditions = append(status.Conditions, corev1.PodCondition{Type: kind, Status: corev1.ConditionTrue, LastTransitionTime: now, ObservedGeneration: pod.Generation})
