@@ -15,12 +15,14 @@ import (
 	"sync"
 	"time"
 
+	"github.com/go-logr/logr"
 	"github.com/vishvananda/netlink"
 	corev1 "k8s.io/api/core/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/util/sets"
 	"k8s.io/client-go/util/cert"
 	"k8s.io/cri-streaming/pkg/streaming/remotecommand"
+	"k8s.io/klog/v2"
 	utilexec "k8s.io/utils/exec"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
@@ -70,6 +72,8 @@ func (f *fixture) playInstances(namespace string, leaders sets.Set[string]) *ins
 	f.check(err)
 	f.serve(listener, http.HandlerFunc(in.serveGet))
 
+	// The streaming server logs an error at the end of every WebSocket.
+	klog.SetLogger(logr.Discard())
 	kubelet := http.NewServeMux()
 	kubelet.HandleFunc("/exec/"+namespace+"/{pod}/{container}", in.serveExec)
 	f.serve(f.listenAsKubelet(), kubelet)

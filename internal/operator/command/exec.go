@@ -10,6 +10,7 @@ import (
 
 	corev1 "k8s.io/api/core/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	protocols "k8s.io/apimachinery/pkg/util/remotecommand"
 	"k8s.io/client-go/kubernetes"
 	"k8s.io/client-go/kubernetes/scheme"
 	"k8s.io/client-go/rest"
@@ -39,7 +40,13 @@ type APIExecutor struct {
 func (e APIExecutor) Exec(ctx context.Context, pod metav1.Object, container string, argv []string, stdin io.Reader, stdout io.Writer) error {
 	request := e.Kube.CoreV1().RESTClient().Get().Namespace(pod.GetNamespace()).Resource("pods").Name(pod.GetName()).SubResource("exec").
 		VersionedParams(&corev1.PodExecOptions{Container: container, Command: argv, Stdin: stdin != nil, Stdout: true, Stderr: true}, scheme.ParameterCodec)
-	stream, err := remotecommand.NewWebSocketExecutor(e.Config, http.MethodGet, request.URL().String())
+	// The API server passes version 4 on to the node. Version 5 it translates, which costs more, and
+	// makes a broken connection to the node look like exit code 0. But only 5 can close stdin.
+	protocol := protocols.StreamProtocolV4Name
+	if stdin != nil {
+		protocol = protocols.StreamProtocolV5Name
+	}
+	stream, err := remotecommand.NewWebSocketExecutorForProtocols(e.Config, http.MethodGet, request.URL().String(), protocol)
 	if err != nil {
 		return err
 	}
