@@ -3,6 +3,7 @@ package command
 import (
 	"bytes"
 	"context"
+	"crypto/tls"
 	"errors"
 	"fmt"
 	"io"
@@ -10,6 +11,7 @@ import (
 
 	corev1 "k8s.io/api/core/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	utilnet "k8s.io/apimachinery/pkg/util/net"
 	protocols "k8s.io/apimachinery/pkg/util/remotecommand"
 	"k8s.io/client-go/kubernetes"
 	"k8s.io/client-go/kubernetes/scheme"
@@ -46,11 +48,24 @@ func (e APIExecutor) Exec(ctx context.Context, pod metav1.Object, container stri
 	if stdin != nil {
 		protocol = protocols.StreamProtocolV5Name
 	}
-	stream, err := remotecommand.NewWebSocketExecutorForProtocols(e.Config, http.MethodGet, request.URL().String(), protocol)
+	config := rest.CopyConfig(e.Config)
+	config.Wrap(resumeTLS)
+	stream, err := remotecommand.NewWebSocketExecutorForProtocols(config, http.MethodGet, request.URL().String(), protocol)
 	if err != nil {
 		return err
 	}
 	return stream.StreamWithContext(ctx, remotecommand.StreamOptions{Stdin: stdin, Stdout: stdout, Stderr: io.Discard})
+}
+
+var tlsSessions = tls.NewLRUClientSessionCache(0)
+
+// resumeTLS spares the API server a signature for each exec, which needs a connection of its own.
+func resumeTLS(transport http.RoundTripper) http.RoundTripper {
+	// A resumed session would keep a client certificate that has since been replaced.
+	if config, err := utilnet.TLSClientConfig(transport); err == nil && config != nil && config.GetClientCertificate == nil {
+		config.ClientSessionCache = tlsSessions
+	}
+	return transport
 }
 
 // execute never quotes the output, which may be secret.
