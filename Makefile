@@ -107,7 +107,7 @@ bench-scale: operator ## Measures the operator with 1,000 Workloads, 1,000 insta
 	hack/install stock
 	go build -o bin/etcd go.etcd.io/etcd/server/v3
 	for name in AtRest UnrelatedSecrets ManyInstances ManyWorkloads; do \
-		PODSTEAD_CLUSTER=stock go test -exec '"$(CURDIR)/hack/as-root"' -vet=off ./test/scale -run='^$$' -bench=$$name -benchtime=1x $(TESTFLAGS) || exit; \
+		PODSTEAD_CLUSTER=stock go test -exec '"$(CURDIR)/hack/as-root"' -vet=off ./test/scale -run='^$$' -bench="^Benchmark$$name\$$" -benchtime=1x $(TESTFLAGS) || exit; \
 	done
 
 SEED = $(shell date +%s)

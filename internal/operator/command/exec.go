@@ -3,20 +3,12 @@ package command
 import (
 	"bytes"
 	"context"
-	"crypto/tls"
 	"errors"
 	"fmt"
 	"io"
-	"net/http"
 
 	corev1 "k8s.io/api/core/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
-	utilnet "k8s.io/apimachinery/pkg/util/net"
-	protocols "k8s.io/apimachinery/pkg/util/remotecommand"
-	"k8s.io/client-go/kubernetes"
-	"k8s.io/client-go/kubernetes/scheme"
-	"k8s.io/client-go/rest"
-	"k8s.io/client-go/tools/remotecommand"
 	"k8s.io/client-go/util/exec"
 
 	"github.com/podstead/podstead/internal/workload/plan"
@@ -30,42 +22,6 @@ const maxOutput = 2 * corev1.MaxSecretSize
 type Executor interface {
 	// Exec returns an exec.CodeExitError if the program ran and failed.
 	Exec(ctx context.Context, pod metav1.Object, container string, argv []string, stdin io.Reader, stdout io.Writer) error
-}
-
-// APIExecutor goes through the API server.
-type APIExecutor struct {
-	Config *rest.Config
-	Kube   kubernetes.Interface
-}
-
-// Exec implements Executor.
-func (e APIExecutor) Exec(ctx context.Context, pod metav1.Object, container string, argv []string, stdin io.Reader, stdout io.Writer) error {
-	request := e.Kube.CoreV1().RESTClient().Get().Namespace(pod.GetNamespace()).Resource("pods").Name(pod.GetName()).SubResource("exec").
-		VersionedParams(&corev1.PodExecOptions{Container: container, Command: argv, Stdin: stdin != nil, Stdout: true, Stderr: true}, scheme.ParameterCodec)
-	// The API server passes version 4 on to the node. Version 5 it translates, which costs more, and
-	// makes a broken connection to the node look like exit code 0. But only 5 can close stdin.
-	protocol := protocols.StreamProtocolV4Name
-	if stdin != nil {
-		protocol = protocols.StreamProtocolV5Name
-	}
-	config := rest.CopyConfig(e.Config)
-	config.Wrap(resumeTLS)
-	stream, err := remotecommand.NewWebSocketExecutorForProtocols(config, http.MethodGet, request.URL().String(), protocol)
-	if err != nil {
-		return err
-	}
-	return stream.StreamWithContext(ctx, remotecommand.StreamOptions{Stdin: stdin, Stdout: stdout, Stderr: io.Discard})
-}
-
-var tlsSessions = tls.NewLRUClientSessionCache(0)
-
-// resumeTLS spares the API server a signature for each exec, which needs a connection of its own.
-func resumeTLS(transport http.RoundTripper) http.RoundTripper {
-	// A resumed session would keep a client certificate that has since been replaced.
-	if config, err := utilnet.TLSClientConfig(transport); err == nil && config != nil && config.GetClientCertificate == nil {
-		config.ClientSessionCache = tlsSessions
-	}
-	return transport
 }
 
 // execute never quotes the output, which may be secret.
