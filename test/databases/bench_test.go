@@ -14,7 +14,7 @@ import (
 )
 
 // askPeriod is how often a benchmark asks who leads, and so about its precision.
-const askPeriod = 15 * time.Millisecond
+const askPeriod = 25 * time.Millisecond
 
 type samples []time.Duration
 
@@ -41,8 +41,7 @@ func measure(b *testing.B, f *fixture) {
 		}))
 		rollout = append(rollout, f.withoutWrites(inTurn(f.serviceIP), func() {
 			f.rollOut(func() {
-				f.awaitSwitchover()
-				switchover = append(switchover, f.timeToService(f.followers(last)))
+				switchover = append(switchover, f.timeToService(f.awaitSwitchover()))
 			})
 			f.settle()
 		}))
@@ -54,7 +53,7 @@ func measure(b *testing.B, f *fixture) {
 			time.Sleep(15 * time.Second)
 			resume := f.freeze(f.pod(leader))
 			f.crashed()
-			failover = append(failover, f.timeToService(f.followers(leader)))
+			failover = append(failover, f.timeToService(f.followers(leader)...))
 			f.awaitWrites()
 			resume()
 			f.settle()
@@ -117,7 +116,7 @@ func (f *fixture) whoLeads(ctx context.Context, ips map[string]string) (name, id
 }
 
 // timeToService is from one of the candidates saying that it leads until a new connection to the Service reaches it.
-func (f *fixture) timeToService(candidates []string) time.Duration {
+func (f *fixture) timeToService(candidates ...string) time.Duration {
 	f.t.Helper()
 	ips := map[string]string{}
 	for _, name := range candidates {
@@ -126,12 +125,14 @@ func (f *fixture) timeToService(candidates []string) time.Duration {
 	ctx, cancel := context.WithTimeout(f.t.Context(), cluster.Timeout)
 	defer cancel()
 	var leader string
+	var named time.Time
 	for tick := time.Tick(askPeriod); leader == ""; <-tick {
 		check(f.t, ctx.Err())
+		named = time.Now()
 		_, leader, _ = f.whoLeads(ctx, ips)
 	}
 	// Each attempt has a goroutine, since one that goes to a frozen leader hangs.
-	named, reached := time.Now().Add(-askPeriod), make(chan time.Time, 1)
+	reached := make(chan time.Time, 1)
 	for tick := time.Tick(askPeriod); ; {
 		go func(began time.Time) {
 			if id, _, err := f.db.identify(ctx, f.serviceIP); err == nil && id == leader {

@@ -144,8 +144,8 @@ func (f *fixture) awaitNewClaim(instance, name string, old types.UID) {
 	f.AwaitPod(instance, cluster.Ready)
 }
 
-// awaitSwitchover watches, since a switchover can be over between two polls.
-func (f *fixture) awaitSwitchover() {
+// awaitSwitchover returns the candidate. It watches, since a switchover can be over between two polls.
+func (f *fixture) awaitSwitchover() string {
 	f.t.Helper()
 	ctx, cancel := context.WithTimeout(f.t.Context(), cluster.Timeout)
 	defer cancel()
@@ -153,11 +153,12 @@ func (f *fixture) awaitSwitchover() {
 	check(f.t, err)
 	defer pods.Stop()
 	for event := range pods.ResultChan() {
-		if pod, ok := event.Object.(*corev1.Pod); ok && record.RoleOf(pod).Switchover != nil {
-			return
+		if pod, ok := event.Object.(*corev1.Pod); ok && record.RoleOf(pod).Switchover.Attempting() {
+			return record.RoleOf(pod).Switchover.Candidate
 		}
 	}
 	f.t.Fatal("no switchover began")
+	return ""
 }
 
 func (f *fixture) awaitStalled(reason string) {

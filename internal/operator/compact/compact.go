@@ -15,6 +15,7 @@ import (
 
 	"github.com/podstead/podstead/api/v1alpha1"
 	"github.com/podstead/podstead/internal/workload/observe"
+	"github.com/podstead/podstead/internal/workload/render"
 )
 
 // poolSize can be small, as siblings come together, both in a list and in time.
@@ -92,14 +93,15 @@ func (p Pool) Secret(secret *corev1.Secret) {
 	secret.Annotations = internAll(secret.Annotations)
 }
 
-// Slice keeps, of one that Kubernetes manages, only which pods the main Service lists and whether they are ready.
+// Slice keeps, of one that Kubernetes manages, only which pods the main or the leader's Service lists, and whether they are ready.
 func (p Pool) Slice(slice *discoveryv1.EndpointSlice) {
 	p.Meta(&slice.ObjectMeta)
 	if slice.Labels[discoveryv1.LabelManagedBy] == observe.ManualEndpointManager {
 		return
 	}
 	endpoints := slice.Endpoints
-	if slice.Endpoints = nil; slice.Labels[discoveryv1.LabelServiceName] != slice.Labels[v1alpha1.LabelWorkload] {
+	service, workload := slice.Labels[discoveryv1.LabelServiceName], slice.Labels[v1alpha1.LabelWorkload]
+	if slice.Endpoints = nil; service != workload && service != render.LeaderName(workload) {
 		return
 	}
 	slice.Endpoints = slices.Grow(slice.Endpoints, len(endpoints))

@@ -8,6 +8,8 @@ import (
 	"time"
 
 	"k8s.io/apimachinery/pkg/types"
+	"k8s.io/klog/v2"
+	"sigs.k8s.io/controller-runtime/pkg/log"
 
 	"github.com/podstead/podstead/internal/workload/plan"
 )
@@ -134,6 +136,7 @@ func (p *Prober) once(ctx context.Context, workload types.NamespacedName, l *loo
 				if a.At = time.Now(); result != a.Result {
 					// The first detail stays, since one with a port number in it would rewrite the status each time.
 					a.Result, a.Since, a.Detail = result, a.At, detail
+					log.FromContext(ctx).V(1).Info("A probe has a new answer", "pod", klog.KObj(probe.Of), "probe", probe.Question, "yes", result == plan.Yes, "detail", detail, "took", a.At.Sub(began))
 				}
 				a.AskedAt, a.Slow = began, false
 			})

@@ -140,16 +140,18 @@ func (r *Reconciler) Reconcile(ctx context.Context, request reconcile.Request) (
 
 	workload := d.snapshot.Workload
 	if r.prober.Follow(ctx, request.NamespacedName, d.Probes); d.Premature {
-		return reconcile.Result{}, nil // The answers wake it.
+		return reconcile.Result{RequeueAfter: d.Recheck}, nil // The answers wake it too.
 	}
-	r.countEvictions(workload, d.Evictions)
+	if !d.promotesOnly {
+		r.countEvictions(workload, d.Evictions)
+	}
 	outcome := r.act(ctx, d)
 	// What failed because the operator is stopping is no news, and the next leader takes it up.
 	if ctx.Err() != nil {
 		return reconcile.Result{}, nil
 	}
 	// A lost race hides whatever the step would have run into, so the last report stands.
-	if !outcome.raced || !meta.IsStatusConditionTrue(workload.Status.Conditions, v1alpha1.ConditionStalled) {
+	if !d.promotesOnly && (!outcome.raced || !meta.IsStatusConditionTrue(workload.Status.Conditions, v1alpha1.ConditionStalled)) {
 		outcome.note(r.report(ctx, workload, d.Status(outcome.failures)))
 	}
 	if r.memories.get(workload).failing = outcome.err != nil; outcome.err != nil {

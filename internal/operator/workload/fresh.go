@@ -47,6 +47,8 @@ type decision struct {
 	freshAt time.Time
 	// partial is set if tasks were left out, as their instances were not read afresh.
 	partial bool
+	// promotesOnly is set if all was left out but the leader's label. The rest of the snapshot may be behind, so it gives no status.
+	promotesOnly bool
 }
 
 // cacheCheck is what the first of those two passes leaves for the second.
@@ -71,10 +73,13 @@ func (r *Reconciler) decide(ctx context.Context, name types.NamespacedName) (*de
 	if err != nil {
 		return nil, err
 	}
+	memory := r.memories.get(snapshot.Workload)
+	if d := r.decidePromotion(ctx, snapshot, memory); d != nil {
+		return d, nil
+	}
 	if !r.written.shownBy(snapshot) {
 		return nil, errCacheBehind
 	}
-	memory := r.memories.get(snapshot.Workload)
 	check, since := memory.check, cmp.Or(memory.checkingSince, snapshot.Now)
 	late := snapshot.Now.Sub(since) >= checkTimeout
 	if check != nil && !late && !check.shownBy(snapshot) {
@@ -85,7 +90,7 @@ func (r *Reconciler) decide(ctx context.Context, name types.NamespacedName) (*de
 	cached := &decision{Plan: rollout.Decide(snapshot), snapshot: snapshot}
 	instances := needingFreshRead(cached, memory.backoff)
 	switch {
-	case len(instances) == 0 || cached.Premature:
+	case len(instances) == 0:
 		return cached, nil
 	case instances.Has("") || len(instances)*r.fullReadRatio >= len(snapshot.Pods), cached.PodsAhead:
 		return r.decideFromFullRead(ctx, name)
@@ -107,7 +112,7 @@ func (r *Reconciler) decide(ctx context.Context, name types.NamespacedName) (*de
 // needingFreshRead holds the empty name if a task concerns more than one instance.
 func needingFreshRead(d *decision, held backoff) sets.Set[string] {
 	instances := sets.New[string]()
-	if len(d.Prerequisites) > 0 && held.holds(plan.Task{Steps: d.Prerequisites}, d.snapshot.Now) {
+	if d.Premature || len(d.Prerequisites) > 0 && held.holds(plan.Task{Steps: d.Prerequisites}, d.snapshot.Now) {
 		return instances
 	}
 	for _, task := range d.Tasks {

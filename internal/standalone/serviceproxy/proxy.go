@@ -28,8 +28,8 @@ import (
 )
 
 const (
-	// minSyncPeriod is a tenth of kube-proxy's default, which would use up half of an instance's drain.
-	minSyncPeriod = 100 * time.Millisecond
+	// minSyncPeriod is about what a sync takes. kube-proxy's default, a second, would use up half of an instance's drain, and delay a new leader.
+	minSyncPeriod = 20 * time.Millisecond
 	checkPeriod   = 2 * time.Second
 	// masqueradeBit is kube-proxy's default, which other users of packet marks know to avoid.
 	masqueradeBit = 14

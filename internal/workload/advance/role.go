@@ -13,7 +13,7 @@ import (
 	"github.com/podstead/podstead/internal/workload/render"
 )
 
-// LabelRole has the labels follow the probes. The old leader's goes first, in the same task as the new one's comes.
+// LabelRole has the labels follow the probes. The old leader's goes first, and the new one's comes in a later pass.
 func LabelRole(s *observe.State, op *Operation) (plan.Output, bool) {
 	pod, leader := op.Instance.Pod, s.Replication.Leading
 	if pod.Role == nil && s.SpecInvalid() {
@@ -29,7 +29,11 @@ func LabelRole(s *observe.State, op *Operation) (plan.Output, bool) {
 			}
 		}
 		// A cache that is behind could hide a label that another operator has set.
-		return only(&plan.Task{Steps: append(steps, withRole(s, pod)...), NeedsFreshRead: true, Event: plan.Notef("LeaderChanged", "%s leads", pod.Name)})
+		task := &plan.Task{Steps: steps, NeedsFreshRead: true, Promotes: true}
+		if len(steps) == 0 {
+			task.Steps, task.Event = withRole(s, pod), plan.Notef("LeaderChanged", "%s leads", pod.Name)
+		}
+		return only(task)
 	case promoting && labelledLeader(pod):
 		return only(nil)
 	}

@@ -156,13 +156,6 @@ func (r *Replication) Timeout() time.Duration {
 	return cmp.Or(time.Duration(ptr.Deref(r.TimeoutSeconds, 0))*time.Second, plan.CommandTimeout)
 }
 
-// AwaitsFirstAnswers is true until each pod that has a role has answered. One that is slow to is not waited for once the leader is known.
-func (s *State) AwaitsFirstAnswers() bool {
-	return slices.ContainsFunc(s.Replication.Probed, func(pod *Pod) bool {
-		return pod.Role.Labelled != "" && pod.Role.Leads.Result == plan.NotAsked && (!pod.Role.Leads.Slow || !s.Replication.Confirmed)
-	})
-}
-
 // LastLeader is the instance that the status has as the leader, or last had.
 func (s *State) LastLeader() string {
 	return cmp.Or(s.Workload.Status.Leader, s.Workload.Status.LastLeader)

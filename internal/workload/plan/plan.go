@@ -59,6 +59,8 @@ type Task struct {
 	Steps []Step
 	// NeedsFreshRead is set if the task disturbs or destroys something, and so must not rest on a cache that is behind.
 	NeedsFreshRead bool
+	// Promotes is set if it is a step toward labelling a new leader. Clients wait for that, so it goes alone, and only the pods are read afresh for it.
+	Promotes bool
 	// Instance, if set, is the only one whose claims and Secrets must be fresh for it.
 	Instance string
 	// Event is recorded once all the steps are done.

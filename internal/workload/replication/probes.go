@@ -62,15 +62,7 @@ func candidateOf(s *observe.State) string {
 func periodOf(s *observe.State, busy bool) time.Duration {
 	r := &s.Replication
 	if !r.Confirmed || r.Leading.Role.Leads.Slow {
-		var changed time.Time
-		for _, pod := range r.Probed {
-			if answer := pod.Role.Leads; answer.Slow {
-				changed = plan.Later(changed, answer.At)
-			} else {
-				changed = plan.Later(changed, answer.Since)
-			}
-		}
-		switch {
+		switch changed := lastChange(s); {
 		case !s.Clock.Reached(changed.Add(handoverTime)):
 			return handoverPeriod
 		case !s.Clock.Reached(changed.Add(electionTime)):

@@ -30,8 +30,7 @@ type Plan struct {
 	Evictions map[string]Eviction
 	// PodsAhead is set if there are tasks, and the pods refer to a revision or content that the snapshot lacks, as when a cache is behind.
 	PodsAhead bool
-	// Premature is set while a pod that has a role has yet to be asked about it, as when the operator has just started.
-	// The plan would call off a drain that the last one began, so only its probes are to be followed.
+	// Premature is set while something is about to happen that would overtake the plan. Only its Probes and Recheck count.
 	Premature bool
 
 	status.Report
@@ -59,10 +58,10 @@ func Decide(snapshot *observe.Snapshot) *Plan {
 	if len(changes)+len(out.Tasks) == 0 && report.AtRest(&s.Workload.Status) {
 		s.SetBaseline()
 	}
-	probes := replication.Probes(s, underWay(decisions, out))
+	probes, premature := replication.Probes(s, underWay(decisions, out)), replication.Premature(s)
 	return &Plan{
 		Prerequisites: objects.NewRevision(s), Tasks: out.Tasks, Probes: probes, Recheck: s.Clock.Recheck(),
-		Evictions: evictions(decisions), PodsAhead: len(out.Tasks) > 0 && s.PodsAhead(), Premature: s.AwaitsFirstAnswers(), Report: report,
+		Evictions: evictions(decisions), PodsAhead: len(out.Tasks) > 0 && s.PodsAhead(), Premature: premature, Report: report,
 	}
 }
 

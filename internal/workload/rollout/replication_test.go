@@ -7,6 +7,7 @@ import (
 	"time"
 
 	corev1 "k8s.io/api/core/v1"
+	discoveryv1 "k8s.io/api/discovery/v1"
 	"k8s.io/apimachinery/pkg/api/meta"
 
 	"github.com/podstead/podstead/api/v1alpha1"
@@ -137,6 +138,33 @@ func TestALeaderIsNotHeldByAnOperatorThatCannotSeeADrain(t *testing.T) {
 		snapshot.Budgets, snapshot.MissesCordons = append(snapshot.Budgets, render.LeaderBudget(snapshot.Workload)), !seesNodes
 		if s := observe.Observe(snapshot); s.ProtectsAsLeader(s.PodOf["w-0"]) != seesNodes {
 			t.Errorf("if seeing nodes is %t, the leader's budget does the opposite", seesNodes)
+		}
+	}
+}
+
+func TestWhenAPlanIsPremature(t *testing.T) {
+	says := func(pod string, result plan.Result) f.Step { return f.Says(pod, plan.AskLeader, result, 0) }
+	unlabelled := f.Given{says("w-0", plan.No), says("w-1", plan.Yes), f.Label("w-0", v1alpha1.LabelRole, "follower")}
+	for name, c := range map[string]struct {
+		given        f.Given
+		listed, want bool
+	}{
+		"at rest":                              {nil, true, false},
+		"a new operator":                       {f.Given{says("w-2", plan.NotAsked)}, true, true},
+		"the candidate has just taken over":    {f.Given{f.HandsOver("w-0", "w-1"), says("w-1", plan.Yes)}, true, true},
+		"and the leader takes its time":        {f.Given{f.HandsOver("w-0", "w-1"), says("w-1", plan.Yes), f.After(time.Second)}, true, false},
+		"both sides have answered":             {f.Given{f.HandsOver("w-0", "w-1"), says("w-0", plan.No), says("w-1", plan.Yes)}, true, false},
+		"the Service still has the old leader": {unlabelled, true, true},
+		"and has had it for too long to wait":  {append(slices.Clone(unlabelled), f.After(time.Second)), true, false},
+		"the Service has lost the old leader":  {unlabelled, false, false},
+	} {
+		snapshot := f.Snapshot(t, f.Replicated, append(f.Given{f.Leads("w-0")}, c.given...))
+		if slice := (&discoveryv1.EndpointSlice{Endpoints: make([]discoveryv1.Endpoint, 1)}); c.listed {
+			slice.Labels = map[string]string{discoveryv1.LabelServiceName: "w-leader"}
+			snapshot.Slices = append(snapshot.Slices, slice)
+		}
+		if got := Decide(snapshot).Premature; got != c.want {
+			t.Errorf("%s: it is %t", name, got)
 		}
 	}
 }

@@ -1,0 +1,48 @@
+package workload
+
+import (
+	"context"
+	"slices"
+
+	corev1 "k8s.io/api/core/v1"
+	"sigs.k8s.io/controller-runtime/pkg/client"
+
+	"github.com/podstead/podstead/api/v1alpha1"
+	"github.com/podstead/podstead/internal/workload/observe"
+	"github.com/podstead/podstead/internal/workload/plan"
+	"github.com/podstead/podstead/internal/workload/rollout"
+)
+
+// decidePromotion is nil unless a new leader is to be labelled. That waits neither for the cache nor for a read of anything
+// but the pods. If it has failed, it is left to the usual way, which backs off and reports it.
+func (r *Reconciler) decidePromotion(ctx context.Context, cached *observe.Snapshot, memory *memory) *decision {
+	unlabelledClaimant := func(pod *corev1.Pod) bool {
+		answer := cached.Answers[(&observe.Pod{Pod: pod}).ProbeID(plan.AskLeader)]
+		return answer.Result == plan.Yes && pod.Labels[v1alpha1.LabelRole] != string(v1alpha1.RoleLeader)
+	}
+	if len(cached.Answers) == 0 || memory.failing || len(memory.backoff) > 0 || !slices.ContainsFunc(cached.Pods, unlabelledClaimant) || promotionIn(cached) == nil {
+		return nil
+	}
+	var pods corev1.PodList
+	snapshot, began := *cached, r.clock.Now()
+	if r.live.List(ctx, &pods, client.InNamespace(cached.Workload.Namespace), client.MatchingLabels{v1alpha1.LabelWorkload: cached.Workload.Name}) != nil {
+		return nil
+	}
+	snapshot.Pods, snapshot.Memo = observe.Pointers(pods.Items), nil
+	snapshot.Answers, snapshot.Now = r.prober.Answers(client.ObjectKeyFromObject(cached.Workload)), r.clock.Now()
+	promotion := promotionIn(&snapshot)
+	if promotion == nil {
+		return nil
+	}
+	return &decision{Plan: promotion, snapshot: &snapshot, freshAt: began, promotesOnly: true}
+}
+
+// promotionIn is a plan with that one task, or nil.
+func promotionIn(snapshot *observe.Snapshot) *rollout.Plan {
+	whole := rollout.Decide(snapshot)
+	whole.Prerequisites, whole.Tasks = nil, slices.DeleteFunc(whole.Tasks, func(task plan.Task) bool { return !task.Promotes })
+	if len(whole.Tasks) == 0 || whole.Premature {
+		return nil
+	}
+	return whole
+}
