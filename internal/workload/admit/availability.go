@@ -83,9 +83,9 @@ func (g *EnoughRemain) open(s *observe.State) {
 	}
 }
 
-// Count implements Counter.
+// Count implements Counter. Updates count too, since a rebuild removes a wanted pod.
 func (g *EnoughRemain) Count(_ *observe.State, allowed Decision) {
-	if allowed.Kind == diff.Remove && counted(allowed.Instance) {
+	if allowed.Interrupts() && counted(allowed.Instance) {
 		g.serving--
 	}
 }

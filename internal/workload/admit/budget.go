@@ -9,6 +9,7 @@ import (
 	"github.com/podstead/podstead/internal/workload/diagnose"
 	"github.com/podstead/podstead/internal/workload/diff"
 	"github.com/podstead/podstead/internal/workload/observe"
+	"github.com/podstead/podstead/internal/workload/render"
 	"github.com/podstead/podstead/internal/workload/replication"
 )
 
@@ -99,7 +100,8 @@ func othersServing(s *observe.State, pod *observe.Pod, found *observe.Budget) in
 	}
 	for _, other := range s.PodOf {
 		uncounted := found.Ours || !other.Ready() && found.Selector.Matches(labels.Set(other.Labels))
-		if other != pod && other.Serving && uncounted && !found.Lists(other) {
+		// A budget that leaves the leader out already asks for one pod fewer.
+		if other != pod && other.Serving && uncounted && !found.Lists(other) && other.Name != found.Annotations[render.AnnotationWithout] {
 			count++
 		}
 	}

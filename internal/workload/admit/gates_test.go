@@ -10,7 +10,9 @@ import (
 	"github.com/podstead/podstead/internal/workload/admit"
 	"github.com/podstead/podstead/internal/workload/observe"
 	"github.com/podstead/podstead/internal/workload/placeholder"
+	"github.com/podstead/podstead/internal/workload/render"
 	f "github.com/podstead/podstead/test/framework/fixture"
+	"github.com/podstead/podstead/test/framework/model"
 )
 
 type row struct {
@@ -267,6 +269,7 @@ func TestEnoughRemain(t *testing.T) {
 		{"a broken one does no work", ``, append(down, f.Unready("w-2")), "w-2 goes"},
 		{"going offline beside a failure", ``, f.Given{f.Edit(two + `offlineInstances: [w-2]`), f.Unready("w-0")}, "w-2 waits (WaitingForBudget)"},
 		{"scaling down beside one", ``, f.Given{f.Edit(two), f.Unready("w-0")}, "w-2 goes"},
+		{"a rebuild beside an update", two + f.Replicated, f.Given{newImage, rebuild("w-0")}, "w-1 goes, w-0 waits (WaitingForBudget)"},
 	})
 }
 
@@ -291,6 +294,11 @@ func TestDisruptionBudget(t *testing.T) {
 		{"a broken pod uses it up, and may go itself", two + f.Budget, f.Given{newImage, f.Unready("w-0")}, "w-1 " + blocked + ", w-0 goes"},
 		{"a drained pod has its reservation", two + f.Budget, f.Given{newImage, f.Drain("w-1")}, "w-1 goes, w-0 " + blocked},
 		{"it counts a pod as lost for its sidecar", two + f.Budget, f.Given{newImage, f.Crash("w-0", "side")}, "w-1 " + blocked + ", w-0 goes on budget w"},
+		{"a leader that it leaves out does not count twice", f.Replicated + f.Budget, f.Given{
+			f.Leads("w-0"), newImage, f.Crash("w-1", "side"), f.Drain("w-2"), f.Label("w-0", v1alpha1.LabelBudgeted, render.BudgetedAsLeader),
+			f.Add(func(s *observe.State) model.Object { return render.LeaderBudget(s.Workload) }),
+			f.Patch(f.PDB, "w", `metadata: {annotations: {podstead.dev/without: w-0}}, spec: {maxUnavailable: null, minAvailable: 1}`),
+		}, "w-2 goes, w-1 " + blocked + ", w-0 goes on budget w"},
 		{"a sidecar's restart", none, f.Given{newSidecar}, "w-0 goes"},
 		{"ours is yet to be made", one, f.Given{f.Edit(f.NewImage + f.Budget)}, "w-0 waits"},
 		{"its status is behind its spec", one + f.Budget, f.Given{newImage, f.BudgetsLag, f.Patch(f.PDB, "w", `metadata: {generation: 2}`)}, "w-0 waits"},

@@ -25,6 +25,8 @@ func (RolesKnown) Check(s *observe.State, c diff.Change) Verdict {
 		return allow()
 	case len(r.Claimants) > 0:
 		return wait(v1alpha1.ReasonMultipleLeaders, "%s is left alone while several instances say that they lead", pod.Name)
+	case c.Instance.Rebuild && replication.OnlyItCanLead(s, c.Instance):
+		return stall(v1alpha1.ReasonRebuilding, "%s is not rebuilt, as no other instance could lead; remove the request from spec.rebuilds", pod.Name)
 	case c.Instance.Rebuild && !r.Confirmed:
 		return wait(v1alpha1.ReasonNoLeader, "%s is not rebuilt until another instance leads", pod.Name)
 	case pod == r.HandingOver && c.Interrupts():

@@ -43,6 +43,7 @@ func TestRolesKnown(t *testing.T) {
 		{"a surplus leader that has crashed is kept", spec, f.Given{leads, f.Edit(one), f.Crash("w-1", "main")}, "w-1 waits (NoLeader)"},
 		{"until another leads", spec, f.Given{leads, f.Edit(one), f.Crash("w-1", "main"), says("w-0", plan.Yes, 0)}, "w-1 goes"},
 		{"a rebuild with no leader", spec, f.Given{leads, rebuild("w-0"), says("w-1", plan.No, time.Hour), f.Unready("w-0")}, "w-0 waits (NoLeader)"},
+		{"a rebuild of the only one that could lead", one + f.Replicated, f.Given{rebuild("w-0"), f.Crash("w-0", "main")}, "w-0 waits (stalled: Rebuilding)"},
 	})
 }
 
@@ -75,6 +76,7 @@ func TestMaxUnavailableWithFollowersThatLag(t *testing.T) {
 		{"two have for long, and go in turn", f.Replicated, f.Given{leads, newImage, lags("w-0", time.Minute), lags("w-2", time.Minute)}, "w-2 goes, w-1 waits, w-0 waits"},
 		{"but not beside one that is down", f.Replicated, f.Given{leads, newImage, lags("w-0", time.Minute), f.Remove(f.Pod, "w-2")}, "w-2 goes, w-1 waits, w-0 waits"},
 		{"nor beside a surplus member that is down", f.Members, f.Given{members("Joined", "Joined", "Joined"), f.Edit(two + f.NewImage), f.Unready("w-2")}, "w-1 waits, w-0 waits, w-2 goes"},
+		{"even if that had only been added", f.Members, f.Given{members("Joined", "Joined", "Added"), f.Edit(two + f.NewImage), f.Unready("w-2")}, "w-1 waits, w-0 waits, w-2 goes"},
 	})
 }
 
@@ -84,6 +86,17 @@ func members(phases ...string) f.Step {
 		list += `{name: w-` + string(rune('0'+i)) + `, phase: ` + phase + `, since: "2029-01-01T00:00:00Z"},`
 	}
 	return f.Status(`members: [` + list + `]`)
+}
+
+func TestAMemberThatAJoinWaitsForNeedsNoCanary(t *testing.T) {
+	const spec = one + f.Members + f.Canary
+	down := f.Given{members("Joined", "Joining"), f.Edit(two + f.NewImage + f.NewSidecarImage), second, f.Unready("w-0")}
+	rows := []row{
+		{"it has just failed", spec, down, "w-1 goes, w-0 waits"},
+		{"it stays down", spec, append(down[:4:4], minute), "w-1 goes, w-0 goes"},
+	}
+	check[admit.RevisionWorks](t, rows)
+	check[admit.Canary](t, rows)
 }
 
 func TestDataFits(t *testing.T) {
@@ -115,6 +128,7 @@ func TestOneMemberAtATime(t *testing.T) {
 		{"a successor joins first", f.Members, f.Given{all, f.Edit(`offlineInstances: [w-1]`)}, "w-3 waits (ChangingMembers), w-1 waits"},
 		{"unless the old one is broken", f.Members, f.Given{all, f.Edit(`offlineInstances: [w-1]`), f.Unready("w-1")}, "w-3 waits (ChangingMembers), w-1 goes"},
 		{"scaling to zero", two + f.Members, f.Given{members("Joined", "Joined"), f.Edit(`replicas: 0`)}, "w-1 goes, w-0 goes"},
+		{"no restart beside one that has left, and still has its pod", two + f.Members, f.Given{members("Joined", "Left"), f.Edit(one + f.NewImage)}, "w-0 waits, w-1 goes"},
 		{"no restart beside a leave", two + f.Members, f.Given{members("Joined", "Leaving"), f.Edit(one + f.NewImage)}, "w-0 waits, w-1 goes"},
 	})
 }
@@ -135,6 +149,7 @@ func TestWindow(t *testing.T) {
 		{"new content", closed + f.Password, f.Given{f.ChangeSecret, minute}, held},
 		{"content that the database already has", closed + prepared, f.Given{f.ChangeSecret, minute, released}, "w-0 goes"},
 		{"what has begun", closed, f.Given{newImage, f.Drain("w-0")}, "w-0 goes"},
+		{"a sidecar's restart does not begin it", closed, f.Given{f.Restart("w-0", "side", "side:2"), f.Edit(f.NewArgs)}, held},
 		{"a repair", closed, f.Given{newImage, f.Unready("w-0")}, "w-0 goes"},
 		{"what interrupts nothing", closed, f.Given{newSidecar}, "w-0 goes"},
 		{"a request", closed, f.Given{f.Edit(`restarts: [{at: ` + start + `}]`)}, "w-0 goes"},

@@ -19,7 +19,18 @@ func couldBreak(c diff.Change) bool {
 // is, and a revision that has not shown that it works would end that hope. One that was broken before is what it is meant to cure.
 func needsEvidence(s *observe.State, c diff.Change) bool {
 	pod := c.Instance.Pod
-	return !c.Urgent && (couldBreak(c) || c.Revises && c.Restarts() && !pod.Healthy && pod.UnreadySince().After(s.RevisionTime()))
+	return !c.Urgent && (couldBreak(c) || c.Revises && c.Restarts() && !pod.Healthy && pod.UnreadySince().After(s.RevisionTime()) && !holdsUpJoin(s, pod))
+}
+
+// holdsUpJoin is true of a member that has been down for long while none serves. The instance that would try the revision cannot join until one does.
+func holdsUpJoin(s *observe.State, pod *observe.Pod) bool {
+	for each := range s.Instances {
+		if each.Pod != nil && each.Pod.Serving {
+			return false
+		}
+	}
+	return slices.ContainsFunc(s.Wanted, func(each *observe.InstanceState) bool { return each.Pod == nil && !s.IsFullMember(each.Name) }) &&
+		s.Clock.Reached(pod.UnreadySince().Add(observe.ElectionTimeout))
 }
 
 // RevisionWorks lets at most rollout.maxUnavailable instances run a revision that has yet to work in them.

@@ -36,7 +36,7 @@ func (g *Window) Check(s *observe.State, c diff.Change) Verdict {
 // planned is true of an update that takes a working pod out of service, and is no repair, request or renewal that is overdue.
 func planned(s *observe.State, c diff.Change) bool {
 	pod := c.Instance.Pod
-	if !c.Updates() || !c.NeedsDrain() || c.Urgent || pod.Draining() || pod.Restarting() || pod.Lagging() {
+	if !c.Updates() || !c.NeedsDrain() || c.Urgent || pod.Draining() || pod.Lagging() {
 		return false
 	}
 	handingOver := s.Leads(pod) && pod.Role.Record.Switchover != nil && pod.Role.Record.Switchover.Failure == nil

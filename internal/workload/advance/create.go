@@ -66,7 +66,7 @@ func createPod(s *observe.State, of *observe.InstanceState, template *render.Tem
 func missingClaims(s *observe.State, op *Operation) (steps []plan.Step) {
 	for _, volume := range op.Target.Volumes {
 		if _, exists := s.Claim(op.Instance.Name, volume.Name); !exists {
-			steps = append(steps, plan.Step{Verb: plan.Create, Object: render.Claim(s.Workload, volume, op.Instance.As(op.Target))})
+			steps = append(steps, plan.Step{Verb: plan.Create, Object: replication.NewClaim(s, volume, op.Instance.As(op.Target))})
 		}
 	}
 	return steps
@@ -101,7 +101,7 @@ func restoreClaims(s *observe.State, of *observe.InstanceState) (out plan.Output
 		} else if finding := replication.StartOn(s, of); finding != nil {
 			out.Findings = append(out.Findings, *finding)
 		} else {
-			out.Do(plan.Step{Verb: plan.Create, Object: render.Claim(s.Workload, volume, of.Pod.Instance)})
+			out.Do(plan.Step{Verb: plan.Create, Object: replication.NewClaim(s, volume, of.Pod.Instance)})
 		}
 	}
 	return out

@@ -85,8 +85,12 @@ func LabelLeaderForBudget(s *observe.State, op *Operation) (plan.Output, bool) {
 		moved := pod.DeepCopy()
 		moved.Labels[v1alpha1.LabelBudgeted] = render.BudgetedAsLeader
 		return ifAny(append(release(s, pod), plan.Step{Verb: plan.Patch, Base: pod.Pod, Object: moved})...)
+	case s.Leads(pod) && pod.Role.Record.Switchover.Attempting():
+		// Stepping down may make it unready before the probe shows that it has.
 	case !pod.Serving:
 		return ifAny(relabel(pod, v1alpha1.LabelBudgeted, false))
+	case s.SpecInvalid() && s.Budget != nil && s.Budget.Annotations[render.AnnotationWithout] != "":
+		// The Workload's budget cannot follow, and would allow one eviction too many.
 	case !s.BudgetPending && (s.Budget == nil || s.Budget.Status.ObservedGeneration >= s.Budget.Generation):
 		return ifAny(relabel(pod, v1alpha1.LabelBudgeted, true))
 	}

@@ -30,7 +30,9 @@ func Switchover(s *observe.State, op *Operation) (plan.Output, bool) {
 		return skip()
 	}
 	request := replication.Asked(s)
-	if request.Why == "" && handsOver(s, op) {
+	// The rebuild of the instance that a request names may be waiting for the leader's change.
+	to := s.WantedInstance(request.To)
+	if (request.Why == "" || to != nil && to.Rebuild && op.Allowed()) && handsOver(s, op) {
 		request = replication.Request{Why: op.Why(), Waits: !op.Allowed()}
 	}
 	out := replication.Switchover(s, request)

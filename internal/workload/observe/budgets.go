@@ -51,8 +51,12 @@ func findBudgets(s *State) {
 	}
 	needed := render.PodsNeeded(s.Workload.Spec.Pod.DisruptionBudget, len(s.Wanted))
 	// Until they have left, surplus members count toward the quorum.
-	if members := s.FullMembers(); members > len(s.Wanted) && len(s.Wanted) > 0 {
+	if members := s.ListedMembers(); members > len(s.Wanted) && len(s.Wanted) > 0 {
 		needed = max(needed, min(render.PodsNeeded(s.Workload.Spec.Pod.DisruptionBudget, members), members-1))
+		render.Need(s.WantedBudget, needed)
+	}
+	if left := s.leftButServing(); left > 0 {
+		needed += left
 		render.Need(s.WantedBudget, needed)
 	}
 	if leader := s.Replication.Leading; s.ProtectsAsLeader(leader) && leader.BudgetedAsLeader {

@@ -32,8 +32,8 @@ func (s *State) IsFullMember(name string) bool {
 	return !s.HasMembers() || phase == v1alpha1.MemberJoined || phase == v1alpha1.MemberFounding
 }
 
-// FullMembers counts those that the database relies on, even one that is about to leave.
-func (s *State) FullMembers() (count int) {
+// ListedMembers counts those that the database may rely on: from before their join runs, until their leave has succeeded.
+func (s *State) ListedMembers() (count int) {
 	for _, m := range s.Workload.Status.Members {
 		if s.counts(m) {
 			count++
@@ -43,10 +43,20 @@ func (s *State) FullMembers() (count int) {
 }
 
 func (s *State) counts(m v1alpha1.Member) bool {
-	return s.HasMembers() && (s.IsFullMember(m.Name) || m.Phase == v1alpha1.MemberLeaving)
+	return s.HasMembers() && m.Phase != v1alpha1.MemberLeft
 }
 
-// SurplusMembersDown counts those of FullMembers that are not wanted, and do not serve.
+// leftButServing counts the surplus pods that a budget takes for healthy, though the database has let go of them.
+func (s *State) leftButServing() (count int) {
+	for _, each := range s.Surplus {
+		if each.Pod.Serving && s.Member(each.Name).Phase == v1alpha1.MemberLeft {
+			count++
+		}
+	}
+	return count
+}
+
+// SurplusMembersDown counts those of ListedMembers that are not wanted, and do not serve.
 func (s *State) SurplusMembersDown() (count int) {
 	for _, m := range s.Workload.Status.Members {
 		if pod := s.PodOf[m.Name]; s.counts(m) && s.WantedInstance(m.Name) == nil && (pod == nil || !pod.Serving) {

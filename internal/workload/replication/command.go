@@ -32,7 +32,7 @@ func Runner(s *observe.State, about string) *observe.Pod {
 		}
 		return nil
 	}
-	for _, each := range s.Wanted {
+	for each := range s.Instances {
 		if each.Pod != nil && each.Pod.Serving && each.Name != about && s.IsFullMember(each.Name) {
 			return each.Pod
 		}

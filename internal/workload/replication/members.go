@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/util/sets"
 	"k8s.io/utils/ptr"
 
 	"github.com/podstead/podstead/api/v1alpha1"
@@ -45,15 +46,17 @@ func inPhase(s *observe.State, name string, phase v1alpha1.MemberPhase) []v1alph
 	return []v1alpha1.Member{{Name: name, Phase: phase, Since: metav1.NewTime(s.Now).Rfc3339Copy()}}
 }
 
-// firstMembers takes the instances that have a pod or data for members, as after an adoption or a restore.
+// firstMembers takes the instances that have a pod or data for members, wanted or not, as after an adoption or a restore.
 func firstMembers(s *observe.State) (members []v1alpha1.Member) {
-	for each := range s.Instances {
-		if (each.Pod != nil || len(s.ClaimsOf[each.Name]) > 0) && !s.HasLeft(each.Name) {
-			phase := v1alpha1.MemberJoined
-			if s.ClaimsSay(each.Name, record.MemberAdded) {
-				phase = v1alpha1.MemberAdded
-			}
-			members = append(members, inPhase(s, each.Name, phase)...)
+	for _, name := range sets.List(sets.KeySet(s.PodOf).Union(sets.KeySet(s.ClaimsOf))) {
+		switch left := s.HasLeft(name); {
+		case left && s.PodOf[name] == nil:
+		case left:
+			members = append(members, inPhase(s, name, v1alpha1.MemberLeft)...)
+		case s.ClaimsSay(name, record.MemberAdded):
+			members = append(members, inPhase(s, name, v1alpha1.MemberAdded)...)
+		default:
+			members = append(members, inPhase(s, name, v1alpha1.MemberJoined)...)
 		}
 	}
 	if len(members) > 0 || slices.ContainsFunc(s.Wanted, func(each *observe.InstanceState) bool { return s.HasLeft(each.Name) }) {
@@ -119,7 +122,7 @@ func NextToLeave(s *observe.State) string {
 func nextChange(s *observe.State) []v1alpha1.Member {
 	members := s.Workload.Status.Members
 	if next := NextToLeave(s); next != "" {
-		return inPhase(s, next, v1alpha1.MemberLeaving)
+		return beginLeaving(s, next)
 	}
 	joining := slices.ContainsFunc(members, func(m v1alpha1.Member) bool { return m.Phase == v1alpha1.MemberJoining })
 	if next := NextToJoin(s); next != nil && !joining && Changing(s, "").Name == "" {
@@ -128,13 +131,22 @@ func nextChange(s *observe.State) []v1alpha1.Member {
 	return nil
 }
 
+// beginLeaving waits until the command has somewhere to run. One that is leaving gets no pod, and the database may yet need it.
+func beginLeaving(s *observe.State, name string) []v1alpha1.Member {
+	// A command's result is filed under the second in which its phase began, so no two joins or leaves may share one.
+	if len(s.Replication.Leave) > 0 && Runner(s, name) == nil || !s.Clock.Reached(s.Member(name).Since.Add(plan.TimestampPrecision)) {
+		return nil
+	}
+	return inPhase(s, name, v1alpha1.MemberLeaving)
+}
+
 // Leave is for an instance whose removal is allowed. It is done once the database has let go of it.
 func Leave(s *observe.State, name string) (out plan.Output, done bool) {
 	switch m := s.Member(name); {
 	case m.Phase == v1alpha1.MemberLeaving:
 		out.Add(memberCommand(s, m, "leave", s.Replication.Leave).start)
 	case MustLeave(s, name):
-		out.Members = inPhase(s, name, v1alpha1.MemberLeaving)
+		out.Members = beginLeaving(s, name)
 	default:
 		return out, true
 	}
@@ -158,7 +170,10 @@ func advanceMember(s *observe.State, m v1alpha1.Member) (out plan.Output) {
 	case v1alpha1.MemberJoining:
 		if of != nil {
 			run := memberCommand(s, m, "join", s.Replication.Join)
-			out = run.output(s, v1alpha1.MemberAdded, "is joining the database", "gets no pod yet")
+			// Claims that it already has must say that it is a learner before the status does.
+			out = annotateClaims(s, m.Name, record.MemberAdded, len(s.Replication.Joined) > 0)
+			run.done = run.done && len(out.Tasks) == 0
+			out.Append(run.output(s, v1alpha1.MemberAdded, "is joining the database", "gets no pod yet"))
 			if Changing(s, m.Name).Name == "" {
 				out.Add(run.start)
 			}
@@ -186,8 +201,12 @@ func advanceMember(s *observe.State, m v1alpha1.Member) (out plan.Output) {
 
 func leaving(s *observe.State, m v1alpha1.Member) (out plan.Output) {
 	run := memberCommand(s, m, "leave", s.Replication.Leave)
-	leads := len(s.Replication.Switchover) > 0 && s.Leads(s.PodOf[m.Name]) && s.CurrentLeader() != nil
+	elected := s.Leads(s.PodOf[m.Name]) && s.CurrentLeader() != nil
+	leads := elected && len(s.Replication.Switchover) > 0
 	switch {
+	case (leads || elected && run.start != nil) && len(s.Candidates()) == 0:
+		// It needs a follower, which may be unable to join while this one is leaving.
+		return plan.Output{Members: inPhase(s, m.Name, v1alpha1.MemberJoined)}
 	case MustLeave(s, m.Name):
 	case leads || len(s.Wanted) == 0 && !run.done:
 		// The user has taken it back, and the database has not let go.
@@ -203,19 +222,6 @@ func leaving(s *observe.State, m v1alpha1.Member) (out plan.Output) {
 	out.Append(run.output(s, v1alpha1.MemberLeft, "is leaving the database", "is not removed"))
 	if !s.PodOf[m.Name].Live() || !MustLeave(s, m.Name) {
 		out.Add(run.start)
-	}
-	return out
-}
-
-func annotateClaims(s *observe.State, name, annotation string, set bool) (out plan.Output) {
-	for _, claim := range s.ClaimsOf[name] {
-		if set != (claim.Annotations[annotation] != "") && claim.DeletionTimestamp == nil {
-			changed := claim.DeepCopy()
-			if metav1.SetMetaDataAnnotation(&changed.ObjectMeta, annotation, "true"); !set {
-				delete(changed.Annotations, annotation)
-			}
-			out.Do(plan.Step{Verb: plan.Patch, Base: claim.PersistentVolumeClaim, Object: changed})
-		}
 	}
 	return out
 }

@@ -35,8 +35,8 @@ func Rebuilds(s *observe.State) (out plan.Output) {
 	return out
 }
 
-// onlyItCanLead is true of an instance that is to be rebuilt, if no other could lead. Without a pod on its old claims, none ever would.
-func onlyItCanLead(s *observe.State, of *observe.InstanceState) bool {
+// OnlyItCanLead is true of an instance that is to be rebuilt, if no other could lead. Without a pod on its old claims, none ever would.
+func OnlyItCanLead(s *observe.State, of *observe.InstanceState) bool {
 	claims := s.ClaimsOf[of.Name]
 	if s.Replication.Leading != nil || len(claims) == 0 || slices.ContainsFunc(claims, func(c observe.Claim) bool { return c.DeletionTimestamp != nil }) {
 		return false
@@ -54,20 +54,28 @@ func StartOn(s *observe.State, of *observe.InstanceState) *plan.Finding {
 	next := fmt.Sprintf("run `podstead rebuild %s %s`", s.Workload.Name, of.Name)
 	othersHaveData := func(each *observe.InstanceState) bool { return len(s.ClaimsOf[each.Name]) > 0 }
 	switch lost := s.LostData(of); {
-	case of.Rebuild && !onlyItCanLead(s, of):
+	case of.Rebuild && !OnlyItCanLead(s, of):
 		return new(plan.Findingf(plan.Working, v1alpha1.ReasonRebuilding, "%s is being rebuilt", of.Name))
 	case s.HasMembers() && s.HasLeft(of.Name):
 		if s.Replication.Leader == nil {
 			next = "delete its claims"
 		}
-		return new(plan.Findingf(plan.Stalled, v1alpha1.ReasonNeedsRebuild, "%s has left the database, which would not take its old data back; to start it empty, %s", of.Name, next))
+		return new(plan.Findingf(needsRebuild(s), v1alpha1.ReasonNeedsRebuild, "%s has left the database, which would not take its old data back; to start it empty, %s", of.Name, next))
 	case lost && s.Replication.Leader != nil && of.Name == s.LastLeader() && slices.ContainsFunc(s.Wanted, othersHaveData):
 		return new(plan.Findingf(plan.Waiting, v1alpha1.ReasonNoLeader, "%s led, and has lost its claims; it gets no pod until another instance leads, or they would copy its emptiness", of.Name))
 	case lost && s.Member(of.Name).Phase == v1alpha1.MemberJoined:
 		if s.Replication.Leader == nil {
 			next = "take it offline, and then online again"
 		}
-		return new(plan.Findingf(plan.Stalled, v1alpha1.ReasonNeedsRebuild, "%s is a member of the database, but has lost its claims; to start it empty, %s", of.Name, next))
+		return new(plan.Findingf(needsRebuild(s), v1alpha1.ReasonNeedsRebuild, "%s is a member of the database, but has lost its claims; to start it empty, %s", of.Name, next))
 	}
 	return nil
+}
+
+// needsRebuild leaves Stalled to SurplusNeeded, since no rebuild works without a leader.
+func needsRebuild(s *observe.State) plan.Severity {
+	if neededSurplus(s) != "" {
+		return plan.Waiting
+	}
+	return plan.Stalled
 }

@@ -10,13 +10,13 @@ import (
 	"github.com/podstead/podstead/internal/workload/plan"
 )
 
-// DataIsElsewhere is true of an instance that is not wanted, once its claims cannot hold the only copy of the latest data.
-// With no instances left, the database is only stopped.
+// DataIsElsewhere is true of an instance that was scaled away, once its claims cannot hold the only copy of the latest data.
+// With no instances left, the database is only stopped, and its members keep their claims when they are wanted again.
 func DataIsElsewhere(s *observe.State, name string) bool {
 	switch {
 	case s.Workload.Spec.Replication == nil:
 		return true
-	case len(s.Wanted) == 0 || MustLeave(s, name):
+	case len(s.Wanted) == 0 || mayBeMember(s, name):
 		return false
 	case s.Replication.Leader == nil:
 		return true
@@ -25,12 +25,26 @@ func DataIsElsewhere(s *observe.State, name string) bool {
 	return leader != nil && leader.Name != name
 }
 
+// mayBeMember is true of any instance until a lost list has been made again.
+func mayBeMember(s *observe.State, name string) bool {
+	phase := s.Member(name).Phase
+	return phase != "" && phase != v1alpha1.MemberLeft || s.HasMembers() && len(s.Workload.Status.Members) == 0
+}
+
 // SurplusNeeded names an instance that is not wanted and has no pod, if the others may be unable to elect a leader without it.
 func SurplusNeeded(s *observe.State) (out plan.Output) {
+	if name := neededSurplus(s); name != "" {
+		out.Report(plan.Stalled, v1alpha1.ReasonNoLeader, "no instance leads, and the database may need %s, which is no longer wanted and has no pod; "+
+			"raise replicas or take it out of offlineInstances, and remove it again once there is a leader", name)
+	}
+	return out
+}
+
+func neededSurplus(s *observe.State) string {
 	r := &s.Replication
 	serves := func(each *observe.InstanceState) bool { return each.Pod != nil && each.Pod.Serving }
 	if s.Workload.Spec.Replication == nil || len(s.Wanted) == 0 || r.Leading != nil || r.Leader == nil && slices.ContainsFunc(s.Wanted, serves) {
-		return out
+		return ""
 	}
 	var since time.Time
 	for _, pod := range s.PodOf {
@@ -40,10 +54,8 @@ func SurplusNeeded(s *observe.State) (out plan.Output) {
 	}
 	for _, name := range slices.Sorted(maps.Keys(s.ClaimsOf)) {
 		if s.WantedInstance(name) == nil && s.PodOf[name] == nil && (MustLeave(s, name) || name == s.LastLeader()) && s.Clock.Waited(since, observe.ElectionTimeout) {
-			out.Report(plan.Stalled, v1alpha1.ReasonNoLeader, "no instance leads, and the database may need %s, which is no longer wanted and has no pod; "+
-				"raise replicas or take it out of offlineInstances, and remove it again once there is a leader", name)
-			break
+			return name
 		}
 	}
-	return out
+	return ""
 }

@@ -2,13 +2,11 @@ package rollout
 
 import (
 	"slices"
-	"strings"
 	"testing"
 	"time"
 
 	corev1 "k8s.io/api/core/v1"
 	discoveryv1 "k8s.io/api/discovery/v1"
-	"k8s.io/apimachinery/pkg/api/meta"
 
 	"github.com/podstead/podstead/api/v1alpha1"
 	"github.com/podstead/podstead/internal/workload/observe"
@@ -41,33 +39,15 @@ func TestAScaledAwayClaimGoesOnlyOnceItsDataIsElsewhere(t *testing.T) {
 		given   f.Given
 		deleted bool
 	}{
-		"another leads":  {f.Replicated, f.Given{f.Leads("w-0"), f.Edit(`replicas: 2`)}, true},
-		"nobody does":    {f.Replicated, f.Given{f.Leads("w-2"), f.Edit(`replicas: 2`)}, false},
-		"scaled to zero": {f.Members, f.Given{f.Edit(`replicas: 0`)}, false},
-		"no replication": {``, f.Given{f.Edit(`replicas: 0`)}, true},
+		"another leads":             {f.Replicated, f.Given{f.Leads("w-0"), f.Edit(`replicas: 2`)}, true},
+		"nobody does":               {f.Replicated, f.Given{f.Leads("w-2"), f.Edit(`replicas: 2`)}, false},
+		"scaled to zero":            {f.Members, f.Given{f.Edit(`replicas: 0`)}, false},
+		"a member is wanted again":  {f.Members, f.Given{threeMembers}, false},
+		"the members are not known": {f.Members, f.Given{f.Edit(`replicas: 2`)}, false},
+		"no replication":            {``, f.Given{f.Edit(`replicas: 0`)}, true},
 	} {
 		if got := written(Decide(f.Snapshot(t, deleting+c.spec, slices.Concat(c.given, gone))), plan.Delete, "data-w-2") != nil; got != c.deleted {
 			t.Errorf("%s: deleted is %t", name, got)
-		}
-	}
-}
-
-func TestTheStatusNamesASurplusInstanceThatTheOthersMayNeed(t *testing.T) {
-	given := f.Given{f.Leads("w-2"), threeMembers, f.Edit(`replicas: 1`), f.Remove(f.Pod, "w-1"), f.Remove(f.Pod, "w-2")}
-	stalled := meta.FindStatusCondition(Decide(f.Snapshot(t, withMembers, given)).Status(nil).Conditions, v1alpha1.ConditionStalled)
-	if stalled.Reason != v1alpha1.ReasonNoLeader || !strings.Contains(stalled.Message, "may need w-1") || !strings.Contains(stalled.Message, "raise replicas") {
-		t.Errorf("the condition is %+v", stalled)
-	}
-}
-
-func TestTheBudgetCountsMembersThatHaveYetToLeave(t *testing.T) {
-	for _, c := range []struct {
-		budget, replicas string
-		needed           int
-	}{{"maxUnavailable: 1", "1", 2}, {"maxUnavailable: 0", "2", 2}, {"minAvailable: 1", "2", 1}, {`minAvailable: "51%"`, "1", 2}} {
-		s := f.State(t, f.Members+`pod: {disruptionBudget: {`+c.budget+`}},`, f.Given{threeMembers, f.Edit(`replicas: ` + c.replicas)})
-		if got := s.WantedBudget.Spec; got.MaxUnavailable != nil || got.MinAvailable.IntValue() != c.needed {
-			t.Errorf("%s, from 3 replicas to %s, gives %v", c.budget, c.replicas, got)
 		}
 	}
 }
@@ -93,6 +73,44 @@ func TestASwitchoverStaysOnRecordUntilAnotherLeads(t *testing.T) {
 	}
 }
 
+func TestAnUnreadyLeaderKeepsItsBudgetOnlyInASwitchover(t *testing.T) {
+	unready := f.Given{f.Leads("w-0"), f.Label("w-0", v1alpha1.LabelBudgeted, render.BudgetedAsLeader), f.Unready("w-0")}
+	for name, c := range map[string]struct {
+		given f.Given
+		moved bool
+	}{"at rest": {unready, true}, "in a switchover": {append(slices.Clone(unready), f.HandsOver("w-0", "w-1")), false}} {
+		pod := written(Decide(f.Snapshot(t, f.Replicated, c.given)), plan.Patch, "w-0")
+		if got := pod != nil && pod.GetLabels()[v1alpha1.LabelBudgeted] != render.BudgetedAsLeader; got != c.moved {
+			t.Errorf("%s: moved is %t", name, got)
+		}
+	}
+}
+
+func TestAnOldLeaderJoinsOnlyABudgetThatCountsIt(t *testing.T) {
+	invalid := f.Given{f.Leads("w-1"), f.Label("w-0", v1alpha1.LabelBudgeted, render.BudgetedAsLeader), f.Edit(`memory: "0"`)}
+	for without, moved := range map[string]bool{"": true, "w-0": false} {
+		given := append(slices.Clone(invalid), f.Patch(f.PDB, "w", `metadata: {annotations: {podstead.dev/without: "`+without+`"}}`))
+		pod := written(Decide(f.Snapshot(t, f.Replicated+f.Budget, given)), plan.Patch, "w-0")
+		if got := pod != nil && pod.GetLabels()[v1alpha1.LabelBudgeted] == "true"; got != moved {
+			t.Errorf("with a budget that leaves out %q, moved is %t", without, got)
+		}
+	}
+}
+
+func TestARequestForAnInstanceThatIsRebuiltDoesNotHoldUpARollout(t *testing.T) {
+	const at = `at: "2029-12-31T23:59:00Z"`
+	for name, c := range map[string]struct {
+		given  f.Given
+		begins bool
+	}{"the leader is to be updated": {f.Given{f.Edit(f.NewImage), f.Recreate("w-2"), f.After(time.Minute)}, true}, "it is not": {nil, false}} {
+		given := append(c.given, f.Leads("w-0"), f.Edit(`rebuilds: [{`+at+`, instance: w-1}], switchovers: [{`+at+`, to: w-1}]`))
+		pod, _ := written(Decide(f.Snapshot(t, f.Replicated, given)), plan.Patch, "w-0").(*corev1.Pod)
+		if got := pod != nil && record.RoleOf(pod).Switchover.Attempting(); got != c.begins {
+			t.Errorf("%s: begins is %t", name, got)
+		}
+	}
+}
+
 func TestARequestIsNotMetByALeaderThatGetsItsLabelBack(t *testing.T) {
 	given := f.Given{f.Leads("w-0"), f.Edit(`switchovers: [{at: "2029-12-31T23:00:00Z"}]`)}
 	if request := replication.Asked(f.State(t, f.Replicated, given)); request.Why != "" {
@@ -108,27 +126,6 @@ func TestASurplusLeaderThatIsUnreadyHandsOver(t *testing.T) {
 	pod, _ := written(Decide(f.Snapshot(t, withMembers, given)), plan.Patch, "w-2").(*corev1.Pod)
 	if pod == nil || !record.RoleOf(pod).Switchover.Attempting() {
 		t.Error("no switchover begins")
-	}
-}
-
-func TestMembersAfterAnUncertainStep(t *testing.T) {
-	for name, c := range map[string]struct {
-		given f.Given
-		want  v1alpha1.MemberPhase
-	}{
-		"a learner whose status is lost": {f.Given{f.Patch(f.Claim, "data-w-2", `metadata: {annotations: {podstead.dev/member-added: "true"}}`)}, v1alpha1.MemberAdded},
-		"a voter whose status is lost":   {nil, v1alpha1.MemberJoined},
-		"a leave that seemed to fail, and was taken back": {f.Given{f.Status(`members: [{name: w-0, phase: Joined}, {name: w-1, phase: Joined},
-			{name: w-2, phase: Leaving, failure: {count: 1, at: "2029-01-01T00:00:00Z"}}]`)}, v1alpha1.MemberJoining},
-	} {
-		members := Decide(f.Snapshot(t, withMembers, append(c.given, f.Leads("w-0")))).Status(nil).Members
-		if len(members) != 3 || members[2].Phase != c.want {
-			t.Errorf("%s: the members are %v", name, members)
-		}
-	}
-	added := f.Status(`members: [{name: w-0, phase: Joined}, {name: w-1, phase: Joined}, {name: w-2, phase: Added}]`)
-	if claim := written(Decide(f.Snapshot(t, withMembers, f.Given{f.Leads("w-0"), added})), plan.Patch, "data-w-2"); claim == nil || claim.GetAnnotations()[record.MemberAdded] == "" {
-		t.Error("a learner's claim is not annotated")
 	}
 }
 

@@ -57,9 +57,13 @@ func (r *Report) findFailures(s *observe.State) {
 
 // findOutage prefers a cause that has a reason of its own. Others get the given one.
 func (r *Report) findOutage(s *observe.State, reason string) {
-	var other *plan.Note
+	var other, lostNode *plan.Note
 	for each := range s.DirtyOrSurplus {
-		switch cause := diagnose.OutsideCause(s, each.Pod); {
+		cause := diagnose.OutsideCause(s, each.Pod)
+		if cause != nil && cause.Reason == v1alpha1.ReasonNodeLost {
+			setOnce(&lostNode, cause.Reason, "%s %s", each.Name, cause.Message)
+		}
+		switch {
 		case cause == nil:
 		case cause.Reason == "":
 			setOnce(&other, reason, "%s %s", each.Name, cause.Message)
@@ -71,4 +75,8 @@ func (r *Report) findOutage(s *observe.State, reason string) {
 		}
 	}
 	r.outage = cmp.Or(r.outage, other)
+	// Stalled takes the place of every other message, and a lost node may be what keeps its advice from working.
+	if stalled := r.first[plan.Stalled]; stalled != nil && lostNode != nil && stalled.Reason != v1alpha1.ReasonNodeLost {
+		r.first[plan.Stalled] = plan.Notef(stalled.Reason, "%s. Also, %s", stalled.Message, lostNode.Message)
+	}
 }

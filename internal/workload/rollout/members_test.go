@@ -1,0 +1,115 @@
+package rollout
+
+import (
+	"fmt"
+	"strings"
+	"testing"
+
+	"k8s.io/apimachinery/pkg/api/meta"
+
+	"github.com/podstead/podstead/api/v1alpha1"
+	"github.com/podstead/podstead/internal/workload/plan"
+	"github.com/podstead/podstead/internal/workload/record"
+	f "github.com/podstead/podstead/test/framework/fixture"
+)
+
+func inPhases(phases ...string) f.Step {
+	list := ""
+	for i, phase := range phases {
+		list += fmt.Sprintf("{name: w-%d, phase: %s},", i, phase)
+	}
+	return f.Status(`members: [` + list + `]`)
+}
+
+func annotated(claim, annotation, value string) f.Step {
+	return f.Patch(f.Claim, claim, fmt.Sprintf(`metadata: {annotations: {%s: %q}}`, annotation, value))
+}
+
+func TestWhatAStalledDatabaseAsksFor(t *testing.T) {
+	left := f.Given{f.Remove(f.Pod, "w-0"), annotated("data-w-0", record.MemberLeft, "true")}
+	for name, c := range map[string]struct {
+		given        f.Given
+		reason, text string
+	}{
+		"a surplus instance that the others may need": {
+			f.Given{f.Leads("w-2"), threeMembers, f.Edit(`replicas: 1`), f.Remove(f.Pod, "w-1"), f.Remove(f.Pod, "w-2")}, v1alpha1.ReasonNoLeader, "may need w-1",
+		},
+		"that before a rebuild, which needs a leader": {
+			append(f.Given{f.Leads("w-2"), threeMembers, f.Edit(`replicas: 1`), f.Remove(f.Pod, "w-1"), f.Remove(f.Pod, "w-2")}, left...), v1alpha1.ReasonNoLeader, "raise replicas",
+		},
+		"a lost node beside a rebuild": {
+			append(f.Given{f.Leads("w-2"), threeMembers, f.OnNode("w-1", ``), f.LoseNode("w-1")}, left...), v1alpha1.ReasonNeedsRebuild, "Also, w-1 is on node node-of-w-1",
+		},
+	} {
+		stalled := meta.FindStatusCondition(Decide(f.Snapshot(t, withMembers, c.given)).Status(nil).Conditions, v1alpha1.ConditionStalled)
+		if stalled.Reason != c.reason || !strings.Contains(stalled.Message, c.text) {
+			t.Errorf("%s: the condition is %+v", name, stalled)
+		}
+	}
+}
+
+func TestTheBudgetCountsMembersThatHaveYetToLeave(t *testing.T) {
+	for _, c := range []struct {
+		budget, replicas, last string
+		needed                 int
+	}{
+		{"maxUnavailable: 1", "1", "Joined", 2}, {"maxUnavailable: 0", "2", "Joined", 2}, {"minAvailable: 1", "2", "Joined", 1}, {`minAvailable: "51%"`, "1", "Joined", 2},
+		{"maxUnavailable: 1", "2", "Added", 2}, {"minAvailable: 1", "2", "Left", 2},
+	} {
+		s := f.State(t, f.Members+`pod: {disruptionBudget: {`+c.budget+`}},`, f.Given{inPhases("Joined", "Joined", c.last), f.Edit(`replicas: ` + c.replicas)})
+		if got := s.WantedBudget.Spec; got.MaxUnavailable != nil || got.MinAvailable.IntValue() != c.needed {
+			t.Errorf("%s, from 3 replicas to %s with the last %s, gives %v", c.budget, c.replicas, c.last, got)
+		}
+	}
+}
+
+func TestAMembersNextPhase(t *testing.T) {
+	surplus := f.Given{threeMembers, f.Edit(`replicas: 2`), annotated("data-w-2", v1alpha1.Prefix+"idle", "retained")}
+	then := func(more ...f.Step) f.Given { return append(surplus[:3:3], more...) }
+	for name, c := range map[string]struct {
+		spec  string
+		given f.Given
+		want  v1alpha1.MemberPhase
+	}{
+		"a learner whose status is lost":         {withMembers, f.Given{annotated("data-w-2", record.MemberAdded, "true")}, v1alpha1.MemberAdded},
+		"a voter whose status is lost":           {withMembers, nil, v1alpha1.MemberJoined},
+		"one that is not wanted, and has no pod": {withMembers, f.Given{f.Edit(`replicas: 2`), f.Remove(f.Pod, "w-2")}, v1alpha1.MemberJoined},
+		"one that has left, and still has a pod": {withMembers, f.Given{annotated("data-w-2", record.MemberLeft, "true")}, v1alpha1.MemberLeft},
+		"a leave that seemed to fail, and was taken back": {withMembers, f.Given{f.Leads("w-0"), f.Status(`members: [{name: w-0, phase: Joined}, {name: w-1, phase: Joined},
+			{name: w-2, phase: Leaving, failure: {count: 1, at: "2029-01-01T00:00:00Z"}}]`)}, v1alpha1.MemberJoining},
+
+		"leave can run": {f.Members, surplus, v1alpha1.MemberLeaving},
+		"it cannot":     {f.Members, then(f.Unready("w-0"), f.Unready("w-1"), f.Unready("w-2")), v1alpha1.MemberJoined},
+		"not in the second in which it joined": {f.Members, then(f.Status(`members: [{name: w-0, phase: Joined}, {name: w-1, phase: Joined},
+			{name: w-2, phase: Joined, since: "2030-01-01T00:00:00Z"}]`)), v1alpha1.MemberJoined},
+		"no pod, and no leader":         {withMembers, then(f.Remove(f.Pod, "w-2")), v1alpha1.MemberJoined},
+		"elected as it leaves":          {withMembers, then(inPhases("Joined", "Joined", "Leaving"), f.Leads("w-2")), v1alpha1.MemberLeaving},
+		"with no follower to take over": {withMembers, then(inPhases("Joined", "Joined", "Leaving"), f.Leads("w-2"), f.Unready("w-0"), f.Unready("w-1")), v1alpha1.MemberJoined},
+	} {
+		if members := Decide(f.Snapshot(t, c.spec, c.given)).Status(nil).Members; len(members) != 3 || members[2].Phase != c.want {
+			t.Errorf("%s: the members are %v", name, members)
+		}
+	}
+}
+
+func TestALearnersClaimIsAnnotated(t *testing.T) {
+	for name, c := range map[string]struct {
+		given f.Given
+		verb  plan.Verb
+	}{
+		"one that it has":  {f.Given{inPhases("Joined", "Joined", "Added")}, plan.Patch},
+		"before it joins":  {f.Given{inPhases("Joined", "Joined", "Joining")}, plan.Patch},
+		"one that is made": {f.Given{inPhases("Joined", "Joined", "Added"), f.Remove(f.Pod, "w-2"), f.Remove(f.Claim, "data-w-2")}, plan.Create},
+	} {
+		if claim := written(Decide(f.Snapshot(t, withMembers, append(c.given, f.Leads("w-0")))), c.verb, "data-w-2"); claim == nil || claim.GetAnnotations()[record.MemberAdded] == "" {
+			t.Errorf("%s is not", name)
+		}
+	}
+}
+
+func TestASuccessorJoinsThroughTheMemberThatItReplaces(t *testing.T) {
+	given := f.Given{inPhases("Joined", "Joining"), f.Edit(`offlineInstances: [w-0]`)}
+	if written(Decide(f.Snapshot(t, f.Members+`replicas: 1,`, given)), plan.Exec, "w-0") == nil {
+		t.Error("join does not run")
+	}
+}
