@@ -77,6 +77,7 @@ var moments = map[string]moment{
 
 	"handing-over": {"replicated", editing(`{image: "db:2"}`), func(object model.Object) bool { return showing("Pod/"+object.GetName(), `"candidate":"w-`)(object) }},
 	"joining":      {"replicated", editing(`{replicas: 4}`), showing("Workload/w", `"phase":"Joining"`)},
+	"learning":     {"replicated", editing(`{replicas: 4}`), showing("Pod/w-3", `"running"`)},
 	"member-left":  {spec: "replicated", change: editing(`{replicas: 2}`)},
 	"preparing":    {"replicated", patching("Secret", "password", `{data: {key: bmV3}}`), isPreparing},
 }

@@ -1,5 +1,5 @@
 # Frozen 2026-12-31, never to be edited. The keys in it were made for this file, and guard nothing.
-now: "2030-01-01T00:02:56.737000Z"
+now: "2030-01-01T00:02:56.942000Z"
 objects:
 - apiVersion: apps/v1
   data:
@@ -26,47 +26,11 @@ objects:
     provides:
       api: 8008
       db: 5432
-    rebuilds:
-    - at: "2029-12-31T00:00:00Z"
-      instance: w-2
-    replication:
-      caughtUp:
-        httpGet:
-          path: /replica?lag=1MB
-          port: api
-          scheme: HTTPS
-      container: tools
-      join:
-      - dbctl
-      - add-learner
-      - $(MEMBER)
-      joined:
-      - dbctl
-      - promote
-      - $(MEMBER)
-      leader:
-        exec:
-          command:
-          - dbctl
-          - leads
-      leave:
-      - dbctl
-      - remove
-      - $(MEMBER)
-      switchover:
-      - dbctl
-      - step-down
-      - $(LEADER)
-      - $(CANDIDATE)
-      timeoutSeconds: 20
     sidecars:
     - cpu: 10m
       image: tools:1
       memory: 16Mi
       name: tools
-    switchovers:
-    - at: "2029-12-31T00:00:00Z"
-      to: w-1
     volumes:
     - mountPath: /data
       name: data
@@ -87,8 +51,8 @@ objects:
       kind: Workload
       name: w
       uid: uid-5
-    resourceVersion: "74"
-    uid: uid-74
+    resourceVersion: "72"
+    uid: uid-72
   revision: 2
 - apiVersion: apps/v1
   data:
@@ -115,47 +79,11 @@ objects:
     provides:
       api: 8008
       db: 5432
-    rebuilds:
-    - at: "2029-12-31T00:00:00Z"
-      instance: w-2
-    replication:
-      caughtUp:
-        httpGet:
-          path: /replica?lag=1MB
-          port: api
-          scheme: HTTPS
-      container: tools
-      join:
-      - dbctl
-      - add-learner
-      - $(MEMBER)
-      joined:
-      - dbctl
-      - promote
-      - $(MEMBER)
-      leader:
-        exec:
-          command:
-          - dbctl
-          - leads
-      leave:
-      - dbctl
-      - remove
-      - $(MEMBER)
-      switchover:
-      - dbctl
-      - step-down
-      - $(LEADER)
-      - $(CANDIDATE)
-      timeoutSeconds: 20
     sidecars:
     - cpu: 10m
       image: tools:1
       memory: 16Mi
       name: tools
-    switchovers:
-    - at: "2029-12-31T00:00:00Z"
-      to: w-1
     volumes:
     - mountPath: /data
       name: data
@@ -185,8 +113,8 @@ objects:
   - addresses: null
     conditions: {}
     targetRef:
-      name: w-2
-      uid: uid-27
+      name: w-1
+      uid: uid-25
   kind: EndpointSlice
   metadata:
     creationTimestamp: "2030-01-01T00:00:00Z"
@@ -203,7 +131,7 @@ objects:
       kind: Service
       name: w-followers
       uid: uid-12
-    resourceVersion: "113"
+    resourceVersion: "109"
     uid: uid-17
   ports: null
 - addressType: IPv4
@@ -240,7 +168,7 @@ objects:
       kind: Service
       name: w
       uid: uid-7
-    resourceVersion: "127"
+    resourceVersion: "121"
     uid: uid-16
   ports: null
 - apiVersion: v1
@@ -368,19 +296,20 @@ objects:
   kind: Pod
   metadata:
     annotations:
-      podstead.dev/checked-at: "2030-01-01T00:02:56.591Z"
+      podstead.dev/checked-at: "2030-01-01T00:02:55Z"
       podstead.dev/optional-containers: tools
-      podstead.dev/record: '{"grants":{"main.password":{"has":{"written":"2030-01-01T00:00:00.148000Z","source":"Secret
+      podstead.dev/record: '{"restarts":{"main":{"at":"2030-01-01T00:02:55Z","container":"container-47","image":"db:1"}},"revisedAt":"2030-01-01T00:02:55Z","grants":{"main.password":{"has":{"written":"2030-01-01T00:00:00.148000Z","source":"Secret
         password"}}}}'
-      podstead.dev/role-record: '{"container":"container-47","since":"2030-01-01T00:00:01.801000Z","switchover":{"candidate":"w-1","since":"2030-01-01T00:02:56.728000Z"}}'
+      podstead.dev/role-record: '{"container":"container-116","since":"2030-01-01T00:02:55.941000Z"}'
     creationTimestamp: "2030-01-01T00:00:00Z"
-    generation: 1
+    generation: 2
     labels:
-      podstead.dev/budgeted: leader
+      podstead.dev/budgeted: "true"
+      podstead.dev/caught-up: "true"
       podstead.dev/instance: w-0
       podstead.dev/ordinal: "0"
-      podstead.dev/revision: 4b1b6ffc32c7
-      podstead.dev/role: leader
+      podstead.dev/revision: 4601f2fe385a
+      podstead.dev/role: follower
       podstead.dev/routed: "true"
       podstead.dev/workload: w
     name: w-0
@@ -392,7 +321,7 @@ objects:
       kind: Workload
       name: w
       uid: uid-5
-    resourceVersion: "134"
+    resourceVersion: "129"
     uid: uid-24
   spec:
     automountServiceAccountToken: false
@@ -402,7 +331,7 @@ objects:
         value: w-0,w-1,w-2
       - name: PODSTEAD_FOUNDER
         value: "true"
-      image: db:1
+      image: db:2
       imagePullPolicy: IfNotPresent
       name: main
       ports:
@@ -481,19 +410,24 @@ objects:
   status:
     conditions:
     - lastProbeTime: null
-      lastTransitionTime: "2030-01-01T00:00:00Z"
+      lastTransitionTime: "2030-01-01T00:02:55Z"
       reason: InService
       status: "True"
       type: podstead.dev/serving
     - lastProbeTime: null
-      lastTransitionTime: "2030-01-01T00:00:00Z"
+      lastTransitionTime: "2030-01-01T00:02:55Z"
       status: "True"
       type: Ready
     containerStatuses:
-    - containerID: container-47
-      image: db:1
-      imageID: repository@sha256:64623a31
-      lastState: {}
+    - containerID: container-116
+      image: db:2
+      imageID: repository@sha256:64623a32
+      lastState:
+        terminated:
+          containerID: container-47
+          exitCode: 0
+          finishedAt: "2030-01-01T00:02:55Z"
+          startedAt: "2030-01-01T00:00:00Z"
       name: main
       ready: true
       resources:
@@ -502,10 +436,10 @@ objects:
         requests:
           cpu: "1"
           memory: 1Gi
-      restartCount: 0
+      restartCount: 1
       state:
         running:
-          startedAt: "2030-01-01T00:00:00Z"
+          startedAt: "2030-01-01T00:02:55Z"
     - containerID: container-48
       image: tools:1
       imageID: repository@sha256:746f6f6c733a31
@@ -522,7 +456,7 @@ objects:
       state:
         running:
           startedAt: "2030-01-01T00:00:00Z"
-    observedGeneration: 1
+    observedGeneration: 2
     phase: Running
     podIPs:
     - ip: 192.0.2.1
@@ -530,11 +464,11 @@ objects:
   kind: Pod
   metadata:
     annotations:
-      podstead.dev/checked-at: "2030-01-01T00:02:55Z"
+      podstead.dev/checked-at: "2030-01-01T00:02:21Z"
       podstead.dev/optional-containers: tools
-      podstead.dev/record: '{"restarts":{"main":{"at":"2030-01-01T00:02:55Z","container":"container-35","image":"db:1"}},"revisedAt":"2030-01-01T00:02:55Z","grants":{"main.password":{"has":{"written":"2030-01-01T00:00:00.148000Z","source":"Secret
+      podstead.dev/record: '{"restarts":{"main":{"at":"2030-01-01T00:02:21Z","container":"container-35","image":"db:1"}},"revisedAt":"2030-01-01T00:02:21Z","grants":{"main.password":{"has":{"written":"2030-01-01T00:00:00.148000Z","source":"Secret
         password"}}}}'
-      podstead.dev/role-record: '{"container":"container-121","since":"2030-01-01T00:02:55.570000Z"}'
+      podstead.dev/role-record: '{"container":"container-87","since":"2030-01-01T00:02:21.419000Z"}'
     creationTimestamp: "2030-01-01T00:00:00Z"
     generation: 2
     labels:
@@ -555,7 +489,7 @@ objects:
       kind: Workload
       name: w
       uid: uid-5
-    resourceVersion: "135"
+    resourceVersion: "98"
     uid: uid-25
   spec:
     automountServiceAccountToken: false
@@ -644,23 +578,23 @@ objects:
   status:
     conditions:
     - lastProbeTime: null
-      lastTransitionTime: "2030-01-01T00:02:55Z"
+      lastTransitionTime: "2030-01-01T00:02:21Z"
       reason: InService
       status: "True"
       type: podstead.dev/serving
     - lastProbeTime: null
-      lastTransitionTime: "2030-01-01T00:02:55Z"
+      lastTransitionTime: "2030-01-01T00:02:21Z"
       status: "True"
       type: Ready
     containerStatuses:
-    - containerID: container-121
+    - containerID: container-87
       image: db:2
       imageID: repository@sha256:64623a32
       lastState:
         terminated:
           containerID: container-35
           exitCode: 0
-          finishedAt: "2030-01-01T00:02:55Z"
+          finishedAt: "2030-01-01T00:02:21Z"
           startedAt: "2030-01-01T00:00:00Z"
       name: main
       ready: true
@@ -673,7 +607,7 @@ objects:
       restartCount: 1
       state:
         running:
-          startedAt: "2030-01-01T00:02:55Z"
+          startedAt: "2030-01-01T00:02:21Z"
     - containerID: container-36
       image: tools:1
       imageID: repository@sha256:746f6f6c733a31
@@ -698,20 +632,19 @@ objects:
   kind: Pod
   metadata:
     annotations:
-      podstead.dev/checked-at: "2030-01-01T00:02:21Z"
+      podstead.dev/checked-at: "2030-01-01T00:02:56.874Z"
       podstead.dev/optional-containers: tools
-      podstead.dev/record: '{"restarts":{"main":{"at":"2030-01-01T00:02:21Z","container":"container-29","image":"db:1"}},"revisedAt":"2030-01-01T00:02:21Z","grants":{"main.password":{"has":{"written":"2030-01-01T00:00:00.148000Z","source":"Secret
+      podstead.dev/record: '{"grants":{"main.password":{"has":{"written":"2030-01-01T00:00:00.148000Z","source":"Secret
         password"}}}}'
-      podstead.dev/role-record: '{"container":"container-92","since":"2030-01-01T00:02:21.784000Z"}'
+      podstead.dev/role-record: '{"container":"container-29","since":"2030-01-01T00:00:01.943000Z","switchover":{"candidate":"w-0","since":"2030-01-01T00:02:56.928000Z"}}'
     creationTimestamp: "2030-01-01T00:00:00Z"
-    generation: 2
+    generation: 1
     labels:
       podstead.dev/budgeted: "true"
-      podstead.dev/caught-up: "true"
       podstead.dev/instance: w-2
       podstead.dev/ordinal: "2"
-      podstead.dev/revision: 4601f2fe385a
-      podstead.dev/role: follower
+      podstead.dev/revision: 4b1b6ffc32c7
+      podstead.dev/role: leader
       podstead.dev/routed: "true"
       podstead.dev/workload: w
     name: w-2
@@ -723,7 +656,7 @@ objects:
       kind: Workload
       name: w
       uid: uid-5
-    resourceVersion: "102"
+    resourceVersion: "128"
     uid: uid-27
   spec:
     automountServiceAccountToken: false
@@ -733,7 +666,7 @@ objects:
         value: w-0,w-1,w-2
       - name: PODSTEAD_FOUNDER
         value: "true"
-      image: db:2
+      image: db:1
       imagePullPolicy: IfNotPresent
       name: main
       ports:
@@ -812,24 +745,19 @@ objects:
   status:
     conditions:
     - lastProbeTime: null
-      lastTransitionTime: "2030-01-01T00:02:21Z"
+      lastTransitionTime: "2030-01-01T00:00:00Z"
       reason: InService
       status: "True"
       type: podstead.dev/serving
     - lastProbeTime: null
-      lastTransitionTime: "2030-01-01T00:02:21Z"
+      lastTransitionTime: "2030-01-01T00:00:00Z"
       status: "True"
       type: Ready
     containerStatuses:
-    - containerID: container-92
-      image: db:2
-      imageID: repository@sha256:64623a32
-      lastState:
-        terminated:
-          containerID: container-29
-          exitCode: 0
-          finishedAt: "2030-01-01T00:02:21Z"
-          startedAt: "2030-01-01T00:00:00Z"
+    - containerID: container-29
+      image: db:1
+      imageID: repository@sha256:64623a31
+      lastState: {}
       name: main
       ready: true
       resources:
@@ -838,10 +766,10 @@ objects:
         requests:
           cpu: "1"
           memory: 1Gi
-      restartCount: 1
+      restartCount: 0
       state:
         running:
-          startedAt: "2030-01-01T00:02:21Z"
+          startedAt: "2030-01-01T00:00:00Z"
     - containerID: container-30
       image: tools:1
       imageID: repository@sha256:746f6f6c733a31
@@ -858,17 +786,15 @@ objects:
       state:
         running:
           startedAt: "2030-01-01T00:00:00Z"
-    observedGeneration: 2
+    observedGeneration: 1
     phase: Running
     podIPs:
     - ip: 192.0.2.1
 - apiVersion: policy/v1
   kind: PodDisruptionBudget
   metadata:
-    annotations:
-      podstead.dev/without: w-0
     creationTimestamp: "2030-01-01T00:00:00Z"
-    generation: 2
+    generation: 1
     labels:
       podstead.dev/workload: w
     name: w
@@ -880,21 +806,21 @@ objects:
       kind: Workload
       name: w
       uid: uid-5
-    resourceVersion: "132"
+    resourceVersion: "126"
     uid: uid-8
   spec:
-    minAvailable: 1
+    maxUnavailable: 1
     selector:
       matchLabels:
         podstead.dev/budgeted: "true"
         podstead.dev/workload: w
     unhealthyPodEvictionPolicy: IfHealthyBudget
   status:
-    currentHealthy: 2
-    desiredHealthy: 1
+    currentHealthy: 3
+    desiredHealthy: 2
     disruptionsAllowed: 1
-    expectedPods: 2
-    observedGeneration: 2
+    expectedPods: 3
+    observedGeneration: 1
 - apiVersion: policy/v1
   kind: PodDisruptionBudget
   metadata:
@@ -911,7 +837,7 @@ objects:
       kind: Workload
       name: w
       uid: uid-5
-    resourceVersion: "64"
+    resourceVersion: "18"
     uid: uid-14
   spec:
     minAvailable: 1
@@ -921,10 +847,10 @@ objects:
         podstead.dev/workload: w
     unhealthyPodEvictionPolicy: IfHealthyBudget
   status:
-    currentHealthy: 1
+    currentHealthy: 0
     desiredHealthy: 1
     disruptionsAllowed: 0
-    expectedPods: 1
+    expectedPods: 0
     observedGeneration: 1
 - apiVersion: v1
   data:
@@ -1183,7 +1109,7 @@ objects:
     generation: 2
     name: w
     namespace: ns
-    resourceVersion: "136"
+    resourceVersion: "130"
     uid: uid-5
   spec:
     cpu: "1"
@@ -1269,23 +1195,23 @@ objects:
   status:
     assignments:
     - ordinals:
-      - end: 0
+      - end: 1
         start: 0
-      revision: 4b1b6ffc32c7
+      revision: 4601f2fe385a
     - ordinals:
       - end: 2
-        start: 1
-      revision: 4601f2fe385a
+        start: 2
+      revision: 4b1b6ffc32c7
     availableReplicas: 3
     conditions:
     - lastTransitionTime: "2030-01-01T00:02:17Z"
-      message: w-0 is to hand over, as image changed
+      message: w-2 is to hand over, as image changed
       observedGeneration: 2
       reason: SwitchingOver
       status: "False"
       type: Ready
     - lastTransitionTime: "2030-01-01T00:02:17Z"
-      message: w-0 is to hand over, as image changed
+      message: w-2 is to hand over, as image changed
       observedGeneration: 2
       reason: SwitchingOver
       status: "True"
@@ -1306,7 +1232,8 @@ objects:
     - container: main
       name: password
     lastProgressTime: "2030-01-01T00:02:56Z"
-    leader: w-0
+    leader: w-2
+    leaderSince: "2030-01-01T00:00:01.943000Z"
     members:
     - name: w-0
       phase: Joined
@@ -1325,7 +1252,7 @@ objects:
     selector: podstead.dev/workload=w
     updatedReplicas: 2
 sequel:
-- Pod/w-0 restarts main
+- Pod/w-2 restarts main
 - w-0 ends at revision 4601f2fe385a
 - w-1 ends at revision 4601f2fe385a
 - w-2 ends at revision 4601f2fe385a

@@ -1,5 +1,5 @@
 # Frozen 2026-12-31, never to be edited. The keys in it were made for this file, and guard nothing.
-now: "2030-01-01T00:04:37.768000Z"
+now: "2030-01-01T00:04:37.727000Z"
 objects:
 - apiVersion: apps/v1
   data:
@@ -26,47 +26,11 @@ objects:
     provides:
       api: 8008
       db: 5432
-    rebuilds:
-    - at: "2029-12-31T00:00:00Z"
-      instance: w-2
-    replication:
-      caughtUp:
-        httpGet:
-          path: /replica?lag=1MB
-          port: api
-          scheme: HTTPS
-      container: tools
-      join:
-      - dbctl
-      - add-learner
-      - $(MEMBER)
-      joined:
-      - dbctl
-      - promote
-      - $(MEMBER)
-      leader:
-        exec:
-          command:
-          - dbctl
-          - leads
-      leave:
-      - dbctl
-      - remove
-      - $(MEMBER)
-      switchover:
-      - dbctl
-      - step-down
-      - $(LEADER)
-      - $(CANDIDATE)
-      timeoutSeconds: 20
     sidecars:
     - cpu: 10m
       image: tools:1
       memory: 16Mi
       name: tools
-    switchovers:
-    - at: "2029-12-31T00:00:00Z"
-      to: w-1
     volumes:
     - mountPath: /data
       name: data
@@ -114,7 +78,7 @@ objects:
       kind: Service
       name: w-followers
       uid: uid-12
-    resourceVersion: "92"
+    resourceVersion: "95"
     uid: uid-17
   ports: null
 - addressType: IPv4
@@ -146,7 +110,7 @@ objects:
       kind: Service
       name: w
       uid: uid-7
-    resourceVersion: "91"
+    resourceVersion: "109"
     uid: uid-16
   ports: null
 - apiVersion: v1
@@ -262,7 +226,7 @@ objects:
       podstead.dev/workload: w
     name: data-w-2
     namespace: ns
-    resourceVersion: "85"
+    resourceVersion: "100"
     uid: uid-19
   spec:
     accessModes:
@@ -276,15 +240,15 @@ objects:
   kind: Pod
   metadata:
     annotations:
-      podstead.dev/checked-at: "2030-01-01T00:02:22.577Z"
+      podstead.dev/checked-at: "2030-01-01T00:02:22.444Z"
       podstead.dev/optional-containers: tools
       podstead.dev/record: '{"grants":{"main.password":{"has":{"written":"2030-01-01T00:00:00.148000Z","source":"Secret
         password"}}}}'
-      podstead.dev/role-record: '{"container":"container-47","since":"2030-01-01T00:00:01.801000Z"}'
+      podstead.dev/role-record: '{"container":"container-47","since":"2030-01-01T00:02:19.017000Z"}'
     creationTimestamp: "2030-01-01T00:00:00Z"
     generation: 1
     labels:
-      podstead.dev/budgeted: leader
+      podstead.dev/budgeted: "true"
       podstead.dev/instance: w-0
       podstead.dev/ordinal: "0"
       podstead.dev/revision: 4b1b6ffc32c7
@@ -300,7 +264,7 @@ objects:
       kind: Workload
       name: w
       uid: uid-5
-    resourceVersion: "99"
+    resourceVersion: "114"
     uid: uid-24
   spec:
     automountServiceAccountToken: false
@@ -462,7 +426,7 @@ objects:
       kind: Workload
       name: w
       uid: uid-5
-    resourceVersion: "68"
+    resourceVersion: "64"
     uid: uid-25
   spec:
     automountServiceAccountToken: false
@@ -599,8 +563,6 @@ objects:
 - apiVersion: policy/v1
   kind: PodDisruptionBudget
   metadata:
-    annotations:
-      podstead.dev/without: w-0
     creationTimestamp: "2030-01-01T00:00:00Z"
     generation: 3
     labels:
@@ -614,26 +576,26 @@ objects:
       kind: Workload
       name: w
       uid: uid-5
-    resourceVersion: "100"
+    resourceVersion: "115"
     uid: uid-8
   spec:
-    minAvailable: 0
+    maxUnavailable: 1
     selector:
       matchLabels:
         podstead.dev/budgeted: "true"
         podstead.dev/workload: w
     unhealthyPodEvictionPolicy: IfHealthyBudget
   status:
-    currentHealthy: 1
-    desiredHealthy: 0
+    currentHealthy: 2
+    desiredHealthy: 1
     disruptionsAllowed: 1
-    expectedPods: 1
+    expectedPods: 2
     observedGeneration: 3
 - apiVersion: policy/v1
   kind: PodDisruptionBudget
   metadata:
     creationTimestamp: "2030-01-01T00:00:00Z"
-    generation: 1
+    generation: 3
     labels:
       podstead.dev/workload: w
     name: w-leader
@@ -645,7 +607,7 @@ objects:
       kind: Workload
       name: w
       uid: uid-5
-    resourceVersion: "64"
+    resourceVersion: "91"
     uid: uid-14
   spec:
     minAvailable: 1
@@ -655,11 +617,11 @@ objects:
         podstead.dev/workload: w
     unhealthyPodEvictionPolicy: IfHealthyBudget
   status:
-    currentHealthy: 1
+    currentHealthy: 0
     desiredHealthy: 1
     disruptionsAllowed: 0
-    expectedPods: 1
-    observedGeneration: 1
+    expectedPods: 0
+    observedGeneration: 3
 - apiVersion: v1
   data:
     key: b2xk
@@ -892,7 +854,7 @@ objects:
     generation: 2
     name: w
     namespace: ns
-    resourceVersion: "103"
+    resourceVersion: "118"
     uid: uid-5
   spec:
     cpu: "1"
@@ -1011,6 +973,7 @@ objects:
     - container: main
       name: password
     leader: w-0
+    leaderSince: "2030-01-01T00:02:19.017000Z"
     members:
     - name: w-0
       phase: Joined

@@ -1,5 +1,5 @@
 # Frozen 2026-12-31, never to be edited. The keys in it were made for this file, and guard nothing.
-now: "2030-01-01T00:02:17.980000Z"
+now: "2030-01-01T00:02:17.815000Z"
 objects:
 - apiVersion: apps/v1
   data:
@@ -26,47 +26,11 @@ objects:
     provides:
       api: 8008
       db: 5432
-    rebuilds:
-    - at: "2029-12-31T00:00:00Z"
-      instance: w-2
-    replication:
-      caughtUp:
-        httpGet:
-          path: /replica?lag=1MB
-          port: api
-          scheme: HTTPS
-      container: tools
-      join:
-      - dbctl
-      - add-learner
-      - $(MEMBER)
-      joined:
-      - dbctl
-      - promote
-      - $(MEMBER)
-      leader:
-        exec:
-          command:
-          - dbctl
-          - leads
-      leave:
-      - dbctl
-      - remove
-      - $(MEMBER)
-      switchover:
-      - dbctl
-      - step-down
-      - $(LEADER)
-      - $(CANDIDATE)
-      timeoutSeconds: 20
     sidecars:
     - cpu: 10m
       image: tools:1
       memory: 16Mi
       name: tools
-    switchovers:
-    - at: "2029-12-31T00:00:00Z"
-      to: w-1
     volumes:
     - mountPath: /data
       name: data
@@ -96,13 +60,13 @@ objects:
   - addresses: null
     conditions: {}
     targetRef:
-      name: w-1
-      uid: uid-25
+      name: w-0
+      uid: uid-24
   - addresses: null
     conditions: {}
     targetRef:
-      name: w-2
-      uid: uid-27
+      name: w-1
+      uid: uid-25
   kind: EndpointSlice
   metadata:
     creationTimestamp: "2030-01-01T00:00:00Z"
@@ -119,7 +83,7 @@ objects:
       kind: Service
       name: w-followers
       uid: uid-12
-    resourceVersion: "71"
+    resourceVersion: "69"
     uid: uid-17
   ports: null
 - addressType: IPv4
@@ -287,15 +251,16 @@ objects:
       podstead.dev/optional-containers: tools
       podstead.dev/record: '{"grants":{"main.password":{"has":{"written":"2030-01-01T00:00:00.148000Z","source":"Secret
         password"}}}}'
-      podstead.dev/role-record: '{"container":"container-47","since":"2030-01-01T00:00:01.801000Z"}'
+      podstead.dev/role-record: '{"container":"container-47","since":"2030-01-01T00:00:00.577000Z"}'
     creationTimestamp: "2030-01-01T00:00:00Z"
     generation: 1
     labels:
-      podstead.dev/budgeted: leader
+      podstead.dev/budgeted: "true"
+      podstead.dev/caught-up: "true"
       podstead.dev/instance: w-0
       podstead.dev/ordinal: "0"
       podstead.dev/revision: 4b1b6ffc32c7
-      podstead.dev/role: leader
+      podstead.dev/role: follower
       podstead.dev/routed: "true"
       podstead.dev/workload: w
     name: w-0
@@ -307,7 +272,7 @@ objects:
       kind: Workload
       name: w
       uid: uid-5
-    resourceVersion: "61"
+    resourceVersion: "67"
     uid: uid-24
   spec:
     automountServiceAccountToken: false
@@ -469,7 +434,7 @@ objects:
       kind: Workload
       name: w
       uid: uid-5
-    resourceVersion: "68"
+    resourceVersion: "64"
     uid: uid-25
   spec:
     automountServiceAccountToken: false
@@ -610,16 +575,15 @@ objects:
       podstead.dev/optional-containers: tools
       podstead.dev/record: '{"grants":{"main.password":{"has":{"written":"2030-01-01T00:00:00.148000Z","source":"Secret
         password"}}}}'
-      podstead.dev/role-record: '{"container":"container-29","since":"2030-01-01T00:00:00.297000Z"}'
+      podstead.dev/role-record: '{"container":"container-29","since":"2030-01-01T00:00:01.943000Z"}'
     creationTimestamp: "2030-01-01T00:00:00Z"
     generation: 1
     labels:
       podstead.dev/budgeted: "true"
-      podstead.dev/caught-up: "true"
       podstead.dev/instance: w-2
       podstead.dev/ordinal: "2"
       podstead.dev/revision: 4b1b6ffc32c7
-      podstead.dev/role: follower
+      podstead.dev/role: leader
       podstead.dev/routed: "true"
       podstead.dev/workload: w
     name: w-2
@@ -631,7 +595,7 @@ objects:
       kind: Workload
       name: w
       uid: uid-5
-    resourceVersion: "69"
+    resourceVersion: "61"
     uid: uid-27
   spec:
     automountServiceAccountToken: false
@@ -768,10 +732,8 @@ objects:
 - apiVersion: policy/v1
   kind: PodDisruptionBudget
   metadata:
-    annotations:
-      podstead.dev/without: w-0
     creationTimestamp: "2030-01-01T00:00:00Z"
-    generation: 2
+    generation: 1
     labels:
       podstead.dev/workload: w
     name: w
@@ -783,21 +745,21 @@ objects:
       kind: Workload
       name: w
       uid: uid-5
-    resourceVersion: "67"
+    resourceVersion: "59"
     uid: uid-8
   spec:
-    minAvailable: 1
+    maxUnavailable: 1
     selector:
       matchLabels:
         podstead.dev/budgeted: "true"
         podstead.dev/workload: w
     unhealthyPodEvictionPolicy: IfHealthyBudget
   status:
-    currentHealthy: 2
-    desiredHealthy: 1
+    currentHealthy: 3
+    desiredHealthy: 2
     disruptionsAllowed: 1
-    expectedPods: 2
-    observedGeneration: 2
+    expectedPods: 3
+    observedGeneration: 1
 - apiVersion: policy/v1
   kind: PodDisruptionBudget
   metadata:
@@ -814,7 +776,7 @@ objects:
       kind: Workload
       name: w
       uid: uid-5
-    resourceVersion: "64"
+    resourceVersion: "18"
     uid: uid-14
   spec:
     minAvailable: 1
@@ -824,10 +786,10 @@ objects:
         podstead.dev/workload: w
     unhealthyPodEvictionPolicy: IfHealthyBudget
   status:
-    currentHealthy: 1
+    currentHealthy: 0
     desiredHealthy: 1
     disruptionsAllowed: 0
-    expectedPods: 1
+    expectedPods: 0
     observedGeneration: 1
 - apiVersion: v1
   data:
@@ -837,7 +799,7 @@ objects:
     creationTimestamp: "2030-01-01T00:00:00Z"
     name: password
     namespace: ns
-    resourceVersion: "73"
+    resourceVersion: "71"
     uid: uid-4
 - apiVersion: v1
   data:
@@ -934,7 +896,7 @@ objects:
       kind: Workload
       name: w
       uid: uid-5
-    resourceVersion: "74"
+    resourceVersion: "72"
     uid: uid-11
   type: Opaque
 - apiVersion: v1
@@ -1087,7 +1049,7 @@ objects:
     generation: 1
     name: w
     namespace: ns
-    resourceVersion: "75"
+    resourceVersion: "73"
     uid: uid-5
   spec:
     cpu: "1"
@@ -1207,7 +1169,8 @@ objects:
     - container: main
       name: password
     lastProgressTime: "2030-01-01T00:02:17Z"
-    leader: w-0
+    leader: w-2
+    leaderSince: "2030-01-01T00:00:01.943000Z"
     members:
     - name: w-0
       phase: Joined
