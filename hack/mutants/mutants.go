@@ -85,6 +85,14 @@ var ofReplication = []mutant{
 	{"await-follower", "leader", workload + "admit/leader.go", "len(s.Candidates()) == 0", "false"},
 	{"roles-known", "leader", workload + "admit/leader.go", "r.Leader == nil || c.Kind == diff.Create", "true"},
 	{"leader-last", "one-switchover", workload + "admit/leader.go", "goesFirst(s, other, c)", "false"},
+	{"stepped-down-pod", "leader", workload + "admit/leader.go", "pod == r.HandingOver && c.Interrupts()", "false"},
+	{"stepped-down-budget", "leader", workload + "advance/role.go", " || pod == s.Replication.HandingOver", ""},
+	{"unready-in-switchover", "leader", workload + "advance/role.go", "case s.Leads(pod) && pod.Role.Record.Switchover.Attempting():", "case false:"},
+	{"fresh-answers", "budget", workload + "observe/roles.go", "s.Now.Sub(answer.At) < answerLifetime && (", "("},
+
+	{"proof-timeout", "switchovers", replication + "switchover.go", "case s.Clock.Reached(result.Ended.Add(proofTimeout)):", "case false:"},
+	{"same-leader-backs-off", "switchovers", workload + "advance/role.go", "s.Replication.Leading == nil && slices.Contains(", "false && slices.Contains("},
+	{"leader-since", "switchovers", workload + "observe/roles.go", "since != nil && leader.Name == s.LastLeader()", "false"},
 
 	{"cordon-switchover", "drains", replication + "switchover.go", "s.LeavingNode(leader)", "false"},
 	{"lone-instance", "drains", workload + "observe/budgets.go", "!s.Alone(pod)", "true"},
@@ -93,21 +101,32 @@ var ofReplication = []mutant{
 
 	{"join-before-pod", "members", workload + "admit/members.go", "!s.IsFullMember(name) && phase != v1alpha1.MemberAdded", "false"},
 	{"leave-before-removal", "members", workload + "advance/switchover.go", "if op.Kind != diff.Remove", "if true"},
-	{"leave-before-claims", "members", replication + "surplus.go", "len(s.Wanted) == 0 || MustLeave(s, name)", "len(s.Wanted) == 0"},
+	{"leave-before-claims", "members", replication + "surplus.go", "len(s.Wanted) == 0 || mayBeMember(s, name)", "len(s.Wanted) == 0"},
+	{"member-wanted-again", "members", replication + "surplus.go", "len(s.Wanted) == 0 || mayBeMember(s, name)", "len(s.Wanted) == 0 || MustLeave(s, name)"},
 	{"one-member", "members", replication + "members.go", "m.Name != except && !s.IsFullMember(m.Name) && !stuck", "false && stuck"},
 	{"one-leave", "members", workload + "admit/members.go", `replication.NextToLeave(s) == ""`, "true"},
 	{"removal-finishes", "convergence", replication + "members.go", "phase == v1alpha1.MemberLeft || phase == v1alpha1.MemberLeaving && NextToJoin(s) != nil", `phase == "never"`},
 	{"left-claim", "members", workload + "observe/members.go", `s.ClaimsSay(name, record.MemberLeft)`, `s.ClaimsSay(name, record.MemberLeft+"-never")`},
 	{"left-member-goes", "convergence", workload + "diff/requests.go", "!c.Instance.Rebuild", "false"},
+	{"learner-on-record", "members", replication + "members.go", "s.ClaimsSay(name, record.MemberAdded)", "false"},
+	{"learner-from-the-start", "members", replication + "claims.go", "s.Member(of.Name).Phase == v1alpha1.MemberAdded", "false"},
 
-	{"rebuild-needs-leader", "rebuild", replication + "rebuild.go", "leader == nil || leader.Name == each.Name", "leader != nil && leader.Name == each.Name"},
-	{"rebuild-of-the-last", "convergence", replication + "rebuild.go", "!onlyItCanLead(s, of)", "true"},
-	{"empty-leader", "rebuild", replication + "rebuild.go", "lost && s.Replication.Leader != nil", "false"},
+	{"surplus-voter-down", "voters", workload + "admit/availability.go", " + s.SurplusMembersDown()", ""},
+	{"budget-of-voters", "voters", workload + "observe/budgets.go", "members > len(s.Wanted) && len(s.Wanted) > 0", "false"},
+	{"broken-leaves-first", "voters", workload + "admit/members.go", "!slices.ContainsFunc(s.Surplus, broken)", "!slices.ContainsFunc(s.Surplus[:0], broken)"},
+
+	{"claim-needs-leader", "data", replication + "surplus.go", "leader != nil && leader.Name != name", "leader == nil || leader.Name != name"},
+	{"claims-at-zero", "data", replication + "surplus.go", "len(s.Wanted) == 0 || mayBeMember(s, name)", "mayBeMember(s, name)"},
+	{"surplus-leader", "data", workload + "admit/leader.go", "c.Instance.Surplus && r.Leading == nil && pod.Name == s.LastLeader()", "false"},
+	{"rebuild-needs-leader", "data", replication + "rebuild.go", "leader == nil || leader.Name == each.Name", "leader != nil && leader.Name == each.Name"},
+	{"rebuild-of-the-last", "convergence", replication + "rebuild.go", "!OnlyItCanLead(s, of)", "true"},
+	{"empty-leader", "data", replication + "rebuild.go", "lost && s.Replication.Leader != nil", "false"},
 
 	{"prepare-first", "prepare", workload + "rotate/prepare.go", `stored.Annotations[record.Preparing] != "" || !bytes.Equal(stored.Data[key], value)`, "false && bytes.Equal(nil, value)"},
 	{"prepare-succeeds", "prepare", workload + "rotate/prepare.go", "result != nil && result.State == plan.CommandSucceeded", "result != nil"},
 	{"prepare-taken-back", "convergence", workload + "rotate/prepare.go", `stored.Annotations[record.Preparing] != ""`, "false"},
 
 	{"window", "windows", workload + "admit/window.go", "s.Clock.Reached(*g.opens)", "true"},
+	{"password-after-window", "windows", workload + "admit/window.go", " && !bringsPrepared(c)", ""},
 	{"by-zone", "zones", workload + "admit/zone.go", "!s.Policy.ByZone", "true"},
 }

@@ -22,6 +22,10 @@ const answerAge = 3 * time.Second
 type replicationTracker struct {
 	// leads, spare and outOfService are by instance: it is the only claimant and is ready; it could take over; it does not serve.
 	leads, claims, spare, lags, outOfService history
+	// behind is of a follower that runs and is not caught up, and broken of an instance whose main is not ready.
+	behind, broken history
+	switchovers    switchoverTracker
+	voters         voterTracker
 	// left holds the claims of members that have left, and prepared every password that the database has had.
 	left     sets.Set[types.UID]
 	prepared sets.Set[string]
@@ -57,10 +61,11 @@ var instances = []string{"w-0", "w-1", "w-2", "w-3", "w-4"}
 
 func (c *checker) followReplication() {
 	c.replication = &replicationTracker{
-		leads: history{}, claims: history{}, spare: history{}, lags: history{}, outOfService: history{},
+		leads: history{}, claims: history{}, spare: history{}, lags: history{}, outOfService: history{}, behind: history{}, broken: history{},
 		left: sets.New[types.UID](), prepared: sets.New(c.database.Password),
 	}
 	c.database.changed, c.database.running = c.reviewDatabase, c.checkCommand
+	c.database.began, c.database.exited = c.checkSwitchover, c.switchoverExited
 	// The checks look at the past, so they come before the database hears of a change.
 	c.watchers = slices.Insert(c.watchers, 1, c.watchReplication)
 }
@@ -76,6 +81,8 @@ func (c *checker) reviewDatabase() {
 		t.claims.set(name, d.Claims(pod), c.now)
 		t.spare.set(name, serves && !d.Claims(pod) && (r.CaughtUp == nil || d.CaughtUp(pod)), c.now)
 		t.outOfService.set(name, pod == nil || !model.Serving(pod), c.now)
+		t.behind.set(name, r.CaughtUp != nil && d.RunOf(pod) != "" && !d.CaughtUp(pod) && !d.Claims(pod), c.now)
+		t.broken.set(name, pod == nil || !model.StatusOf(pod, v1alpha1.MainContainer).Ready, c.now)
 		t.lags.set(name, r.Leader != nil && pod != nil && pod.Labels[v1alpha1.LabelCaughtUp] == "" && !t.leads[name].holds || r.CaughtUp != nil && !d.CaughtUp(pod) && !d.Claims(pod), c.now)
 	}
 }
@@ -87,6 +94,10 @@ func (c *checker) news() time.Time {
 
 func (c *checker) others(name string, holds func(other string) bool) bool {
 	return slices.ContainsFunc(instances, func(other string) bool { return other != name && holds(other) })
+}
+
+func (c *checker) anotherHasLed(name string, since time.Time) bool {
+	return c.others(name, func(other string) bool { return c.replication.claims.ever(other, since) })
 }
 
 // inSomeSpec looks at those that the pass may have seen.
@@ -101,9 +112,10 @@ func (c *checker) mayGo(name string) bool {
 	})
 }
 
+// mustGo is false at zero replicas, where the database is only stopped.
 func (c *checker) mustGo(name string) bool {
 	return !c.inSomeSpec(func(spec *v1alpha1.WorkloadSpec) bool {
-		return spec.Memory.IsZero() || !slices.Contains(spec.OfflineInstances, name) && (c.claims.shuffled || slices.Index(instances, name) < int(*spec.Replicas))
+		return spec.Memory.IsZero() || *spec.Replicas == 0 || !slices.Contains(spec.OfflineInstances, name) && (c.claims.shuffled || slices.Index(instances, name) < int(*spec.Replicas))
 	})
 }
 
@@ -124,6 +136,8 @@ func (c *checker) watchReplication(change model.Change) {
 	if c.workload() == nil || len(c.specs) == 0 {
 		return
 	}
+	c.watchLeaderSince(change)
+	c.watchVoters(change)
 	switch object := change.Object().(type) {
 	case *corev1.Pod:
 		if labelled := c.labelledLeaders(); len(labelled) > 1 {
@@ -142,10 +156,6 @@ func (c *checker) watchReplication(change model.Change) {
 		if c.actor == byOperator && change.Before != nil && change.Before.GetDeletionTimestamp() == nil && (change.After == nil || object.DeletionTimestamp != nil) {
 			c.checkDeletedClaim(object)
 		}
-	case *v1alpha1.Workload:
-		if leaving := slices.DeleteFunc(slices.Clone(object.Status.Members), func(m v1alpha1.Member) bool { return m.Phase != v1alpha1.MemberLeaving }); len(leaving) > 1 {
-			c.fail(changesMembers, "%s and %s are both leaving", leaving[0].Name, leaving[1].Name)
-		}
 	case *corev1.Secret:
 		if value := string(object.Data[sourceKey]); change.After != nil && object.Labels[v1alpha1.LabelInstance] != "" && !c.replication.prepared.Has(value) {
 			c.fail(preparesFirst, "%s has %q, of which the database has not been told", object.Name, value)
@@ -160,6 +170,10 @@ func (c *checker) watchReplicatedPod(before, after *corev1.Pod) {
 	if c.actor != byOperator {
 		if taken && c.actor == byDrain {
 			c.checkDrain(before)
+			c.checkDrainOfVoter(before)
+		}
+		if removed && c.actor == byDrain {
+			c.checkDrainInElection(before)
 		}
 		if taken && underLeaderBudget(before) {
 			t.lostLeaders++
@@ -168,19 +182,25 @@ func (c *checker) watchReplicatedPod(before, after *corev1.Pod) {
 	}
 	if removed || taken || after != nil && after.Spec.Containers[0].Image != before.Spec.Containers[0].Image {
 		c.checkStop(before)
+		c.checkStopInElection(before)
+	}
+	if removed {
+		c.checkRemovalOfLastLeader(before)
 	}
 	if removed && c.mustGo(before.Name) && c.database.Members[before.Name] != "" && before.Status.Phase != corev1.PodFailed {
 		c.fail(changesMembers, "the operator removed %s, which is still a member", before.Name)
 	}
-	if taken && !c.mayGo(before.Name) && !c.toRebuild(before.Name, before) && t.outOfService[before.Name].since.Before(c.news()) && !t.lags.ever(before.Name, c.news()) {
+	if taken && c.database.Lists(before.Name) && !c.mayGo(before.Name) && !c.toRebuild(before.Name, before) && t.outOfService[before.Name].since.Before(c.news()) && !t.lags.ever(before.Name, c.news()) {
 		c.checkWindow(before)
 		c.checkZone(before)
+		c.checkLag(before)
+		c.checkUpdateOfVoter(before)
 	}
 }
 
 func (c *checker) checkStop(pod *corev1.Pod) {
 	t, r := c.replication, c.spec().Replication
-	alone := c.inSomeSpec(func(spec *v1alpha1.WorkloadSpec) bool { return *spec.Replicas == 1 || spec.Memory.IsZero() }) && !c.mustGo(pod.Name)
+	alone := c.inSomeSpec(func(spec *v1alpha1.WorkloadSpec) bool { return *spec.Replicas <= 1 || spec.Memory.IsZero() }) && !c.mustGo(pod.Name)
 	switch {
 	case r.Leader == nil || alone || !t.leads.always(pod.Name, c.news()):
 	case len(r.Switchover) > 0:
@@ -190,6 +210,20 @@ func (c *checker) checkStop(pod *corev1.Pod) {
 	default:
 		c.reached[stoppedBesideFollower] = true
 	}
+}
+
+// checkLag counts followers that lag against rollout.maxUnavailable, which takes answers that are fresh.
+func (c *checker) checkLag(pod *corev1.Pod) {
+	t := c.replication
+	behind := slices.DeleteFunc(slices.Clone(instances), func(name string) bool { return c.mayGo(name) || !t.behind.always(name, c.news()) })
+	led := slices.ContainsFunc(instances, func(name string) bool { return t.leads.always(name, c.news()) })
+	if led && !c.inSomeSpec(func(spec *v1alpha1.WorkloadSpec) bool { return len(behind) < mayBeUnavailable(spec) }) {
+		c.fail(keepsToBudget, "the operator took %s while %v lag, which uses up rollout.maxUnavailable", pod.Name, behind)
+	}
+}
+
+func mayBeUnavailable(spec *v1alpha1.WorkloadSpec) int {
+	return int(*spec.Replicas) - leftByRollout(spec)
 }
 
 // checkDrain holds the two budgets together to the user's.
@@ -212,20 +246,6 @@ func (c *checker) settleBudgets() {
 	}
 }
 
-// checkWindow knows those of newReplicatedScenario.
-func (c *checker) checkWindow(pod *corev1.Pod) {
-	open := func(at time.Time) bool {
-		minute := int(at.Sub(epoch).Minutes())
-		return minute == 1 || minute == 3 || minute >= 6
-	}
-	if len(c.spec().Rollout.Windows) == 0 {
-		return
-	}
-	if c.note(heldForWindow, c.now.Second() < 2); !open(c.operator.began) && !open(c.now) {
-		c.fail(keepsToWindows, "the operator took %s outside every window", pod.Name)
-	}
-}
-
 func (c *checker) checkZone(pod *corev1.Pod) {
 	for _, other := range c.pods() {
 		if !c.spec().Rollout.ByZone || other.Name == pod.Name || c.mayGo(other.Name) || model.Serving(other) {
@@ -240,54 +260,18 @@ func (c *checker) checkZone(pod *corev1.Pod) {
 	}
 }
 
-func (c *checker) checkNewPod(pod *corev1.Pod) {
-	members, claim := c.database.Members, c.Get("PersistentVolumeClaim", namespace, "data-"+pod.Name)
-	switch {
-	case members == nil && (len(c.spec().Replication.Join) == 0 || model.Variable(pod, "PODSTEAD_FOUNDER") == "true"):
-	case claim != nil && c.replication.left.Has(claim.GetUID()):
-		c.fail(changesMembers, "%s has a new pod on the claim with which it left", pod.Name)
-	case members[pod.Name] == "":
-		c.fail(changesMembers, "%s has a pod before it has joined", pod.Name)
-	case model.Variable(pod, "PODSTEAD_FOUNDER") == "true" && c.now.Sub(epoch) > 20*time.Second:
-		c.fail(changesMembers, "%s is told to found a database that exists", pod.Name)
-	}
-}
-
-func (c *checker) checkDeletedClaim(claim *corev1.PersistentVolumeClaim) {
-	name := instanceOf(claim)
-	if c.database.Members[name] != "" {
-		c.fail(changesMembers, "%s was deleted while %s is a member", claim.Name, name)
-	}
-	if c.toRebuild(name, claim) && !c.mayGo(name) {
-		if c.reached[rebuilt] = true; !c.others(name, func(other string) bool { return c.replication.claims.ever(other, c.news()) }) {
-			c.fail(keepsData, "%s was deleted for a rebuild while no other instance leads", claim.Name)
-		}
-	}
-}
-
 // checkCommand sees each before the database does.
 func (c *checker) checkCommand(args []string, stdin []byte) {
-	t, members, name := c.replication, c.database.Members, args[len(args)-1]
-	// A learner with no pod may be one whose join the operator took for failed.
-	learning := c.others(name, func(other string) bool { return members[other] == model.Learner && c.pod(other) != nil })
-	switch args[0] {
+	switch verb, last := args[0], args[len(args)-1]; verb {
 	case "set-password":
-		t.prepared.Insert(string(stdin))
+		c.replication.prepared.Insert(string(stdin))
 		c.reached[passwordPrepared] = true
+	case "step-down":
+		c.noteStepDown(c.pod(args[1]))
 	case "add", "add-learner":
-		if c.reached[memberJoined] = true; members[name] == "" && learning {
-			c.fail(changesMembers, "%s joins while another has yet to, among %v", name, members)
-		}
+		c.checkJoin(last)
 	case "remove":
-		if c.reached[memberLeft] = true; members[name] == model.Voter && learning {
-			c.fail(changesMembers, "%s leaves while another has yet to join, among %v", name, members)
-		}
-		if members[name] == model.Voter && !c.others(name, c.database.Votes) {
-			c.fail(changesMembers, "%s leaves, and is the last of %v that can lead", name, members)
-		}
-		if claim := c.Get("PersistentVolumeClaim", namespace, "data-"+name); claim != nil && members[name] != "" {
-			t.left.Insert(claim.GetUID())
-		}
+		c.checkLeave(last)
 	}
 }
 
@@ -329,7 +313,7 @@ func (c *checker) unmetReplication() string {
 	if spare := len(names) - c.leftByBudget(spec); spec.Pod.DisruptionBudget != nil && (allowed > spare || allowed < min(spare, len(names)-1)) {
 		return fmt.Sprintf("the budgets allow %d disruptions, and the user's %d", allowed, spare)
 	}
-	return ""
+	return c.unmetRequest(leader)
 }
 
 func (c *checker) rebuildPending(pod *corev1.Pod) bool {

@@ -38,9 +38,11 @@ const (
 	labelsOneLeader invariant = "labels"
 	sparesLeader    invariant = "leader"
 	handsOverOnce   invariant = "one-switchover"
+	retriesInTime   invariant = "switchovers"
+	keepsVoters     invariant = "voters"
 	drainsEnd       invariant = "drains"
 	changesMembers  invariant = "members"
-	keepsData       invariant = "rebuild"
+	keepsData       invariant = "data"
 	preparesFirst   invariant = "prepare"
 	keepsToWindows  invariant = "windows"
 	keepsToZones    invariant = "zones"
@@ -78,6 +80,7 @@ func newChecker(s *scenario) *checker {
 	s.operator.beginning = func() {
 		c.passBegan = len(c.specs) - 1
 		c.beginPass()
+		c.votersAtPass()
 	}
 	s.operator.commands.piledUp = func(pod, container string) {
 		c.fail(outlivesCommands, "%s of %s runs a second copy of a command that has not ended", container, pod)

@@ -16,20 +16,28 @@ type database struct {
 	w *world
 	// faults is the chance, in percent, that a command goes wrong during chaos.
 	faults int
+	// nextSwitchover, if set, is what goes wrong with that one. No member can leave before keepsMembers.
+	nextSwitchover state
+	keepsMembers   time.Time
 	// lagging and partitioned hold until when each instance stays behind, or out of the operator's reach.
 	lagging, partitioned map[string]time.Time
 	// successor is the candidate of a switchover, and elections counts the leaders that there have been.
 	successor string
 	elections int
-	// changed is called after each change that is not one of an object, and running before each command.
-	changed func()
-	running func(args []string, stdin []byte)
+	// steppedDown is the run of a leader that has done so for a switchover, until the election.
+	steppedDown string
+	// changed is called after each change that is not one of an object, running before each command,
+	// began when a switchover has, and exited when that has, with 0.
+	changed       func()
+	running       func(args []string, stdin []byte)
+	began, exited func(process int, in *corev1.Pod)
 }
 
 func newDatabase(w *world) *database {
 	return &database{
 		Database: model.NewDatabase(w.Cluster), w: w, lagging: map[string]time.Time{}, partitioned: map[string]time.Time{},
 		changed: func() {}, running: func([]string, []byte) {},
+		began: func(int, *corev1.Pod) {}, exited: func(int, *corev1.Pod) {},
 	}
 }
 
@@ -46,7 +54,9 @@ func (d *database) resume() {
 		d.Members = map[string]model.Membership{}
 	}
 	for _, member := range status.Members {
-		d.Members[member.Name] = model.Voter
+		if d.Members[member.Name] = model.Voter; member.Phase == v1alpha1.MemberAdded {
+			d.Members[member.Name] = model.Learner
+		}
 	}
 	for _, pod := range d.Up() {
 		if d.SetCaughtUp(pod, true); pod.Name == status.Leader {
@@ -105,10 +115,51 @@ func (d *database) elect() {
 	}
 	elected := pick(d.w, voters...)
 	d.w.say("%s leads", elected.Name)
-	d.Elect(elected)
-	d.successor = ""
-	d.elections++
+	if d.Elect(elected); d.RunOf(elected) != d.steppedDown {
+		d.elections++
+	}
+	d.successor, d.steppedDown = "", ""
 	d.wake()
+}
+
+// electAfter puts off the next election, unless one is due already.
+func (d *database) electAfter(delay time.Duration) {
+	d.w.schedule("election", byDatabase, delay, d.elect)
+}
+
+// longestElection is well within the minute that the operator waits for one.
+const longestElection = 20 * time.Second
+
+// handOver follows a step-down. In a slow election, the old leader may be unready, as one that restarts to demote itself is.
+func (d *database) handOver(old *corev1.Pod, candidate string, fault state) {
+	w, takes := d.w, d.w.upTo(500*time.Millisecond)
+	d.steppedDown, d.successor, w.reached[switchedOver] = d.RunOf(old), candidate, true
+	if fault == slowElection || fault == reelected {
+		takes = w.upTo(pick(w, 3*time.Second, longestElection))
+	}
+	if fault == reelected {
+		d.successor = old.Name
+	}
+	if d.electAfter(takes); fault == slowElection && w.chance(50) {
+		w.stopNode(old, takes)
+		w.as(byNode, func() { w.FailProbe(old) })
+	}
+	d.wake()
+}
+
+func (d *database) faultOf(verb string) (fault state) {
+	switch w := d.w; {
+	case verb == "remove" && w.now.Before(d.keepsMembers):
+		fault = commandRefused
+	case verb == "step-down" && d.nextSwitchover != "":
+		fault, d.nextSwitchover = d.nextSwitchover, ""
+	case !d.faulty() || !w.chance(d.faults):
+	case verb == "step-down":
+		fault = pick(w, commandRefused, refusedWithZero, slowCommand, hungCommand, slowElection, reelected)
+	default:
+		fault = pick(w, commandRefused, "", slowCommand, hungCommand)
+	}
+	return fault
 }
 
 // exec runs one of the Workload's commands. Only a switchover may act late; the others hang once they have acted.
@@ -117,12 +168,9 @@ func (d *database) exec(process int, name, container string, args []string, stdi
 	if pod := w.pod(name); pod == nil || w.Running(pod, container) == nil || d.cutOff(pod) {
 		return errUnavailable
 	}
-	var fault state
-	if d.faulty() && w.chance(d.faults) {
-		fault = pick(w, commandRefused, refusedWithZero, slowCommand, hungCommand)
-	}
-	switchover := args[0] == "step-down"
-	if switchover && fault != "" {
+	fault, switchover := d.faultOf(args[0]), args[0] == "step-down"
+	if switchover {
+		d.began(process, w.pod(name))
 		w.reached[fault] = true
 	}
 	wait := func() error {
@@ -132,8 +180,9 @@ func (d *database) exec(process int, name, container string, args []string, stdi
 		return nil
 	}
 	switch {
-	case fault == refusedWithZero && switchover:
+	case fault == refusedWithZero:
 		w.say("it is refused, and exits with 0")
+		d.exited(process, w.pod(name))
 		return nil
 	case fault == commandRefused:
 		w.say("it is refused")
@@ -152,9 +201,10 @@ func (d *database) exec(process int, name, container string, args []string, stdi
 		return err
 	}
 	if switchover {
-		d.successor, w.reached[switchedOver] = args[2], true
-		w.schedule("election", byDatabase, w.upTo(500*time.Millisecond), d.elect)
-		d.wake()
+		if fault != slowCommand && fault != hungCommand {
+			d.exited(process, w.pod(name))
+		}
+		d.handOver(w.pod(name), args[2], fault)
 		return nil
 	}
 	d.wake()

@@ -7,7 +7,6 @@ import (
 	corev1 "k8s.io/api/core/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
-	"github.com/podstead/podstead/api/v1alpha1"
 	"github.com/podstead/podstead/test/framework/model"
 )
 
@@ -68,8 +67,7 @@ func (s *scenario) settleLostNode() {
 		if !metav1.IsControlledBy(pod, s.workload()) {
 			continue
 		}
-		// The status has room for one cause, and a member that needs a rebuild needs a person as well.
-		if s.reached[lostNodeNamed] = true; !s.checker.statusSays(node) && s.condition(v1alpha1.ConditionStalled).Reason != v1alpha1.ReasonNeedsRebuild {
+		if s.reached[lostNodeNamed] = true; !s.checker.statusSays(node) {
 			s.checker.fail(awaitsLostNodes, "%s is on %s, which is lost, and the status says %s", pod.Name, node, describe(s.workload()))
 		}
 	}

@@ -28,6 +28,7 @@ type operator struct {
 	reconciler *workload.Reconciler
 	others     controllers
 	commands   commands
+	prober     *prober
 	// process counts its starts.
 	process int
 	// due is when the next pass is, or zero if nothing calls for one.
@@ -57,6 +58,8 @@ type operator struct {
 	lastWrite time.Time
 	// content is true if the last pass saw all that there was, ran into nothing, and was in no hurry for the next.
 	content bool
+	// idleSince is when the last pass began that saw all that there was, and had nothing to write.
+	idleSince time.Time
 }
 
 func newOperator(w *world) *operator {
@@ -69,12 +72,13 @@ func newOperator(w *world) *operator {
 func (o *operator) start() {
 	o.crashed, o.failures = false, 0
 	o.process++
+	o.prober = &prober{o: o, process: o.process}
 	cluster := workload.Cluster{
 		Client:   writer{o: o, reader: reader{objects: o.cache.objects}},
 		Live:     reader{objects: o.w.Objects, request: o.read, snapshots: &o.freshReads},
 		Names:    source.Names{Cache: names{reader: reader{objects: o.cache.names}}},
 		Pods:     pods{o, o.process},
-		Prober:   &prober{o: o, process: o.process},
+		Prober:   o.prober,
 		Events:   o,
 		Clock:    o.w,
 		Together: o.together,
@@ -130,6 +134,9 @@ func (o *operator) reconcile() {
 	o.w.actor = byOperator
 	result, err := o.reconciler.Reconcile(unlogged, reconcile.Request{NamespacedName: types.NamespacedName{Namespace: namespace, Name: name}})
 	o.w.actor = byUser
+	if o.content = o.content && o.prober.allAnswered(); o.content && err == nil {
+		o.idleSince = o.began
+	}
 
 	switch {
 	case o.crashed:

@@ -56,6 +56,10 @@ func (p *prober) Answers(types.NamespacedName) map[plan.ProbeID]plan.Answer {
 	return answers
 }
 
+func (p *prober) allAnswered() bool {
+	return !slices.ContainsFunc(p.loops, func(l *probeLoop) bool { return l.answer.Result == plan.NotAsked })
+}
+
 func (p *prober) after(l *probeLoop, delay time.Duration, do func()) {
 	p.o.w.schedule("", byProber, delay, func() {
 		if !p.o.crashed && p.o.process == p.process && slices.Contains(p.loops, l) {

@@ -2,8 +2,6 @@ package simulation
 
 import (
 	"fmt"
-	"slices"
-	"strings"
 	"testing"
 	"time"
 
@@ -21,6 +19,7 @@ import (
 var replicated = suite{test: "Replication", seeds: 120, simulate: simulateReplication, states: []state{
 	switchedOver, commandRefused, refusedWithZero, slowCommand, hungCommand, failedOver, twoClaimants, leaderDrained, rolledOutOnce, stoppedBesideFollower,
 	memberJoined, memberLeft, leftClaimHeld, rebuilt, passwordPrepared, heldForWindow, tookWholeZone, emptyLeaderHeld,
+	slowElection, reelected, triedAgain, editedBesideLag, surplusLeaderLost, scaledToZero, takenInScaleDown, learnerForgotten, passwordAfterWindow,
 }}
 
 func TestReplicationKeepsItsInvariants(t *testing.T) {
@@ -92,11 +91,9 @@ func newReplicatedScenario(seed uint64, tracing bool) *scenario {
 		}}}
 	}
 	if s.chance(20) {
-		spec.Rollout.Windows = []v1alpha1.Window{{From: "00:01", To: "00:02"}, {From: "01:03", To: "01:04", TimeZone: "Europe/Berlin"}, {From: "00:06", To: "23:00"}}
-		s.longFault = func() { s.edit(func(spec *v1alpha1.WorkloadSpec) { spec.Image = "app:2" }) }
-	} else if spec.Replication.Leader != nil {
-		s.longFault = pick(s.world, nil, nil, nil, s.rollOutUndisturbed, s.rollOutUndisturbed, s.drainLeader, s.splitBrain, s.loseLeadersClaim)
+		spec.Rollout.Windows = windows
 	}
+	s.longFault = s.someLongFault(spec)
 	if s.chance(40) {
 		s.watchers = append(s.watchers, s.raceForBudget)
 	}
@@ -107,6 +104,33 @@ func newReplicatedScenario(seed uint64, tracing bool) *scenario {
 	s.say("the spec is %s", lazyJSON{spec})
 	must(s.Create(&v1alpha1.Workload{ObjectMeta: named(name), Spec: *spec}, model.Options{}))
 	return s
+}
+
+// someLongFault is one that the spec has the features for, or nil.
+func (s *scenario) someLongFault(spec *v1alpha1.WorkloadSpec) func() {
+	if len(spec.Rollout.Windows) > 0 {
+		if len(spec.Grants) > 0 && s.chance(50) {
+			return s.rotateAsWindowCloses
+		}
+		return func() { s.edit(func(spec *v1alpha1.WorkloadSpec) { spec.Image = "app:2" }) }
+	}
+	r, faults := spec.Replication, []func(){nil, nil, s.scaleToZero}
+	if r.Leader != nil {
+		faults = append(faults, nil, s.rollOutUndisturbed, s.rollOutUndisturbed, s.drainLeader, s.splitBrain, s.loseLeadersClaim, s.loseSurplusLeader)
+	}
+	if r.CaughtUp != nil && *spec.Replicas > 2 {
+		faults = append(faults, s.rollOutBesideLag)
+	}
+	if len(r.Switchover) > 0 {
+		faults = append(faults, s.failSwitchover, s.failSwitchover)
+	}
+	if len(r.Join) > 0 && *spec.Replicas > 2 {
+		faults = append(faults, s.scaleDownSlowly, s.scaleDownSlowly, s.scaleDownSlowly, s.scaleDownSlowly)
+	}
+	if len(r.Joined) > 0 {
+		faults = append(faults, s.loseStatusInJoin, s.loseStatusInJoin)
+	}
+	return pick(s.world, faults...)
 }
 
 // someReplication has a leader, a list of members, or both.
@@ -185,11 +209,18 @@ func (s *scenario) disturbReplicated() {
 	case roll < 97:
 		s.loseNode(pick(s.world, 10*time.Second, time.Minute, untilTheEnd))
 	case len(r.Join) > 0:
-		// The status is the only record of who is a member.
-		s.longOutage()
+		pick(s.world, s.loseStatusOfMembers, s.loseStatusOfMembers, s.longOutage)()
 	default:
-		pick(s.world, s.recreate, s.loseStatus, s.longOutage)()
+		pick(s.world, s.recreateKeepingPassword, s.loseStatus, s.longOutage)()
 	}
+}
+
+// recreateKeepingPassword leaves the Secrets behind, since nothing else records which password the database has.
+func (s *scenario) recreateKeepingPassword() {
+	if len(s.workload().Spec.Grants) > 0 {
+		s.Orphan(s.workload())
+	}
+	s.recreate()
 }
 
 func (s *scenario) nextSecond() metav1.Time {
@@ -222,7 +253,7 @@ func (s *scenario) lagBehind(instance string) {
 }
 
 func (s *scenario) claimToo(pod *corev1.Pod, period time.Duration) {
-	if d := s.database; d.RunOf(pod) != "" {
+	if d := s.database; d.RunOf(pod) != "" && d.Votes(pod.Name) {
 		s.say("%s says that it leads, for %s", pod.Name, period)
 		d.SetRival(pod)
 		d.wake()
@@ -269,153 +300,10 @@ func (s *scenario) raceForLeader(change model.Change) {
 	}
 }
 
-// operatorFaultsOnly has the operator crash and its requests fail, while nothing else goes wrong.
-func (s *scenario) operatorFaultsOnly() {
-	s.inChaos, s.focus = s.chance(80), func() {}
-}
-
-func (s *scenario) runUntil(limit time.Duration, done func() bool) bool {
-	for end := s.now.Add(limit); s.now.Before(end) && s.checker.violation == nil && !done(); {
-		s.runFor(time.Second)
-	}
-	return done()
-}
-
-func (s *scenario) budgetAllowsNothing() bool {
-	spec := &s.workload().Spec
-	return s.checker.leftByBudget(spec) >= int(*spec.Replicas)
-}
-
-func (s *scenario) rollOutUndisturbed() {
-	if s.budgetAllowsNothing() {
-		return
-	}
-	s.operatorFaultsOnly()
-	// Neither a switchover that fails nor a follower that lags is a reason for a second change.
-	if s.database.faults = pick(s.world, 0, 70, 70); s.chance(40) {
-		for _, pod := range s.pods() {
-			s.lagBehind(pod.Name)
-		}
-	}
-	c, before, drained := s.checker, s.database.elections, false
-	s.watchers = append(s.watchers, func(model.Change) { drained = drained || s.actor == byDrain })
-	if len(s.workload().Spec.Grants) > 0 && s.chance(50) {
-		s.setSource(v1alpha1.MainContainer, "")
-	} else {
-		s.edit(pick(s.world,
-			func(spec *v1alpha1.WorkloadSpec) { spec.Image = "app:2" },
-			func(spec *v1alpha1.WorkloadSpec) { spec.Args = []string{"new"} },
-			func(spec *v1alpha1.WorkloadSpec) { spec.Restarts = []v1alpha1.Restart{{At: s.nextSecond()}} }))
-	}
-	s.runFor(2 * time.Second)
-	done := s.runUntil(10*time.Minute, func() bool { return c.unmet() == "" })
-	switch changes := s.database.elections - before; {
-	case !done:
-		c.fail(converges, "a rollout does not end: %s", c.unmet())
-	case changes != 1 && !drained:
-		c.fail(handsOverOnce, "a rollout changed the leader %d times", changes)
-	default:
-		s.reached[rolledOutOnce] = true
-	}
-}
-
-// drainLeader at times leaves the leader alone first, which nothing may then hold.
-func (s *scenario) drainLeader() {
-	if s.chance(25) {
-		s.edit(func(spec *v1alpha1.WorkloadSpec) { spec.Replicas, spec.Pod.DisruptionBudget = new(int32(1)), nil })
-		s.runUntil(2*time.Minute, func() bool { return s.checker.unmet() == "" })
-	}
-	leader := s.database.Leader()
-	if leader == nil || s.budgetAllowsNothing() {
-		return
-	}
-	s.operatorFaultsOnly()
-	s.database.faults = pick(s.world, 0, 70)
-	s.drainNode(leader.Spec.NodeName)
-	if s.reached[leaderDrained] = true; !s.runUntil(5*time.Minute, func() bool { return len(s.PodsOn(leader.Spec.NodeName)) == 0 }) {
-		s.checker.fail(drainsEnd, "%s is still on %s, and the status says %s", leader.Name, leader.Spec.NodeName, describe(s.workload()))
-	}
-}
-
-// splitBrain first cuts the operator off, which must change no label, and then has two instances claim the lead during a rollout.
-func (s *scenario) splitBrain() {
-	c, d, leader := s.checker, s.database, s.database.Leader()
-	if leader == nil {
-		return
-	}
-	for _, pod := range s.pods() {
-		d.partitioned[pod.Name] = s.now.Add(20 * time.Second)
-	}
-	if s.runFor(20 * time.Second); !slices.Equal(s.labelledLeaders(), []string{leader.Name}) {
-		c.fail(labelsOneLeader, "%s leads, and %v are labelled so after probes that got no answer", leader.Name, s.labelledLeaders())
-	}
-	s.runFor(probeTimeout)
-	s.claimToo(pick(s.world, slices.DeleteFunc(s.pods(), d.Claims)...), 100*time.Second)
-	if s.runFor(15 * time.Second); len(s.labelledLeaders()) > 0 || !c.statusSays("both say that they lead") {
-		c.fail(labelsOneLeader, "two say that they lead, %v are labelled so, and the status says %s", s.labelledLeaders(), describe(s.workload()))
-	}
-	up := d.Up()
-	s.edit(func(spec *v1alpha1.WorkloadSpec) { spec.Image = "app:2" })
-	s.runFor(80 * time.Second)
-	for _, pod := range up {
-		if live := s.pod(pod.Name); live == nil || live.UID != pod.UID || live.Generation != pod.Generation || !model.Serving(live) {
-			c.fail(sparesLeader, "%s was disturbed while two said that they lead", pod.Name)
-		}
-	}
-	s.reached[twoClaimants] = true
-}
-
-// loseLeadersClaim is the leader's disk failing, with an election that takes its time.
-func (s *scenario) loseLeadersClaim() {
-	c, leader := s.checker, s.database.Leader()
-	if leader == nil {
-		return
-	}
-	s.schedule("election", byDatabase, 20*time.Second, s.database.elect)
-	s.as(byDisaster, func() {
-		s.Purge(s.Get("PersistentVolumeClaim", namespace, "data-"+leader.Name))
-		s.Purge(leader)
-	})
-	if s.runFor(19 * time.Second); s.Get("PersistentVolumeClaim", namespace, "data-"+leader.Name) != nil {
-		c.fail(keepsData, "%s led and lost its claim, and has a new one before another instance leads", leader.Name)
-	}
-	s.reached[emptyLeaderHeld] = true
-	s.runFor(10 * time.Second)
-	s.followAdvice()
-}
-
 func (s *scenario) endDatabaseFaults() {
 	clear(s.database.lagging)
 	clear(s.database.partitioned)
 	for _, node := range model.All[corev1.Node](s.Objects) {
 		s.cordon(node.Name, false)
-	}
-}
-
-// followAdvice does what the status asks of a person, until the Workload is as its spec says.
-func (s *scenario) followAdvice() {
-	s.runFor(max(s.operator.back.Sub(s.now), 0))
-	for range 12 {
-		if s.runUntil(40*time.Second, func() bool { return s.checker.unmet() == "" }) || s.checker.violation != nil {
-			return
-		}
-		stalled := s.condition(v1alpha1.ConditionStalled)
-		says := func(text string) bool {
-			return stalled.Status == metav1.ConditionTrue && strings.Contains(stalled.Message, text)
-		}
-		instance, _, _ := strings.Cut(stalled.Message, " ")
-		s.note(leftClaimHeld, says("has left the database"))
-		switch claim := s.Get("PersistentVolumeClaim", namespace, "data-"+instance); {
-		case says("podstead rebuild"):
-			s.askRebuild(instance)
-		case says("delete its claims") && claim != nil:
-			s.delete(claim)
-		case says("spec.switchovers"):
-			s.edit(func(spec *v1alpha1.WorkloadSpec) { spec.Switchovers = nil })
-		case says("spec.rebuilds"):
-			s.edit(func(spec *v1alpha1.WorkloadSpec) {
-				spec.Rebuilds = slices.DeleteFunc(spec.Rebuilds, func(r v1alpha1.Rebuild) bool { return r.Instance == instance })
-			})
-		}
 	}
 }

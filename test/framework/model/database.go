@@ -47,10 +47,11 @@ func (d *Database) RunOf(pod *corev1.Pod) string {
 
 // Up lists the members that run.
 func (d *Database) Up() []*corev1.Pod {
-	return slices.DeleteFunc(All[corev1.Pod](d.cluster.Objects), func(pod *corev1.Pod) bool { return d.RunOf(pod) == "" || !d.lists(pod.Name) })
+	return slices.DeleteFunc(All[corev1.Pod](d.cluster.Objects), func(pod *corev1.Pod) bool { return d.RunOf(pod) == "" || !d.Lists(pod.Name) })
 }
 
-func (d *Database) lists(name string) bool {
+// Lists is true of any instance if there is no list.
+func (d *Database) Lists(name string) bool {
 	return d.Members == nil || d.Members[name] != ""
 }
 
@@ -83,12 +84,12 @@ func (d *Database) SetRival(pod *corev1.Pod) {
 // Claims reports whether a pod says that it leads.
 func (d *Database) Claims(pod *corev1.Pod) bool {
 	run := d.RunOf(pod)
-	return run != "" && d.lists(pod.Name) && (run == d.leader || run == d.rival)
+	return run != "" && d.Lists(pod.Name) && (run == d.leader || run == d.rival)
 }
 
 // CaughtUp is false of a container that has just started, and of a leader that has just stepped down.
 func (d *Database) CaughtUp(pod *corev1.Pod) bool {
-	return d.RunOf(pod) != "" && d.caughtUp[d.RunOf(pod)] && d.lists(pod.Name) && !d.Claims(pod)
+	return d.RunOf(pod) != "" && d.caughtUp[d.RunOf(pod)] && d.Lists(pod.Name) && !d.Claims(pod)
 }
 
 // SetCaughtUp ends a follower's lag, or begins it.
@@ -126,7 +127,7 @@ var ErrRefused error = exec.CodeExitError{Err: errors.New("the database refuses"
 // remove MEMBER and set-password. After step-down, there is no leader until Elect.
 func (d *Database) Run(in *corev1.Pod, args []string, stdin []byte) error {
 	pod := func(name string) *corev1.Pod { return Find[corev1.Pod](d.cluster.Objects, in.Namespace, name) }
-	ok, last := d.RunOf(in) != "" && d.lists(in.Name), args[len(args)-1]
+	ok, last := d.RunOf(in) != "" && d.Lists(in.Name), args[len(args)-1]
 	switch verb := args[0]; {
 	case !ok:
 	case verb == "leads":
@@ -142,7 +143,7 @@ func (d *Database) Run(in *corev1.Pod, args []string, stdin []byte) error {
 	case verb == "add":
 		d.Members[last] = Voter
 	case verb == "add-learner":
-		if !d.lists(last) {
+		if !d.Lists(last) {
 			d.Members[last] = Learner
 		}
 	case verb == "promote":

@@ -144,6 +144,16 @@ func (c *Cluster) Crash(pod *corev1.Pod, container string) {
 	c.exit(pod, container, 1)
 }
 
+// FailProbe makes a pod's first container unready, if it runs. The next sync makes it ready again.
+func (c *Cluster) FailProbe(pod *corev1.Pod) {
+	if c.Running(pod, pod.Spec.Containers[0].Name) != nil && !c.Lost(pod.Spec.NodeName) {
+		failing := pod.DeepCopy()
+		failing.Status.ContainerStatuses[0].Ready = false
+		c.SetReady(failing, false)
+		c.Put(failing)
+	}
+}
+
 // Finish has a slow init container succeed, if it runs.
 func (c *Cluster) Finish(pod *corev1.Pod, container string) {
 	c.exit(pod, container, 0)

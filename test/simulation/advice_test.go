@@ -1,0 +1,63 @@
+package simulation
+
+import (
+	"slices"
+	"strings"
+	"time"
+
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+
+	"github.com/podstead/podstead/api/v1alpha1"
+)
+
+// followAdvice does what the status asks of a person, until the Workload is as its spec says.
+func (s *scenario) followAdvice() {
+	s.runFor(max(s.operator.back.Sub(s.now), 0))
+	for range 12 {
+		if s.runUntil(40*time.Second, func() bool { return s.checker.unmet() == "" }) || s.checker.violation != nil {
+			return
+		}
+		stalled := s.condition(v1alpha1.ConditionStalled)
+		says := func(text string) bool {
+			return stalled.Status == metav1.ConditionTrue && strings.Contains(stalled.Message, text)
+		}
+		instance, _, _ := strings.Cut(stalled.Message, " ")
+		s.note(leftClaimHeld, says("has left the database"))
+		switch claim := s.Get("PersistentVolumeClaim", namespace, "data-"+instance); {
+		case says("these claims were deleted"):
+			for _, pod := range s.pods() {
+				if says("(" + pod.Name + ")") {
+					s.delete(pod)
+				}
+			}
+		case says("raise replicas"):
+			needed := slices.IndexFunc(instances, func(name string) bool { return says("may need " + name) })
+			s.edit(func(spec *v1alpha1.WorkloadSpec) {
+				spec.Replicas, spec.OfflineInstances = new(max(*spec.Replicas, int32(needed)+1)), nil
+			})
+		case says("podstead rebuild"):
+			s.askRebuild(instance)
+		case says("delete its claims") && claim != nil:
+			s.delete(claim)
+		case says("spec.switchovers"):
+			s.edit(func(spec *v1alpha1.WorkloadSpec) { spec.Switchovers = nil })
+		case says("spec.rebuilds"):
+			s.edit(func(spec *v1alpha1.WorkloadSpec) {
+				spec.Rebuilds = slices.DeleteFunc(spec.Rebuilds, func(r v1alpha1.Rebuild) bool { return r.Instance == instance })
+			})
+		default:
+			s.deletePodWithoutTools()
+		}
+	}
+}
+
+// deletePodWithoutTools takes the pod that the status blames, if replication.container cannot start in it. The operator does not go without answers or a switchover.
+func (s *scenario) deletePodWithoutTools() {
+	degraded, container := s.condition(v1alpha1.ConditionDegraded), s.workload().Spec.Replication.Container
+	for _, pod := range s.pods() {
+		if (degraded.Reason == v1alpha1.ReasonProbeFailing || degraded.Reason == v1alpha1.ReasonCommandFailing) &&
+			strings.HasPrefix(degraded.Message, "in "+pod.Name) && container != "" && s.Running(pod, container) == nil {
+			s.delete(pod)
+		}
+	}
+}
