@@ -4,7 +4,6 @@ package nodes
 import (
 	"context"
 	"fmt"
-	"os"
 	"slices"
 	"strings"
 	"testing"
