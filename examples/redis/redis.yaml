@@ -89,6 +89,7 @@ data:
     field() { sed -n "/^$1\$/{n;p;}"; }
     info() { redis "$1" info replication | tr -d '\r' | sed -n "s/^$2://p"; }
     is_master() { [ "$(info "$1" role)" = master ]; }
+    follows_me() { [ "$(redis "$1" role | sed -n '1p;2p;4p' | xargs)" = "slave $me connected" ]; }
     peers() { sentinel $here sentinel sentinels redis | field ip; }
     digest() { printf %s "$1" | sha256sum | cut -d' ' -f1; }
     quoted_password() { printf '"%s"' "$(sed 's/[\\"]/\\&/g' /auth/password)"; }
@@ -218,6 +219,8 @@ data:
     exec 9>/tmp/switchover
     flock 9
     is_master $here || exit 0
+    # A master that is back from a partition may have been replaced, and must not depose its successor.
+    follows_me "$candidate"
     undecided=
     finish() {
       [ -n "$undecided" ] || redis $here client unpause || true
@@ -236,6 +239,8 @@ data:
       [ "$first" = "$candidate" ] && sentinel "$candidate" info sentinel | grep -q '^sentinel_tilt:0' || { sleep 0.5; false; }
     }
     within 15 preferred
+    follows_me "$candidate"
+    [ "$(sentinel "$candidate" sentinel master redis | field ip)" = "$me" ]
 
     # No write may get in while Sentinel could still promote.
     redis $here client pause 30000 write
@@ -313,7 +318,7 @@ data:
     . /scripts/common
     is_master $here || exit 0
     for peer in $(peers); do
-      if [ "$(info "$peer" master_link_status)" = up ]; then
+      if follows_me "$peer"; then
         exec sh /scripts/switchover "${peer%%.*}"
       fi
     done
