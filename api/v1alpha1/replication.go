@@ -164,6 +164,10 @@ type CommandFailure struct {
 	// At is when the last was noticed.
 	At metav1.Time `json:"at"`
 
+	// ObservedGeneration is the Workload's at that time. After a change to the spec, the command is run again at once.
+	// +optional
+	ObservedGeneration int64 `json:"observedGeneration,omitempty"`
+
 	// Message has the exit code, and never the output.
 	Message string `json:"message"`
 }

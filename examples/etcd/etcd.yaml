@@ -65,6 +65,8 @@ data:
   common: |
     set -eu
     peer_url() { echo "https://$1.$DOMAIN:2380"; }
+    # etcd refuses a change to its members until all have been connected for 5 s.
+    patiently() { for _ in 1 2 3 4 5 6 7; do "$@" && return; sleep 1; done; "$@"; }
     # Sets id, which is empty for a stranger, and learner. A member has no name until it has started, so this goes by URL.
     find_member() {
       members=$(etcdctl member list)
@@ -102,7 +104,7 @@ data:
     . /scripts/common
     find_member "$1"
     # A learner has no vote, so one that never starts cannot cost the quorum.
-    [ -n "$id" ] || etcdctl member add "$1" --learner --peer-urls "$(peer_url "$1")"
+    [ -n "$id" ] || patiently etcdctl member add "$1" --learner --peer-urls "$(peer_url "$1")"
 
   joined: |
     . /scripts/common
@@ -113,7 +115,7 @@ data:
   leave: |
     . /scripts/common
     find_member "$1"
-    [ -z "$id" ] || etcdctl member remove "$id"
+    [ -z "$id" ] || patiently etcdctl member remove "$id"
 
   # For a pod that is deleted, or whose node shuts down: the operator has had no chance to switch over.
   pre-stop: |

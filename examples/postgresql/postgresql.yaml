@@ -22,6 +22,8 @@ spec:
   hardening: {user: 999, group: 999, writablePaths: [/tmp]}
   probes:
     readiness: {httpGet: {path: /readiness, port: api}, periodSeconds: 2, timeoutSeconds: 2}
+    # This fails only if Patroni itself hangs, which could keep the others from electing a primary.
+    liveness: {httpGet: {path: /liveness, port: api}, periodSeconds: 10, timeoutSeconds: 5, failureThreshold: 4}
   lifecycle:
     preStop: {exec: {command: [sh, /scripts/pre-stop]}}
   volumes:
@@ -99,6 +101,8 @@ data:
         # A commit waits for every replica that streams, so any of them can take over and lose nothing.
         synchronous_mode: true
         synchronous_node_count: 100
+        # What such a replica lacks was never acknowledged, so its lag must not prevent a failover.
+        maximum_lag_on_failover: 1099511627776
         # The primary keeps running without the API server, as long as it reaches every member.
         failsafe_mode: true
         postgresql:

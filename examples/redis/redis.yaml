@@ -84,7 +84,7 @@ data:
     me=$POD.$DOMAIN here=127.0.0.1
     # Both take a host and a command. With -e, an error from the server is a failure.
     redis() { timeout 3 redis-cli -e -h "$@"; }
-    sentinel() { timeout 3 redis-cli -e -p 26379 -h "$@"; }
+    sentinel() { timeout "${patience:-3}" redis-cli -e -p 26379 -h "$@"; }
     # Picks the values of a field from Sentinel's replies, which have names and values on alternate lines.
     field() { sed -n "/^$1\$/{n;p;}"; }
     info() { redis "$1" info replication | tr -d '\r' | sed -n "s/^$2://p"; }
@@ -197,7 +197,7 @@ data:
     case $state in
       *role:master*min_slaves_good_slaves:[1-9]*) ;;
       # One with no replica may be back from a partition, and not know yet that it was replaced.
-      *role:master*) set -- $(opinions) && [ "${2:-}" = "$me" ] ;;
+      *role:master*) set -- $(patience=0.5 && opinions) && [ "${2:-}" = "$me" ] ;;
       *) exit 1 ;;
     esac
 

@@ -79,7 +79,9 @@ func measure(b *testing.B, f *fixture) {
 	b.ReportMetric(switchover.median(), "s-to-service-in-switchover")
 	b.ReportMetric(failover.median(), "s-to-service-in-failover")
 	b.ReportMetric(rollout.median()-bare.median(), "s-over-bare-switchover")
-	b.ReportMetric(rollout.median()/statefulSet.median(), "of-statefulset")
+	if statefulSet.median() > 0 {
+		b.ReportMetric(rollout.median()/statefulSet.median(), "of-statefulset")
+	}
 	fmt.Printf("%s, in seconds: to the Service in a switchover %s and a failover %s; without writes in a bare switchover %s, a rollout %s and a StatefulSet's %s\n",
 		f.name, switchover, failover, bare, rollout, statefulSet)
 }

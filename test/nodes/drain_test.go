@@ -36,7 +36,7 @@ func TestADrainWaitsUntilAnotherInstanceLeads(t *testing.T) {
 	f.expectNoEviction("w-0", "while the command runs")
 
 	f.Exec("w-0", "main", "rm", "/tmp/leads")
-	f.awaitMessage(v1alpha1.ConditionReady, "no instance says that it leads")
+	f.awaitMessage(v1alpha1.ConditionReady, "w-0 has stepped down")
 	f.expectNoEviction("w-0", "between the two leaders")
 
 	f.Exec(candidate, "main", "touch", "/tmp/leads")

@@ -6329,6 +6329,14 @@ spec:
                         message:
                           description: Message has the exit code, and never the output.
                           type: string
+                        observedGeneration:
+                          description: ObservedGeneration is the Workload's at that
+                            time. After a change to the spec, the command is run again
+                            at once.
+                          format: int64
+                          maximum: 9007199254740992
+                          minimum: -9007199254740992
+                          type: integer
                       required:
                       - at
                       - count

@@ -30,8 +30,8 @@ const (
 	envFounder = "PODSTEAD_FOUNDER"
 )
 
-// variable leaves a shell's $(date) alone. As in a container's command, $$(NAME) stands for $(NAME).
-var variable = regexp.MustCompile(`\$?\$\(([A-Z][A-Z0-9_]*)\)`)
+// variable leaves a shell's $(date) alone, but finds our own names in the wrong case. As in a container's command, $$(NAME) stands for $(NAME).
+var variable = regexp.MustCompile(`\$?\$\(([A-Z][A-Z0-9_]*|(?i:` + VarLeader + `|` + VarCandidate + `|` + VarMember + `))\)`)
 
 // Expand puts instances' names in a command. Each argument stays one.
 func Expand(command v1alpha1.Command, names map[string]string) []string {

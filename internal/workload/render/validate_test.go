@@ -31,6 +31,7 @@ func TestFaultsNameTheirField(t *testing.T) {
 		`{hardening: {user: 1}, sidecars: [{name: s, ` + small + `}], pod: {shareProcessNamespace: true, securityContext: {runAsUser: 1}}}`: "spec.pod.shareProcessNamespace",
 		`{hardening: {user: 1}, sidecars: [{name: s, ` + small + `, hardening: {user: 2}}], pod: {shareProcessNamespace: true}}`:            "",
 		`{grants: [{name: g, secret: s, rotation: {prepare: {key: k, command: [a, "$(LEADER)"]}}}]}`:                                        "spec.grants[0].rotation.prepare.command[1]",
+		`{replication: {leave: [a, "$(member)"]}}`:                                                                                          "spec.replication.leave[1]",
 		`{rebuilds: [{instance: "1"}]}`:                                                                                                     "spec.rebuilds[0].instance",
 		`{switchovers: [{to: other-1}]}`:                                                                                                    "spec.switchovers[0].to",
 		`{provides: {tcp: 53, udp: 53/UDP}}`:                                                                                                "",

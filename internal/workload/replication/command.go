@@ -67,8 +67,13 @@ func RetryAt(failedAt time.Time, failures int) time.Time {
 	return failedAt.Add(min(firstRetry<<min(max(failures-1, 0), 10), lastRetry))
 }
 
+// stands is false of a failure from before the spec last changed, which may have been the fix.
+func stands(s *observe.State, failure *v1alpha1.CommandFailure) bool {
+	return failure != nil && failure.ObservedGeneration == s.Workload.Generation
+}
+
 func dueAgain(s *observe.State, failure *v1alpha1.CommandFailure) bool {
-	return failure == nil || s.Clock.Reached(RetryAt(failure.At.Time, int(failure.Count)))
+	return !stands(s, failure) || s.Clock.Reached(RetryAt(failure.At.Time, int(failure.Count)))
 }
 
 func countOf(failure *v1alpha1.CommandFailure) int32 {
@@ -76,12 +81,12 @@ func countOf(failure *v1alpha1.CommandFailure) int32 {
 }
 
 func failedAgain(s *observe.State, before *v1alpha1.CommandFailure, message string) *v1alpha1.CommandFailure {
-	return &v1alpha1.CommandFailure{Count: countOf(before) + 1, At: metav1.NewTime(s.Now).Rfc3339Copy(), Message: message}
+	return &v1alpha1.CommandFailure{Count: countOf(before) + 1, At: metav1.NewTime(s.Now).Rfc3339Copy(), ObservedGeneration: s.Workload.Generation, Message: message}
 }
 
 // reportFailure gives no count, which would rewrite the status at each attempt.
-func reportFailure(out *plan.Output, failure *v1alpha1.CommandFailure, consequence string) {
-	if failure == nil {
+func reportFailure(s *observe.State, out *plan.Output, failure *v1alpha1.CommandFailure, consequence string) {
+	if !stands(s, failure) {
 		return
 	}
 	message := fmt.Sprintf("%s, so %s; it is tried again. Run the command there to see its output", failure.Message, consequence)

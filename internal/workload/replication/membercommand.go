@@ -45,7 +45,7 @@ func (r memberRun) output(s *observe.State, next v1alpha1.MemberPhase, doing, me
 		out.Members = inPhase(s, m.Name, next)
 		return out
 	}
-	reportFailure(&out, m.Failure, m.Name+" "+meanwhile)
+	reportFailure(s, &out, m.Failure, m.Name+" "+meanwhile)
 	if r.failure != nil {
 		m.Failure = r.failure
 		out.Members = []v1alpha1.Member{m}

@@ -69,7 +69,7 @@ func Switchover(s *observe.State, request Request) (out plan.Output) {
 		out = begin(s, leader, request)
 	}
 	if under != nil {
-		reportFailure(&out, under.Failure, leader.Name+" keeps its pod and the lead")
+		reportFailure(s, &out, under.Failure, leader.Name+" keeps its pod and the lead")
 	}
 	return out
 }

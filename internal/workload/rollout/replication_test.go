@@ -7,6 +7,7 @@ import (
 
 	corev1 "k8s.io/api/core/v1"
 	discoveryv1 "k8s.io/api/discovery/v1"
+	"k8s.io/apimachinery/pkg/api/meta"
 
 	"github.com/podstead/podstead/api/v1alpha1"
 	"github.com/podstead/podstead/internal/workload/observe"
@@ -162,6 +163,43 @@ func TestWhenAPlanIsPremature(t *testing.T) {
 		}
 		if got := Decide(snapshot).Premature; got != c.want {
 			t.Errorf("%s: it is %t", name, got)
+		}
+	}
+}
+
+func TestADatabaseWithNoLeaderSaysSoFirst(t *testing.T) {
+	says := func(pod string, result plan.Result, age time.Duration) f.Step {
+		return f.Says(pod, plan.AskLeader, result, age)
+	}
+	unlabelled := f.Label("w-0", v1alpha1.LabelRole, "follower")
+	for name, c := range map[string]struct {
+		given           f.Given
+		ready, degraded string
+	}{
+		"the leader hangs":             {f.Given{f.Unready("w-0"), says("w-0", plan.Unknown, time.Minute)}, v1alpha1.ReasonNoLeader, v1alpha1.ReasonNoLeader},
+		"it is back, but hangs":        {f.Given{f.Unready("w-0"), unlabelled, says("w-0", plan.Unknown, time.Minute)}, v1alpha1.ReasonNoLeader, v1alpha1.ReasonNoLeader},
+		"only the operator is cut off": {f.Given{says("w-0", plan.Unknown, time.Minute)}, v1alpha1.ReasonServing, v1alpha1.ReasonProbeFailing},
+		"it has just stepped down":     {f.Given{f.HandsOver("w-0", "w-1"), says("w-0", plan.No, 0)}, v1alpha1.ReasonSwitchingOver, v1alpha1.ReasonAsExpected},
+	} {
+		wasReady := f.Status(`conditions: [{type: Ready, status: "True", observedGeneration: 1}]`)
+		conditions := Decide(f.Snapshot(t, f.Replicated, append(f.Given{f.Leads("w-0"), wasReady}, c.given...))).Status(nil).Conditions
+		ready, degraded := meta.FindStatusCondition(conditions, v1alpha1.ConditionReady), meta.FindStatusCondition(conditions, v1alpha1.ConditionDegraded)
+		if ready.Reason != c.ready || degraded.Reason != c.degraded {
+			t.Errorf("%s: the conditions are %v and %v", name, ready, degraded)
+		}
+	}
+}
+
+func TestAChangeToTheSpecGivesAFailedCommandAnotherTry(t *testing.T) {
+	for _, edited := range []bool{false, true} {
+		snapshot := f.Snapshot(t, withMembers, f.Given{f.Leads("w-0"), f.Edit(`replicas: 4`), f.Status(`members: [{name: w-0, phase: Joined},
+			{name: w-1, phase: Joined}, {name: w-2, phase: Joined}, {name: w-3, phase: Joining, failure: {count: 9, at: "2030-01-01T00:00:00Z"}}]`)})
+		if failure := snapshot.Workload.Status.Members[3].Failure; !edited {
+			failure.ObservedGeneration = snapshot.Workload.Generation
+		}
+		p := Decide(snapshot)
+		if stalled, runs := meta.IsStatusConditionTrue(p.Status(nil).Conditions, v1alpha1.ConditionStalled), written(p, plan.Exec, "w-0") != nil; stalled == edited || runs != edited {
+			t.Errorf("with edited %t, stalled is %t and runs is %t", edited, stalled, runs)
 		}
 	}
 }

@@ -85,7 +85,9 @@ func prepare(s *observe.State, granted render.Granted, stored *corev1.Secret, so
 		if result != nil {
 			detail = result.Detail
 		}
-		out.Report(plan.Degraded, v1alpha1.ReasonRotationFailing, "in %s, %s %s, so the instances keep the old content; it is tried again", in.Name, subject, detail)
+		for _, severity := range []plan.Severity{plan.Degraded, plan.Waiting} {
+			out.Report(severity, v1alpha1.ReasonRotationFailing, "in %s, %s %s, so the instances keep the old content; it is tried again", in.Name, subject, detail)
+		}
 		if command.Attempt++; !busy && s.Clock.Reached(replication.RetryAt(result.Ended, command.Attempt)) {
 			out.Add(replication.Start(in, command))
 		}

@@ -1,6 +1,7 @@
 package status
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 	"time"
@@ -25,7 +26,33 @@ func (r *Report) findRoles(s *observe.State) {
 		r.status.LastLeader, r.status.LeaderSince = s.LastLeader(), old.LeaderSince
 	}
 
-	for _, pod := range roles.Probed {
+	switch lasting := func(answer plan.Answer) bool {
+		return answer.Result != plan.NotAsked && s.Clock.Reached(answer.Since.Add(probeGrace))
+	}; {
+	case len(roles.Claimants) > 0:
+		const format = "%s and %s both say that they lead, so neither is labelled, and nothing is disturbed; stop the one that should not, or correct replication.leader"
+		for _, severity := range []plan.Severity{plan.Degraded, plan.Waiting, plan.Stale} {
+			r.first[severity] = plan.Notef(v1alpha1.ReasonMultipleLeaders, format, roles.Claimants[0].Name, roles.Claimants[1].Name)
+		}
+	case r.status.Leader == "" && len(s.Wanted) > 0:
+		note := plan.Notef(v1alpha1.ReasonNoLeader, "no instance says that it leads; if that lasts, see the database's logs, and check replication.leader")
+		if r.status.LastLeader != "" && !slices.ContainsFunc(roles.Probed, func(pod *observe.Pod) bool { return !lasting(pod.Role.Leads) }) {
+			r.noLeader = note
+		} else if r.status.LastLeader != "" && roles.Leading != nil {
+			note = plan.Notef(v1alpha1.ReasonSwitchingOver, "%s has taken over, and is about to be labelled", roles.Leading.Name)
+		} else if from := roles.HandingOver; from != nil {
+			note = plan.Notef(v1alpha1.ReasonSwitchingOver, "%s has stepped down for %s", from.Name, from.Role.Record.Switchover.Candidate)
+		}
+		r.first[plan.Stale], r.first[plan.Working] = cmp.Or(r.first[plan.Stale], note), cmp.Or(r.first[plan.Working], note)
+	case r.status.Leader != "" && !roles.Leading.Serving && roles.Leading.Role.Leads.Result == plan.Unknown && lasting(roles.Leading.Role.Leads):
+		r.noLeader = plan.Notef(v1alpha1.ReasonNoLeader, "%s led, but is not ready and no longer answers, and no other instance says that it leads; see the database's logs", r.status.Leader)
+	}
+	r.first[plan.Degraded] = cmp.Or(r.noLeader, r.first[plan.Degraded])
+	r.findFailingProbes(s)
+}
+
+func (r *Report) findFailingProbes(s *observe.State) {
+	for _, pod := range s.Replication.Probed {
 		for _, probe := range []struct {
 			field  plan.Question
 			answer plan.Answer
@@ -35,22 +62,6 @@ func (r *Report) findRoles(s *observe.State) {
 				r.note(plan.Degraded, v1alpha1.ReasonProbeFailing, format, pod.Name, probe.field, probe.answer.Detail)
 				r.note(plan.Waiting, v1alpha1.ReasonProbeFailing, format, pod.Name, probe.field, probe.answer.Detail)
 			}
-		}
-	}
-	switch {
-	case len(roles.Claimants) > 0:
-		const format = "%s and %s both say that they lead, so neither is labelled, and nothing is disturbed; stop the one that should not"
-		for _, severity := range []plan.Severity{plan.Degraded, plan.Waiting, plan.Stale} {
-			r.first[severity] = plan.Notef(v1alpha1.ReasonMultipleLeaders, format, roles.Claimants[0].Name, roles.Claimants[1].Name)
-		}
-	case r.status.Leader == "" && len(s.Wanted) > 0:
-		const message = "no instance says that it leads; if that lasts, see the database's logs, and check replication.leader"
-		r.note(plan.Stale, v1alpha1.ReasonNoLeader, message)
-		r.note(plan.Working, v1alpha1.ReasonNoLeader, message)
-		if !slices.ContainsFunc(roles.Probed, func(pod *observe.Pod) bool {
-			return pod.Role.Leads.Result != plan.No || !s.Clock.Reached(pod.Role.Leads.Since.Add(probeGrace))
-		}) && r.status.LastLeader != "" {
-			r.note(plan.Degraded, v1alpha1.ReasonNoLeader, message)
 		}
 	}
 }

@@ -35,6 +35,8 @@ type Report struct {
 	unfinished *plan.Note
 	// outage is an instance that is down for a cause outside it. That comes before what waits because of it.
 	outage *plan.Note
+	// noLeader is set once the database has been without one for longer than a handover takes.
+	noLeader *plan.Note
 	// ready is true if every wanted instance is serving at this generation.
 	ready   bool
 	overdue bool
@@ -136,6 +138,10 @@ func (r Report) Status(failures []plan.StepFailure) v1alpha1.WorkloadStatus {
 	working := r.unfinished
 	if working != nil {
 		working = cmp.Or(r.outage, waiting, working)
+		// It must not read like one slow follower, but a cause outside the instance says more.
+		if r.noLeader != nil && r.outage == nil && working.Reason != v1alpha1.ReasonNoLeader {
+			working = plan.Notef(r.noLeader.Reason, "%s. Also, %s", r.noLeader.Message, working.Message)
+		}
 	}
 	if r.overdue {
 		setOnce(&stalled, v1alpha1.ReasonProgressDeadlineExceeded, "no progress within rollout.progressDeadlineSeconds: %s", working.Message)
