@@ -191,13 +191,9 @@ func TestADatabaseWithNoLeaderSaysSoFirst(t *testing.T) {
 }
 
 func TestAChangeToTheSpecGivesAFailedCommandAnotherTry(t *testing.T) {
-	for _, edited := range []bool{false, true} {
-		snapshot := f.Snapshot(t, withMembers, f.Given{f.Leads("w-0"), f.Edit(`replicas: 4`), f.Status(`members: [{name: w-0, phase: Joined},
-			{name: w-1, phase: Joined}, {name: w-2, phase: Joined}, {name: w-3, phase: Joining, failure: {count: 9, at: "2030-01-01T00:00:00Z"}}]`)})
-		if failure := snapshot.Workload.Status.Members[3].Failure; !edited {
-			failure.ObservedGeneration = snapshot.Workload.Generation
-		}
-		p := Decide(snapshot)
+	for generation, edited := range map[string]bool{"1": true, "2": false} {
+		p := Decide(f.Snapshot(t, withMembers, f.Given{f.Leads("w-0"), f.Edit(`replicas: 4`), f.Status(`members: [{name: w-0, phase: Joined}, {name: w-1, phase: Joined},
+			{name: w-2, phase: Joined}, {name: w-3, phase: Joining, failure: {count: 9, at: "2030-01-01T00:00:00Z", observedGeneration: ` + generation + `}}]`)}))
 		if stalled, runs := meta.IsStatusConditionTrue(p.Status(nil).Conditions, v1alpha1.ConditionStalled), written(p, plan.Exec, "w-0") != nil; stalled == edited || runs != edited {
 			t.Errorf("with edited %t, stalled is %t and runs is %t", edited, stalled, runs)
 		}
