@@ -13,9 +13,12 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"slices"
 	"strconv"
 	"strings"
 	"testing"
+
+	corev1 "k8s.io/api/core/v1"
 
 	"github.com/podstead/podstead/test/framework/images"
 )
@@ -53,9 +56,17 @@ func (*postgresql) term(f *fixture, leader string) int {
 	return int(timeline)
 }
 
+// members are the leader, and the replicas that stream from it and that Patroni would promote.
 func (*postgresql) members(ctx context.Context, f *fixture, leader string) ([]string, error) {
-	replicas, err := f.TryExec(ctx, leader, "main", "psql", "-Atc", "SELECT application_name FROM pg_stat_replication WHERE state = 'streaming'")
-	return append(strings.Fields(replicas), leader), err
+	var state corev1.ConfigMap
+	if err := f.Get(ctx, "postgresql-sync", &state); err != nil {
+		return nil, err
+	}
+	replicas, err := f.TryExec(ctx, leader, "main", "psql", "-Atc", "SELECT application_name FROM pg_stat_replication WHERE sync_state = 'sync'")
+	unlisted := func(name string) bool {
+		return !slices.Contains(strings.Split(state.Annotations["sync_standby"], ","), name)
+	}
+	return append(slices.DeleteFunc(strings.Fields(replicas), unlisted), leader), err
 }
 
 func (p *postgresql) rotate(f *fixture) {

@@ -269,7 +269,7 @@ func TestEnoughRemain(t *testing.T) {
 		{"a broken one does no work", ``, append(down, f.Unready("w-2")), "w-2 goes"},
 		{"going offline beside a failure", ``, f.Given{f.Edit(two + `offlineInstances: [w-2]`), f.Unready("w-0")}, "w-2 waits (WaitingForBudget)"},
 		{"scaling down beside one", ``, f.Given{f.Edit(two), f.Unready("w-0")}, "w-2 goes"},
-		{"a rebuild beside an update", two + f.Replicated, f.Given{newImage, rebuild("w-0")}, "w-1 goes, w-0 waits (WaitingForBudget)"},
+		{"a rebuild beside an update", two + f.Replicated, f.Given{newImage, rebuild}, "w-1 goes, w-0 waits (WaitingForBudget)"},
 	})
 }
 

@@ -17,9 +17,7 @@ var leads = f.Leads("w-1")
 
 func lags(pod string, age time.Duration) f.Step { return f.Says(pod, plan.AskCaughtUp, plan.No, age) }
 
-func rebuild(name string) f.Step {
-	return f.Edit(`rebuilds: [{at: ` + start + `, instance: ` + name + `}]`)
-}
+var rebuild = f.Edit(`rebuilds: [{at: ` + start + `, instance: w-0}]`)
 
 func TestRolesKnown(t *testing.T) {
 	const spec = two + f.Replicated
@@ -42,8 +40,8 @@ func TestRolesKnown(t *testing.T) {
 		{"nor is a follower taken in the election after a crash", spec, f.Given{leads, newImage, f.Crash("w-1", "main")}, "w-1 goes, w-0 waits"},
 		{"a surplus leader that has crashed is kept", spec, f.Given{leads, f.Edit(one), f.Crash("w-1", "main")}, "w-1 waits (NoLeader)"},
 		{"until another leads", spec, f.Given{leads, f.Edit(one), f.Crash("w-1", "main"), says("w-0", plan.Yes, 0)}, "w-1 goes"},
-		{"a rebuild with no leader", spec, f.Given{leads, rebuild("w-0"), says("w-1", plan.No, time.Hour), f.Unready("w-0")}, "w-0 waits (NoLeader)"},
-		{"a rebuild of the only one that could lead", one + f.Replicated, f.Given{rebuild("w-0"), f.Crash("w-0", "main")}, "w-0 waits (stalled: Rebuilding)"},
+		{"a rebuild with no leader", spec, f.Given{leads, rebuild, says("w-1", plan.No, time.Hour), f.Unready("w-0")}, "w-0 waits (NoLeader)"},
+		{"a rebuild of the only one that could lead", one + f.Replicated, f.Given{rebuild, f.Crash("w-0", "main")}, "w-0 waits (stalled: Rebuilding)"},
 	})
 }
 
@@ -65,7 +63,7 @@ func TestLeaderLast(t *testing.T) {
 		{"scaling down", f.Replicated, f.Given{f.Leads("w-2"), f.Edit(one)}, "w-2 waits, w-1 goes"},
 		{"it had begun to leave", f.Replicated, f.Given{f.Edit(f.Members), f.Leads("w-2"), members("Joined", "Joined", "Leaving"), f.Edit(one)}, "w-2 goes, w-1 goes"},
 		{"scaling to zero needs no follower", one + f.Replicated, f.Given{f.Leads("w-0"), f.Edit(`replicas: 0`)}, "w-0 goes"},
-		{"the only copy is not rebuilt", one + f.Replicated, f.Given{f.Leads("w-0"), rebuild("w-0")}, "w-0 waits (stalled: Rebuilding)"},
+		{"the only copy is not rebuilt", one + f.Replicated, f.Given{f.Leads("w-0"), rebuild}, "w-0 waits (stalled: Rebuilding)"},
 	})
 }
 
@@ -112,7 +110,7 @@ func TestDataFits(t *testing.T) {
 		{"a member without", two + f.Members, f.Given{members("Joined", "Joined"), lost, noClaim}, "w-0 waits (stalled: NeedsRebuild)"},
 		{"a new member", two + f.Members, f.Given{members("Added", "Joined"), lost, noClaim}, "w-0 goes"},
 		{"a claim that has left", two + f.Members, f.Given{lost, left}, "w-0 waits (stalled: NeedsRebuild)"},
-		{"a claim that is to be rebuilt", spec, f.Given{leads, lost, rebuild("w-0")}, "w-0 waits (Rebuilding)"},
+		{"a claim that is to be rebuilt", spec, f.Given{leads, lost, rebuild}, "w-0 waits (Rebuilding)"},
 	})
 }
 
