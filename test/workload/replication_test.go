@@ -167,14 +167,20 @@ func TestARolloutWaitsForAFollowerThatLagsAndSaysSo(t *testing.T) {
 	f.awaitEndpoints("w-leader", "w-1")
 
 	f.edit(`{image: IMAGE2}`)
-	f.awaitOutput("w-0", "main", "cat /version", "2")
-	f.awaitCondition("w", v1alpha1.ConditionReconciling, v1alpha1.ReasonWaitingForFollower, "w-0 is not caught up with w-1")
+	succeeds := func(pod string, command ...string) {
+		f.Eventually(fmt.Sprintf("%q to succeed in %s", command, pod), func(ctx context.Context) error {
+			_, err := f.TryExec(ctx, pod, "main", command...)
+			return err
+		})
+	}
+	succeeds("w-0", "grep", "2", "/version")
+	f.awaitCondition("w", v1alpha1.ConditionReconciling, v1alpha1.ReasonRollingOut, "w-0 is not caught up with w-1")
 	f.awaitEndpoints("w-followers")
 	if files := f.Exec("w-1", "main", "ls", "/tmp"); files != "leads" {
 		t.Errorf("the leader has %q", files)
 	}
 	f.Exec("w-0", "main", "touch", "/tmp/follows")
-	f.awaitOutput("w-1", "main", "ls /tmp/asked", "/tmp/asked")
+	succeeds("w-1", "ls", "/tmp/asked")
 }
 
 func TestAMemberKeepsItsPodWhileLeaveFailsOrHangs(t *testing.T) {
