@@ -104,7 +104,7 @@ func TestARequestForAnInstanceThatIsRebuiltDoesNotHoldUpARollout(t *testing.T) {
 		given  f.Given
 		begins bool
 	}{"the leader is to be updated": {f.Given{f.Edit(f.NewImage), f.Recreate("w-2"), f.After(time.Minute)}, true}, "it is not": {nil, false}} {
-		given := slices.Concat(c.given, f.Given{f.Leads("w-0"), f.Edit(`rebuilds: [{`+at+`, instance: w-1}], switchovers: [{`+at+`, to: w-1}]`)})
+		given := slices.Concat(c.given, f.Given{f.Leads("w-0"), f.Edit(`rebuilds: [{` + at + `, instance: w-1}], switchovers: [{` + at + `, to: w-1}]`)})
 		pod, _ := written(Decide(f.Snapshot(t, f.Replicated, given)), plan.Patch, "w-0").(*corev1.Pod)
 		if got := pod != nil && record.RoleOf(pod).Switchover.Attempting(); got != c.begins {
 			t.Errorf("%s: begins is %t", name, got)
