@@ -29,6 +29,10 @@ const (
 	LabelRole = Prefix + "role"
 	// LabelCaughtUp is "true" on a follower that could take over.
 	LabelCaughtUp = Prefix + "caught-up"
+	// LabelJob is "backup", "restore" or "verify", on a Job and on its pod.
+	LabelJob = Prefix + "job"
+	// LabelJobOf holds the Workload's name on a Job's pod. That has no LabelWorkload, so that no Service or budget selects it.
+	LabelJobOf = Prefix + "job-of"
 )
 
 // Labels on the Secrets that a k8sSearch class hands out. Only LabelClass is required.

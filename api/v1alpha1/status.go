@@ -52,6 +52,13 @@ const (
 	ReasonMultipleLeaders          = "MultipleLeaders"
 	ReasonProbeFailing             = "ProbeFailing"
 	ReasonCommandFailing           = "CommandFailing"
+	ReasonWaitingForBackup         = "WaitingForBackup"
+	ReasonBackupFailed             = "BackupFailed"
+	ReasonBackupOverdue            = "BackupOverdue"
+	ReasonVerificationFailed       = "VerificationFailed"
+	ReasonVerificationOverdue      = "VerificationOverdue"
+	ReasonRestoring                = "Restoring"
+	ReasonRestoreFailed            = "RestoreFailed"
 )
 
 // WorkloadStatus is what the operator last saw.
@@ -118,6 +125,10 @@ type WorkloadStatus struct {
 	// +listMapKey=name
 	// +optional
 	Members []Member `json:"members,omitempty"`
+
+	// Backup is kept under spec.backup, and after a restore.
+	// +optional
+	Backup BackupStatus `json:"backup,omitzero"`
 
 	// Grants sum up each grant over the instances.
 	// +listType=atomic

@@ -25,6 +25,9 @@ import (
 // +kubebuilder:validation:XValidation:rule="self.metadata.name.size() <= 52",message="metadata.name must have at most 52 characters, to leave room for an ordinal in host names"
 // +kubebuilder:validation:XValidation:rule="self.metadata.name.matches('^[a-z]([-a-z0-9]*[a-z0-9])?$')",message="metadata.name is used for Services: start it with a letter, and use only a-z, 0-9 and '-'"
 // +kubebuilder:validation:XValidation:rule="!has(self.spec.instances) || self.spec.podNamingRule == 'Combined' || self.spec.instances.all(t, self.metadata.name.size() + t.name.size() <= 51)",message="metadata.name and a name in spec.instances must have at most 51 characters together; shorten one, or use podNamingRule: Combined"
+// +kubebuilder:validation:XValidation:rule="has(oldSelf.spec.restoreFrom) || !has(self.spec.restoreFrom)",message="restoreFrom is only for a new Workload, as a restore never writes over data; use `podstead restore NAME --as NEW`",fieldPath=".spec.restoreFrom"
+// +kubebuilder:validation:XValidation:rule="!has(self.spec.restoreFrom) || oldSelf.spec.?restoreFrom.orValue(self.spec.restoreFrom) == self.spec.restoreFrom || oldSelf.?status.?backup.?restore.?phase.orValue('None') != 'Succeeded'",message="the restore is done, and never runs again; put the value back or remove it, and use `podstead restore NAME --as NEW` for another backup",fieldPath=".spec.restoreFrom"
+// +kubebuilder:validation:XValidation:rule="has(self.spec.restoreFrom) || !has(oldSelf.spec.restoreFrom) || !(oldSelf.?status.?backup.?restore.?phase.orValue('None') in ['Running', 'Failed'])",message="the restore has yet to succeed, and without it the instances would start empty; to give it up, delete the Workload",fieldPath=".spec.restoreFrom"
 type Workload struct {
 	metav1.TypeMeta   `json:",inline"`
 	metav1.ObjectMeta `json:"metadata,omitempty"`
@@ -57,6 +60,7 @@ type WorkloadList struct {
 // +kubebuilder:validation:XValidation:rule="!has(self.replication) || self.replicas <= 100",message="the operator probes every instance of a Workload with replication, so it can have at most 100; lower replicas, or split it",fieldPath=".replicas"
 // +kubebuilder:validation:XValidation:rule="!has(self.switchovers) || self.switchovers.size() == 0 || has(self.replication) && has(self.replication.switchover)",message="a switchover needs a command; set replication.switchover, or remove the request",fieldPath=".switchovers"
 // +kubebuilder:validation:XValidation:rule="!has(self.rebuilds) || self.rebuilds.size() == 0 || has(self.replication) && has(self.replication.leader)",message="a rebuild deletes data, so it must know that another instance leads; set replication.leader, or remove the request",fieldPath=".rebuilds"
+// +kubebuilder:validation:XValidation:rule="!has(self.restoreFrom) || has(self.backup) && has(self.backup.restore)",message="a restore needs a command; set backup.restore, or remove restoreFrom",fieldPath=".restoreFrom"
 // +kubebuilder:validation:XValidation:rule="type(self == self) == bool",message="a field that takes a whole number has one such as 30.000000000000004; round it"
 type WorkloadSpec struct {
 	Container `json:",inline"`
@@ -148,6 +152,23 @@ type WorkloadSpec struct {
 	// +kubebuilder:validation:MaxItems=64
 	// +optional
 	Rebuilds []Rebuild `json:"rebuilds,omitempty"`
+
+	// Backup has Jobs back up the data, and restore it.
+	// +optional
+	Backup *Backup `json:"backup,omitempty"`
+
+	// Backups ask for one outside the schedule.
+	// +kubebuilder:validation:MaxItems=64
+	// +optional
+	Backups []BackupRequest `json:"backups,omitempty"`
+
+	// RestoreFrom has backup.restore fill the claims of a new Workload, once, before any pod is made.
+	// It is latest, or any text that the command understands.
+	// +kubebuilder:validation:MinLength=1
+	// +kubebuilder:validation:MaxLength=1024
+	// +kubebuilder:validation:XValidation:rule="!self.matches('[[:cntrl:]]')",message="must be one line of text; remove the line break or other control character"
+	// +optional
+	RestoreFrom string `json:"restoreFrom,omitempty"`
 
 	// Rollout paces changes.
 	// +optional

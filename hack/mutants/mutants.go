@@ -94,7 +94,7 @@ var ofReplication = []mutant{
 	{"same-leader-backs-off", "switchovers", workload + "advance/role.go", "s.Replication.Leading == nil && slices.Contains(", "false && slices.Contains("},
 	{"leader-since", "switchovers", workload + "observe/roles.go", "since != nil && leader.Name == s.LastLeader()", "false"},
 
-	{"cordon-switchover", "drains", replication + "switchover.go", "s.LeavingNode(leader)", "false"},
+	{"cordon-switchover", "drains", replication + "switchover.go", "case s.LeavingNode(leader):", "case false:"},
 	{"lone-instance", "drains", workload + "observe/budgets.go", "!s.Alone(pod)", "true"},
 	{"budget-without-leader", "budget", workload + "observe/budgets.go", "s.ProtectsAsLeader(leader) && leader.BudgetedAsLeader", "leader != nil"},
 	{"budget-of-two-leaders", "budget", workload + "observe/budgets.go", "pod.BudgetedAsLeader && pod.Live() && !s.Leads(pod)", "false && pod.Live()"},

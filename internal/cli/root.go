@@ -66,7 +66,7 @@ func New(standalone Standalone) *cobra.Command {
 	}
 	addGroup(root, "Before you apply", newCheck(), newRender())
 
-	addGroup(root, "Operating", newStatus(), newDiff(), newRestart(), newRollout(), newScale(), newOffline(), newOnline(), newSwitchover(), newRebuild())
+	addGroup(root, "Operating", newStatus(), newDiff(), newRestart(), newRollout(), newScale(), newOffline(), newOnline(), newSwitchover(), newRebuild(), newBackup(), newRestore())
 
 	addGroup(root, "Moving in", newConvert(), newAdopt(), newDrift())
 	addGroup(root, "The standalone cluster", standaloneCommands(standalone)...)

@@ -2,6 +2,7 @@ package operator
 
 import (
 	appsv1 "k8s.io/api/apps/v1"
+	batchv1 "k8s.io/api/batch/v1"
 	corev1 "k8s.io/api/core/v1"
 	discoveryv1 "k8s.io/api/discovery/v1"
 	"k8s.io/apimachinery/pkg/labels"
@@ -34,6 +35,7 @@ func cacheOptions() cache.Options {
 			&corev1.Secret{}:                ours,
 			&discoveryv1.EndpointSlice{}:    ours,
 			&appsv1.ControllerRevision{}:    ours,
+			&batchv1.Job{}:                  ours,
 		},
 	}
 }
@@ -47,7 +49,7 @@ func Shrink() toolscache.TransformFunc {
 			switch {
 			case expiry.RestartsOnChange(object):
 				pool.Meta(&object.ObjectMeta)
-			case object.Labels[v1alpha1.LabelWorkload] != "", observe.IsPlaceholder(object):
+			case object.Labels[v1alpha1.LabelWorkload] != "", object.Labels[v1alpha1.LabelJobOf] != "", observe.IsPlaceholder(object):
 				pool.Pod(object)
 			default:
 				expiry.KeepEssentials(object)

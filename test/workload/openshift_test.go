@@ -68,6 +68,10 @@ func TestTheDefaultWorkloadRunsUnderOpenShiftsRules(t *testing.T) {
 	f.WantNoFailure(stop)
 	f.change(`{env: [{name: A, value: b}]}`, "w-0")
 
+	f.edit(`{backup: {image: IMAGE1, memory: 32Mi, cpu: 1m, command: ["true"]}}`)
+	f.askForBackup(false)
+	f.awaitBackups("a backup", func(s *v1alpha1.BackupStatus) bool { return s.LastSuccess != nil })
+
 	// A group that the user chose is never dropped.
 	pod := f.pod("w-0")
 	f.edit(`{hardening: {group: 5}}`)

@@ -79,6 +79,865 @@ spec:
                   type: string
                 maxItems: 1024
                 type: array
+              backup:
+                description: Backup has Jobs back up the data, and restore it.
+                properties:
+                  annotations:
+                    additionalProperties:
+                      type: string
+                    maxProperties: 64
+                    type: object
+                    x-kubernetes-validations:
+                    - message: annotations under podstead.dev/ are the operator's;
+                        use another prefix
+                      rule: self.all(key, !key.startsWith('podstead.dev/'))
+                  args:
+                    description: Args replace the image's arguments.
+                    items:
+                      type: string
+                    maxItems: 1024
+                    type: array
+                  command:
+                    description: Command replaces the image's entrypoint.
+                    items:
+                      type: string
+                    maxItems: 256
+                    type: array
+                  cpu:
+                    anyOf:
+                    - enum:
+                      - a quantity such as 0.5, 500m or 2Gi
+                    - not:
+                        maximum: 0
+                        minimum: 1
+                        pattern: ^$
+                    description: CPU is a request; there is no limit.
+                    maxLength: 64
+                    minimum: 0
+                    pattern: ^ *\+?([0-9]+(\.[0-9]*)?|\.[0-9]+)([KMGTPE]i|[numkMGTPE]|[eE][-+]?[0-9]{1,3})?
+                      *$
+                    x-kubernetes-preserve-unknown-fields: true
+                  env:
+                    description: Env comes after the variables of grants, so a value
+                      can refer to them as $(NAME).
+                    items:
+                      properties:
+                        name:
+                          type: string
+                        value:
+                          type: string
+                        valueFrom:
+                          properties:
+                            configMapKeyRef:
+                              properties:
+                                key:
+                                  type: string
+                                name:
+                                  default: ""
+                                  type: string
+                                optional:
+                                  type: boolean
+                              required:
+                              - key
+                              type: object
+                              x-kubernetes-map-type: atomic
+                            fieldRef:
+                              properties:
+                                apiVersion:
+                                  type: string
+                                fieldPath:
+                                  type: string
+                              required:
+                              - fieldPath
+                              type: object
+                              x-kubernetes-map-type: atomic
+                            fileKeyRef:
+                              properties:
+                                key:
+                                  type: string
+                                optional:
+                                  default: false
+                                  type: boolean
+                                path:
+                                  type: string
+                                volumeName:
+                                  type: string
+                              required:
+                              - key
+                              - path
+                              - volumeName
+                              type: object
+                              x-kubernetes-map-type: atomic
+                            resourceFieldRef:
+                              properties:
+                                containerName:
+                                  type: string
+                                divisor:
+                                  anyOf:
+                                  - enum:
+                                    - a quantity such as 0.5, 500m or 2Gi
+                                  - not:
+                                      maximum: 0
+                                      minimum: 1
+                                      pattern: ^$
+                                  maxLength: 64
+                                  minimum: 0
+                                  pattern: ^ *\+?([0-9]+(\.[0-9]*)?|\.[0-9]+)([KMGTPE]i|[numkMGTPE]|[eE][-+]?[0-9]{1,3})?
+                                    *$
+                                  x-kubernetes-preserve-unknown-fields: true
+                                resource:
+                                  type: string
+                              required:
+                              - resource
+                              type: object
+                              x-kubernetes-map-type: atomic
+                            secretKeyRef:
+                              properties:
+                                key:
+                                  type: string
+                                name:
+                                  default: ""
+                                  type: string
+                                optional:
+                                  type: boolean
+                              required:
+                              - key
+                              type: object
+                              x-kubernetes-map-type: atomic
+                          type: object
+                      required:
+                      - name
+                      type: object
+                    maxItems: 512
+                    type: array
+                    x-kubernetes-list-map-keys:
+                    - name
+                    x-kubernetes-list-type: map
+                  envFrom:
+                    items:
+                      properties:
+                        configMapRef:
+                          properties:
+                            name:
+                              default: ""
+                              type: string
+                            optional:
+                              type: boolean
+                          type: object
+                          x-kubernetes-map-type: atomic
+                        prefix:
+                          type: string
+                        secretRef:
+                          properties:
+                            name:
+                              default: ""
+                              type: string
+                            optional:
+                              type: boolean
+                          type: object
+                          x-kubernetes-map-type: atomic
+                      type: object
+                    maxItems: 64
+                    type: array
+                  grants:
+                    description: Grants give this container, and no other, credentials
+                      and configuration.
+                    items:
+                      description: Grant gives one container something from one source,
+                        as files, variables or both.
+                      properties:
+                        audience:
+                          description: Audience is who a token is for, the API server
+                            if absent.
+                          maxLength: 253
+                          type: string
+                        configMap:
+                          description: ConfigMap names a ConfigMap in the Workload's
+                            namespace.
+                          maxLength: 253
+                          pattern: ^[a-z0-9]([-a-z0-9.]*[a-z0-9])?$
+                          type: string
+                        env:
+                          additionalProperties:
+                            maxLength: 253
+                            pattern: ^[-._a-zA-Z0-9]+$
+                            type: string
+                          description: Env maps a variable to the key that gives its
+                            value.
+                          maxProperties: 128
+                          type: object
+                        format:
+                          description: Format is that of a certificate, pem if absent.
+                          enum:
+                          - pem
+                          - pkcs12
+                          type: string
+                        keys:
+                          description: Keys limits the files to these. All keys are
+                            files if absent.
+                          items:
+                            description: Key is a key of a Secret or ConfigMap.
+                            maxLength: 253
+                            pattern: ^[-._a-zA-Z0-9]+$
+                            type: string
+                          maxItems: 128
+                          minItems: 1
+                          type: array
+                          x-kubernetes-list-type: set
+                        lifetime:
+                          description: Lifetime is that of a certificate, 24h if absent,
+                            or of a token, 1h if absent.
+                          maxLength: 32
+                          minLength: 2
+                          pattern: ^([0-9]{1,6}(\.[0-9]+)?h)?([0-9]{1,7}(\.[0-9]+)?m)?([0-9]{1,9}(\.[0-9]+)?s)?$
+                          type: string
+                        mode:
+                          description: Mode is the files' permissions, 0640 if absent.
+                          format: int32
+                          maximum: 2147483647
+                          minimum: -2147483647
+                          type: integer
+                          x-kubernetes-validations:
+                          - message: write the mode in octal with a leading zero,
+                              such as 0640, or in decimal up to 511
+                            rule: self >= 0 && self <= 511
+                        mountPath:
+                          description: MountPath is the directory that holds a file
+                            for each key or, with subPath, the one file.
+                          maxLength: 1024
+                          type: string
+                          x-kubernetes-validations:
+                          - message: must be an absolute path; start it with '/'
+                            rule: self.startsWith('/')
+                        name:
+                          description: Name is unique among the container's grants.
+                          maxLength: 63
+                          pattern: ^[a-z0-9]([-a-z0-9]*[a-z0-9])?$
+                          type: string
+                        rotation:
+                          description: Rotation says what the container can put up
+                            with when the content changes.
+                          properties:
+                            command:
+                              description: Command runs in the container, without
+                                a shell, once the new files are there.
+                              items:
+                                type: string
+                              maxItems: 64
+                              minItems: 1
+                              type: array
+                            prepare:
+                              description: Prepare tells the database of a new value
+                                before any instance gets it.
+                              properties:
+                                command:
+                                  description: Command must succeed before any instance
+                                    gets the new content.
+                                  items:
+                                    maxLength: 16384
+                                    type: string
+                                  maxItems: 64
+                                  minItems: 1
+                                  type: array
+                                key:
+                                  description: Key is the one whose value the command
+                                    gets on standard input.
+                                  maxLength: 253
+                                  pattern: ^[-._a-zA-Z0-9]+$
+                                  type: string
+                              required:
+                              - command
+                              - key
+                              type: object
+                            tolerates:
+                              description: Tolerates is restart if absent.
+                              enum:
+                              - restart
+                              - reload
+                              - replace
+                              - ignore
+                              type: string
+                          type: object
+                          x-kubernetes-validations:
+                          - fieldPath: .command
+                            message: 'command runs after a reload; set tolerates:
+                              reload'
+                            rule: '!has(self.command) || (has(self.tolerates) && self.tolerates
+                              == ''reload'')'
+                        scope:
+                          description: Scope is what a SecretClass's content stands
+                            for. Pod and service if absent.
+                          items:
+                            description: Scope is something that a certificate names,
+                              or that a searched-for Secret is particular to.
+                            enum:
+                            - pod
+                            - service
+                            - node
+                            - localhost
+                            type: string
+                          maxItems: 4
+                          minItems: 1
+                          type: array
+                          x-kubernetes-list-type: set
+                        secret:
+                          description: Secret names a Secret in the Workload's namespace.
+                          maxLength: 253
+                          pattern: ^[a-z0-9]([-a-z0-9.]*[a-z0-9])?$
+                          type: string
+                        secretClass:
+                          description: SecretClass names a SecretClass that serves
+                            the Workload's namespace.
+                          maxLength: 253
+                          pattern: ^[a-z0-9]([-a-z0-9.]*[a-z0-9])?$
+                          type: string
+                        serviceAccount:
+                          description: ServiceAccount names an account in the Workload's
+                            namespace. The keys are token, ca.crt and namespace.
+                          maxLength: 253
+                          pattern: ^[a-z0-9]([-a-z0-9.]*[a-z0-9])?$
+                          type: string
+                        subPath:
+                          description: SubPath is the one key to mount, as a file
+                            at mountPath.
+                          maxLength: 253
+                          pattern: ^[-._a-zA-Z0-9]+$
+                          type: string
+                      required:
+                      - name
+                      type: object
+                      x-kubernetes-validations:
+                      - message: set exactly one of secret, configMap, secretClass
+                          and serviceAccount
+                        rule: '[has(self.secret), has(self.configMap), has(self.secretClass),
+                          has(self.serviceAccount)].exists_one(set, set)'
+                      - message: scope and format are for a secretClass; remove them
+                        rule: has(self.secretClass) || !(has(self.scope) || has(self.format))
+                      - fieldPath: .audience
+                        message: audience is for a serviceAccount; remove it
+                        rule: has(self.serviceAccount) || !has(self.audience)
+                      - fieldPath: .lifetime
+                        message: lifetime is at least 30s for a secretClass and 10m
+                          for a serviceAccount, and is for no other source
+                        rule: '!has(self.lifetime) || has(self.secretClass) && duration(self.lifetime)
+                          >= duration(''30s'') || has(self.serviceAccount) && duration(self.lifetime)
+                          >= duration(''10m'')'
+                      - fieldPath: .rotation.tolerates
+                        message: what expires cannot be ignored; use restart, reload
+                          or replace
+                        rule: '!has(self.rotation) || !has(self.rotation.tolerates)
+                          || self.rotation.tolerates != ''ignore'' || !(has(self.serviceAccount)
+                          || has(self.lifetime) || has(self.format))'
+                      - message: set mountPath for files, or env for variables
+                        rule: has(self.mountPath) || (has(self.env) && self.env.size()
+                          > 0)
+                      - message: keys, mode and subPath describe files; set mountPath
+                          too
+                        rule: has(self.mountPath) || !(has(self.keys) || has(self.mode)
+                          || has(self.subPath))
+                      - message: subPath already names the one key to mount; remove
+                          keys
+                        rule: '!has(self.subPath) || !has(self.keys)'
+                      - fieldPath: .rotation.tolerates
+                        message: 'variables and subPath files cannot change under
+                          a running process; use tolerates: restart, or mount a directory'
+                        rule: '!has(self.rotation) || !has(self.rotation.tolerates)
+                          || self.rotation.tolerates != ''reload'' || !(has(self.subPath)
+                          || has(self.env))'
+                      - fieldPath: .rotation.prepare
+                        message: prepare is for content that all instances share;
+                          use a secret or a configMap, or remove it
+                        rule: '!has(self.rotation) || !has(self.rotation.prepare)
+                          || has(self.secret) || has(self.configMap)'
+                    maxItems: 32
+                    type: array
+                    x-kubernetes-list-map-keys:
+                    - name
+                    x-kubernetes-list-type: map
+                  hardening:
+                    description: Hardening adjusts the default, which is Kubernetes'
+                      restricted profile with a read-only root.
+                    properties:
+                      exceptions:
+                        description: Exceptions each loosen one restriction.
+                        items:
+                          description: Exception loosens the hardening, on the record.
+                          properties:
+                            allow:
+                              description: |-
+                                Allow is runAsRoot, writableRootFilesystem, privilegeEscalation, seccompUnconfined,
+                                unlimitedMemory, sharedUser or capability:NAME.
+                              maxLength: 48
+                              type: string
+                              x-kubernetes-validations:
+                              - message: must be runAsRoot, writableRootFilesystem,
+                                  privilegeEscalation, seccompUnconfined, unlimitedMemory,
+                                  sharedUser or capability:NAME, as in capability:NET_BIND_SERVICE
+                                rule: self.matches('^(runAsRoot|writableRootFilesystem|privilegeEscalation|seccompUnconfined|unlimitedMemory|sharedUser|capability:[A-Z][A-Z_]*)$')
+                                  && !self.startsWith('capability:CAP_')
+                            reason:
+                              description: Reason says why the container needs it.
+                              maxLength: 512
+                              type: string
+                              x-kubernetes-validations:
+                              - message: say why the container needs this exception
+                                rule: self.matches('[^[:space:]]')
+                          required:
+                          - allow
+                          - reason
+                          type: object
+                        maxItems: 48
+                        type: array
+                        x-kubernetes-list-map-keys:
+                        - allow
+                        x-kubernetes-list-type: map
+                      group:
+                        description: Group is the image's if absent. The main container's
+                          group also owns the volumes.
+                        format: int64
+                        maximum: 2147483647
+                        minimum: 0
+                        type: integer
+                      user:
+                        description: User is the image's if absent.
+                        format: int64
+                        maximum: 2147483647
+                        minimum: 0
+                        type: integer
+                      writablePaths:
+                        description: WritablePaths are empty directories that last
+                          as long as the pod.
+                        items:
+                          description: AbsolutePath is a path inside a container.
+                          maxLength: 1024
+                          type: string
+                          x-kubernetes-validations:
+                          - message: must be an absolute path; start it with '/'
+                            rule: self.startsWith('/')
+                        maxItems: 32
+                        type: array
+                        x-kubernetes-list-type: set
+                    type: object
+                    x-kubernetes-validations:
+                    - fieldPath: .user
+                      message: user 0 is root; choose another user, or add an exception
+                        that allows runAsRoot
+                      rule: '!has(self.user) || self.user != 0 || (has(self.exceptions)
+                        && self.exceptions.exists(e, e.allow == ''runAsRoot''))'
+                  holdSeconds:
+                    description: HoldSeconds is how long a backup may delay a planned
+                      disruption of the instance that it reads. 3600 if absent.
+                    format: int32
+                    maximum: 2147483647
+                    minimum: 0
+                    type: integer
+                  hostPorts:
+                    additionalProperties:
+                      format: int32
+                      maximum: 2147483647
+                      minimum: -2147483647
+                      type: integer
+                    description: HostPorts maps a name in provides to a port on the
+                      node.
+                    maxProperties: 32
+                    type: object
+                    x-kubernetes-validations:
+                    - message: a port's number must be from 1 to 65535
+                      rule: self.all(name, self[name] >= 1 && self[name] <= 65535)
+                  image:
+                    description: Image is a reference to a container image.
+                    maxLength: 512
+                    minLength: 1
+                    type: string
+                    x-kubernetes-validations:
+                    - message: an image reference cannot hold white space; remove
+                        it
+                      rule: '!self.matches(''[[:space:]]'')'
+                  imagePullPolicy:
+                    description: ImagePullPolicy is IfNotPresent if absent, whatever
+                      the tag.
+                    enum:
+                    - Always
+                    - IfNotPresent
+                    - Never
+                    type: string
+                  labels:
+                    additionalProperties:
+                      type: string
+                    maxProperties: 64
+                    type: object
+                    x-kubernetes-validations:
+                    - message: labels under podstead.dev/ are the operator's, and
+                        its selectors depend on them; use another prefix
+                      rule: self.all(key, !key.startsWith('podstead.dev/') || key
+                        == 'podstead.dev/restart-on-change')
+                  lifecycle:
+                    description: |-
+                      Lifecycle describes actions that the management system should take in response to container lifecycle
+                      events. For the PostStart and PreStop lifecycle handlers, management of the container blocks
+                      until the action is complete, unless the container process fails, in which case the handler is aborted.
+                    properties:
+                      postStart:
+                        properties:
+                          exec:
+                            properties:
+                              command:
+                                items:
+                                  type: string
+                                type: array
+                                x-kubernetes-list-type: atomic
+                            type: object
+                          httpGet:
+                            properties:
+                              host:
+                                type: string
+                              httpHeaders:
+                                items:
+                                  properties:
+                                    name:
+                                      type: string
+                                    value:
+                                      type: string
+                                  required:
+                                  - name
+                                  - value
+                                  type: object
+                                type: array
+                                x-kubernetes-list-type: atomic
+                              path:
+                                type: string
+                              port:
+                                anyOf:
+                                - type: integer
+                                - type: string
+                                maxLength: 32
+                                maximum: 2147483647
+                                minimum: 0
+                                x-kubernetes-int-or-string: true
+                              protocol:
+                                type: string
+                              scheme:
+                                type: string
+                            required:
+                            - port
+                            type: object
+                          sleep:
+                            properties:
+                              seconds:
+                                format: int64
+                                maximum: 9007199254740992
+                                minimum: -9007199254740992
+                                type: integer
+                            required:
+                            - seconds
+                            type: object
+                          tcpSocket:
+                            properties:
+                              host:
+                                type: string
+                              port:
+                                anyOf:
+                                - type: integer
+                                - type: string
+                                maxLength: 32
+                                maximum: 2147483647
+                                minimum: 0
+                                x-kubernetes-int-or-string: true
+                            required:
+                            - port
+                            type: object
+                        type: object
+                      preStop:
+                        properties:
+                          exec:
+                            properties:
+                              command:
+                                items:
+                                  type: string
+                                type: array
+                                x-kubernetes-list-type: atomic
+                            type: object
+                          httpGet:
+                            properties:
+                              host:
+                                type: string
+                              httpHeaders:
+                                items:
+                                  properties:
+                                    name:
+                                      type: string
+                                    value:
+                                      type: string
+                                  required:
+                                  - name
+                                  - value
+                                  type: object
+                                type: array
+                                x-kubernetes-list-type: atomic
+                              path:
+                                type: string
+                              port:
+                                anyOf:
+                                - type: integer
+                                - type: string
+                                maxLength: 32
+                                maximum: 2147483647
+                                minimum: 0
+                                x-kubernetes-int-or-string: true
+                              protocol:
+                                type: string
+                              scheme:
+                                type: string
+                            required:
+                            - port
+                            type: object
+                          sleep:
+                            properties:
+                              seconds:
+                                format: int64
+                                maximum: 9007199254740992
+                                minimum: -9007199254740992
+                                type: integer
+                            required:
+                            - seconds
+                            type: object
+                          tcpSocket:
+                            properties:
+                              host:
+                                type: string
+                              port:
+                                anyOf:
+                                - type: integer
+                                - type: string
+                                maxLength: 32
+                                maximum: 2147483647
+                                minimum: 0
+                                x-kubernetes-int-or-string: true
+                            required:
+                            - port
+                            type: object
+                        type: object
+                      stopSignal:
+                        type: string
+                    type: object
+                  memory:
+                    anyOf:
+                    - enum:
+                      - a size with a unit such as Mi or Gi; 'm' means thousandths
+                        of a byte, and there is no 'B'
+                    - not:
+                        maximum: 0
+                        minimum: 1
+                        pattern: ^ *\+?[0-9]{0,6}(\.[0-9]*)?m *$|[Bb] *$
+                    description: Memory is both the request and the limit, unless
+                      an exception allows unlimitedMemory.
+                    maxLength: 64
+                    minimum: 0
+                    pattern: ^ *\+?([0-9]+(\.[0-9]*)?|\.[0-9]+)([KMGTPE]i|[numkMGTPE]|[eE][-+]?[0-9]{1,3})?
+                      *$
+                    x-kubernetes-preserve-unknown-fields: true
+                  provides:
+                    additionalProperties:
+                      anyOf:
+                      - type: integer
+                      - type: string
+                      maxLength: 32
+                      maximum: 2147483647
+                      minimum: 0
+                      pattern: ^[1-9][0-9]{0,4}(/(TCP|UDP|SCTP))?$
+                      x-kubernetes-int-or-string: true
+                    description: Provides maps a port's name to its number, as 5432
+                      or 53/UDP.
+                    maxProperties: 32
+                    type: object
+                    x-kubernetes-validations:
+                    - message: a port's name has at most 15 of a-z, 0-9 and single
+                        inner dashes, and at least one letter
+                      rule: self.all(name, name.size() <= 15 && name.matches('^[a-z0-9]+(-[a-z0-9]+)*$')
+                        && name.matches('[a-z]'))
+                    - message: a port's number must be from 1 to 65535
+                      rule: self.all(name, type(self[name]) != int || (int(self[name])
+                        >= 1 && int(self[name]) <= 65535))
+                  resources:
+                    description: Resources are laid over those that memory and cpu
+                      give.
+                    properties:
+                      claims:
+                        items:
+                          properties:
+                            name:
+                              type: string
+                            request:
+                              type: string
+                          required:
+                          - name
+                          type: object
+                        type: array
+                        x-kubernetes-list-map-keys:
+                        - name
+                        x-kubernetes-list-type: map
+                      limits:
+                        additionalProperties:
+                          anyOf:
+                          - enum:
+                            - a quantity such as 0.5, 500m or 2Gi
+                          - not:
+                              maximum: 0
+                              minimum: 1
+                              pattern: ^$
+                          maxLength: 64
+                          minimum: 0
+                          pattern: ^ *\+?([0-9]+(\.[0-9]*)?|\.[0-9]+)([KMGTPE]i|[numkMGTPE]|[eE][-+]?[0-9]{1,3})?
+                            *$
+                          x-kubernetes-preserve-unknown-fields: true
+                        type: object
+                      requests:
+                        additionalProperties:
+                          anyOf:
+                          - enum:
+                            - a quantity such as 0.5, 500m or 2Gi
+                          - not:
+                              maximum: 0
+                              minimum: 1
+                              pattern: ^$
+                          maxLength: 64
+                          minimum: 0
+                          pattern: ^ *\+?([0-9]+(\.[0-9]*)?|\.[0-9]+)([KMGTPE]i|[numkMGTPE]|[eE][-+]?[0-9]{1,3})?
+                            *$
+                          x-kubernetes-preserve-unknown-fields: true
+                        type: object
+                    type: object
+                  restore:
+                    description: Restore fills empty claims from the backup $(FROM).
+                    items:
+                      maxLength: 16384
+                      type: string
+                    maxItems: 64
+                    minItems: 1
+                    type: array
+                  schedule:
+                    description: Schedule is when backups are taken. If absent, only
+                      on request.
+                    maxLength: 256
+                    type: string
+                    x-kubernetes-validations:
+                    - message: give minute, hour, day of month, month and day of week,
+                        such as "0 3 * * *"; a time zone goes in backup.timeZone
+                      rule: self.matches('^ *(@[a-z]+( [0-9hms]+)?|[^ =]+( +[^ =]+){4})
+                        *$')
+                  suspend:
+                    description: |-
+                      Suspend stops both schedules, but no request. If absent, it is true of a restored
+                      Workload until that has taken a backup on request, and otherwise false.
+                    type: boolean
+                  timeZone:
+                    description: TimeZone is that of both schedules, such as Europe/Berlin.
+                      UTC if absent.
+                    maxLength: 64
+                    type: string
+                  timeoutSeconds:
+                    description: TimeoutSeconds is how long a Job may run before it
+                      counts as failed. If absent, a day, and a restore has no limit.
+                    format: int32
+                    maximum: 2147483647
+                    minimum: 1
+                    type: integer
+                  verify:
+                    description: Verify proves that the latest backup can be restored.
+                    properties:
+                      command:
+                        description: Command must fail unless the claims hold the
+                          data.
+                        items:
+                          maxLength: 16384
+                          type: string
+                        maxItems: 64
+                        minItems: 1
+                        type: array
+                      schedule:
+                        description: Schedule is when that is done. If absent, only
+                          on request.
+                        maxLength: 256
+                        type: string
+                        x-kubernetes-validations:
+                        - message: give minute, hour, day of month, month and day
+                            of week, such as "0 3 * * *"; a time zone goes in backup.timeZone
+                          rule: self.matches('^ *(@[a-z]+( [0-9hms]+)?|[^ =]+( +[^
+                            =]+){4}) *$')
+                    required:
+                    - command
+                    type: object
+                  volumeMounts:
+                    description: VolumeMounts mount entries of volumes and of pod.extraVolumes.
+                    items:
+                      properties:
+                        bindMountOptions:
+                          items:
+                            type: string
+                          type: array
+                          x-kubernetes-list-type: set
+                        mountPath:
+                          type: string
+                        mountPropagation:
+                          type: string
+                        name:
+                          type: string
+                        readOnly:
+                          type: boolean
+                        recursiveReadOnly:
+                          type: string
+                        subPath:
+                          type: string
+                        subPathExpr:
+                          type: string
+                      required:
+                      - mountPath
+                      - name
+                      type: object
+                    maxItems: 64
+                    type: array
+                  workingDir:
+                    description: WorkingDir is the image's if absent.
+                    maxLength: 1024
+                    type: string
+                    x-kubernetes-validations:
+                    - message: must be an absolute path; start it with '/'
+                      rule: self.startsWith('/')
+                required:
+                - cpu
+                - image
+                - memory
+                type: object
+                x-kubernetes-validations:
+                - fieldPath: .provides
+                  message: nothing connects to a backup; remove provides
+                  rule: '!has(self.provides)'
+                - fieldPath: .verify
+                  message: a verification begins with a restore; set backup.restore
+                  rule: '!has(self.verify) || has(self.restore)'
+                - fieldPath: .hostPorts
+                  message: every name in hostPorts must be in this container's provides
+                  rule: '!has(self.hostPorts) || (has(self.provides) && self.hostPorts.all(name,
+                    name in self.provides))'
+              backups:
+                description: Backups ask for one outside the schedule.
+                items:
+                  description: BackupRequest asks, once, for a backup.
+                  properties:
+                    at:
+                      description: At is met by a backup that began at this time or
+                        later. A time before the Workload's creation is ignored.
+                      format: date-time
+                      pattern: ^[0-9]{4}-[0-9]{2}-[0-9]{2}T[0-9]{2}:[0-9]{2}:[0-5][0-9](\.[0-9]{1,9})?(Z|[-+]([01][0-9]|2[0-3]):[0-5][0-9])$
+                      type: string
+                    verify:
+                      description: Verify has a verification follow the backup.
+                      type: boolean
+                  required:
+                  - at
+                  type: object
+                maxItems: 64
+                type: array
               command:
                 description: Command replaces the image's entrypoint.
                 items:
@@ -4576,6 +5435,17 @@ spec:
                   type: object
                 maxItems: 256
                 type: array
+              restoreFrom:
+                description: |-
+                  RestoreFrom has backup.restore fill the claims of a new Workload, once, before any pod is made.
+                  It is latest, or any text that the command understands.
+                maxLength: 1024
+                minLength: 1
+                type: string
+                x-kubernetes-validations:
+                - message: must be one line of text; remove the line break or other
+                    control character
+                  rule: '!self.matches(''[[:cntrl:]]'')'
               rollout:
                 description: Rollout paces changes.
                 properties:
@@ -6144,6 +7014,9 @@ spec:
                 leads; set replication.leader, or remove the request
               rule: '!has(self.rebuilds) || self.rebuilds.size() == 0 || has(self.replication)
                 && has(self.replication.leader)'
+            - fieldPath: .restoreFrom
+              message: a restore needs a command; set backup.restore, or remove restoreFrom
+              rule: '!has(self.restoreFrom) || has(self.backup) && has(self.backup.restore)'
             - message: a field that takes a whole number has one such as 30.000000000000004;
                 round it
               rule: type(self == self) == bool
@@ -6211,6 +7084,236 @@ spec:
                 maximum: 2147483647
                 minimum: -2147483647
                 type: integer
+              backup:
+                description: Backup is kept under spec.backup, and after a restore.
+                properties:
+                  backups:
+                    description: Backups, Verifications and Restore each describe
+                      the Jobs of one kind.
+                    properties:
+                      blocked:
+                        description: Blocked says why a Job that is due does not begin.
+                        type: string
+                      endTime:
+                        format: date-time
+                        pattern: ^[0-9]{4}-[0-9]{2}-[0-9]{2}T[0-9]{2}:[0-9]{2}:[0-5][0-9](\.[0-9]{1,9})?(Z|[-+]([01][0-9]|2[0-3]):[0-5][0-9])$
+                        type: string
+                      failures:
+                        description: Failures counts those since the last success.
+                        format: int32
+                        maximum: 2147483647
+                        minimum: -2147483647
+                        type: integer
+                      instance:
+                        description: Instance is the one that it reads or fills.
+                        type: string
+                      job:
+                        description: Job is its name. Of a restore's several, it is
+                          the first that has failed, or else has yet to succeed.
+                        type: string
+                      lastSuccessStartTime:
+                        description: LastSuccessStartTime is when the last one that
+                          succeeded began. A backup holds what was written before
+                          then.
+                        format: date-time
+                        pattern: ^[0-9]{4}-[0-9]{2}-[0-9]{2}T[0-9]{2}:[0-9]{2}:[0-5][0-9](\.[0-9]{1,9})?(Z|[-+]([01][0-9]|2[0-3]):[0-5][0-9])$
+                        type: string
+                      message:
+                        description: Message says how it failed, or why it has yet
+                          to start. It never has the Job's output.
+                        type: string
+                      nextTime:
+                        description: NextTime is the first scheduled time that no
+                          success has followed.
+                        format: date-time
+                        pattern: ^[0-9]{4}-[0-9]{2}-[0-9]{2}T[0-9]{2}:[0-9]{2}:[0-5][0-9](\.[0-9]{1,9})?(Z|[-+]([01][0-9]|2[0-3]):[0-5][0-9])$
+                        type: string
+                      number:
+                        description: Number counts the attempts, and ends the name.
+                        format: int64
+                        maximum: 9007199254740992
+                        minimum: -9007199254740992
+                        type: integer
+                      observedGeneration:
+                        description: ObservedGeneration is the Workload's when it
+                          began.
+                        format: int64
+                        maximum: 9007199254740992
+                        minimum: -9007199254740992
+                        type: integer
+                      overdue:
+                        description: Overdue is set once one has been due for too
+                          long.
+                        type: boolean
+                      phase:
+                        description: Phase is Running, Succeeded or Failed.
+                        type: string
+                      schedule:
+                        description: Schedule is the one, with its time zone, that
+                          NextTime came from.
+                        type: string
+                      startTime:
+                        format: date-time
+                        pattern: ^[0-9]{4}-[0-9]{2}-[0-9]{2}T[0-9]{2}:[0-9]{2}:[0-5][0-9](\.[0-9]{1,9})?(Z|[-+]([01][0-9]|2[0-3]):[0-5][0-9])$
+                        type: string
+                    type: object
+                  lastFailure:
+                    description: LastFailure is when a backup or a verification last
+                      failed.
+                    format: date-time
+                    pattern: ^[0-9]{4}-[0-9]{2}-[0-9]{2}T[0-9]{2}:[0-9]{2}:[0-5][0-9](\.[0-9]{1,9})?(Z|[-+]([01][0-9]|2[0-3]):[0-5][0-9])$
+                    type: string
+                  lastSuccess:
+                    description: LastSuccess is when a backup last succeeded.
+                    format: date-time
+                    pattern: ^[0-9]{4}-[0-9]{2}-[0-9]{2}T[0-9]{2}:[0-9]{2}:[0-5][0-9](\.[0-9]{1,9})?(Z|[-+]([01][0-9]|2[0-3]):[0-5][0-9])$
+                    type: string
+                  lastVerified:
+                    description: LastVerified is when a verification last succeeded.
+                    format: date-time
+                    pattern: ^[0-9]{4}-[0-9]{2}-[0-9]{2}T[0-9]{2}:[0-9]{2}:[0-5][0-9](\.[0-9]{1,9})?(Z|[-+]([01][0-9]|2[0-3]):[0-5][0-9])$
+                    type: string
+                  restore:
+                    description: JobStatus describes the latest Job of one kind, and
+                      the next.
+                    properties:
+                      blocked:
+                        description: Blocked says why a Job that is due does not begin.
+                        type: string
+                      endTime:
+                        format: date-time
+                        pattern: ^[0-9]{4}-[0-9]{2}-[0-9]{2}T[0-9]{2}:[0-9]{2}:[0-5][0-9](\.[0-9]{1,9})?(Z|[-+]([01][0-9]|2[0-3]):[0-5][0-9])$
+                        type: string
+                      failures:
+                        description: Failures counts those since the last success.
+                        format: int32
+                        maximum: 2147483647
+                        minimum: -2147483647
+                        type: integer
+                      instance:
+                        description: Instance is the one that it reads or fills.
+                        type: string
+                      job:
+                        description: Job is its name. Of a restore's several, it is
+                          the first that has failed, or else has yet to succeed.
+                        type: string
+                      lastSuccessStartTime:
+                        description: LastSuccessStartTime is when the last one that
+                          succeeded began. A backup holds what was written before
+                          then.
+                        format: date-time
+                        pattern: ^[0-9]{4}-[0-9]{2}-[0-9]{2}T[0-9]{2}:[0-9]{2}:[0-5][0-9](\.[0-9]{1,9})?(Z|[-+]([01][0-9]|2[0-3]):[0-5][0-9])$
+                        type: string
+                      message:
+                        description: Message says how it failed, or why it has yet
+                          to start. It never has the Job's output.
+                        type: string
+                      nextTime:
+                        description: NextTime is the first scheduled time that no
+                          success has followed.
+                        format: date-time
+                        pattern: ^[0-9]{4}-[0-9]{2}-[0-9]{2}T[0-9]{2}:[0-9]{2}:[0-5][0-9](\.[0-9]{1,9})?(Z|[-+]([01][0-9]|2[0-3]):[0-5][0-9])$
+                        type: string
+                      number:
+                        description: Number counts the attempts, and ends the name.
+                        format: int64
+                        maximum: 9007199254740992
+                        minimum: -9007199254740992
+                        type: integer
+                      observedGeneration:
+                        description: ObservedGeneration is the Workload's when it
+                          began.
+                        format: int64
+                        maximum: 9007199254740992
+                        minimum: -9007199254740992
+                        type: integer
+                      overdue:
+                        description: Overdue is set once one has been due for too
+                          long.
+                        type: boolean
+                      phase:
+                        description: Phase is Running, Succeeded or Failed.
+                        type: string
+                      schedule:
+                        description: Schedule is the one, with its time zone, that
+                          NextTime came from.
+                        type: string
+                      startTime:
+                        format: date-time
+                        pattern: ^[0-9]{4}-[0-9]{2}-[0-9]{2}T[0-9]{2}:[0-9]{2}:[0-5][0-9](\.[0-9]{1,9})?(Z|[-+]([01][0-9]|2[0-3]):[0-5][0-9])$
+                        type: string
+                    type: object
+                  verifications:
+                    description: JobStatus describes the latest Job of one kind, and
+                      the next.
+                    properties:
+                      blocked:
+                        description: Blocked says why a Job that is due does not begin.
+                        type: string
+                      endTime:
+                        format: date-time
+                        pattern: ^[0-9]{4}-[0-9]{2}-[0-9]{2}T[0-9]{2}:[0-9]{2}:[0-5][0-9](\.[0-9]{1,9})?(Z|[-+]([01][0-9]|2[0-3]):[0-5][0-9])$
+                        type: string
+                      failures:
+                        description: Failures counts those since the last success.
+                        format: int32
+                        maximum: 2147483647
+                        minimum: -2147483647
+                        type: integer
+                      instance:
+                        description: Instance is the one that it reads or fills.
+                        type: string
+                      job:
+                        description: Job is its name. Of a restore's several, it is
+                          the first that has failed, or else has yet to succeed.
+                        type: string
+                      lastSuccessStartTime:
+                        description: LastSuccessStartTime is when the last one that
+                          succeeded began. A backup holds what was written before
+                          then.
+                        format: date-time
+                        pattern: ^[0-9]{4}-[0-9]{2}-[0-9]{2}T[0-9]{2}:[0-9]{2}:[0-5][0-9](\.[0-9]{1,9})?(Z|[-+]([01][0-9]|2[0-3]):[0-5][0-9])$
+                        type: string
+                      message:
+                        description: Message says how it failed, or why it has yet
+                          to start. It never has the Job's output.
+                        type: string
+                      nextTime:
+                        description: NextTime is the first scheduled time that no
+                          success has followed.
+                        format: date-time
+                        pattern: ^[0-9]{4}-[0-9]{2}-[0-9]{2}T[0-9]{2}:[0-9]{2}:[0-5][0-9](\.[0-9]{1,9})?(Z|[-+]([01][0-9]|2[0-3]):[0-5][0-9])$
+                        type: string
+                      number:
+                        description: Number counts the attempts, and ends the name.
+                        format: int64
+                        maximum: 9007199254740992
+                        minimum: -9007199254740992
+                        type: integer
+                      observedGeneration:
+                        description: ObservedGeneration is the Workload's when it
+                          began.
+                        format: int64
+                        maximum: 9007199254740992
+                        minimum: -9007199254740992
+                        type: integer
+                      overdue:
+                        description: Overdue is set once one has been due for too
+                          long.
+                        type: boolean
+                      phase:
+                        description: Phase is Running, Succeeded or Failed.
+                        type: string
+                      schedule:
+                        description: Schedule is the one, with its time zone, that
+                          NextTime came from.
+                        type: string
+                      startTime:
+                        format: date-time
+                        pattern: ^[0-9]{4}-[0-9]{2}-[0-9]{2}T[0-9]{2}:[0-9]{2}:[0-5][0-9](\.[0-9]{1,9})?(Z|[-+]([01][0-9]|2[0-3]):[0-5][0-9])$
+                        type: string
+                    type: object
+                type: object
               conditions:
                 items:
                   properties:
@@ -6437,6 +7540,21 @@ spec:
           rule: '!has(self.spec.instances) || self.spec.podNamingRule == ''Combined''
             || self.spec.instances.all(t, self.metadata.name.size() + t.name.size()
             <= 51)'
+        - fieldPath: .spec.restoreFrom
+          message: restoreFrom is only for a new Workload, as a restore never writes
+            over data; use `podstead restore NAME --as NEW`
+          rule: has(oldSelf.spec.restoreFrom) || !has(self.spec.restoreFrom)
+        - fieldPath: .spec.restoreFrom
+          message: the restore is done, and never runs again; put the value back or
+            remove it, and use `podstead restore NAME --as NEW` for another backup
+          rule: '!has(self.spec.restoreFrom) || oldSelf.spec.?restoreFrom.orValue(self.spec.restoreFrom)
+            == self.spec.restoreFrom || oldSelf.?status.?backup.?restore.?phase.orValue(''None'')
+            != ''Succeeded'''
+        - fieldPath: .spec.restoreFrom
+          message: the restore has yet to succeed, and without it the instances would
+            start empty; to give it up, delete the Workload
+          rule: has(self.spec.restoreFrom) || !has(oldSelf.spec.restoreFrom) || !(oldSelf.?status.?backup.?restore.?phase.orValue('None')
+            in ['Running', 'Failed'])
     served: true
     storage: true
     subresources:

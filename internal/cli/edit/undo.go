@@ -53,6 +53,7 @@ func Undo(workload *v1alpha1.Workload, revision *appsv1.ControllerRevision) erro
 	past.Replicas, past.Ordinals, past.OfflineInstances = today.Replicas, today.Ordinals, today.OfflineInstances
 	past.Rollout, past.VolumeRetention = today.Rollout, today.VolumeRetention
 	past.Replication, past.Switchovers, past.Rebuilds = today.Replication, today.Switchovers, today.Rebuilds
+	past.Backup, past.Backups, past.RestoreFrom = today.Backup, today.Backups, today.RestoreFrom
 	past.Restarts = slices.DeleteFunc(today.Restarts, func(request v1alpha1.Restart) bool {
 		return request.Container != "" && !slices.Contains(Containers(past), request.Container)
 	})

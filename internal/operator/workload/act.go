@@ -131,6 +131,9 @@ func (r *Reconciler) runAll(ctx context.Context, workload *v1alpha1.Workload, ta
 			return
 		}
 		errs[i] = r.run(ctx, workload, task, expiry)
+		if failure, ok := errors.AsType[*stepError](errs[i]); ok {
+			failure.ForJob = task.ForJob
+		}
 		if errs[i] == nil || lostRace(errs[i]) || errors.Is(errs[i], errPoolFull) || ctx.Err() != nil {
 			return
 		}
@@ -147,6 +150,7 @@ func (r *Reconciler) runAll(ctx context.Context, workload *v1alpha1.Workload, ta
 // run sends no step of a task that needs a fresh read after the expiry.
 func (r *Reconciler) run(ctx context.Context, workload *v1alpha1.Workload, task plan.Task, expiry time.Time) error {
 	var last client.Object
+	fsGroupRefused := false
 	for _, step := range task.Steps {
 		if task.NeedsFreshRead && r.clock.Now().After(expiry) {
 			return errPlanExpired
@@ -158,8 +162,13 @@ func (r *Reconciler) run(ctx context.Context, workload *v1alpha1.Workload, task 
 			logStep(ctx, step, nil, nil)
 			continue
 		}
+		// A Job is accepted whatever its pod is, so it goes by the dry run of that pod.
+		if step.DefaultFSGroup && fsGroupRefused {
+			step = withoutFSGroup(step)
+		}
 		written, err := r.write(ctx, step)
 		if step.DefaultFSGroup && refused(step, err) && strings.Contains(err.Error(), "fsGroup") {
+			fsGroupRefused = true
 			written, err = r.write(ctx, withoutFSGroup(step))
 			step.Event = &plan.Note{Reason: "FSGroupRefused", Message: "Left the fsGroup of " + step.Object.GetName() + " to the cluster, which refuses the default one"}
 		}

@@ -38,6 +38,7 @@ import (
 // +kubebuilder:rbac:groups="",resources=pods;persistentvolumeclaims;services;secrets,verbs=get;list;watch;create;patch;delete
 // +kubebuilder:rbac:groups="",resources=pods/status;pods/resize,verbs=patch
 // +kubebuilder:rbac:groups=apps,resources=controllerrevisions,verbs=get;list;watch;create;patch;delete
+// +kubebuilder:rbac:groups=batch,resources=jobs,verbs=get;list;watch;create;patch;delete
 // +kubebuilder:rbac:groups=discovery.k8s.io,resources=endpointslices,verbs=get;list;watch;create;patch;delete
 // +kubebuilder:rbac:groups=discovery.k8s.io,resources=endpointslices/restricted,verbs=create
 // +kubebuilder:rbac:groups=policy,resources=poddisruptionbudgets,verbs=get;list;watch;create;patch;delete
@@ -172,6 +173,7 @@ func (r *Reconciler) report(ctx context.Context, workload *v1alpha1.Workload, st
 		return fmt.Errorf("reporting status: %w", err)
 	}
 
+	r.recordJobs(ctx, reported, &workload.Status.Backup)
 	for _, kind := range []string{v1alpha1.ConditionStalled, v1alpha1.ConditionDegraded} {
 		if !meta.IsStatusConditionTrue(workload.Status.Conditions, kind) && meta.IsStatusConditionTrue(status.Conditions, kind) {
 			condition := meta.FindStatusCondition(status.Conditions, kind)

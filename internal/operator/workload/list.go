@@ -6,6 +6,7 @@ import (
 	"fmt"
 
 	appsv1 "k8s.io/api/apps/v1"
+	batchv1 "k8s.io/api/batch/v1"
 	corev1 "k8s.io/api/core/v1"
 	discoveryv1 "k8s.io/api/discovery/v1"
 	"k8s.io/apimachinery/pkg/types"
@@ -29,8 +30,9 @@ func listByLabel(from client.Reader) lister {
 			slices   discoveryv1.EndpointSliceList
 			secrets  corev1.SecretList
 			history  appsv1.ControllerRevisionList
+			jobs     batchv1.JobList
 		)
-		for _, list := range []client.ObjectList{&history, &services, &slices, &secrets, &claims, &pods} {
+		for _, list := range []client.ObjectList{&history, &services, &slices, &secrets, &claims, &jobs, &pods} {
 			err := from.List(ctx, list, client.InNamespace(s.Workload.Namespace), client.MatchingLabels{v1alpha1.LabelWorkload: s.Workload.Name}, client.UnsafeDisableDeepCopy)
 			if err != nil {
 				return err
@@ -38,6 +40,7 @@ func listByLabel(from client.Reader) lister {
 		}
 		s.History, s.Services, s.Slices = observe.Pointers(history.Items), observe.Pointers(services.Items), observe.Pointers(slices.Items)
 		s.Secrets, s.Claims, s.Pods = observe.Pointers(secrets.Items), observe.Pointers(claims.Items), observe.Pointers(pods.Items)
+		s.Jobs = observe.Pointers(jobs.Items)
 		return nil
 	}
 }
@@ -51,13 +54,14 @@ func listFromInformers(ctx context.Context, informers cache.Informers) (lister, 
 		slices   index[discoveryv1.EndpointSlice, *discoveryv1.EndpointSlice]
 		secrets  index[corev1.Secret, *corev1.Secret]
 		history  index[appsv1.ControllerRevision, *appsv1.ControllerRevision]
+		jobs     index[batchv1.Job, *batchv1.Job]
 	)
 	err := errors.Join(history.add(ctx, informers), services.add(ctx, informers), slices.add(ctx, informers),
-		secrets.add(ctx, informers), claims.add(ctx, informers), pods.add(ctx, informers))
+		secrets.add(ctx, informers), claims.add(ctx, informers), jobs.add(ctx, informers), pods.add(ctx, informers))
 	return func(_ context.Context, s *observe.Snapshot) error {
 		of := client.ObjectKeyFromObject(s.Workload)
 		return errors.Join(history.find(of, &s.History), services.find(of, &s.Services), slices.find(of, &s.Slices),
-			secrets.find(of, &s.Secrets), claims.find(of, &s.Claims), pods.find(of, &s.Pods))
+			secrets.find(of, &s.Secrets), claims.find(of, &s.Claims), jobs.find(of, &s.Jobs), pods.find(of, &s.Pods))
 	}, err
 }
 

@@ -18,9 +18,10 @@ import (
 )
 
 const (
-	// workloadIndex finds cached objects by their Workload label without a scan of the namespace, and placeholderIndex its placeholders.
+	// workloadIndex finds cached objects by their Workload label without a scan of the namespace, and the others its placeholders and its Jobs' pods.
 	workloadIndex    = "workload"
 	placeholderIndex = "placeholder-for"
+	jobPodIndex      = "job-of"
 )
 
 // reader is where a snapshot is taken from.
@@ -62,6 +63,20 @@ func (r reader) disruptionBudgets(ctx context.Context, namespace string) (budget
 	return budgets, nil
 }
 
+func (r reader) jobPods(ctx context.Context, s *observe.Snapshot) error {
+	if s.Workload.Spec.Backup == nil && len(s.Jobs) == 0 {
+		return nil
+	}
+	var of client.ListOption = client.MatchingFields{jobPodIndex: s.Workload.Name}
+	if r.fresh {
+		of = client.MatchingLabels{v1alpha1.LabelJobOf: s.Workload.Name}
+	}
+	var pods corev1.PodList
+	err := r.List(ctx, &pods, client.InNamespace(s.Workload.Namespace), of, client.UnsafeDisableDeepCopy)
+	s.JobPods = observe.Pointers(pods.Items)
+	return err
+}
+
 // observe takes a snapshot that shares memory with the cache.
 func (r *Reconciler) observe(ctx context.Context, name types.NamespacedName, from reader) (*observe.Snapshot, error) {
 	workload, err := from.workload(ctx, name)
@@ -83,6 +98,9 @@ func (r *Reconciler) observe(ctx context.Context, name types.NamespacedName, fro
 		return nil, fmt.Errorf("listing the Workload's placeholders: %w", err)
 	}
 	snapshot.Pods = append(snapshot.Pods, observe.Pointers(placeholders.Items)...)
+	if err := from.jobPods(ctx, snapshot); err != nil {
+		return nil, fmt.Errorf("listing the pods of the Workload's Jobs: %w", err)
+	}
 
 	// A memo would keep all that a full read returns, beside the cache's copies.
 	if len(snapshot.Pods) >= r.memoFrom && !from.fresh {

@@ -6,7 +6,9 @@ import (
 	"reflect"
 	"strings"
 
+	batchv1 "k8s.io/api/batch/v1"
 	corev1 "k8s.io/api/core/v1"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/runtime"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 	"sigs.k8s.io/controller-runtime/pkg/log"
@@ -14,6 +16,7 @@ import (
 	"github.com/podstead/podstead/api/v1alpha1"
 	"github.com/podstead/podstead/internal/operator/metrics"
 	"github.com/podstead/podstead/internal/workload/plan"
+	"github.com/podstead/podstead/internal/workload/render"
 	"github.com/podstead/podstead/internal/workload/rollout"
 )
 
@@ -57,6 +60,24 @@ func (r *Reconciler) recordStarts(ctx context.Context, workload *v1alpha1.Worklo
 	}
 	if len(names) > 0 {
 		r.record(ctx, workload, pod, corev1.EventTypeNormal, plan.Note{Reason: "Created", Message: message})
+	}
+}
+
+// recordJobs tells of the Jobs whose result has just entered the status.
+func (r *Reconciler) recordJobs(ctx context.Context, workload *v1alpha1.Workload, before *v1alpha1.BackupStatus) {
+	for _, kind := range render.JobKinds {
+		was, is := before.Of(kind), workload.Status.Backup.Of(kind)
+		if is.Job == "" || is.Number == was.Number && is.Phase == was.Phase {
+			continue
+		}
+		job := &batchv1.Job{ObjectMeta: metav1.ObjectMeta{Namespace: workload.Namespace, Name: is.Job}}
+		switch is.Phase {
+		case v1alpha1.JobSucceeded:
+			r.record(ctx, workload, job, corev1.EventTypeNormal, plan.Note{Reason: "JobSucceeded", Message: "Job " + is.Job + " succeeded"})
+		case v1alpha1.JobFailed:
+			r.record(ctx, workload, job, corev1.EventTypeWarning, plan.Note{Reason: "JobFailed", Message: is.Message})
+		case v1alpha1.JobRunning:
+		}
 	}
 }
 

@@ -5,6 +5,7 @@ import (
 	"context"
 
 	appsv1 "k8s.io/api/apps/v1"
+	batchv1 "k8s.io/api/batch/v1"
 	corev1 "k8s.io/api/core/v1"
 	discoveryv1 "k8s.io/api/discovery/v1"
 	policyv1 "k8s.io/api/policy/v1"
@@ -32,7 +33,7 @@ func (r *Reconciler) watch(ctx context.Context, mgr manager.Manager, build *buil
 	}
 	// Retained claims have no owner, so everything is followed by its label.
 	for _, kind := range []client.Object{
-		&corev1.Pod{}, &corev1.PersistentVolumeClaim{}, &corev1.Service{}, &corev1.Secret{}, &discoveryv1.EndpointSlice{}, &appsv1.ControllerRevision{},
+		&corev1.Pod{}, &corev1.PersistentVolumeClaim{}, &corev1.Service{}, &corev1.Secret{}, &discoveryv1.EndpointSlice{}, &appsv1.ControllerRevision{}, &batchv1.Job{},
 	} {
 		build.Watches(kind, handler.EnqueueRequestsFromMapFunc(labelled))
 	}
@@ -42,6 +43,15 @@ func (r *Reconciler) watch(ctx context.Context, mgr manager.Manager, build *buil
 	err = mgr.GetFieldIndexer().IndexField(ctx, &corev1.Pod{}, placeholderIndex, func(pod client.Object) []string {
 		if observe.IsPlaceholder(pod) {
 			return []string{pod.GetLabels()[observe.LabelPlaceholderFor]}
+		}
+		return nil
+	})
+	if err != nil {
+		return err
+	}
+	err = mgr.GetFieldIndexer().IndexField(ctx, &corev1.Pod{}, jobPodIndex, func(pod client.Object) []string {
+		if name := pod.GetLabels()[v1alpha1.LabelJobOf]; name != "" {
+			return []string{name}
 		}
 		return nil
 	})
@@ -88,7 +98,7 @@ func (r *Reconciler) watchNodes(ctx context.Context, mgr manager.Manager, build 
 }
 
 func workloadOf(object client.Object) string {
-	return cmp.Or(object.GetLabels()[v1alpha1.LabelWorkload], object.GetLabels()[observe.LabelPlaceholderFor])
+	return cmp.Or(object.GetLabels()[v1alpha1.LabelWorkload], object.GetLabels()[observe.LabelPlaceholderFor], object.GetLabels()[v1alpha1.LabelJobOf])
 }
 
 func labelled(_ context.Context, object client.Object) []reconcile.Request {

@@ -4,7 +4,9 @@ import (
 	"context"
 	"fmt"
 
+	batchv1 "k8s.io/api/batch/v1"
 	corev1 "k8s.io/api/core/v1"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/types"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
@@ -31,7 +33,8 @@ func (r *Reconciler) write(ctx context.Context, step plan.Step) (client.Object, 
 	case plan.Create:
 		return object, writer.Create(ctx, object)
 	case plan.Delete:
-		return nil, writer.Delete(ctx, object, client.Preconditions{UID: &uid, ResourceVersion: &version})
+		// A Job would otherwise leave its pod running.
+		return nil, writer.Delete(ctx, object, client.Preconditions{UID: &uid, ResourceVersion: &version}, client.PropagationPolicy(metav1.DeletePropagationBackground))
 	case plan.Evict:
 		return nil, r.pods.Evict(ctx, object, step.DryRun)
 	}
@@ -54,9 +57,13 @@ func (r *Reconciler) write(ctx context.Context, step plan.Step) (client.Object, 
 
 // withoutFSGroup is for OpenShift, which allows only the namespace's own group, and fills that in.
 func withoutFSGroup(step plan.Step) plan.Step {
-	pod := step.Object.(*corev1.Pod).DeepCopy()
-	pod.Spec.SecurityContext.FSGroup = nil
-	step.Object = pod
+	step.Object = step.Object.DeepCopyObject().(plan.Object)
+	switch object := step.Object.(type) {
+	case *corev1.Pod:
+		object.Spec.SecurityContext.FSGroup = nil
+	case *batchv1.Job:
+		object.Spec.Template.Spec.SecurityContext.FSGroup = nil
+	}
 	return step
 }
 

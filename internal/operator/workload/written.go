@@ -81,6 +81,7 @@ func (l *writeLog) shownBy(s *observe.Snapshot) bool {
 	see(awaited, s.Secrets)
 	see(awaited, s.History)
 	see(awaited, s.Budgets)
+	see(awaited, s.Jobs)
 	for _, pending := range awaited {
 		if s.Now.Sub(pending.at) < cacheTimeout {
 			return false

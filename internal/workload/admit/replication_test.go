@@ -146,6 +146,8 @@ func TestWindow(t *testing.T) {
 		{"as it closes", closed, f.Given{newImage, f.After(3 * time.Hour)}, held},
 		{"new content", closed + f.Password, f.Given{f.ChangeSecret, minute}, held},
 		{"content that the database already has", closed + prepared, f.Given{f.ChangeSecret, minute, released}, "w-0 goes"},
+		{"a sidecar's, that takes a new pod", closed + `sidecars: [{grants: [{name: g, secret: s, mountPath: /g, rotation: {tolerates: replace, prepare: {key: key, command: [alter]}}}]}],`,
+			f.Given{f.ChangeSecret, minute, released}, "w-0 goes"},
 		{"what has begun", closed, f.Given{newImage, f.Drain("w-0")}, "w-0 goes"},
 		{"a sidecar's restart does not begin it", closed, f.Given{f.Restart("w-0", "side", "side:2"), f.Edit(f.NewArgs)}, held},
 		{"a repair", closed, f.Given{newImage, f.Unready("w-0")}, "w-0 goes"},

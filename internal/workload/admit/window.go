@@ -47,7 +47,7 @@ func planned(s *observe.State, c diff.Change) bool {
 func bringsPrepared(c diff.Change) bool {
 	pod := c.Instance.Pod
 	return slices.ContainsFunc(pod.Grants, func(g observe.GrantState) bool {
-		if g.Prepare() == nil || !g.Pending() || g.Method(pod) == v1alpha1.ToleratesReload || g.Kind == render.KindOptional {
+		if g.Prepare() == nil || !g.Pending() || g.Method(pod) == v1alpha1.ToleratesReload || !g.Interrupts() {
 			return false
 		}
 		key := string(g.Prepare().Key)

@@ -79,7 +79,7 @@ func RestoreDependencies(s *observe.State, op *Operation) (plan.Output, bool) {
 		return skip()
 	}
 	var out plan.Output
-	if pod.Spec.NodeName == "" {
+	if pod.Spec.NodeName == "" && !s.AwaitsRestoreJobs() {
 		out = restoreClaims(s, op.Instance)
 	}
 	secrets, update := rotate.RestoreSecrets(s, pod)

@@ -60,11 +60,10 @@ func keepBudget(s *observe.State, wanted, found *policyv1.PodDisruptionBudget, f
 // wantedLeaderBudget needs every pod that it selects, or is about to. In a switchover, those are the old leader and the new.
 func wantedLeaderBudget(s *observe.State) *policyv1.PodDisruptionBudget {
 	budget, needed := render.LeaderBudget(s.Workload), s.InLeaderBudget()
-	if leader := s.Replication.Leading; leader != nil {
-		if needed++; leader.Role.Record.Switchover.Attempting() {
-			needed++
-		}
-	} else if s.Replication.HandingOver != nil {
+	if s.Replication.Leading != nil {
+		needed++
+	}
+	if s.Replication.Candidate() != "" {
 		needed++
 	}
 	if budget != nil {

@@ -17,11 +17,13 @@ type Catalog struct {
 	Current map[string]*render.Template
 	// ByRevision also holds the older ones that instances still have.
 	ByRevision map[string]*render.Template
+	// JobGrants are those of spec.backup.
+	JobGrants []render.Granted
 }
 
 // NewCatalog resolves the spec, and as much of the history as the pods and the status refer to.
 func NewCatalog(s *Snapshot) Catalog {
-	catalog := Catalog{Current: render.Templates(&s.Workload.Spec), ByRevision: map[string]*render.Template{}}
+	catalog := Catalog{Current: render.Templates(&s.Workload.Spec), ByRevision: map[string]*render.Template{}, JobGrants: render.BackupGrants(s.Workload)}
 	for _, template := range catalog.Current {
 		catalog.ByRevision[template.Revision] = template
 	}
@@ -64,16 +66,20 @@ func HoldsAny(history *appsv1.ControllerRevision, revisions sets.Set[string]) bo
 	return false
 }
 
-// Sources are what the grants of the catalog's templates draw on.
+// Sources are what the grants of the catalog's templates and Jobs draw on.
 func (c Catalog) Sources() sets.Set[grant.SourceRef] {
 	refs := sets.New[grant.SourceRef]()
-	for _, template := range c.ByRevision {
-		for _, granted := range template.Grants() {
+	add := func(grants []render.Granted) {
+		for _, granted := range grants {
 			if refs.Insert(grant.SourceOf(granted)); granted.ServiceAccount != "" {
 				refs.Insert(grant.ClusterRoots)
 			}
 		}
 	}
+	for _, template := range c.ByRevision {
+		add(template.Grants())
+	}
+	add(c.JobGrants)
 	return refs
 }
 

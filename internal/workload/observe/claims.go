@@ -33,7 +33,7 @@ func parseClaim(s *State, found *corev1.PersistentVolumeClaim) Claim {
 	volume, named := strings.CutSuffix(found.Name, "-"+of.Name)
 	parsed := Claim{
 		Instance: of, Volume: v1alpha1.VolumeName(volume), Use: record.UseOf(found),
-		ofInstance: labelled && named && s.MayUse(found), fromVelero: expiry.FromVelero(found),
+		ofInstance: labelled && named && s.MayUse(found) && record.JobOf(found) == "", fromVelero: expiry.FromVelero(found),
 	}
 	parsed.AsSpecified = parsed.ofInstance && s.ClaimMatches(found, s.ModelClaim(s.Catalog.Current[of.Template], parsed.Volume))
 	return parsed

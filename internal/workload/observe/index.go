@@ -10,6 +10,7 @@ import (
 	"k8s.io/utils/ptr"
 
 	"github.com/podstead/podstead/api/v1alpha1"
+	"github.com/podstead/podstead/internal/workload/record"
 	"github.com/podstead/podstead/internal/workload/render"
 )
 
@@ -44,7 +45,7 @@ func indexServices(s *State) {
 func index(s *State, memo *Memo) {
 	s.Secret = make(map[string]*corev1.Secret, len(s.Secrets))
 	for _, secret := range s.Secrets {
-		if meta := memo.secrets.get(&secret.ObjectMeta, func() metadata { return metadataOf(s, secret) }); meta.ownership.usable() {
+		if meta := memo.secrets.get(&secret.ObjectMeta, func() metadata { return metadataOf(s, secret) }); meta.ownership.usable() && record.JobOf(secret) == "" {
 			s.Secret[secret.Name] = secret
 			s.noteRestored(secret, meta.fromVelero)
 		}

@@ -151,6 +151,14 @@ func (p *Pod) OnlyLags() bool {
 	return p.Lagging() && p.Serving
 }
 
+// Candidate is the instance that a switchover is being attempted to, or empty.
+func (r *Replication) Candidate() string {
+	if from := cmp.Or(r.Leading, r.HandingOver); from != nil && from.Role.Record.Switchover.Attempting() {
+		return from.Role.Record.Switchover.Candidate
+	}
+	return ""
+}
+
 // Timeout is how long a command may take.
 func (r *Replication) Timeout() time.Duration {
 	return cmp.Or(time.Duration(ptr.Deref(r.TimeoutSeconds, 0))*time.Second, plan.CommandTimeout)
@@ -199,20 +207,23 @@ func (s *State) Answered(pod *Pod) bool {
 		(s.Replication.CaughtUp == nil || (role.CaughtUp.Result == plan.Yes || role.CaughtUp.Result == plan.No) && s.current(role.CaughtUp))
 }
 
-// Candidates are the instances that could take over, best first: those that will not be disturbed again soon.
+// Candidates are the instances that could take over, best first: those that will not be disturbed again soon, and that no backup reads.
 func (s *State) Candidates() (candidates []*InstanceState) {
 	for _, each := range s.Wanted {
 		if each.Available() && each.Pod.Role.Follows && !s.LeavingNode(each.Pod) && !each.Rebuild && s.IsFullMember(each.Name) {
 			candidates = append(candidates, each)
 		}
 	}
-	outdated := func(each *InstanceState) int {
-		if !each.onTarget() || slices.ContainsFunc(each.Pod.Grants, func(g GrantState) bool { return g.Pending() }) {
+	rank := func(each *InstanceState) int {
+		switch {
+		case !each.onTarget() || slices.ContainsFunc(each.Pod.Grants, func(g GrantState) bool { return g.Pending() }):
+			return 2
+		case s.ReadBy(each.Name) != nil:
 			return 1
 		}
 		return 0
 	}
-	slices.SortStableFunc(candidates, func(a, b *InstanceState) int { return outdated(a) - outdated(b) })
+	slices.SortStableFunc(candidates, func(a, b *InstanceState) int { return rank(a) - rank(b) })
 	return candidates
 }
 

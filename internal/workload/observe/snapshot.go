@@ -4,6 +4,7 @@ import (
 	"time"
 
 	appsv1 "k8s.io/api/apps/v1"
+	batchv1 "k8s.io/api/batch/v1"
 	corev1 "k8s.io/api/core/v1"
 	discoveryv1 "k8s.io/api/discovery/v1"
 	policyv1 "k8s.io/api/policy/v1"
@@ -30,6 +31,9 @@ type Snapshot struct {
 	Secrets  []*corev1.Secret
 	History  []*appsv1.ControllerRevision
 
+	Jobs []*batchv1.Job
+	// JobPods name the Workload in v1alpha1.LabelJobOf.
+	JobPods []*corev1.Pod
 	// Budgets are all those of the namespace. Other Workloads' may be left out.
 	Budgets []*policyv1.PodDisruptionBudget
 

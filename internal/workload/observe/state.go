@@ -33,6 +33,7 @@ type State struct {
 	Problems    field.ErrorList
 	Restore     Restore
 	Replication Replication
+	Backups     Backups
 
 	// Wanted are lowest first, and Surplus, which have a pod but are not wanted, highest first.
 	Wanted, Surplus []*InstanceState
@@ -124,6 +125,7 @@ func newState(snapshot *Snapshot) *State {
 	}}
 	s.Replication.Replication, s.Resolver.Prepared = render.ReplicationOf(s.Workload), findPrepared(s)
 	indexServices(s)
+	findBackups(s)
 	return s
 }
 

@@ -39,7 +39,7 @@ type Step struct {
 	DryRun bool
 	// WithinQuota is set for the dry run of a pod that asks for no more than the one that it will replace.
 	WithinQuota bool
-	// DefaultFSGroup is set for a new pod whose fsGroup nobody chose. A cluster that refuses it may assign its own.
+	// DefaultFSGroup is set for a new pod or Job whose fsGroup nobody chose. A cluster that refuses it may assign its own.
 	DefaultFSGroup bool
 	// IfRefused takes the place of this step and the rest if the cluster does not allow it.
 	// Warning, if set, is then recorded together with the error.
@@ -67,6 +67,8 @@ type Task struct {
 	Event *Note
 	// Starts is set if the task makes the instance's pod. One event tells of all of a plan's, as one each would be a write each.
 	Starts bool
+	// ForJob is set if the task is part of a backup or a verification. No instance waits for it, so its failure is only Degraded.
+	ForJob v1alpha1.JobKind
 	// Undo, if set, runs when a step fails for any reason but a lost race.
 	Undo *Task
 }
@@ -95,4 +97,6 @@ type StepFailure struct {
 	Note
 	// Final is set if trying again will not help until somebody changes something.
 	Final bool
+	// ForJob is that of the step's task.
+	ForJob v1alpha1.JobKind
 }

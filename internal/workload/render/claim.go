@@ -14,6 +14,12 @@ func ClaimName(volume v1alpha1.VolumeName, of instance.Instance) string {
 	return string(volume) + "-" + of.Name
 }
 
+func claimVolume(volume v1alpha1.VolumeName, of instance.Instance) corev1.Volume {
+	return corev1.Volume{Name: string(volume), VolumeSource: corev1.VolumeSource{
+		PersistentVolumeClaim: &corev1.PersistentVolumeClaimVolumeSource{ClaimName: ClaimName(volume, of)},
+	}}
+}
+
 // Claim renders an instance's claim for one volume. A retained claim has no owner, so that
 // nothing collects it, and is found again by its labels.
 func Claim(workload *v1alpha1.Workload, volume v1alpha1.Volume, of instance.Instance) *corev1.PersistentVolumeClaim {

@@ -59,6 +59,12 @@ func (g Granted) Tolerates() v1alpha1.Tolerance {
 	return cmp.Or(orZero(g.Rotation).Tolerates, v1alpha1.ToleratesRestart)
 }
 
+// Interrupts is true if new content takes the pod out of service.
+func (g Granted) Interrupts() bool {
+	tolerates := g.Tolerates()
+	return tolerates == v1alpha1.ToleratesReplace || g.Kind == KindInit || tolerates == v1alpha1.ToleratesRestart && g.Kind != KindOptional
+}
+
 // NamedKeys are the keys that the grant names, and which its source must therefore have.
 func (g Granted) NamedKeys() []v1alpha1.Key {
 	keys := slices.AppendSeq(g.fileKeys(), maps.Values(g.Env))

@@ -28,6 +28,7 @@ func History(workload *v1alpha1.Workload, templates map[string]*Template) *appsv
 	spec.Replicas, spec.Ordinals, spec.OfflineInstances = nil, nil, nil
 	spec.Restarts, spec.Rollout, spec.VolumeRetention = nil, nil, nil
 	spec.Replication, spec.Switchovers, spec.Rebuilds = nil, nil, nil
+	spec.Backup, spec.Backups, spec.RestoreFrom = nil, nil, ""
 	if spec.Service != nil {
 		spec.Service = &v1alpha1.Service{HeadlessName: spec.Service.HeadlessName}
 	}

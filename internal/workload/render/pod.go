@@ -54,9 +54,7 @@ func Pod(workload *v1alpha1.Workload, template *Template, of instance.Instance) 
 		pod.Spec.RuntimeClassName = new(string(settings.RuntimeClassName))
 	}
 	for _, volume := range template.Volumes {
-		pod.Spec.Volumes = append(pod.Spec.Volumes, corev1.Volume{Name: string(volume.Name), VolumeSource: corev1.VolumeSource{
-			PersistentVolumeClaim: &corev1.PersistentVolumeClaimVolumeSource{ClaimName: ClaimName(volume.Name, of)},
-		}})
+		pod.Spec.Volumes = append(pod.Spec.Volumes, claimVolume(volume.Name, of))
 	}
 	pod.Spec.Volumes = append(pod.Spec.Volumes, settings.ExtraVolumes...)
 

@@ -38,7 +38,10 @@ func Validate(workload *v1alpha1.Workload, templates map[string]*Template) field
 	for i, template := range workload.Spec.Instances {
 		problems = append(problems, validateTemplate(templates[template.Name], root.Child("instances").Index(i))...)
 	}
-	return problems
+	if len(problems) > 0 {
+		return problems
+	}
+	return ValidateBackup(workload, templates)
 }
 
 // containerPath is where the container at this index of Containers was written.

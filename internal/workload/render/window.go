@@ -41,10 +41,15 @@ func NextWindow(windows []v1alpha1.Window, now time.Time) (opens time.Time) {
 
 func validateWindows(windows []v1alpha1.Window, at *field.Path) (problems field.ErrorList) {
 	for i, window := range windows {
-		// Local would mean one thing to the CLI, and another to the operator.
-		if _, err := time.LoadLocation(window.TimeZone); err != nil || window.TimeZone == "Local" {
-			problems = append(problems, field.Invalid(at.Index(i).Child("timeZone"), window.TimeZone, "give a name from the time zone database, such as Europe/Berlin or UTC"))
-		}
+		problems = append(problems, validateTimeZone(window.TimeZone, at.Index(i).Child("timeZone"))...)
 	}
 	return problems
+}
+
+func validateTimeZone(name string, at *field.Path) field.ErrorList {
+	// Local would mean one thing to the CLI, and another to the operator.
+	if _, err := time.LoadLocation(name); err != nil || name == "Local" {
+		return field.ErrorList{field.Invalid(at, name, "give a name from the time zone database, such as Europe/Berlin or UTC")}
+	}
+	return nil
 }

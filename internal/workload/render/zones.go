@@ -34,11 +34,16 @@ func validateZone(template *Template) (problems field.ErrorList) {
 		return nil
 	}
 	for i, container := range template.Containers() {
-		for j, exception := range orZero(container.Hardening).Exceptions {
-			if strings.HasPrefix(string(exception.Allow), string(v1alpha1.AllowCapabilityPrefix)) {
-				at := containerPath(template, field.NewPath("spec"), i).Child("hardening", "exceptions").Index(j).Child("allow")
-				problems = append(problems, field.Invalid(at, exception.Allow, "illumos has no Linux capabilities; remove it, or allow runAsRoot, which has all of a zone's privileges"))
-			}
+		problems = append(problems, refuseCapabilities(container, containerPath(template, field.NewPath("spec"), i))...)
+	}
+	return problems
+}
+
+func refuseCapabilities(container Container, at *field.Path) (problems field.ErrorList) {
+	for i, exception := range orZero(container.Hardening).Exceptions {
+		if strings.HasPrefix(string(exception.Allow), string(v1alpha1.AllowCapabilityPrefix)) {
+			problems = append(problems, field.Invalid(at.Child("hardening", "exceptions").Index(i).Child("allow"), exception.Allow,
+				"illumos has no Linux capabilities; remove it, or allow runAsRoot, which has all of a zone's privileges"))
 		}
 	}
 	return problems

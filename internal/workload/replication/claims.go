@@ -18,6 +18,10 @@ func NewClaim(s *observe.State, volume v1alpha1.Volume, of instance.Instance) *c
 	if s.Member(of.Name).Phase == v1alpha1.MemberAdded && len(s.Replication.Joined) > 0 {
 		metav1.SetMetaDataAnnotation(&claim.ObjectMeta, record.MemberAdded, "true")
 	}
+	// Any claim may outlast the one that was filled, and must then show that the restore is done.
+	if from := s.Workload.Spec.RestoreFrom; from != "" {
+		metav1.SetMetaDataAnnotation(&claim.ObjectMeta, record.RestoredFrom, from)
+	}
 	return claim
 }
 

@@ -19,7 +19,7 @@ import (
 func Members(s *observe.State) (out plan.Output) {
 	listed := s.Workload.Status.Members
 	switch {
-	case s.SpecInvalid() || s.Restore.UnderWay:
+	case s.SpecInvalid() || s.Restore.UnderWay || s.AwaitsRestoreJobs():
 	case !s.HasMembers() || len(listed) > 0 && !slices.ContainsFunc(listed, func(m v1alpha1.Member) bool { return remains(s, m) }):
 		for _, m := range listed {
 			out.Members = append(out.Members, v1alpha1.Member{Name: m.Name})
@@ -55,6 +55,9 @@ func firstMembers(s *observe.State) (members []v1alpha1.Member) {
 			members = append(members, inPhase(s, name, v1alpha1.MemberLeft)...)
 		case s.ClaimsSay(name, record.MemberAdded):
 			members = append(members, inPhase(s, name, v1alpha1.MemberAdded)...)
+		case s.Workload.Status.Backup.Restore.Job != "" && len(s.PodOf) == 0 && s.LastLeader() == "":
+			// What backup.restore leaves is the data of a database that has no members yet.
+			members = append(members, inPhase(s, name, v1alpha1.MemberFounding)...)
 		default:
 			members = append(members, inPhase(s, name, v1alpha1.MemberJoined)...)
 		}

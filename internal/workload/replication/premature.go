@@ -34,7 +34,7 @@ func awaitsFirstAnswers(s *observe.State) bool {
 // awaitsOldLeader is true just after the candidate of a switchover has said that it leads, while the leader has yet to say that it does not.
 func awaitsOldLeader(s *observe.State) bool {
 	r := &s.Replication
-	return r.Leading != nil && !r.Confirmed && r.Leading.Role.Record.Switchover.Attempting() && !s.Clock.Reached(lastChange(s).Add(oldLeaderTimeout))
+	return r.Leading != nil && !r.Confirmed && r.Candidate() != "" && !s.Clock.Reached(lastChange(s).Add(oldLeaderTimeout))
 }
 
 // awaitsEndpoints holds back a new leader's label until the Service has lost the old one. The EndpointSlice

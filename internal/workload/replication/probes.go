@@ -33,7 +33,7 @@ func Probes(s *observe.State, busy bool) (probes []plan.Probe) {
 	if r.Leader == nil {
 		return nil
 	}
-	period, candidate := periodOf(s, busy), candidateOf(s)
+	period, candidate := periodOf(s, busy), r.Candidate()
 	for _, pod := range r.Probed {
 		own := period
 		switch {
@@ -49,14 +49,6 @@ func Probes(s *observe.State, busy bool) (probes []plan.Probe) {
 		}
 	}
 	return probes
-}
-
-// candidateOf is empty unless a switchover is being attempted.
-func candidateOf(s *observe.State) string {
-	if from := cmp.Or(s.Replication.Leading, s.Replication.HandingOver); from != nil && from.Role.Record.Switchover.Attempting() {
-		return from.Role.Record.Switchover.Candidate
-	}
-	return ""
 }
 
 func periodOf(s *observe.State, busy bool) time.Duration {

@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/podstead/podstead/api/v1alpha1"
+	"github.com/podstead/podstead/internal/workload/diagnose"
 	"github.com/podstead/podstead/internal/workload/observe"
 	"github.com/podstead/podstead/internal/workload/plan"
 )
@@ -56,6 +57,8 @@ func StartOn(s *observe.State, of *observe.InstanceState) *plan.Finding {
 	switch lost := s.LostData(of); {
 	case of.Rebuild && !OnlyItCanLead(s, of):
 		return new(plan.Findingf(plan.Working, v1alpha1.ReasonRebuilding, "%s is being rebuilt", of.Name))
+	case len(s.ClaimsOf[of.Name]) == 0 && s.Workload.Spec.RestoreFrom != "" && s.Replication.Leader != nil && s.LastLeader() == "":
+		return awaitsRestoredLeader(s, of)
 	case s.HasMembers() && s.HasLeft(of.Name):
 		if s.Replication.Leader == nil {
 			next = "delete its claims"
@@ -70,6 +73,20 @@ func StartOn(s *observe.State, of *observe.InstanceState) *plan.Finding {
 		return new(plan.Findingf(needsRebuild(s), v1alpha1.ReasonNeedsRebuild, "%s is a member of the database, but has lost its claims; to start it empty, %s", of.Name, next))
 	}
 	return nil
+}
+
+// awaitsRestoredLeader keeps an empty instance from being elected, and the restored one from copying it.
+func awaitsRestoredLeader(s *observe.State, of *observe.InstanceState) *plan.Finding {
+	i := slices.IndexFunc(s.Wanted, func(each *observe.InstanceState) bool { return len(s.ClaimsOf[each.Name]) > 0 })
+	if i < 0 {
+		return new(plan.Findingf(plan.Stalled, v1alpha1.ReasonRestoreFailed,
+			"no wanted instance has the claims that were restored; bring back the one that has, or delete the Workload and create it again"))
+	}
+	restored, cause := s.Wanted[i], "has yet to say that it leads; see its logs"
+	if !restored.Available() {
+		cause = diagnose.Pod(s, restored.Pod)
+	}
+	return new(plan.Findingf(plan.Waiting, v1alpha1.ReasonStarting, "%s has the restored data, and must lead before %s starts, but %s", restored.Name, of.Name, cause))
 }
 
 // needsRebuild leaves Stalled to SurplusNeeded, since no rebuild works without a leader.

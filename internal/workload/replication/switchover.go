@@ -31,6 +31,17 @@ type Request struct {
 	To string
 	// Waits is set if the reason stands, but its turn has not come.
 	Waits bool
+	// Backup is the one that a request in the spec waits for, or nil.
+	Backup *observe.Job
+}
+
+// BackupInTheWay is one that reads the leader, or the instance that would take over, or nil. to may be empty.
+func BackupInTheWay(s *observe.State, to string) *observe.Job {
+	job := s.ReadBy(s.Replication.Leading.Name)
+	if candidates := candidatesFor(s, to); job == nil && len(candidates) > 0 {
+		return s.ReadBy(candidates[0].Name)
+	}
+	return job
 }
 
 // Asked is the request that needs no change to the leader's pod, or zero. One in the spec is done once the lead has changed since.
@@ -47,7 +58,11 @@ func Asked(s *observe.State) (request Request) {
 	}
 	switch {
 	case s.LeaderSince(leader).Time.Before(latest.At.Time) && latest.To != leader.Name:
-		return Request{Why: "a switchover was asked for at " + latest.At.UTC().Format(time.RFC3339), To: latest.To}
+		request = Request{Why: "a switchover was asked for at " + latest.At.UTC().Format(time.RFC3339), To: latest.To}
+		if job := BackupInTheWay(s, latest.To); job != nil && !s.LeavingNode(leader) && s.Replication.Candidate() == "" {
+			request.Waits, request.Backup = true, job
+		}
+		return request
 	case s.LeavingNode(leader):
 		return Request{Why: "node " + leader.Spec.NodeName + " is being drained"}
 	}
@@ -65,6 +80,8 @@ func Switchover(s *observe.State, request Request) (out plan.Output) {
 	case request.Why == "" && under != nil:
 		out.Do(recording(leader, nil))
 		return out
+	case request.Backup != nil:
+		out.Report(plan.Working, v1alpha1.ReasonWaitingForBackup, "%s", diagnose.AwaitsBackup(s, leader.Name, request.Backup, request.Why))
 	case request.Why != "" && !request.Waits:
 		out = begin(s, leader, request)
 	}

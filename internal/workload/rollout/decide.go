@@ -8,6 +8,7 @@ import (
 
 	"github.com/podstead/podstead/internal/workload/admit"
 	"github.com/podstead/podstead/internal/workload/advance"
+	"github.com/podstead/podstead/internal/workload/backup"
 	"github.com/podstead/podstead/internal/workload/diff"
 	"github.com/podstead/podstead/internal/workload/objects"
 	"github.com/podstead/podstead/internal/workload/observe"
@@ -49,16 +50,17 @@ func Decide(snapshot *observe.Snapshot) *Plan {
 	changes := order.Order(s, diff.Diff(s, rules.detectors), rules.comparators)
 	decisions := admit.Admit(s, changes, rules.gates(changes))
 
-	var out plan.Output
+	backups := backup.Plan(s, decisions)
+	out := backups.Output
 	for _, routine := range rules.routine {
 		out.Append(routine(s))
 	}
 	out.Append(advance.Advance(s, decisions, rules.hooks))
-	report := status.Summarise(s, decisions, out)
+	report := status.Summarise(s, decisions, out, backups.Status)
 	if len(changes)+len(out.Tasks) == 0 && report.AtRest(&s.Workload.Status) {
 		s.SetBaseline()
 	}
-	probes, premature := replication.Probes(s, underWay(decisions, out)), replication.Premature(s)
+	probes, premature := replication.Probes(s, underWay(decisions, out) || backups.AwaitsAnswers), replication.Premature(s)
 	return &Plan{
 		Prerequisites: objects.NewRevision(s), Tasks: out.Tasks, Probes: probes, Recheck: s.Clock.Recheck(),
 		Evictions: evictions(decisions), PodsAhead: len(out.Tasks) > 0 && s.PodsAhead(), Premature: premature, Report: report,

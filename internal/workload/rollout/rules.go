@@ -36,7 +36,7 @@ func policy() rules {
 		gates: func(changes []diff.Change) []admit.Gate {
 			return []admit.Gate{
 				// Could it cost data?
-				admit.OversizedClaims{}, admit.DeletedClaims{}, admit.StartOrder{}, admit.ClaimsRecorded{}, admit.Restore{}, admit.DataFits{},
+				admit.OversizedClaims{}, admit.DeletedClaims{}, admit.StartOrder{}, admit.ClaimsRecorded{}, admit.Restore{}, admit.ClaimsFilled{}, admit.DataFits{},
 				// Is it the operator's to do now?
 				admit.Manual{}, &admit.Window{}, admit.RestartInProgress{}, admit.RenewalOnly{},
 				// Could what follows run?
@@ -44,7 +44,7 @@ func policy() rules {
 				// Has it shown that it works?
 				admit.ContentWorks{}, &admit.SidecarsTakeTurns{}, &admit.RevisionWorks{Changes: changes}, &admit.Canary{},
 				// Is it this instance's turn?
-				admit.RolesKnown{}, admit.LeaderLast{Changes: changes}, &admit.OneMemberAtATime{}, admit.OneZoneAtATime{Changes: changes},
+				admit.RolesKnown{}, admit.LeaderLast{Changes: changes}, &admit.OneMemberAtATime{}, admit.OneZoneAtATime{Changes: changes}, admit.BackupInProgress{},
 				// Can the service spare the instance?
 				&admit.MaxUnavailable{}, &admit.OneRenewalAtATime{}, &admit.EnoughRemain{}, admit.Backoff{}, &admit.DisruptionBudget{},
 			}

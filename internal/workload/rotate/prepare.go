@@ -34,10 +34,14 @@ func Prepare(s *observe.State) (out plan.Output) {
 		case !hasKey:
 			out.Report(plan.Degraded, v1alpha1.ReasonGrantUnavailable, "rotation.prepare of grant %s of container %s needs the key %s, which %s lacks", granted.Name, granted.Container, key, ref)
 		case stored == nil:
+			secret := render.PreparedSecret(s.Workload, granted)
 			if known, held := s.Resolver.Prepared[grant.PreparedFor{Grant: granted.ID(), Source: ref}]; held {
 				source = known
+			} else if s.Workload.Spec.RestoreFrom != "" {
+				// The database comes back with the value that it had when it was backed up.
+				metav1.SetMetaDataAnnotation(&secret.ObjectMeta, record.Preparing, "true")
 			}
-			out.Do(plan.Step{Verb: plan.Create, Object: withContent(s, render.PreparedSecret(s.Workload, granted), source)})
+			out.Do(plan.Step{Verb: plan.Create, Object: withContent(s, secret, source)})
 		case stored.Annotations[record.Preparing] != "" || !bytes.Equal(stored.Data[key], value):
 			out.Append(prepare(s, granted, stored, source))
 		case !s.Owns(stored) || len(grant.ChangedKeys(stored.Data, source.Data)) > 0:
@@ -50,12 +54,15 @@ func Prepare(s *observe.State) (out plan.Output) {
 func prepare(s *observe.State, granted render.Granted, stored *corev1.Secret, source grant.Source) (out plan.Output) {
 	subject := fmt.Sprintf("rotation.prepare of grant %s of container %s", granted.Name, granted.Container)
 	// The database must not have a password for days before the restarts that bring it to the instances.
-	if opens := render.NextWindow(s.Policy.Windows, s.Now); stored.Annotations[record.Preparing] == "" && interrupts(granted) && !s.Clock.Reached(opens) {
+	if opens := render.NextWindow(s.Policy.Windows, s.Now); stored.Annotations[record.Preparing] == "" && granted.Interrupts() && !s.Clock.Reached(opens) {
 		out.Report(plan.Held, v1alpha1.ReasonWaitingForWindow, "%s waits for the window of rollout.windows that opens at %s", subject, opens.Format(time.RFC3339))
 		return out
 	}
-	out.Report(plan.Working, v1alpha1.ReasonRotating, "%s must succeed before any instance gets the new content", subject)
-	in := replication.Runner(s, "")
+	in, value := replication.Runner(s, ""), source.Data[string(granted.Prepare().Key)]
+	// Where no content waits for it, as after a restore, an instance that is down is the better thing to report.
+	if in != nil || s.Unavailable == 0 || !bytes.Equal(stored.Data[string(granted.Prepare().Key)], value) {
+		out.Report(plan.Working, v1alpha1.ReasonRotating, "%s must succeed before any instance gets the new content", subject)
+	}
 	if in == nil {
 		return out
 	}
@@ -66,7 +73,6 @@ func prepare(s *observe.State, granted render.Granted, stored *corev1.Secret, so
 		out.Do(plan.Step{Verb: plan.Patch, Base: stored, Object: noted})
 		return out
 	}
-	value := source.Data[string(granted.Prepare().Key)]
 	purpose := fmt.Sprintf("prepare %s %s %d %x", granted.ID(), stored.ResourceVersion, source.Changed[string(granted.Prepare().Key)].UnixNano(), sha256.Sum256(value))
 	command := replication.NewCommand(s, in, v1alpha1.MainContainer, purpose, plan.Program{Argv: render.Expand(granted.Prepare().Command, nil), Stdin: value})
 	if i := slices.IndexFunc(s.Commands[in.UID], func(run plan.CommandRun) bool { return run.CommandID == command.CommandID }); i >= 0 {
@@ -93,11 +99,6 @@ func prepare(s *observe.State, granted render.Granted, stored *corev1.Secret, so
 		}
 	}
 	return out
-}
-
-func interrupts(granted render.Granted) bool {
-	tolerates := granted.Tolerates()
-	return tolerates == v1alpha1.ToleratesReplace || granted.Kind == render.KindInit || tolerates == v1alpha1.ToleratesRestart && granted.Kind != render.KindOptional
 }
 
 func release(s *observe.State, stored *corev1.Secret, source grant.Source, event *plan.Note) *plan.Task {

@@ -44,6 +44,15 @@ func store(s *observe.State, g *observe.GrantState, of instance.Instance, writte
 	return step
 }
 
+// StoreForJob writes a Job's own copy of a grant's content. It is never rotated.
+func StoreForJob(s *observe.State, g *observe.GrantState, job *observe.Job) plan.Step {
+	step := store(s, g, instance.Instance{Name: job.Name}, nextVersion(s, g.Secret))
+	secret := step.Object.(*corev1.Secret)
+	delete(secret.Labels, v1alpha1.LabelInstance)
+	record.SetJobOf(&secret.ObjectMeta, job.UID)
+	return step
+}
+
 // Rewrite brings the Secrets of some grants of a pod up to date. It is nil if they are.
 func Rewrite(s *observe.State, pod *observe.Pod, grants []observe.GrantState) *plan.Task {
 	var steps []plan.Step

@@ -46,7 +46,7 @@ type Report struct {
 type chosen = map[*observe.InstanceState]*admit.Decision
 
 // Summarise is given all that the other stages have planned and found.
-func Summarise(s *observe.State, decisions admit.Decisions, out plan.Output) Report {
+func Summarise(s *observe.State, decisions admit.Decisions, out plan.Output, backups v1alpha1.BackupStatus) Report {
 	old, byInstance := &s.Workload.Status, decisions.ByInstance()
 	r := Report{now: s.Now, status: v1alpha1.WorkloadStatus{
 		ObservedGeneration: s.Workload.Generation,
@@ -55,6 +55,7 @@ func Summarise(s *observe.State, decisions admit.Decisions, out plan.Output) Rep
 		Renewals:           renewals(s, byInstance),
 		Grants:             sumGrants(s),
 		Members:            members(old.Members, out.Members),
+		Backup:             backups,
 		Conditions:         slices.Clone(old.Conditions),
 		Revision:           s.Revision,
 		RevisionTime:       new(metav1.NewTime(s.RevisionTime()).Rfc3339Copy()),
@@ -77,17 +78,18 @@ func Summarise(s *observe.State, decisions admit.Decisions, out plan.Output) Rep
 	r.findFailures(s)
 	r.findUnfinished(s, byInstance)
 	r.findRotations(s, byInstance)
+	r.findBackups()
 	r.unfinished = cmp.Or(r.unfinished, r.first[plan.Working])
 
 	// Once it is reached, only losing an instance takes Ready away. A sidecar's restart does not.
 	was := meta.FindStatusCondition(old.Conditions, v1alpha1.ConditionReady)
 	reached := was != nil && was.Status == metav1.ConditionTrue && was.ObservedGeneration == s.Workload.Generation
-	if !reached && len(out.Tasks)+len(out.Members) > 0 {
+	if !reached && (len(out.Members) > 0 || slices.ContainsFunc(out.Tasks, func(task plan.Task) bool { return task.ForJob == "" })) {
 		setOnce(&r.unfinished, v1alpha1.ReasonStarting, "the Workload's objects are being brought up to date")
 	}
 	r.ready = s.Unavailable == 0 && r.first[plan.Stale] == nil && (reached || r.unfinished == nil && r.first[plan.Held] == nil)
 
-	if r.unfinished != nil {
+	if r.unfinished != nil && !r.waitsForJob() {
 		r.status.LastProgressTime = old.LastProgressTime
 		if old.LastProgressTime == nil || progressed(s, &r.status) {
 			r.status.LastProgressTime = new(metav1.NewTime(s.Now).Rfc3339Copy())
@@ -129,9 +131,12 @@ func (r *Report) add(findings []plan.Finding) {
 func (r Report) Status(failures []plan.StepFailure) v1alpha1.WorkloadStatus {
 	stalled, waiting := r.first[plan.Stalled], r.first[plan.Waiting]
 	for _, failure := range failures {
-		if failure.Final {
+		switch {
+		case failure.ForJob != "":
+			r.blockJob(failure)
+		case failure.Final:
 			stalled = cmp.Or(stalled, &failure.Note)
-		} else {
+		default:
 			waiting = cmp.Or(waiting, &failure.Note)
 		}
 	}
@@ -161,7 +166,7 @@ func (r Report) Status(failures []plan.StepFailure) v1alpha1.WorkloadStatus {
 		}
 		if why != nil {
 			condition.Reason = why.Reason
-			condition.Message = strings.ToValidUTF8(why.Message[:min(len(why.Message), maxMessageBytes)], "")
+			condition.Message = cut(why.Message)
 		}
 		meta.SetStatusCondition(&reported.Conditions, condition)
 	}
@@ -174,4 +179,8 @@ func (r Report) Status(failures []plan.StepFailure) v1alpha1.WorkloadStatus {
 	set(v1alpha1.ConditionStalled, stalled != nil, stalled)
 	set(v1alpha1.ConditionDegraded, r.first[plan.Degraded] != nil, r.first[plan.Degraded])
 	return reported
+}
+
+func cut(message string) string {
+	return strings.ToValidUTF8(message[:min(len(message), maxMessageBytes)], "")
 }

@@ -1,0 +1,51 @@
+package diagnose
+
+import (
+	"fmt"
+	"slices"
+	"time"
+
+	batchv1 "k8s.io/api/batch/v1"
+	corev1 "k8s.io/api/core/v1"
+
+	"github.com/podstead/podstead/internal/workload/observe"
+)
+
+// AwaitsBackup is the message for an instance whose disruption would interrupt one.
+func AwaitsBackup(s *observe.State, name string, job *observe.Job, why string) string {
+	return fmt.Sprintf("%s waits until Job %s has backed up %s, or until %s (backup.holdSeconds): %s",
+		name, job.Name, job.Record.Instance, job.Record.Began.Add(s.Backups.Hold()).UTC().Format(time.RFC3339), why)
+}
+
+// JobNotStarted says what keeps a Job's pod from starting, or is empty. The pod may be nil.
+func JobNotStarted(pod *corev1.Pod) string {
+	if pod == nil {
+		return ""
+	}
+	if observe.Unschedulable(pod) {
+		return Join("its pod is not scheduled", SchedulerMessage(pod))
+	}
+	for _, status := range slices.Concat(pod.Status.InitContainerStatuses, pod.Status.ContainerStatuses) {
+		if observe.Stuck(&status) {
+			return Container(&status)
+		}
+	}
+	return ""
+}
+
+// JobFailure says how the pod of a Job failed, and where to look. It leaves out the container's own words, which could hold a secret.
+func JobFailure(job *batchv1.Job, pod *corev1.Pod) string {
+	for _, status := range slices.Concat(pod.Status.InitContainerStatuses, pod.Status.ContainerStatuses) {
+		end := status.State.Terminated
+		switch {
+		case end == nil || end.ExitCode == 0:
+		case end.Reason == "OOMKilled":
+			return Container(&status) + "; raise backup.memory"
+		case end.Reason == "StartError":
+			return Container(&status) + "; check that the image has the command"
+		default:
+			return fmt.Sprintf("%s; see `kubectl -n %s logs job/%s -c %s`", Container(&status), job.Namespace, job.Name, status.Name)
+		}
+	}
+	return Join("its pod has ended", pod.Status.Reason, pod.Status.Message)
+}
