@@ -60,7 +60,7 @@ test-upgrade: previous test-tools build operator ## Upgrades from release 0.1.0 
 	PODSTEAD_CLUSTER=stock $(GO_TEST) ./test/upgrade
 
 DATABASES = PODSTEAD_DATABASES=1 go test -exec '"$(CURDIR)/hack/as-root"' -count=1 -vet=off -timeout=2h -v ./test/databases
-test-databases: node-tools build operator ## Runs the replicated databases in examples/ under a writing client. TESTFLAGS=-rollouts=20 runs more
+test-databases: node-tools build operator ## Runs, backs up and restores the databases in examples/ under a writing client. TESTFLAGS=-rollouts=20 runs more
 	hack/install databases stock
 	go build -o bin/etcd go.etcd.io/etcd/server/v3
 	PODSTEAD_CLUSTER= $(DATABASES) $(TESTFLAGS)

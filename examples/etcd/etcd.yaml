@@ -1,4 +1,5 @@
 # Three etcd members with mutual TLS. See docs/guides/etcd.md.
+# Its backups expect ../restic.yaml and the Secret backups. See docs/guides/backups.md.
 apiVersion: podstead.dev/v1alpha1
 kind: SecretClass
 metadata:
@@ -24,7 +25,8 @@ spec:
   env:
     - {name: POD, valueFrom: {fieldRef: {fieldPath: metadata.name}}}
     - {name: NAMESPACE, valueFrom: {fieldRef: {fieldPath: metadata.namespace}}}
-    - {name: DOMAIN, value: etcd-headless.$(NAMESPACE).svc}
+    - {name: WORKLOAD, valueFrom: {fieldRef: {fieldPath: "metadata.labels['podstead.dev/workload']"}}}
+    - {name: DOMAIN, value: $(WORKLOAD)-headless.$(NAMESPACE).svc}
     - {name: ETCDCTL_ENDPOINTS, value: "https://127.0.0.1:2379"}
     - {name: ETCDCTL_CACERT, value: /tls/ca.crt}
     - {name: ETCDCTL_CERT, value: /tls/tls.crt}
@@ -48,6 +50,26 @@ spec:
     join: [sh, /scripts/join, $(MEMBER)]
     joined: [sh, /scripts/joined, $(MEMBER)]
     leave: [sh, /scripts/leave, $(MEMBER)]
+  backup:
+    schedule: "0 3 * * *"
+    image: localhost/etcd:3.4
+    command: [bash, /scripts/backup]
+    restore: [bash, /scripts/restore]
+    verify: {schedule: "0 5 * * 0", command: [bash, /scripts/verify]}
+    memory: 512Mi
+    cpu: 100m
+    hardening: {writablePaths: [/tmp]}
+    env:
+      - {name: BACKUPS_OF, value: etcd}   # names the repository, so a copy reads its origin's
+      - {name: NAMESPACE, valueFrom: {fieldRef: {fieldPath: metadata.namespace}}}
+      - {name: DOMAIN, value: $(PODSTEAD_WORKLOAD)-headless.$(NAMESPACE).svc}
+    grants:
+      - {name: scripts, configMap: etcd-backup, mountPath: /scripts}
+      - {name: restic, configMap: restic-scripts, mountPath: /restic}
+      - name: repository
+        secret: backups
+        env: {REPOSITORY: REPOSITORY, RESTIC_PASSWORD: RESTIC_PASSWORD, AWS_ACCESS_KEY_ID: AWS_ACCESS_KEY_ID, AWS_SECRET_ACCESS_KEY: AWS_SECRET_ACCESS_KEY}
+      - {name: tls, secretClass: etcd, mountPath: /tls}
   pod:
     disruptionBudget: {maxUnavailable: 1}
     topologySpreadConstraints:
@@ -129,3 +151,32 @@ data:
         exec sleep 2
       fi
     done
+---
+# Apart from the members' scripts, a change to which restarts them.
+apiVersion: v1
+kind: ConfigMap
+metadata:
+  name: etcd-backup
+data:
+  backup: |
+    . /restic/common
+    open_repository
+    export ETCDCTL_ENDPOINTS=https://$SOURCE:2379 ETCDCTL_CACERT=/tls/ca.crt ETCDCTL_CERT=/tls/tls.crt ETCDCTL_KEY=/tls/tls.key
+    # A snapshot has what this member has applied. Once it has served a linearizable read, that is every acknowledged write.
+    etcdctl get --consistency l any-key >/dev/null
+    etcdctl snapshot save /tmp/snapshot
+    save cat /tmp/snapshot
+
+  restore: |
+    . /restic/common
+    load >/tmp/snapshot
+    url=https://$PODSTEAD_INSTANCE.$DOMAIN:2380
+    # This checks the snapshot's hash, and makes a new cluster that knows none of the old members.
+    etcdctl snapshot restore /tmp/snapshot --data-dir /data/etcd --name "$PODSTEAD_INSTANCE" \
+      --initial-cluster "$PODSTEAD_INSTANCE=$url" --initial-advertise-peer-urls "$url" --initial-cluster-token "$DOMAIN"
+
+  verify: |
+    . /restic/common
+    etcd --data-dir /data/etcd --logger zap --log-level error &
+    until etcdctl endpoint health 2>/dev/null; do kill -0 $!; sleep 1; done
+    [ -n "$(etcdctl get --from-key '' --keys-only --limit 1)" ] || fail "the backup holds no keys"

@@ -1,5 +1,6 @@
 # PostgreSQL under Patroni: a primary and two replicas. See docs/guides/postgresql.md.
 # Expects ../secretclass.yaml, and the Secrets postgresql-superuser, postgresql-replication and postgresql-api, each with the key password.
+# Its backups expect ../restic.yaml and the Secret backups. See docs/guides/backups.md.
 apiVersion: podstead.dev/v1alpha1
 kind: Workload
 metadata:
@@ -15,7 +16,7 @@ spec:
     - {name: POD, valueFrom: {fieldRef: {fieldPath: metadata.name}}}
     - {name: POD_IP, valueFrom: {fieldRef: {fieldPath: status.podIP}}}
     - {name: NAMESPACE, valueFrom: {fieldRef: {fieldPath: metadata.namespace}}}
-    - {name: WORKLOAD, value: postgresql}
+    - {name: WORKLOAD, valueFrom: {fieldRef: {fieldPath: "metadata.labels['podstead.dev/workload']"}}}
     - {name: PGHOST, value: /tmp}
     - {name: PGDATA, value: /data/pgdata}
     - {name: PATRONICTL_CONFIG_FILE, value: /tmp/patroni.yaml}
@@ -58,9 +59,30 @@ spec:
     # /replica would also say yes for a replica that is not streaming, and so lacks the primary's last writes.
     caughtUp: {httpGet: {path: "/sync?lag=1MB", port: api}}
     switchover: [patronictl, switchover, --force, --leader, $(LEADER), --candidate, $(CANDIDATE)]
+  backup:
+    schedule: "0 3 * * *"
+    image: localhost/patroni:15
+    command: [bash, /scripts/backup]
+    restore: [bash, /scripts/restore]
+    verify: {schedule: "0 5 * * 0", command: [bash, /scripts/verify]}
+    memory: 512Mi
+    cpu: 100m
+    hardening: {writablePaths: [/tmp]}
+    env:
+      - {name: BACKUPS_OF, value: postgresql}   # names the repository, so a copy reads its origin's
+      - {name: NAMESPACE, valueFrom: {fieldRef: {fieldPath: metadata.namespace}}}
+      - {name: PGDATA, value: /data/pgdata}
+    grants:
+      - {name: scripts, configMap: postgresql-backup, mountPath: /scripts}
+      - {name: restic, configMap: restic-scripts, mountPath: /restic}
+      - name: repository
+        secret: backups
+        env: {REPOSITORY: REPOSITORY, RESTIC_PASSWORD: RESTIC_PASSWORD, AWS_ACCESS_KEY_ID: AWS_ACCESS_KEY_ID, AWS_SECRET_ACCESS_KEY: AWS_SECRET_ACCESS_KEY}
+      - {name: tls, secretClass: internal, mountPath: /tls}
+      - {name: superuser, secret: postgresql-superuser, mountPath: /superuser}
+      - {name: replication, secret: postgresql-replication, mountPath: /replication}
   pod:
     serviceAccountName: postgresql
-    labels: {cluster-name: postgresql}   # Patroni finds its members by this
     terminationGracePeriodSeconds: 60
     disruptionBudget: {maxUnavailable: 1}
     topologySpreadConstraints:
@@ -84,7 +106,9 @@ data:
     name: $POD
     kubernetes:
       namespace: $NAMESPACE
-      labels: {cluster-name: $WORKLOAD}
+      # Patroni finds its members by this, so a restored copy is a cluster of its own.
+      scope_label: podstead.dev/workload
+      labels: {}
     restapi:
       listen: 0.0.0.0:8008
       connect_address: $POD_IP:8008
@@ -174,6 +198,57 @@ data:
     candidate=$(psql -Atc "SELECT application_name FROM pg_stat_replication WHERE sync_state = 'sync' ORDER BY replay_lsn DESC NULLS LAST LIMIT 1")
     [ -z "$candidate" ] || patronictl switchover --force --leader "$POD" --candidate "$candidate"
 ---
+# Apart from the instances' scripts, a change to which restarts them.
+apiVersion: v1
+kind: ConfigMap
+metadata:
+  name: postgresql-backup
+data:
+  backup: |
+    . /restic/common
+    open_repository
+    export PGSSLMODE=verify-full PGSSLROOTCERT=/tls/ca.crt PGCONNECT_TIMEOUT=10
+    sql() { PGPASSWORD=$(cat /superuser/password) psql --host "$1" --username postgres -Atqc "$2"; }
+    # A replica's backup may end at the last checkpoint that it has replayed, however much more it has received.
+    primary=$PODSTEAD_WORKLOAD-leader.$NAMESPACE.svc
+    sql "$primary" CHECKPOINT
+    lsn=$(sql "$primary" 'SELECT pg_current_wal_flush_lsn()')
+    SECONDS=0
+    until [ "$(sql "$SOURCE" "SELECT NOT pg_is_in_recovery() OR pg_last_wal_replay_lsn() >= '$lsn'")" = t ]; do
+      [ $SECONDS -lt 300 ] || fail "$SOURCE has not caught up with the primary"
+      sleep 1
+    done
+    PGPASSWORD=$(cat /replication/password) \
+      save pg_basebackup --host "$SOURCE" --username replicator --checkpoint fast --wal-method fetch --format tar --pgdata -
+
+  restore: |
+    . /restic/common
+    mkdir -m 700 "$PGDATA"
+    cd "$PGDATA"
+    load | tar -x
+    pg_verifybackup .
+    # With these, it would follow the origin's primary, or wait for the origin's replicas.
+    rm -f standby.signal backup_manifest
+    sed -i -E '/^(primary_conninfo|primary_slot_name|synchronous_standby_names) /d' postgresql.conf
+    # Recovery runs here, where a failure fails the restore.
+    sh /scripts/start-alone
+    pg_ctl stop --timeout 3600
+
+  verify: |
+    . /restic/common
+    export PGHOST=/tmp
+    sh /scripts/start-alone
+    psql -Atc 'SELECT datname FROM pg_database WHERE datallowconn' | while read -r name; do
+      PGDATABASE=$name psql -At --set ON_ERROR_STOP=1 <<<"SELECT format('SELECT %L FROM %s LIMIT 1', relid::regclass, relid::regclass) FROM pg_stat_user_tables \gexec"
+    done >/tmp/tables
+    [ -s /tmp/tables ] || fail "the backup holds no rows"
+    echo "tables with rows: $(wc -l </tmp/tables)"
+
+  # The backup has the origin's settings, and must not use its WAL archive or its subscriptions.
+  start-alone: |
+    chmod 700 "$PGDATA"
+    pg_ctl start --timeout 86400 -o "-c listen_addresses= -c ssl=off -c shared_buffers=32MB -c archive_mode=off -c max_logical_replication_workers=0"
+---
 # Patroni keeps its lock and settings in ConfigMaps, and each member's state on its pod.
 apiVersion: v1
 kind: ServiceAccount
@@ -185,11 +260,8 @@ kind: Role
 metadata:
   name: postgresql
 rules:
-  - {apiGroups: [""], resources: [configmaps], verbs: [create, list, watch]}
-  - apiGroups: [""]
-    resources: [configmaps]
-    resourceNames: [postgresql-leader, postgresql-config, postgresql-failover, postgresql-sync, postgresql-failsafe]
-    verbs: [get, patch, update, delete]
+  # These are named after the Workload, and a restored copy with any name has this account too.
+  - {apiGroups: [""], resources: [configmaps], verbs: [get, list, watch, create, patch, update]}
   - {apiGroups: [""], resources: [pods], verbs: [get, list, watch, patch]}
 ---
 apiVersion: rbac.authorization.k8s.io/v1

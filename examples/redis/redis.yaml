@@ -1,5 +1,6 @@
 # Redis with Sentinel: a master and two replicas. See docs/guides/redis.md.
 # Expects the Secret redis, with the key password.
+# Its backups expect ../restic.yaml and the Secret backups. See docs/guides/backups.md.
 apiVersion: podstead.dev/v1alpha1
 kind: Workload
 metadata:
@@ -14,8 +15,9 @@ spec:
   env: &env
     - {name: POD, valueFrom: {fieldRef: {fieldPath: metadata.name}}}
     - {name: NAMESPACE, valueFrom: {fieldRef: {fieldPath: metadata.namespace}}}
+    - {name: WORKLOAD, valueFrom: {fieldRef: {fieldPath: "metadata.labels['podstead.dev/workload']"}}}
     # In full, so that a lookup is one query: Sentinel does nothing else while it waits for DNS.
-    - {name: DOMAIN, value: redis-headless.$(NAMESPACE).svc.cluster.local.}
+    - {name: DOMAIN, value: $(WORKLOAD)-headless.$(NAMESPACE).svc.cluster.local.}
   hardening: &hardening {user: 999, group: 999, writablePaths: [/tmp]}
   probes:
     readiness: {exec: {command: [sh, /scripts/ready]}, periodSeconds: 2, timeoutSeconds: 3}
@@ -60,6 +62,25 @@ spec:
     join: ["true"]   # Sentinels find a new member themselves, but this gives it PODSTEAD_MEMBERS
     leave: [sh, /scripts/leave, $(MEMBER)]
     timeoutSeconds: 60
+  backup:
+    schedule: "0 3 * * *"
+    image: localhost/redis-backup:7.0.15   # built from the Containerfile beside this file
+    command: [bash, /scripts/backup]
+    restore: [bash, /scripts/restore]
+    verify: {schedule: "0 5 * * 0", command: [bash, /scripts/verify]}
+    memory: 512Mi
+    cpu: 100m
+    hardening: {writablePaths: [/tmp]}
+    env:
+      - {name: BACKUPS_OF, value: redis}   # names the repository, so a copy reads its origin's
+      - {name: NAMESPACE, valueFrom: {fieldRef: {fieldPath: metadata.namespace}}}
+    grants:
+      - {name: scripts, configMap: redis-backup, mountPath: /scripts}
+      - {name: restic, configMap: restic-scripts, mountPath: /restic}
+      - name: repository
+        secret: backups
+        env: {REPOSITORY: REPOSITORY, RESTIC_PASSWORD: RESTIC_PASSWORD, AWS_ACCESS_KEY_ID: AWS_ACCESS_KEY_ID, AWS_SECRET_ACCESS_KEY: AWS_SECRET_ACCESS_KEY}
+      - {name: password, secret: redis, mountPath: /auth}
   pod:
     terminationGracePeriodSeconds: 60
     disruptionBudget: {maxUnavailable: 1}
@@ -322,3 +343,42 @@ data:
         exec sh /scripts/switchover "${peer%%.*}"
       fi
     done
+---
+apiVersion: v1
+kind: ConfigMap
+metadata:
+  name: redis-backup
+data:
+  backup: |
+    . /restic/common
+    open_repository
+    REDISCLI_AUTH=$(cat /auth/password)
+    export REDISCLI_AUTH
+    # Prints which history a server has, and how much of it.
+    position() { timeout 10 redis-cli -e -h "$1" info replication | tr -d '\r' | sed -nE 's/^master_(replid|repl_offset)://p' | xargs; }
+    # The master acknowledges a write before any replica has it.
+    wanted=$(position "$PODSTEAD_WORKLOAD-leader.$NAMESPACE.svc")
+    SECONDS=0
+    until has=$(position "$SOURCE") && [ "${has% *}" = "${wanted% *}" ] && [ "${has#* }" -ge "${wanted#* }" ]; do
+      [ $SECONDS -lt 60 ] || fail "$SOURCE has not caught up with the master"
+      sleep 1
+    done
+    redis-cli -h "$SOURCE" --rdb /tmp/dump.rdb
+    redis-check-rdb /tmp/dump.rdb
+    save cat /tmp/dump.rdb
+
+  # With appendonly, Redis would ignore a dump.rdb and start empty. So the dump becomes the base of the append-only file.
+  restore: |
+    . /restic/common
+    mkdir /data/appendonlydir
+    cd /data/appendonlydir
+    load >appendonly.aof.1.base.rdb
+    redis-check-rdb appendonly.aof.1.base.rdb
+    echo "file appendonly.aof.1.base.rdb seq 1 type b" >appendonly.aof.manifest
+    sync appendonly.aof.* . ..
+
+  verify: |
+    . /restic/common
+    redis-server --dir /data --appendonly yes --bind 127.0.0.1 &
+    until redis-cli -e dbsize >/dev/null 2>&1; do kill -0 $!; sleep 1; done
+    redis-cli info keyspace | grep ^db || fail "the backup holds no keys"
