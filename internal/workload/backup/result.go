@@ -49,6 +49,8 @@ func (p *planner) judge(job *observe.Job) result {
 		return failed(job.Name, "was interrupted, as somebody suspended it")
 	case len(job.Pods) > 1 || pod != nil && disrupted(pod) || pod == nil && failure.Type != "":
 		return failed(job.Name, "was interrupted, as its pod was deleted or evicted")
+	case pod != nil && slices.ContainsFunc(statusesOf(pod), func(status corev1.ContainerStatus) bool { return status.RestartCount > 0 }):
+		return failed(job.Name, "was interrupted, as its node started the command again")
 	case pod != nil && pod.Status.Phase == corev1.PodFailed:
 		return failed(job.Name, "failed: %s", diagnose.JobFailure(job.Job, pod))
 	case job.Kind == v1alpha1.JobBackup && !p.sourceRuns(job):
@@ -75,7 +77,7 @@ func (p *planner) judgeStart(job *observe.Job, pod *corev1.Pod) result {
 		return failed(job.Name, "was stopped before it started, as the spec has changed")
 	}
 	if pod != nil {
-		for _, status := range slices.Concat(pod.Status.InitContainerStatuses, pod.Status.ContainerStatuses) {
+		for _, status := range statusesOf(pod) {
 			if advice := diagnose.RootAdvice(&status); advice != "" {
 				return failed(job.Name, "cannot start: %s", advice)
 			}
@@ -95,8 +97,12 @@ func disrupted(pod *corev1.Pod) bool {
 	return pod.DeletionTimestamp != nil || (&observe.Pod{Pod: pod}).Condition(corev1.DisruptionTarget).Status == corev1.ConditionTrue
 }
 
+func statusesOf(pod *corev1.Pod) []corev1.ContainerStatus {
+	return slices.Concat(pod.Status.InitContainerStatuses, pod.Status.ContainerStatuses)
+}
+
 func started(pod *corev1.Pod) bool {
-	return slices.ContainsFunc(slices.Concat(pod.Status.InitContainerStatuses, pod.Status.ContainerStatuses), func(status corev1.ContainerStatus) bool {
+	return slices.ContainsFunc(statusesOf(pod), func(status corev1.ContainerStatus) bool {
 		return status.State.Running != nil || status.State.Terminated != nil
 	})
 }

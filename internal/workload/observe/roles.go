@@ -214,14 +214,14 @@ func (s *State) Candidates() (candidates []*InstanceState) {
 			candidates = append(candidates, each)
 		}
 	}
-	rank := func(each *InstanceState) int {
-		switch {
-		case !each.onTarget() || slices.ContainsFunc(each.Pod.Grants, func(g GrantState) bool { return g.Pending() }):
-			return 2
-		case s.ReadBy(each.Name) != nil:
-			return 1
+	rank := func(each *InstanceState) (worse int) {
+		if !each.onTarget() || slices.ContainsFunc(each.Pod.Grants, func(g GrantState) bool { return g.Pending() }) {
+			worse = 2
 		}
-		return 0
+		if s.ReadBy(each.Name) != nil {
+			worse++
+		}
+		return worse
 	}
 	slices.SortStableFunc(candidates, func(a, b *InstanceState) int { return rank(a) - rank(b) })
 	return candidates
