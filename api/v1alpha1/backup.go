@@ -103,6 +103,10 @@ type BackupStatus struct {
 	// +optional
 	LastVerified *metav1.Time `json:"lastVerified,omitempty"`
 
+	// SpecHash is that of the spec apart from backup and backups. A generation that keeps it does not take Ready away.
+	// +optional
+	SpecHash string `json:"specHash,omitempty"`
+
 	// Backups, Verifications and Restore each describe the Jobs of one kind.
 	// +optional
 	Backups JobStatus `json:"backups,omitzero"`

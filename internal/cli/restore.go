@@ -30,6 +30,9 @@ Exits with 1 if the Job fails or the copy stalls. The origin and its data are no
 The copy has the origin's grants, because a database comes back with the passwords that it had. It takes no
 scheduled backup until you ask, as that could overwrite the origin's.
 
+It refuses a copy whose spec names a host of the origin, shares a writable volume with it, or matches one of
+your Services. It cannot see into ConfigMaps or images: check that those neither name the origin nor archive logs to its place.
+
 If the origin is gone, add "restoreFrom: latest" to its manifest and apply that instead.`,
 		Example: "  podstead restore db --as db-copy\n  podstead restore db --as db-copy --from 4bba301e --dry-run >copy.yaml",
 	}

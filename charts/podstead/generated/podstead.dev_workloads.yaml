@@ -7243,6 +7243,10 @@ spec:
                         pattern: ^[0-9]{4}-[0-9]{2}-[0-9]{2}T[0-9]{2}:[0-9]{2}:[0-5][0-9](\.[0-9]{1,9})?(Z|[-+]([01][0-9]|2[0-3]):[0-5][0-9])$
                         type: string
                     type: object
+                  specHash:
+                    description: SpecHash is that of the spec apart from backup and
+                      backups. A generation that keeps it does not take Ready away.
+                    type: string
                   verifications:
                     description: JobStatus describes the latest Job of one kind, and
                       the next.

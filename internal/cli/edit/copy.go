@@ -2,15 +2,17 @@ package edit
 
 import (
 	"fmt"
+	"maps"
 	"regexp"
 	"slices"
-	"strings"
 
 	corev1 "k8s.io/api/core/v1"
 	"k8s.io/apimachinery/pkg/api/equality"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/labels"
-	"k8s.io/apimachinery/pkg/util/sets"
+	"k8s.io/apimachinery/pkg/runtime"
+	utilruntime "k8s.io/apimachinery/pkg/util/runtime"
+	"k8s.io/apimachinery/pkg/util/validation/field"
 	"k8s.io/utils/ptr"
 
 	"github.com/podstead/podstead/api/v1alpha1"
@@ -100,26 +102,35 @@ func (c *Copy) findPeers(origin *v1alpha1.Workload) {
 		// A word such as postgres is a host only with a dot beside it.
 		headless = `[\w-]+\.` + name
 	}
-	host := regexp.MustCompile(`(?:^|[^\w-])(` + headless + `|` + name + `-(?:leader|followers|\d+))(?:$|[^\w-])`)
-	found := sets.New[string]()
-	for _, template := range render.Templates(&c.Spec) {
-		for _, container := range template.Containers() {
-			texts := slices.Concat(container.Command, container.Args)
-			variables := container.Env
-			if container.Kind == render.KindMain {
-				variables = slices.Concat(variables, template.Pod.ExtraEnv)
+	namespace := regexp.QuoteMeta(origin.Namespace)
+	host := regexp.MustCompile(`(?:^|[^\w-])(` + headless + `|` + name + `-(?:leader|followers|\d+)|` + name + `\.` + namespace + `)(?:$|[^\w-])`)
+	var search func(at *field.Path, value any)
+	search = func(at *field.Path, value any) {
+		switch value := value.(type) {
+		case map[string]any:
+			for _, key := range slices.Sorted(maps.Keys(value)) {
+				if !slices.Contains(namesOfObjects, key) {
+					search(at.Child(key), value[key])
+				}
 			}
-			for _, variable := range variables {
-				texts = append(texts, variable.Value)
+		case []any:
+			for i, item := range value {
+				search(at.Index(i), item)
 			}
-			if match := host.FindStringSubmatch(strings.Join(texts, " ")); match != nil {
-				found.Insert(fmt.Sprintf("container %s names %s, a host of %s, which the copy could then join or write to; "+
-					"derive the name from the pod's label %s", container.Name, match[1], origin.Name, v1alpha1.LabelWorkload))
+		case string:
+			if match := host.FindStringSubmatch(value); match != nil {
+				c.Hazards = append(c.Hazards, fmt.Sprintf("%s names %s, a host of %s, which the copy could then join or write to; "+
+					"derive the name from the pod's label %s", at, match[1], origin.Name, v1alpha1.LabelWorkload))
 			}
 		}
 	}
-	c.Hazards = append(c.Hazards, sets.List(found)...)
+	fields, err := runtime.DefaultUnstructuredConverter.ToUnstructured(&c.Spec)
+	utilruntime.Must(err)
+	search(field.NewPath("spec"), fields)
 }
+
+// namesOfObjects are the fields whose text may look like a host, and is never one.
+var namesOfObjects = []string{"name", "image", "secret", "configMap", "secretClass", "serviceAccount", "serviceAccountName", "extraVolumes", "restoreFrom"}
 
 func (c *Copy) findSharedVolumes(origin string) {
 	template := render.Templates(&c.Spec)[""]

@@ -28,15 +28,19 @@ func TestACopyLeavesWhatIsItsOrigins(t *testing.T) {
 func TestHazardsOfACopy(t *testing.T) {
 	const shared = `pod: {extraVolumes: [{name: x, persistentVolumeClaim: {claimName: x}}]},`
 	for fields, want := range map[string]string{
-		`env: [{name: PEERS, value: "w-headless.ns.svc"}]`:                                        "container main names w-headless",
+		`env: [{name: PEERS, value: "w-headless.ns.svc"}]`:                                        "spec.env[0].value names w-headless",
 		`args: ["--join=w-0:7000"]`:                                                               "names w-0",
-		`sidecars: [{name: s, image: i, memory: 1Mi, cpu: 1m, command: [psql, -h, w-leader]}]`:    "container s names w-leader",
-		`service: {headlessName: w}, args: ["$(POD).w.ns.svc", "first.w"]`:                        "names first.w",
+		`sidecars: [{name: s, image: i, memory: 1Mi, cpu: 1m, command: [psql, -h, w-leader]}]`:    "spec.sidecars[0].command[2] names w-leader",
+		`replication: {leave: [remove, "--endpoints=w.ns.svc"]}`:                                  "spec.replication.leave[1] names w.ns",
+		`grants: [{name: w-0, secret: w-1, mountPath: /g}]`:                                       "",
+		`service: {headlessName: w}, args: ["first.w"]`:                                           "names first.w",
 		`service: {headlessName: w}, env: [{name: USER, value: w}], args: [new-0, w-0b, w-later]`: "",
 		shared + `volumeMounts: [{name: x, mountPath: /x}]`:                                       "would write to x",
 		shared + `volumeMounts: [{name: x, mountPath: /x, readOnly: true}]`:                       "",
 	} {
-		copied, err := NewCopy(typed(t, restorable+"}, "+fields), "copy", "latest", nil)
+		origin := typed(t, restorable+"}, "+fields)
+		origin.Namespace = "ns"
+		copied, err := NewCopy(origin, "copy", "latest", nil)
 		check(t, err)
 		if got := strings.Join(copied.Hazards, "\n"); (got == "") != (want == "") || !strings.Contains(got, want) {
 			t.Errorf("%s: got %q, want %q", fields, got, want)

@@ -41,6 +41,9 @@ func Plan(s *observe.State, decisions admit.Decisions) Outcome {
 		p.backUp(decisions)
 		p.verify()
 	}
+	if workload := s.Workload; workload.Spec.Backup != nil && (p.Status.SpecHash == "" || workload.Status.ObservedGeneration != workload.Generation) {
+		p.Status.SpecHash = render.HashWithoutBackups(workload)
+	}
 	p.cleanUp()
 	return p.Outcome
 }

@@ -1,6 +1,7 @@
 package backup_test
 
 import (
+	"encoding/json"
 	"strings"
 	"testing"
 	"time"
@@ -117,6 +118,9 @@ func TestSchedule(t *testing.T) {
 func TestSource(t *testing.T) {
 	const replicated = requested + f.Replicated
 	lags := func(pod string) f.Step { return f.Says(pod, plan.AskCaughtUp, plan.No, time.Minute) }
+	failedOn := func(failures string) f.Step {
+		return backups(`number: 1, instance: w-1, phase: Failed, startTime: <00:00>, endTime: <00:00>, failures: ` + failures)
+	}
 	noLeader := f.Given{f.Leads("w-1"), f.Says("w-1", plan.AskLeader, plan.No, time.Second)}
 	check(t, []row{
 		{"the first that serves", requested, f.Given{f.Unready("w-0")}, "w-backup-1 reads w-1"},
@@ -128,7 +132,13 @@ func TestSource(t *testing.T) {
 		{"and whose node stays", replicated, f.Given{f.Leads("w-0"), f.OnNode("w-1", `spec: {unschedulable: true}`)}, "w-backup-1 reads w-2"},
 		{"else the leader", replicated, f.Given{f.Leads("w-1"), lags("w-0"), lags("w-2")}, "w-backup-1 reads w-1"},
 		{"on answers that are fresh", replicated, f.Given{f.Leads("w-0"), f.After(9 * time.Second)}, "it waits for the probes of w-1"},
-		{"if they come", replicated, f.Given{f.Leads("w-0"), f.After(time.Minute)}, "w-backup-1 reads w-1"},
+		{"however long it has been due", replicated, f.Given{f.Leads("w-0"), f.After(5 * time.Minute)}, "it waits for the probes of w-1"},
+		{"unless none can be had", replicated, f.Given{f.Leads("w-0"), f.After(time.Minute), f.Says("w-0", plan.AskLeader, plan.Unknown, 0)}, "w-backup-1 reads w-1"},
+		{"another follower after a failure", replicated, f.Given{failedOn("1"), f.Leads("w-0")}, "w-backup-2 reads w-2..."},
+		{"the only one again", replicated, f.Given{failedOn("2"), f.Leads("w-0"), lags("w-2")}, "w-backup-2 reads w-1..."},
+		{"and in the end the leader", replicated, f.Given{failedOn("3"), f.Leads("w-0"), lags("w-2")}, "w-backup-2 reads w-0..."},
+		{"in spite of a step that has stalled", requested + `replicas: 1,`, f.Given{f.Edit(f.NewImage), f.Status(`conditions: [{type: Stalled, status: "True"}]`)}, "w-backup-1 reads w-0"},
+		{"none that lags behind a leader that is lost", replicated, f.Given{f.Leads("w-1"), lags("w-0"), lags("w-2"), f.Remove(f.Pod, "w-1"), f.After(time.Minute)}, "NoLeader; no instance can be read..."},
 		{"not in a switchover", replicated, f.Given{f.Leads("w-0"), f.HandsOver("w-0", "w-1")}, "the leader is about to change"},
 		{"or an election", replicated, noLeader, "no instance leads"},
 		{"unless that lasts", replicated, append(noLeader[:2:2], f.After(time.Minute)), "w-backup-1 reads w-1; NoLeader"},
@@ -176,5 +186,47 @@ func TestNoDeadlineRunsWhileARolloutWaitsForABackup(t *testing.T) {
 	status := rollout.Decide(f.Snapshot(t, requested+`replicas: 1,`, given)).Status(nil)
 	if ready := meta.FindStatusCondition(status.Conditions, v1alpha1.ConditionReady); ready.Reason != v1alpha1.ReasonWaitingForBackup {
 		t.Errorf("Ready is %v", ready)
+	}
+}
+
+func TestARequestLeavesReadyAloneWhileARotationIsHeld(t *testing.T) {
+	const spec = f.Backup + f.Password + `rollout: {windows: [{from: "02:00", to: "03:00"}]},`
+	stored, err := json.Marshal(rollout.Decide(f.Snapshot(t, spec, nil)).Status(nil))
+	if err != nil {
+		t.Fatal(err)
+	}
+	for edit, want := range map[string]bool{`backups: [{at: "2030-01-01T00:00:00Z"}]`: true, `restarts: [{at: "2040-01-01T00:00:00Z"}]`: false} {
+		given := f.Given{f.Status(string(stored[1 : len(stored)-1])), f.ChangeSecret, f.After(time.Minute), f.Edit(edit)}
+		if status := rollout.Decide(f.Snapshot(t, spec, given)).Status(nil); meta.IsStatusConditionTrue(status.Conditions, v1alpha1.ConditionReady) != want {
+			t.Errorf("after %s, the conditions are %v", edit, status.Conditions)
+		}
+	}
+}
+
+func TestAVerificationWaitsForTheBackupThatItIsAbout(t *testing.T) {
+	const spec = f.Backup + `backup: {verify: {schedule: "@daily", command: [count]}}, backups: [{at: "2030-01-01T00:00:00Z", verify: true}],`
+	failing := f.Status(`backup: {lastSuccess: "2029-12-31T00:00:00Z", verifications: {number: 1, phase: Failed, failures: 1, schedule: "CRON_TZ=UTC @daily",
+		nextTime: "2029-12-31T00:00:00Z", startTime: "2029-12-31T00:00:00Z", endTime: "2029-12-31T00:00:00Z"}}`)
+	check(t, []row{
+		{"before it", spec, f.Given{failing}, "w-backup-1 reads w-0; VerificationFailed"},
+		{"after it", spec, f.Given{failing, backups(`lastSuccessStartTime: <00:00>`)}, "w-verify-2 reads w-0; VerificationFailed"},
+	})
+}
+
+func TestClaimsThatWereRestoredBefore(t *testing.T) {
+	const spec = f.Backup + `restoreFrom: latest, replicas: 2,`
+	left := f.Given{f.Remove(f.Pod, "w-0"), f.Remove(f.Pod, "w-1"), f.Patch(f.Claim, "data-w-1", `metadata: {annotations: {`+record.RestoredFrom+`: latest}}`)}
+	onlyOne := append(left[:3:3], f.Remove(f.Claim, "data-w-0"))
+	for _, r := range []row{
+		{"all are there", spec, left, ""},
+		{"one is not", spec, onlyOne, "w-0 lacks a claim and would start empty, but claim data-w-1 exists"},
+		{"but can copy a leader's", spec + f.Replicated, onlyOne, ""},
+		{"from another backup", spec, append(left[:3:3], f.Edit(`restoreFrom: older`)), "a restore never writes to one that it did not make"},
+	} {
+		status := rollout.Decide(f.Snapshot(t, r.spec, r.given)).Status(nil)
+		stalled := meta.FindStatusCondition(status.Conditions, v1alpha1.ConditionStalled).Message
+		if done := status.Backup.Restore.Phase == v1alpha1.JobSucceeded; done != (r.want == "") || !strings.Contains(stalled, r.want) {
+			t.Errorf("%s: the restore is %+v, and Stalled says %q", r.name, status.Backup.Restore, stalled)
+		}
 	}
 }

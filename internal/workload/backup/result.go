@@ -47,6 +47,9 @@ func (p *planner) judge(job *observe.Job) result {
 		return failed(job.Name, "did not end within %s; raise backup.timeoutSeconds if it needs longer", time.Duration(ptr.Deref(job.Spec.ActiveDeadlineSeconds, 0))*time.Second)
 	case job.Record.Resumed && ptr.Deref(job.Spec.Suspend, false):
 		return failed(job.Name, "was interrupted, as somebody suspended it")
+	case !job.Record.Resumed && !ptr.Deref(job.Spec.Suspend, false), job.Record.Resumed && job.Generation > job.Record.ResumedAs && job.Kind != v1alpha1.JobBackup:
+		// One that is suspended and resumed gets a second pod, and no trace of the first is left.
+		return failed(job.Name, "may have run twice or too soon, as somebody changed its spec")
 	case len(job.Pods) > 1 || pod != nil && disrupted(pod) || pod == nil && failure.Type != "":
 		return failed(job.Name, "was interrupted, as its pod was deleted or evicted")
 	case pod != nil && slices.ContainsFunc(statusesOf(pod), func(status corev1.ContainerStatus) bool { return status.RestartCount > 0 }):
@@ -120,8 +123,9 @@ func (p *planner) note(status *v1alpha1.JobStatus, job *observe.Job, r result) {
 		status.Number, status.Phase, status.EndTime = job.Record.Number, v1alpha1.JobRunning, nil
 		status.StartTime, status.ObservedGeneration = new(job.Record.Began), job.Record.Generation
 	}
-	if status.Job, status.Instance = job.Name, job.Record.Instance; job.Kind == v1alpha1.JobVerify {
-		status.Instance = ""
+	status.Job = job.Name
+	if job.Kind != v1alpha1.JobVerify {
+		status.Instance = job.Record.Instance
 	}
 	p.end(status, r)
 }
@@ -129,8 +133,10 @@ func (p *planner) note(status *v1alpha1.JobStatus, job *observe.Job, r result) {
 func (p *planner) end(status *v1alpha1.JobStatus, r result) {
 	if r.phase != v1alpha1.JobRunning && status.Phase == v1alpha1.JobRunning {
 		status.EndTime = new(metav1.NewTime(p.s.Now).Rfc3339Copy())
-		if status.Failures++; r.phase == v1alpha1.JobSucceeded {
+		if r.phase == v1alpha1.JobSucceeded {
 			status.Failures, status.LastSuccessStartTime = 0, status.StartTime
+		} else {
+			status.Failures++
 		}
 	}
 	status.Phase, status.Message = r.phase, r.message

@@ -41,7 +41,8 @@ func (p *planner) followSchedule(status *v1alpha1.JobStatus, schedule v1alpha1.S
 	case !succeeded.Before(next):
 		next = render.NextRun(text, succeeded)
 	}
-	if status.Schedule, status.NextTime = text, nil; !next.IsZero() {
+	status.Schedule, status.NextTime = text, nil
+	if !next.IsZero() {
 		status.NextTime = new(metav1.NewTime(next))
 	}
 }

@@ -1,6 +1,7 @@
 package backup
 
 import (
+	"slices"
 	"time"
 
 	"github.com/podstead/podstead/api/v1alpha1"
@@ -10,6 +11,9 @@ import (
 	"github.com/podstead/podstead/internal/workload/record"
 	"github.com/podstead/podstead/internal/workload/render"
 )
+
+// reverifyAfter paces the verifications that keep failing, each of which makes new volumes.
+const reverifyAfter = 12 * time.Hour
 
 func (p *planner) backUp(decisions admit.Decisions) {
 	status := &p.Status.Backups
@@ -24,11 +28,11 @@ func (p *planner) backUp(decisions admit.Decisions) {
 		status.Blocked = "the restore has yet to succeed"
 	case d.firstRequest.IsZero() && Suspended(p.s.Workload):
 		status.Blocked = HowToResume(p.s.Workload.Name)
-	default:
+	case status.Phase != v1alpha1.JobFailed || p.dueAnew(status, d) || p.mayRetry(v1alpha1.JobBackup):
 		var source *observe.Pod
-		if source, status.Blocked = p.source(decisions, d.since()); source != nil {
+		if source, status.Blocked = p.source(decisions); source != nil {
 			p.begin(render.JobFor{Kind: v1alpha1.JobBackup, Instance: source.Instance, Template: p.templateOf(source), Node: source.Spec.NodeName},
-				record.Job{SourceContainer: source.Container(v1alpha1.MainContainer).ContainerID}, d, time.Time{})
+				record.Job{SourceContainer: source.Container(v1alpha1.MainContainer).ContainerID})
 		}
 	}
 	status.Overdue = p.overdue(status, d)
@@ -48,18 +52,33 @@ func (p *planner) verify() {
 		return
 	}
 	p.followSchedule(status, verify.Schedule)
-	d, backups := p.due(status, true), &p.Status.Backups
+	d := p.due(status, true)
 	switch {
 	case d.since().IsZero() || !p.idle(v1alpha1.JobVerify):
-	case len(p.s.Wanted) == 0 || p.s.Wanted[0].Target == nil:
-		status.Blocked = "there is no instance whose volumes it could have the like of"
-	case backups.Phase == v1alpha1.JobRunning && timeOf(backups.LastSuccessStartTime).Before(d.since()) && backups.Failures == 0:
-		status.Blocked = "it waits for Job " + backups.Job
+	case status.Phase == v1alpha1.JobFailed && !p.dueAnew(status, d) && !p.mayRetry(v1alpha1.JobVerify) && !p.hasNewerBackup(status):
+	case len(p.targets()) == 0:
+		status.Blocked = "no instance with volumes is wanted"
+	case p.backupGoesFirst(d):
+		status.Blocked = "a backup goes first"
 	default:
-		first := p.s.Wanted[0]
-		p.begin(render.JobFor{Kind: v1alpha1.JobVerify, Instance: first.Instance, Template: first.Target}, record.Job{}, d, timeOf(p.Status.LastSuccess))
+		first := p.targets()[0]
+		p.begin(render.JobFor{Kind: v1alpha1.JobVerify, Instance: first.Instance, Template: first.Target}, record.Job{})
 	}
 	status.Overdue = p.overdue(status, d)
+}
+
+// hasNewerBackup is true if there is one that a failed verification has not tried.
+func (p *planner) hasNewerBackup(status *v1alpha1.JobStatus) bool {
+	return p.Status.LastSuccess.After(status.StartTime.Time) && (!exhausted(v1alpha1.JobVerify, status) || p.s.Clock.Reached(status.EndTime.Add(reverifyAfter)))
+}
+
+// backupGoesFirst has a verification wait for one backup that is due. It must for one that is to be verified, or it would meet that request.
+func (p *planner) backupGoesFirst(verification dues) bool {
+	backups := &p.Status.Backups
+	d := p.due(backups, false)
+	return slices.ContainsFunc(p.s.Workload.Spec.Backups, func(request v1alpha1.BackupRequest) bool {
+		return request.Verify && !request.At.Time.Before(d.firstRequest) && !request.At.After(d.lastRequest)
+	}) || !d.since().IsZero() && backups.Failures == 0 && !backups.Overdue && timeOf(backups.LastSuccessStartTime).Before(verification.since())
 }
 
 // follow brings the status up to date with the latest Job of a kind. It returns the phase that this has just ended in, if it has.
@@ -94,15 +113,12 @@ func (p *planner) idle(kind v1alpha1.JobKind) bool {
 	return status.Blocked == ""
 }
 
-// begin creates the Job that is due, unless it must wait after a failure. One that began before inputChanged need not.
-func (p *planner) begin(job render.JobFor, held record.Job, d dues, inputChanged time.Time) {
+func (p *planner) begin(job render.JobFor, held record.Job) {
 	status := p.Status.Of(job.Kind)
 	if status.Blocked = p.missingContent(job); status.Blocked != "" {
 		p.Report(plan.Degraded, v1alpha1.ReasonGrantUnavailable, "%s", status.Blocked)
 		return
 	}
-	if status.Phase != v1alpha1.JobFailed || inputChanged.After(status.StartTime.Time) || p.dueAnew(status, d) || p.mayRetry(job, status) {
-		job.Number = status.Number + 1
-		p.create(job, held)
-	}
+	job.Number = status.Number + 1
+	p.create(job, held)
 }

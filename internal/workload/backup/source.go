@@ -5,10 +5,14 @@ import (
 	"slices"
 	"time"
 
+	"k8s.io/apimachinery/pkg/api/meta"
+	"k8s.io/apimachinery/pkg/util/sets"
+
 	"github.com/podstead/podstead/api/v1alpha1"
 	"github.com/podstead/podstead/internal/workload/admit"
 	"github.com/podstead/podstead/internal/workload/diagnose"
 	"github.com/podstead/podstead/internal/workload/observe"
+	"github.com/podstead/podstead/internal/workload/plan"
 	"github.com/podstead/podstead/internal/workload/render"
 	"github.com/podstead/podstead/internal/workload/replication"
 )
@@ -17,60 +21,83 @@ import (
 const turnTime = 5 * time.Second
 
 // source is a follower that is caught up, else the leader, else the first instance that serves. If it is nil, the text says why.
-func (p *planner) source(decisions admit.Decisions, due time.Time) (*observe.Pod, string) {
+func (p *planner) source(decisions admit.Decisions) (*observe.Pod, string) {
 	s, roles := p.s, &p.s.Replication
-	going, waiting := map[string]bool{}, map[string]bool{}
-	for _, d := range decisions {
-		if d.Interrupts() {
-			going[d.Instance.Name] = going[d.Instance.Name] || d.Allowed()
-			waiting[d.Instance.Name] = waiting[d.Instance.Name] || d.Outcome == admit.Wait
-		}
-	}
-	asked := replication.Asked(s).Why != ""
+	going, waiting := p.disruptions(decisions)
+	electing := func(pod *observe.Pod) bool { return !s.Clock.Waited(pod.Role.Leads.Since, observe.ElectionTimeout) }
 	switch {
 	case len(roles.Claimants) > 0:
 		return nil, "several instances say that they lead"
-	case roles.Leading != nil && going[roles.Leading.Name] || roles.Candidate() != "":
+	case roles.Leading != nil && going.Has(roles.Leading.Name) || roles.Candidate() != "":
 		return nil, "the leader is about to change"
-	case (len(waiting) > 0 || asked) && !s.Clock.Reached(timeOf(p.Status.Backups.EndTime).Add(turnTime)):
+	case (len(waiting) > 0 || replication.Asked(s).Why != "") && !s.Clock.Reached(timeOf(p.Status.Backups.EndTime).Add(turnTime)):
 		return nil, "a change that has waited goes first"
-	case roles.Leader != nil && roles.Leading == nil && !s.Clock.Waited(due, observe.ElectionTimeout):
+	case roles.Leading == nil && slices.ContainsFunc(roles.Probed, func(pod *observe.Pod) bool { return pod.Serving && electing(pod) }):
 		return nil, "no instance leads"
 	}
 
 	var fit []*observe.Pod
 	for _, each := range s.Wanted {
-		if pod := each.Pod; pod != nil && pod.Serving && !going[each.Name] && !pod.Lagging() && !each.Rebuild && s.IsFullMember(each.Name) && p.templateOf(pod) != nil {
+		if pod := each.Pod; pod != nil && pod.Serving && !going.Has(each.Name) && p.hasTheData(pod) && !each.Rebuild && s.IsFullMember(each.Name) && p.templateOf(pod) != nil {
 			fit = append(fit, pod)
 		}
 	}
-	if len(fit) == 0 && s.FirstUnavailable != nil {
+	switch {
+	case len(fit) == 0 && s.FirstUnavailable != nil:
 		return nil, "no instance can be read: " + s.FirstUnavailable.Name + " " + diagnose.Pod(s, s.FirstUnavailable.Pod)
-	} else if len(fit) == 0 {
+	case len(fit) == 0 && roles.Leader != nil && roles.Leading == nil:
+		return nil, "no instance leads, or is caught up"
+	case len(fit) == 0:
 		return nil, "no instance serves, or will go on serving"
+	case roles.Leader == nil:
+		return fit[0], ""
 	}
-	rank := func(pod *observe.Pod) int {
-		switch {
-		case roles.Leader == nil:
-			return 0
-		case roles.Leading == nil && pod.Name == s.LastLeader():
-			return -1
-		case s.LeavingNode(pod):
-			return 3
-		case s.Leads(pod):
-			return 2
-		case waiting[pod.Name]:
-			return 1
-		}
-		return 0
-	}
-	best := slices.MinFunc(fit, func(a, b *observe.Pod) int { return rank(a) - rank(b) })
+	best := slices.MinFunc(fit, func(a, b *observe.Pod) int { return p.rank(a, waiting) - p.rank(b, waiting) })
 	// A label may be ten seconds old. Probes that get no answer must not stop backups, though.
-	if roles.Leading != nil && (s.CurrentLeader() == nil || !s.Leads(best) && !s.Answered(best)) && !s.Clock.Waited(due, observe.ElectionTimeout) {
+	if roles.Leading != nil && !slices.Contains([]plan.Result{roles.Leading.Role.Leads.Result, best.Role.Leads.Result, best.Role.CaughtUp.Result}, plan.Unknown) &&
+		(s.CurrentLeader() == nil || !s.Leads(best) && !s.Answered(best)) {
 		p.AwaitsAnswers = true
 		return nil, "it waits for the probes of " + best.Name
 	}
 	return best, ""
+}
+
+// disruptions are the instances whose turn has come, and those that wait for it. A step that has stalled must not stop backups.
+func (p *planner) disruptions(decisions admit.Decisions) (going, waiting sets.Set[string]) {
+	going, waiting = sets.New[string](), sets.New[string]()
+	stalled := meta.IsStatusConditionTrue(p.s.Workload.Status.Conditions, v1alpha1.ConditionStalled)
+	for _, d := range decisions {
+		switch {
+		case !d.Interrupts() || d.Outcome == admit.Hold:
+		case d.Allowed() && !stalled:
+			going.Insert(d.Instance.Name)
+		default:
+			waiting.Insert(d.Instance.Name)
+		}
+	}
+	return going, waiting
+}
+
+// hasTheData matters most while none leads, when no pod counts as lagging.
+func (p *planner) hasTheData(pod *observe.Pod) bool {
+	return pod.Role == nil || p.s.Leads(pod) || pod.Role.Follows || p.s.Replication.Leading == nil && pod.Name == p.s.LastLeader()
+}
+
+// rank is lowest for the best source. The cause of a failure may lie with the instance or its node, so others are tried.
+func (p *planner) rank(pod *observe.Pod, waiting sets.Set[string]) int {
+	const failuresBeforeLeader = 3
+	s, last := p.s, &p.Status.Backups
+	switch failed := last.Failures > 0 && last.Instance == pod.Name; {
+	case s.Replication.Leading == nil && pod.Name == s.LastLeader():
+		return -1
+	case s.LeavingNode(pod), failed && last.Failures >= failuresBeforeLeader:
+		return 3
+	case s.Leads(pod):
+		return 2
+	case failed, waiting.Has(pod.Name):
+		return 1
+	}
+	return 0
 }
 
 // templateOf is nil for a pod of a template that has left the spec, if its history is lost too.

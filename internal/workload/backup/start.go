@@ -8,6 +8,7 @@ import (
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
 	"github.com/podstead/podstead/api/v1alpha1"
+	"github.com/podstead/podstead/internal/workload/instance"
 	"github.com/podstead/podstead/internal/workload/observe"
 	"github.com/podstead/podstead/internal/workload/plan"
 	"github.com/podstead/podstead/internal/workload/record"
@@ -36,15 +37,17 @@ func exhausted(kind v1alpha1.JobKind, status *v1alpha1.JobStatus) bool {
 }
 
 // mayRetry is true at once if the spec or a source has changed since the failure began, as that may be the fix.
-func (p *planner) mayRetry(job render.JobFor, status *v1alpha1.JobStatus) bool {
+func (p *planner) mayRetry(kind v1alpha1.JobKind) bool {
+	status := p.Status.Of(kind)
 	changed := func(g observe.GrantState) bool {
 		return g.Desired.Changed.Truncate(plan.TimestampPrecision).After(status.StartTime.Time)
 	}
-	if status.ObservedGeneration != p.s.Workload.Generation || slices.ContainsFunc(p.s.GrantsOfJob(job.Template, job.Instance, nil), changed) {
+	grants := p.s.GrantsOfJob(p.s.Catalog.Current[""], instance.Instance{Name: status.Instance}, nil)
+	if status.ObservedGeneration != p.s.Workload.Generation || slices.ContainsFunc(grants, changed) {
 		return true
 	}
-	wait := min(firstRetry<<min(max(status.Failures-1, 0), 16), retriesOf[job.Kind].longestWait)
-	return !exhausted(job.Kind, status) && p.s.Clock.Reached(status.EndTime.Add(wait))
+	wait := min(firstRetry<<min(max(status.Failures-1, 0), 16), retriesOf[kind].longestWait)
+	return !exhausted(kind, status) && p.s.Clock.Reached(status.EndTime.Add(wait))
 }
 
 // missingContent says which grant a Job would lack, or is empty.
@@ -104,7 +107,7 @@ func (p *planner) resume(job *observe.Job) (missing string) {
 		}
 	}
 	resumed, held := job.DeepCopy(), job.Record
-	resumed.Spec.Suspend, held.Resumed = new(false), true
+	resumed.Spec.Suspend, held.Resumed, held.ResumedAs = new(false), true, job.Generation+1
 	record.SetJob(resumed, held)
 	p.add(job.Kind, plan.Notef("JobStarted", "Started Job %s", job.Name), append(steps, plan.Step{Verb: plan.Patch, Base: job.Job, Object: resumed})...)
 	return ""

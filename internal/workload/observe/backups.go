@@ -27,6 +27,8 @@ type Backups struct {
 	// Claims and Secrets are those that were made for a Job, which may be gone. They are no instance's.
 	Claims  []*corev1.PersistentVolumeClaim
 	Secrets []*corev1.Secret
+	// RestoreClaims are those of Claims that have an instance's name.
+	RestoreClaims []*corev1.PersistentVolumeClaim
 }
 
 // Job is one of the Workload's.
@@ -43,7 +45,7 @@ func findBackups(s *State) {
 	b.Backup = render.BackupOf(s.Workload)
 	for _, found := range s.Jobs {
 		job := &Job{Job: found, Kind: v1alpha1.JobKind(found.Labels[v1alpha1.LabelJob]), Record: record.OfJob(found)}
-		if !s.MayUse(found) || !slices.Contains(render.JobKinds, job.Kind) || job.Record.Number == 0 {
+		if !s.MayUse(found) || !slices.Contains(render.JobKinds, job.Kind) {
 			continue
 		}
 		job.Pods = slices.DeleteFunc(slices.Clone(s.JobPods), func(pod *corev1.Pod) bool { return !metav1.IsControlledBy(pod, found) })
@@ -53,6 +55,7 @@ func findBackups(s *State) {
 		return cmp.Or(cmp.Compare(a.Record.Number, b.Record.Number), cmp.Compare(a.Name, b.Name))
 	})
 	b.Claims, b.Secrets = madeForJobs(s, s.Claims), madeForJobs(s, s.Secrets)
+	b.RestoreClaims = slices.DeleteFunc(slices.Clone(b.Claims), func(claim *corev1.PersistentVolumeClaim) bool { return claim.Labels[v1alpha1.LabelInstance] == "" })
 }
 
 func madeForJobs[T metav1.Object](s *State, objects []T) (made []T) {
@@ -108,12 +111,13 @@ func (s *State) ReadBy(name string) *Job {
 
 // AwaitsRestoreJobs is true until the claims that restoreFrom asks for are filled, and while any of an instance's is a Job's.
 func (s *State) AwaitsRestoreJobs() bool {
-	return s.Workload.Spec.RestoreFrom != "" && s.Workload.Status.Backup.Restore.Phase != v1alpha1.JobSucceeded || len(s.Backups.RestoreClaims()) > 0
+	return s.Workload.Spec.RestoreFrom != "" && s.Workload.Status.Backup.Restore.Phase != v1alpha1.JobSucceeded || len(s.Backups.RestoreClaims) > 0
 }
 
-// RestoreClaims are those of Claims that have an instance's name.
-func (b *Backups) RestoreClaims() []*corev1.PersistentVolumeClaim {
-	return slices.DeleteFunc(slices.Clone(b.Claims), func(claim *corev1.PersistentVolumeClaim) bool { return claim.Labels[v1alpha1.LabelInstance] == "" })
+// WasFilled is true once this Workload's own Jobs have restored its claims, and not an earlier one's.
+func (s *Snapshot) WasFilled() bool {
+	restore := &s.Workload.Status.Backup.Restore
+	return restore.Phase == v1alpha1.JobSucceeded && restore.Job != ""
 }
 
 // GrantsOfJob are spec.backup's, as a sidecar of the instance would have them. job is nil until it exists.

@@ -32,11 +32,12 @@ type Job struct {
 	SourceContainer string `json:"sourceContainer,omitempty"`
 	// From is the backup that a restore reads.
 	From string `json:"from,omitempty"`
-	// Resumed is set in the request that lets it run, so that it never runs twice.
-	Resumed bool `json:"resumed,omitempty"`
+	// Resumed is set in the request that lets it run, which also gives the Job the generation ResumedAs.
+	Resumed   bool  `json:"resumed,omitempty"`
+	ResumedAs int64 `json:"resumedAs,omitempty"`
 }
 
-// OfJob is zero if somebody spoiled it. The Job then counts as an old one.
+// OfJob is zero if somebody spoiled it. The Job then counts as the oldest.
 func OfJob(job *batchv1.Job) (found Job) {
 	if json.Unmarshal([]byte(job.Annotations[annotationJobRecord]), &found) != nil {
 		return Job{}

@@ -2,6 +2,7 @@ package render
 
 import (
 	"cmp"
+	"encoding/json"
 	"fmt"
 	"path"
 	"regexp"
@@ -9,6 +10,7 @@ import (
 	"strings"
 
 	corev1 "k8s.io/api/core/v1"
+	utilruntime "k8s.io/apimachinery/pkg/util/runtime"
 	"k8s.io/apimachinery/pkg/util/sets"
 	"k8s.io/apimachinery/pkg/util/validation/field"
 
@@ -32,6 +34,15 @@ var JobKinds = []v1alpha1.JobKind{v1alpha1.JobBackup, v1alpha1.JobVerify, v1alph
 // BackupOf is zero if the Workload has none.
 func BackupOf(workload *v1alpha1.Workload) v1alpha1.Backup {
 	return orZero(workload.Spec.Backup)
+}
+
+// HashWithoutBackups is the same for two generations that differ only in backup and backups.
+func HashWithoutBackups(workload *v1alpha1.Workload) string {
+	spec := workload.Spec
+	spec.Backup, spec.Backups = nil, nil
+	text, err := json.Marshal(spec)
+	utilruntime.Must(err)
+	return shortHash(string(text))
 }
 
 // BackupContainer is spec.backup as it runs beside the instances of a template. Like an init container, it runs once and takes nothing from spec.pod.

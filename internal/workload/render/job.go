@@ -147,8 +147,13 @@ func (j JobFor) volumes(workload *v1alpha1.Workload, container corev1.Container)
 		return slices.ContainsFunc(container.VolumeMounts, func(mount corev1.VolumeMount) bool { return mount.Name == name })
 	}
 	for _, volume := range j.Template.Volumes {
-		if j.Kind != v1alpha1.JobBackup || mounted(string(volume.Name)) {
-			volumes = append(volumes, claimVolume(volume.Name, j.claimsOf(workload)))
+		claim := claimVolume(volume.Name, j.claimsOf(workload))
+		if j.Kind == v1alpha1.JobBackup {
+			// A kubelet then leaves the modes of the running instance's files alone.
+			claim.PersistentVolumeClaim.ReadOnly = !slices.ContainsFunc(container.VolumeMounts, func(mount corev1.VolumeMount) bool { return mount.Name == claim.Name && !mount.ReadOnly })
+		}
+		if j.Kind != v1alpha1.JobBackup || mounted(claim.Name) {
+			volumes = append(volumes, claim)
 		}
 	}
 	for _, volume := range j.Template.Pod.ExtraVolumes {
@@ -160,15 +165,19 @@ func (j JobFor) volumes(workload *v1alpha1.Workload, container corev1.Container)
 }
 
 // placeApart drops the rules on other pods, which are for instances and would often bar every node that has one.
+// Without their priority, the pod preempts no other service, and an instance that needs its room can preempt it.
 func placeApart(spec *corev1.PodSpec) {
 	nodes := orZero(spec.Affinity).NodeAffinity
-	if spec.Affinity, spec.TopologySpreadConstraints = nil, nil; nodes != nil {
+	spec.Affinity, spec.TopologySpreadConstraints, spec.PriorityClassName = nil, nil, ""
+	if nodes != nil {
 		spec.Affinity = &corev1.Affinity{NodeAffinity: nodes}
 	}
 }
 
 // placeOn leaves the binding to the scheduler, which waits for room where a node would refuse the pod.
 func placeOn(spec *corev1.PodSpec, node string) {
+	// A node that is cordoned is one whose instance should be backed up.
+	spec.Tolerations = append(spec.Tolerations, corev1.Toleration{Key: corev1.TaintNodeUnschedulable, Operator: corev1.TolerationOpExists, Effect: corev1.TaintEffectNoSchedule})
 	term := corev1.NodeSelectorTerm{MatchFields: []corev1.NodeSelectorRequirement{oneOf(metav1.ObjectNameField, node)}}
 	spec.NodeSelector, spec.Affinity = nil, &corev1.Affinity{NodeAffinity: &corev1.NodeAffinity{
 		RequiredDuringSchedulingIgnoredDuringExecution: &corev1.NodeSelector{NodeSelectorTerms: []corev1.NodeSelectorTerm{term}},
@@ -201,6 +210,12 @@ func placeLike(spec *corev1.PodSpec, like *corev1.Pod, restores map[string]strin
 			term.LabelSelector, term.MatchLabelKeys, term.MismatchLabelKeys = &metav1.LabelSelector{MatchLabels: restores}, nil, nil
 		}
 	}
+}
+
+// MustSpread is true if there are nodes that an instance cannot use because of other pods.
+func (t *Template) MustSpread() bool {
+	return len(orZero(orZero(t.Pod.Affinity).PodAntiAffinity).RequiredDuringSchedulingIgnoredDuringExecution) > 0 ||
+		slices.ContainsFunc(t.Pod.TopologySpreadConstraints, func(rule corev1.TopologySpreadConstraint) bool { return rule.WhenUnsatisfiable == corev1.DoNotSchedule })
 }
 
 // PodAffinityTerms points to all terms about other pods: for and against, required and preferred.

@@ -55,7 +55,7 @@ func firstMembers(s *observe.State) (members []v1alpha1.Member) {
 			members = append(members, inPhase(s, name, v1alpha1.MemberLeft)...)
 		case s.ClaimsSay(name, record.MemberAdded):
 			members = append(members, inPhase(s, name, v1alpha1.MemberAdded)...)
-		case s.Workload.Status.Backup.Restore.Job != "" && len(s.PodOf) == 0 && s.LastLeader() == "":
+		case s.WasFilled() && len(s.PodOf) == 0 && s.LastLeader() == "":
 			// What backup.restore leaves is the data of a database that has no members yet.
 			members = append(members, inPhase(s, name, v1alpha1.MemberFounding)...)
 		default:

@@ -83,7 +83,8 @@ func Summarise(s *observe.State, decisions admit.Decisions, out plan.Output, bac
 
 	// Once it is reached, only losing an instance takes Ready away. A sidecar's restart does not.
 	was := meta.FindStatusCondition(old.Conditions, v1alpha1.ConditionReady)
-	reached := was != nil && was.Status == metav1.ConditionTrue && was.ObservedGeneration == s.Workload.Generation
+	reached := was != nil && was.Status == metav1.ConditionTrue &&
+		(was.ObservedGeneration == s.Workload.Generation || backups.SpecHash != "" && backups.SpecHash == old.Backup.SpecHash)
 	if !reached && (len(out.Members) > 0 || slices.ContainsFunc(out.Tasks, func(task plan.Task) bool { return task.ForJob == "" })) {
 		setOnce(&r.unfinished, v1alpha1.ReasonStarting, "the Workload's objects are being brought up to date")
 	}
