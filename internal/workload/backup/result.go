@@ -47,8 +47,13 @@ func (p *planner) judge(job *observe.Job) result {
 		return failed(job.Name, "did not end within %s; raise backup.timeoutSeconds if it needs longer", time.Duration(ptr.Deref(job.Spec.ActiveDeadlineSeconds, 0))*time.Second)
 	case job.Record.Resumed && ptr.Deref(job.Spec.Suspend, false):
 		return failed(job.Name, "was interrupted, as somebody suspended it")
+	case !job.Record.Resumed && !ptr.Deref(job.Spec.Suspend, false), job.Record.Resumed && job.Generation > job.Record.ResumedAs && job.Kind != v1alpha1.JobBackup:
+		// One that is suspended and resumed gets a second pod, and no trace of the first is left.
+		return failed(job.Name, "may have run twice or too soon, as somebody changed its spec")
 	case len(job.Pods) > 1 || pod != nil && disrupted(pod) || pod == nil && failure.Type != "":
 		return failed(job.Name, "was interrupted, as its pod was deleted or evicted")
+	case pod != nil && slices.ContainsFunc(statusesOf(pod), func(status corev1.ContainerStatus) bool { return status.RestartCount > 0 }):
+		return failed(job.Name, "was interrupted, as its node started the command again")
 	case pod != nil && pod.Status.Phase == corev1.PodFailed:
 		return failed(job.Name, "failed: %s", diagnose.JobFailure(job.Job, pod))
 	case job.Kind == v1alpha1.JobBackup && !p.sourceRuns(job):
@@ -75,7 +80,7 @@ func (p *planner) judgeStart(job *observe.Job, pod *corev1.Pod) result {
 		return failed(job.Name, "was stopped before it started, as the spec has changed")
 	}
 	if pod != nil {
-		for _, status := range slices.Concat(pod.Status.InitContainerStatuses, pod.Status.ContainerStatuses) {
+		for _, status := range statusesOf(pod) {
 			if advice := diagnose.RootAdvice(&status); advice != "" {
 				return failed(job.Name, "cannot start: %s", advice)
 			}
@@ -95,8 +100,12 @@ func disrupted(pod *corev1.Pod) bool {
 	return pod.DeletionTimestamp != nil || (&observe.Pod{Pod: pod}).Condition(corev1.DisruptionTarget).Status == corev1.ConditionTrue
 }
 
+func statusesOf(pod *corev1.Pod) []corev1.ContainerStatus {
+	return slices.Concat(pod.Status.InitContainerStatuses, pod.Status.ContainerStatuses)
+}
+
 func started(pod *corev1.Pod) bool {
-	return slices.ContainsFunc(slices.Concat(pod.Status.InitContainerStatuses, pod.Status.ContainerStatuses), func(status corev1.ContainerStatus) bool {
+	return slices.ContainsFunc(statusesOf(pod), func(status corev1.ContainerStatus) bool {
 		return status.State.Running != nil || status.State.Terminated != nil
 	})
 }
@@ -114,8 +123,9 @@ func (p *planner) note(status *v1alpha1.JobStatus, job *observe.Job, r result) {
 		status.Number, status.Phase, status.EndTime = job.Record.Number, v1alpha1.JobRunning, nil
 		status.StartTime, status.ObservedGeneration = new(job.Record.Began), job.Record.Generation
 	}
-	if status.Job, status.Instance = job.Name, job.Record.Instance; job.Kind == v1alpha1.JobVerify {
-		status.Instance = ""
+	status.Job = job.Name
+	if job.Kind != v1alpha1.JobVerify {
+		status.Instance = job.Record.Instance
 	}
 	p.end(status, r)
 }
@@ -123,8 +133,10 @@ func (p *planner) note(status *v1alpha1.JobStatus, job *observe.Job, r result) {
 func (p *planner) end(status *v1alpha1.JobStatus, r result) {
 	if r.phase != v1alpha1.JobRunning && status.Phase == v1alpha1.JobRunning {
 		status.EndTime = new(metav1.NewTime(p.s.Now).Rfc3339Copy())
-		if status.Failures++; r.phase == v1alpha1.JobSucceeded {
+		if r.phase == v1alpha1.JobSucceeded {
 			status.Failures, status.LastSuccessStartTime = 0, status.StartTime
+		} else {
+			status.Failures++
 		}
 	}
 	status.Phase, status.Message = r.phase, r.message
