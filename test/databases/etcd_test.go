@@ -51,10 +51,10 @@ func (*etcd) prepare(f *fixture) {
 
 // initialize borrows a member's certificate, which is as good as a client's.
 func (e *etcd) initialize(f *fixture) {
-	file := func(name string) []byte { return []byte(f.Exec("etcd-0", "main", "cat", "/tls/"+name)) }
+	file := func(name string) []byte { return []byte(f.Exec(f.instance(0), "main", "cat", "/tls/"+name)) }
 	certificate, err := tls.X509KeyPair(file("tls.crt"), file("tls.key"))
 	check(f.t, err)
-	e.tls = &tls.Config{ServerName: "etcd-leader." + f.Name + ".svc", Certificates: []tls.Certificate{certificate}, RootCAs: x509.NewCertPool()}
+	e.tls = &tls.Config{ServerName: f.service() + "." + f.Name + ".svc", Certificates: []tls.Certificate{certificate}, RootCAs: x509.NewCertPool()}
 	e.tls.RootCAs.AppendCertsFromPEM(file("ca.crt"))
 }
 

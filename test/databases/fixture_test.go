@@ -10,6 +10,7 @@ import (
 
 	corev1 "k8s.io/api/core/v1"
 	"k8s.io/apimachinery/pkg/api/meta"
+	"k8s.io/apimachinery/pkg/runtime"
 	"k8s.io/apimachinery/pkg/types"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
@@ -48,12 +49,19 @@ func (f *fixture) underWrites(what string, wantChanges int, event func()) {
 	f.expectEveryWrite()
 }
 
-// settle returns the leader once the Workload is ready, and its instances are the database's members and the only pods.
+// settle returns the leader once the Workload is ready, and its instances are the database's members and its only pods.
 func (f *fixture) settle() (leader string) {
 	f.t.Helper()
 	want := f.instances()
-	f.AwaitWorkload(f.name)
-	f.AwaitPods(want...)
+	if f.AwaitWorkload(f.name).Spec.Replication == nil {
+		return want[0]
+	}
+	f.Eventually("the pods to be "+fmt.Sprint(want), func(context.Context) error {
+		if got := f.names(&corev1.PodList{}, client.MatchingLabels{v1alpha1.LabelWorkload: f.name}); !slices.Equal(got, want) {
+			return fmt.Errorf("they are %v", got)
+		}
+		return nil
+	})
 	f.Eventually("the database to have the members "+fmt.Sprint(want), func(ctx context.Context) error {
 		leader = f.AwaitWorkload(f.name).Status.Leader
 		if leaders, _ := f.labels.seen(); len(leaders) == 0 || leaders[len(leaders)-1] != leader {
@@ -66,6 +74,16 @@ func (f *fixture) settle() (leader string) {
 		return err
 	})
 	return leader
+}
+
+func (f *fixture) names(list client.ObjectList, options ...client.ListOption) (names []string) {
+	f.t.Helper()
+	check(f.t, f.Client().List(f.t.Context(), list, options...))
+	check(f.t, meta.EachListItem(list, func(item runtime.Object) error {
+		names = append(names, item.(client.Object).GetName())
+		return nil
+	}))
+	return names
 }
 
 func (f *fixture) awaitStatus(what string, holds func(*v1alpha1.WorkloadStatus) bool) {

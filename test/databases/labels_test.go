@@ -4,8 +4,10 @@ import (
 	"maps"
 	"slices"
 	"sync"
+	"sync/atomic"
 
 	corev1 "k8s.io/api/core/v1"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/client-go/informers"
 	"k8s.io/client-go/tools/cache"
 
@@ -21,13 +23,17 @@ type labelWatch struct {
 	overlaps [][]string
 	// deletedAs is the role that each instance's pod had when its deletion last began.
 	deletedAs map[string]v1alpha1.Role
+	// started is set once there has been any instance's pod.
+	started atomic.Bool
 }
 
 func watchLabels(f *fixture) *labelWatch {
 	w := &labelWatch{labelled: map[string]bool{}, deletedAs: map[string]v1alpha1.Role{}}
-	pods := informers.NewSharedInformerFactoryWithOptions(f.Cluster.Kube, 0, informers.WithNamespace(f.Name)).Core().V1().Pods().Informer()
+	own := informers.WithTweakListOptions(func(options *metav1.ListOptions) { options.LabelSelector = v1alpha1.LabelWorkload + "=" + f.name })
+	pods := informers.NewSharedInformerFactoryWithOptions(f.Cluster.Kube, 0, informers.WithNamespace(f.Name), own).Core().V1().Pods().Informer()
 	changed := func(object any) {
 		pod := object.(*corev1.Pod)
+		w.started.Store(true)
 		w.see(pod.Name, pod.Labels[v1alpha1.LabelRole] == string(v1alpha1.RoleLeader))
 	}
 	_, err := pods.AddEventHandler(cache.ResourceEventHandlerFuncs{

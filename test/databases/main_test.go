@@ -1,4 +1,4 @@
-// Package databases runs the replicated databases in examples/, from those very files, under a client that writes.
+// Package databases runs the databases in examples/, from those very files, under a client that writes.
 package databases
 
 import (
@@ -10,6 +10,7 @@ import (
 	"regexp"
 	"slices"
 	"strconv"
+	"strings"
 	"testing"
 
 	v1 "github.com/google/go-containerregistry/pkg/v1"
@@ -17,6 +18,7 @@ import (
 	corev1 "k8s.io/api/core/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/types"
+	"k8s.io/utils/ptr"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"github.com/podstead/podstead/api/v1alpha1"
@@ -95,20 +97,55 @@ type example struct {
 	serviceIP string
 	// asynchronous is set if a crash of the leader may lose its last writes.
 	asynchronous bool
+	repository   *repository
+	// saved are writes that the latest good backup must hold.
+	saved []int
 }
 
 func install(t testing.TB, name string, build func(testing.TB) v1.Image, db database) *fixture {
+	f := prepare(t, name, build, db)
+	f.apply("")
+	return f
+}
+
+func prepare(t testing.TB, name string, build func(testing.TB) v1.Image, db database) *fixture {
 	image := build(t)
-	f := &fixture{Namespace: sharedCluster(t).Namespace(t), example: &example{name: name, db: db, image: image}, t: t}
+	f := &fixture{Namespace: sharedCluster(t).Namespace(t), example: &example{name: name, db: db, image: image, writer: &writer{dial: db.dial}}, t: t}
 	f.labels = watchLabels(f)
 	db.prepare(f)
-	manifest := regexp.MustCompile(`(?m)^(\s+image:) \S+`).ReplaceAllString(f.read(name, name+".yaml"), "$1 "+f.newImage())
-	f.Apply("%s", manifest)
-	f.patch(`{"rollout": {"canarySeconds": 1}}`)
-	f.settle()
-	db.initialize(f)
-	f.serviceIP, f.writer = f.clusterIP(name+"-leader"), &writer{dial: db.dial}
 	return f
+}
+
+// apply adds a line to the Workload's spec, and returns once the database can be dialled.
+func (f *fixture) apply(line string) {
+	var manifest string
+	if db, single := f.db.(*postgres); single {
+		manifest = db.manifest(f)
+	} else {
+		manifest = regexp.MustCompile(`(?m)^(\s+image:) \S+`).ReplaceAllString(f.read(f.name, f.name+".yaml"), "$1 "+f.newImage())
+	}
+	f.Apply("%s", strings.Replace(manifest, "\n  memory:", "\n  "+line+"\n  memory:", 1))
+	f.patch(`{"rollout": {"canarySeconds": 1}}`)
+	f.connect()
+}
+
+func (f *fixture) connect() {
+	f.settle()
+	f.db.initialize(f)
+	f.serviceIP = f.clusterIP(f.service())
+}
+
+// service is the one that takes writes.
+func (f *fixture) service() string {
+	if f.workload().Spec.Replication == nil {
+		return f.name
+	}
+	return f.name + "-leader"
+}
+
+// in is the fixture as a subtest sees it.
+func (f *fixture) in(t *testing.T) *fixture {
+	return &fixture{Namespace: f.Cluster.ExistingNamespace(t, f.Name), example: f.example, t: t}
 }
 
 type scenario struct {
@@ -147,11 +184,13 @@ func run(t *testing.T, f *fixture, own ...scenario) {
 	if cluster.IsStock() {
 		scenarios = onSeveralNodes
 	}
+	inOrder(t, f, scenarios...)
+}
+
+func inOrder(t *testing.T, f *fixture, scenarios ...scenario) {
 	for _, each := range scenarios {
 		// Each starts from the healthy database that the last one left.
-		if !t.Run(each.name, func(t *testing.T) {
-			each.run(&fixture{Namespace: f.Cluster.ExistingNamespace(t, f.Name), example: f.example, t: t})
-		}) {
+		if !t.Run(each.name, func(t *testing.T) { each.run(f.in(t)) }) {
 			return
 		}
 	}
@@ -196,7 +235,7 @@ func (f *fixture) setPassword(secret, password string) {
 func (f *fixture) instance(ordinal int) string { return fmt.Sprint(f.name, "-", ordinal) }
 
 func (f *fixture) instances() (names []string) {
-	for ordinal := range int(*f.workload().Spec.Replicas) {
+	for ordinal := range int(ptr.Deref(f.workload().Spec.Replicas, 1)) {
 		names = append(names, f.instance(ordinal))
 	}
 	return names

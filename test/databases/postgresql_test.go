@@ -45,9 +45,39 @@ func (*postgresql) prepare(f *fixture) {
 
 func (p *postgresql) initialize(f *fixture) {
 	leader := f.settle()
-	p.psql, p.host, p.roots = filepath.Join(images.PostgresPrograms(f.t), "psql"), "postgresql-leader."+f.Name+".svc", filepath.Join(f.t.TempDir(), "ca.crt")
-	check(f.t, os.WriteFile(p.roots, []byte(f.Exec(leader, "main", "cat", "/tls/ca.crt")), 0o600))
-	f.Exec(leader, "main", "psql", "-c", "CREATE ROLE app LOGIN PASSWORD 'app'; CREATE TABLE writes (n int PRIMARY KEY); GRANT ALL ON writes TO app")
+	p.psql, p.host, p.roots = filepath.Join(images.PostgresPrograms(f.t), "psql"), f.service()+"."+f.Name+".svc", filepath.Join(f.t.TempDir(), "ca.crt")
+	var trust corev1.ConfigMap
+	f.Eventually("the CA to be published", func(ctx context.Context) error { return f.Get(ctx, "internal-trust", &trust) })
+	check(f.t, os.WriteFile(p.roots, []byte(trust.Data["ca.crt"]), 0o600))
+	if f.workload().Spec.RestoreFrom == "" {
+		f.sql(leader, "CREATE ROLE app LOGIN PASSWORD 'app'; CREATE TABLE writes (n int PRIMARY KEY); GRANT ALL ON writes TO app")
+	}
+}
+
+// asSuperuser runs its argument in an instance of either example.
+const asSuperuser = `PGPASSWORD=$POSTGRES_PASSWORD psql -Atc "$0"`
+
+func (f *fixture) sql(instance, statement string) string {
+	f.t.Helper()
+	return f.Exec(instance, "main", "sh", "-c", asSuperuser, statement)
+}
+
+// lag stops the process that replays, since Patroni would undo pg_wal_replay_pause.
+func (*postgresql) lag(f *fixture, follower string) (resume func()) {
+	pid := f.sql(follower, "SELECT pid FROM pg_stat_activity WHERE backend_type = 'startup'")
+	f.Exec(follower, "main", "kill", "-STOP", pid)
+	return func() { f.Exec(follower, "main", "kill", "-CONT", pid) }
+}
+
+func (*postgresql) changePasswords(f *fixture) (expect func(*fixture)) {
+	for _, grant := range []string{"superuser", "replication", "api"} {
+		f.setPassword("postgresql-"+grant, "later"+awkward)
+	}
+	return func(f *fixture) {
+		for _, role := range []string{"postgres", "replicator"} {
+			check(f.t, f.db.(*postgresql).logIn(f, role, "later"+awkward))
+		}
+	}
 }
 
 func (*postgresql) term(f *fixture, leader string) int {
@@ -59,7 +89,7 @@ func (*postgresql) term(f *fixture, leader string) int {
 // members are the leader, and the replicas that stream from it and that Patroni would promote.
 func (*postgresql) members(ctx context.Context, f *fixture, leader string) ([]string, error) {
 	var state corev1.ConfigMap
-	if err := f.Get(ctx, "postgresql-sync", &state); err != nil {
+	if err := f.Get(ctx, f.name+"-sync", &state); err != nil {
 		return nil, err
 	}
 	replicas, err := f.TryExec(ctx, leader, "main", "psql", "-Atc", "SELECT application_name FROM pg_stat_replication WHERE sync_state = 'sync'")

@@ -33,6 +33,23 @@ func (r *redis) prepare(f *fixture) {
 
 func (*redis) initialize(f *fixture) { f.asynchronous = true }
 
+func (r *redis) lag(f *fixture, follower string) (resume func()) {
+	ip := f.ip(follower)
+	_, err := r.ask(f.t.Context(), ip, redisPort, "CLIENT", "PAUSE", "60000", "WRITE")
+	check(f.t, err)
+	return func() {
+		_, err := r.ask(f.t.Context(), ip, redisPort, "CLIENT", "UNPAUSE")
+		check(f.t, err)
+	}
+}
+
+// changePasswords has nothing more to expect, as every connection logs in.
+func (r *redis) changePasswords(f *fixture) (expect func(*fixture)) {
+	f.setPassword("redis", "later"+awkward)
+	r.password.Store("later" + awkward)
+	return func(*fixture) {}
+}
+
 // ask sends one command, on a connection of its own.
 func (r *redis) ask(ctx context.Context, ip, port string, command ...string) ([]string, error) {
 	open, err := dialRedis(ctx, ip, port, r.password.Load().(string))

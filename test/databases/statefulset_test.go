@@ -3,7 +3,6 @@ package databases
 import (
 	"context"
 	"fmt"
-	"maps"
 	"slices"
 	"strings"
 	"time"
@@ -24,8 +23,7 @@ type statefulSet struct {
 
 func (f *fixture) becomeStatefulSet() *statefulSet {
 	s, pod := &statefulSet{f, f.instances()}, f.pod(f.instance(0))
-	labels := map[string]string{"app": f.name}
-	maps.Copy(labels, f.workload().Spec.Pod.Labels)
+	labels := map[string]string{"app": f.name, v1alpha1.LabelWorkload: f.name}
 	set := &appsv1.StatefulSet{ObjectMeta: metav1.ObjectMeta{Name: f.name}, Spec: appsv1.StatefulSetSpec{
 		Replicas: new(int32(len(s.pods))), ServiceName: pod.Spec.Subdomain, PodManagementPolicy: appsv1.ParallelPodManagement,
 		Selector:             &metav1.LabelSelector{MatchLabels: labels},

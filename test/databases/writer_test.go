@@ -102,6 +102,13 @@ func (w *writer) excuseLast() {
 	w.acknowledged = w.acknowledged[:max(len(w.acknowledged)-int(time.Second/writePeriod), 0)]
 }
 
+// soFar returns the writes that have been acknowledged.
+func (w *writer) soFar() []int {
+	w.mu.Lock()
+	defer w.mu.Unlock()
+	return slices.Clone(w.acknowledged)
+}
+
 func (f *fixture) awaitWrites() {
 	f.t.Helper()
 	w, since := f.writer, time.Now()

@@ -7,6 +7,7 @@ import (
 	"testing"
 
 	v1 "github.com/google/go-containerregistry/pkg/v1"
+	"github.com/google/go-containerregistry/pkg/v1/mutate"
 
 	"github.com/podstead/podstead/test/framework/isolate"
 )
@@ -14,13 +15,13 @@ import (
 // Etcd returns Debian's etcd and etcdctl on top of busybox.
 func Etcd(t testing.TB) v1.Image {
 	t.Helper()
-	return Busybox(t, Installed(t, packaged(t, "etcd"), packaged(t, "etcdctl")))
+	return Busybox(t, Installed(t, packaged(t, "etcd"), packaged(t, "etcdctl")), backupTools(t))
 }
 
 // Redis returns Debian's Redis, which is also Sentinel, on top of busybox. The shell is Debian's, as in the official image.
 func Redis(t testing.TB) v1.Image {
 	t.Helper()
-	return Busybox(t, Installed(t, packaged(t, "redis-server"), packaged(t, "redis-cli"), packaged(t, "flock"), packaged(t, "timeout"), packaged(t, "sh")))
+	return Busybox(t, Installed(t, packaged(t, "redis-server"), packaged(t, "redis-cli"), packaged(t, "redis-check-rdb"), packaged(t, "flock"), packaged(t, "sh")), backupTools(t))
 }
 
 // Patroni returns Debian's Patroni and PostgreSQL on top of busybox, with the user postgres (999).
@@ -32,7 +33,7 @@ func Patroni(t testing.TB) v1.Image {
 		packaged(t, "patroni"), packaged(t, "patronictl"), packaged(t, "python3"), "/usr/lib/locale/C.utf8",
 		strings.Replace(home, "/lib/", "/share/", 1), home + "/lib/plpgsql.so", home + "/lib/dict_snowball.so", home + "/lib/libpqwalreceiver.so",
 	}
-	for _, program := range []string{"postgres", "initdb", "psql", "pg_ctl", "pg_isready", "pg_basebackup", "pg_controldata", "pg_rewind", "pg_waldump"} {
+	for _, program := range []string{"postgres", "initdb", "psql", "pg_ctl", "pg_isready", "pg_basebackup", "pg_controldata", "pg_rewind", "pg_waldump", "pg_verifybackup"} {
 		paths = append(paths, filepath.Join(bin, program))
 	}
 	python, err := filepath.EvalSymlinks("/usr/bin/python3")
@@ -56,8 +57,27 @@ func Patroni(t testing.TB) v1.Image {
 			files[i].Content = file.Content[:8] + "\x00\x00\x00\x00" + file.Content[12:]
 		}
 	}
-	return New(t, v1.Config{Env: []string{"PATH=" + bin + ":/usr/bin:/bin"}}, BusyboxLayer(t), Layer(t, files...),
+	return New(t, v1.Config{Env: []string{"PATH=" + bin + ":/usr/bin:/bin"}}, BusyboxLayer(t), Layer(t, files...), backupTools(t),
 		Layer(t, File{Path: "/etc/passwd", Content: "root:x:0:0::/root:/bin/sh\npostgres:x:999:999::/var/lib/postgresql:/bin/sh\n"}))
+}
+
+// PostgresBackup is Postgres with what its example's Jobs need.
+func PostgresBackup(t testing.TB) v1.Image {
+	t.Helper()
+	bin := PostgresPrograms(t)
+	image, err := mutate.AppendLayers(Postgres(t), Installed(t, bin+"/pg_dumpall", bin+"/pg_dump", bin+"/vacuumdb"), backupTools(t))
+	check(t, err)
+	return image
+}
+
+// backupTools are restic, and Debian's own builds of the utilities that the examples' backups rest on.
+func backupTools(t testing.TB) v1.Layer {
+	t.Helper()
+	var paths []string
+	for _, program := range []string{"restic", "bash", "timeout", "tar", "awk", "sync"} {
+		paths = append(paths, packaged(t, program))
+	}
+	return Installed(t, paths...)
 }
 
 // packaged is the path of a program from Debian, whatever else PATH has of that name.

@@ -41,7 +41,7 @@ func Postgres(t testing.TB) v1.Image {
 	bin := PostgresPrograms(t)
 	home := filepath.Dir(bin)
 	return New(t,
-		v1.Config{Entrypoint: []string{"/entrypoint"}, Env: []string{"PATH=" + bin + ":/bin"}, StopSignal: "SIGINT"},
+		v1.Config{Entrypoint: []string{"/entrypoint"}, Env: []string{"PATH=" + bin + ":/usr/bin:/bin"}, StopSignal: "SIGINT"},
 		BusyboxLayer(t),
 		Installed(t, bin+"/postgres", bin+"/initdb", bin+"/pg_ctl", bin+"/pg_isready", bin+"/psql",
 			home+"/lib/plpgsql.so", home+"/lib/dict_snowball.so", strings.Replace(home, "/lib/", "/share/", 1)),
