@@ -247,7 +247,9 @@ data:
   # The backup has the origin's settings, and must not use its WAL archive or its subscriptions.
   start-alone: |
     chmod 700 "$PGDATA"
-    pg_ctl start --timeout 86400 -o "-c listen_addresses= -c ssl=off -c shared_buffers=32MB -c archive_mode=off -c max_logical_replication_workers=0"
+    pg_ctl start --timeout 86400 --log /tmp/log \
+      -o "-c listen_addresses= -c ssl=off -c shared_buffers=32MB -c archive_mode=off -c max_logical_replication_workers=0" ||
+      { cat /tmp/log; exit 1; }
 ---
 # Patroni keeps its lock and settings in ConfigMaps, and each member's state on its pod.
 apiVersion: v1
