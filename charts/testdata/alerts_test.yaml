@@ -97,3 +97,28 @@ tests:
           - {labels: '{alertname="PodsteadNoLeader",workload="headless"}', value: 1}
           - {labels: '{alertname="PodsteadMultipleLeaders",workload="split"}', value: 1}
           - {labels: '{alertname="PodsteadCommandFailing",workload="refused"}', value: 1}
+
+  - name: backups
+    interval: 1m
+    input_series:
+      - *leader
+      - {series: 'podstead_backup_failed{workload="healthy",kind="backup"}', values: 0+0x30}
+      - {series: 'podstead_backup_overdue{workload="healthy",kind="backup"}', values: 0+0x30}
+      - {series: 'podstead_backup_failed{workload="retried",kind="backup"}', values: 1+0x10 0+0x19}
+      - {series: 'podstead_backup_failed{workload="restoring",kind="restore"}', values: 1+0x30}
+      # The operator's leader changes half way.
+      - {series: 'podstead_backup_failed{workload="failing",kind="backup",pod="a"}', values: 1+0x10 stale}
+      - {series: 'podstead_backup_failed{workload="failing",kind="backup",pod="b"}', values: _x11 1+0x19}
+      - {series: 'podstead_backup_overdue{workload="late",kind="backup"}', values: 0+0x10 1+0x19}
+      - {series: 'podstead_backup_failed{workload="empty",kind="backup"}', values: 0+0x30}
+      - {series: 'podstead_backup_failed{workload="empty",kind="verify"}', values: 1+0x30}
+      - {series: 'podstead_backup_overdue{workload="unproven",kind="verify"}', values: 0+0x10 1+0x19}
+    promql_expr_test:
+      - {expr: *firing, eval_time: 10m, exp_samples: []}
+      - expr: *firing
+        eval_time: 20m
+        exp_samples:
+          - {labels: '{alertname="PodsteadBackupFailed",workload="failing"}', value: 1}
+          - {labels: '{alertname="PodsteadBackupOverdue",workload="late"}', value: 1}
+          - {labels: '{alertname="PodsteadVerificationFailed",workload="empty"}', value: 1}
+          - {labels: '{alertname="PodsteadVerificationOverdue",workload="unproven"}', value: 1}

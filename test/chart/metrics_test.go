@@ -18,9 +18,10 @@ import (
 // metrics scrapes the Service's endpoints, as the ServiceMonitor has Prometheus do.
 func (i installation) metrics(t *testing.T, _ *cluster.Namespace) {
 	ns := i.Namespace(t)
-	// Some metrics are only of Workloads with replication.
+	// Some metrics are only of Workloads with replication, or with backups.
 	ns.Apply(`{apiVersion: podstead.dev/v1alpha1, kind: Workload, metadata: {name: replicated},
-		spec: {replicas: 1, image: %s, command: %s, memory: 32Mi, cpu: 1m, hardening: {user: 1000}, replication: {leader: {exec: {command: ["true"]}}}}}`,
+		spec: {replicas: 1, image: %s, command: %s, memory: 32Mi, cpu: 1m, hardening: {user: 1000}, replication: {leader: {exec: {command: ["true"]}}},
+		volumes: [{name: data, size: 1Mi, mountPath: /data}], backup: {image: %[1]s, memory: 32Mi, cpu: 1m, restore: ["true"], verify: {command: ["true"]}}}}`,
 		ns.Cluster.Busybox(t, "1"), cluster.Idle)
 	// That it gets Ready also shows that the role allows the probe.
 	ns.AwaitWorkload("replicated")

@@ -65,6 +65,35 @@ groups:
         annotations:
           summary: A command for a switchover, a change of members or a rotation keeps failing.
           description: "`podstead status -n {{ $labels.namespace }} {{ $labels.workload }}` says which, and gives its exit code."
+      # A Job that fails is tried again, and this gives that time. A restore that fails makes its Workload Stalled.
+      - alert: PodsteadBackupFailed
+        expr: max by (namespace, workload) (podstead_backup_failed{kind="backup"}) == 1
+        for: 15m
+        labels: {severity: warning}
+        annotations:
+          summary: A backup has failed, and none has succeeded since.
+          description: "`podstead status -n {{ $labels.namespace }} {{ $labels.workload }}` says how, and names the Job."
+      - alert: PodsteadBackupOverdue
+        expr: max by (namespace, workload) (podstead_backup_overdue{kind="backup"}) == 1
+        for: 5m
+        labels: {severity: warning}
+        annotations:
+          summary: A backup that is due has not been taken.
+          description: "`podstead status -n {{ $labels.namespace }} {{ $labels.workload }}` says what it waits for."
+      - alert: PodsteadVerificationFailed
+        expr: max by (namespace, workload) (podstead_backup_failed{kind="verify"}) == 1
+        for: 15m
+        labels: {severity: warning}
+        annotations:
+          summary: The latest backup could not be restored, or failed its check.
+          description: "`podstead status -n {{ $labels.namespace }} {{ $labels.workload }}` says how, and names the Job."
+      - alert: PodsteadVerificationOverdue
+        expr: max by (namespace, workload) (podstead_backup_overdue{kind="verify"}) == 1
+        for: 5m
+        labels: {severity: warning}
+        annotations:
+          summary: A verification that is due has not been made.
+          description: "`podstead status -n {{ $labels.namespace }} {{ $labels.workload }}` says what it waits for."
       - alert: PodsteadWorkloadStalled
         expr: max by (namespace, workload) (podstead_workload_condition{condition="Stalled"}) == 1
         for: 5m

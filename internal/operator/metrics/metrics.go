@@ -60,7 +60,10 @@ type collector struct {
 }
 
 func (collector) Describe(descriptions chan<- *prometheus.Desc) {
-	for _, each := range []*prometheus.Desc{conditionHolds, instances, grantExpiry, rotationsTotal, evictionsBlocked, evictionsWaiting, leaders, commandFailing} {
+	for _, each := range []*prometheus.Desc{
+		conditionHolds, instances, grantExpiry, rotationsTotal, evictionsBlocked, evictionsWaiting, leaders, commandFailing,
+		lastBackup, lastVerified, backupFailed, backupOverdue,
+	} {
 		descriptions <- each
 	}
 }
@@ -78,6 +81,7 @@ func (c collector) Collect(samples chan<- prometheus.Metric) {
 		out, counted := series{samples, Of(workload)}, c.counters.read(Of(workload))
 		out.status(workload)
 		out.replication(workload)
+		out.backup(workload)
 		out.evictions(counted)
 		// Zeros let increase() see the first of each.
 		if len(workload.Status.Grants) > 0 || len(counted.rotations) > 0 {
