@@ -16,7 +16,7 @@ import (
 
 const (
 	examplesDir  = "../../examples/"
-	postgresFile = examplesDir + "postgres.yaml"
+	postgresFile = "testdata/postgres.yaml"
 	nodesFile    = examplesDir + "nodes.yaml"
 	twoCores     = "{apiVersion: podstead.dev/v1alpha1, kind: Workload, metadata: {name: w},\n spec: {image: i, memory: 1Gi, cpu: 2 cores}}"
 )
@@ -73,7 +73,9 @@ func TestCheckKeepsTheShapeOfItsJSON(t *testing.T) {
 	var got, want map[string][]map[string]any
 	for text, into := range map[string]any{out: &got, `{
 		"findings": [{"code": "E_QUANTITY", "severity": "error", "workload": "w", "file": "<stdin>", "line": 2,
-			"message": "spec.cpu: \"2 cores\" is not an amount of cpu; write cores, such as 2 or 0.5, or thousandths of one, such as 500m"}],
+			"message": "spec.cpu: \"2 cores\" is not an amount of cpu; write cores, such as 2 or 0.5, or thousandths of one, such as 500m"},
+			{"code": "I_NO_BACKUP", "severity": "info", "workload": "postgres", "file": "testdata/postgres.yaml", "line": 10,
+			"message": "spec.volumes: Podstead takes no backup of this data; add spec.backup, unless it is backed up by other means or can be lost"}],
 		"placements": [{"workload": "postgres", "template": "", "memory": "2112Mi", "cpu": "510m", "eligibleNodes": ["pi"]}]}`: &want} {
 		if err := json.Unmarshal([]byte(text), into); err != nil {
 			t.Fatal(err)
@@ -119,5 +121,25 @@ func TestRenderPrintsTheLeadersObjects(t *testing.T) {
 	code, out, errOut := withoutCluster(t, "---\n"+replicated, "render", "-f", "-")
 	if code != 0 || strings.Count(out, "name: w-leader\n") != 2 || !strings.Contains(out, "name: w-followers\n") || !strings.Contains(out, "value: w-0,w-1\n") {
 		t.Errorf("exit %d:\n%s%s", code, out, errOut)
+	}
+}
+
+func TestRenderPrintsTheJobsAndWhoFoundsARestoredDatabase(t *testing.T) {
+	const restored = `{apiVersion: podstead.dev/v1alpha1, kind: Workload, metadata: {name: w}, spec: {image: i, memory: 1Gi, cpu: 1, replicas: 2,
+  volumes: [{name: d, size: 1Gi, mountPath: /d}], replication: {leader: {exec: {command: [leads]}}, join: [add], leave: [remove]},
+  restoreFrom: latest, backup: {image: i, memory: 1Gi, cpu: 1, restore: [fill], verify: {command: [count]}}}}`
+	_, out, errOut := withoutCluster(t, "---\n"+restored, "render", "-f", "-")
+	documents, err := input.Read([]string{"-"}, strings.NewReader(out))
+	var jobs []string
+	for _, d := range documents {
+		if d.Is("batch", "Job") {
+			jobs = append(jobs, d.Object.GetName())
+		}
+	}
+	if diff := cmp.Diff([]string{"w-0-restore-1", "w-backup-1", "w-verify-1"}, jobs); diff != "" || err != nil {
+		t.Errorf("%v %s (-want +got):\n%s", err, errOut, diff)
+	}
+	if strings.Count(out, "value: w-0,w-1\n") != 1 || strings.Count(out, "value: \"false\"\n") != 1 {
+		t.Errorf("w-0 must found the database alone:\n%s", out)
 	}
 }

@@ -215,7 +215,7 @@ func (d *differ) diffOthers(ctx context.Context, namespace string) error {
 		d.seen.Insert(client.ObjectKeyFromObject(s.Workload))
 		if change.Forecast.Refusal != "" {
 			d.warn("Workload %s has an invalid spec, and is left out: %s", client.ObjectKeyFromObject(s.Workload), change.Forecast.Refusal)
-		} else if described := change.Describe(); described.Rotates() {
+		} else if described := change.Describe(); described.Rotates() || len(described.BackupGrants) > 0 {
 			d.report.Workloads = append(d.report.Workloads, described)
 		}
 	}

@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"github.com/spf13/cobra"
+	batchv1 "k8s.io/api/batch/v1"
 	corev1 "k8s.io/api/core/v1"
 	"k8s.io/cli-runtime/pkg/printers"
 	"sigs.k8s.io/controller-runtime/pkg/client"
@@ -16,6 +17,7 @@ import (
 	"github.com/podstead/podstead/api/v1alpha1"
 	"github.com/podstead/podstead/internal/cli/check"
 	"github.com/podstead/podstead/internal/cli/drift"
+	"github.com/podstead/podstead/internal/workload/render"
 )
 
 func newDrift() *cobra.Command {
@@ -54,7 +56,14 @@ Exits with 0 if all is accounted for, 1 if it is not, and 2 if the ledger or the
 				return err
 			}
 		}
-		findings := drift.Find(drift.Live{Namespace: cluster.namespace, Pods: pods.Items, Workloads: workloads.Items}, ledger)
+		// Only a Job shows whose its pod is. Whoever has no backup running needs no permission to list them.
+		jobs := &batchv1.JobList{}
+		if slices.ContainsFunc(pods.Items, func(pod corev1.Pod) bool { return pod.Labels[v1alpha1.LabelJobOf] != "" && !render.Ended(&pod) }) {
+			if err := cluster.List(command.Context(), jobs, client.InNamespace(cluster.namespace), client.HasLabels{v1alpha1.LabelJob}); err != nil {
+				return err
+			}
+		}
+		findings := drift.Find(drift.Live{Namespace: cluster.namespace, Pods: pods.Items, Workloads: workloads.Items, Jobs: jobs.Items}, ledger)
 		if err := printDrift(command.OutOrStdout(), findings, output.chosen); err != nil {
 			return err
 		}

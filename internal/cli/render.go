@@ -17,8 +17,8 @@ func newRender() *cobra.Command {
 	command := &cobra.Command{
 		Use:   "render -f FILE...",
 		Short: "Print the objects that Workloads would be turned into",
-		Long: `Print the Services, budgets, claims and pods that the operator would make for new Workloads.
-The Secrets that hold grants are left out. No cluster is needed.
+		Long: `Print the Services, budgets, claims and pods that the operator would make for new Workloads, and the
+first Job of each kind that spec.backup leads to. The Secrets that hold grants are left out. No cluster is needed.
 
 Exits with 1 if a Workload is invalid, and 2 if the input cannot be used.`,
 		Example: "  podstead render -f postgres.yaml",

@@ -161,6 +161,8 @@ func (c *cluster) pendingRotations(ctx context.Context, workload *v1alpha1.Workl
 		return nil, err
 	}
 	s.Secrets, s.Sources, s.Classes = observe.Pointers(secrets.Items), map[grant.SourceRef]grant.Source{}, map[string]grant.Class{}
+	// The sources of a backup's grants rotate nothing, and may be closed to whoever deploys.
+	s.Catalog.JobGrants = nil
 	var forbidden error
 	for ref := range s.Catalog.Sources() {
 		if err := c.readSource(ctx, s, ref); apierrors.IsForbidden(err) {

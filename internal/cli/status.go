@@ -28,7 +28,7 @@ type statusView struct {
 func newStatus() *cobra.Command {
 	command := &cobra.Command{
 		Use:     "status [NAME]",
-		Short:   "Show instances, containers and grants, and what the operator waits for",
+		Short:   "Show instances, containers, grants and backups, and what the operator waits for",
 		Example: "  podstead status\n  podstead status queue --watch\n  podstead status queue -o json",
 		Args:    argumentsOrUsage(cobra.MaximumNArgs(1)),
 	}

@@ -120,6 +120,9 @@ func (u *Undo) refusals(pods []corev1.Pod, claims []corev1.PersistentVolumeClaim
 	if w, planned := u.workload, u.plan.Workload.Spec.Image; w != nil && !u.undoing && w.Spec.Image != planned {
 		refuse("the Workload's image has been changed to %s, and %s may not read what that has written; if it can, pass --accept-losses", w.Spec.Image, planned)
 	}
+	if u.workload != nil && !u.undoing && u.workload.Spec.Backup != nil {
+		refuse("the StatefulSet would have no backups, and the Workload's Jobs would be left behind; remove spec.backup first, or pass --accept-losses")
+	}
 	return refusals
 }
 

@@ -135,7 +135,7 @@ func (u *Undo) findLeftovers(ctx context.Context) error {
 		find(&appsv1.ControllerRevisionList{}, &left.Revisions),
 	)
 	// The status lists a grant only once a pod has it, and one with rotation.prepare has a Secret before that.
-	if err != nil || len(u.workload.Status.Grants)+len(render.Templates(&u.workload.Spec)[""].Grants()) == 0 {
+	if err != nil || len(u.workload.Status.Grants)+len(render.Templates(&u.workload.Spec)[""].Grants())+len(render.BackupGrants(u.workload)) == 0 {
 		return err
 	}
 	return find(&corev1.SecretList{}, &left.Secrets)

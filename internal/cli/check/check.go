@@ -53,6 +53,8 @@ type Existing struct {
 type Report struct {
 	Findings   []Finding   `json:"findings"`
 	Placements []Placement `json:"placements"`
+	// Jobs are apart, as scripts expect one placement for each template.
+	Jobs []Placement `json:"jobs,omitempty"`
 
 	// Checked counts the documents of Podstead's kinds.
 	Checked int `json:"-"`
@@ -60,10 +62,11 @@ type Report struct {
 	Together *placement.Plan `json:"-"`
 }
 
-// A Placement says where the pods of one template may run.
+// A Placement says where the pods of one template may run, or the Jobs of one kind that are made from it.
 type Placement struct {
 	Workload      string            `json:"workload"`
 	Template      string            `json:"template"`
+	Job           v1alpha1.JobKind  `json:"job,omitempty"`
 	Memory        resource.Quantity `json:"memory"`
 	CPU           resource.Quantity `json:"cpu"`
 	EligibleNodes []string          `json:"eligibleNodes"`
@@ -90,8 +93,8 @@ type subject struct {
 	counts map[Severity]int
 	said   sets.Set[string]
 	// nameLine is 0 until it is needed.
-	nameLine   int
-	placements []Placement
+	nameLine         int
+	placements, jobs []Placement
 }
 
 var codeOfCause = map[input.Cause]Code{
@@ -145,7 +148,7 @@ func Run(ctx context.Context, request Request) (Report, error) {
 			s.add(CodeTruncated, "", fmt.Sprintf("stopped after %d errors, with %s still to check; mend these first", listed, plural(left, "object")))
 		}
 		report.Findings = append(report.Findings, s.findings...)
-		report.Placements = append(report.Placements, s.placements...)
+		report.Placements, report.Jobs = append(report.Placements, s.placements...), append(report.Jobs, s.jobs...)
 		if s.ours {
 			report.Checked++
 		}
@@ -165,6 +168,8 @@ func checkAlone(document input.Document, request Request, relatedObjects related
 	}
 	s.checkChange(relatedObjects.workloads[s.key()])
 	s.checkShrinking(relatedObjects.workloads[s.key()], relatedObjects.claims)
+	s.checkRestore(relatedObjects.workloads[s.key()], relatedObjects.claimsOf[s.key()])
+	s.checkBackup()
 	pod, containers := s.basePod()
 	s.checkHardening(pod, containers)
 	if s.allOnIllumos() {
@@ -236,6 +241,8 @@ func (s *subject) checkChange(live *v1alpha1.Workload) {
 	}
 	problems := input.JudgeChange(live, s.workload.Workload)
 	s.reportProblems(problems)
+	// A restore that is done needs no room.
+	s.workload.Status.Backup.Restore.Phase = live.Status.Backup.Restore.Phase
 	recorded := instance.FromStatus(live)
 	kept, fault := instance.Assign(s.workload.Workload, instance.Past{Offline: recorded.Offline, Assigned: recorded.Wanted})
 	if fault != nil {

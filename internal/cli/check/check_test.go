@@ -3,6 +3,7 @@ package check_test
 import (
 	"fmt"
 	"os"
+	"slices"
 	"strings"
 	"testing"
 
@@ -27,8 +28,15 @@ func workload(name string, lines ...string) string {
 	return "apiVersion: podstead.dev/v1alpha1\nkind: Workload\nmetadata: {name: " + name + "}\nspec:" + strings.ReplaceAll(spec, "SMALL", small) + "\n---\n"
 }
 
-// expect wants exactly these findings, each as "line CODE part of the message".
+// expect is expectAll, but for the note that most volumes here would get.
 func expect(t *testing.T, report check.Report, want ...string) {
+	t.Helper()
+	report.Findings = slices.DeleteFunc(slices.Clone(report.Findings), func(f check.Finding) bool { return f.Code == check.CodeNoBackup })
+	expectAll(t, report, want...)
+}
+
+// expectAll wants exactly these findings, each as "line CODE part of the message".
+func expectAll(t *testing.T, report check.Report, want ...string) {
 	t.Helper()
 	var got []string
 	for i, finding := range report.Findings {

@@ -44,6 +44,7 @@ const (
 	CodeZoneRefused            Code = "E_ZONE_REFUSED"
 	CodePlacementUnsatisfiable Code = "E_PLACEMENT_UNSATISFIABLE"
 	CodePlacementTogether      Code = "E_PLACEMENT_TOGETHER"
+	CodeRestoreOverData        Code = "E_RESTORE_OVER_DATA"
 	CodeNoRoomNow              Code = "W_NO_ROOM_NOW"
 	CodeHardeningOverride      Code = "W_HARDENING_OVERRIDE"
 	CodePrivilegedPort         Code = "W_PRIVILEGED_PORT"
@@ -60,6 +61,10 @@ const (
 	CodeZoneUncapped           Code = "W_ZONE_UNCAPPED"
 	CodePlacementTight         Code = "I_PLACEMENT_TIGHT"
 	CodeHardeningException     Code = "I_HARDENING_EXCEPTION"
+	CodeNoBackup               Code = "I_NO_BACKUP"
+	CodeNoSchedule             Code = "I_NO_BACKUP_SCHEDULE"
+	CodeNoRestore              Code = "I_NO_RESTORE"
+	CodeRestoredBefore         Code = "I_RESTORED_BEFORE"
 	CodeTruncated              Code = "I_TRUNCATED"
 	CodeZoneHardening          Code = "I_ZONE_HARDENING"
 )

@@ -48,11 +48,17 @@ func containersOf(template *render.Template, pod *corev1.Pod) []container {
 }
 
 // basePod stands for every template in what none of them can override. It is for Linux, where all hardening shows.
+// The containers include the backup's, whose pod has the same security context.
 func (s *subject) basePod() (*corev1.Pod, []container) {
 	template := new(*s.workload.Templates[""])
 	template.Placement.OS = v1alpha1.Linux
-	pod := render.Pod(s.workload.Workload, template, instance.New(s.workload.Workload, "", 0))
-	return pod, containersOf(template, pod)
+	first := instance.New(s.workload.Workload, "", 0)
+	pod := render.Pod(s.workload.Workload, template, first)
+	containers := containersOf(template, pod)
+	if jobs := s.jobPods(template, first); len(jobs) > 0 {
+		containers = append(containers, s.jobContainer(template, jobs[0]))
+	}
+	return pod, containers
 }
 
 func (s *subject) checkHardening(pod *corev1.Pod, containers []container) {
@@ -76,7 +82,7 @@ func (s *subject) checkHardening(pod *corev1.Pod, containers []container) {
 		// A zone with several containers must set it, so there is nothing to mend.
 		settings.ShareProcessNamespace = nil
 	}
-	for path, effect := range weakenedIsolation(settings) {
+	for path, effect := range weakenedIsolation(settings, render.BackupOf(s.workload.Workload)) {
 		s.report(CodeHardeningOverride, path, "%s; remove it unless the service cannot run without", effect)
 	}
 }
@@ -110,8 +116,8 @@ func contextPath[T any](own *T) string {
 	return mainContextPath
 }
 
-// weakenedIsolation returns the fields of spec.pod that weaken isolation in ways that no exception stands for, and what each does.
-func weakenedIsolation(pod v1alpha1.Pod) map[string]string {
+// weakenedIsolation returns the fields that weaken isolation in ways that no exception stands for, and what each does.
+func weakenedIsolation(pod v1alpha1.Pod, backup v1alpha1.Backup) map[string]string {
 	found := map[string]string{}
 	note := func(applies bool, path, effect string) {
 		if applies {
@@ -139,9 +145,11 @@ func weakenedIsolation(pod v1alpha1.Pod) map[string]string {
 	for i, volume := range pod.ExtraVolumes {
 		note(volume.HostPath != nil, fmt.Sprintf("spec.pod.extraVolumes[%d].hostPath", i), fmt.Sprintf("opens the node's %q to the pod", orZero(volume.HostPath).Path))
 	}
-	for key, value := range pod.Annotations {
-		note(strings.HasPrefix(key, corev1.DeprecatedAppArmorBetaContainerAnnotationKeyPrefix) && value == corev1.DeprecatedAppArmorBetaProfileNameUnconfined,
-			"spec.pod.annotations["+key+"]", "turns AppArmor off")
+	for path, annotations := range map[string]map[string]string{"spec.pod": pod.Annotations, backupPath: backup.Annotations} {
+		for key, value := range annotations {
+			note(strings.HasPrefix(key, corev1.DeprecatedAppArmorBetaContainerAnnotationKeyPrefix) && value == corev1.DeprecatedAppArmorBetaProfileNameUnconfined,
+				path+".annotations["+key+"]", "turns AppArmor off")
+		}
 	}
 	return found
 }

@@ -43,10 +43,11 @@ func (s *subject) checkObjects() bool {
 	for name, of := range samples {
 		template := s.workload.Templates[name]
 		pod := render.Pod(s.workload.Workload, template, of)
-		for _, fault := range validatePod(pod) {
-			accepted = false
+		faults := validatePod(pod)
+		for _, fault := range faults {
 			refuse("pod", s.writtenAt(template, pod, fault.Field), fault)
 		}
+		accepted = len(faults) == 0 && s.checkJobPods(template, of) && accepted
 		for _, volume := range template.Volumes {
 			for _, fault := range validateClaim(render.Claim(s.workload.Workload, volume, of)) {
 				refuse("claim", s.volumePath(name, volume.Name)+strings.TrimPrefix(strings.TrimPrefix(fault.Field, "spec"), "metadata"), fault)

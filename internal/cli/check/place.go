@@ -9,21 +9,53 @@ import (
 )
 
 func (s *subject) checkPlacement(inventory *placement.Inventory) {
+	// A Job would only repeat why its template's instances have no node.
+	troubled := map[string]bool{}
 	for _, verdict := range inventory.Place(s.workload.Workload) {
-		s.placements = append(s.placements, Placement{
-			Workload: s.workload.Name, Template: verdict.Template, Memory: verdict.Memory, CPU: verdict.CPU,
-			EligibleNodes: verdict.Eligible, FreeNodes: verdict.Free, namespace: s.workload.Namespace, verdict: verdict,
-		})
+		s.placements = append(s.placements, s.placementOf(verdict))
 		s.checkSystem(inventory, verdict)
-		switch {
-		case len(verdict.Eligible) == 0:
-			s.report(CodePlacementUnsatisfiable, templatePath(verdict.Template), "%s", verdict.Summary())
-		case verdict.Free != nil && len(verdict.Free) == 0 && verdict.Instances > 0:
-			full := verdict.FullNodes()[0]
-			s.report(CodeNoRoomNow, templatePath(verdict.Template),
-				"no eligible node has room now (%s: %s); free some, add a node, or ask for less", full.Node, full)
+		troubled[verdict.Template] = !s.checkRoom(verdict, templatePath(verdict.Template), "")
+	}
+	for _, verdict := range inventory.PlaceJobs(s.workload.Workload) {
+		if s.jobs = append(s.jobs, s.placementOf(verdict)); !troubled[verdict.Template] {
+			s.checkRoom(verdict, backupPath, "for the "+jobTitle(verdict)+", ")
 		}
 	}
+}
+
+func (s *subject) placementOf(verdict placement.Verdict) Placement {
+	return Placement{
+		Workload: s.workload.Name, Template: verdict.Template, Job: verdict.Job, Memory: verdict.Memory, CPU: verdict.CPU,
+		EligibleNodes: verdict.Eligible, FreeNodes: verdict.Free, namespace: s.workload.Namespace, verdict: verdict,
+	}
+}
+
+// checkRoom reports whether there is nothing to say. Its messages begin with lead.
+func (s *subject) checkRoom(verdict placement.Verdict, path, lead string) bool {
+	switch {
+	case len(verdict.Eligible) == 0:
+		s.report(CodePlacementUnsatisfiable, path, "%s%s", lead, verdict.Summary())
+	case !verdict.LacksRoom():
+		return true
+	case verdict.Pinned:
+		full := verdict.FullNodes()[0]
+		s.report(CodeNoRoomNow, path, "%s%s has no room now (%s); free some, or ask for less", lead, full.Node, full)
+	default:
+		full := verdict.FullNodes()[0]
+		s.report(CodeNoRoomNow, path, "%sno eligible node has room now (%s: %s); free some, add a node, or ask for less", lead, full.Node, full)
+	}
+	return false
+}
+
+func jobTitle(verdict placement.Verdict) string {
+	title := string(verdict.Job) + " Job"
+	if verdict.Template != "" {
+		title += " of template " + verdict.Template
+	}
+	if verdict.Pinned {
+		title += " beside its instance"
+	}
+	return title
 }
 
 func checkTogether(ctx context.Context, subjects []*subject, inventory *placement.Inventory) (*placement.Plan, error) {
@@ -39,7 +71,11 @@ func checkTogether(ctx context.Context, subjects []*subject, inventory *placemen
 		return nil, fmt.Errorf("placing the Workloads together: %w", err)
 	}
 	for _, unplaced := range plan.Unplaced {
-		subjectOf[unplaced.Workload].report(CodePlacementTogether, templatePath(unplaced.Template), "%s", unplaced)
+		path := templatePath(unplaced.Template)
+		if unplaced.Job != "" {
+			path = backupPath
+		}
+		subjectOf[unplaced.Workload].report(CodePlacementTogether, path, "%s", unplaced)
 	}
 	if plan.Tight {
 		subjectOf[workloads[0]].report(CodePlacementTight, "",

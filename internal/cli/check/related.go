@@ -20,6 +20,8 @@ import (
 type relatedObjects struct {
 	workloads map[types.NamespacedName]*v1alpha1.Workload
 	claims    map[types.NamespacedName]*corev1.PersistentVolumeClaim
+	// claimsOf has the claims by the Workload that their label names.
+	claimsOf map[types.NamespacedName][]*corev1.PersistentVolumeClaim
 	// taken holds the names of the objects.
 	taken     map[name]holder
 	selectors selectorIndex
@@ -29,6 +31,7 @@ func newRelatedObjects(request Request) (relatedObjects, error) {
 	n := relatedObjects{
 		workloads: map[types.NamespacedName]*v1alpha1.Workload{},
 		claims:    map[types.NamespacedName]*corev1.PersistentVolumeClaim{},
+		claimsOf:  map[types.NamespacedName][]*corev1.PersistentVolumeClaim{},
 		taken:     map[name]holder{},
 	}
 	for i, workload := range request.Existing.Workloads {
@@ -67,6 +70,8 @@ func newRelatedObjects(request Request) (relatedObjects, error) {
 		claim := &request.Existing.Claims[i]
 		exists(kindClaim, claim)
 		n.claims[types.NamespacedName{Namespace: claim.Namespace, Name: claim.Name}] = claim
+		owner := types.NamespacedName{Namespace: claim.Namespace, Name: claim.Labels[v1alpha1.LabelWorkload]}
+		n.claimsOf[owner] = append(n.claimsOf[owner], claim)
 	}
 	for i := range request.Existing.Budgets {
 		exists(kindBudget, &request.Existing.Budgets[i])

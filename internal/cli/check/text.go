@@ -22,7 +22,7 @@ func (r Report) WriteText(to io.Writer) error {
 	// A failed write is remembered, and returned by Flush.
 	write := func(text string) { _, _ = out.WriteString(printers.EscapeTerminal(text)) }
 	qualify := slices.ContainsFunc(r.Placements, func(p Placement) bool { return p.namespace != r.Placements[0].namespace })
-	for batch := range slices.Chunk(r.Placements, placementsAtOnce) {
+	for batch := range slices.Chunk(slices.Concat(r.Placements, r.Jobs), placementsAtOnce) {
 		for _, text := range parallel.Map(batch, func(p Placement) string { return p.text(qualify) }) {
 			write(text + "\n")
 		}
@@ -52,10 +52,13 @@ func (p Placement) text(qualify bool) string {
 		text.WriteString(p.namespace + "/")
 	}
 	text.WriteString(p.Workload)
-	if p.Template != "" {
+	what := plural(p.verdict.Instances, "instance") + ", each"
+	if p.Job != "" {
+		what = jobTitle(p.verdict) + ","
+	} else if p.Template != "" {
 		text.WriteString(", template " + p.Template)
 	}
-	fmt.Fprintf(&text, ": %s, each needing %s of memory and %s cpu\n", plural(p.verdict.Instances, "instance"), &p.Memory, &p.CPU)
+	fmt.Fprintf(&text, ": %s needing %s of memory and %s cpu\n", what, &p.Memory, &p.CPU)
 	fmt.Fprintf(&text, "  eligible: %s\n", listOrNone(p.EligibleNodes))
 	if p.FreeNodes != nil {
 		fmt.Fprintf(&text, "  free now: %s\n", listOrNone(p.FreeNodes))
@@ -90,6 +93,9 @@ func togetherText(plan *placement.Plan) string {
 	fmt.Fprintf(&text, "Together: %d of %s placed\n", len(plan.Placed), plural(len(plan.Placed)+left, "instance"))
 	for _, binding := range plan.Placed {
 		fmt.Fprintf(&text, "  %s on %s\n", binding.Instance, binding.Node)
+	}
+	for _, binding := range plan.Jobs {
+		fmt.Fprintf(&text, "  Job %s on %s\n", binding.Instance, binding.Node)
 	}
 	return text.String()
 }

@@ -33,6 +33,7 @@ func (s *subject) checkZones() {
 			path := s.writtenAt(template, pod, fault.Field)
 			s.report(CodeZoneRefused, path, "a zones node would refuse the pod: %s", zoneAdvice(path, fault.Field, fault.Detail))
 		}
+		s.checkJobsInZone(template, zones)
 
 		osPath := "spec.placement.os"
 		if orZero(s.overrides(name).Placement).OS != "" {

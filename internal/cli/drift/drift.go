@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"slices"
 
+	batchv1 "k8s.io/api/batch/v1"
 	corev1 "k8s.io/api/core/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/types"
@@ -27,12 +28,13 @@ type Live struct {
 	Namespace string
 	Pods      []corev1.Pod
 	Workloads []v1alpha1.Workload
+	Jobs      []batchv1.Job
 }
 
 type container struct {
 	pod         *corev1.Pod
 	name, image string
-	// workload controls the pod, or is nil.
+	// workload controls the pod or its Job, or is nil.
 	workload *v1alpha1.Workload
 }
 
@@ -93,17 +95,26 @@ func undeclared(live Live) (found []container) {
 	for i := range live.Workloads {
 		workloads[live.Workloads[i].UID] = &live.Workloads[i]
 	}
+	workloadOfJob := map[types.UID]*v1alpha1.Workload{}
+	for i := range live.Jobs {
+		if owner := metav1.GetControllerOf(&live.Jobs[i]); owner != nil {
+			workloadOfJob[live.Jobs[i].UID] = workloads[owner.UID]
+		}
+	}
 	for i := range live.Pods {
 		pod := &live.Pods[i]
 		if render.Ended(pod) {
 			continue
 		}
 		var workload *v1alpha1.Workload
+		declared := declares
 		if owner := metav1.GetControllerOf(pod); owner != nil {
-			workload = workloads[owner.UID]
+			if workload = workloads[owner.UID]; workload == nil {
+				workload, declared = workloadOfJob[owner.UID], declaresForJobs
+			}
 		}
 		for _, each := range slices.Concat(pod.Spec.InitContainers, pod.Spec.Containers) {
-			if workload == nil || !declares(&workload.Spec, each.Name) {
+			if workload == nil || !declared(&workload.Spec, each.Name) {
 				found = append(found, container{pod, each.Name, each.Image, workload})
 			}
 		}
@@ -118,6 +129,10 @@ func undeclared(live Live) (found []container) {
 		return cmp.Or(cmp.Compare(a.pod.Namespace, b.pod.Namespace), cmp.Compare(a.pod.Name, b.pod.Name))
 	})
 	return found
+}
+
+func declaresForJobs(spec *v1alpha1.WorkloadSpec, name string) bool {
+	return spec.Backup != nil && slices.Contains(render.JobKinds, v1alpha1.JobKind(name))
 }
 
 func declares(spec *v1alpha1.WorkloadSpec, name string) bool {

@@ -45,6 +45,26 @@ func TestInjectedAndStrayContainersAreFound(t *testing.T) {
 	}
 }
 
+func TestTheJobsOfABackupAreDeclared(t *testing.T) {
+	var live Live
+	if err := yaml.Unmarshal([]byte(`
+workloads: [{metadata: {name: db, uid: db}, spec: {backup: {}}}]
+jobs: [{metadata: {uid: ours, ownerReferences: [{uid: db, controller: true}]}}, {metadata: {uid: other}}]
+pods:
+  - {metadata: {name: a, ownerReferences: [{uid: ours, controller: true}]}, spec: {initContainers: [{name: restore}], containers: [{name: verify}, {name: mesh}]}}
+  - {metadata: {name: b, labels: {podstead.dev/job-of: db}, ownerReferences: [{uid: other, controller: true}]}, spec: {containers: [{name: backup}]}}
+`), &live); err != nil {
+		t.Fatal(err)
+	}
+	var got []string
+	for _, finding := range Find(live, Ledger{}) {
+		got = append(got, finding.Workload+"/"+strings.Fields(finding.Message)[1])
+	}
+	if diff := cmp.Diff([]string{"db/mesh", "/backup"}, got); diff != "" {
+		t.Errorf("(-want +got)\n%s", diff)
+	}
+}
+
 func TestTheLedgerAcceptsAndGoesStale(t *testing.T) {
 	const ledger = "\ufeffaccepted:\r\n" +
 		"  - {image: mesh.example/*, reason: the mesh}\r\n" +

@@ -24,7 +24,7 @@ var containerKinds = map[render.ContainerKind]ContainerKind{
 func Summarise(workload *v1alpha1.Workload) Workload {
 	status := &workload.Status
 	described := Workload{
-		Namespace: workload.Namespace, Name: workload.Name, Instances: []Instance{}, Leader: status.Leader,
+		Namespace: workload.Namespace, Name: workload.Name, Instances: []Instance{}, Leader: status.Leader, Backup: describeBackup(workload),
 		Conditions: append([]metav1.Condition{}, status.Conditions...),
 		Replicas: Replicas{
 			Desired: ptr.Deref(workload.Spec.Replicas, 1), Ready: status.ReadyReplicas, Available: status.AvailableReplicas, Updated: status.UpdatedReplicas,
@@ -89,7 +89,9 @@ func Describe(s *observe.Snapshot) Workload {
 	}
 	for _, seen := range diagnose.Inspect(s) {
 		each := describeInstance(&seen)
-		each.next = next[seen.Name]
+		if each.next = next[seen.Name]; seen.Wanted && seen.Pod == nil && described.Backup.restoring() {
+			each.Message = seen.Name + " has no pod until the restore has succeeded"
+		}
 		described.Instances = append(described.Instances, each)
 	}
 	return described

@@ -44,16 +44,27 @@ type SourceDiff struct {
 
 // WorkloadDiff is a Workload of the file, or another that uses a source of the file.
 type WorkloadDiff struct {
-	Namespace string         `json:"namespace"`
-	Name      string         `json:"name"`
-	InFile    bool           `json:"inFile"`
-	State     State          `json:"state"`
-	Fields    []string       `json:"fields,omitempty"`
-	Refusal   string         `json:"refusal,omitempty"`
-	Warnings  []string       `json:"warnings,omitempty"`
-	Instances []InstanceDiff `json:"instances"`
-	Objects   []ObjectDiff   `json:"objects,omitempty"`
-	Steps     []Step         `json:"steps,omitempty"`
+	Namespace    string         `json:"namespace"`
+	Name         string         `json:"name"`
+	InFile       bool           `json:"inFile"`
+	State        State          `json:"state"`
+	Fields       []string       `json:"fields,omitempty"`
+	Refusal      string         `json:"refusal,omitempty"`
+	Warnings     []string       `json:"warnings,omitempty"`
+	Instances    []InstanceDiff `json:"instances"`
+	Objects      []ObjectDiff   `json:"objects,omitempty"`
+	Steps        []Step         `json:"steps,omitempty"`
+	Notes        []string       `json:"notes,omitempty"`
+	BackupGrants []BackupGrant  `json:"backupGrants,omitempty"`
+}
+
+// BackupGrant is a grant of spec.backup that would give the next Job other content or, unless it is Certain, might.
+type BackupGrant struct {
+	Grant   string   `json:"grant"`
+	Source  Source   `json:"source"`
+	Certain bool     `json:"certain"`
+	Keys    []string `json:"keys,omitempty"`
+	Missing string   `json:"missing,omitempty"`
 }
 
 // Step is a rollout.Step.
@@ -61,6 +72,7 @@ type Step struct {
 	Action    rollout.Action `json:"action"`
 	Instance  string         `json:"instance,omitempty"`
 	To        string         `json:"to,omitempty"`
+	From      string         `json:"from,omitempty"`
 	Container string         `json:"container,omitempty"`
 	Grant     string         `json:"grant,omitempty"`
 	Uncertain bool           `json:"uncertain,omitempty"`
@@ -146,7 +158,7 @@ type WorkloadChange struct {
 func (c WorkloadChange) Describe() WorkloadDiff {
 	described := WorkloadDiff{
 		Namespace: c.Namespace, Name: c.Name, InFile: c.InFile, State: Unchanged, Fields: c.Fields,
-		Refusal: c.Forecast.Refusal, Warnings: c.Forecast.Warnings, Instances: []InstanceDiff{},
+		Refusal: c.Forecast.Refusal, Warnings: c.Forecast.Warnings, Notes: c.Forecast.Notes, Instances: []InstanceDiff{},
 	}
 	switch {
 	case c.Forecast.Refusal != "":
@@ -179,6 +191,11 @@ func (c WorkloadChange) Describe() WorkloadDiff {
 			action = "grow"
 		}
 		described.Objects = append(described.Objects, ObjectDiff{Kind: object.Kind, Name: object.Name, Action: action})
+	}
+	for _, content := range c.Forecast.JobContents {
+		described.BackupGrants = append(described.BackupGrants, BackupGrant{
+			Grant: content.Grant, Source: sourceOf(content.Source), Certain: !content.Uncertain, Keys: content.Keys, Missing: content.Missing,
+		})
 	}
 	for _, step := range c.Forecast.Steps {
 		described.Steps = append(described.Steps, Step(step))

@@ -52,11 +52,11 @@ func (s Style) Warning(text string) (lines string) {
 
 func colourOf(state State) colour {
 	switch state {
-	case Ready, Serving, Running:
+	case Ready, Serving, Running, Succeeded:
 		return green
-	case Stalled, NotReady, NotServing, Failing:
+	case Stalled, NotReady, NotServing, Failing, Failed, Overdue:
 		return red
-	case Offline, Exited:
+	case Offline, Exited, None:
 		return faint
 	default:
 		return yellow

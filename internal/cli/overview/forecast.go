@@ -37,6 +37,12 @@ func (d Diff) Tree(namespace string, style Style) string {
 		for _, warning := range workload.Warnings {
 			root.notes = append(root.notes, note{red, "Warning: " + warning})
 		}
+		for _, text := range workload.Notes {
+			root.notes = append(root.notes, note{plain, text})
+		}
+		for _, grant := range workload.BackupGrants {
+			root.notes = append(root.notes, backupGrantNote(grant))
+		}
 		for i, step := range workload.Steps {
 			root.notes = append(root.notes, note{actionColours[step.Action], fmt.Sprintf("%d. %s", i+1, step)})
 		}
@@ -98,6 +104,8 @@ func (s Step) String() string {
 		return "failover from " + s.Instance + ", as there is no replication.switchover"
 	case rollout.ActionJoin, rollout.ActionLeave:
 		return fmt.Sprintf("run replication.%s for %s", s.Action, s.Instance)
+	case rollout.ActionRestore:
+		return fmt.Sprintf("restore the claims of %s from %q", s.Instance, s.From)
 	case rollout.ActionPrepare:
 		return fmt.Sprintf("run rotation.prepare of grant %s of %s%s", s.Grant, s.Container, when(s.Uncertain, ", if its key gets another value"))
 	}
@@ -116,6 +124,17 @@ func rotationNote(r Rotation) note {
 		return note{faint, fmt.Sprintf("grant %s of %s ignores the change to %s in %s, until the pod is replaced", r.Grant, r.Container, Fields(r.Keys), source)}
 	}
 	return note{plain, fmt.Sprintf("grant %s of %s follows the change to %s in %s", r.Grant, r.Container, Fields(r.Keys), source)}
+}
+
+func backupGrantNote(g BackupGrant) note {
+	source := g.Source.Kind + " " + g.Source.Name
+	switch {
+	case g.Missing != "":
+		return note{red, g.Missing + "; no backup, verification or restore can begin without it"}
+	case !g.Certain:
+		return note{plain, fmt.Sprintf("if grant %s of backup gets other content from %s, the next Job has it; that restarts nothing", g.Grant, source)}
+	}
+	return note{plain, fmt.Sprintf("grant %s of backup gives the next Job the change to %s in %s; that restarts nothing", g.Grant, Fields(g.Keys), source)}
 }
 
 func objectNode(object ObjectDiff) node {

@@ -63,6 +63,8 @@ type Workload struct {
 	Leader string `json:"leader,omitempty"`
 	// Held is set if nothing is under way, and an update is put off. The Workload may be Ready meanwhile.
 	Held *Cause `json:"held,omitempty"`
+	// Backup is nil without spec.backup.
+	Backup *Backup `json:"backup,omitempty"`
 	// Warnings are what needs a person, whether or not the operator has reported it.
 	Warnings []string `json:"warnings,omitempty"`
 

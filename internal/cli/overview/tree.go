@@ -20,7 +20,7 @@ var memberPhases = map[v1alpha1.MemberPhase]string{
 	v1alpha1.MemberLeaving: "leaving", v1alpha1.MemberLeft: "no longer a member",
 }
 
-// Tree draws each Workload with its instances, containers and grants.
+// Tree draws each Workload with its instances, containers, grants and backups.
 func (r Report) Tree(now time.Time, style Style) string {
 	var out strings.Builder
 	for i := range r.Workloads {
@@ -68,10 +68,16 @@ func workloadNode(w *Workload, now time.Time) node {
 		!strings.Contains(w.Message, degraded.Message) {
 		n.notes = append(n.notes, note{yellow, degraded.Reason + ": " + degraded.Message})
 	}
+	said := func(text string) bool {
+		return slices.ContainsFunc(n.notes, func(each note) bool { return strings.Contains(each.text, text) })
+	}
 	for _, warning := range w.Warnings {
-		if !slices.ContainsFunc(n.notes, func(said note) bool { return strings.Contains(said.text, warning) }) {
+		if !said(warning) {
 			n.notes = append(n.notes, note{red, "Warning: " + warning})
 		}
+	}
+	if w.Backup != nil {
+		n.children = append(n.children, w.Backup.nodes(now, said)...)
 	}
 	return n
 }

@@ -70,6 +70,7 @@ func PreviewEdits(snapshot *observe.Snapshot, live *v1alpha1.Workload, edits Sou
 	}
 	var changes []ContentChange
 	s := observe.Observe(&after)
+	forecast.JobContents = e.jobContents(edits)
 	forecast.Steps = append(preparations(s, live, edits), forecast.Steps...)
 	for _, of := range s.Wanted {
 		if !of.Pod.Live() {

@@ -26,6 +26,7 @@ const (
 // The actions that only a Step has. A failover is the database's own, when its leader is stopped with no switchover.
 const (
 	ActionPrepare    Action = "prepare"
+	ActionRestore    Action = "restore"
 	ActionJoin       Action = "join"
 	ActionLeave      Action = "leave"
 	ActionSwitchover Action = "switchover"
@@ -38,6 +39,8 @@ type Step struct {
 	Instance string
 	// To is the follower that a switchover is expected to choose. It is empty if none could take over.
 	To string
+	// From is the backup that a restore reads.
+	From string
 	// Container and Grant say whose rotation.prepare runs. Uncertain is set if the values could not be compared.
 	Container, Grant string
 	Uncertain        bool
@@ -67,6 +70,16 @@ type Rotation struct {
 	Method v1alpha1.Tolerance
 }
 
+// JobContent is a grant of spec.backup that would give the next Job other content or, if Uncertain, might.
+type JobContent struct {
+	Grant     string
+	Source    grant.SourceRef
+	Keys      []string
+	Uncertain bool
+	// Missing says why the source would have nothing for it.
+	Missing string
+}
+
 // InstanceForecast is what is in store for one instance.
 type InstanceForecast struct {
 	Name string
@@ -87,10 +100,13 @@ type Forecast struct {
 	// Refusal is set if the operator will leave everything as it is, and report this.
 	Refusal string
 	// Warnings are whole sentences about what needs a person, whatever the spec.
-	Warnings  []string
-	Instances []InstanceForecast
-	Objects   []ObjectForecast
+	Warnings []string
+	// Notes are whole sentences about backups and restores.
+	Notes       []string
+	JobContents []JobContent
+	Instances   []InstanceForecast
+	Objects     []ObjectForecast
 	// Steps are in the order in which they get their turn. They leave out what waits for a person. But for
-	// rotation.prepare, there are none unless replication or rollout.byZone has a say in that order.
+	// rotation.prepare and restores, there are none unless replication or rollout.byZone has a say in that order.
 	Steps []Step
 }

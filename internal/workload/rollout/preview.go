@@ -25,7 +25,7 @@ import (
 )
 
 // Preview follows Decide as far as what each instance lacks. The snapshot holds the Workload as it would be, and
-// needs no Secrets, sources or classes. live is the Workload as it is, or nil; rewritten are sources that change with it.
+// needs no Jobs, Secrets, sources or classes. live is the Workload as it is, or nil; rewritten are sources that change with it.
 func Preview(snapshot *observe.Snapshot, live *v1alpha1.Workload, rewritten sets.Set[grant.SourceRef]) Forecast {
 	s := observe.Observe(assumePrepared(snapshot))
 	if s.SpecInvalid() {
@@ -36,6 +36,9 @@ func Preview(snapshot *observe.Snapshot, live *v1alpha1.Workload, rewritten sets
 	forecast := Forecast{Objects: objectForecasts(s)}
 	if warning := diagnose.DeletedClaims(s); warning != "" {
 		v.warnings = []string{warning}
+	}
+	if v.restore = previewRestore(s); v.restore.obstacle != "" {
+		v.warnings = append(v.warnings, v.restore.obstacle)
 	}
 	for _, wanted := range s.Wanted {
 		switch {
@@ -50,7 +53,8 @@ func Preview(snapshot *observe.Snapshot, live *v1alpha1.Workload, rewritten sets
 	for _, surplus := range slices.Backward(s.Surplus) {
 		forecast.Instances = append(forecast.Instances, v.removal(surplus))
 	}
-	forecast.Warnings, forecast.Steps = v.warnings, steps(s, v.changes)
+	forecast.Warnings, forecast.Notes = v.warnings, v.backupNotes()
+	forecast.Steps = append(v.restore.steps(s.Workload.Spec.RestoreFrom), steps(s, v.changes, v.restore.filled)...)
 	return forecast
 }
 
@@ -67,6 +71,7 @@ type previewer struct {
 	live      *v1alpha1.Workload
 	rewritten sets.Set[grant.SourceRef]
 	window    admit.Window
+	restore   restoreForecast
 	// replacing and membership keep answers that are the same for many instances.
 	replacing  map[[2]*render.Template][]string
 	membership []string
@@ -94,6 +99,11 @@ func (v *previewer) creation(of *observe.InstanceState) InstanceForecast {
 		effect = Effect{Action: ActionCreate, Causes: []string{"it has no running pod"}}
 	}
 	heldBy := keptBy(of.Pod)
+	if len(v.restore.filled) > 0 {
+		effect.Causes = []string{"after the restore"}
+	} else if v.restore.obstacle != "" {
+		heldBy = "the Workload's claims"
+	}
 	if finding := replication.StartOn(v.s, of); finding != nil && finding.Severity == plan.Stalled {
 		heldBy, v.warnings = "its claims", append(v.warnings, finding.Message)
 	}

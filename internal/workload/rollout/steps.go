@@ -16,7 +16,8 @@ import (
 )
 
 // steps puts the changes through the order stage, and adds the commands that go with each. It changes who leads in the state.
-func steps(s *observe.State, changes []diff.Change) (all []Step) {
+// restored are the instances whose claims are about to be filled.
+func steps(s *observe.State, changes []diff.Change, restored []string) (all []Step) {
 	if s.Replication.Leader == nil && !s.HasMembers() && !s.Policy.ByZone {
 		return nil
 	}
@@ -42,6 +43,8 @@ func steps(s *observe.State, changes []diff.Change) (all []Step) {
 		switch {
 		case of.Rebuild:
 			all = append(append(all, Step{Action: ActionRebuild, Instance: of.Name}), join(s, of)...)
+		case c.Kind == diff.Create && len(restored) > 0 && !slices.Contains(restored, of.Name) && len(s.Replication.Join) > 0:
+			all = append(all, Step{Action: ActionJoin, Instance: of.Name}, Step{Action: ActionCreate, Instance: of.Name})
 		case c.Kind == diff.Create:
 			all = append(append(all, join(s, of)...), Step{Action: ActionCreate, Instance: of.Name})
 		case c.Interrupts():

@@ -114,23 +114,32 @@ func keyOf(workload *v1alpha1.Workload) types.NamespacedName {
 }
 
 func workloadOf(pod *corev1.Pod) types.NamespacedName {
-	return types.NamespacedName{Namespace: pod.Namespace, Name: pod.Labels[v1alpha1.LabelWorkload]}
+	return types.NamespacedName{Namespace: pod.Namespace, Name: cmp.Or(pod.Labels[v1alpha1.LabelWorkload], pod.Labels[v1alpha1.LabelJobOf])}
 }
 
-// usageByOthers returns a look-up of what is taken on a node, leaving out the Workload's own pods.
+// usageByOthers returns a look-up of what is taken on a node, leaving out the Workload's own pods and its Jobs'.
 func (inv *Inventory) usageByOthers(workload types.NamespacedName) func(*node) *framework.NodeInfo {
+	return inv.usageWithout(workload, func(*corev1.Pod) bool { return true })
+}
+
+// usageWithout leaves out only some of the Workload's pods.
+func (inv *Inventory) usageWithout(workload types.NamespacedName, omit func(*corev1.Pod) bool) func(*node) *framework.NodeInfo {
 	hosts := map[*node]*framework.NodeInfo{}
 	for _, own := range inv.byWorkload[workload] {
-		host := inv.byName[own.Spec.NodeName]
-		if hosts[host] != nil {
-			continue
-		}
-		hosts[host] = host.emptied()
-		for _, pod := range host.usage.Pods {
-			if workloadOf(pod.GetPod()) != workload {
-				hosts[host].AddPodInfo(pod)
-			}
+		if host := inv.byName[own.Spec.NodeName]; hosts[host] == nil {
+			hosts[host] = without(host, host.usage, func(pod *corev1.Pod) bool { return workloadOf(pod) == workload && omit(pod) })
 		}
 	}
 	return func(n *node) *framework.NodeInfo { return cmp.Or(hosts[n], n.usage) }
+}
+
+// without is a new account of a node, with the pods of another but for some.
+func without(n *node, usage *framework.NodeInfo, omit func(*corev1.Pod) bool) *framework.NodeInfo {
+	rest := n.emptied()
+	for _, pod := range usage.Pods {
+		if !omit(pod.GetPod()) {
+			rest.AddPodInfo(pod)
+		}
+	}
+	return rest
 }

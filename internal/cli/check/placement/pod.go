@@ -19,6 +19,8 @@ type group struct {
 	workload  *v1alpha1.Workload
 	template  *render.Template
 	instances []instance.Instance
+	// job is set if the pods are not the instances' own, but those of a Job that reads or fills them.
+	job v1alpha1.JobKind
 }
 
 // groups has the templates that have instances, in name order, or else the default one.
@@ -51,9 +53,14 @@ func (g group) sample() instance.Instance {
 	return instance.New(g.workload, g.template.Name, 0)
 }
 
-// admitted is an instance's pod as the scheduler gets it from the API server.
+// admitted is an instance's pod, or its Job's, as the scheduler gets it from the API server.
 func (inv *Inventory) admitted(g group, of instance.Instance) *corev1.Pod {
-	pod := render.Pod(g.workload, g.template, of)
+	var pod *corev1.Pod
+	if g.job == "" {
+		pod = render.Pod(g.workload, g.template, of)
+	} else {
+		pod = render.JobFor{Kind: g.job, Number: 1, Instance: of, Template: g.template}.Pod(g.workload)
+	}
 	// A limit with no request becomes the request, and hostNetwork makes every port a host port.
 	coredefaults.SetObjectDefaults_Pod(pod)
 	tolerateOutages(&pod.Spec)

@@ -18,27 +18,33 @@ import (
 type Plan struct {
 	// Placed is in an order in which the scheduler would accept each binding.
 	Placed []Binding
+	// Jobs are a backup and a verification of each Workload. They are tried only once all instances are placed.
+	Jobs []Binding
 	// Unplaced is empty if all fit.
 	Unplaced []Unplaced
 	// Tight is set if all fit only when nodes are filled one by one, which the scheduler does not do by default.
 	Tight bool
 }
 
-// Binding is an instance on a node.
+// Binding is an instance on a node or, in Plan.Jobs, a Job by its name.
 type Binding struct {
 	Namespace, Workload, Instance, Node string
 }
 
-// Unplaced is the instances of one template that are left over.
+// Unplaced is the instances of one template that are left over, or a Job.
 type Unplaced struct {
 	Workload *v1alpha1.Workload
 	Template string
+	Job      v1alpha1.JobKind
 	// Instances starts with the one that found no node. The others waited behind it.
 	Instances []string
 	Why       string
 }
 
 func (u Unplaced) String() string {
+	if u.Job != "" {
+		return fmt.Sprintf("with all instances placed, the %s Job finds no node: %s", u.Job, u.Why)
+	}
 	who := u.Instances[0]
 	if len(u.Instances) > 1 {
 		who += fmt.Sprintf(", with %d more behind it,", len(u.Instances)-1)
@@ -46,24 +52,26 @@ func (u Unplaced) String() string {
 	return who + " finds no node: " + u.Why
 }
 
-// Together schedules all instances of valid Workloads at once, beside the cluster's other pods. It is greedy:
+// Together schedules all instances of valid Workloads at once, and then their Jobs, beside the cluster's other pods. It is greedy:
 // a plan with nothing unplaced proves that they fit, but it can miss a way that exists.
 // Two nodes of 9Gi hold pods of 5+2+2Gi and 3+3+3Gi, yet both attempts miss that.
 func (inv *Inventory) Together(ctx context.Context, workloads []*v1alpha1.Workload) (Plan, error) {
-	var verdicts []Verdict
+	var verdicts, jobs []Verdict
 	given := map[types.NamespacedName]bool{}
 	for _, workload := range workloads {
 		given[keyOf(workload)] = true
 		verdicts = append(verdicts, inv.Place(workload)...)
+		jobs = append(jobs, inv.PlaceJobs(workload)...)
 	}
 	slices.SortFunc(verdicts, hardestFirst)
+	slices.SortFunc(jobs, pinnedFirst)
 
-	spread, err := inv.scheduleAll(ctx, given, verdicts, leastAllocated)
+	spread, err := inv.scheduleAll(ctx, given, verdicts, jobs, leastAllocated)
 	if err != nil || len(spread.Unplaced) == 0 {
 		return spread, err
 	}
-	packed, err := inv.scheduleAll(ctx, given, verdicts, mostAllocated)
-	if err == nil && len(packed.Placed) <= len(spread.Placed) {
+	packed, err := inv.scheduleAll(ctx, given, verdicts, jobs, mostAllocated)
+	if err == nil && len(packed.Unplaced) > 0 && len(packed.Placed) <= len(spread.Placed) {
 		return spread, nil
 	}
 	packed.Tight = len(packed.Unplaced) == 0
@@ -104,7 +112,7 @@ type simulation struct {
 	plan      Plan
 }
 
-func (inv *Inventory) scheduleAll(ctx context.Context, given map[types.NamespacedName]bool, verdicts []Verdict, prefer preference) (Plan, error) {
+func (inv *Inventory) scheduleAll(ctx context.Context, given map[types.NamespacedName]bool, verdicts, jobs []Verdict, prefer preference) (Plan, error) {
 	ctx, cancel := context.WithCancel(ctx)
 	defer cancel()
 	scheduler, err := inv.newScheduler(ctx, given)
@@ -129,6 +137,9 @@ func (inv *Inventory) scheduleAll(ctx context.Context, given map[types.Namespace
 		if len(q.waiting) > 0 {
 			s.plan.Unplaced = append(s.plan.Unplaced, s.unplaced(ctx, q))
 		}
+	}
+	if len(s.plan.Unplaced) == 0 {
+		s.scheduleJobs(ctx, jobs)
 	}
 	return s.plan, ctx.Err()
 }
@@ -184,7 +195,11 @@ func (s *simulation) scheduleOne(ctx context.Context, q *queue, next instance.In
 	if best == "" {
 		return false
 	}
-	s.plan.Placed = append(s.plan.Placed, Binding{Namespace: turn.Pod.Namespace, Workload: q.group.workload.Name, Instance: next.Name, Node: best})
+	placed := &s.plan.Placed
+	if q.Job != "" {
+		placed = &s.plan.Jobs
+	}
+	*placed = append(*placed, Binding{Namespace: turn.Pod.Namespace, Workload: q.group.workload.Name, Instance: turn.Pod.Name, Node: best})
 	turn.Pod.Spec.NodeName = best
 	s.scheduler.bind(turn.PodInfo)
 	return true
