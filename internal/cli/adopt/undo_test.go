@@ -161,6 +161,7 @@ func TestAnUndoThatCouldLoseDataIsRefused(t *testing.T) {
 		{"data-db-2 is being deleted", true, func(s *scene) { s.claims[2].DeletionTimestamp = new(metav1.Now()) }},
 		{"data-db-2 is gone", true, func(s *scene) { s.claims = s.claims[:2] }},
 		{"image has been changed to db:2", true, func(s *scene) { s.workload.Spec.Image = "db:2" }},
+		{"remove spec.backup first", true, func(s *scene) { s.workload.Spec.Backup = &v1alpha1.Backup{} }},
 		{"has no pod db-3", false, func(s *scene) { s.pods = podsIn("old, old, new, new", time.Time{}) }},
 		{"both a StatefulSet and a Workload", false, func(s *scene) { s.liveSet = s.set }},
 	} {

@@ -1,14 +1,15 @@
 package check
 
 import (
-	"cmp"
 	"maps"
 	"slices"
+	"time"
 
 	corev1 "k8s.io/api/core/v1"
 
 	"github.com/podstead/podstead/api/v1alpha1"
-	"github.com/podstead/podstead/internal/workload/record"
+	"github.com/podstead/podstead/internal/workload/observe"
+	"github.com/podstead/podstead/internal/workload/rollout"
 )
 
 const (
@@ -38,32 +39,27 @@ func (s *subject) checkBackup() {
 	}
 }
 
-// checkRestore says what the operator would make of restoreFrom and the claims that the Workload has already.
-func (s *subject) checkRestore(live *v1alpha1.Workload, claims []*corev1.PersistentVolumeClaim) {
-	from := s.workload.Spec.RestoreFrom
-	// The CRD's rules cover a Workload that had no restoreFrom, or whose restore is done.
-	if from == "" || live != nil && (live.Spec.RestoreFrom == "" || live.Status.Backup.Restore.Phase == v1alpha1.JobSucceeded) {
+// checkRestore asks the operator's own code what it would make of restoreFrom and the claims that the Workload has already.
+func (s *subject) checkRestore(live *v1alpha1.Workload, claims []*corev1.PersistentVolumeClaim, pods []corev1.Pod) {
+	// The CRD's rules cover adding it.
+	if s.workload.Spec.RestoreFrom == "" || len(claims) == 0 || live != nil && live.Spec.RestoreFrom == "" {
 		return
 	}
-	var data string
-	var restored, unfilled bool
-	for _, claim := range claims {
-		switch {
-		case claim.DeletionTimestamp != nil || claim.Labels[v1alpha1.LabelInstance] == "":
-		case record.JobOf(claim) != "":
-			unfilled = true
-		default:
-			data, restored = min(cmp.Or(data, claim.Name), claim.Name), restored || claim.Annotations[record.RestoredFrom] == from
+	snapshot := &observe.Snapshot{Now: time.Now(), Workload: s.workload.DeepCopy(), Claims: claims}
+	if live != nil {
+		snapshot.Workload.UID, snapshot.Workload.Status = live.UID, live.Status
+	}
+	for i := range pods {
+		if pod := &pods[i]; pod.Namespace == s.workload.Namespace && pod.Labels[v1alpha1.LabelWorkload] == s.workload.Name {
+			snapshot.Pods = append(snapshot.Pods, pod)
 		}
 	}
-	switch {
-	case data == "":
-	case restored && !unfilled:
+	snapshot.Catalog = observe.NewCatalog(snapshot)
+	switch forecast := rollout.PreviewRestore(observe.Observe(snapshot)); {
+	case forecast.Obstacle != "":
+		s.report(CodeRestoreOverData, restoreFromPath, "%s", forecast.Obstacle)
+	case forecast.Note != "":
 		s.workload.Status.Backup.Restore.Phase = v1alpha1.JobSucceeded
-		s.report(CodeRestoredBefore, restoreFromPath,
-			"the claims were restored from %q before, so the instances would start on them as they are; to restore again, delete them first", from)
-	default:
-		s.report(CodeRestoreOverData, restoreFromPath,
-			"claim %s exists, and a restore never writes to one that it did not make; remove restoreFrom to start on its data, or delete the Workload's claims to restore", data)
+		s.report(CodeRestoredBefore, restoreFromPath, "%s; to restore again, delete them first", forecast.Note)
 	}
 }

@@ -43,7 +43,7 @@ func TestTheBackupIsCheckedLikeAnyContainer(t *testing.T) {
 		"none":           {[]string{"replicas: 1", volume}, []string{"6 I_NO_BACKUP spec.volumes: Podstead takes no backup"}},
 		"a bare one":     {[]string{"backup: {SMALL}", volume}, []string{"5 I_NO_BACKUP_SCHEDULE set backup.schedule", "5 I_NO_RESTORE set backup.restore"}},
 
-		"four fields":  {[]string{backup("schedule: 0 3 * *"), volume}, []string{"6 E_SCHEMA spec.backup.schedule: give minute, hour"}},
+		"four fields":  {[]string{backup("schedule: 0 3 * *"), volume}, []string{"6 E_SCHEMA spec.backup.schedule: \"0 3 * *\": give minute, hour"}},
 		"hour 25":      {[]string{backup("verify:", "  command: [c]", "  schedule: 0 25 * * *"), volume}, []string{"8 E_INVALID_SPEC hour (0-23)"}},
 		"no such zone": {[]string{backup("timeZone: Berlin"), volume}, []string{`6 E_INVALID_SPEC spec.backup.timeZone: "Berlin": give a name from the time zone database`}},
 		"a slip":       {[]string{backup("schedul: '@daily'"), volume}, []string{"6 E_UNKNOWN_FIELD did you mean schedule?"}},
@@ -64,9 +64,9 @@ func TestTheBackupIsCheckedLikeAnyContainer(t *testing.T) {
 		"a fault of the instance's pod": {[]string{"pod: {tolerations: [{key: a, operator: Is}]}", backup(pinned), volume},
 			[]string{"5 E_OBJECT_REFUSED refuse the pod"}},
 
-		"in a zone": {[]string{illumos, backup(pinned, verified, "grants: [{name: g, secret: s, mountPath: /g}]"), volume}, []string{"5 I_ZONE_HARDENING a zone"}},
-		"too much for a zone": {[]string{illumos, backup("resources: {limits: {hugepages-2Mi: 2Mi}}"), volume},
-			[]string{"5 I_ZONE_HARDENING a zone", "7 E_ZONE_REFUSED spec.backup.resources.limits", "7 E_ZONE_REFUSED spec.backup.resources.requests"}},
+		"in a zone": {[]string{illumos, backup(pinned, verified, "memory: 1Gi", "grants: [{name: g, secret: s, mountPath: /g}]"), volume, "memory: 1Gi"}, []string{"5 I_ZONE_HARDENING a zone"}},
+		"too small for a zone": {[]string{illumos, backup("memory: 64Mi", verified), volume, "memory: 1Gi"},
+			[]string{"5 I_ZONE_HARDENING a zone", "7 E_ZONE_REFUSED spec.backup.memory: a zones node would refuse the Job's pod"}},
 	} {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()

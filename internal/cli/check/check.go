@@ -168,7 +168,7 @@ func checkAlone(document input.Document, request Request, relatedObjects related
 	}
 	s.checkChange(relatedObjects.workloads[s.key()])
 	s.checkShrinking(relatedObjects.workloads[s.key()], relatedObjects.claims)
-	s.checkRestore(relatedObjects.workloads[s.key()], relatedObjects.claimsOf[s.key()])
+	s.checkRestore(relatedObjects.workloads[s.key()], relatedObjects.claimsOf[s.key()], request.Existing.Pods)
 	s.checkBackup()
 	pod, containers := s.basePod()
 	s.checkHardening(pod, containers)

@@ -84,8 +84,9 @@ func TestADiffShowsARestoreOrWhyThereIsNone(t *testing.T) {
 	wantAll(t, tree(`replication: {leader: {exec: {command: [leads]}}, join: [add], leave: [remove]},`, nil),
 		`1. restore the claims of w-0 from "latest" │ 2. create w-0 │ 3. run replication.join for w-1 │ 4. create w-1`)
 	wantAll(t, tree("", func(*metav1.ObjectMeta) {}), "Warning: claim data-w-0 exists", "w-0 nothing │ held by the Workload's claims: create")
-	wantAll(t, tree("", func(claim *metav1.ObjectMeta) { metav1.SetMetaDataAnnotation(claim, record.RestoredFrom, "latest") }),
-		"nothing is restored again ├─ w-0 create ├─")
+	wantAll(t, tree(f.Replicated, func(claim *metav1.ObjectMeta) { metav1.SetMetaDataAnnotation(claim, record.RestoredFrom, "latest") }),
+		"nothing is restored again", "├─ w-0 create ├─")
+	wantAll(t, tree("", func(claim *metav1.ObjectMeta) { claim.DeletionTimestamp = new(metav1.NewTime(f.Start)) }), "1. restore the claims of w-0")
 }
 
 func TestADiffOfBackupsRestartsNothing(t *testing.T) {

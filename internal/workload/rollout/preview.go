@@ -37,8 +37,8 @@ func Preview(snapshot *observe.Snapshot, live *v1alpha1.Workload, rewritten sets
 	if warning := diagnose.DeletedClaims(s); warning != "" {
 		v.warnings = []string{warning}
 	}
-	if v.restore = previewRestore(s); v.restore.obstacle != "" {
-		v.warnings = append(v.warnings, v.restore.obstacle)
+	if v.restore = PreviewRestore(s); v.restore.Obstacle != "" {
+		v.warnings = append(v.warnings, v.restore.Obstacle)
 	}
 	for _, wanted := range s.Wanted {
 		switch {
@@ -54,7 +54,7 @@ func Preview(snapshot *observe.Snapshot, live *v1alpha1.Workload, rewritten sets
 		forecast.Instances = append(forecast.Instances, v.removal(surplus))
 	}
 	forecast.Warnings, forecast.Notes = v.warnings, v.backupNotes()
-	forecast.Steps = append(v.restore.steps(s.Workload.Spec.RestoreFrom), steps(s, v.changes, v.restore.filled)...)
+	forecast.Steps = append(v.restore.steps(s.Workload.Spec.RestoreFrom), steps(s, v.changes, v.restore.Filled)...)
 	return forecast
 }
 
@@ -71,7 +71,7 @@ type previewer struct {
 	live      *v1alpha1.Workload
 	rewritten sets.Set[grant.SourceRef]
 	window    admit.Window
-	restore   restoreForecast
+	restore   RestoreForecast
 	// replacing and membership keep answers that are the same for many instances.
 	replacing  map[[2]*render.Template][]string
 	membership []string
@@ -99,12 +99,13 @@ func (v *previewer) creation(of *observe.InstanceState) InstanceForecast {
 		effect = Effect{Action: ActionCreate, Causes: []string{"it has no running pod"}}
 	}
 	heldBy := keptBy(of.Pod)
-	if len(v.restore.filled) > 0 {
+	if len(v.restore.Filled) > 0 {
 		effect.Causes = []string{"after the restore"}
-	} else if v.restore.obstacle != "" {
+	} else if v.restore.Obstacle != "" {
 		heldBy = "the Workload's claims"
 	}
-	if finding := replication.StartOn(v.s, of); finding != nil && finding.Severity == plan.Stalled {
+	// Until a restore hands its claims over, an instance is meant to have none.
+	if finding := replication.StartOn(v.s, of); finding != nil && !v.s.AwaitsRestoreJobs() && finding.Severity == plan.Stalled {
 		heldBy, v.warnings = "its claims", append(v.warnings, finding.Message)
 	}
 	return v.unlessHeld(diff.Change{Instance: of, Kind: diff.Create}, effect, heldBy)

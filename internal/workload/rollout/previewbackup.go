@@ -2,6 +2,7 @@ package rollout
 
 import (
 	"fmt"
+	"maps"
 	"slices"
 
 	"k8s.io/apimachinery/pkg/api/equality"
@@ -16,41 +17,44 @@ import (
 	"github.com/podstead/podstead/internal/workload/render"
 )
 
-// restoreForecast is what comes before the first pod. It is zero for a Workload that awaits no restore.
-type restoreForecast struct {
-	// filled are the instances whose claims a Job fills.
-	filled []string
-	// obstacle is why nothing would start, and note why nothing would be restored.
-	obstacle, note string
+// RestoreForecast is what comes before the first pod. It is zero for a Workload that awaits no restore.
+type RestoreForecast struct {
+	// Filled are the instances whose claims a Job fills.
+	Filled []string
+	// Obstacle is why nothing would start, and Note why nothing would be restored.
+	Obstacle, Note string
 }
 
-func previewRestore(s *observe.State) (r restoreForecast) {
+// PreviewRestore needs only the pods and claims.
+func PreviewRestore(s *observe.State) (r RestoreForecast) {
 	from := s.Workload.Spec.RestoreFrom
 	if !s.AwaitsRestoreJobs() || s.Workload.Status.Backup.Restore.Phase == v1alpha1.JobSucceeded {
 		return r
 	}
-	if from != "" && len(s.ClaimsOf)+len(s.PodOf) == 0 {
+	// A restore waits for claims that are being deleted, and then begins.
+	staying := func(claim observe.Claim) bool { return claim.DeletionTimestamp == nil }
+	if from != "" && len(s.PodOf) == 0 && !slices.ContainsFunc(slices.Concat(slices.Collect(maps.Values(s.ClaimsOf))...), staying) {
 		var wanted []instance.Instance
 		for _, each := range s.Wanted {
 			wanted = append(wanted, each.Instance)
 		}
 		for _, of := range render.RestoreTargets(s.Workload, s.Catalog.Current, wanted) {
-			r.filled = append(r.filled, of.Name)
+			r.Filled = append(r.Filled, of.Name)
 		}
 		return r
 	}
 	// What the operator makes of claims and pods that exist does not depend on the Jobs, which the snapshot lacks.
 	outcome := backup.Plan(s, nil)
 	if i := slices.IndexFunc(outcome.Findings, func(f plan.Finding) bool { return f.Severity == plan.Stalled }); i >= 0 {
-		r.obstacle = outcome.Findings[i].Message
+		r.Obstacle = outcome.Findings[i].Message
 	} else if outcome.Status.Restore.Phase == v1alpha1.JobSucceeded {
-		r.note = fmt.Sprintf("the claims were restored from %q before, so nothing is restored again", from)
+		r.Note = fmt.Sprintf("the claims were restored from %q before, so nothing is restored again, and the instances start on them as they are", from)
 	}
 	return r
 }
 
-func (r restoreForecast) steps(from string) (all []Step) {
-	for _, name := range r.filled {
+func (r RestoreForecast) steps(from string) (all []Step) {
+	for _, name := range r.Filled {
 		all = append(all, Step{Action: ActionRestore, Instance: name, From: from})
 	}
 	return all
@@ -74,7 +78,7 @@ func (v *previewer) backupNotes() (notes []string) {
 			!slices.ContainsFunc(before.Backups, func(old v1alpha1.BackupRequest) bool { return old.At.Equal(&request.At) })
 	}), "backups asks for a backup, which restarts nothing")
 	note(before.RestoreFrom != "" && after.RestoreFrom == "", "removing restoreFrom restarts nothing, and leaves the data as it is")
-	note(v.restore.note != "", v.restore.note)
+	note(v.restore.Note != "", v.restore.Note)
 
 	running := &v.s.Workload.Status.Backup.Backups
 	holds := running.Phase == v1alpha1.JobRunning && running.StartTime != nil && v.s.Now.Before(running.StartTime.Add(v.s.Backups.Hold()))
