@@ -107,9 +107,9 @@ func TestAPreviewTellsOfPrepareOnlyForItsKey(t *testing.T) {
 	w := grantedWorld(t, "restart, prepare: {key: key, command: [alter]}", `{}`)
 	unread := SourceEdits{Unknown: sets.New(grant.SourceRef{Kind: grant.SourceSecret, Name: "a"})}
 	for want, edits := range map[string]SourceEdits{
-		"[{prepare   main g false}]": w.editOfA(map[string][]byte{"key": []byte("2")}),
-		"[{prepare   main g true}]":  unread,
-		"[]":                         w.editOfA(map[string][]byte{"key": []byte("1"), "other": []byte("2")}),
+		"[{prepare    main g false}]": w.editOfA(map[string][]byte{"key": []byte("2")}),
+		"[{prepare    main g true}]":  unread,
+		"[]":                          w.editOfA(map[string][]byte{"key": []byte("1"), "other": []byte("2")}),
 	} {
 		if forecast, _ := PreviewEdits(w.snapshot(), w.workload, edits); fmt.Sprint(forecast.Steps) != want {
 			t.Errorf("got %v, want %s", forecast.Steps, want)
