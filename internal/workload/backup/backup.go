@@ -53,8 +53,7 @@ func Suspended(workload *v1alpha1.Workload) bool {
 	if chosen := render.BackupOf(workload).Suspend; chosen != nil {
 		return *chosen
 	}
-	status := &workload.Status.Backup
-	return (workload.Spec.RestoreFrom != "" || status.Restore.Phase != "") && status.LastSuccess == nil
+	return render.IsRestored(workload) && workload.Status.Backup.LastSuccess == nil
 }
 
 // HowToResume is for a Workload that is Suspended only because it was restored.

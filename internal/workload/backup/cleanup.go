@@ -29,6 +29,8 @@ func (p *planner) cleanUp() {
 		jobs := s.Backups.Of(kind)
 		for i, job := range jobs {
 			switch {
+			case kind == v1alpha1.JobRestore && len(s.ClaimsOf) > 0 && p.holdsDeletedClaim(job):
+				p.deleteJob(job)
 			case kind == v1alpha1.JobRestore && s.Workload.Spec.RestoreFrom != "" && s.Workload.Status.Backup.Restore.Phase != v1alpha1.JobSucceeded:
 				// These are left to fill.
 			case s.Workload.Spec.Backup == nil || kind == v1alpha1.JobVerify && s.Backups.Verify == nil:
@@ -69,7 +71,7 @@ func (p *planner) deleteJob(job *observe.Job) {
 // holdsDeletedClaim is true if the Job's pod would keep one of the Workload's for ever. Kubernetes counts a pod that has ended as a user.
 func (p *planner) holdsDeletedClaim(job *observe.Job) bool {
 	return slices.ContainsFunc(p.s.Claims, func(claim *corev1.PersistentVolumeClaim) bool {
-		return claim.DeletionTimestamp != nil && record.JobOf(claim) == "" && slices.ContainsFunc(job.Spec.Template.Spec.Volumes, func(volume corev1.Volume) bool {
+		return claim.DeletionTimestamp != nil && claim.Labels[v1alpha1.LabelJob] == "" && slices.ContainsFunc(job.Spec.Template.Spec.Volumes, func(volume corev1.Volume) bool {
 			return volume.PersistentVolumeClaim != nil && volume.PersistentVolumeClaim.ClaimName == claim.Name
 		})
 	})

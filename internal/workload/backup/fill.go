@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"slices"
 
+	batchv1 "k8s.io/api/batch/v1"
 	corev1 "k8s.io/api/core/v1"
 
 	"github.com/podstead/podstead/api/v1alpha1"
@@ -160,11 +161,20 @@ func (p *planner) discardAllBut(keep map[string]*observe.Job) (leftOver string) 
 		if job := keep[claim.Labels[v1alpha1.LabelInstance]]; job != nil && job.UID == record.JobOf(claim) {
 			continue
 		}
-		if leftOver = claim.Name; claim.DeletionTimestamp == nil {
+		if leftOver = claim.Name; claim.DeletionTimestamp == nil && !p.mayYetMount(claim) {
 			p.add(v1alpha1.JobRestore, plan.Notef("DeletedClaim", "Deleted claim %s, which a restore did not finish", claim.Name), plan.Step{Verb: plan.Delete, Object: claim})
 		}
 	}
 	return leftOver
+}
+
+// mayYetMount is true while the claim's Job could have a pod that is not scheduled. That would not keep the claim, and would take the next of its name.
+func (p *planner) mayYetMount(claim *corev1.PersistentVolumeClaim) bool {
+	uid := record.JobOf(claim)
+	return slices.ContainsFunc(p.s.Backups.Jobs, func(job *observe.Job) bool { return job.UID == uid }) ||
+		slices.ContainsFunc(p.s.JobPods, func(pod *corev1.Pod) bool {
+			return pod.Labels[batchv1.ControllerUidLabel] == string(uid) && pod.Spec.NodeName == "" && pod.DeletionTimestamp == nil
+		})
 }
 
 func (p *planner) reportRestore(leftOver string) {

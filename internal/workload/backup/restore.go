@@ -19,7 +19,8 @@ import (
 func (p *planner) restore() {
 	s := p.s
 	switch claims := s.Backups.RestoreClaims; {
-	case s.WasFilled():
+	case p.Status.Restore.Phase == v1alpha1.JobSucceeded && p.Status.Restore.Job != "":
+		// With no Job, the claims are those that an earlier Workload restored.
 		p.handOver(claims)
 	case s.Workload.Spec.RestoreFrom == "" || p.Status.Restore.Phase == v1alpha1.JobSucceeded:
 		p.reportUnfilled(claims)
@@ -51,6 +52,8 @@ func (p *planner) findData() {
 	switch lacking := p.lacksData(); {
 	case deleted >= 0:
 		p.awaitClaim(claims[deleted].Name)
+	case restored && len(s.Wanted) == 0:
+		// Only the instances that are wanted later will show whether these claims are enough.
 	case restored && lacking == "":
 		p.Status.Restore = v1alpha1.JobStatus{Phase: v1alpha1.JobSucceeded, Message: "the claims were restored before, so nothing was restored again"}
 	case restored:
@@ -112,6 +115,9 @@ func (p *planner) handOver(claims []*corev1.PersistentVolumeClaim) {
 		filled := claim.DeepCopy()
 		record.SetJobOf(&filled.ObjectMeta, "")
 		metav1.SetMetaDataAnnotation(&filled.ObjectMeta, record.RestoredFrom, p.s.Workload.Spec.RestoreFrom)
+		if p.s.HasMembers() {
+			metav1.SetMetaDataAnnotation(&filled.ObjectMeta, record.MemberFounding, "true")
+		}
 		if p.s.Retention().WhenDeleted != v1alpha1.Delete {
 			p.s.Disown(filled)
 		}

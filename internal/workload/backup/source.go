@@ -24,13 +24,15 @@ const turnTime = 5 * time.Second
 func (p *planner) source(decisions admit.Decisions) (*observe.Pod, string) {
 	s, roles := p.s, &p.s.Replication
 	going, waiting := p.disruptions(decisions)
+	asked := replication.Asked(s)
 	electing := func(pod *observe.Pod) bool { return !s.Clock.Waited(pod.Role.Leads.Since, observe.ElectionTimeout) }
 	switch {
 	case len(roles.Claimants) > 0:
 		return nil, "several instances say that they lead"
-	case roles.Leading != nil && going.Has(roles.Leading.Name) || roles.Candidate() != "":
+	case roles.Leading != nil && going.Has(roles.Leading.Name) || roles.Candidate() != "",
+		asked.Why != "" && len(replication.Switchover(s, asked).Tasks) > 0:
 		return nil, "the leader is about to change"
-	case (len(waiting) > 0 || replication.Asked(s).Why != "") && !s.Clock.Reached(timeOf(p.Status.Backups.EndTime).Add(turnTime)):
+	case (len(waiting) > 0 || asked.Why != "") && !s.Clock.Reached(timeOf(p.Status.Backups.EndTime).Add(turnTime)):
 		return nil, "a change that has waited goes first"
 	case roles.Leading == nil && slices.ContainsFunc(roles.Probed, func(pod *observe.Pod) bool { return pod.Serving && electing(pod) }):
 		return nil, "no instance leads"

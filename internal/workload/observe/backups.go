@@ -114,12 +114,6 @@ func (s *State) AwaitsRestoreJobs() bool {
 	return s.Workload.Spec.RestoreFrom != "" && s.Workload.Status.Backup.Restore.Phase != v1alpha1.JobSucceeded || len(s.Backups.RestoreClaims) > 0
 }
 
-// WasFilled is true once this Workload's own Jobs have restored its claims, and not an earlier one's.
-func (s *Snapshot) WasFilled() bool {
-	restore := &s.Workload.Status.Backup.Restore
-	return restore.Phase == v1alpha1.JobSucceeded && restore.Job != ""
-}
-
 // GrantsOfJob are spec.backup's, as a sidecar of the instance would have them. job is nil until it exists.
 func (s *State) GrantsOfJob(template *render.Template, of instance.Instance, job *Job) (all []GrantState) {
 	resolver := s.Resolver

@@ -17,6 +17,8 @@ const (
 	MemberLeft = v1alpha1.Prefix + "member-left"
 	// MemberAdded is on one whose member waits for replication.joined, in case the status is lost.
 	MemberAdded = v1alpha1.Prefix + "member-added"
+	// MemberFounding is on one that was restored, until its member has served. Its data is that of a database with no members yet.
+	MemberFounding = v1alpha1.Prefix + "member-founding"
 )
 
 // Role is written together with a pod's role label.

@@ -36,6 +36,11 @@ func BackupOf(workload *v1alpha1.Workload) v1alpha1.Backup {
 	return orZero(workload.Spec.Backup)
 }
 
+// IsRestored is true of a Workload that was created with restoreFrom, even once that has been removed.
+func IsRestored(workload *v1alpha1.Workload) bool {
+	return workload.Spec.RestoreFrom != "" || workload.Status.Backup.Restore.Phase != ""
+}
+
 // HashWithoutBackups is the same for two generations that differ only in backup and backups.
 func HashWithoutBackups(workload *v1alpha1.Workload) string {
 	spec := workload.Spec

@@ -55,8 +55,7 @@ func firstMembers(s *observe.State) (members []v1alpha1.Member) {
 			members = append(members, inPhase(s, name, v1alpha1.MemberLeft)...)
 		case s.ClaimsSay(name, record.MemberAdded):
 			members = append(members, inPhase(s, name, v1alpha1.MemberAdded)...)
-		case s.WasFilled() && len(s.PodOf) == 0 && s.LastLeader() == "":
-			// What backup.restore leaves is the data of a database that has no members yet.
+		case s.ClaimsSay(name, record.MemberFounding):
 			members = append(members, inPhase(s, name, v1alpha1.MemberFounding)...)
 		default:
 			members = append(members, inPhase(s, name, v1alpha1.MemberJoined)...)
@@ -163,7 +162,9 @@ func advanceMember(s *observe.State, m v1alpha1.Member) (out plan.Output) {
 	}
 	switch m.Phase {
 	case v1alpha1.MemberJoined:
-		return annotateClaims(s, m.Name, record.MemberAdded, false)
+		if out = annotateClaims(s, m.Name, record.MemberAdded, false); len(out.Tasks) == 0 {
+			out = annotateClaims(s, m.Name, record.MemberFounding, false)
+		}
 	case v1alpha1.MemberFounding:
 		if pod != nil && pod.Serving {
 			out.Members = inPhase(s, m.Name, v1alpha1.MemberJoined)

@@ -57,7 +57,7 @@ func StartOn(s *observe.State, of *observe.InstanceState) *plan.Finding {
 	switch lost := s.LostData(of); {
 	case of.Rebuild && !OnlyItCanLead(s, of):
 		return new(plan.Findingf(plan.Working, v1alpha1.ReasonRebuilding, "%s is being rebuilt", of.Name))
-	case len(s.ClaimsOf[of.Name]) == 0 && s.Workload.Spec.RestoreFrom != "" && s.Replication.Leader != nil && s.LastLeader() == "":
+	case len(s.ClaimsOf[of.Name]) == 0 && render.IsRestored(s.Workload) && s.Replication.Leader != nil && s.LastLeader() == "":
 		return awaitsRestoredLeader(s, of)
 	case s.HasMembers() && s.HasLeft(of.Name):
 		if s.Replication.Leader == nil {

@@ -37,7 +37,7 @@ func Prepare(s *observe.State) (out plan.Output) {
 			secret := render.PreparedSecret(s.Workload, granted)
 			if known, held := s.Resolver.Prepared[grant.PreparedFor{Grant: granted.ID(), Source: ref}]; held {
 				source = known
-			} else if s.Workload.Spec.RestoreFrom != "" {
+			} else if render.IsRestored(s.Workload) {
 				// The database comes back with the value that it had when it was backed up.
 				metav1.SetMetaDataAnnotation(&secret.ObjectMeta, record.Preparing, "true")
 			}
