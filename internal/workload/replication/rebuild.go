@@ -8,6 +8,7 @@ import (
 	"github.com/podstead/podstead/internal/workload/diagnose"
 	"github.com/podstead/podstead/internal/workload/observe"
 	"github.com/podstead/podstead/internal/workload/plan"
+	"github.com/podstead/podstead/internal/workload/render"
 )
 
 // Rebuilds deletes an instance's old claims once its pod is going, it has left the database, and another instance has just said that it leads.
