@@ -61,7 +61,7 @@ func TestRestoreMakesACopyBesideItsOrigin(t *testing.T) {
 
 	f.Apply(`{apiVersion: v1, kind: Service, metadata: {name: theirs}, spec: {selector: {app: store}, ports: [{port: 80}]}}`)
 	f.want(1, "restore w --as other", "Service theirs would send its clients to the copy")
-	printed := f.want(0, "restore w --as other --dry-run", "Warning: Service theirs")
-	f.check(f.TryApply(t.Context(), strings.Replace(printed[strings.Index(printed, "apiVersion"):], "app: store", "app: other", 1)))
+	_, manifest, _ := strings.Cut(f.want(0, "restore w --as other --dry-run", "Warning: Service theirs"), "\n")
+	f.check(f.TryApply(t.Context(), strings.Replace(manifest, "app: store", "app: other", 1)))
 	f.AwaitWorkload("other")
 }
