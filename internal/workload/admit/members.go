@@ -50,7 +50,7 @@ func (g *OneMemberAtATime) Check(s *observe.State, c diff.Change) Verdict {
 		turn := !c.Instance.Pod.Healthy || replication.NextToJoin(s) == nil && !slices.ContainsFunc(s.Surplus, broken)
 		return allowIf(!g.taken && other.Name == "" && replication.NextToLeave(s) == "" && turn)
 	case c.Updates() && c.NeedsDrain() && !c.Urgent && !c.Instance.Pod.Draining():
-		return allowIf(other.Phase != v1alpha1.MemberLeaving && other.Phase != v1alpha1.MemberLeft)
+		return allowIf(len(s.Workload.Status.Members) > 0 && other.Phase != v1alpha1.MemberLeaving && other.Phase != v1alpha1.MemberLeft)
 	}
 	return allow()
 }

@@ -23,11 +23,13 @@ type Outcome struct {
 type planner struct {
 	Outcome
 	s *observe.State
+	// steps are what this pass does to the instances.
+	steps []plan.Task
 }
 
-// Plan is given the decisions on the instances, so that no backup begins on one that is about to be disturbed.
-func Plan(s *observe.State, decisions admit.Decisions) Outcome {
-	p := &planner{s: s, Outcome: Outcome{Status: s.Workload.Status.Backup}}
+// Plan is given the decisions on the instances and their steps, so that no backup begins on one that is about to be disturbed.
+func Plan(s *observe.State, decisions admit.Decisions, steps []plan.Task) Outcome {
+	p := &planner{s: s, steps: steps, Outcome: Outcome{Status: s.Workload.Status.Backup}}
 	switch {
 	case s.Workload.Spec.Backup == nil:
 		p.Status = v1alpha1.BackupStatus{Restore: p.Status.Restore}

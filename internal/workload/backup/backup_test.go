@@ -137,7 +137,7 @@ func TestSource(t *testing.T) {
 		{"another follower after a failure", replicated, f.Given{failedOn("1"), f.Leads("w-0")}, "w-backup-2 reads w-2..."},
 		{"the only one again", replicated, f.Given{failedOn("2"), f.Leads("w-0"), lags("w-2")}, "w-backup-2 reads w-1..."},
 		{"and in the end the leader", replicated, f.Given{failedOn("3"), f.Leads("w-0"), lags("w-2")}, "w-backup-2 reads w-0..."},
-		{"in spite of a step that has stalled", requested + `replicas: 1,`, f.Given{f.Edit(f.NewImage), f.Status(`conditions: [{type: Stalled, status: "True"}]`)}, "w-backup-1 reads w-0"},
+		{"in spite of a step that has stalled", requested + `replicas: 1,`, f.Given{f.Edit(f.NewImage), f.Status(`conditions: [{type: Stalled, status: "True", reason: Refused, observedGeneration: 2}]`)}, "w-backup-1 reads w-0"},
 		{"none that lags behind a leader that is lost", replicated, f.Given{f.Leads("w-1"), lags("w-0"), lags("w-2"), f.Remove(f.Pod, "w-1"), f.After(time.Minute)}, "NoLeader; no instance can be read..."},
 		{"not in a switchover", replicated, f.Given{f.Leads("w-0"), f.HandsOver("w-0", "w-1")}, "the leader is about to change"},
 		{"or an election", replicated, noLeader, "no instance leads"},

@@ -113,8 +113,8 @@ func (p *planner) judgeRestore(job *observe.Job, of *observe.InstanceState, clai
 	case r.phase == v1alpha1.JobFailed:
 	case job.Record.From != p.s.Workload.Spec.RestoreFrom:
 		return failed(job.Name, "is void, as restoreFrom has changed")
-	case r.phase == v1alpha1.JobSucceeded && slices.ContainsFunc(of.Target.Volumes, lacking):
-		return failed(job.Name, "is void, as %s lacks a claim that it has filled", of.Name)
+	case job.Record.Resumed && slices.ContainsFunc(of.Target.Volumes, lacking):
+		return failed(job.Name, "is void, as a claim of %s was deleted, or a volume added", of.Name)
 	}
 	return r
 }

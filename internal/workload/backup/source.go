@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"k8s.io/apimachinery/pkg/api/meta"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/util/sets"
 
 	"github.com/podstead/podstead/api/v1alpha1"
@@ -67,11 +68,16 @@ func (p *planner) source(decisions admit.Decisions) (*observe.Pod, string) {
 // disruptions are the instances whose turn has come, and those that wait for it. A step that has stalled must not stop backups.
 func (p *planner) disruptions(decisions admit.Decisions) (going, waiting sets.Set[string]) {
 	going, waiting = sets.New[string](), sets.New[string]()
-	stalled := meta.IsStatusConditionTrue(p.s.Workload.Status.Conditions, v1alpha1.ConditionStalled)
+	stalled := meta.FindStatusCondition(p.s.Workload.Status.Conditions, v1alpha1.ConditionStalled)
+	// The condition is from the last pass, and this may be the one that ends it.
+	stuck := func(name string) bool {
+		return stalled != nil && stalled.Status == metav1.ConditionTrue && (stalled.Reason == v1alpha1.ReasonRefused && stalled.ObservedGeneration == p.s.Workload.Generation ||
+			!slices.ContainsFunc(p.steps, func(task plan.Task) bool { return task.Instance == name }))
+	}
 	for _, d := range decisions {
 		switch {
 		case !d.Interrupts() || d.Outcome == admit.Hold:
-		case d.Allowed() && !stalled:
+		case d.Allowed() && !stuck(d.Instance.Name):
 			going.Insert(d.Instance.Name)
 		default:
 			waiting.Insert(d.Instance.Name)

@@ -168,7 +168,7 @@ func advanceMember(s *observe.State, m v1alpha1.Member) (out plan.Output) {
 	case v1alpha1.MemberFounding:
 		if pod != nil && pod.Serving {
 			out.Members = inPhase(s, m.Name, v1alpha1.MemberJoined)
-		} else if of == nil && pod == nil && len(s.Wanted) > 0 && !MustLeave(s, m.Name) {
+		} else if of == nil && pod == nil && len(s.Wanted) > 0 && !MustLeave(s, m.Name) && !s.ClaimsSay(m.Name, record.MemberFounding) {
 			out.Members = []v1alpha1.Member{{Name: m.Name}}
 		}
 	case v1alpha1.MemberJoining:

@@ -50,12 +50,13 @@ func Decide(snapshot *observe.Snapshot) *Plan {
 	changes := order.Order(s, diff.Diff(s, rules.detectors), rules.comparators)
 	decisions := admit.Admit(s, changes, rules.gates(changes))
 
-	backups := backup.Plan(s, decisions)
+	advanced := advance.Advance(s, decisions, rules.hooks)
+	backups := backup.Plan(s, decisions, advanced.Tasks)
 	out := backups.Output
 	for _, routine := range rules.routine {
 		out.Append(routine(s))
 	}
-	out.Append(advance.Advance(s, decisions, rules.hooks))
+	out.Append(advanced)
 	report := status.Summarise(s, decisions, out, backups.Status)
 	if len(changes)+len(out.Tasks) == 0 && report.AtRest(&s.Workload.Status) {
 		s.SetBaseline()

@@ -44,7 +44,7 @@ func PreviewRestore(s *observe.State) (r RestoreForecast) {
 		return r
 	}
 	// What the operator makes of claims and pods that exist does not depend on the Jobs, which the snapshot lacks.
-	outcome := backup.Plan(s, nil)
+	outcome := backup.Plan(s, nil, nil)
 	if i := slices.IndexFunc(outcome.Findings, func(f plan.Finding) bool { return f.Severity == plan.Stalled }); i >= 0 {
 		r.Obstacle = outcome.Findings[i].Message
 	} else if outcome.Status.Restore.Phase == v1alpha1.JobSucceeded {
