@@ -89,6 +89,9 @@ func (p *planner) resume(job *observe.Job) (missing string) {
 	if job.Record.Resumed || !ok {
 		return ""
 	}
+	if job.Kind == v1alpha1.JobRestore && slices.ContainsFunc(p.s.JobPods, p.strays) {
+		return "the pod of an earlier Job has yet to go"
+	}
 	var steps []plan.Step
 	for _, g := range p.s.GrantsOfJob(wanted.Template, wanted.Instance, job) {
 		if g.Desired.Missing != "" {
@@ -111,6 +114,12 @@ func (p *planner) resume(job *observe.Job) (missing string) {
 	record.SetJob(resumed, held)
 	p.add(job.Kind, plan.Notef("JobStarted", "Started Job %s", job.Name), append(steps, plan.Step{Verb: plan.Patch, Base: job.Job, Object: resumed})...)
 	return ""
+}
+
+// strays is true of a restore's pod that has outlasted its Job and has yet to be scheduled. It would take any new claim of the right name.
+func (p *planner) strays(pod *corev1.Pod) bool {
+	return pod.Labels[v1alpha1.LabelJob] == string(v1alpha1.JobRestore) && pod.Spec.NodeName == "" && pod.DeletionTimestamp == nil && !render.Ended(pod) &&
+		!slices.ContainsFunc(p.s.Backups.Jobs, func(job *observe.Job) bool { return metav1.IsControlledBy(pod, job) })
 }
 
 // add is for steps that must rest on a fresh read of all the Workload's objects, as every step here must.

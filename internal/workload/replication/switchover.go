@@ -102,6 +102,10 @@ func begin(s *observe.State, leader *observe.Pod, request Request) (out plan.Out
 		}
 		return out
 	}
+	// BackupInTheWay has looked only at the first.
+	if unread := slices.DeleteFunc(slices.Clone(candidates), func(each *observe.InstanceState) bool { return s.ReadBy(each.Name) != nil }); len(unread) > 0 && !s.LeavingNode(leader) {
+		candidates = unread
+	}
 	// One that the database has refused should not keep the others from being tried.
 	next := candidates[int(countOf(under.Failure))%len(candidates)]
 	out.Report(plan.Working, v1alpha1.ReasonSwitchingOver, "%s is to hand over, as %s", leader.Name, request.Why)
