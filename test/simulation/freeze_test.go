@@ -63,6 +63,7 @@ var moments = map[string]moment{
 	"combined":    {spec: "combined"},
 	"illumos":     {spec: "illumos"},
 	"replicated":  {spec: "replicated"},
+	"backed-up":   {spec: "backed-up"},
 
 	"partitioned": {spec: "database", change: editing(`{image: "db:2", args: [new], rollout: {partition: 1}}`)},
 	"idle-claims": {spec: "database", change: editing(`{replicas: 0, offlineInstances: [w-0]}`)},
