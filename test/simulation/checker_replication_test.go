@@ -133,7 +133,7 @@ func underLeaderBudget(pod model.Object) bool {
 }
 
 func (c *checker) watchReplication(change model.Change) {
-	if c.workload() == nil || len(c.specs) == 0 {
+	if c.workload() == nil || len(c.specs) == 0 || ofJob(change) {
 		return
 	}
 	c.watchLeaderSince(change)
@@ -268,6 +268,7 @@ func (c *checker) checkCommand(args []string, stdin []byte) {
 		c.reached[passwordPrepared] = true
 	case "step-down":
 		c.noteStepDown(c.pod(args[1]))
+		c.checkHoldOfSwitchover(c.pod(args[1]), last)
 	case "add", "add-learner":
 		c.checkJoin(last)
 	case "remove":

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"fmt"
 	"slices"
+	"strings"
 	"time"
 
 	corev1 "k8s.io/api/core/v1"
@@ -82,9 +83,9 @@ func (c *checker) unmet() string {
 		case *discoveryv1.EndpointSlice:
 			amiss = len(object.OwnerReferences) == 0 || object.OwnerReferences[0].Kind == "Pod"
 		case *corev1.PersistentVolumeClaim:
-			amiss = slices.Contains(names, instanceOf(object)) && !object.Spec.Resources.Requests.Storage().Equal(spec.Volumes[0].Size)
+			amiss = strings.HasPrefix(object.Name, "data-") && slices.Contains(names, instanceOf(object)) && !object.Spec.Resources.Requests.Storage().Equal(spec.Volumes[0].Size)
 		}
-		if amiss || object.GetDeletionTimestamp() != nil {
+		if amiss || object.GetDeletionTimestamp() != nil && !ofJob(model.Change{After: object}) {
 			return fmt.Sprintf("%s should be gone or otherwise: %s", title(object), describe(object))
 		}
 	}

@@ -46,6 +46,15 @@ const (
 	preparesFirst   invariant = "prepare"
 	keepsToWindows  invariant = "windows"
 	keepsToZones    invariant = "zones"
+
+	startsOnWholeData invariant = "restored-data"
+	restoresOnce      invariant = "restore-once"
+	backsUpInTurn     invariant = "one-backup"
+	countsOnlyWhole   invariant = "results"
+	holdsForBackup    invariant = "hold"
+	keepsToSchedule   invariant = "schedule"
+	sparesOrigin      invariant = "origin"
+	backsOff          invariant = "retries"
 )
 
 type violation struct {
@@ -68,6 +77,8 @@ type checker struct {
 	trust   trustTracker
 	// replication is nil for a Workload that has none.
 	replication *replicationTracker
+	// backups is nil for a Workload that has none.
+	backups *backupTracker
 	// mistakes holds the claims that the user has deleted, and when.
 	mistakes map[types.UID]time.Time
 	// toCome is what a restore has yet to bring back.
@@ -104,7 +115,9 @@ func (c *checker) watch(change model.Change) {
 		c.specs = append(c.specs, &workload.Spec)
 		c.reviewClaims()
 	}
-	c.watchOwnership(change)
+	if c.watchOwnership(change); ofJob(change) {
+		return
+	}
 	c.watchDeletedClaims(change)
 	c.watchRestore(change)
 	c.watchExpiry(change)
@@ -172,5 +185,5 @@ func (c *checker) statusSays(text string) bool {
 func (c *checker) settled() bool {
 	return c.operator.content && len(c.toCome) == 0 && c.operator.cache.behind == 0 && !c.spec().Memory.IsZero() &&
 		(c.operator.due.IsZero() || c.operator.due.Sub(c.now) > maxWakeDelay) &&
-		!slices.ContainsFunc(c.timers, func(a timer) bool { return a.key != timeoutKey && a.by != byProber })
+		!slices.ContainsFunc(c.timers, func(a timer) bool { return a.key != timeoutKey && a.by != byProber && a.by != byDeadline })
 }

@@ -211,12 +211,16 @@ func (s *scenario) delete(object model.Object) {
 
 // recreate deletes the Workload and applies it again.
 func (s *scenario) recreate() {
+	s.recreateAs(&s.workload().Spec)
+}
+
+func (s *scenario) recreateAs(spec *v1alpha1.WorkloadSpec) {
 	old := s.workload()
 	if s.chance(50) {
 		s.Orphan(old)
 	}
 	s.delete(old)
-	must(s.Create(&v1alpha1.Workload{ObjectMeta: named(name), Spec: old.Spec}, model.Options{}))
+	must(s.Create(&v1alpha1.Workload{ObjectMeta: named(name), Spec: *spec}, model.Options{}))
 	s.reached[recreated] = true
 }
 
@@ -248,7 +252,8 @@ func (s *scenario) takeClaim() {
 }
 
 func instanceOf(claim *corev1.PersistentVolumeClaim) string {
-	return strings.TrimPrefix(claim.Name, "data-")
+	_, instance, _ := strings.Cut(claim.Name, "-")
+	return instance
 }
 
 // longOutage outlasts every time-out, and may outlast the certificates.

@@ -11,7 +11,6 @@ import (
 	"time"
 
 	"github.com/google/go-cmp/cmp"
-	corev1 "k8s.io/api/core/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/types"
 	"sigs.k8s.io/controller-runtime/pkg/client/apiutil"
@@ -126,7 +125,7 @@ func TestTodaysObjectsCanBeFrozen(t *testing.T) {
 		t.Run(name, func(t *testing.T) {
 			w := m.reach(t)
 			frozen := w.freeze()
-			pods := len(model.All[corev1.Pod](w.Objects))
+			pods := len(w.instancePods())
 			if frozen.Sequel = w.sequel(t); m.until == nil && len(frozen.Sequel) != pods {
 				t.Errorf("it was not at rest: %v", frozen.Sequel)
 			}

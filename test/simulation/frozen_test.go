@@ -109,7 +109,7 @@ func (w *world) sequel(t *testing.T) (lines []string) {
 	w.comeToRest(t)
 	w.watchers = w.watchers[:len(w.watchers)-1]
 	slices.Sort(lines)
-	for _, pod := range model.All[corev1.Pod](w.Objects) {
+	for _, pod := range w.instancePods() {
 		lines = append(lines, fmt.Sprintf("%s ends at revision %s", pod.Name, pod.Labels[v1alpha1.LabelRevision]))
 	}
 	return lines
@@ -117,7 +117,7 @@ func (w *world) sequel(t *testing.T) (lines []string) {
 
 func disturbanceIn(change model.Change) (lines []string) {
 	switch kind := model.KindOf(change.Object()); {
-	case !slices.Contains([]string{"Pod", "PersistentVolumeClaim", "Secret", "ConfigMap", "Service", "PodDisruptionBudget", "ControllerRevision"}, kind):
+	case kind == "Pod" && ofJob(change), !slices.Contains([]string{"Job", "Pod", "PersistentVolumeClaim", "Secret", "ConfigMap", "Service", "PodDisruptionBudget", "ControllerRevision"}, kind):
 		return nil
 	case change.Before == nil:
 		return []string{title(change.After) + " is made"}
@@ -171,7 +171,7 @@ func TestAnUpgradeRestartsAndStrandsNothing(t *testing.T) {
 			edited.Spec.Restarts, edited.Spec.Rollout = []v1alpha1.Restart{{At: asked}}, nil
 			must(w.Update(edited, model.Options{}))
 			w.comeToRest(t)
-			for _, pod := range model.All[corev1.Pod](w.Objects) {
+			for _, pod := range w.instancePods() {
 				if model.StatusOf(pod, v1alpha1.MainContainer).State.Running.StartedAt.Before(&asked) {
 					t.Errorf("%s did not restart when it was asked to", pod.Name)
 				}

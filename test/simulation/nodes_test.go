@@ -23,7 +23,11 @@ const (
 
 // loseNode takes the node of one of the Workload's pods, unless one is lost already.
 func (s *scenario) loseNode(period time.Duration) {
-	bound := slices.DeleteFunc(s.pods(), func(pod *corev1.Pod) bool { return pod.Spec.NodeName == "" })
+	s.loseNodeOf(s.pods(), period)
+}
+
+func (s *scenario) loseNodeOf(pods []*corev1.Pod, period time.Duration) {
+	bound := slices.DeleteFunc(pods, func(pod *corev1.Pod) bool { return pod.Spec.NodeName == "" })
 	if s.lostNode != "" || len(bound) == 0 {
 		return
 	}

@@ -26,6 +26,7 @@ type operator struct {
 	w          *world
 	cache      *cache
 	reconciler *workload.Reconciler
+	cluster    workload.Cluster
 	others     controllers
 	commands   commands
 	prober     *prober
@@ -92,7 +93,7 @@ func (o *operator) start() {
 	if o.cache.watchesNodes {
 		cluster.Nodes = o.cache.nodes
 	}
-	o.reconciler = workload.New(cluster)
+	o.cluster, o.reconciler = cluster, workload.New(cluster)
 	o.others.start(cluster)
 }
 
@@ -151,6 +152,17 @@ func (o *operator) reconcile() {
 	default:
 		o.failures = 0
 	}
+}
+
+// rivalPass is that of a new leader, while a request of the old one is on its way. It shares the cache, and meets no faults.
+func (o *operator) rivalPass() {
+	yield, inTurn, faultRate := o.yield, o.inTurn, o.faultRate
+	o.yield, o.inTurn, o.faultRate = nil, true, 0
+	o.w.say("%s", secondOperator)
+	_, err := workload.New(o.cluster).Reconcile(unlogged, reconcile.Request{NamespacedName: types.NamespacedName{Namespace: namespace, Name: name}})
+	o.w.say("its pass ends, with %v", err)
+	o.w.reached[secondOperator] = true
+	o.yield, o.inTurn, o.faultRate = yield, inTurn, faultRate
 }
 
 func backoff(failures int) time.Duration {

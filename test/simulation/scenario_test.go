@@ -269,9 +269,9 @@ func (s *scenario) otherOwner() []metav1.OwnerReference {
 	return []metav1.OwnerReference{*metav1.NewControllerRef(s.Get("ConfigMap", namespace, "other-owner"), corev1.SchemeGroupVersion.WithKind("ConfigMap"))}
 }
 
-// pods are the Workload's.
+// pods are the Workload's instances.
 func (s *scenario) pods() (pods []*corev1.Pod) {
-	for _, pod := range model.All[corev1.Pod](s.Objects) {
+	for _, pod := range s.instancePods() {
 		if !s.theirs[pod.UID] {
 			pods = append(pods, pod)
 		}

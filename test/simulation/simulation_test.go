@@ -165,9 +165,11 @@ func (u suite) run(t *testing.T) {
 }
 
 func TestASeedAlwaysGivesTheSameTrace(t *testing.T) {
-	for seed := uint64(1); seed <= 20; seed++ {
+	for seed := uint64(1); seed <= 25; seed++ {
 		simulate := general.simulate
-		if seed > 15 {
+		if seed > 20 {
+			simulate = backedUp.simulate
+		} else if seed > 15 {
 			simulate = replicated.simulate
 		}
 		traced, silent := simulate(seed, true), simulate(seed, false)

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	batchv1 "k8s.io/api/batch/v1"
 	corev1 "k8s.io/api/core/v1"
 	discoveryv1 "k8s.io/api/discovery/v1"
 	policyv1 "k8s.io/api/policy/v1"
@@ -40,6 +41,12 @@ func describe(object model.Object) string {
 	switch object := object.(type) {
 	case *corev1.Pod:
 		return describePod(object)
+	case *batchv1.Job:
+		text := fmt.Sprintf("%s suspend=%t owners=%d", object.UID, *object.Spec.Suspend, len(object.OwnerReferences))
+		for _, condition := range object.Status.Conditions {
+			text += fmt.Sprintf(" %s(%s)", condition.Type, condition.Reason)
+		}
+		return text
 	case *corev1.PersistentVolumeClaim:
 		return fmt.Sprintf("%v owners=%d", object.Annotations, len(object.OwnerReferences))
 	case *corev1.Secret:
@@ -59,6 +66,11 @@ func describe(object model.Object) string {
 		text := fmt.Sprintf("generation=%d/%d", object.Status.ObservedGeneration, object.Generation)
 		for _, member := range object.Status.Members {
 			text += fmt.Sprintf(" %s:%s", member.Name, member.Phase)
+		}
+		for _, kind := range jobKinds {
+			if jobs := object.Status.Backup.Of(kind); jobs.Phase != "" || jobs.Blocked != "" {
+				text += fmt.Sprintf(" [%s]", strings.TrimSpace(fmt.Sprintln(kind, jobs.Number, jobs.Phase, jobs.Message, jobs.Blocked)))
+			}
 		}
 		for _, kind := range []string{v1alpha1.ConditionStalled, v1alpha1.ConditionReconciling, v1alpha1.ConditionReady} {
 			if meta.IsStatusConditionTrue(object.Status.Conditions, kind) {

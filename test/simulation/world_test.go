@@ -6,6 +6,7 @@ import (
 	"slices"
 	"time"
 
+	batchv1 "k8s.io/api/batch/v1"
 	corev1 "k8s.io/api/core/v1"
 	policyv1 "k8s.io/api/policy/v1"
 
@@ -40,6 +41,7 @@ const (
 	byVelero     actor = "velero"
 	byDatabase   actor = "database"
 	byProber     actor = "prober"
+	byDeadline   actor = "deadline"
 )
 
 // world is a cluster in which everybody reacts to a change after a delay of their own. Only
@@ -52,6 +54,7 @@ type world struct {
 	actor    actor
 	operator *operator
 	database *database
+	tool     *tool
 	// inChaos is set while delays can be long and requests can fail.
 	inChaos bool
 
@@ -76,8 +79,8 @@ type timer struct {
 func newWorld(seed uint64, now time.Time) *world {
 	w := &world{now: now, random: rand.New(rand.NewPCG(seed, 0)), actor: byUser, counted: func() {}, reached: map[state]bool{}}
 	w.Cluster = model.New(w.Now)
-	w.operator, w.database = newOperator(w), newDatabase(w)
-	w.watchers = append(w.watchers, w.narrate, w.operator.cache.watch, w.wakeKubernetes, w.operator.commands.watch, w.database.watch)
+	w.operator, w.database, w.tool = newOperator(w), newDatabase(w), newTool(w)
+	w.watchers = append(w.watchers, w.narrate, w.operator.cache.watch, w.wakeKubernetes, w.operator.commands.watch, w.database.watch, w.tool.watch)
 	w.Changed = func(change model.Change) {
 		for _, watch := range w.watchers {
 			watch(change)
@@ -162,7 +165,10 @@ func (w *world) wakeKubernetes(change model.Change) {
 	endpoints := func() { w.schedule("endpoints", byKubernetes, w.lag(50*time.Millisecond), w.SyncEndpoints) }
 	switch object := change.Object().(type) {
 	case *corev1.Pod:
-		w.wakeNode(object)
+		if w.wakeNode(object); model.RunsOnce(object) {
+			w.wakeJobs()
+			break
+		}
 		endpoints()
 		// The disruption controller does not notice a pod that leaves its selector.
 		if len(w.Covering(object)) > 0 {
@@ -172,6 +178,14 @@ func (w *world) wakeKubernetes(change model.Change) {
 		for _, pod := range w.PodsOn(object.Name) {
 			w.wakeNode(pod)
 		}
+		// The scheduler tries again.
+		for _, pod := range w.PodsOn("") {
+			if model.RunsOnce(pod) {
+				w.wakeNode(pod)
+			}
+		}
+	case *batchv1.Job:
+		w.wakeJobs()
 	case *corev1.Service:
 		endpoints()
 	case *policyv1.PodDisruptionBudget:
@@ -201,6 +215,17 @@ func (w *world) onNode(key string, pod *corev1.Pod, after time.Duration, do func
 	})
 }
 
+func (w *world) wakeJobs() {
+	w.schedule("jobs", byKubernetes, w.lag(time.Second), func() {
+		w.SyncJobs()
+		for _, job := range model.All[batchv1.Job](w.Objects) {
+			if left := model.Deadline(job).Sub(w.now); left > 0 && !model.Finished(job) {
+				w.schedule("deadline "+string(job.UID), byDeadline, min(left, 10*time.Minute), w.wakeJobs)
+			}
+		}
+	})
+}
+
 func (w *world) wakeBudgets() {
 	w.schedule("budgets", byKubernetes, w.lag(50*time.Millisecond), func() {
 		w.SyncBudgets()
@@ -218,6 +243,11 @@ const timeoutKey = "disruptions"
 
 func (w *world) workload() *v1alpha1.Workload {
 	return model.Find[v1alpha1.Workload](w.Objects, namespace, name)
+}
+
+// instancePods leaves out those of Jobs.
+func (w *world) instancePods() []*corev1.Pod {
+	return slices.DeleteFunc(model.All[corev1.Pod](w.Objects), model.RunsOnce)
 }
 
 func (w *world) say(format string, args ...any) {

@@ -48,6 +48,11 @@ func (c *Cluster) Evict(namespace, name string, uid types.UID, options Options) 
 			return err
 		}
 	}
+	if RunsOnce(pod) && !ended(pod) && pod.DeletionTimestamp == nil && !options.DryRun && (uid == "" || uid == pod.UID) {
+		pod = pod.DeepCopy()
+		pod.Status.Conditions = append(pod.Status.Conditions, corev1.PodCondition{Type: corev1.DisruptionTarget, Status: corev1.ConditionTrue})
+		c.Put(pod)
+	}
 	return c.Delete(pod, metav1.Preconditions{UID: &uid}, options)
 }
 

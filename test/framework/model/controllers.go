@@ -17,6 +17,7 @@ func (c *Cluster) Sync() {
 	for _, pod := range All[corev1.Pod](c.Objects) {
 		c.SyncPod(pod)
 	}
+	c.SyncJobs()
 	c.CollectGarbage()
 	c.SyncBudgets()
 	c.SyncEndpoints()

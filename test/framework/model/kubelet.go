@@ -17,6 +17,10 @@ func (c *Cluster) SyncPod(live *corev1.Pod) {
 	if c.Lost(live.Spec.NodeName) {
 		return
 	}
+	if RunsOnce(live) {
+		c.syncOnce(live)
+		return
+	}
 	if live.DeletionTimestamp != nil {
 		c.remove(live)
 		return

@@ -18,10 +18,23 @@ func (c *Cluster) place(pod *corev1.Pod) string {
 	} else if len(nodes) == 0 {
 		return NodeName
 	}
-	if nodes = slices.DeleteFunc(nodes, func(node *corev1.Node) bool { return c.Lost(node.Name) || node.Spec.Unschedulable }); len(nodes) == 0 {
+	if nodes = slices.DeleteFunc(nodes, func(node *corev1.Node) bool {
+		return c.Lost(node.Name) || node.Spec.Unschedulable || !mayRunOn(pod, node)
+	}); len(nodes) == 0 {
 		return ""
 	}
 	return slices.MinFunc(nodes, func(a, b *corev1.Node) int { return cmp.Compare(len(c.PodsOn(a.Name)), len(c.PodsOn(b.Name))) }).Name
+}
+
+// mayRunOn knows only the affinity that names a node.
+func mayRunOn(pod *corev1.Pod, node *corev1.Node) bool {
+	affinity := pod.Spec.Affinity
+	if affinity == nil || affinity.NodeAffinity == nil || affinity.NodeAffinity.RequiredDuringSchedulingIgnoredDuringExecution == nil {
+		return true
+	}
+	return slices.ContainsFunc(affinity.NodeAffinity.RequiredDuringSchedulingIgnoredDuringExecution.NodeSelectorTerms, func(term corev1.NodeSelectorTerm) bool {
+		return len(term.MatchFields) == 0 || slices.Contains(term.MatchFields[0].Values, node.Name)
+	})
 }
 
 func (c *Cluster) hasClaims(pod *corev1.Pod) bool {
@@ -68,7 +81,14 @@ func (c *Cluster) GiveUpNode(name string) {
 	node.Spec.Taints = append(node.Spec.Taints, corev1.Taint{Key: corev1.TaintNodeOutOfService, Effect: corev1.TaintEffectNoExecute})
 	c.Put(node)
 	for _, pod := range c.PodsOn(name) {
-		c.remove(pod)
+		if !tracked(pod) {
+			c.remove(pod)
+			continue
+		}
+		failed := *pod
+		failed.Status.Phase = corev1.PodFailed
+		c.Put(&failed)
+		c.delete(&failed)
 	}
 }
 

@@ -188,7 +188,11 @@ func (c *Cluster) Update(object Object, options Options) (Object, error) {
 	case same(updated, live, "ObjectMeta"):
 		return live, nil
 	}
-	if !options.DryRun {
+	switch {
+	case options.DryRun:
+	case live.GetDeletionTimestamp() != nil && slices.Contains(live.GetFinalizers(), claimProtection) && len(updated.GetFinalizers()) == 0:
+		c.remove(live)
+	default:
 		c.Put(updated)
 	}
 	return updated, nil
@@ -226,14 +230,21 @@ func (c *Cluster) delete(live Object) {
 	case live.GetDeletionTimestamp() == nil:
 		going := shallowCopy(live)
 		going.SetDeletionTimestamp(new(c.stamp()))
+		// A real claim has it from the start, but it matters only now.
+		if claim, ok := going.(*corev1.PersistentVolumeClaim); ok && !slices.Contains(claim.Finalizers, claimProtection) {
+			claim.Finalizers = append(slices.Clone(claim.Finalizers), claimProtection)
+		}
 		c.Put(going)
 	}
 }
 
+const claimProtection = "kubernetes.io/pvc-protection"
+
+// lingers counts a pod that has ended as a user of its claims, as Kubernetes does.
 func (c *Cluster) lingers(object Object) bool {
 	switch object := object.(type) {
 	case *corev1.Pod:
-		return object.Spec.NodeName != "" && !ended(object)
+		return object.Spec.NodeName != "" && !ended(object) || tracked(object)
 	case *corev1.PersistentVolumeClaim:
 		return slices.ContainsFunc(All[corev1.Pod](c.Objects), func(pod *corev1.Pod) bool { return pod.Spec.NodeName != "" && Mounts(pod, object) })
 	}
