@@ -19,8 +19,12 @@ import (
 func (s *scenario) disturbBackups() {
 	spec, restoring := s.workload().Spec, s.checker.restoring()
 	switch roll := s.random.IntN(100); {
-	case roll < 22:
+	case roll < 17:
 		s.harmJob()
+	case roll < 22 && restoring:
+		s.deleteClaimOfJob()
+	case roll < 22:
+		s.crashSource()
 	case roll < 32 && restoring:
 		s.edit(s.changeRestore)
 	case roll < 32:
@@ -28,7 +32,10 @@ func (s *scenario) disturbBackups() {
 	case roll < 40:
 		s.edit(s.changeBackup)
 	case roll < 48:
-		s.edit(func(spec *v1alpha1.WorkloadSpec) { spec.Replicas = new(1 + s.random.Int32N(maxReplicas)) })
+		s.edit(func(spec *v1alpha1.WorkloadSpec) {
+			spec.Replicas = new(max(*spec.Replicas, 1))
+			s.changeSize(spec)
+		})
 	case roll < 60:
 		s.edit(s.changeTemplate)
 	case roll < 68 && restoring:
@@ -57,6 +64,8 @@ func (s *scenario) disturbBackups() {
 // forget loses the status or the whole Workload, unless that has the only list of a database's members.
 func (s *scenario) forget() {
 	switch r := s.workload().Spec.Replication; {
+	case r != nil && len(r.Join) > 0 && s.checker.backups.succeeded && s.database.Members == nil:
+		// Only the status says that the restored database has yet to be founded.
 	case r != nil && len(r.Join) > 0 && len(s.workload().Status.Members) > 0:
 		s.loseStatusOfMembers()
 	case s.chance(40):
@@ -77,6 +86,44 @@ func (s *scenario) interfereWithBackups(target model.Object) {
 	default:
 		s.interfere(target)
 	}
+}
+
+// raceForJob has a few disturbances come just as a Job or its pod has moved on, before the operator can have noticed.
+func (s *scenario) raceForJob(left int) func(model.Change) {
+	return func(change model.Change) {
+		if left > 0 && s.inChaos && kindOfJob(change.Object()) != "" && s.chance(10) {
+			left--
+			s.schedule("", byUser, s.upTo(pick(s.world, 10*time.Millisecond, 300*time.Millisecond)), func() {
+				if s.inChaos && s.focus == nil {
+					pick(s.world, s.disturb, s.disturb, s.harmJob, s.crashSource)()
+				}
+			})
+		}
+	}
+}
+
+func (s *scenario) crashSource() {
+	for _, r := range s.tool.running() {
+		if source := s.pod(r.source); source != nil {
+			s.as(byNode, func() { s.Crash(source, v1alpha1.MainContainer) })
+		}
+	}
+}
+
+func (s *scenario) deleteClaimOfJob() {
+	if claims := slices.DeleteFunc(slices.Clone(s.Objects["PersistentVolumeClaim"]), func(claim model.Object) bool { return !forJob(claim) }); len(claims) > 0 {
+		s.delete(pick(s.world, claims...))
+	}
+}
+
+// removeBackup takes spec.backup away for a time. The Jobs are then numbered from 1 again.
+func (s *scenario) removeBackup() {
+	backup := s.workload().Spec.Backup
+	s.focus = s.harmJob
+	s.edit(func(spec *v1alpha1.WorkloadSpec) { spec.Backup, spec.Backups = nil, nil })
+	s.runFor(s.upTo(pick(s.world, time.Second, 20*time.Second)))
+	s.edit(func(spec *v1alpha1.WorkloadSpec) { spec.Backup = backup })
+	s.focus = nil
 }
 
 func (s *scenario) askBackup() {

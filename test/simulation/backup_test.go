@@ -72,7 +72,10 @@ func simulateBackups(seed uint64, tracing bool) *scenario {
 	}
 	s.inChaos, s.disturbance = true, s.disturbBackups
 	s.runFor(s.upTo(2 * time.Second))
-	if s.chaos(8); c.violation != nil {
+	if s.chaos(4); s.workload().Spec.RestoreFrom == "" && s.chance(15) {
+		s.removeBackup()
+	}
+	if s.chaos(4); c.violation != nil {
 		return s
 	}
 	s.endBackupFaults()
@@ -126,6 +129,7 @@ func newBackupScenario(seed uint64, tracing bool) *scenario {
 	}
 	spec.Backup = s.someBackup()
 	s.checker.followBackups()
+	s.watchers = append(s.watchers, s.raceForJob(pick(s.world, 0, 3, 6)))
 	if s.chance(50) {
 		spec.RestoreFrom = "latest"
 		s.longFault = pick(s.world, nil, nil, nil, nil, nil, s.interruptHandOver, s.interruptHandOver, s.failForLong)
@@ -151,7 +155,7 @@ func (s *scenario) someBackup() *v1alpha1.Backup {
 	backup := &v1alpha1.Backup{
 		Container: v1alpha1.Container{Image: "tool:1", Memory: resource.MustParse("8Mi"), CPU: resource.MustParse("1m"), Command: []string{"save", "$(SOURCE)"}},
 		Schedule:  s.someSchedule(), Restore: v1alpha1.Command{"load", "$(FROM)"},
-		TimeoutSeconds: pick(s.world, nil, new(int32(40))), HoldSeconds: pick(s.world, nil, nil, new(int32(20))),
+		TimeoutSeconds: pick(s.world, nil, new(int32(30))), HoldSeconds: pick(s.world, nil, nil, new(int32(20))),
 	}
 	if s.chance(50) {
 		backup.Verify = &v1alpha1.Verify{Schedule: s.someSchedule(), Command: v1alpha1.Command{"count"}}

@@ -71,7 +71,7 @@ func (c *checker) watchBackups(change model.Change) {
 		}
 	case *v1alpha1.Workload:
 		t, status := c.backups, &after.Status.Backup
-		t.asked = t.asked && change.Before != nil || !ptr.Deref(after.Spec.Backup.Suspend, true) || !lastRequest(&after.Spec).Before(after.CreationTimestamp.Time)
+		t.asked = t.asked && change.Before != nil || !ptr.Deref(backupOf(&after.Spec).Suspend, true) || !lastRequest(&after.Spec).Before(after.CreationTimestamp.Time)
 		if status.LastSuccess == nil {
 			t.lastSuccess = time.Time{}
 		}
@@ -81,6 +81,10 @@ func (c *checker) watchBackups(change model.Change) {
 			c.note(restoredSuspended, t.succeeded && !t.asked && status.Backups.Blocked != "")
 		}
 	}
+}
+
+func backupOf(spec *v1alpha1.WorkloadSpec) v1alpha1.Backup {
+	return ptr.Deref(spec.Backup, v1alpha1.Backup{})
 }
 
 func lastRequest(spec *v1alpha1.WorkloadSpec) (last time.Time) {
@@ -131,14 +135,14 @@ func (c *checker) checkNewJob(job *batchv1.Job) {
 	case !t.lastSuccess.IsZero() && !slices.ContainsFunc(c.specs[t.successSpec:], c.backupIsDue):
 		c.fail(keepsToSchedule, "%s is not due: the one of %s has succeeded", job.Name, t.lastSuccess.Format(time.TimeOnly))
 	case !c.inSomeSpec(func(spec *v1alpha1.WorkloadSpec) bool {
-		return !ptr.Deref(spec.Backup.Suspend, false) || lastRequest(spec).After(t.lastSuccess)
+		return !ptr.Deref(backupOf(spec).Suspend, false) || lastRequest(spec).After(t.lastSuccess)
 	}):
 		c.fail(keepsToSchedule, "%s comes while the schedules are suspended", job.Name)
 	}
 }
 
 func (c *checker) backupIsDue(spec *v1alpha1.WorkloadSpec) bool {
-	last, period := c.backups.lastSuccess, periods[spec.Backup.Schedule]
+	last, period := c.backups.lastSuccess, periods[backupOf(spec).Schedule]
 	switch {
 	case lastRequest(spec).After(last):
 		return true

@@ -23,7 +23,7 @@ func (c *checker) heldBy(pod *corev1.Pod) *batchv1.Job {
 		case pod.CreationTimestamp.After(made.at) || model.StatusOf(pod, v1alpha1.MainContainer).State.Running.StartedAt.After(made.at):
 		case c.inSomeSpec(func(spec *v1alpha1.WorkloadSpec) bool {
 			// The Job's record has whole seconds, and is as old as its plan.
-			return c.Since(made.at)+5*time.Second >= time.Duration(ptr.Deref(spec.Backup.HoldSeconds, 3600))*time.Second
+			return spec.Backup == nil || c.Since(made.at)+5*time.Second >= time.Duration(ptr.Deref(spec.Backup.HoldSeconds, 3600))*time.Second
 		}):
 		case !slices.ContainsFunc(c.tool.runs, func(r *run) bool { return r.job == job.UID && (r.over || r.toldToStop) }):
 			return job

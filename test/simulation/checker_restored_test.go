@@ -42,7 +42,7 @@ func (c *checker) watchRestoredData(change model.Change) {
 			t.owed.Clear()
 		}
 	case *corev1.Pod:
-		if leader := c.database.Leader(); leader != nil && c.holdsRestored(leader) {
+		if object.Labels[v1alpha1.LabelRole] == string(v1alpha1.RoleLeader) && c.holdsRestored(object) {
 			t.led = true
 		}
 		if change.After != nil && !model.RunsOnce(object) {
@@ -104,7 +104,7 @@ func (c *checker) checkClaimsOf(pod *corev1.Pod, isNew bool) {
 	if !isNew && mainRun(pod) == "" {
 		return
 	}
-	asks := current && !c.inSomeSpec(func(spec *v1alpha1.WorkloadSpec) bool { return spec.RestoreFrom == "" })
+	asks := current && (t.succeeded || !c.inSomeSpec(func(spec *v1alpha1.WorkloadSpec) bool { return spec.RestoreFrom == "" }))
 	for _, claim := range c.ClaimsOf(pod) {
 		switch filling := c.tool.disks[claim.UID].Filling; {
 		case filling == model.HalfFilled || filling == model.Spoiled:

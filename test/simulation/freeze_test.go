@@ -22,7 +22,7 @@ import (
 
 var freeze = flag.String("freeze", "", "store today's objects in a new directory of testdata/frozen, of this name")
 
-// moment is a Workload from testdata/specs at rest or, with a change, on its way.
+// moment is a Workload from testdata/specs at rest, or on its way there from its creation or from a change.
 type moment struct {
 	spec   string
 	change func(*world)
@@ -56,6 +56,14 @@ func isPreparing(object model.Object) bool {
 	return object.GetAnnotations()[v1alpha1.Prefix+"preparing"] != ""
 }
 
+func isAtWork(container string) func(model.Object) bool {
+	return func(object model.Object) bool {
+		return kindOfJob(object) != "" && showing("Pod/"+object.GetName(), `"name":"`+container+`","state":{"running"`)(object)
+	}
+}
+
+const askingForBoth = `{backups: [{at: "2030-01-01T00:01:00Z", verify: true}]}`
+
 var moments = map[string]moment{
 	"plain":       {spec: "plain"},
 	"every-field": {spec: "every-field"},
@@ -80,6 +88,13 @@ var moments = map[string]moment{
 	"learning":     {"replicated", editing(`{replicas: 4}`), showing("Pod/w-3", `"running"`)},
 	"member-left":  {spec: "replicated", change: editing(`{replicas: 2}`)},
 	"preparing":    {"replicated", patching("Secret", "password", `{data: {key: bmV3}}`), isPreparing},
+
+	"restore-created": {spec: "backed-up", until: showing("Job/w-0-restore-1")},
+	"restoring":       {spec: "backed-up", until: isAtWork("restore")},
+	"restored":        {spec: "backed-up", until: showing("Workload/w", `"phase":"Succeeded"`)},
+	"backing-up":      {"backed-up", editing(askingForBoth), isAtWork("backup")},
+	"verifying":       {"backed-up", editing(askingForBoth), isAtWork("verify")},
+	"verified":        {spec: "backed-up", change: editing(askingForBoth)},
 }
 
 func (m moment) reach(t *testing.T) *world {
@@ -90,10 +105,11 @@ func (m moment) reach(t *testing.T) *world {
 			must(w.Create(object, model.Options{}))
 		}
 	}
-	if w.comeToRest(t); m.change == nil {
-		return w
+	if m.change != nil {
+		w.comeToRest(t)
+		m.change(w)
 	}
-	if m.change(w); m.until == nil {
+	if m.until == nil {
 		w.comeToRest(t)
 		return w
 	}

@@ -1,12 +1,4 @@
 - {apiVersion: v1, kind: Secret, metadata: {namespace: ns, name: repository}, data: {key: b2xk}}
-- apiVersion: v1
-  kind: PersistentVolumeClaim
-  metadata:
-    namespace: ns
-    name: data-w-0
-    labels: {podstead.dev/workload: w, podstead.dev/instance: w-0, podstead.dev/ordinal: "0"}
-    annotations: {podstead.dev/restored-from: latest}
-  spec: {accessModes: [ReadWriteOnce], resources: {requests: {storage: 1Gi}}}
 - apiVersion: podstead.dev/v1alpha1
   kind: Workload
   metadata: {namespace: ns, name: w}
