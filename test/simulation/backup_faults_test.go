@@ -64,8 +64,6 @@ func (s *scenario) disturbBackups() {
 // forget loses the status or the whole Workload, unless that has the only list of a database's members.
 func (s *scenario) forget() {
 	switch r := s.workload().Spec.Replication; {
-	case r != nil && len(r.Join) > 0 && s.checker.backups.succeeded && s.database.Members == nil:
-		// Only the status says that the restored database has yet to be founded.
 	case r != nil && len(r.Join) > 0 && len(s.workload().Status.Members) > 0:
 		s.loseStatusOfMembers()
 	case s.chance(40):
@@ -245,6 +243,12 @@ func (s *scenario) recreateForRestore() {
 
 // followRestoreAdvice does what a Workload that is stalled on its claims asks for.
 func (s *scenario) followRestoreAdvice() {
+	// A restored founder that is offline leaves nobody for the others to join.
+	if slices.ContainsFunc(s.workload().Status.Members, func(m v1alpha1.Member) bool {
+		return m.Phase == v1alpha1.MemberFounding && slices.Contains(s.workload().Spec.OfflineInstances, m.Name)
+	}) {
+		s.edit(func(spec *v1alpha1.WorkloadSpec) { spec.OfflineInstances = nil })
+	}
 	stalled := meta.FindStatusCondition(s.workload().Status.Conditions, v1alpha1.ConditionStalled)
 	if stalled == nil || stalled.Status != metav1.ConditionTrue || stalled.Reason != v1alpha1.ReasonRestoreFailed {
 		return
@@ -258,6 +262,12 @@ func (s *scenario) followRestoreAdvice() {
 		s.delete(s.Get("PersistentVolumeClaim", namespace, subject))
 	case says("delete it") && s.pod(subject) != nil:
 		s.delete(s.pod(subject))
+	case says("bring back the one that has") && len(s.workload().Spec.OfflineInstances) > 0:
+		s.edit(func(spec *v1alpha1.WorkloadSpec) { spec.OfflineInstances = nil })
+	case says("bring back the one that has") && *s.workload().Spec.Replicas < maxReplicas:
+		s.edit(func(spec *v1alpha1.WorkloadSpec) { spec.Replicas = new(int32(maxReplicas)) })
+	case says("create it again"):
+		s.recreate()
 	case says("once you delete that Job"):
 		if job := s.Get("Job", namespace, s.workload().Status.Backup.Restore.Job); job != nil {
 			s.delete(job)

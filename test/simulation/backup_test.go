@@ -194,8 +194,12 @@ func (s *scenario) awaitBackups() string {
 	s.runFor(max(s.operator.back.Sub(s.now), 0))
 	since := s.now
 	for end := s.now.Add(longestRetry + timeout); s.now.Before(end) && c.violation == nil; s.followRestoreAdvice() {
+		passes := s.operator.passes
 		if s.runUntil(40*time.Second, func() bool { return c.unmetBackups(since) == "" && c.unmet() == "" }) {
 			return ""
+		}
+		if s.operator.passes-passes > 250 && len(s.pods()) == 0 {
+			return "the operator goes on writing while it waits: " + describe(s.workload())
 		}
 		if c.unmet() != "" && s.workload().Spec.Replication != nil && len(c.backups.used) > 0 && s.condition(v1alpha1.ConditionStalled).Reason != v1alpha1.ReasonRestoreFailed {
 			s.followAdvice()

@@ -45,7 +45,7 @@ type madeJob struct {
 
 func (c *checker) followBackups() {
 	c.backups = &backupTracker{
-		restoreTracker: restoreTracker{used: sets.New[types.UID](), owed: sets.New[string]()},
+		restoreTracker: restoreTracker{used: sets.New[types.UID](), owed: sets.New[string](), robbed: sets.New[string]()},
 		made:           map[v1alpha1.JobKind][]madeJob{}, cutOff: sets.New[types.UID](), cordoned: sets.New[string](),
 	}
 	c.tool.beginning = c.checkRun
@@ -102,8 +102,11 @@ func (c *checker) checkResults(before, after *v1alpha1.BackupStatus) {
 			continue
 		}
 		jobs := c.backups.made[kind]
-		i := slices.IndexFunc(jobs, func(job madeJob) bool { return job.Name == is.Job && !job.at.Before(is.StartTime.Time) })
-		if i < 0 || !slices.ContainsFunc(c.tool.runs, func(r *run) bool { return r.job == jobs[i].UID && r.step == kind && r.sound }) {
+		i := slices.IndexFunc(jobs, func(job madeJob) bool {
+			return job.Name == is.Job && !job.at.Before(is.StartTime.Time) &&
+				slices.ContainsFunc(c.tool.runs, func(r *run) bool { return r.job == job.UID && r.step == kind && r.sound })
+		})
+		if i < 0 {
 			c.fail(countsOnlyWhole, "%s did not do all its work, and counts as a success", is.Job)
 		} else if c.reached[reached] = true; kind == v1alpha1.JobBackup {
 			c.backups.lastSuccess, c.backups.successSpec = is.StartTime.Time, max(jobs[i].spec-1, 0)
@@ -149,8 +152,8 @@ func (c *checker) backupIsDue(spec *v1alpha1.WorkloadSpec) bool {
 	case period == 0:
 		return false
 	case spec.Backup.Schedule[0] == '@':
-		// An interval runs from when it was set, or from the last success.
-		return c.Since(last) >= period || spec != c.spec()
+		// An interval runs from when it was set, or from the last scheduled success.
+		return c.Since(last) >= period || spec != c.spec() || len(spec.Backups) > 0
 	}
 	return c.now.Truncate(period).After(last)
 }

@@ -19,6 +19,8 @@ type restoreTracker struct {
 	// used are the claims that an instance has had, and owed the names of those that were restored and have yet to be.
 	used sets.Set[types.UID]
 	owed sets.Set[string]
+	// robbed are the Jobs whose claim the user has deleted. A pod mounts by name, so it may get whatever comes next.
+	robbed sets.Set[string]
 	// led is set once an instance has led with the restored data.
 	led bool
 }
@@ -52,6 +54,9 @@ func (c *checker) watchRestoredData(change model.Change) {
 		going := change.Before != nil && change.Before.GetDeletionTimestamp() == nil && (change.After == nil || object.DeletionTimestamp != nil)
 		if going && c.actor == byOperator && forJob(object) && t.used.Has(object.UID) {
 			c.fail(keepsClaims, "%s was deleted as a Job's, and an instance has used it", object.Name)
+		}
+		if going && c.actor == byUser {
+			t.robbed.Insert(object.Annotations[annotationForJob])
 		}
 		// The user has given it up, if only through whenScaled.
 		if going && (c.actor == byUser || c.actor == byOperator && !forJob(object)) {
@@ -129,7 +134,8 @@ func (c *checker) checkRestoreRun(r *run) {
 		// Nothing can keep somebody from having a Job start over. Its claims must then count for nothing.
 		again := slices.ContainsFunc(c.tool.runs, func(other *run) bool { return other.job == r.job })
 		switch {
-		case claim.Annotations[v1alpha1.Prefix+"for-job"] != string(r.job) || c.theirs[claim.UID] || c.backups.used.Has(claim.UID):
+		case c.theirs[claim.UID] && c.backups.robbed.Has(string(r.job)):
+		case claim.Annotations[annotationForJob] != string(r.job) || c.theirs[claim.UID] || c.backups.used.Has(claim.UID):
 			c.fail(restoresOnce, "%s writes to %s, which was not made for its Job", r.pod.Name, claim.Name)
 		case c.tool.disks[claim.UID].Filling != model.Empty && (!again || !c.reached[jobSuspended]):
 			c.fail(restoresOnce, "%s writes to %s, which is %s", r.pod.Name, claim.Name, c.tool.disks[claim.UID].Filling)

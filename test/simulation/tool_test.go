@@ -43,7 +43,10 @@ type run struct {
 	toldToStop, over, sound bool
 }
 
-const gracePeriod = 30 * time.Second
+const (
+	gracePeriod      = 30 * time.Second
+	annotationForJob = v1alpha1.Prefix + "for-job"
+)
 
 var jobKinds = []v1alpha1.JobKind{v1alpha1.JobBackup, v1alpha1.JobVerify, v1alpha1.JobRestore}
 
@@ -56,7 +59,7 @@ func kindOfJob(object model.Object) v1alpha1.JobKind {
 }
 
 func forJob(object model.Object) bool {
-	return object.GetAnnotations()[v1alpha1.Prefix+"for-job"] != ""
+	return object.GetAnnotations()[annotationForJob] != ""
 }
 
 // ofJob is true of a Job, of its pod, and of what was made for it and is still no instance's.

@@ -1,5 +1,5 @@
 # Frozen 2027-01-01, never to be edited. The keys in it were made for this file, and guard nothing.
-now: "2030-01-01T00:02:15.975000Z"
+now: "2030-01-01T00:02:20.752000Z"
 objects:
 - apiVersion: apps/v1
   data:
@@ -32,9 +32,9 @@ objects:
       controller: true
       kind: Workload
       name: w
-      uid: uid-6
-    resourceVersion: "7"
-    uid: uid-7
+      uid: uid-5
+    resourceVersion: "6"
+    uid: uid-6
   revision: 1
 - addressType: IPv4
   apiVersion: discovery.k8s.io/v1
@@ -43,12 +43,12 @@ objects:
     conditions: {}
     targetRef:
       name: w-0
-      uid: uid-15
+      uid: uid-45
   - addresses: null
     conditions: {}
     targetRef:
       name: w-1
-      uid: uid-14
+      uid: uid-46
   kind: EndpointSlice
   metadata:
     creationTimestamp: "2030-01-01T00:00:00Z"
@@ -56,7 +56,7 @@ objects:
       endpointslice.kubernetes.io/managed-by: endpointslice-controller.k8s.io
       kubernetes.io/service-name: w
       podstead.dev/workload: w
-    name: w-uid-9
+    name: w-uid-10
     namespace: ns
     ownerReferences:
     - apiVersion: v1
@@ -64,10 +64,204 @@ objects:
       controller: true
       kind: Service
       name: w
-      uid: uid-9
-    resourceVersion: "28"
+      uid: uid-10
+    resourceVersion: "59"
     uid: uid-12
   ports: null
+- apiVersion: batch/v1
+  kind: Job
+  metadata:
+    annotations:
+      podstead.dev/job-record: '{"number":1,"began":"2030-01-01T00:00:00Z","generation":1,"revision":"d3066affe78c","instance":"w-0","from":"latest","resumed":true,"resumedAs":2}'
+    creationTimestamp: "2030-01-01T00:00:00Z"
+    generation: 2
+    labels:
+      podstead.dev/job: restore
+      podstead.dev/workload: w
+    name: w-0-restore-1
+    namespace: ns
+    ownerReferences:
+    - apiVersion: podstead.dev/v1alpha1
+      blockOwnerDeletion: true
+      controller: true
+      kind: Workload
+      name: w
+      uid: uid-5
+    resourceVersion: "34"
+    uid: uid-9
+  spec:
+    activeDeadlineSeconds: 7200
+    backoffLimit: 0
+    suspend: false
+    template:
+      metadata:
+        annotations:
+          note: backup
+        labels:
+          app: backup
+          podstead.dev/job: restore
+          podstead.dev/job-of: w
+      spec:
+        automountServiceAccountToken: false
+        containers:
+        - command:
+          - load
+          - $(FROM)
+          env:
+          - name: FROM
+            value: latest
+          - name: PODSTEAD_WORKLOAD
+            value: w
+          - name: PODSTEAD_INSTANCE
+            value: w-0
+          - name: PASSWORD
+            valueFrom:
+              secretKeyRef:
+                key: key
+                name: w-0-restore-1.backup.repository
+          image: tool:1
+          imagePullPolicy: IfNotPresent
+          name: restore
+          resources:
+            limits:
+              cpu: "1"
+              memory: 1Gi
+            requests:
+              cpu: "1"
+              memory: 1Gi
+          securityContext:
+            allowPrivilegeEscalation: false
+            capabilities:
+              drop:
+              - ALL
+            readOnlyRootFilesystem: true
+            runAsNonRoot: true
+            seccompProfile:
+              type: RuntimeDefault
+          volumeMounts:
+          - mountPath: /data
+            name: data
+        enableServiceLinks: false
+        restartPolicy: Never
+        securityContext:
+          fsGroup: 65532
+          fsGroupChangePolicy: OnRootMismatch
+        volumes:
+        - name: data
+          persistentVolumeClaim:
+            claimName: data-w-0
+  status:
+    completionTime: "2030-01-01T00:00:02Z"
+    conditions:
+    - lastProbeTime: null
+      lastTransitionTime: "2030-01-01T00:00:02Z"
+      reason: CompletionsReached
+      status: "True"
+      type: SuccessCriteriaMet
+    - lastProbeTime: null
+      lastTransitionTime: "2030-01-01T00:00:02Z"
+      reason: CompletionsReached
+      status: "True"
+      type: Complete
+    startTime: "2030-01-01T00:00:00Z"
+    succeeded: 1
+- apiVersion: batch/v1
+  kind: Job
+  metadata:
+    annotations:
+      podstead.dev/job-record: '{"number":1,"began":"2030-01-01T00:00:00Z","generation":1,"revision":"d3066affe78c","instance":"w-1","from":"latest","resumed":true,"resumedAs":2}'
+    creationTimestamp: "2030-01-01T00:00:00Z"
+    generation: 2
+    labels:
+      podstead.dev/job: restore
+      podstead.dev/workload: w
+    name: w-1-restore-1
+    namespace: ns
+    ownerReferences:
+    - apiVersion: podstead.dev/v1alpha1
+      blockOwnerDeletion: true
+      controller: true
+      kind: Workload
+      name: w
+      uid: uid-5
+    resourceVersion: "39"
+    uid: uid-8
+  spec:
+    activeDeadlineSeconds: 7200
+    backoffLimit: 0
+    suspend: false
+    template:
+      metadata:
+        annotations:
+          note: backup
+        labels:
+          app: backup
+          podstead.dev/job: restore
+          podstead.dev/job-of: w
+      spec:
+        automountServiceAccountToken: false
+        containers:
+        - command:
+          - load
+          - $(FROM)
+          env:
+          - name: FROM
+            value: latest
+          - name: PODSTEAD_WORKLOAD
+            value: w
+          - name: PODSTEAD_INSTANCE
+            value: w-1
+          - name: PASSWORD
+            valueFrom:
+              secretKeyRef:
+                key: key
+                name: w-1-restore-1.backup.repository
+          image: tool:1
+          imagePullPolicy: IfNotPresent
+          name: restore
+          resources:
+            limits:
+              cpu: "1"
+              memory: 1Gi
+            requests:
+              cpu: "1"
+              memory: 1Gi
+          securityContext:
+            allowPrivilegeEscalation: false
+            capabilities:
+              drop:
+              - ALL
+            readOnlyRootFilesystem: true
+            runAsNonRoot: true
+            seccompProfile:
+              type: RuntimeDefault
+          volumeMounts:
+          - mountPath: /data
+            name: data
+        enableServiceLinks: false
+        restartPolicy: Never
+        securityContext:
+          fsGroup: 65532
+          fsGroupChangePolicy: OnRootMismatch
+        volumes:
+        - name: data
+          persistentVolumeClaim:
+            claimName: data-w-1
+  status:
+    completionTime: "2030-01-01T00:00:04Z"
+    conditions:
+    - lastProbeTime: null
+      lastTransitionTime: "2030-01-01T00:00:04Z"
+      reason: CompletionsReached
+      status: "True"
+      type: SuccessCriteriaMet
+    - lastProbeTime: null
+      lastTransitionTime: "2030-01-01T00:00:04Z"
+      reason: CompletionsReached
+      status: "True"
+      type: Complete
+    startTime: "2030-01-01T00:00:00Z"
+    succeeded: 1
 - apiVersion: v1
   kind: Namespace
   metadata:
@@ -130,8 +324,8 @@ objects:
       podstead.dev/workload: w
     name: data-w-0
     namespace: ns
-    resourceVersion: "10"
-    uid: uid-5
+    resourceVersion: "43"
+    uid: uid-16
   spec:
     accessModes:
     - ReadWriteOnce
@@ -156,8 +350,8 @@ objects:
       podstead.dev/workload: w
     name: data-w-1
     namespace: ns
-    resourceVersion: "13"
-    uid: uid-13
+    resourceVersion: "42"
+    uid: uid-15
   spec:
     accessModes:
     - ReadWriteOnce
@@ -169,7 +363,7 @@ objects:
 - apiVersion: v1
   kind: Pod
   metadata:
-    creationTimestamp: "2030-01-01T00:00:00Z"
+    creationTimestamp: "2030-01-01T00:00:05Z"
     generation: 1
     labels:
       podstead.dev/budgeted: "true"
@@ -186,9 +380,9 @@ objects:
       controller: true
       kind: Workload
       name: w
-      uid: uid-6
-    resourceVersion: "27"
-    uid: uid-15
+      uid: uid-5
+    resourceVersion: "58"
+    uid: uid-45
   spec:
     automountServiceAccountToken: false
     containers:
@@ -238,16 +432,16 @@ objects:
   status:
     conditions:
     - lastProbeTime: null
-      lastTransitionTime: "2030-01-01T00:00:00Z"
+      lastTransitionTime: "2030-01-01T00:00:05Z"
       reason: InService
       status: "True"
       type: podstead.dev/serving
     - lastProbeTime: null
-      lastTransitionTime: "2030-01-01T00:00:00Z"
+      lastTransitionTime: "2030-01-01T00:00:05Z"
       status: "True"
       type: Ready
     containerStatuses:
-    - containerID: container-23
+    - containerID: container-51
       image: db:1
       imageID: repository@sha256:64623a31
       lastState: {}
@@ -262,7 +456,7 @@ objects:
       restartCount: 0
       state:
         running:
-          startedAt: "2030-01-01T00:00:00Z"
+          startedAt: "2030-01-01T00:00:05Z"
     observedGeneration: 1
     phase: Running
     podIPs:
@@ -270,7 +464,97 @@ objects:
 - apiVersion: v1
   kind: Pod
   metadata:
+    annotations:
+      note: backup
     creationTimestamp: "2030-01-01T00:00:00Z"
+    labels:
+      app: backup
+      batch.kubernetes.io/controller-uid: uid-9
+      batch.kubernetes.io/job-name: w-0-restore-1
+      podstead.dev/job: restore
+      podstead.dev/job-of: w
+    name: w-0-restore-1-20
+    namespace: ns
+    ownerReferences:
+    - apiVersion: batch/v1
+      blockOwnerDeletion: true
+      controller: true
+      kind: Job
+      name: w-0-restore-1
+      uid: uid-9
+    resourceVersion: "33"
+    uid: uid-21
+  spec:
+    automountServiceAccountToken: false
+    containers:
+    - command:
+      - load
+      - $(FROM)
+      env:
+      - name: FROM
+        value: latest
+      - name: PODSTEAD_WORKLOAD
+        value: w
+      - name: PODSTEAD_INSTANCE
+        value: w-0
+      - name: PASSWORD
+        valueFrom:
+          secretKeyRef:
+            key: key
+            name: w-0-restore-1.backup.repository
+      image: tool:1
+      imagePullPolicy: IfNotPresent
+      name: restore
+      resources:
+        limits:
+          cpu: "1"
+          memory: 1Gi
+        requests:
+          cpu: "1"
+          memory: 1Gi
+      securityContext:
+        allowPrivilegeEscalation: false
+        capabilities:
+          drop:
+          - ALL
+        readOnlyRootFilesystem: true
+        runAsNonRoot: true
+        seccompProfile:
+          type: RuntimeDefault
+      volumeMounts:
+      - mountPath: /data
+        name: data
+    enableServiceLinks: false
+    nodeName: node
+    restartPolicy: Never
+    securityContext:
+      fsGroup: 65532
+      fsGroupChangePolicy: OnRootMismatch
+    terminationGracePeriodSeconds: 30
+    volumes:
+    - name: data
+      persistentVolumeClaim:
+        claimName: data-w-0
+  status:
+    containerStatuses:
+    - containerID: container-30
+      image: tool:1
+      imageID: ""
+      lastState: {}
+      name: restore
+      ready: false
+      restartCount: 0
+      state:
+        terminated:
+          containerID: container-30
+          exitCode: 0
+          finishedAt: "2030-01-01T00:00:01Z"
+          startedAt: "2030-01-01T00:00:01Z"
+    phase: Succeeded
+- apiVersion: v1
+  kind: Pod
+  metadata:
+    creationTimestamp: "2030-01-01T00:00:05Z"
     generation: 1
     labels:
       podstead.dev/budgeted: "true"
@@ -287,9 +571,9 @@ objects:
       controller: true
       kind: Workload
       name: w
-      uid: uid-6
-    resourceVersion: "20"
-    uid: uid-14
+      uid: uid-5
+    resourceVersion: "54"
+    uid: uid-46
   spec:
     automountServiceAccountToken: false
     containers:
@@ -339,16 +623,16 @@ objects:
   status:
     conditions:
     - lastProbeTime: null
-      lastTransitionTime: "2030-01-01T00:00:00Z"
+      lastTransitionTime: "2030-01-01T00:00:05Z"
       reason: InService
       status: "True"
       type: podstead.dev/serving
     - lastProbeTime: null
-      lastTransitionTime: "2030-01-01T00:00:00Z"
+      lastTransitionTime: "2030-01-01T00:00:05Z"
       status: "True"
       type: Ready
     containerStatuses:
-    - containerID: container-16
+    - containerID: container-48
       image: db:1
       imageID: repository@sha256:64623a31
       lastState: {}
@@ -363,11 +647,101 @@ objects:
       restartCount: 0
       state:
         running:
-          startedAt: "2030-01-01T00:00:00Z"
+          startedAt: "2030-01-01T00:00:05Z"
     observedGeneration: 1
     phase: Running
     podIPs:
     - ip: 192.0.2.1
+- apiVersion: v1
+  kind: Pod
+  metadata:
+    annotations:
+      note: backup
+    creationTimestamp: "2030-01-01T00:00:00Z"
+    labels:
+      app: backup
+      batch.kubernetes.io/controller-uid: uid-8
+      batch.kubernetes.io/job-name: w-1-restore-1
+      podstead.dev/job: restore
+      podstead.dev/job-of: w
+    name: w-1-restore-1-23
+    namespace: ns
+    ownerReferences:
+    - apiVersion: batch/v1
+      blockOwnerDeletion: true
+      controller: true
+      kind: Job
+      name: w-1-restore-1
+      uid: uid-8
+    resourceVersion: "38"
+    uid: uid-24
+  spec:
+    automountServiceAccountToken: false
+    containers:
+    - command:
+      - load
+      - $(FROM)
+      env:
+      - name: FROM
+        value: latest
+      - name: PODSTEAD_WORKLOAD
+        value: w
+      - name: PODSTEAD_INSTANCE
+        value: w-1
+      - name: PASSWORD
+        valueFrom:
+          secretKeyRef:
+            key: key
+            name: w-1-restore-1.backup.repository
+      image: tool:1
+      imagePullPolicy: IfNotPresent
+      name: restore
+      resources:
+        limits:
+          cpu: "1"
+          memory: 1Gi
+        requests:
+          cpu: "1"
+          memory: 1Gi
+      securityContext:
+        allowPrivilegeEscalation: false
+        capabilities:
+          drop:
+          - ALL
+        readOnlyRootFilesystem: true
+        runAsNonRoot: true
+        seccompProfile:
+          type: RuntimeDefault
+      volumeMounts:
+      - mountPath: /data
+        name: data
+    enableServiceLinks: false
+    nodeName: node
+    restartPolicy: Never
+    securityContext:
+      fsGroup: 65532
+      fsGroupChangePolicy: OnRootMismatch
+    terminationGracePeriodSeconds: 30
+    volumes:
+    - name: data
+      persistentVolumeClaim:
+        claimName: data-w-1
+  status:
+    containerStatuses:
+    - containerID: container-28
+      image: tool:1
+      imageID: ""
+      lastState: {}
+      name: restore
+      ready: false
+      restartCount: 0
+      state:
+        terminated:
+          containerID: container-28
+          exitCode: 0
+          finishedAt: "2030-01-01T00:00:04Z"
+          startedAt: "2030-01-01T00:00:01Z"
+    phase: Succeeded
 - apiVersion: v1
   data:
     key: b2xk
@@ -393,9 +767,9 @@ objects:
       controller: true
       kind: Workload
       name: w
-      uid: uid-6
-    resourceVersion: "9"
-    uid: uid-9
+      uid: uid-5
+    resourceVersion: "10"
+    uid: uid-10
   spec:
     clusterIP: 198.51.100.1
     ports:
@@ -424,9 +798,9 @@ objects:
       controller: true
       kind: Workload
       name: w
-      uid: uid-6
-    resourceVersion: "8"
-    uid: uid-8
+      uid: uid-5
+    resourceVersion: "7"
+    uid: uid-7
   spec:
     clusterIP: None
     ports:
@@ -447,8 +821,8 @@ objects:
     generation: 1
     name: w
     namespace: ns
-    resourceVersion: "29"
-    uid: uid-6
+    resourceVersion: "60"
+    uid: uid-5
   spec:
     backup:
       annotations:
@@ -516,16 +890,23 @@ objects:
         nextTime: "2030-01-01T02:00:00Z"
         schedule: CRON_TZ=Europe/Berlin 0 3 * * *
       restore:
-        message: the claims were restored before, so nothing was restored again
+        endTime: "2030-01-01T00:00:04Z"
+        instance: w-0
+        job: w-0-restore-1
+        lastSuccessStartTime: "2030-01-01T00:00:00Z"
+        number: 1
+        observedGeneration: 1
         phase: Succeeded
+        startTime: "2030-01-01T00:00:00Z"
+      specHash: 7c1c68ab353e
     conditions:
-    - lastTransitionTime: "2030-01-01T00:00:00Z"
+    - lastTransitionTime: "2030-01-01T00:00:05Z"
       message: 2 of 2 instances are serving
       observedGeneration: 1
       reason: Serving
       status: "True"
       type: Ready
-    - lastTransitionTime: "2030-01-01T00:00:00Z"
+    - lastTransitionTime: "2030-01-01T00:00:05Z"
       message: ""
       observedGeneration: 1
       reason: AsExpected

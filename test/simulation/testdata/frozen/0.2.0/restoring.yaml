@@ -1,0 +1,753 @@
+# Frozen 2027-01-01, never to be edited. The keys in it were made for this file, and guard nothing.
+now: "2030-01-01T00:00:01.201000Z"
+objects:
+- apiVersion: apps/v1
+  data:
+    cpu: "1"
+    image: db:1
+    memory: 1Gi
+    podNamingRule: Separated
+    probes:
+      readiness:
+        tcpSocket:
+          port: db
+    provides:
+      db: 5432
+    volumes:
+    - mountPath: /data
+      name: data
+      size: 1Gi
+  kind: ControllerRevision
+  metadata:
+    annotations:
+      podstead.dev/revisions: =2721335aaf5d
+    creationTimestamp: "2030-01-01T00:00:00Z"
+    labels:
+      podstead.dev/workload: w
+    name: w-34712aa93839
+    namespace: ns
+    ownerReferences:
+    - apiVersion: podstead.dev/v1alpha1
+      blockOwnerDeletion: true
+      controller: true
+      kind: Workload
+      name: w
+      uid: uid-5
+    resourceVersion: "6"
+    uid: uid-6
+  revision: 1
+- addressType: IPv4
+  apiVersion: discovery.k8s.io/v1
+  endpoints: null
+  kind: EndpointSlice
+  metadata:
+    creationTimestamp: "2030-01-01T00:00:00Z"
+    labels:
+      endpointslice.kubernetes.io/managed-by: endpointslice-controller.k8s.io
+      kubernetes.io/service-name: w
+      podstead.dev/workload: w
+    name: w-uid-10
+    namespace: ns
+    ownerReferences:
+    - apiVersion: v1
+      blockOwnerDeletion: true
+      controller: true
+      kind: Service
+      name: w
+      uid: uid-10
+    resourceVersion: "12"
+    uid: uid-12
+  ports: null
+- apiVersion: batch/v1
+  kind: Job
+  metadata:
+    annotations:
+      podstead.dev/job-record: '{"number":1,"began":"2030-01-01T00:00:00Z","generation":1,"revision":"d3066affe78c","instance":"w-0","from":"latest","resumed":true,"resumedAs":2}'
+    creationTimestamp: "2030-01-01T00:00:00Z"
+    generation: 2
+    labels:
+      podstead.dev/job: restore
+      podstead.dev/workload: w
+    name: w-0-restore-1
+    namespace: ns
+    ownerReferences:
+    - apiVersion: podstead.dev/v1alpha1
+      blockOwnerDeletion: true
+      controller: true
+      kind: Workload
+      name: w
+      uid: uid-5
+    resourceVersion: "22"
+    uid: uid-9
+  spec:
+    activeDeadlineSeconds: 7200
+    backoffLimit: 0
+    suspend: false
+    template:
+      metadata:
+        annotations:
+          note: backup
+        labels:
+          app: backup
+          podstead.dev/job: restore
+          podstead.dev/job-of: w
+      spec:
+        automountServiceAccountToken: false
+        containers:
+        - command:
+          - load
+          - $(FROM)
+          env:
+          - name: FROM
+            value: latest
+          - name: PODSTEAD_WORKLOAD
+            value: w
+          - name: PODSTEAD_INSTANCE
+            value: w-0
+          - name: PASSWORD
+            valueFrom:
+              secretKeyRef:
+                key: key
+                name: w-0-restore-1.backup.repository
+          image: tool:1
+          imagePullPolicy: IfNotPresent
+          name: restore
+          resources:
+            limits:
+              cpu: "1"
+              memory: 1Gi
+            requests:
+              cpu: "1"
+              memory: 1Gi
+          securityContext:
+            allowPrivilegeEscalation: false
+            capabilities:
+              drop:
+              - ALL
+            readOnlyRootFilesystem: true
+            runAsNonRoot: true
+            seccompProfile:
+              type: RuntimeDefault
+          volumeMounts:
+          - mountPath: /data
+            name: data
+        enableServiceLinks: false
+        restartPolicy: Never
+        securityContext:
+          fsGroup: 65532
+          fsGroupChangePolicy: OnRootMismatch
+        volumes:
+        - name: data
+          persistentVolumeClaim:
+            claimName: data-w-0
+  status:
+    active: 1
+    startTime: "2030-01-01T00:00:00Z"
+- apiVersion: batch/v1
+  kind: Job
+  metadata:
+    annotations:
+      podstead.dev/job-record: '{"number":1,"began":"2030-01-01T00:00:00Z","generation":1,"revision":"d3066affe78c","instance":"w-1","from":"latest","resumed":true,"resumedAs":2}'
+    creationTimestamp: "2030-01-01T00:00:00Z"
+    generation: 2
+    labels:
+      podstead.dev/job: restore
+      podstead.dev/workload: w
+    name: w-1-restore-1
+    namespace: ns
+    ownerReferences:
+    - apiVersion: podstead.dev/v1alpha1
+      blockOwnerDeletion: true
+      controller: true
+      kind: Workload
+      name: w
+      uid: uid-5
+    resourceVersion: "25"
+    uid: uid-8
+  spec:
+    activeDeadlineSeconds: 7200
+    backoffLimit: 0
+    suspend: false
+    template:
+      metadata:
+        annotations:
+          note: backup
+        labels:
+          app: backup
+          podstead.dev/job: restore
+          podstead.dev/job-of: w
+      spec:
+        automountServiceAccountToken: false
+        containers:
+        - command:
+          - load
+          - $(FROM)
+          env:
+          - name: FROM
+            value: latest
+          - name: PODSTEAD_WORKLOAD
+            value: w
+          - name: PODSTEAD_INSTANCE
+            value: w-1
+          - name: PASSWORD
+            valueFrom:
+              secretKeyRef:
+                key: key
+                name: w-1-restore-1.backup.repository
+          image: tool:1
+          imagePullPolicy: IfNotPresent
+          name: restore
+          resources:
+            limits:
+              cpu: "1"
+              memory: 1Gi
+            requests:
+              cpu: "1"
+              memory: 1Gi
+          securityContext:
+            allowPrivilegeEscalation: false
+            capabilities:
+              drop:
+              - ALL
+            readOnlyRootFilesystem: true
+            runAsNonRoot: true
+            seccompProfile:
+              type: RuntimeDefault
+          volumeMounts:
+          - mountPath: /data
+            name: data
+        enableServiceLinks: false
+        restartPolicy: Never
+        securityContext:
+          fsGroup: 65532
+          fsGroupChangePolicy: OnRootMismatch
+        volumes:
+        - name: data
+          persistentVolumeClaim:
+            claimName: data-w-1
+  status:
+    active: 1
+    startTime: "2030-01-01T00:00:00Z"
+- apiVersion: v1
+  kind: Namespace
+  metadata:
+    creationTimestamp: "2030-01-01T00:00:00Z"
+    generation: 1
+    labels:
+      tier: data
+    name: ns
+    resourceVersion: "1"
+    uid: uid-1
+  spec: {}
+  status: {}
+- apiVersion: v1
+  kind: Namespace
+  metadata:
+    creationTimestamp: "2030-01-01T00:00:00Z"
+    generation: 1
+    name: podstead-system
+    resourceVersion: "2"
+    uid: uid-2
+  spec: {}
+  status: {}
+- apiVersion: v1
+  kind: Node
+  metadata:
+    creationTimestamp: "2030-01-01T00:00:00Z"
+    generation: 1
+    name: node
+    resourceVersion: "3"
+    uid: uid-3
+  spec: {}
+  status:
+    daemonEndpoints:
+      kubeletEndpoint:
+        Port: 0
+    nodeInfo:
+      architecture: ""
+      bootID: ""
+      containerRuntimeVersion: ""
+      kernelVersion: ""
+      kubeProxyVersion: ""
+      kubeletVersion: ""
+      machineID: ""
+      operatingSystem: ""
+      osImage: ""
+      systemUUID: ""
+- apiVersion: v1
+  kind: PersistentVolumeClaim
+  metadata:
+    annotations:
+      argocd.argoproj.io/compare-options: IgnoreExtraneous
+      argocd.argoproj.io/sync-options: Prune=false,Delete=false
+      kustomize.toolkit.fluxcd.io/prune: disabled
+      podstead.dev/for-job: uid-9
+    creationTimestamp: "2030-01-01T00:00:00Z"
+    generation: 1
+    labels:
+      podstead.dev/instance: w-0
+      podstead.dev/ordinal: "0"
+      podstead.dev/workload: w
+    name: data-w-0
+    namespace: ns
+    ownerReferences:
+    - apiVersion: podstead.dev/v1alpha1
+      blockOwnerDeletion: true
+      controller: true
+      kind: Workload
+      name: w
+      uid: uid-5
+    resourceVersion: "16"
+    uid: uid-16
+  spec:
+    accessModes:
+    - ReadWriteOnce
+    resources:
+      requests:
+        storage: 1Gi
+  status:
+    phase: Bound
+- apiVersion: v1
+  kind: PersistentVolumeClaim
+  metadata:
+    annotations:
+      argocd.argoproj.io/compare-options: IgnoreExtraneous
+      argocd.argoproj.io/sync-options: Prune=false,Delete=false
+      kustomize.toolkit.fluxcd.io/prune: disabled
+      podstead.dev/for-job: uid-8
+    creationTimestamp: "2030-01-01T00:00:00Z"
+    generation: 1
+    labels:
+      podstead.dev/instance: w-1
+      podstead.dev/ordinal: "1"
+      podstead.dev/workload: w
+    name: data-w-1
+    namespace: ns
+    ownerReferences:
+    - apiVersion: podstead.dev/v1alpha1
+      blockOwnerDeletion: true
+      controller: true
+      kind: Workload
+      name: w
+      uid: uid-5
+    resourceVersion: "15"
+    uid: uid-15
+  spec:
+    accessModes:
+    - ReadWriteOnce
+    resources:
+      requests:
+        storage: 1Gi
+  status:
+    phase: Bound
+- apiVersion: v1
+  kind: Pod
+  metadata:
+    annotations:
+      note: backup
+    creationTimestamp: "2030-01-01T00:00:00Z"
+    finalizers:
+    - batch.kubernetes.io/job-tracking
+    labels:
+      app: backup
+      batch.kubernetes.io/controller-uid: uid-9
+      batch.kubernetes.io/job-name: w-0-restore-1
+      podstead.dev/job: restore
+      podstead.dev/job-of: w
+    name: w-0-restore-1-20
+    namespace: ns
+    ownerReferences:
+    - apiVersion: batch/v1
+      blockOwnerDeletion: true
+      controller: true
+      kind: Job
+      name: w-0-restore-1
+      uid: uid-9
+    resourceVersion: "27"
+    uid: uid-21
+  spec:
+    automountServiceAccountToken: false
+    containers:
+    - command:
+      - load
+      - $(FROM)
+      env:
+      - name: FROM
+        value: latest
+      - name: PODSTEAD_WORKLOAD
+        value: w
+      - name: PODSTEAD_INSTANCE
+        value: w-0
+      - name: PASSWORD
+        valueFrom:
+          secretKeyRef:
+            key: key
+            name: w-0-restore-1.backup.repository
+      image: tool:1
+      imagePullPolicy: IfNotPresent
+      name: restore
+      resources:
+        limits:
+          cpu: "1"
+          memory: 1Gi
+        requests:
+          cpu: "1"
+          memory: 1Gi
+      securityContext:
+        allowPrivilegeEscalation: false
+        capabilities:
+          drop:
+          - ALL
+        readOnlyRootFilesystem: true
+        runAsNonRoot: true
+        seccompProfile:
+          type: RuntimeDefault
+      volumeMounts:
+      - mountPath: /data
+        name: data
+    enableServiceLinks: false
+    nodeName: node
+    restartPolicy: Never
+    securityContext:
+      fsGroup: 65532
+      fsGroupChangePolicy: OnRootMismatch
+    terminationGracePeriodSeconds: 30
+    volumes:
+    - name: data
+      persistentVolumeClaim:
+        claimName: data-w-0
+  status:
+    phase: Pending
+- apiVersion: v1
+  kind: Pod
+  metadata:
+    annotations:
+      note: backup
+    creationTimestamp: "2030-01-01T00:00:00Z"
+    finalizers:
+    - batch.kubernetes.io/job-tracking
+    labels:
+      app: backup
+      batch.kubernetes.io/controller-uid: uid-8
+      batch.kubernetes.io/job-name: w-1-restore-1
+      podstead.dev/job: restore
+      podstead.dev/job-of: w
+    name: w-1-restore-1-23
+    namespace: ns
+    ownerReferences:
+    - apiVersion: batch/v1
+      blockOwnerDeletion: true
+      controller: true
+      kind: Job
+      name: w-1-restore-1
+      uid: uid-8
+    resourceVersion: "29"
+    uid: uid-24
+  spec:
+    automountServiceAccountToken: false
+    containers:
+    - command:
+      - load
+      - $(FROM)
+      env:
+      - name: FROM
+        value: latest
+      - name: PODSTEAD_WORKLOAD
+        value: w
+      - name: PODSTEAD_INSTANCE
+        value: w-1
+      - name: PASSWORD
+        valueFrom:
+          secretKeyRef:
+            key: key
+            name: w-1-restore-1.backup.repository
+      image: tool:1
+      imagePullPolicy: IfNotPresent
+      name: restore
+      resources:
+        limits:
+          cpu: "1"
+          memory: 1Gi
+        requests:
+          cpu: "1"
+          memory: 1Gi
+      securityContext:
+        allowPrivilegeEscalation: false
+        capabilities:
+          drop:
+          - ALL
+        readOnlyRootFilesystem: true
+        runAsNonRoot: true
+        seccompProfile:
+          type: RuntimeDefault
+      volumeMounts:
+      - mountPath: /data
+        name: data
+    enableServiceLinks: false
+    nodeName: node
+    restartPolicy: Never
+    securityContext:
+      fsGroup: 65532
+      fsGroupChangePolicy: OnRootMismatch
+    terminationGracePeriodSeconds: 30
+    volumes:
+    - name: data
+      persistentVolumeClaim:
+        claimName: data-w-1
+  status:
+    containerStatuses:
+    - containerID: container-28
+      image: tool:1
+      imageID: ""
+      lastState: {}
+      name: restore
+      ready: false
+      restartCount: 0
+      state:
+        running:
+          startedAt: "2030-01-01T00:00:01Z"
+    phase: Running
+- apiVersion: v1
+  data:
+    key: b2xk
+  kind: Secret
+  metadata:
+    creationTimestamp: "2030-01-01T00:00:00Z"
+    name: repository
+    namespace: ns
+    resourceVersion: "4"
+    uid: uid-4
+- apiVersion: v1
+  data:
+    key: b2xk
+  kind: Secret
+  metadata:
+    annotations:
+      podstead.dev/for-job: uid-9
+      podstead.dev/provenance: '{"written":"2030-01-01T00:00:00.236000Z","source":"Secret
+        repository"}'
+    creationTimestamp: "2030-01-01T00:00:00Z"
+    labels:
+      podstead.dev/ignore-changes: "true"
+      podstead.dev/workload: w
+    name: w-0-restore-1.backup.repository
+    namespace: ns
+    ownerReferences:
+    - apiVersion: podstead.dev/v1alpha1
+      blockOwnerDeletion: true
+      controller: true
+      kind: Workload
+      name: w
+      uid: uid-5
+    resourceVersion: "14"
+    uid: uid-14
+  type: Opaque
+- apiVersion: v1
+  data:
+    key: b2xk
+  kind: Secret
+  metadata:
+    annotations:
+      podstead.dev/for-job: uid-8
+      podstead.dev/provenance: '{"written":"2030-01-01T00:00:00.236000Z","source":"Secret
+        repository"}'
+    creationTimestamp: "2030-01-01T00:00:00Z"
+    labels:
+      podstead.dev/ignore-changes: "true"
+      podstead.dev/workload: w
+    name: w-1-restore-1.backup.repository
+    namespace: ns
+    ownerReferences:
+    - apiVersion: podstead.dev/v1alpha1
+      blockOwnerDeletion: true
+      controller: true
+      kind: Workload
+      name: w
+      uid: uid-5
+    resourceVersion: "13"
+    uid: uid-13
+  type: Opaque
+- apiVersion: v1
+  kind: Service
+  metadata:
+    creationTimestamp: "2030-01-01T00:00:00Z"
+    generation: 1
+    labels:
+      podstead.dev/workload: w
+    name: w
+    namespace: ns
+    ownerReferences:
+    - apiVersion: podstead.dev/v1alpha1
+      blockOwnerDeletion: true
+      controller: true
+      kind: Workload
+      name: w
+      uid: uid-5
+    resourceVersion: "10"
+    uid: uid-10
+  spec:
+    clusterIP: 198.51.100.1
+    ports:
+    - name: db
+      port: 5432
+      protocol: TCP
+      targetPort: db
+    selector:
+      podstead.dev/routed: "true"
+      podstead.dev/workload: w
+    type: ClusterIP
+  status:
+    loadBalancer: {}
+- apiVersion: v1
+  kind: Service
+  metadata:
+    creationTimestamp: "2030-01-01T00:00:00Z"
+    generation: 1
+    labels:
+      podstead.dev/workload: w
+    name: w-headless
+    namespace: ns
+    ownerReferences:
+    - apiVersion: podstead.dev/v1alpha1
+      blockOwnerDeletion: true
+      controller: true
+      kind: Workload
+      name: w
+      uid: uid-5
+    resourceVersion: "7"
+    uid: uid-7
+  spec:
+    clusterIP: None
+    ports:
+    - name: db
+      port: 5432
+      protocol: TCP
+      targetPort: db
+    publishNotReadyAddresses: true
+    selector:
+      podstead.dev/workload: w
+    type: ClusterIP
+  status:
+    loadBalancer: {}
+- apiVersion: podstead.dev/v1alpha1
+  kind: Workload
+  metadata:
+    creationTimestamp: "2030-01-01T00:00:00Z"
+    generation: 1
+    name: w
+    namespace: ns
+    resourceVersion: "19"
+    uid: uid-5
+  spec:
+    backup:
+      annotations:
+        note: backup
+      command:
+      - save
+      - $(SOURCE)
+      cpu: 100m
+      grants:
+      - env:
+          PASSWORD: key
+        name: repository
+        secret: repository
+      holdSeconds: 600
+      image: tool:1
+      labels:
+        app: backup
+      memory: 64Mi
+      resources:
+        limits:
+          cpu: "1"
+      restore:
+      - load
+      - $(FROM)
+      schedule: 0 3 * * *
+      suspend: false
+      timeZone: Europe/Berlin
+      timeoutSeconds: 7200
+      verify:
+        command:
+        - count
+        schedule: 0 5 * * 0
+      volumeMounts:
+      - mountPath: /data
+        name: data
+        readOnly: true
+    backups:
+    - at: "2029-12-31T00:00:00Z"
+      verify: true
+    cpu: "1"
+    image: db:1
+    memory: 1Gi
+    podNamingRule: Separated
+    probes:
+      readiness:
+        tcpSocket:
+          port: db
+    provides:
+      db: 5432
+    replicas: 2
+    restoreFrom: latest
+    volumes:
+    - mountPath: /data
+      name: data
+      size: 1Gi
+  status:
+    assignments:
+    - ordinals:
+      - end: 1
+        start: 0
+      revision: 2721335aaf5d
+    availableReplicas: 0
+    backup:
+      backups:
+        nextTime: "2030-01-01T02:00:00Z"
+        schedule: CRON_TZ=Europe/Berlin 0 3 * * *
+      restore:
+        instance: w-0
+        job: w-0-restore-1
+        number: 1
+        observedGeneration: 1
+        phase: Running
+        startTime: "2030-01-01T00:00:00Z"
+      specHash: 7c1c68ab353e
+    conditions:
+    - lastTransitionTime: "2030-01-01T00:00:00Z"
+      message: Job w-0-restore-1 is restoring w-0 from "latest"
+      observedGeneration: 1
+      reason: Restoring
+      status: "False"
+      type: Ready
+    - lastTransitionTime: "2030-01-01T00:00:00Z"
+      message: Job w-0-restore-1 is restoring w-0 from "latest"
+      observedGeneration: 1
+      reason: Restoring
+      status: "True"
+      type: Reconciling
+    - lastTransitionTime: "2030-01-01T00:00:00Z"
+      message: ""
+      observedGeneration: 1
+      reason: AsExpected
+      status: "False"
+      type: Stalled
+    - lastTransitionTime: "2030-01-01T00:00:00Z"
+      message: ""
+      observedGeneration: 1
+      reason: AsExpected
+      status: "False"
+      type: Degraded
+    observedGeneration: 1
+    readyReplicas: 0
+    replicas: 0
+    revision: w-34712aa93839
+    revisionTime: "2030-01-01T00:00:00Z"
+    selector: podstead.dev/workload=w
+    updatedReplicas: 0
+sequel:
+- Pod/w-0 is made
+- Pod/w-1 is made
+- Secret/w-0-restore-1.backup.repository goes
+- Secret/w-1-restore-1.backup.repository goes
+- w-0 ends at revision 2721335aaf5d
+- w-1 ends at revision 2721335aaf5d
