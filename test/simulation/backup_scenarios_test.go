@@ -26,7 +26,9 @@ func (s *scenario) someLongBackupFault(spec *v1alpha1.WorkloadSpec) func() {
 	case roll < 60:
 		backup.Schedule, backup.TimeoutSeconds, backup.HoldSeconds = "", nil, new(int32(86400))
 		then := pick(s.world, s.repairSource, s.drainSource, s.drainSource, s.outlastHold)
-		if spec.Replication == nil && s.chance(35) {
+		if r := spec.Replication; r != nil && len(r.Switchover) > 0 && s.chance(50) {
+			spec.Replicas, then = new(int32(3)), s.outlastHold
+		} else if r == nil && s.chance(35) {
 			spec.Grants, then = s.someGrant(v1alpha1.MainContainer, tokenGrant), s.outlastToken
 		}
 		return func() { s.hangBackup(then) }
@@ -102,7 +104,9 @@ func (s *scenario) drainSource(source *corev1.Pod) {
 	s.mustEnd(2*time.Minute, "the drain of "+source.Name, func() bool { return len(s.PodsOn(source.Spec.NodeName)) == 0 })
 }
 
+// outlastHold may have the first candidate refused, so that the next is the source.
 func (s *scenario) outlastHold(*corev1.Pod) {
+	s.database.nextSwitchover = pick(s.world, "", commandRefused)
 	s.edit(func(spec *v1alpha1.WorkloadSpec) {
 		spec.Backup.HoldSeconds, spec.Image = new(int32(45)), "app:2"
 		if r := spec.Replication; r != nil && len(r.Switchover) > 0 && *spec.Replicas > 1 && s.chance(50) {

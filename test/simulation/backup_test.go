@@ -70,7 +70,9 @@ func simulateBackups(seed uint64, tracing bool) *scenario {
 	if s.longFault != nil {
 		s.longFault()
 	}
-	s.inChaos, s.disturbance = true, s.disturbBackups
+	if s.inChaos, s.disturbance = true, s.disturbBackups; c.replication != nil {
+		s.database.faults = pick(s.world, 0, 20, 50)
+	}
 	s.runFor(s.upTo(2 * time.Second))
 	if s.chaos(4); s.workload().Spec.RestoreFrom == "" && s.chance(15) {
 		s.removeBackup()
