@@ -11,7 +11,6 @@ import (
 	"time"
 
 	"github.com/google/go-cmp/cmp"
-	corev1 "k8s.io/api/core/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/types"
 	"sigs.k8s.io/controller-runtime/pkg/client/apiutil"
@@ -23,7 +22,7 @@ import (
 
 var freeze = flag.String("freeze", "", "store today's objects in a new directory of testdata/frozen, of this name")
 
-// moment is a Workload from testdata/specs at rest or, with a change, on its way.
+// moment is a Workload from testdata/specs at rest, or on its way there from its creation or from a change.
 type moment struct {
 	spec   string
 	change func(*world)
@@ -57,12 +56,21 @@ func isPreparing(object model.Object) bool {
 	return object.GetAnnotations()[v1alpha1.Prefix+"preparing"] != ""
 }
 
+func isAtWork(container string) func(model.Object) bool {
+	return func(object model.Object) bool {
+		return kindOfJob(object) != "" && showing("Pod/"+object.GetName(), `"name":"`+container+`","state":{"running"`)(object)
+	}
+}
+
+const askingForBoth = `{backups: [{at: "2030-01-01T00:01:00Z", verify: true}]}`
+
 var moments = map[string]moment{
 	"plain":       {spec: "plain"},
 	"every-field": {spec: "every-field"},
 	"combined":    {spec: "combined"},
 	"illumos":     {spec: "illumos"},
 	"replicated":  {spec: "replicated"},
+	"backed-up":   {spec: "backed-up"},
 
 	"partitioned": {spec: "database", change: editing(`{image: "db:2", args: [new], rollout: {partition: 1}}`)},
 	"idle-claims": {spec: "database", change: editing(`{replicas: 0, offlineInstances: [w-0]}`)},
@@ -80,6 +88,13 @@ var moments = map[string]moment{
 	"learning":     {"replicated", editing(`{replicas: 4}`), showing("Pod/w-3", `"running"`)},
 	"member-left":  {spec: "replicated", change: editing(`{replicas: 2}`)},
 	"preparing":    {"replicated", patching("Secret", "password", `{data: {key: bmV3}}`), isPreparing},
+
+	"restore-created": {spec: "backed-up", until: showing("Job/w-0-restore-1")},
+	"restoring":       {spec: "backed-up", until: isAtWork("restore")},
+	"restored":        {spec: "backed-up", until: showing("Workload/w", `"phase":"Succeeded"`)},
+	"backing-up":      {"backed-up", editing(askingForBoth), isAtWork("backup")},
+	"verifying":       {"backed-up", editing(askingForBoth), isAtWork("verify")},
+	"verified":        {spec: "backed-up", change: editing(askingForBoth)},
 }
 
 func (m moment) reach(t *testing.T) *world {
@@ -90,10 +105,11 @@ func (m moment) reach(t *testing.T) *world {
 			must(w.Create(object, model.Options{}))
 		}
 	}
-	if w.comeToRest(t); m.change == nil {
-		return w
+	if m.change != nil {
+		w.comeToRest(t)
+		m.change(w)
 	}
-	if m.change(w); m.until == nil {
+	if m.until == nil {
 		w.comeToRest(t)
 		return w
 	}
@@ -125,7 +141,7 @@ func TestTodaysObjectsCanBeFrozen(t *testing.T) {
 		t.Run(name, func(t *testing.T) {
 			w := m.reach(t)
 			frozen := w.freeze()
-			pods := len(model.All[corev1.Pod](w.Objects))
+			pods := len(w.instancePods())
 			if frozen.Sequel = w.sequel(t); m.until == nil && len(frozen.Sequel) != pods {
 				t.Errorf("it was not at rest: %v", frozen.Sequel)
 			}
