@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"slices"
 
+	batchv1 "k8s.io/api/batch/v1"
 	corev1 "k8s.io/api/core/v1"
 
 	"github.com/podstead/podstead/api/v1alpha1"
@@ -112,8 +113,8 @@ func (p *planner) judgeRestore(job *observe.Job, of *observe.InstanceState, clai
 	case r.phase == v1alpha1.JobFailed:
 	case job.Record.From != p.s.Workload.Spec.RestoreFrom:
 		return failed(job.Name, "is void, as restoreFrom has changed")
-	case r.phase == v1alpha1.JobSucceeded && slices.ContainsFunc(of.Target.Volumes, lacking):
-		return failed(job.Name, "is void, as %s lacks a claim that it has filled", of.Name)
+	case job.Record.Resumed && slices.ContainsFunc(of.Target.Volumes, lacking):
+		return failed(job.Name, "is void, as a claim of %s was deleted, or a volume added", of.Name)
 	}
 	return r
 }
@@ -160,11 +161,20 @@ func (p *planner) discardAllBut(keep map[string]*observe.Job) (leftOver string) 
 		if job := keep[claim.Labels[v1alpha1.LabelInstance]]; job != nil && job.UID == record.JobOf(claim) {
 			continue
 		}
-		if leftOver = claim.Name; claim.DeletionTimestamp == nil {
+		if leftOver = claim.Name; claim.DeletionTimestamp == nil && !p.mayYetMount(claim) {
 			p.add(v1alpha1.JobRestore, plan.Notef("DeletedClaim", "Deleted claim %s, which a restore did not finish", claim.Name), plan.Step{Verb: plan.Delete, Object: claim})
 		}
 	}
 	return leftOver
+}
+
+// mayYetMount is true while the claim's Job could have a pod that is not scheduled. That would not keep the claim, and would take the next of its name.
+func (p *planner) mayYetMount(claim *corev1.PersistentVolumeClaim) bool {
+	uid := record.JobOf(claim)
+	return slices.ContainsFunc(p.s.Backups.Jobs, func(job *observe.Job) bool { return job.UID == uid }) ||
+		slices.ContainsFunc(p.s.JobPods, func(pod *corev1.Pod) bool {
+			return pod.Labels[batchv1.ControllerUidLabel] == string(uid) && pod.Spec.NodeName == "" && pod.DeletionTimestamp == nil
+		})
 }
 
 func (p *planner) reportRestore(leftOver string) {
