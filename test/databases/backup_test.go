@@ -352,7 +352,7 @@ func (f *fixture) awaitPasswords() {
 	files := map[string][]string{"postgresql": {"/superuser/password", "/replication/password", "/api/password"}, "redis": {"/tmp/password"}}
 	for _, instance := range f.instances() {
 		for _, file := range files[f.name] {
-			f.awaitFile(instance, "main", file, "later"+awkward)
+			f.awaitFile(instance, file, "later"+awkward)
 		}
 	}
 	f.settle()

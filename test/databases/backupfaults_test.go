@@ -20,6 +20,14 @@ import (
 
 // These are faults of what all examples share, so one example stands for all.
 func TestBackupFaults(t *testing.T) {
+	t.Run("jobs", jobFaults)
+	// Only there is the operator a process of its own.
+	if cluster.IsStock() {
+		t.Run("operator killed", operatorFaults)
+	}
+}
+
+func jobFaults(t *testing.T) {
 	f := single.install(t)
 	f.saved = f.backUpUnderWrites()
 	inOrder(t, f,
@@ -34,10 +42,7 @@ func TestBackupFaults(t *testing.T) {
 		scenario{"retention", retention})
 }
 
-func TestBackupsOutliveTheOperator(t *testing.T) {
-	if !cluster.IsStock() {
-		t.Skip("only stock Kubernetes has the operator in a process of its own")
-	}
+func operatorFaults(t *testing.T) {
 	f := patroni.install(t)
 	inOrder(t, f,
 		scenario{"backup", killingTheOperator(func(f *fixture) {

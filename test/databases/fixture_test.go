@@ -123,14 +123,14 @@ func (f *fixture) rollOut(meanwhile func()) {
 	check(f.t, f.Client().Patch(f.t.Context(), workload, patch))
 	meanwhile()
 	for _, instance := range slices.Backward(f.instances()) {
-		f.awaitFile(instance, "main", "/version", strconv.Itoa(f.versions))
+		f.awaitFile(instance, "/version", strconv.Itoa(f.versions))
 	}
 }
 
-func (f *fixture) awaitFile(instance, container, path, want string) {
+func (f *fixture) awaitFile(instance, path, want string) {
 	f.t.Helper()
 	f.Eventually("the new "+path+" in "+instance, func(ctx context.Context) error {
-		got, err := f.TryExec(ctx, instance, container, "cat", path)
+		got, err := f.TryExec(ctx, instance, "main", "cat", path)
 		if err == nil && got != want {
 			return fmt.Errorf("it holds %q", got)
 		}

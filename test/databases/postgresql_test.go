@@ -105,7 +105,7 @@ func (p *postgresql) rotate(f *fixture) {
 		for role, grant := range map[string]string{"postgres": "superuser", "replicator": "replication"} {
 			f.setPassword("postgresql-"+grant, "second-"+grant+awkward)
 			for _, instance := range f.instances() {
-				f.awaitFile(instance, "main", "/"+grant+"/password", "second-"+grant+awkward)
+				f.awaitFile(instance, "/"+grant+"/password", "second-"+grant+awkward)
 			}
 			check(f.t, p.logIn(f, role, "second-"+grant+awkward))
 			if err := p.logIn(f, role, "first-"+grant); err == nil || !strings.Contains(err.Error(), "password authentication failed") {
@@ -114,7 +114,7 @@ func (p *postgresql) rotate(f *fixture) {
 		}
 		f.setPassword("postgresql-api", "second-api"+awkward)
 		for _, instance := range f.instances() {
-			f.awaitFile(instance, "main", "/api/password", "second-api"+awkward)
+			f.awaitFile(instance, "/api/password", "second-api"+awkward)
 		}
 		// A replica that is connected would never show that it has the wrong password.
 		f.settle()
