@@ -56,7 +56,7 @@ type Backup struct {
 // Schedule is five cron fields in quotes, such as "0 3 * * *", or a name such as "@daily".
 //
 // +kubebuilder:validation:MaxLength=256
-// +kubebuilder:validation:XValidation:rule="self.matches('^ *(@[a-z]+( [0-9hms]+)?|[^ =]+( +[^ =]+){4}) *$')",message="give minute, hour, day of month, month and day of week, such as \"0 3 * * *\"; a time zone goes in backup.timeZone"
+// +kubebuilder:validation:XValidation:rule="self.matches('^ *(@[a-z]+( [0-9hms]+)?|([*?]|([0-5]?[0-9])(-([0-5]?[0-9]))?)(/[0-9]+)?(,([*?]|([0-5]?[0-9])(-([0-5]?[0-9]))?)(/[0-9]+)?)* +([*?]|([01]?[0-9]|2[0-3])(-([01]?[0-9]|2[0-3]))?)(/[0-9]+)?(,([*?]|([01]?[0-9]|2[0-3])(-([01]?[0-9]|2[0-3]))?)(/[0-9]+)?)* +([*?]|(0?[1-9]|[12][0-9]|3[01])(-(0?[1-9]|[12][0-9]|3[01]))?)(/[0-9]+)?(,([*?]|(0?[1-9]|[12][0-9]|3[01])(-(0?[1-9]|[12][0-9]|3[01]))?)(/[0-9]+)?)* +([*?]|(0?[1-9]|1[0-2]|[A-Za-z]{3})(-(0?[1-9]|1[0-2]|[A-Za-z]{3}))?)(/[0-9]+)?(,([*?]|(0?[1-9]|1[0-2]|[A-Za-z]{3})(-(0?[1-9]|1[0-2]|[A-Za-z]{3}))?)(/[0-9]+)?)* +([*?]|(0?[0-6]|[A-Za-z]{3})(-(0?[0-6]|[A-Za-z]{3}))?)(/[0-9]+)?(,([*?]|(0?[0-6]|[A-Za-z]{3})(-(0?[0-6]|[A-Za-z]{3}))?)(/[0-9]+)?)*) *$')",message="give minute (0-59), hour (0-23), day of month, month and day of week (0-6, from Sunday), such as \"0 3 * * *\", or an interval such as \"@every 24h\"; a time zone goes in backup.timeZone"
 type Schedule string
 
 // Verify restores the backup named latest into claims of its own, runs a command on them, and removes them.

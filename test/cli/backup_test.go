@@ -60,6 +60,8 @@ func TestRestoreMakesACopyBesideItsOrigin(t *testing.T) {
 	f.want(1, "restore w --as copy", "claim data-copy-0 is left")
 
 	f.Apply(`{apiVersion: v1, kind: Service, metadata: {name: theirs}, spec: {selector: {app: store}, ports: [{port: 80}]}}`)
+	f.Apply(`{apiVersion: v1, kind: Service, metadata: {name: taken-headless}, spec: {ports: [{port: 80}]}}`)
+	f.want(1, "restore w --as taken", "Service taken-headless, which exists")
 	f.want(1, "restore w --as other", "Service theirs would send its clients to the copy")
 	_, manifest, _ := strings.Cut(f.want(0, "restore w --as other --dry-run", "Warning: Service theirs"), "\n")
 	f.check(f.TryApply(t.Context(), strings.Replace(manifest, "app: store", "app: other", 1)))

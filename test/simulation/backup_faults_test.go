@@ -211,7 +211,7 @@ func (s *scenario) takeClaimName() {
 	if s.checker.restoring() {
 		s.putClaim(fmt.Sprint("data-w-", s.random.IntN(2)))
 	} else {
-		s.putClaim(fmt.Sprint("data-w-verify-", s.workload().Status.Backup.Verifications.Number+1))
+		s.putClaim(fmt.Sprint("data-w-verify-", s.workload().Status.Backup.Verifications.Number+1, ".job"))
 	}
 }
 

@@ -154,6 +154,13 @@ func (c *Copy) findServices(services []corev1.Service) error {
 		return problem
 	}
 	templates := render.Templates(&c.Spec)
+	for _, own := range render.Services(c.Workload, set.Wanted) {
+		if slices.ContainsFunc(services, func(other corev1.Service) bool {
+			return other.Name == own.Name && other.Labels[v1alpha1.LabelWorkload] != c.Name
+		}) {
+			return fmt.Errorf("the copy needs the name of Service %s, which exists; give --as another name", own.Name)
+		}
+	}
 	for _, service := range services {
 		selects := func(of instance.Instance) bool {
 			return labels.SelectorFromSet(service.Spec.Selector).Matches(labels.Set(render.PodLabels(c.Workload, templates[of.Template], of)))

@@ -60,5 +60,5 @@ func Suspended(workload *v1alpha1.Workload) bool {
 
 // HowToResume is for a Workload that is Suspended only because it was restored.
 func HowToResume(name string) string {
-	return "a restored Workload takes no scheduled backup, which could overwrite its origin's, until you run `podstead backup " + name + "` or set backup.suspend"
+	return "a restored Workload takes no scheduled backup, which could overwrite its origin's, until you run `podstead backup " + name + "`; to have it take none, set backup.suspend: true"
 }

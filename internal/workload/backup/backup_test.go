@@ -121,12 +121,20 @@ func TestSource(t *testing.T) {
 	failedOn := func(failures string) f.Step {
 		return backups(`number: 1, instance: w-1, phase: Failed, startTime: <00:00>, endTime: <00:00>, failures: ` + failures)
 	}
+	backedUp := backups(`lastSuccessStartTime: <00:00>, schedule: "CRON_TZ=UTC 0 * * * *", nextTime: <00:01>`)
+	newClaim := func(name string) f.Step {
+		return f.All(f.Patch(f.Claim, "data-"+name, `metadata: {creationTimestamp: "2030-01-01T00:00:30Z"}`), f.After(time.Minute))
+	}
 	noLeader := f.Given{f.Leads("w-1"), f.Says("w-1", plan.AskLeader, plan.No, time.Second)}
 	check(t, []row{
 		{"the first that serves", requested, f.Given{f.Unready("w-0")}, "w-backup-1 reads w-1"},
 		{"none does", requested + `replicas: 1,`, f.Given{f.Unready("w-0")}, "no instance can be read: w-0 is not serving..."},
 		{"not one that is about to restart", requested + `replicas: 1,`, f.Given{f.Edit(f.NewImage)}, "no instance serves, or will go on serving"},
 		{"but one that waits for a window", requested + `replicas: 1, rollout: {windows: [{from: "02:00", to: "03:00"}]},`, f.Given{f.Edit(f.NewImage)}, "w-backup-1 reads w-0"},
+		{"not one that has lost its claims", requested, f.Given{newClaim("w-0")}, "w-backup-1 reads w-1"},
+		{"or only if asked", hourly + `replicas: 1,`, f.Given{backedUp, newClaim("w-0")}, "next 00:01; BackupOverdue; claim data-w-0 is newer than the last backup..."},
+		{"after it has", hourly + `replicas: 1, backups: [{at: "2030-01-01T00:01:00Z"}],`, f.Given{backedUp, newClaim("w-0")}, "w-backup-1 reads w-0..."},
+		{"or has copied the data", hourly + f.Replicated, f.Given{backedUp, newClaim("w-1"), f.Leads("w-0")}, "w-backup-1 reads w-1..."},
 		{"a follower", replicated, f.Given{f.Leads("w-0")}, "w-backup-1 reads w-1"},
 		{"that is caught up", replicated, f.Given{f.Leads("w-0"), lags("w-1")}, "w-backup-1 reads w-2"},
 		{"and whose node stays", replicated, f.Given{f.Leads("w-0"), f.OnNode("w-1", `spec: {unschedulable: true}`)}, "w-backup-1 reads w-2"},
@@ -163,6 +171,7 @@ func TestResult(t *testing.T) {
 		{"a failure", requested, f.Given{exits(`exitCode: 3, reason: Error`)}, failure + "failed: container backup exited with code 3 (Error); see `kubectl -n ns logs job/w-backup-1 -c backup`"},
 		{"for lack of memory", requested, f.Given{exits(`exitCode: 137, reason: OOMKilled`)}, failure + "failed: container backup exited with code 137 (OOMKilled); raise backup.memory"},
 		{"out of time", requested, f.Given{job(`status: {conditions: [{type: FailureTarget, status: "True", reason: DeadlineExceeded}]}`, "")}, failure + "did not end within 24h0m0s..."},
+		{"which the Job has yet to say", requested, f.Given{job(`status: {startTime: "2029-12-31T00:00:00Z"}`, `metadata: {deletionTimestamp: "2030-01-01T00:00:00Z"}`)}, failure + "did not end within..."},
 		{"exit code 0 once deleted", requested, f.Given{job(complete, succeeded+`metadata: {deletionTimestamp: "2030-01-01T00:00:00Z"}`)}, failure + "was interrupted..."},
 		{"or evicted", requested, f.Given{job(complete, `status: {phase: Succeeded, conditions: [{type: DisruptionTarget, status: "True"}]}`)}, failure + "was interrupted..."},
 		{"or run twice", requested, f.Given{job(complete, `status: {phase: Succeeded, containerStatuses: [{restartCount: 1}]}`)}, failure + "was interrupted..."},

@@ -22,39 +22,39 @@ type attempt struct {
 	job *observe.Job
 }
 
-func (a attempt) lacking() bool {
-	return a.job == nil || a.phase == v1alpha1.JobFailed
-}
-
-// fill runs the targets' Jobs together, so that the scheduler spreads their claims.
+// fill runs the targets' Jobs together, and repeats them together. They then read the same backup
+// under a name such as latest, and the scheduler, which does not see a pod that has ended, spreads their claims.
 func (p *planner) fill() {
 	status, attempts := &p.Status.Restore, p.attempts()
 	status.Blocked = ""
 	if len(attempts) == 0 {
+		if status.Phase != "" {
+			*status = v1alpha1.JobStatus{Number: status.Number, Phase: v1alpha1.JobRunning, Blocked: "no instance with volumes is wanted"}
+		}
 		p.discardAllBut(nil)
 		return
 	}
 	p.noteRestore(attempts)
 	retrying, keep := p.retriesRestore(attempts), map[string]*observe.Job{}
 	for _, a := range attempts {
-		// The scheduler does not see a pod that has ended, and could put the next one beside it.
-		if a.job == nil || retrying && (a.phase == v1alpha1.JobFailed || a.of.Target.MustSpread()) {
+		if a.job == nil || retrying {
 			continue
 		}
-		if keep[a.of.Name] = a.job; a.phase == v1alpha1.JobRunning {
+		if keep[a.of.Name] = a.job; a.phase == v1alpha1.JobRunning && status.Phase == v1alpha1.JobRunning {
 			status.Blocked = cmp.Or(status.Blocked, p.resume(a.job))
 		}
 	}
 	leftOver := p.discardAllBut(keep)
 	switch {
 	case leftOver != "" || len(keep) < len(p.s.Backups.Of(v1alpha1.JobRestore)):
-	case retrying:
+	case retrying || status.Job == "":
 		p.createRestores(attempts, status.Number+1)
-	case !slices.ContainsFunc(attempts, func(a attempt) bool { return a.phase != v1alpha1.JobSucceeded }):
+	case status.Phase == v1alpha1.JobFailed:
+	case slices.ContainsFunc(attempts, func(a attempt) bool { return a.phase != v1alpha1.JobSucceeded }):
+		p.createRestores(attempts, status.Number)
+	default:
 		status.Job, status.Instance = attempts[0].job.Name, attempts[0].of.Name
 		p.end(status, result{phase: v1alpha1.JobSucceeded})
-	case status.Phase != v1alpha1.JobFailed:
-		p.createRestores(attempts, max(status.Number, 1))
 	}
 	p.reportRestore(leftOver)
 }
@@ -69,6 +69,10 @@ func (p *planner) attempts() (attempts []attempt) {
 	}
 	for _, of := range p.targets() {
 		a := attempt{of: of, job: latest[of.Name]}
+		// One of an earlier attempt is on its way out.
+		if a.job != nil && (a.job.Record.Number < p.Status.Restore.Number || a.job.Record.Number == p.Status.Restore.Number && p.Status.Restore.Job == "") {
+			a.job = nil
+		}
 		if a.job != nil {
 			a.result = p.judgeRestore(a.job, of, claimsOf[of.Name])
 		}
@@ -134,10 +138,6 @@ func (p *planner) noteRestore(attempts []attempt) {
 	if newest != nil && newest.Record.Number > status.Number {
 		p.note(status, newest, running)
 	}
-	// One that was slow to start may have started after all.
-	if status.Phase == v1alpha1.JobFailed && !slices.ContainsFunc(attempts, attempt.lacking) {
-		status.Phase, status.EndTime = v1alpha1.JobRunning, nil
-	}
 	vanished := slices.ContainsFunc(attempts, func(a attempt) bool { return a.job == nil && a.of.Name == status.Instance })
 	switch failure, unfinished := those(v1alpha1.JobFailed), those(v1alpha1.JobRunning); {
 	case status.Phase != v1alpha1.JobRunning:
@@ -179,6 +179,9 @@ func (p *planner) mayYetMount(claim *corev1.PersistentVolumeClaim) bool {
 
 func (p *planner) reportRestore(leftOver string) {
 	switch status := &p.Status.Restore; {
+	case status.Phase == v1alpha1.JobFailed && status.ObservedGeneration != p.s.Workload.Generation && status.Blocked == "" && p.keptBy() == "":
+		// Whoever has mended the spec is about to wait for it.
+		p.Report(plan.Working, v1alpha1.ReasonRestoring, "the restore is about to start again, as the spec has changed")
 	case status.Phase == v1alpha1.JobFailed:
 		next := "It is tried again, on new claims"
 		if exhausted(v1alpha1.JobRestore, status) {
@@ -191,7 +194,11 @@ func (p *planner) reportRestore(leftOver string) {
 		}
 		p.Report(plan.Stalled, v1alpha1.ReasonRestoreFailed, "nothing starts, as %s. %s", status.Message, next)
 	case status.Blocked != "":
-		p.Report(plan.Waiting, v1alpha1.ReasonWaitingForGrant, "%s", status.Blocked)
+		reason := v1alpha1.ReasonWaitingForGrant
+		if status.Blocked == earlierPod {
+			reason = v1alpha1.ReasonStarting
+		}
+		p.Report(plan.Waiting, reason, "%s", status.Blocked)
 	case leftOver != "":
 		p.awaitClaim(leftOver)
 	default:

@@ -14,6 +14,7 @@ import (
 	"github.com/podstead/podstead/api/v1alpha1"
 	"github.com/podstead/podstead/internal/workload/diagnose"
 	"github.com/podstead/podstead/internal/workload/observe"
+	"github.com/podstead/podstead/internal/workload/record"
 	"github.com/podstead/podstead/internal/workload/render"
 )
 
@@ -43,7 +44,8 @@ func (p *planner) judge(job *observe.Job) result {
 	switch {
 	case job.DeletionTimestamp != nil:
 		return failed(job.Name, "was deleted")
-	case failure.Reason == batchv1.JobReasonDeadlineExceeded:
+	case failure.Reason == batchv1.JobReasonDeadlineExceeded, pod != nil && p.pastDeadline(job) && disrupted(pod):
+		// Kubernetes deletes the pod before it says why.
 		return failed(job.Name, "did not end within %s; raise backup.timeoutSeconds if it needs longer", time.Duration(ptr.Deref(job.Spec.ActiveDeadlineSeconds, 0))*time.Second)
 	case job.Record.Resumed && ptr.Deref(job.Spec.Suspend, false):
 		return failed(job.Name, "was interrupted, as somebody suspended it")
@@ -86,7 +88,7 @@ func (p *planner) judgeStart(job *observe.Job, pod *corev1.Pod) result {
 			}
 		}
 	}
-	cause := diagnose.JobNotStarted(pod)
+	cause := diagnose.JobNotStarted(pod, slices.DeleteFunc(slices.Clone(p.s.Backups.Claims), func(claim *corev1.PersistentVolumeClaim) bool { return record.JobOf(claim) != job.UID }))
 	switch {
 	case job.Record.Resumed && p.s.Clock.Waited(job.Record.Began.Time, p.s.Policy.Deadline), !job.Record.Resumed && p.s.Clock.Waited(job.Record.Began.Time, 2*p.s.Policy.Deadline):
 		return failed(job.Name, "did not start within rollout.progressDeadlineSeconds: %s", cmp.Or(cause, "see the events"))
@@ -94,6 +96,11 @@ func (p *planner) judgeStart(job *observe.Job, pod *corev1.Pod) result {
 		return result{v1alpha1.JobRunning, "Job " + job.Name + " has yet to start: " + cause}
 	}
 	return running
+}
+
+func (p *planner) pastDeadline(job *observe.Job) bool {
+	limit, start := job.Spec.ActiveDeadlineSeconds, job.Status.StartTime
+	return limit != nil && start != nil && !p.s.Now.Before(start.Add(time.Duration(*limit)*time.Second))
 }
 
 func disrupted(pod *corev1.Pod) bool {

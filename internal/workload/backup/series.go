@@ -6,7 +6,6 @@ import (
 
 	"github.com/podstead/podstead/api/v1alpha1"
 	"github.com/podstead/podstead/internal/workload/admit"
-	"github.com/podstead/podstead/internal/workload/observe"
 	"github.com/podstead/podstead/internal/workload/plan"
 	"github.com/podstead/podstead/internal/workload/record"
 	"github.com/podstead/podstead/internal/workload/render"
@@ -29,13 +28,22 @@ func (p *planner) backUp(decisions admit.Decisions) {
 	case d.firstRequest.IsZero() && Suspended(p.s.Workload):
 		status.Blocked = HowToResume(p.s.Workload.Name)
 	case status.Phase != v1alpha1.JobFailed || p.dueAnew(status, d) || p.mayRetry(v1alpha1.JobBackup):
-		var source *observe.Pod
-		if source, status.Blocked = p.source(decisions); source != nil {
-			p.begin(render.JobFor{Kind: v1alpha1.JobBackup, Instance: source.Instance, Template: p.templateOf(source), Node: source.Spec.NodeName},
-				record.Job{SourceContainer: source.Container(v1alpha1.MainContainer).ContainerID})
-		}
+		p.beginBackup(decisions, d)
 	}
 	status.Overdue = p.overdue(status, d)
+}
+
+func (p *planner) beginBackup(decisions admit.Decisions, d dues) {
+	source, blocked := p.source(decisions)
+	if source != nil {
+		if blocked = p.mayBeEmpty(source, d.lastRequest); blocked != "" {
+			p.Report(plan.Degraded, v1alpha1.ReasonBackupOverdue, "%s", blocked)
+		}
+	}
+	if p.Status.Backups.Blocked = blocked; blocked == "" {
+		p.begin(render.JobFor{Kind: v1alpha1.JobBackup, Instance: source.Instance, Template: p.templateOf(source), Node: source.Spec.NodeName},
+			record.Job{SourceContainer: source.Container(v1alpha1.MainContainer).ContainerID})
+	}
 }
 
 func (p *planner) verify() {
@@ -108,7 +116,7 @@ func (p *planner) idle(kind v1alpha1.JobKind) bool {
 		return false
 	}
 	if p.busy(kind) {
-		status.Blocked = "the pod of an earlier Job has yet to stop"
+		status.Blocked = earlierPod
 	}
 	return status.Blocked == ""
 }

@@ -2,9 +2,11 @@ package backup
 
 import (
 	"cmp"
+	"fmt"
 	"slices"
 	"time"
 
+	corev1 "k8s.io/api/core/v1"
 	"k8s.io/apimachinery/pkg/api/meta"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/util/sets"
@@ -53,7 +55,7 @@ func (p *planner) source(decisions admit.Decisions) (*observe.Pod, string) {
 	case len(fit) == 0:
 		return nil, "no instance serves, or will go on serving"
 	case roles.Leader == nil:
-		return fit[0], ""
+		return p.firstWithOldClaims(fit), ""
 	}
 	best := slices.MinFunc(fit, func(a, b *observe.Pod) int { return p.rank(a, waiting) - p.rank(b, waiting) })
 	// A label may be ten seconds old. Probes that get no answer must not stop backups, though.
@@ -63,6 +65,45 @@ func (p *planner) source(decisions admit.Decisions) (*observe.Pod, string) {
 		return nil, "it waits for the probes of " + best.Name
 	}
 	return best, ""
+}
+
+// firstWithOldClaims passes over an instance that has lost its claims, and so may have come back empty.
+func (p *planner) firstWithOldClaims(fit []*observe.Pod) *observe.Pod {
+	const madeTogether = 5 * time.Second
+	made := func(pod *observe.Pod) time.Time { return p.newestClaim(pod.Name).CreationTimestamp.Time }
+	oldest := made(slices.MinFunc(fit, func(a, b *observe.Pod) int { return made(a).Compare(made(b)) }))
+	return fit[slices.IndexFunc(fit, func(pod *observe.Pod) bool { return !made(pod).After(oldest.Add(madeTogether)) })]
+}
+
+// newestClaim is empty for an instance with none. It leaves out a volume that was added to the spec, unless that is all there is.
+func (p *planner) newestClaim(name string) *corev1.PersistentVolumeClaim {
+	claims := slices.DeleteFunc(slices.Clone(p.s.ClaimsOf[name]), func(claim observe.Claim) bool { return !p.s.InAllHistory(claim.Volume) })
+	older := func(a, b observe.Claim) int { return a.CreationTimestamp.Compare(b.CreationTimestamp.Time) }
+	switch {
+	case len(claims) > 0:
+		return slices.MaxFunc(claims, older).PersistentVolumeClaim
+	case len(p.s.ClaimsOf[name]) > 0:
+		return slices.MinFunc(p.s.ClaimsOf[name], older).PersistentVolumeClaim
+	}
+	return &corev1.PersistentVolumeClaim{}
+}
+
+// mayBeEmpty says why a backup of the source could replace the last good one with nothing, or is empty. A later request overrules it.
+func (p *planner) mayBeEmpty(source *observe.Pod, asked time.Time) string {
+	known, claim := p.Status.Backups.LastSuccessStartTime, p.newestClaim(source.Name)
+	if known == nil {
+		return ""
+	}
+	kept := func(name string) bool {
+		return !p.newestClaim(name).CreationTimestamp.After(plan.Later(known.Time, asked))
+	}
+	// Under replication, an instance copies the data from any other.
+	if kept(source.Name) || p.s.Workload.Spec.Replication != nil &&
+		slices.ContainsFunc(p.s.Wanted, func(each *observe.InstanceState) bool { return len(p.s.ClaimsOf[each.Name]) > 0 && kept(each.Name) }) {
+		return ""
+	}
+	return fmt.Sprintf("claim %s is newer than the last backup, so %s may have lost its data, and the next would become the latest; "+
+		"restore the data, or run `podstead backup %s` to go on with what there is", claim.Name, source.Name, p.s.Workload.Name)
 }
 
 // disruptions are the instances whose turn has come, and those that wait for it. A step that has stalled must not stop backups.

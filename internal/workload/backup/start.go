@@ -19,6 +19,8 @@ import (
 // firstRetry is the wait after a failure. It doubles with each that follows.
 const firstRetry = 10 * time.Second
 
+const earlierPod = "the pod of an earlier Job has yet to stop"
+
 // retries bound the attempts that follow a failure while nothing changes.
 type retries struct {
 	longestWait time.Duration
@@ -90,7 +92,7 @@ func (p *planner) resume(job *observe.Job) (missing string) {
 		return ""
 	}
 	if job.Kind == v1alpha1.JobRestore && slices.ContainsFunc(p.s.JobPods, p.strays) {
-		return "the pod of an earlier Job has yet to go"
+		return earlierPod
 	}
 	var steps []plan.Step
 	for _, g := range p.s.GrantsOfJob(wanted.Template, wanted.Instance, job) {

@@ -3,10 +3,12 @@ package diagnose
 import (
 	"fmt"
 	"slices"
+	"strings"
 	"time"
 
 	batchv1 "k8s.io/api/batch/v1"
 	corev1 "k8s.io/api/core/v1"
+	"k8s.io/utils/ptr"
 
 	"github.com/podstead/podstead/internal/workload/observe"
 )
@@ -17,13 +19,19 @@ func AwaitsBackup(s *observe.State, name string, job *observe.Job, why string) s
 		name, job.Name, job.Record.Instance, job.Record.Began.Add(s.Backups.Hold()).UTC().Format(time.RFC3339), why)
 }
 
-// JobNotStarted says what keeps a Job's pod from starting, or is empty. The pod may be nil.
-func JobNotStarted(pod *corev1.Pod) string {
+// JobNotStarted says what keeps a Job's pod from starting, or is empty. The pod may be nil, and claims are those made for it.
+func JobNotStarted(pod *corev1.Pod, claims []*corev1.PersistentVolumeClaim) string {
 	if pod == nil {
 		return ""
 	}
 	if observe.Unschedulable(pod) {
-		return Join("its pod is not scheduled", SchedulerMessage(pod))
+		message := Join("its pod is not scheduled", SchedulerMessage(pod))
+		for _, claim := range claims {
+			if claim.Status.Phase == corev1.ClaimPending && strings.Contains(message, "PersistentVolumeClaims") {
+				message += fmt.Sprintf("; claim %s of storage class %q is Pending", claim.Name, ptr.Deref(claim.Spec.StorageClassName, ""))
+			}
+		}
+		return message
 	}
 	for _, status := range slices.Concat(pod.Status.InitContainerStatuses, pod.Status.ContainerStatuses) {
 		if observe.Stuck(&status) {

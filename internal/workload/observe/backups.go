@@ -128,7 +128,7 @@ func (s *State) GrantsOfJob(template *render.Template, of instance.Instance, job
 		}
 		g := GrantState{Granted: granted, Desired: resolver.Desired(template, granted, of, "")}
 		for _, secret := range s.Backups.Secrets {
-			if job != nil && record.JobOf(secret) == job.UID && secret.Name == granted.SecretName(instance.Instance{Name: job.Name}) {
+			if job != nil && record.JobOf(secret) == job.UID && secret.Name == granted.SecretName(render.AsInstance(job.Name)) {
 				g.Secret, g.Stored = secret, record.VersionOf(secret)
 				g.Stale = resolver.Supersedes(&g.Desired, secret, g.Stored)
 			}

@@ -88,11 +88,12 @@ func (s *State) ClaimsSay(name, annotation string) bool {
 func (s *State) LostData(of *InstanceState) bool {
 	return of.Target != nil && slices.ContainsFunc(of.Target.Volumes, func(volume v1alpha1.Volume) bool {
 		_, exists := s.Claim(of.Name, volume.Name)
-		return !exists && (len(s.ClaimsOf[of.Name]) == 0 || s.inAllHistory(volume.Name))
+		return !exists && (len(s.ClaimsOf[of.Name]) == 0 || s.InAllHistory(volume.Name))
 	})
 }
 
-func (s *State) inAllHistory(name v1alpha1.VolumeName) bool {
+// InAllHistory is true of a volume that every revision on record has.
+func (s *State) InAllHistory(name v1alpha1.VolumeName) bool {
 	return len(s.History) > 0 && !slices.ContainsFunc(s.History, func(entry *appsv1.ControllerRevision) bool {
 		spec, err := render.SpecIn(entry)
 		return err != nil || !slices.ContainsFunc(spec.Volumes, func(volume v1alpha1.Volume) bool { return volume.Name == name })

@@ -67,9 +67,14 @@ func (j JobFor) Claims(workload *v1alpha1.Workload) (claims []*corev1.Persistent
 
 func (j JobFor) claimsOf(workload *v1alpha1.Workload) instance.Instance {
 	if j.Kind == v1alpha1.JobVerify {
-		return instance.Instance{Name: j.Name(workload)}
+		return AsInstance(j.Name(workload))
 	}
 	return j.Instance
+}
+
+// AsInstance is what a Job's own claims and Secrets are named after. No instance of any Workload has a dot in its name.
+func AsInstance(job string) instance.Instance {
+	return instance.Instance{Name: job + ".job"}
 }
 
 // Job is suspended, and has one attempt: a second would find the claims half filled, or the source gone.
@@ -136,7 +141,7 @@ func (j JobFor) container(workload *v1alpha1.Workload) (corev1.Container, []core
 	} else {
 		container.VolumeMounts = fillingMounts(j.Template, container)
 	}
-	rendered, volumes := renderContainer(j.Template, container, instance.Instance{Name: j.Name(workload)})
+	rendered, volumes := renderContainer(j.Template, container, AsInstance(j.Name(workload)))
 	rendered.Env = append([]corev1.EnvVar{subject, {Name: envWorkload, Value: workload.Name}, {Name: envInstance, Value: j.Instance.Name}}, rendered.Env...)
 	return rendered, volumes
 }
@@ -210,12 +215,6 @@ func placeLike(spec *corev1.PodSpec, like *corev1.Pod, restores map[string]strin
 			term.LabelSelector, term.MatchLabelKeys, term.MismatchLabelKeys = &metav1.LabelSelector{MatchLabels: restores}, nil, nil
 		}
 	}
-}
-
-// MustSpread is true if there are nodes that an instance cannot use because of other pods.
-func (t *Template) MustSpread() bool {
-	return len(orZero(orZero(t.Pod.Affinity).PodAntiAffinity).RequiredDuringSchedulingIgnoredDuringExecution) > 0 ||
-		slices.ContainsFunc(t.Pod.TopologySpreadConstraints, func(rule corev1.TopologySpreadConstraint) bool { return rule.WhenUnsatisfiable == corev1.DoNotSchedule })
 }
 
 // PodAffinityTerms points to all terms about other pods: for and against, required and preferred.

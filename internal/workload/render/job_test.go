@@ -50,7 +50,7 @@ func TestMountsOfJobs(t *testing.T) {
 		}
 	}
 	for _, volume := range verify.Spec.Volumes {
-		if got := volume.PersistentVolumeClaim.ClaimName; got != volume.Name+"-"+verify.Name {
+		if got := volume.PersistentVolumeClaim.ClaimName; got != volume.Name+"-"+verify.Name+".job" {
 			t.Errorf("a verification mounts %s", got)
 		}
 	}

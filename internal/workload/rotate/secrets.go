@@ -46,7 +46,7 @@ func store(s *observe.State, g *observe.GrantState, of instance.Instance, writte
 
 // StoreForJob writes a Job's own copy of a grant's content. It is never rotated.
 func StoreForJob(s *observe.State, g *observe.GrantState, job *observe.Job) plan.Step {
-	step := store(s, g, instance.Instance{Name: job.Name}, nextVersion(s, g.Secret))
+	step := store(s, g, render.AsInstance(job.Name), nextVersion(s, g.Secret))
 	secret := step.Object.(*corev1.Secret)
 	delete(secret.Labels, v1alpha1.LabelInstance)
 	record.SetJobOf(&secret.ObjectMeta, job.UID)

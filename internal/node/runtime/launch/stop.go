@@ -5,6 +5,8 @@ import (
 	"context"
 	"errors"
 	"math"
+	"os"
+	"path/filepath"
 	"slices"
 	"time"
 
@@ -27,12 +29,15 @@ func StopSignal(spec runtime.ContainerSpec) string {
 type Grace struct {
 	GraceSeconds int64 `json:"graceSeconds"`
 	Sidecar      bool  `json:"sidecar,omitempty"`
+	// Completes is set if exit code 0 would mean that the pod's work is done.
+	Completes bool `json:"completes,omitempty"`
 }
 
 // GraceOf reads a container's Grace from its pod.
 func GraceOf(spec runtime.ContainerSpec) Grace {
 	return Grace{
 		GraceSeconds: ptr.Deref(spec.Pod.Spec.TerminationGracePeriodSeconds, corev1.DefaultTerminationGracePeriodSeconds),
+		Completes:    spec.Pod.Spec.RestartPolicy == corev1.RestartPolicyNever || spec.Pod.Spec.RestartPolicy == corev1.RestartPolicyOnFailure,
 		Sidecar: slices.ContainsFunc(spec.Pod.Spec.InitContainers, func(init corev1.Container) bool {
 			return init.Name == spec.Container.Name && ptr.Deref(init.RestartPolicy, "") == corev1.ContainerRestartPolicyAlways
 		}),
@@ -54,4 +59,23 @@ func StopAll(ctx context.Context, r runtime.Runtime, containers map[string]Grace
 		err = errors.Join(err, stopping.Wait())
 	}
 	return err
+}
+
+const shutdownMark = "shutdown"
+
+// MarkShutdown notes in a container's directory that it is about to be stopped with the node, and not for its pod's sake.
+func (g Grace) MarkShutdown(dir string) {
+	if g.Completes {
+		// A full disk must not keep the pods from stopping.
+		_ = os.WriteFile(filepath.Join(dir, shutdownMark), nil, 0o600)
+	}
+}
+
+// UnlessShutDown keeps a command that answers the stop signal with 0 from passing for one that has finished.
+func UnlessShutDown(exit *runtime.Exit, dir string) *runtime.Exit {
+	const terminated = 128 + 15
+	if _, err := os.Stat(filepath.Join(dir, shutdownMark)); err == nil && exit.Code == 0 {
+		exit.Code, exit.Reason, exit.Message = terminated, runtime.ReasonError, "the node was shut down before the command had finished"
+	}
+	return exit
 }

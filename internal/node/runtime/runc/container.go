@@ -176,7 +176,7 @@ func (r *Runtime) announceExit(c *container) {
 // it. The exit is valid even with an error.
 func (r *Runtime) recordExit(ctx context.Context, c *container) (*runtime.Exit, error) {
 	record := c.containerRecord
-	record.Exit = c.readExit()
+	record.Exit = launch.UnlessShutDown(c.readExit(), c.dir)
 	// Without a record, as on a full disk, conmon's files are kept for the next reader.
 	if err := writeRecord(c.recordPath(), record); err != nil {
 		return record.Exit, errors.Join(err, c.cgroup.kill(ctx), unmount(c.rootfs()))

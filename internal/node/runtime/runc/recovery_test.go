@@ -181,6 +181,9 @@ func TestDownStopsPodsGentlyAndKeepsTheirExits(t *testing.T) {
 	onNode(t, func(t *testing.T, n *testNode) {
 		p := n.NewPod(t, corev1.PodSpec{})
 		c := p.StartIdle()
+		job := n.NewPod(t, corev1.PodSpec{RestartPolicy: corev1.RestartPolicyNever})
+		finished, interrupted := job.Start(job.Script("true")), job.StartIdle()
+		job.AwaitExit(finished)
 		rt.Must(t, n.Close())
 
 		n.config.PodCIDR = netip.MustParsePrefix("10.245.0.0/24")
@@ -196,6 +199,8 @@ func TestDownStopsPodsGentlyAndKeepsTheirExits(t *testing.T) {
 		n.config.CgroupParent = "/"
 		p.Runtime = n.reopen(t)
 		rt.Equal(t, "reason", p.Latest(c).Exit.Reason, runtime.ReasonCompleted)
+		job.Runtime = p.Runtime
+		rt.Equal(t, "exit codes of a Job", fmt.Sprint(job.Latest(finished).Exit.Code, job.Latest(interrupted).Exit.Code), "0 143")
 		rt.Equal(t, "in the new range", n.config.PodCIDR.Contains(p.Ensure().IP), true)
 	})
 }

@@ -149,7 +149,7 @@ func (r *Runtime) watch(c *container, wait func()) {
 func (r *Runtime) recordExit(c *container) *runtime.Exit {
 	seen, _ := helper.ReadExit(c.dir)
 	record := c.containerRecord
-	record.Exit = exitOf(seen, c.StartedAt)
+	record.Exit = launch.UnlessShutDown(exitOf(seen, c.StartedAt), c.dir)
 	// A command that was lost may still run, and must not be joined by its own restart.
 	if seen.Lost != "" || seen.StartError != "" && r.hasGoneDown(c.sandbox) {
 		if err := r.halt(r.watching, c.sandbox); err != nil {
