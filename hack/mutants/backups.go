@@ -11,6 +11,7 @@ var ofBackups = []mutant{
 	{"restore-resumed-twice", "restored-data", backup + "result.go", "job.Generation > job.Record.ResumedAs", "false"},
 	{"leftover-claim", "restored-data", backup + "restore.go", `case restored && lacking == "":`, "case restored:"},
 	{"restore-after-claims", "restore-once", backup + "start.go", "append(steps, plan.Step{Verb: plan.Patch, Base: job.Job, Object: resumed})", "slices.Insert(steps, 0, plan.Step{Verb: plan.Patch, Base: job.Job, Object: resumed})"},
+	{"stray-restore-pod", "restore-once", backup + "start.go", "slices.ContainsFunc(p.s.JobPods, p.strays)", "false"},
 	{"restore-finds-data", "restore-once", backup + "restore.go", "case len(s.ClaimsOf) > 0:", "case len(s.PodOf) > 0:"},
 	{"hand-over-forgets-job", "convergence", backup + "restore.go", `record.SetJobOf(&filled.ObjectMeta, "")`, ""},
 
@@ -18,6 +19,7 @@ var ofBackups = []mutant{
 	{"pod-undisturbed", "results", backup + "result.go", "pod != nil && disrupted(pod)", "false"},
 	{"source-runs", "results", backup + "result.go", "!p.sourceRuns(job)", "false"},
 	{"backup-holds", "hold", rules, " admit.BackupInProgress{},", ""},
+	{"candidate-unread", "hold", replication + "switchover.go", "len(unread) > 0 &&", "false &&"},
 	{"hold-ends", "hold", workload + "observe/backups.go", " && !s.Clock.Reached(job.Record.Began.Add(s.Backups.Hold()))", ""},
 	{"expiry-before-backup", "hold", workload + "admit/backup.go", " || c.Urgent", ""},
 	{"source-stays", "hold", backup + "source.go", " && !going.Has(each.Name)", ""},

@@ -5,9 +5,11 @@ import (
 	"strings"
 	"time"
 
+	corev1 "k8s.io/api/core/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
 	"github.com/podstead/podstead/api/v1alpha1"
+	"github.com/podstead/podstead/test/framework/model"
 )
 
 // followAdvice does what the status asks of a person, until the Workload is as its spec says.
@@ -23,7 +25,7 @@ func (s *scenario) followAdvice() {
 		}
 		instance, _, _ := strings.Cut(stalled.Message, " ")
 		s.note(leftClaimHeld, says("has left the database"))
-		switch claim := s.Get("PersistentVolumeClaim", namespace, "data-"+instance); {
+		switch {
 		case says("these claims were deleted"):
 			for _, pod := range s.pods() {
 				if says("(" + pod.Name + ")") {
@@ -37,8 +39,12 @@ func (s *scenario) followAdvice() {
 			})
 		case says("podstead rebuild"):
 			s.askRebuild(instance)
-		case says("delete its claims") && claim != nil:
-			s.delete(claim)
+		case says("delete its claims"):
+			for _, claim := range model.All[corev1.PersistentVolumeClaim](s.Objects) {
+				if instanceOf(claim) == instance {
+					s.delete(claim)
+				}
+			}
 		case says("spec.switchovers"):
 			s.edit(func(spec *v1alpha1.WorkloadSpec) { spec.Switchovers = nil })
 		case says("spec.rebuilds"):

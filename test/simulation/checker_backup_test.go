@@ -71,7 +71,11 @@ func (c *checker) watchBackups(change model.Change) {
 		}
 	case *v1alpha1.Workload:
 		t, status := c.backups, &after.Status.Backup
-		t.asked = t.asked && change.Before != nil || !ptr.Deref(backupOf(&after.Spec).Suspend, true) || !lastRequest(&after.Spec).Before(after.CreationTimestamp.Time)
+		// Jobs that were orphaned pass the permission on, with the instances that they have read.
+		inherits := slices.ContainsFunc(c.Objects["Job"], func(job model.Object) bool {
+			return kindOfJob(job) == v1alpha1.JobBackup && len(job.GetOwnerReferences()) == 0
+		})
+		t.asked = t.asked && (change.Before != nil || inherits) || !ptr.Deref(backupOf(&after.Spec).Suspend, true) || !lastRequest(&after.Spec).Before(after.CreationTimestamp.Time)
 		if status.LastSuccess == nil {
 			t.lastSuccess = time.Time{}
 		}

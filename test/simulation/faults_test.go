@@ -252,8 +252,7 @@ func (s *scenario) takeClaim() {
 }
 
 func instanceOf(claim *corev1.PersistentVolumeClaim) string {
-	_, instance, _ := strings.Cut(claim.Name, "-")
-	return instance
+	return strings.TrimPrefix(strings.TrimPrefix(claim.Name, "data-"), "wal-")
 }
 
 // longOutage outlasts every time-out, and may outlast the certificates.
