@@ -67,3 +67,12 @@ func (s *scenario) deletePodWithoutTools() {
 		}
 	}
 }
+
+// resumeHaltedRollout is for one whose only canary went offline while it was down. Only a person can say that the revision is good.
+func (s *scenario) resumeHaltedRollout() bool {
+	halted := strings.Contains(s.condition(v1alpha1.ConditionReconciling).Message+s.condition(v1alpha1.ConditionStalled).Message, "was failing on this revision when it went offline")
+	if halted {
+		s.edit(func(spec *v1alpha1.WorkloadSpec) { spec.Rollout.CanarySeconds = new(int32(0)) })
+	}
+	return halted
+}

@@ -49,7 +49,11 @@ func simulate(seed uint64, tracing bool) *scenario {
 	s.endFaults()
 	s.giveUpDeletedClaims()
 	s.settleLostNode()
-	if problem := s.awaitRest(c.unmet); problem != "" {
+	problem := s.awaitRest(c.unmet)
+	if problem != "" && s.resumeHaltedRollout() {
+		problem = s.awaitRest(c.unmet)
+	}
+	if problem != "" {
 		c.fail(converges, "%s", problem)
 	}
 	return s

@@ -58,12 +58,20 @@ func (s *scenario) failSwitchover() {
 
 func (c *checker) switchoverExited(process int, in *corev1.Pod) {
 	exited := &c.replication.switchovers.exited
-	exited.process, exited.run, exited.at = process, c.database.RunOf(in), c.now
+	exited.process, exited.run, exited.at = process, c.runsOfSwitchover(in), c.now
+}
+
+// runsOfSwitchover has those of main and of the command's container. The operator keeps a result only for as long as the latter.
+func (c *checker) runsOfSwitchover(in *corev1.Pod) string {
+	if in == nil {
+		return ""
+	}
+	return c.database.RunOf(in) + model.StatusOf(in, c.spec().Replication.Container).ContainerID
 }
 
 // checkSwitchover lets a new operator repeat one at once, as it cannot know that the command has run.
 func (c *checker) checkSwitchover(process int, leader *corev1.Pod) {
-	if last := c.replication.switchovers.exited; last.process == process && last.run == c.database.RunOf(leader) && !c.anotherHasLed(leader.Name, last.at.Add(-answerAge)) {
+	if last := c.replication.switchovers.exited; last.process == process && last.run == c.runsOfSwitchover(leader) && !c.anotherHasLed(leader.Name, last.at.Add(-answerAge)) {
 		if c.reached[triedAgain] = true; c.Since(last.at) < proofTimeout {
 			c.fail(retriesInTime, "%s is asked to hand over again after only %s", leader.Name, c.Since(last.at))
 		}
