@@ -253,14 +253,15 @@ func TestNothingStartsUntilARestoreSucceedsAndItRunsOnce(t *testing.T) {
 		t.Fatalf("changing restoreFrom gives %v", err)
 	}
 
+	restores := repo("wc -l <restores")
 	f.Store("w-0", "newer")
 	f.Delete("w", &v1alpha1.Workload{})
 	f.AwaitPods("repo")
 	f.create(spec...)
 	f.AwaitWorkload("w")
 	f.wantValue("newer", "w-0")
-	if got := repo("wc -l <restores"); got != "2" {
-		t.Errorf("%s restores have succeeded", got)
+	if got := repo("wc -l <restores"); got != restores {
+		t.Errorf("the count of restores has gone from %s to %s", restores, got)
 	}
 }
 

@@ -61,7 +61,7 @@ func policy() rules {
 		},
 		routine: []func(*observe.State) plan.Output{
 			objects.History, objects.Services, objects.Budget, objects.LeaderBudget, objects.Claims, objects.StrayEndpoints,
-			replication.Members, replication.Rebuilds, replication.SurplusNeeded, rotate.Prepare, rotate.UnusedSecrets,
+			replication.Members, replication.Rebuilds, replication.SurplusNeeded, replication.InheritedRoles, rotate.Prepare, rotate.UnusedSecrets,
 		},
 	}
 }
