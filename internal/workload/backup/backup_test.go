@@ -225,7 +225,7 @@ func TestAVerificationWaitsForTheBackupThatItIsAbout(t *testing.T) {
 func TestClaimsThatWereRestoredBefore(t *testing.T) {
 	const spec = f.Backup + `restoreFrom: latest, replicas: 2,`
 	left := f.Given{f.Remove(f.Pod, "w-0"), f.Remove(f.Pod, "w-1"), f.Patch(f.Claim, "data-w-1", `metadata: {annotations: {`+record.RestoredFrom+`: latest}}`)}
-	onlyOne := append(left[:3:3], f.Remove(f.Claim, "data-w-0"))
+	onlyOne := f.Given{f.All(left...), f.Remove(f.Claim, "data-w-0")}
 	for _, r := range []row{
 		{"all are there", spec, left, ""},
 		{"one is not", spec, onlyOne, "w-0 lacks a claim and would start empty, but claim data-w-1 exists"},

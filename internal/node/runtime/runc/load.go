@@ -163,7 +163,7 @@ func (r *Runtime) stopGracefully(ctx context.Context, s *sandbox) error {
 	for _, c := range r.containersOf(s) {
 		if !c.Reaper {
 			graces[c.id] = c.Grace
-			c.Grace.MarkShutdown(c.dir)
+			c.MarkShutdown(c.dir)
 		}
 	}
 	return launch.StopAll(ctx, r, graces)

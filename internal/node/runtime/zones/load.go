@@ -106,7 +106,7 @@ func Down(ctx context.Context, dir, programs string) error {
 		graces := map[string]launch.Grace{}
 		for _, c := range r.containersOf(s) {
 			graces[c.id] = c.Grace
-			c.Grace.MarkShutdown(c.dir)
+			c.MarkShutdown(c.dir)
 		}
 		stopping.Go(func() error {
 			if err := launch.StopAll(ctx, r, graces); err != nil {
