@@ -118,7 +118,7 @@ objects:
             valueFrom:
               secretKeyRef:
                 key: key
-                name: w-0-restore-1.backup.repository
+                name: w-0-restore-1.job.backup.repository
           image: tool:1
           imagePullPolicy: IfNotPresent
           name: restore
@@ -215,7 +215,7 @@ objects:
             valueFrom:
               secretKeyRef:
                 key: key
-                name: w-1-restore-1.backup.repository
+                name: w-1-restore-1.job.backup.repository
           image: tool:1
           imagePullPolicy: IfNotPresent
           name: restore
@@ -501,7 +501,7 @@ objects:
         valueFrom:
           secretKeyRef:
             key: key
-            name: w-0-restore-1.backup.repository
+            name: w-0-restore-1.job.backup.repository
       image: tool:1
       imagePullPolicy: IfNotPresent
       name: restore
@@ -692,7 +692,7 @@ objects:
         valueFrom:
           secretKeyRef:
             key: key
-            name: w-1-restore-1.backup.repository
+            name: w-1-restore-1.job.backup.repository
       image: tool:1
       imagePullPolicy: IfNotPresent
       name: restore

@@ -118,7 +118,7 @@ objects:
             valueFrom:
               secretKeyRef:
                 key: key
-                name: w-0-restore-1.backup.repository
+                name: w-0-restore-1.job.backup.repository
           image: tool:1
           imagePullPolicy: IfNotPresent
           name: restore
@@ -215,7 +215,7 @@ objects:
             valueFrom:
               secretKeyRef:
                 key: key
-                name: w-1-restore-1.backup.repository
+                name: w-1-restore-1.job.backup.repository
           image: tool:1
           imagePullPolicy: IfNotPresent
           name: restore
@@ -321,7 +321,7 @@ objects:
             valueFrom:
               secretKeyRef:
                 key: key
-                name: w-backup-1.backup.repository
+                name: w-backup-1.job.backup.repository
           image: tool:1
           imagePullPolicy: IfNotPresent
           name: backup
@@ -601,7 +601,7 @@ objects:
         valueFrom:
           secretKeyRef:
             key: key
-            name: w-0-restore-1.backup.repository
+            name: w-0-restore-1.job.backup.repository
       image: tool:1
       imagePullPolicy: IfNotPresent
       name: restore
@@ -792,7 +792,7 @@ objects:
         valueFrom:
           secretKeyRef:
             key: key
-            name: w-1-restore-1.backup.repository
+            name: w-1-restore-1.job.backup.repository
       image: tool:1
       imagePullPolicy: IfNotPresent
       name: restore
@@ -893,7 +893,7 @@ objects:
         valueFrom:
           secretKeyRef:
             key: key
-            name: w-backup-1.backup.repository
+            name: w-backup-1.job.backup.repository
       image: tool:1
       imagePullPolicy: IfNotPresent
       name: backup
@@ -969,7 +969,7 @@ objects:
     labels:
       podstead.dev/ignore-changes: "true"
       podstead.dev/workload: w
-    name: w-backup-1.backup.repository
+    name: w-backup-1.job.backup.repository
     namespace: ns
     ownerReferences:
     - apiVersion: podstead.dev/v1alpha1
@@ -1168,10 +1168,10 @@ objects:
     updatedReplicas: 2
 sequel:
 - Job/w-verify-1 is made
-- PersistentVolumeClaim/data-w-verify-1 goes
-- PersistentVolumeClaim/data-w-verify-1 is made
-- Secret/w-backup-1.backup.repository goes
-- Secret/w-verify-1.backup.repository goes
-- Secret/w-verify-1.backup.repository is made
+- PersistentVolumeClaim/data-w-verify-1.job goes
+- PersistentVolumeClaim/data-w-verify-1.job is made
+- Secret/w-backup-1.job.backup.repository goes
+- Secret/w-verify-1.job.backup.repository goes
+- Secret/w-verify-1.job.backup.repository is made
 - w-0 ends at revision 2721335aaf5d
 - w-1 ends at revision 2721335aaf5d

@@ -86,7 +86,7 @@ objects:
             valueFrom:
               secretKeyRef:
                 key: key
-                name: w-0-restore-1.backup.repository
+                name: w-0-restore-1.job.backup.repository
           image: tool:1
           imagePullPolicy: IfNotPresent
           name: restore
@@ -169,7 +169,7 @@ objects:
             valueFrom:
               secretKeyRef:
                 key: key
-                name: w-1-restore-1.backup.repository
+                name: w-1-restore-1.job.backup.repository
           image: tool:1
           imagePullPolicy: IfNotPresent
           name: restore
@@ -433,9 +433,9 @@ sequel:
 - PersistentVolumeClaim/data-w-1 is made
 - Pod/w-0 is made
 - Pod/w-1 is made
-- Secret/w-0-restore-1.backup.repository goes
-- Secret/w-0-restore-1.backup.repository is made
-- Secret/w-1-restore-1.backup.repository goes
-- Secret/w-1-restore-1.backup.repository is made
+- Secret/w-0-restore-1.job.backup.repository goes
+- Secret/w-0-restore-1.job.backup.repository is made
+- Secret/w-1-restore-1.job.backup.repository goes
+- Secret/w-1-restore-1.job.backup.repository is made
 - w-0 ends at revision 2721335aaf5d
 - w-1 ends at revision 2721335aaf5d

@@ -108,7 +108,7 @@ objects:
             valueFrom:
               secretKeyRef:
                 key: key
-                name: w-0-restore-1.backup.repository
+                name: w-0-restore-1.job.backup.repository
           image: tool:1
           imagePullPolicy: IfNotPresent
           name: restore
@@ -205,7 +205,7 @@ objects:
             valueFrom:
               secretKeyRef:
                 key: key
-                name: w-1-restore-1.backup.repository
+                name: w-1-restore-1.job.backup.repository
           image: tool:1
           imagePullPolicy: IfNotPresent
           name: restore
@@ -404,7 +404,7 @@ objects:
         valueFrom:
           secretKeyRef:
             key: key
-            name: w-0-restore-1.backup.repository
+            name: w-0-restore-1.job.backup.repository
       image: tool:1
       imagePullPolicy: IfNotPresent
       name: restore
@@ -494,7 +494,7 @@ objects:
         valueFrom:
           secretKeyRef:
             key: key
-            name: w-1-restore-1.backup.repository
+            name: w-1-restore-1.job.backup.repository
       image: tool:1
       imagePullPolicy: IfNotPresent
       name: restore

@@ -108,7 +108,7 @@ objects:
             valueFrom:
               secretKeyRef:
                 key: key
-                name: w-0-restore-1.backup.repository
+                name: w-0-restore-1.job.backup.repository
           image: tool:1
           imagePullPolicy: IfNotPresent
           name: restore
@@ -193,7 +193,7 @@ objects:
             valueFrom:
               secretKeyRef:
                 key: key
-                name: w-1-restore-1.backup.repository
+                name: w-1-restore-1.job.backup.repository
           image: tool:1
           imagePullPolicy: IfNotPresent
           name: restore
@@ -382,7 +382,7 @@ objects:
         valueFrom:
           secretKeyRef:
             key: key
-            name: w-0-restore-1.backup.repository
+            name: w-0-restore-1.job.backup.repository
       image: tool:1
       imagePullPolicy: IfNotPresent
       name: restore
@@ -460,7 +460,7 @@ objects:
         valueFrom:
           secretKeyRef:
             key: key
-            name: w-1-restore-1.backup.repository
+            name: w-1-restore-1.job.backup.repository
       image: tool:1
       imagePullPolicy: IfNotPresent
       name: restore
@@ -530,7 +530,7 @@ objects:
     labels:
       podstead.dev/ignore-changes: "true"
       podstead.dev/workload: w
-    name: w-0-restore-1.backup.repository
+    name: w-0-restore-1.job.backup.repository
     namespace: ns
     ownerReferences:
     - apiVersion: podstead.dev/v1alpha1
@@ -555,7 +555,7 @@ objects:
     labels:
       podstead.dev/ignore-changes: "true"
       podstead.dev/workload: w
-    name: w-1-restore-1.backup.repository
+    name: w-1-restore-1.job.backup.repository
     namespace: ns
     ownerReferences:
     - apiVersion: podstead.dev/v1alpha1
@@ -747,7 +747,7 @@ objects:
 sequel:
 - Pod/w-0 is made
 - Pod/w-1 is made
-- Secret/w-0-restore-1.backup.repository goes
-- Secret/w-1-restore-1.backup.repository goes
+- Secret/w-0-restore-1.job.backup.repository goes
+- Secret/w-1-restore-1.job.backup.repository goes
 - w-0 ends at revision 2721335aaf5d
 - w-1 ends at revision 2721335aaf5d

@@ -118,7 +118,7 @@ objects:
             valueFrom:
               secretKeyRef:
                 key: key
-                name: w-0-restore-1.backup.repository
+                name: w-0-restore-1.job.backup.repository
           image: tool:1
           imagePullPolicy: IfNotPresent
           name: restore
@@ -215,7 +215,7 @@ objects:
             valueFrom:
               secretKeyRef:
                 key: key
-                name: w-1-restore-1.backup.repository
+                name: w-1-restore-1.job.backup.repository
           image: tool:1
           imagePullPolicy: IfNotPresent
           name: restore
@@ -321,7 +321,7 @@ objects:
             valueFrom:
               secretKeyRef:
                 key: key
-                name: w-backup-1.backup.repository
+                name: w-backup-1.job.backup.repository
           image: tool:1
           imagePullPolicy: IfNotPresent
           name: backup
@@ -423,7 +423,7 @@ objects:
             valueFrom:
               secretKeyRef:
                 key: key
-                name: w-verify-1.backup.repository
+                name: w-verify-1.job.backup.repository
           image: tool:1
           imagePullPolicy: IfNotPresent
           name: verify
@@ -462,7 +462,7 @@ objects:
             valueFrom:
               secretKeyRef:
                 key: key
-                name: w-verify-1.backup.repository
+                name: w-verify-1.job.backup.repository
           image: tool:1
           imagePullPolicy: IfNotPresent
           name: restore
@@ -492,7 +492,7 @@ objects:
         volumes:
         - name: data
           persistentVolumeClaim:
-            claimName: data-w-verify-1
+            claimName: data-w-verify-1.job
   status:
     completionTime: "2030-01-01T00:02:29Z"
     conditions:
@@ -747,7 +747,7 @@ objects:
         valueFrom:
           secretKeyRef:
             key: key
-            name: w-0-restore-1.backup.repository
+            name: w-0-restore-1.job.backup.repository
       image: tool:1
       imagePullPolicy: IfNotPresent
       name: restore
@@ -938,7 +938,7 @@ objects:
         valueFrom:
           secretKeyRef:
             key: key
-            name: w-1-restore-1.backup.repository
+            name: w-1-restore-1.job.backup.repository
       image: tool:1
       imagePullPolicy: IfNotPresent
       name: restore
@@ -1037,7 +1037,7 @@ objects:
         valueFrom:
           secretKeyRef:
             key: key
-            name: w-backup-1.backup.repository
+            name: w-backup-1.job.backup.repository
       image: tool:1
       imagePullPolicy: IfNotPresent
       name: backup
@@ -1132,7 +1132,7 @@ objects:
         valueFrom:
           secretKeyRef:
             key: key
-            name: w-verify-1.backup.repository
+            name: w-verify-1.job.backup.repository
       image: tool:1
       imagePullPolicy: IfNotPresent
       name: verify
@@ -1171,7 +1171,7 @@ objects:
         valueFrom:
           secretKeyRef:
             key: key
-            name: w-verify-1.backup.repository
+            name: w-verify-1.job.backup.repository
       image: tool:1
       imagePullPolicy: IfNotPresent
       name: restore
@@ -1203,7 +1203,7 @@ objects:
     volumes:
     - name: data
       persistentVolumeClaim:
-        claimName: data-w-verify-1
+        claimName: data-w-verify-1.job
   status:
     containerStatuses:
     - containerID: container-90

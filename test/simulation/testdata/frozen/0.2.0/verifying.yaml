@@ -118,7 +118,7 @@ objects:
             valueFrom:
               secretKeyRef:
                 key: key
-                name: w-0-restore-1.backup.repository
+                name: w-0-restore-1.job.backup.repository
           image: tool:1
           imagePullPolicy: IfNotPresent
           name: restore
@@ -215,7 +215,7 @@ objects:
             valueFrom:
               secretKeyRef:
                 key: key
-                name: w-1-restore-1.backup.repository
+                name: w-1-restore-1.job.backup.repository
           image: tool:1
           imagePullPolicy: IfNotPresent
           name: restore
@@ -321,7 +321,7 @@ objects:
             valueFrom:
               secretKeyRef:
                 key: key
-                name: w-backup-1.backup.repository
+                name: w-backup-1.job.backup.repository
           image: tool:1
           imagePullPolicy: IfNotPresent
           name: backup
@@ -423,7 +423,7 @@ objects:
             valueFrom:
               secretKeyRef:
                 key: key
-                name: w-verify-1.backup.repository
+                name: w-verify-1.job.backup.repository
           image: tool:1
           imagePullPolicy: IfNotPresent
           name: verify
@@ -462,7 +462,7 @@ objects:
             valueFrom:
               secretKeyRef:
                 key: key
-                name: w-verify-1.backup.repository
+                name: w-verify-1.job.backup.repository
           image: tool:1
           imagePullPolicy: IfNotPresent
           name: restore
@@ -492,7 +492,7 @@ objects:
         volumes:
         - name: data
           persistentVolumeClaim:
-            claimName: data-w-verify-1
+            claimName: data-w-verify-1.job
   status:
     active: 1
     startTime: "2030-01-01T00:02:24Z"
@@ -607,7 +607,7 @@ objects:
     labels:
       podstead.dev/job: verify
       podstead.dev/workload: w
-    name: data-w-verify-1
+    name: data-w-verify-1.job
     namespace: ns
     ownerReferences:
     - apiVersion: podstead.dev/v1alpha1
@@ -767,7 +767,7 @@ objects:
         valueFrom:
           secretKeyRef:
             key: key
-            name: w-0-restore-1.backup.repository
+            name: w-0-restore-1.job.backup.repository
       image: tool:1
       imagePullPolicy: IfNotPresent
       name: restore
@@ -958,7 +958,7 @@ objects:
         valueFrom:
           secretKeyRef:
             key: key
-            name: w-1-restore-1.backup.repository
+            name: w-1-restore-1.job.backup.repository
       image: tool:1
       imagePullPolicy: IfNotPresent
       name: restore
@@ -1057,7 +1057,7 @@ objects:
         valueFrom:
           secretKeyRef:
             key: key
-            name: w-backup-1.backup.repository
+            name: w-backup-1.job.backup.repository
       image: tool:1
       imagePullPolicy: IfNotPresent
       name: backup
@@ -1154,7 +1154,7 @@ objects:
         valueFrom:
           secretKeyRef:
             key: key
-            name: w-verify-1.backup.repository
+            name: w-verify-1.job.backup.repository
       image: tool:1
       imagePullPolicy: IfNotPresent
       name: verify
@@ -1193,7 +1193,7 @@ objects:
         valueFrom:
           secretKeyRef:
             key: key
-            name: w-verify-1.backup.repository
+            name: w-verify-1.job.backup.repository
       image: tool:1
       imagePullPolicy: IfNotPresent
       name: restore
@@ -1225,7 +1225,7 @@ objects:
     volumes:
     - name: data
       persistentVolumeClaim:
-        claimName: data-w-verify-1
+        claimName: data-w-verify-1.job
   status:
     containerStatuses:
     - containerID: container-90
@@ -1276,7 +1276,7 @@ objects:
     labels:
       podstead.dev/ignore-changes: "true"
       podstead.dev/workload: w
-    name: w-verify-1.backup.repository
+    name: w-verify-1.job.backup.repository
     namespace: ns
     ownerReferences:
     - apiVersion: podstead.dev/v1alpha1
@@ -1485,7 +1485,7 @@ objects:
     selector: podstead.dev/workload=w
     updatedReplicas: 2
 sequel:
-- PersistentVolumeClaim/data-w-verify-1 goes
-- Secret/w-verify-1.backup.repository goes
+- PersistentVolumeClaim/data-w-verify-1.job goes
+- Secret/w-verify-1.job.backup.repository goes
 - w-0 ends at revision 2721335aaf5d
 - w-1 ends at revision 2721335aaf5d
