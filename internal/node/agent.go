@@ -20,6 +20,7 @@ import (
 
 	"github.com/podstead/podstead/internal/node/admission"
 	"github.com/podstead/podstead/internal/node/image"
+	"github.com/podstead/podstead/internal/node/netpolicy"
 	"github.com/podstead/podstead/internal/node/plan"
 	"github.com/podstead/podstead/internal/node/poddir"
 	"github.com/podstead/podstead/internal/node/retry"
@@ -38,6 +39,7 @@ type agent struct {
 	volumes  *volume.Manager
 	admitter *admission.Admitter
 	workers  *worker.Pool
+	policy   *netpolicy.Enforcer
 
 	pods, services cache.SharedIndexInformer
 }
@@ -72,6 +74,7 @@ func (a *agent) run(ctx context.Context) error {
 	a.runtime.Notify(a.workers.Wake)
 	tasks.Go(func() { a.pods.RunWithContext(ctx) })
 	tasks.Go(func() { a.services.RunWithContext(ctx) })
+	tasks.Go(func() { a.runPolicy(ctx) })
 	if !cache.WaitForCacheSync(ctx.Done(), a.pods.HasSynced, a.services.HasSynced) {
 		return nil
 	}

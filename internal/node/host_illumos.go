@@ -7,6 +7,7 @@ import (
 
 	"golang.org/x/sys/unix"
 
+	"github.com/podstead/podstead/internal/node/netpolicy"
 	"github.com/podstead/podstead/internal/node/runtime"
 )
 
@@ -17,6 +18,8 @@ var errNoRunc = errors.New("runc needs Linux: use --runtime zones")
 func preflightRunc(Options) error { return errNoRunc }
 
 func openRunc(context.Context, Config) (runtime.Runtime, error) { return nil, errNoRunc }
+
+func firewallOf(runtime.Runtime) netpolicy.Firewall { return nil }
 
 func stopRunc(context.Context, string) error { return nil }
 

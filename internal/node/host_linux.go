@@ -6,6 +6,7 @@ import (
 
 	"golang.org/x/sys/unix"
 
+	"github.com/podstead/podstead/internal/node/netpolicy"
 	"github.com/podstead/podstead/internal/node/runtime"
 	"github.com/podstead/podstead/internal/node/runtime/runc"
 )
@@ -22,6 +23,13 @@ func openRunc(ctx context.Context, config Config) (runtime.Runtime, error) {
 		PodPidsLimit: config.PodMaxPids,
 		SeccompDir:   filepath.Join(config.Dir, "seccomp"),
 	})
+}
+
+func firewallOf(r runtime.Runtime) netpolicy.Firewall {
+	if r, ok := r.(*runc.Runtime); ok {
+		return r.NewFirewall()
+	}
+	return nil
 }
 
 func stopRunc(ctx context.Context, dir string) error { return runc.Down(ctx, dir) }

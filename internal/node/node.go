@@ -41,6 +41,10 @@ type Config struct {
 	Dir string
 	// REST reaches the API server as system:node:NAME.
 	REST *rest.Config
+	// PolicyREST, if set, reads NetworkPolicies and their peers in place of REST.
+	PolicyREST *rest.Config
+	// BuiltInDNS is the Service address of a DNS server that runs on the host, if there is one.
+	BuiltInDNS netip.Addr
 	// CertFile and KeyFile serve the node's API, and ClientCAFile verifies its callers.
 	// They are read again when they change.
 	CertFile, KeyFile, ClientCAFile string
@@ -129,6 +133,9 @@ func Run(ctx context.Context, config Config) (err error) {
 	if err := a.newInformers(); err != nil {
 		return err
 	}
+	if err := a.openPolicy(ctx, recorder); err != nil {
+		return err
+	}
 	a.admitter = a.newAdmitter(node)
 	a.workers = a.newWorkers(self.Status.Allocatable, podevent.NewRecorder(recorder))
 	group, ctx := errgroup.WithContext(ctx)
@@ -161,7 +168,7 @@ func (a *agent) newWorkers(allocatable corev1.ResourceList, events podevent.Reco
 			PodsDir: dir, HostIP: ip, Allocatable: allocatable,
 			ClusterDNS: a.config.ClusterDNS, ClusterDomain: a.config.ClusterDomain, ResolvConf: a.config.ResolvConf,
 			Runtime: a.runtime, Images: a.images, Volumes: a.volumes, Objects: a.volumes,
-			Services: corelisters.NewServiceLister(a.services.GetIndexer()), Events: events,
+			Services: corelisters.NewServiceLister(a.services.GetIndexer()), Events: events, AwaitPolicy: a.awaitPolicy,
 		},
 		Events:      events,
 		NewReporter: func() worker.Reporter { return podstatus.NewReporter(a.client) },

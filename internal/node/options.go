@@ -51,6 +51,8 @@ type Options struct {
 	PodMaxPids int64
 	// UnsafeSysctls are names, or prefixes with a final *.
 	UnsafeSysctls []string
+	// IgnoreNetworkPolicy runs every pod open.
+	IgnoreNetworkPolicy bool
 
 	// Runtime is RuntimeRunc or RuntimeZones.
 	Runtime string
@@ -92,6 +94,7 @@ func (o *Options) AddFlags(flags *pflag.FlagSet) {
 // AddRuntimeFlags is AddFlags for the options that only a node that runs alone offers.
 func (o *Options) AddRuntimeFlags(flags *pflag.FlagSet) {
 	flags.StringVar(&o.Runtime, "runtime", o.Runtime, "what runs the pods: runc on Linux, or zones on illumos")
+	flags.BoolVar(&o.IgnoreNetworkPolicy, "ignore-network-policy", o.IgnoreNetworkPolicy, "neither read nor enforce NetworkPolicies, and run the pods that they select open")
 	flags.StringVar(&o.ZoneDataset, "zone-dataset", o.ZoneDataset, "mounted ZFS `filesystem` below which each zone gets its own (required for zones)")
 	flags.StringVar(&o.ZoneLink, "zone-link", o.ZoneLink, "etherstub or `interface` on which the first address of --pod-cidr is the router (required for zones)")
 }

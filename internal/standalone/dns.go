@@ -41,6 +41,7 @@ func (c *cluster) startDNS(ctx context.Context) (started func(context.Context) e
 		return started, clusterdns.Withdraw(ctx, c.admin)
 	}
 	c.Node.ClusterDNS = c.dnsAddress().AsSlice()
+	c.builtInDNS = c.dnsAddress()
 	c.parts.Start("DNS server", func(ctx context.Context) error { return c.runDNS(ctx, ready) })
 	if err := c.await(ctx, "the system namespace", func(ctx context.Context) error {
 		_, err := c.admin.CoreV1().Namespaces().Get(ctx, metav1.NamespaceSystem, metav1.GetOptions{})

@@ -41,6 +41,7 @@ func (c *cluster) installation() []installed {
 		binding(apiToNodeUser, "system:kubelet-api-admin", rbacv1.Subject{APIGroup: rbacv1.GroupName, Kind: rbacv1.UserKind, Name: apiToNodeUser}),
 	}
 	objects = append(objects, roleFor(operatorAccount, manifests.OperatorRole())...)
+	objects = append(objects, c.policyRoles()...)
 	if !c.NoNode {
 		role := &rbacv1.ClusterRole{ObjectMeta: metav1.ObjectMeta{Name: storageAccount}, Rules: storage.Rules()}
 		objects = append(objects, roleFor(storageAccount, role)...)

@@ -38,10 +38,16 @@ func (c *cluster) runStorage(ctx context.Context) error {
 }
 
 func (c *cluster) runNode(ctx context.Context, ready func()) error {
+	policyREST, err := c.serviceAccountConfig(policyAccount)
+	if err != nil {
+		return err
+	}
 	return node.Run(ctx, node.Config{
 		Options:      c.Node,
 		Dir:          c.dir.Node(),
 		REST:         c.restConfig(nodeClientLeaf),
+		PolicyREST:   policyREST,
+		BuiltInDNS:   c.builtInDNS,
 		CertFile:     c.certs.LeafFile(nodeServingLeaf),
 		KeyFile:      c.certs.LeafFile(nodeServingLeaf),
 		ClientCAFile: c.certs.AuthorityFile(credentials.Cluster),

@@ -45,6 +45,7 @@ type cluster struct {
 	admin       kubernetes.Interface
 	parts       *supervise.Group
 	proxyTable  *serviceproxy.Table
+	builtInDNS  netip.Addr
 	out, errOut io.Writer
 }
 

@@ -43,6 +43,9 @@ func (s *Starter) StartContainer(ctx context.Context, request Request) (*Inputs,
 	if err != nil {
 		return nil, plan.WithReason(plan.ReasonConfigError, err)
 	}
+	if err := s.AwaitPolicy(ctx, pod); err != nil {
+		return nil, err
+	}
 	if err := s.prune(ctx, pod, request.Runs, action.Name()); err != nil {
 		return nil, plan.WithReason(plan.ReasonCreateError, err)
 	}

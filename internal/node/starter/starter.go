@@ -60,6 +60,8 @@ type Starter struct {
 	Objects  Objects
 	Services corelisters.ServiceLister
 	Events   podevent.Recorder
+	// AwaitPolicy returns nil once the pod's NetworkPolicies are in force.
+	AwaitPolicy func(context.Context, *corev1.Pod) error
 }
 
 func (s *Starter) dir(pod *corev1.Pod) poddir.Dir { return poddir.Of(s.PodsDir, pod.UID) }

@@ -15,6 +15,7 @@ import (
 	"k8s.io/apimachinery/pkg/types"
 	"k8s.io/klog/v2"
 
+	"github.com/podstead/podstead/internal/node/netpolicy/firewall"
 	"github.com/podstead/podstead/internal/node/network"
 	"github.com/podstead/podstead/internal/node/runtime/launch"
 )
@@ -147,6 +148,9 @@ func Down(ctx context.Context, dir string) (err error) {
 		}
 	}
 	if err := network.Remove(ctx, r.dir.id, pods); err != nil {
+		return err
+	}
+	if err := firewall.Remove(ctx, r.dir.id); err != nil {
 		return err
 	}
 	if err := r.releaseStopped(ctx); err != nil {
