@@ -9,10 +9,7 @@ import (
 	"strings"
 )
 
-var (
-	defaultServiceCIDR = netip.MustParsePrefix("10.96.0.0/16")
-	loopback           = netip.MustParseAddr("127.0.0.1")
-)
+var loopback = netip.MustParseAddr("127.0.0.1")
 
 func listen(o *Options) (net.Listener, error) {
 	listener, err := net.Listen("tcp", netip.AddrPortFrom(o.APIAddress, o.APIPort).String())

@@ -24,7 +24,7 @@ type Options struct {
 	APIAddress netip.Addr
 	APIPort    uint16
 	APINames   []string
-	// ServiceCIDR is the zero value until the user, or settle, gives one.
+	// ServiceCIDR is, like Node.PodCIDR, the zero value until the user or the start gives one.
 	ServiceCIDR netip.Prefix
 	// MetricsAddress is empty for no metrics.
 	MetricsAddress string
@@ -39,7 +39,9 @@ type Options struct {
 
 // NewOptions returns the defaults.
 func NewOptions() *Options {
-	return &Options{APIPort: 6443, Node: node.NewOptions(), CertificateLifetime: credentials.MaxLeafLifetime, CompactionInterval: 5 * time.Minute}
+	o := &Options{APIPort: 6443, Node: node.NewOptions(), CertificateLifetime: credentials.MaxLeafLifetime, CompactionInterval: 5 * time.Minute}
+	o.Node.PodCIDR = netip.Prefix{}
+	return o
 }
 
 // AddFlags binds the options to flags.
@@ -50,16 +52,17 @@ func (o *Options) AddFlags(flags *pflag.FlagSet) {
 	flags.Uint16Var(&o.APIPort, "api-port", o.APIPort, "the `port` that the API listens on; 0 picks a free one")
 	flags.StringSliceVar(&o.APINames, "api-names", o.APINames, "further `names` and addresses for the API's certificate")
 	flags.TextVar(&o.ServiceCIDR, "service-cidr", o.ServiceCIDR,
-		fmt.Sprintf("the `range` of Service addresses, fixed by the first start (default %s)", defaultServiceCIDR))
+		fmt.Sprintf("the `range` of Service addresses, fixed by the first start (default %s, or another if that is in use)", defaultServiceCIDR))
 	flags.DurationVar(&o.CertificateLifetime, "certificate-lifetime", o.CertificateLifetime, "how long certificates last, the kubeconfig's among them")
 	flags.DurationVar(&o.CompactionInterval, "etcd-compaction-interval", o.CompactionInterval, "how often the history of API objects is dropped")
 	flags.StringVar(&o.MetricsAddress, "metrics-address", o.MetricsAddress, "the `host:port` for the operator's Prometheus metrics, over plain HTTP (default none)")
 	flags.IntVarP(&o.Verbosity, "verbosity", "v", o.Verbosity, "the `level` of detail in the log file")
 	o.Node.AddFlags(flags)
+	flags.Lookup("pod-cidr").Usage = fmt.Sprintf("the `range` of pod addresses, kept for later starts (default %s, or another if that is in use)", defaultPodCIDR)
 	flags.Lookup("cluster-dns").Usage = "address of a DNS server for pods, in place of the built-in one"
 }
 
-// complete checks the options and the host, and fills in what depends on either. It creates nothing.
+// complete checks the options, and fills in what depends on them or on the host. It creates nothing.
 func (o *Options) complete() error {
 	for _, name := range o.APINames {
 		if _, err := netip.ParseAddr(name); err == nil {
@@ -89,6 +92,7 @@ func (o *Options) complete() error {
 	if o.APIAddress.Is6() && !o.APIAddress.IsUnspecified() {
 		return fmt.Errorf("--api-address: Services are IPv4, so give an IPv4 address, not %s", o.APIAddress)
 	}
+	o.Node.PodCIDR = cmp.Or(o.Node.PodCIDR, defaultPodCIDR)
 	if o.NoNode {
 		if !o.APIAddress.IsValid() {
 			o.APIAddress = loopback
@@ -103,13 +107,7 @@ func (o *Options) complete() error {
 	}
 	// Unlike a pod, this process can reach a resolver on loopback, and only systemd-resolved's stub knows which link serves a name.
 	o.forwardTo = cmp.Or(o.Node.ResolvConf, "/etc/resolv.conf")
-	if err := o.Node.Complete(); err != nil {
-		return err
-	}
-	if err := o.checkOverlap(); err != nil {
-		return err
-	}
-	return node.Preflight(o.Node)
+	return o.Node.Complete()
 }
 
 // applySettings makes the options agree with the directory's earlier starts, and records what this one is the first to choose.
@@ -120,20 +118,13 @@ func (o *Options) applySettings(dir datadir.Dir, asked datadir.Settings) error {
 		return err
 	}
 	settings := fixed
-	settings.ServiceCIDR = cmp.Or(fixed.ServiceCIDR, asked.ServiceCIDR, defaultServiceCIDR)
-	if !o.NoNode {
-		settings.NodeName = cmp.Or(fixed.NodeName, o.Node.Name)
+	settings.ServiceCIDR = cmp.Or(fixed.ServiceCIDR, o.ServiceCIDR, defaultServiceCIDR)
+	if !o.NoNode && fixed.NodeName == "" {
+		settings.NodeName, settings.PodCIDR = o.Node.Name, o.Node.PodCIDR
 	}
 	o.ServiceCIDR, o.Node.Name = settings.ServiceCIDR, settings.NodeName
-	if err := o.checkOverlap(); err != nil || settings == fixed {
-		return err
+	if settings == fixed {
+		return nil
 	}
 	return dir.SaveSettings(settings)
-}
-
-func (o *Options) checkOverlap() error {
-	if !o.NoNode && o.ServiceCIDR.Overlaps(o.Node.PodCIDR) {
-		return fmt.Errorf("--service-cidr %s overlaps --pod-cidr %s: change one of them", o.ServiceCIDR, o.Node.PodCIDR)
-	}
-	return nil
 }

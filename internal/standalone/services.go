@@ -1,44 +1,13 @@
 package standalone
 
 import (
-	"cmp"
 	"context"
-	"fmt"
 	"os"
 
 	"k8s.io/client-go/kubernetes"
 
-	"github.com/podstead/podstead/internal/node/network"
-	"github.com/podstead/podstead/internal/shared/datadir"
 	"github.com/podstead/podstead/internal/standalone/serviceproxy"
 )
-
-// checkServiceRange judges the range that this start would use, and creates nothing.
-func (c *cluster) checkServiceRange(dataDir string, asked datadir.Settings) error {
-	if c.NoNode {
-		return nil
-	}
-	var fixed datadir.Settings
-	// What is wrong with the directory itself is reported when it is created.
-	if dir, err := datadir.Open(dataDir); err == nil {
-		if fixed, err = dir.Settings(asked); err != nil {
-			return err
-		}
-	}
-	c.ServiceCIDR = cmp.Or(fixed.ServiceCIDR, asked.ServiceCIDR, defaultServiceCIDR)
-	if err := c.checkOverlap(); err != nil {
-		return err
-	}
-	switch err := network.CheckServices(c.ServiceCIDR); {
-	case err == nil:
-	case fixed.ServiceCIDR.IsValid():
-		// The range can no longer be changed, and a new VPN is no reason to keep databases down.
-		c.tell("Warning: the Service range %v, and hides the machines that are in both.", err)
-	default:
-		return fmt.Errorf("--service-cidr: %w: choose another range", err)
-	}
-	return nil
-}
 
 func (c *cluster) openProxyTable(ctx context.Context) (err error) {
 	if c.NoNode {

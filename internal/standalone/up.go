@@ -52,11 +52,14 @@ type cluster struct {
 // The components keep global state, so the process must exit when Up returns.
 func (o *Options) Up(ctx context.Context, dataDir string, out, errOut io.Writer) error {
 	c := &cluster{Options: o, began: time.Now(), out: out, errOut: errOut}
-	asked := datadir.Settings{ServiceCIDR: o.ServiceCIDR, NodeName: strings.ToLower(o.Node.Name)}
+	asked := datadir.Settings{ServiceCIDR: o.ServiceCIDR, PodCIDR: o.Node.PodCIDR, NodeName: strings.ToLower(o.Node.Name)}
 	if err := o.complete(); err != nil {
 		return err
 	}
-	if err := c.checkServiceRange(dataDir, asked); err != nil {
+	if err := c.settleRanges(dataDir, asked); err != nil {
+		return err
+	}
+	if err := c.preflight(); err != nil {
 		return err
 	}
 	if err := bypassProxy(o); err != nil {
@@ -185,6 +188,9 @@ func (c *cluster) startClients(ctx context.Context) error {
 		c.parts.Start("storage provisioner", c.runStorage)
 		c.parts.Start("node", func(ctx context.Context) error { return c.runNode(ctx, nodeReady) })
 		if err := c.await(ctx, "the node", nodeStarted); err != nil {
+			return err
+		}
+		if err := c.recordPodRange(); err != nil {
 			return err
 		}
 		if err := network.RouteServices(c.Node.PodCIDR, c.ServiceCIDR); err != nil {

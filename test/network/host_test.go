@@ -51,10 +51,11 @@ func TestAnOverlappingRangeIsRefusedBeforeAnythingIsCreated(t *testing.T) {
 	cluster.Private(t, func(t *testing.T, s *cluster.Standalone) {
 		shell(t, "ip route add 10.96.7.0/24 dev uplink")
 		for flags, words := range map[string][]string{
-			"":                            {"--service-cidr", "10.96.0.0/16", "10.96.7.0/24", "uplink", "another range"},
-			"--service-cidr 10.99.0.0/28": {"--service-cidr", "10.99.0.0/24", "another range"},
-			"--pod-cidr 10.99.0.0/16":     {"--pod-cidr", "10.99.0.0/24", "another range"},
-			"--pod-cidr 10.96.0.0/24":     {"--service-cidr", "--pod-cidr", "change one"},
+			"--service-cidr 10.96.0.0/16":                         {"--service-cidr", "10.96.0.0/16", "10.96.7.0/24", "uplink", "another range"},
+			"--service-cidr 10.99.0.0/28":                         {"--service-cidr", "address 10.99.0.1", "another range"},
+			"--pod-cidr 10.99.0.0/16":                             {"--pod-cidr", "10.99.0.0/24", "another range"},
+			"--pod-cidr 10.99.0.240/28":                           {"--pod-cidr", "router 10.99.0.254", "another range"},
+			"--pod-cidr 10.50.0.0/24 --service-cidr 10.50.0.0/16": {"--service-cidr", "--pod-cidr", "change one"},
 		} {
 			refused(t, s, s.DataDir, flags, words...)
 			if _, err := os.Stat(s.DataDir); !errors.Is(err, fs.ErrNotExist) {
@@ -81,7 +82,7 @@ func TestTheNetworkOfAnAwkwardHostFromUpToDown(t *testing.T) {
 		}
 		check(t, overwrite("/etc/resolv.conf", "nameserver 127.0.0.1\n"))
 		startResolver(t, "0.0.0.0", "192.0.2.1")
-		const state = "nft list ruleset; ip -4 route; grep -s . /proc/sys/net/netfilter/nf_conntrack_*timeout* || true"
+		const state = "nft list ruleset; ip -4 route; ip -4 rule; grep -s . /proc/sys/net/netfilter/nf_conntrack_*timeout* || true"
 		before := shell(t, state)
 
 		s.Up(t, flags...)

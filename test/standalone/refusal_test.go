@@ -30,7 +30,6 @@ func TestBadInputIsRefusedBeforeAnythingIsCreated(t *testing.T) {
 		"up --no-node --data-dir /run/not-mine":     {"permission denied", "--data-dir"},
 		"up --no-node --data-dir=":                  {"--data-dir"},
 		"up --no-node broken.yaml":                  {"broken.yaml"},
-		"up --service-cidr 10.244.0.0/16":           {"--service-cidr", "--pod-cidr"},
 		"up --api-address 127.0.0.1":                {"--api-address", "--no-node"},
 		"down":                                      {"no Podstead data directory"},
 		"image import missing.tar":                  {"missing.tar"},

@@ -22,43 +22,23 @@ const (
 	ethernetMTU = 1500
 )
 
-type route struct {
-	to   netip.Prefix
-	link string
-	mtu  int
-}
-
-func hostRoutes() ([]route, error) {
-	listed, err := netlink.RouteList(nil, netlink.FAMILY_V4)
-	if err != nil && !errors.Is(err, netlink.ErrDumpInterrupted) {
-		return nil, fmt.Errorf("listing routes: %w", err)
-	}
-	var routes []route
-	for _, l := range listed {
-		to, err := netip.ParsePrefix(l.Dst.String())
-		if err != nil {
-			continue
-		}
-		r := route{to: to, mtu: ethernetMTU}
-		// Blackhole and multipath routes have no one link.
-		if link, err := netlink.LinkByIndex(l.LinkIndex); err == nil {
-			r.link, r.mtu = link.Attrs().Name, link.Attrs().MTU
-		}
-		routes = append(routes, r)
-	}
-	return routes, nil
-}
-
 // uplinkMTU returns a packet size that fits every way out of the host.
 func uplinkMTU() (int, error) {
-	routes, err := hostRoutes()
+	routes, err := netlink.RouteList(nil, netlink.FAMILY_V4)
+	if err != nil && !errors.Is(err, netlink.ErrDumpInterrupted) {
+		return 0, fmt.Errorf("listing routes: %w", err)
+	}
 	mtu := ethernetMTU
-	for _, r := range routes {
-		if r.to.Bits() <= 1 {
-			mtu = min(mtu, r.mtu)
+	for _, route := range routes {
+		if to, err := netip.ParsePrefix(route.Dst.String()); err != nil || to.Bits() > 1 {
+			continue
+		}
+		// Blackhole and multipath routes have no one link.
+		if link, err := netlink.LinkByIndex(route.LinkIndex); err == nil {
+			mtu = min(mtu, link.Attrs().MTU)
 		}
 	}
-	return mtu, err
+	return mtu, nil
 }
 
 func (n *Network) ensureBridge(inUse bool) (err error) {
@@ -91,14 +71,17 @@ func (n *Network) ensureBridge(inUse bool) (err error) {
 		if inUse {
 			return fmt.Errorf("pods still run in %s: keep that range, or run `podstead down` first", addr.IPNet)
 		}
-		if err := netlink.AddrDel(n.bridge, &addr); err != nil {
+		if err := errors.Join(deleteRoutingRules(n.name), netlink.AddrDel(n.bridge, &addr)); err != nil {
 			return err
 		}
 	}
 	if err := netlink.AddrReplace(n.bridge, &gateway); err != nil {
 		return err
 	}
-	return netlink.LinkSetUp(n.bridge)
+	if err := netlink.LinkSetUp(n.bridge); err != nil {
+		return err
+	}
+	return preferMainTable(n.cidr)
 }
 
 func (n *Network) connect(pod, nsPath string, ip netip.Addr) error {

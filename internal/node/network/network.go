@@ -55,22 +55,12 @@ func checkRange(cidr netip.Prefix, ours func(link string) bool) error {
 	if !cidr.Addr().Is4() || cidr.Bits() < 8 || cidr.Bits() > 30 {
 		return fmt.Errorf("--pod-cidr %s: use an IPv4 range from /8 to /30", cidr)
 	}
-	if err := checkRoutes(cidr, ours); err != nil {
-		return fmt.Errorf("--pod-cidr: %w: choose another range", err)
-	}
-	return nil
-}
-
-func checkRoutes(cidr netip.Prefix, ours func(link string) bool) error {
-	routes, err := hostRoutes()
+	routes, err := routesExcept(ours)
 	if err != nil {
 		return err
 	}
-	for _, r := range routes {
-		// VPNs spell a default route as two /1 routes.
-		if r.to.Bits() > 1 && r.to.Overlaps(cidr) && !ours(r.link) {
-			return fmt.Errorf("%s overlaps the host's route to %s on %q", cidr, r.to, r.link)
-		}
+	if err := routes.Conflict(cidr); err != nil {
+		return fmt.Errorf("--pod-cidr: %w: choose another range", err)
 	}
 	return nil
 }
@@ -143,6 +133,9 @@ func Remove(ctx context.Context, id string, pods []string) error {
 		if err := deleteLink(vethName(name, pod)); err != nil {
 			return err
 		}
+	}
+	if err := deleteRoutingRules(name); err != nil {
+		return err
 	}
 	if err := deleteLink(name); err != nil {
 		return err

@@ -11,9 +11,6 @@ import (
 	"golang.org/x/sys/unix"
 )
 
-// CheckServices reports a range of Service addresses that would hide something the host has a route to.
-func CheckServices(cidr netip.Prefix) error { return checkRoutes(cidr, isPodBridge) }
-
 // RouteServices points the range of Service addresses at the pods' bridge, and the route goes when the
 // bridge does. The kernel wants a route before any rule can redirect a packet, and the host may have no
 // default one. It also gives the host's connections to Services the gateway's address as their source.
@@ -30,7 +27,7 @@ func RouteServices(pods, services netip.Prefix) error {
 		if err := netlink.RouteAdd(route); err != nil && !errors.Is(err, unix.EEXIST) {
 			return fmt.Errorf("adding the route to %s: %w", services, err)
 		}
-		return nil
+		return preferMainTable(services)
 	}
 	return fmt.Errorf("adding the route to %s: no bridge has the address %s", services, Gateway(pods))
 }

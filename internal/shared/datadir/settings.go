@@ -14,6 +14,8 @@ import (
 type Settings struct {
 	// ServiceCIDR holds the address of every Service.
 	ServiceCIDR netip.Prefix `json:"serviceCIDR,omitzero"`
+	// PodCIDR is the range that the node last ran with. Unlike the others, it may be changed.
+	PodCIDR netip.Prefix `json:"podCIDR,omitzero"`
 	// NodeName is what pods and volumes are bound to, whatever the host is later called.
 	NodeName string `json:"nodeName,omitzero"`
 }
