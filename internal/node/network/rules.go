@@ -67,6 +67,14 @@ func HostPorts(pod *corev1.Pod) ([]HostPort, error) {
 	return ports, nil
 }
 
+// CheckNftables reports an nft program or a kernel that could not take the rules. It changes nothing.
+func CheckNftables() error {
+	if _, err := knftables.New(knftables.IPv4Family, namePrefix+"check"); err != nil {
+		return fmt.Errorf("nftables does not work: %w: install nftables 1.0.1 or later, and a kernel with the nf_tables module", err)
+	}
+	return nil
+}
+
 // withoutTable begins a transaction that deletes the table, whether or not it exists.
 func withoutTable(nft knftables.Interface) *knftables.Transaction {
 	tx := nft.NewTransaction()

@@ -33,13 +33,17 @@ func Preflight(podCIDR netip.Prefix) error {
 			problems = append(problems, err)
 		}
 	}
+	// Trying nft takes both root and the program.
+	if len(problems) == 0 {
+		problems = append(problems, network.CheckNftables())
+	}
 	var name unix.Utsname
 	if err := unix.Uname(&name); err != nil {
 		return err
 	}
 	release := unix.ByteSliceToString(name.Release[:])
 	if v, err := version.ParseGeneric(release); err == nil && v.LessThan(version.MajorMinor(5, 10)) {
-		problems = append(problems, fmt.Errorf("running pods needs Linux 5.10 or later, and this is %s", release))
+		problems = append(problems, fmt.Errorf("running pods needs Linux 5.10 or later, and this is %s: install a newer kernel, and reboot", release))
 	}
 	// Unlike reading /proc/filesystems, this also finds a module that is not yet loaded.
 	if fd, err := unix.Fsopen("overlay", unix.FSOPEN_CLOEXEC); err == nil {
@@ -47,7 +51,7 @@ func Preflight(podCIDR netip.Prefix) error {
 	} else if errors.Is(err, unix.ENODEV) {
 		problems = append(problems, errors.New("the kernel has no overlayfs: install its overlay module"))
 	}
-	return errors.Join(append(problems, network.Check(podCIDR))...)
+	return errors.Join(append(problems, checkControllers(), network.Check(podCIDR))...)
 }
 
 func findProgram(name, debianPackage string) (string, error) {
