@@ -59,7 +59,7 @@ func (o *Options) Up(ctx context.Context, dataDir string, out, errOut io.Writer)
 	if err := c.settleRanges(dataDir, asked); err != nil {
 		return err
 	}
-	if err := c.preflight(); err != nil {
+	if err := c.preflight(ctx); err != nil {
 		return err
 	}
 	if err := bypassProxy(o); err != nil {

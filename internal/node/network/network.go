@@ -17,9 +17,6 @@ import (
 	"sigs.k8s.io/knftables"
 )
 
-// namePrefix and a six-character ID name both the bridge and the nftables table.
-const namePrefix = "podstead-"
-
 // Network is one node's pod network. It stores nothing: its owner keeps the
 // attachments, and hands them back to Open.
 type Network struct {
@@ -28,6 +25,8 @@ type Network struct {
 	bridge netlink.Link
 	mtu    int
 	nft    knftables.Interface
+
+	firewall *firewall
 
 	mu   sync.Mutex
 	pool *Pool
@@ -89,6 +88,12 @@ func Open(ctx context.Context, id string, cidr netip.Prefix, attached map[string
 	if err := n.writeTable(ctx, n.published); err != nil {
 		return nil, err
 	}
+	if n.firewall, err = newFirewall(n.name, n.cidr); err != nil {
+		return nil, err
+	}
+	if err := n.firewall.open(ctx); err != nil {
+		return nil, err
+	}
 	// route_localnet lets 127.0.0.1 reach host ports. It follows the table, which keeps
 	// pods from using it in the other direction.
 	for _, key := range []string{"ip_forward", "conf/" + n.name + "/route_localnet"} {
@@ -147,7 +152,11 @@ func Remove(ctx context.Context, id string, pods []string) error {
 	if err := nft.Run(ctx, withoutTable(nft)); err != nil {
 		return fmt.Errorf("deleting nftables table %s: %w", name, err)
 	}
-	return nil
+	hostFirewall, err := newFirewall(name, netip.Prefix{})
+	if err != nil {
+		return err
+	}
+	return hostFirewall.shut(ctx)
 }
 
 func ipNet(ip netip.Addr, bits int) *net.IPNet {

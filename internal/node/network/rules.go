@@ -4,6 +4,7 @@ package network
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"maps"
 	"net/netip"
@@ -138,9 +139,14 @@ func addHostPorts(tx *knftables.Transaction, published map[string]Attachment) {
 	}
 }
 
-// Repair writes the table again if it is gone, as after a firewall's `flush ruleset`, or if
-// br_netfilter has come or gone. Otherwise it starts no process, so it can be called often.
+// Repair puts back what a firewall's start or reload has undone. It can be called often: while all is
+// well, it starts no process but iptables-save, and that only on a host that has iptables rules.
 func (n *Network) Repair(ctx context.Context) error {
+	return errors.Join(n.repairTable(ctx), n.firewall.open(ctx))
+}
+
+// repairTable writes the table again if it is gone, as after `flush ruleset`, or if br_netfilter has come or gone.
+func (n *Network) repairTable(ctx context.Context) error {
 	n.rulesMu.Lock()
 	defer n.rulesMu.Unlock()
 	if chains, err := n.nft.List(ctx, "chain"); err == nil && len(chains) > 0 && n.filtered == bridgesAreFiltered() {

@@ -3,8 +3,6 @@
 package runc
 
 import (
-	"crypto/sha256"
-	"encoding/hex"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -21,6 +19,7 @@ import (
 
 // layout names the runtime's files. Later releases read them under running containers.
 //
+//	identity.json                     the ID in the names of the bridge and cgroups
 //	cgroup.json                       where the cgroups are
 //	pods/UID/sandbox.json
 //	pods/UID/containers/ID/           container.json, conmon's exit file, layer/
@@ -33,9 +32,10 @@ import (
 // removed last. Without its record, it marks something half-made.
 type layout struct {
 	root string
-	// id tells this directory's bridge, table and cgroups from those of another. It comes
-	// from the inode, so a copy of the directory never takes the original's for its own.
+	// id tells this directory's bridge, table and cgroups from those of another.
 	id string
+	// unrecorded is the directory's identity, if the record lacks it.
+	unrecorded *identity
 }
 
 func newLayout(dir string) (layout, error) {
@@ -51,10 +51,26 @@ func newLayout(dir string) (layout, error) {
 	if err := unix.Stat(root, &stat); err != nil {
 		return layout{}, fmt.Errorf("reading %s: %w", root, err)
 	}
-	sum := sha256.Sum256(fmt.Appendf(nil, "%d:%d", stat.Dev, stat.Ino))
-	return layout{root: root, id: hex.EncodeToString(sum[:3])}, nil
+	l := layout{root: root}
+	recorded, _, err := readRecord[identity](l.identityRecord())
+	if err != nil {
+		return layout{}, err
+	}
+	current := identify(identity{Path: root, Device: stat.Dev, Inode: stat.Ino}, recorded)
+	if l.id = current.ID; current != recorded {
+		l.unrecorded = &current
+	}
+	return l, nil
 }
 
+func (l layout) recordIdentity() error {
+	if l.unrecorded == nil {
+		return nil
+	}
+	return writeRecord(l.identityRecord(), l.unrecorded)
+}
+
+func (l layout) identityRecord() string   { return filepath.Join(l.root, "identity.json") }
 func (l layout) cgroupRecord() string     { return filepath.Join(l.root, "cgroup.json") }
 func (l layout) pods() string             { return filepath.Join(l.root, "pods") }
 func (l layout) pod(uid types.UID) string { return filepath.Join(l.pods(), string(uid)) }

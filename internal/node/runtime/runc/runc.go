@@ -75,6 +75,10 @@ func New(ctx context.Context, config Config) (_ *Runtime, err error) {
 			err = errors.Join(err, r.Close())
 		}
 	}()
+	if err := r.dir.recordIdentity(); err != nil {
+		// A full disk must not stop the node. The ID holds until a reboot without the record.
+		klog.ErrorS(err, "Recording the node's ID")
+	}
 	if err := r.dir.mountRun(); err != nil {
 		return nil, err
 	}
