@@ -62,17 +62,7 @@ func chooseRanges(asked, fixed datadir.Settings, routes network.Routes) (ranges,
 }
 
 // settleRanges puts the ranges that this start will use in the options, and creates nothing.
-func (c *cluster) settleRanges(dataDir string, asked datadir.Settings) error {
-	if c.NoNode {
-		return nil
-	}
-	var fixed datadir.Settings
-	// What is wrong with the directory itself is reported when it is created.
-	if dir, err := datadir.Open(dataDir); err == nil {
-		if fixed, err = dir.Settings(asked); err != nil {
-			return err
-		}
-	}
+func (c *cluster) settleRanges(asked, fixed datadir.Settings) error {
 	routes, err := network.HostRoutes()
 	if err != nil {
 		return err

@@ -56,10 +56,7 @@ func (o *Options) Up(ctx context.Context, dataDir string, out, errOut io.Writer)
 	if err := o.complete(); err != nil {
 		return err
 	}
-	if err := c.settleRanges(dataDir, asked); err != nil {
-		return err
-	}
-	if err := c.preflight(ctx); err != nil {
+	if err := c.preflight(ctx, dataDir, asked); err != nil {
 		return err
 	}
 	if err := bypassProxy(o); err != nil {

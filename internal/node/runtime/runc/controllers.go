@@ -14,8 +14,8 @@ import (
 	"github.com/opencontainers/cgroups/fs2"
 )
 
-// checkControllers reports the cgroup controllers that pods' limits need and the host lacks.
-func checkControllers() error {
+// CheckControllers reports the cgroup controllers that pods' limits need and the host lacks.
+func CheckControllers() error {
 	have, err := hostControllers()
 	if err != nil {
 		return fmt.Errorf("finding the cgroup controllers: %w: mount cgroup2 on %s", err, fs2.UnifiedMountpoint)

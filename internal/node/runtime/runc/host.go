@@ -14,6 +14,7 @@ import (
 	"strings"
 
 	"github.com/containerd/containerd/v2/pkg/cap"
+	"github.com/opencontainers/cgroups"
 	"golang.org/x/sys/unix"
 	corev1 "k8s.io/api/core/v1"
 	"k8s.io/apimachinery/pkg/util/version"
@@ -51,7 +52,11 @@ func Preflight(podCIDR netip.Prefix) error {
 	} else if errors.Is(err, unix.ENODEV) {
 		problems = append(problems, errors.New("the kernel has no overlayfs: install its overlay module"))
 	}
-	return errors.Join(append(problems, checkControllers(), network.Check(podCIDR))...)
+	// On cgroup v1, pods run without a controller for as long as they set none of its limits.
+	if cgroups.IsCgroup2UnifiedMode() {
+		problems = append(problems, CheckControllers())
+	}
+	return errors.Join(append(problems, network.Check(podCIDR))...)
 }
 
 func findProgram(name, debianPackage string) (string, error) {
