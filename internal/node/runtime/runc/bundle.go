@@ -42,6 +42,9 @@ func (b bundleSpec) build() (*specs.Spec, error) {
 	if err != nil {
 		return nil, err
 	}
+	if err := checkText(b.Argv, env); err != nil {
+		return nil, err
+	}
 	security := effectiveSecurity(b.Pod, b.Container)
 	privileged, readOnly := ptr.Deref(security.Privileged, false), ptr.Deref(security.ReadOnlyRootFilesystem, false)
 	config := &specs.Spec{

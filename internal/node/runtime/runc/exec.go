@@ -31,6 +31,9 @@ func (r *Runtime) Exec(ctx context.Context, id string, argv []string, streams ru
 	if len(argv) == 0 {
 		return 0, errors.New("no command to run")
 	}
+	if err := checkText(argv, nil); err != nil {
+		return 0, err
+	}
 	scratch, err := os.MkdirTemp(c.bundle, "exec")
 	if err != nil {
 		return 0, err

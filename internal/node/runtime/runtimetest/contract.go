@@ -35,6 +35,7 @@ func Contract(t *testing.T, s Subject) {
 		},
 		"output and exit code are kept":                 outputAndExitCode,
 		"environment, directory and mounts are as told": processSettings,
+		"bytes that are not UTF-8 are never altered":    rawBytes,
 		"runs are in order whatever the clock says":     runOrder,
 		"a missing command is a start error":            missingCommand,
 		"a refused container leaves no record":          refusedContainer,
@@ -103,6 +104,40 @@ func processSettings(t *testing.T, p *Pod) {
 	written, err := os.ReadFile(filepath.Join(outer, "out"))
 	Must(t, err)
 	Equal(t, "written", string(written), "kept\n")
+}
+
+// rawBytes lets a runtime choose between delivering a value and refusing it.
+func rawBytes(t *testing.T, p *Pod) {
+	const raw, hex, show = "hunter\xe9\xff", "68756e746572e9ff", `printf %s "$KEY$1" | xxd -p`
+	refused := func(err error, about string) bool {
+		if err != nil && (!strings.Contains(err.Error(), about) || !strings.Contains(err.Error(), "UTF-8") || strings.Contains(err.Error(), "hunter")) {
+			t.Errorf("got %v; want an error that names %s and does not show it", err, about)
+		}
+		return err != nil
+	}
+	for about, give := range map[string]func(*runtime.ContainerSpec){
+		"KEY":        func(s *runtime.ContainerSpec) { s.Env = []string{"KEY=" + raw} },
+		"argument 4": func(s *runtime.ContainerSpec) { s.Argv = append(s.Argv, "sh", raw) },
+	} {
+		spec := p.Script(show)
+		give(&spec)
+		c, err := p.StartContainer(t.Context(), spec)
+		if refused(err, about) {
+			Equal(t, "the refusal is an ErrConfig", errors.Is(err, runtime.ErrConfig), true)
+			continue
+		}
+		p.AwaitLog(c, hex)
+		p.AwaitExit(c)
+	}
+	var out Buffer
+	if _, err := p.Exec(t.Context(), p.StartIdle().ID, []string{"sh", "-c", show, "sh", raw}, runtime.Streams{Stdout: &out}); !refused(err, "argument 4") {
+		Equal(t, "what exec got", out.String(), hex+"\n")
+	}
+
+	// Text is never refused, even the character that stands for what was not text.
+	spec := p.Script(show)
+	spec.Env = []string{"KEY=\u00e9\ufffd\u2028"}
+	Equal(t, "text", p.Output(spec), "c3a9efbfbde280a8")
 }
 
 func freshRoot(t *testing.T, p *Pod) {
