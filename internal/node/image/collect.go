@@ -67,7 +67,7 @@ func (s *Store) discardUnused(inUse []string, unusedSince time.Time) ([]string, 
 	if err := s.discard(configsDir, configs); err != nil {
 		return nil, err
 	}
-	return removed, errors.Join(s.discard(layersDir, layers), s.discard(workDir, nil), s.discard(locksDir, nil))
+	return removed, errors.Join(s.discard(layersDir, layers), s.discard(readersDir, layers), s.discard(workDir, nil), s.discard(locksDir, nil))
 }
 
 func (s *Store) repositories() ([]*repository, error) {

@@ -74,15 +74,17 @@ func (s *Store) importFile(ctx context.Context, archivePath string) ([]string, e
 // adopt installs all the images before it names any.
 func (s *Store) adopt(ctx context.Context, images []archived) ([]string, error) {
 	ids := make([]digest.Digest, len(images))
+	public := access{Public: true}
+	importer := s.newReader(public, nil, nil, nil)
 	for i, image := range images {
 		var err error
-		if ids[i], err = s.install(ctx, image.parts); err != nil {
+		if ids[i], err = s.install(ctx, image.parts, importer); err != nil {
 			return nil, fmt.Errorf("%s: %w", image.name, err)
 		}
 	}
 	var names []string
 	for i, image := range images {
-		if err := s.record(ctx, image.name, image.manifest, entry{ID: ids[i], Pinned: true, Public: true}); err != nil {
+		if err := s.record(ctx, image.name, image.manifest, entry{ID: ids[i], Pinned: true, access: public}); err != nil {
 			return nil, err
 		}
 		names = append(names, image.name.String())

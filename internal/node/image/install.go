@@ -40,7 +40,7 @@ func layersOf(config *v1.ConfigFile) []layer {
 }
 
 // install unpacks the layers that are missing and returns the image's ID. The caller shares the store.
-func (s *Store) install(ctx context.Context, image parts) (digest.Digest, error) {
+func (s *Store) install(ctx context.Context, image parts, r reader) (digest.Digest, error) {
 	config, err := v1.ParseConfigFile(bytes.NewReader(image.config))
 	if err != nil {
 		return "", fmt.Errorf("reading the configuration: %w", err)
@@ -53,7 +53,7 @@ func (s *Store) install(ctx context.Context, image parts) (digest.Digest, error)
 	}
 	var below []string // nearest first
 	for i, layer := range layersOf(config) {
-		dir, err := s.installLayer(ctx, layer, image.layers[i], below)
+		dir, err := s.installLayer(ctx, layer, image.layers[i], below, r)
 		if err != nil {
 			return "", fmt.Errorf("layer %d of %d: %w", i+1, len(image.layers), err)
 		}
@@ -87,29 +87,41 @@ func checkConfig(config *v1.ConfigFile, image parts) error {
 	return nil
 }
 
-func (s *Store) installLayer(ctx context.Context, l layer, open opener, below []string) (string, error) {
+func (s *Store) installLayer(ctx context.Context, l layer, open opener, below []string, r reader) (string, error) {
+	dir := s.path(layersDir, l.chainID.Encoded())
+	added, err := s.addLayer(ctx, dir, l, open, below, r.as)
+	if err == nil && !added {
+		err = s.claim(ctx, l, open, r)
+	}
+	return dir, err
+}
+
+// addLayer stores a layer as dir, unless it is there already.
+func (s *Store) addLayer(ctx context.Context, dir string, l layer, open opener, below []string, supplier access) (added bool, err error) {
 	release, err := s.lockKey(ctx, l.chainID.Encoded())
 	if err != nil {
-		return "", err
+		return false, err
 	}
 	defer release()
-	dir := s.path(layersDir, l.chainID.Encoded())
 	if _, err := os.Stat(dir); err == nil {
-		return dir, nil
+		return false, nil
 	}
 
 	work, err := os.MkdirTemp(s.path(workDir), "layer")
 	if err != nil {
-		return "", err
+		return false, err
 	}
 	err = s.unpack(ctx, work, l.diffID, open, below)
+	if err == nil {
+		err = s.addSupplier(l, supplier)
+	}
 	if err == nil {
 		err = os.Rename(work, dir)
 	}
 	if err != nil {
-		return "", errors.Join(err, os.RemoveAll(work))
+		return false, errors.Join(err, os.RemoveAll(work))
 	}
-	return dir, nil
+	return true, nil
 }
 
 // unpack fills dir, and succeeds only when all of it is verified and on the disk.
@@ -117,6 +129,17 @@ func (s *Store) unpack(ctx context.Context, dir string, diffID digest.Digest, op
 	if err := os.Chmod(dir, 0o755); err != nil {
 		return err
 	}
+	if s.packed {
+		return readLayer(open, diffID, func(content io.Reader) error { return storeLayer(dir, content) })
+	}
+	if err := readLayer(open, diffID, func(content io.Reader) error { return applyLayer(ctx, dir, content, below) }); err != nil {
+		return err
+	}
+	return syncFilesystem(dir)
+}
+
+// readLayer gives a layer's archive to use, and fails unless it had the diff ID.
+func readLayer(open opener, diffID digest.Digest, use func(io.Reader) error) error {
 	blob, err := open()
 	if err != nil {
 		return err
@@ -129,12 +152,7 @@ func (s *Store) unpack(ctx context.Context, dir string, diffID digest.Digest, op
 	defer func() { _ = plain.Close() }()
 
 	hash := diffID.Verifier()
-	if s.packed {
-		err = storeLayer(dir, io.TeeReader(plain, hash))
-	} else {
-		err = applyLayer(ctx, dir, io.TeeReader(plain, hash), below)
-	}
-	if err != nil {
+	if err := use(io.TeeReader(plain, hash)); err != nil {
 		return err
 	}
 	// The digests cover the padding after the archive's last entry.
@@ -144,8 +162,5 @@ func (s *Store) unpack(ctx context.Context, dir string, diffID digest.Digest, op
 	if !hash.Verified() {
 		return fmt.Errorf("content does not match its diff ID %s", diffID)
 	}
-	if s.packed {
-		return nil
-	}
-	return syncFilesystem(dir)
+	return nil
 }

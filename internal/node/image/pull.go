@@ -38,7 +38,7 @@ func (s *Store) Pull(ctx context.Context, ref string, pullSecrets []corev1.Secre
 
 	var failures []error
 	for _, l := range logins {
-		img, err := s.pullAs(ctx, named, l)
+		img, err := s.pullAs(ctx, named, l, pullSecrets)
 		if err == nil {
 			return img, nil
 		}
@@ -47,7 +47,7 @@ func (s *Store) Pull(ctx context.Context, ref string, pullSecrets []corev1.Secre
 	return Image{}, fmt.Errorf("pulling %s: %w", named, errors.Join(failures...))
 }
 
-func (s *Store) pullAs(ctx context.Context, named reference.Named, l login) (Image, error) {
+func (s *Store) pullAs(ctx context.Context, named reference.Named, l login, pullSecrets []corev1.Secret) (Image, error) {
 	var options []name.Option
 	if isLoopback(reference.Domain(named)) {
 		options = append(options, name.Insecure)
@@ -68,12 +68,16 @@ func (s *Store) pullAs(ctx context.Context, named reference.Named, l login) (Ima
 	if err != nil {
 		return Image{}, err
 	}
-	id, err := s.install(ctx, image)
+	repo, err := s.readRepository(named.Name())
 	if err != nil {
 		return Image{}, err
 	}
 	manifest := digest.Digest(top.Digest.String())
-	if err := s.record(ctx, named, manifest, entry{ID: id, Public: len(l.proofs) == 0, Proofs: l.proofs}); err != nil {
+	id, err := s.install(ctx, image, s.newReader(l.access(), []login{l}, pullSecrets, repo.Manifests[manifest]))
+	if err != nil {
+		return Image{}, err
+	}
+	if err := s.record(ctx, named, manifest, entry{ID: id, access: l.access()}); err != nil {
 		return Image{}, err
 	}
 	return s.use(named, manifest, id)

@@ -14,9 +14,6 @@ import (
 	"github.com/opencontainers/go-digest"
 )
 
-// maxProofs bounds a record that short-lived registry passwords would otherwise grow for ever.
-const maxProofs = 200
-
 // repository is what the store knows under one name. It is stored as JSON.
 type repository struct {
 	Name      string                   `json:"name"`
@@ -29,19 +26,7 @@ type entry struct {
 	ID digest.Digest `json:"id"`
 	// Pinned marks an import that still has its name. It may exist nowhere else.
 	Pinned bool `json:"pinned,omitempty"`
-	// Public is set once the image has arrived without credentials.
-	Public bool `json:"public,omitempty"`
-	// Proofs identify the logins that the registry accepted, oldest first.
-	Proofs []string `json:"proofs,omitempty"`
-}
-
-func (e *entry) admits(logins []login) bool {
-	for _, l := range logins {
-		if slices.ContainsFunc(l.proofs, func(p string) bool { return slices.Contains(e.Proofs, p) }) {
-			return true
-		}
-	}
-	return false
+	access
 }
 
 func (r *repository) find(named reference.Named) (digest.Digest, *entry) {
@@ -59,10 +44,7 @@ func (r *repository) find(named reference.Named) (digest.Digest, *entry) {
 func (r *repository) add(named reference.Named, manifest digest.Digest, arrival entry) {
 	if known := r.Manifests[manifest]; known != nil {
 		arrival.Pinned = arrival.Pinned || known.Pinned
-		arrival.Public = arrival.Public || known.Public
-		older := slices.DeleteFunc(known.Proofs, func(p string) bool { return slices.Contains(arrival.Proofs, p) })
-		proofs := slices.Concat(older, arrival.Proofs)
-		arrival.Proofs = proofs[max(0, len(proofs)-maxProofs):]
+		arrival.access = known.with(arrival.access)
 	}
 	r.Manifests[manifest] = &arrival
 

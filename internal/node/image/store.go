@@ -8,6 +8,7 @@
 //	repositories/   one JSON file a repository: its tags, digests and who may use them
 //	configs/        image configurations by ID; the modification time is the last use
 //	layers/         layers by chain ID
+//	readers/        one JSON file a layer: who has supplied its content
 //	locks/          one writer for each layer and repository
 //	work/, trash/   what is not whole yet, and what no longer is
 package image
@@ -44,6 +45,7 @@ const (
 	repositoriesDir = "repositories"
 	configsDir      = "configs"
 	layersDir       = "layers"
+	readersDir      = "readers"
 	locksDir        = "locks"
 	workDir         = "work"
 	trashDir        = "trash"
@@ -77,7 +79,7 @@ func Open(dir string) (*Store, error) {
 		return nil, err
 	}
 	s := &Store{dir: dir, transport: newTransport()}
-	for _, sub := range []string{repositoriesDir, configsDir, layersDir, locksDir, workDir, trashDir} {
+	for _, sub := range []string{repositoriesDir, configsDir, layersDir, readersDir, locksDir, workDir, trashDir} {
 		// Layers hold set-user-ID programs, which the host's users must not reach.
 		if err := os.MkdirAll(s.path(sub), 0o700); err != nil {
 			return nil, fmt.Errorf("opening the image store: %w", err)
