@@ -29,7 +29,8 @@ type Standalone struct {
 	Down         func(ctx context.Context, dataDir string) error
 	ImportImages func(ctx context.Context, dataDir, archive string) (names []string, err error)
 
-	SaveSnapshot, RestoreSnapshot func(ctx context.Context, dataDir, file string, out io.Writer) error
+	SaveSnapshot    func(ctx context.Context, dataDir, file string, publicKeys, publicKeyFiles []string, out io.Writer) error
+	RestoreSnapshot func(ctx context.Context, dataDir, file string, identityFiles []string, out io.Writer) error
 
 	absent bool
 }

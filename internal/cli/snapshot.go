@@ -16,26 +16,43 @@ func newSnapshot(standalone Standalone) *cobra.Command {
 		Args: cobra.NoArgs,
 		RunE: func(command *cobra.Command, _ []string) error { return command.Help() },
 	}
-	command.AddCommand(
-		onSnapshotFile(standalone.SaveSnapshot, &cobra.Command{
-			Use:   "save FILE",
-			Short: `Write the objects and keys to a file, whether or not "podstead up" is running`,
-			Long: `Writes the API objects, as they are at one moment, and the cluster's keys to FILE, with mode 0600.
-Whoever has the file has every Secret and can administer the cluster.
+	command.AddCommand(newSnapshotSave(standalone), newSnapshotRestore(standalone))
+	return command
+}
+
+func newSnapshotSave(standalone Standalone) *cobra.Command {
+	command := &cobra.Command{
+		Use:   "save FILE",
+		Short: `Write the objects and keys to a file, whether or not "podstead up" is running`,
+		Long: `Writes the API objects, as they are at one moment, and the cluster's keys to FILE, with mode 0600.
+Whoever can read them has every Secret and can administer the cluster, so give --recipient to encrypt the file with age.
 
 The data in volumes is NOT in the file, and neither are images. Back those up separately.`,
-			Example: "  sudo podstead snapshot save /backup/podstead.snapshot",
-		}),
-		onSnapshotFile(standalone.RestoreSnapshot, &cobra.Command{
-			Use:   "restore FILE",
-			Short: "Make a new data directory from a snapshot",
-			Long: `Restores the objects and keys into a data directory that is empty or absent, and lists the volumes that
+		Example: "  sudo podstead snapshot save /backup/podstead.snapshot --recipient \"$(age-keygen -y key.txt)\"",
+	}
+	var keys, files []string
+	command.Flags().StringArrayVar(&keys, "recipient", nil, "Encrypt for this age or SSH public `KEY`. Can be repeated")
+	command.Flags().StringArrayVar(&files, "recipients-file", nil, "Encrypt for each public key in this `FILE`. Can be repeated")
+	return onSnapshotFile(func(ctx context.Context, dataDir, file string, out io.Writer) error {
+		return standalone.SaveSnapshot(ctx, dataDir, file, keys, files, out)
+	}, command)
+}
+
+func newSnapshotRestore(standalone Standalone) *cobra.Command {
+	command := &cobra.Command{
+		Use:   "restore FILE",
+		Short: "Make a new data directory from a snapshot",
+		Long: `Restores the objects and keys into a data directory that is empty or absent, and lists the volumes that
 it expects. Their data is not in a snapshot: put it back before "podstead up".
 
 If the old standalone is on this host, stop it and run "podstead down" first.`,
-			Example: "  sudo podstead snapshot restore /backup/podstead.snapshot\n  sudo cp -a /backup/volumes /var/lib/podstead/\n  sudo podstead up",
-		}))
-	return command
+		Example: "  sudo podstead snapshot restore /backup/podstead.snapshot --identity key.txt\n  sudo cp -a /backup/volumes /var/lib/podstead/\n  sudo podstead up",
+	}
+	var identities []string
+	command.Flags().StringArrayVar(&identities, "identity", nil, "Decrypt with an age or SSH private key in this `FILE`. Can be repeated")
+	return onSnapshotFile(func(ctx context.Context, dataDir, file string, out io.Writer) error {
+		return standalone.RestoreSnapshot(ctx, dataDir, file, identities, out)
+	}, command)
 }
 
 func onSnapshotFile(run func(ctx context.Context, dataDir, file string, out io.Writer) error, command *cobra.Command) *cobra.Command {

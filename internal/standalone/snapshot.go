@@ -33,7 +33,12 @@ func fatalOnlyLogger() *zap.Logger {
 }
 
 // SaveSnapshot writes a data directory's objects and keys to a file. It may run beside Up.
-func SaveSnapshot(ctx context.Context, dataDir, file string, out io.Writer) error {
+// The file is encrypted if there are public keys, or files of them.
+func SaveSnapshot(ctx context.Context, dataDir, file string, publicKeys, publicKeyFiles []string, out io.Writer) error {
+	recipients, err := snapshot.Recipients(publicKeys, publicKeyFiles)
+	if err != nil {
+		return err
+	}
 	dir, err := datadir.Open(dataDir)
 	if err != nil {
 		return err
@@ -51,11 +56,15 @@ func SaveSnapshot(ctx context.Context, dataDir, file string, out io.Writer) erro
 		Taken: time.Now().UTC().Truncate(time.Second), Release: thisRelease(), VolumesDir: dir.Volumes(),
 		Files: identity, Revision: contents.Revision, Objects: contents.Objects,
 	}
-	if err := saved.Write(file); err != nil {
+	if err := saved.Write(file, recipients...); err != nil {
 		return err
 	}
-	_, err = fmt.Fprintf(out, "Saved %d objects and the keys to %s. It holds every Secret, unencrypted.\nThe volumes' data is not in it: back up %s separately.\n",
-		len(saved.Objects), file, dir.Volumes())
+	protection := "It holds every Secret, unencrypted: --recipient would encrypt it."
+	if len(recipients) > 0 {
+		protection = "It is encrypted: only a recipient's private key can restore it."
+	}
+	_, err = fmt.Fprintf(out, "Saved %d objects and the keys to %s. %s\nThe volumes' data is not in it: back up %s separately.\n",
+		len(saved.Objects), file, protection, dir.Volumes())
 	return err
 }
 
@@ -83,8 +92,12 @@ func readStore(ctx context.Context, dir datadir.Dir) (store.Contents, error) {
 }
 
 // RestoreSnapshot makes a new data directory from a file that SaveSnapshot wrote.
-func RestoreSnapshot(ctx context.Context, dataDir, file string, out io.Writer) error {
-	saved, err := snapshot.Read(file, thisRelease())
+func RestoreSnapshot(ctx context.Context, dataDir, file string, identityFiles []string, out io.Writer) error {
+	identities, err := snapshot.Identities(identityFiles)
+	if err != nil {
+		return err
+	}
+	saved, err := snapshot.Read(file, thisRelease(), identities...)
 	if err != nil {
 		return err
 	}

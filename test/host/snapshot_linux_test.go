@@ -10,6 +10,7 @@ import (
 	"syscall"
 	"testing"
 
+	"filippo.io/age"
 	corev1 "k8s.io/api/core/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/util/resourceversion"
@@ -111,5 +112,51 @@ func TestSnapshotRestoresElsewhereAndWaitsForItsVolumes(t *testing.T) {
 				t.Errorf("%s is at version %s, after the original reached %s", restored.Name, restored.ResourceVersion, last.ResourceVersion)
 			}
 		}
+	})
+}
+
+func TestAnEncryptedSnapshotRestoresOnlyWithItsKey(t *testing.T) {
+	t.Parallel()
+	cluster.Private(t, func(t *testing.T, s *cluster.Standalone) {
+		key, err := age.GenerateX25519Identity()
+		check(t, err)
+		other, err := age.GenerateX25519Identity()
+		check(t, err)
+		dir := t.TempDir()
+		write := func(name, content string) string {
+			check(t, os.WriteFile(filepath.Join(dir, name), []byte(content), 0o600))
+			return filepath.Join(dir, name)
+		}
+		refused := func(why string, args ...string) {
+			t.Helper()
+			_, err := cluster.Output(s.Command(t.Context(), cluster.Binary(t), append(args, "--data-dir", s.DataDir)...))
+			if err == nil || !strings.Contains(err.Error(), why) {
+				t.Fatalf("podstead %s: got %v, want %q", args, err, why)
+			}
+		}
+		s.Up(t)
+		ns, file := s.Namespace(t), filepath.Join(dir, "snapshot")
+		ns.Apply("{apiVersion: v1, kind: Secret, metadata: {name: s}, stringData: {key: kept}}")
+		// An unset shell variable must not turn encryption off.
+		refused("not a whole public key", "snapshot", "save", file, "--recipient", "")
+		s.Run(t, cluster.Binary(t), "snapshot", "save", file, "--recipient", key.Recipient().String(), "--data-dir", s.DataDir)
+		s.Stop(t)
+		s.Down(t)
+		saved, err := os.ReadFile(file)
+		check(t, err)
+
+		s.DataDir += "-restored"
+		identity := write("key", "\ufeff# created: today\r\n"+key.String()+"\r\n")
+		refused("give --identity", "snapshot", "restore", file)
+		refused("for other keys", "snapshot", "restore", file, "--identity", write("other", other.String()))
+		refused("truncated", "snapshot", "restore", write("short", string(saved[:len(saved)-1])), "--identity", identity)
+		if _, err := os.Stat(s.DataDir); !errors.Is(err, os.ErrNotExist) {
+			t.Errorf("a refused restore made the data directory: %v", err)
+		}
+		s.Run(t, cluster.Binary(t), "snapshot", "restore", file, "--identity", identity, "--data-dir", s.DataDir)
+		s.Up(t)
+		ns.Apply(`{apiVersion: v1, kind: Pod, metadata: {name: p}, spec: {restartPolicy: Never,
+  containers: [{name: main, image: %q, command: [env], envFrom: [{secretRef: {name: s}}]}]}}`, s.Busybox(t, "1"))
+		ns.AwaitLog("p", "main", "key=kept")
 	})
 }

@@ -9,19 +9,24 @@ import (
 	"path/filepath"
 	"strings"
 
+	"filippo.io/age"
 	"github.com/google/renameio/v2"
 
 	"github.com/podstead/podstead/internal/shared/datadir"
 )
 
-// Read decodes the snapshot in a file.
-func Read(path string, reader Release) (*Snapshot, error) {
+// Read decodes the snapshot in a file. One that is encrypted needs an identity.
+func Read(path string, reader Release, identities ...age.Identity) (*Snapshot, error) {
 	file, err := os.Open(path)
 	if err != nil {
 		return nil, err
 	}
 	defer func() { _ = file.Close() }()
-	s, err := Decode(file, reader)
+	var s *Snapshot
+	content, err := decrypted(file, identities)
+	if err == nil {
+		s, err = Decode(content, reader)
+	}
 	if err != nil {
 		return nil, fmt.Errorf("%s cannot be restored: %w", path, err)
 	}
@@ -29,8 +34,9 @@ func Read(path string, reader Release) (*Snapshot, error) {
 }
 
 // Write makes a file for its owner alone, in one step. All that it replaces is an earlier snapshot or an empty file.
-func (s *Snapshot) Write(path string) error {
-	if err := replaceable(path); err != nil {
+// With recipients, nothing reaches the disk unencrypted.
+func (s *Snapshot) Write(path string, recipients ...age.Recipient) error {
+	if err := replaceable(path, len(recipients) > 0); err != nil {
 		return err
 	}
 	dir := filepath.Dir(path)
@@ -39,7 +45,7 @@ func (s *Snapshot) Write(path string) error {
 		return fmt.Errorf("writing %s: %w", path, err)
 	}
 	defer func() { _ = pending.Cleanup() }()
-	if err := s.Encode(pending); err != nil {
+	if err := s.encodeFor(pending, recipients); err != nil {
 		return fmt.Errorf("writing %s: %w", path, err)
 	}
 	if err := pending.CloseAtomicallyReplace(); err != nil {
@@ -48,7 +54,7 @@ func (s *Snapshot) Write(path string) error {
 	return datadir.Sync(dir)
 }
 
-func replaceable(path string) error {
+func replaceable(path string, encrypting bool) error {
 	info, err := os.Lstat(path)
 	if errors.Is(err, fs.ErrNotExist) {
 		return nil
@@ -64,9 +70,14 @@ func replaceable(path string) error {
 		return err
 	}
 	defer func() { _ = file.Close() }()
-	start, err := io.ReadAll(io.LimitReader(file, int64(len(magic))))
-	if err == nil && !strings.HasPrefix(magic, string(start)) {
+	start, err := io.ReadAll(io.LimitReader(file, 64))
+	switch encrypted := isEncryptedSnapshot(string(start)); {
+	case err != nil:
+		return err
+	case encrypted && !encrypting:
+		return fmt.Errorf("%s is an encrypted snapshot, and this one would not be: give --recipient, or another name", path)
+	case !encrypted && !strings.HasPrefix(magic, string(start[:min(len(start), len(magic))])):
 		return fmt.Errorf("%s exists and is not a Podstead snapshot: give another name, or remove it", path)
 	}
-	return err
+	return nil
 }

@@ -5,7 +5,7 @@
 //	podstead snapshot FORMAT
 //	SIZE sha256:CHECKSUM
 //
-// The size and checksum are those of all that follows the second line.
+// The size and checksum are those of all that follows the second line. An encrypted snapshot is that file inside age.
 package snapshot
 
 import (
