@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"context"
 	"crypto/rand"
+	"encoding/base64"
 	"fmt"
 	"io/fs"
 	"os"
@@ -13,6 +14,7 @@ import (
 	"testing"
 	"time"
 
+	v1 "github.com/google/go-containerregistry/pkg/v1"
 	corev1 "k8s.io/api/core/v1"
 
 	"github.com/podstead/podstead/test/framework/cluster"
@@ -167,5 +169,59 @@ func TestSecretsStayInMemoryImagesAreCollectedAndOutagesRiddenOut(t *testing.T) 
 
 		node.Signal(t, syscall.SIGTERM)
 		s.Run(t, program, "down", "--data-dir", dir)
+	})
+}
+
+func TestASecretThatIsNotTextIsRefusedAsAVariableAndExactAsAFile(t *testing.T) {
+	ns, image := begin(t)
+	const apply = "{apiVersion: v1, kind: Secret, metadata: {name: s}, data: {key: %s}}"
+	ns.Apply(apply, base64.StdEncoding.EncodeToString([]byte("hunter\xe9\xff")))
+	ns.Apply(pod("p")+`
+  terminationGracePeriodSeconds: 1
+  volumes: [{name: s, secret: {secretName: s}}]
+  containers:
+  - {name: file, image: %[1]q, command: [sleep, "1000"], volumeMounts: [{name: s, mountPath: /s}]}
+  - {name: variable, image: %[1]q, command: [sleep, "1000"], envFrom: [{secretRef: {name: s}}]}
+`, image)
+	refused := ns.AwaitPod("p", waiting("variable", "CreateContainerConfigError"))
+	equal(t, "the message", cluster.ContainerStatus(refused, "variable").State.Waiting.Message,
+		"the value of variable key is not UTF-8, and runc would alter it; mount it as a file instead")
+	ns.AwaitPod("p", runningAfter("file", 0))
+	equal(t, "the file", strings.TrimSpace(ns.Exec("p", "file", "xxd", "-p", "/s/key")), "68756e746572e9ff")
+
+	ns.Apply(apply, base64.StdEncoding.EncodeToString([]byte("é")))
+	ns.AwaitPod("p", runningAfter("variable", 0))
+	equal(t, "the variable", strings.TrimSpace(ns.Exec("p", "variable", "sh", "-c", "echo $key")), "é")
+}
+
+// misdescribed claims another layer's diff ID.
+type misdescribed struct {
+	v1.Layer
+	as v1.Layer
+}
+
+func (m misdescribed) DiffID() (v1.Hash, error) { return m.as.DiffID() }
+
+func TestAPodCannotBorrowAPrivateLayerByItsDiffID(t *testing.T) {
+	ns, _ := begin(t)
+	private, own := images.NewPrivateRegistry(t, "reader", "password"), images.NewRegistry(t)
+	layer := images.Layer(t, images.File{Path: "private", Content: rand.Text()})
+	cluster.Shared(t).Run(t, cluster.Binary(t), "kubectl", "-n", ns.Name, "create", "secret", "docker-registry", "login",
+		"--docker-server", private.Host, "--docker-username", "reader", "--docker-password", "password")
+	const spec = `
+  restartPolicy: Never
+  imagePullSecrets: %s
+  containers: [{name: main, image: %q, command: [cat, /private]}]
+`
+	ns.Apply(pod("owner")+spec, "[{name: login}]", private.Push(t, "private:1", images.Busybox(t, layer)))
+	ns.AwaitPod("owner", cluster.InPhase(corev1.PodSucceeded))
+
+	ns.Apply(pod("other")+spec, "[]", own.Push(t, "borrowed:1", images.Busybox(t, misdescribed{images.Layer(t, images.File{Path: "other"}), layer})))
+	ns.AwaitPod("other", func(p *corev1.Pod) error {
+		state := cluster.ContainerStatus(p, "main").State
+		if state.Waiting == nil || !strings.Contains(state.Waiting.Message, "does not match its diff ID") {
+			return fmt.Errorf("it is %s", &state)
+		}
+		return nil
 	})
 }
