@@ -6,6 +6,8 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"net/http"
+	"net/url"
 
 	"github.com/distribution/reference"
 	"github.com/google/go-containerregistry/pkg/authn"
@@ -56,19 +58,33 @@ func (s *Store) pullAs(ctx context.Context, named reference.Named, l login, pull
 	if err != nil {
 		return Image{}, err
 	}
-	puller, err := remote.NewPuller(remote.WithAuth(l.auth), remote.WithTransport(s.transport), remote.WithUserAgent("podstead"))
+	puller, err := remote.NewPuller(remote.WithAuth(l.auth), remote.WithTransport(s.transportFor(named, l)), remote.WithUserAgent("podstead"))
 	if err != nil {
 		return Image{}, err
+	}
+	repo, err := s.readRepository(named.Name())
+	if err != nil {
+		return Image{}, err
+	}
+	// Registries count a GET of a manifest against a quota, and not a HEAD.
+	head, err := puller.Head(ctx, ref)
+	if _, unanswered := errors.AsType[*url.Error](err); unanswered {
+		return Image{}, err
+	}
+	// Any other failure is left to the GET: not all registries support HEAD, and its answer gives no reason.
+	if err == nil {
+		manifest := digest.Digest(head.Digest.String())
+		if known := repo.Manifests[manifest]; known != nil && known.admits([]login{l}) {
+			if img, err := s.use(named, manifest, known.ID); err == nil {
+				return img, s.record(ctx, named, manifest, entry{ID: known.ID, access: l.access()})
+			}
+		}
 	}
 	top, err := puller.Get(ctx, ref)
 	if err != nil {
 		return Image{}, err
 	}
 	image, err := resolve(registrySource{ctx, puller, ref.Context()}, top.Manifest, 0)
-	if err != nil {
-		return Image{}, err
-	}
-	repo, err := s.readRepository(named.Name())
 	if err != nil {
 		return Image{}, err
 	}
@@ -81,6 +97,14 @@ func (s *Store) pullAs(ctx context.Context, named reference.Named, l login, pull
 		return Image{}, err
 	}
 	return s.use(named, manifest, id)
+}
+
+func (s *Store) transportFor(named reference.Named, l login) http.RoundTripper {
+	key := holdKey{repository: named.Name()}
+	if len(l.proofs) > 0 {
+		key.login = l.proofs[0]
+	}
+	return patientTransport{next: redirectTransport{next: s.transport, registry: reference.Domain(named)}, holds: &s.holds, key: key}
 }
 
 // registrySource reads one repository for the length of one pull.

@@ -69,6 +69,7 @@ type Image struct {
 type Store struct {
 	dir       string
 	transport guardedTransport
+	holds     holds
 	packed    bool
 }
 
