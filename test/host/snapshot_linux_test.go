@@ -118,9 +118,9 @@ func TestSnapshotRestoresElsewhereAndWaitsForItsVolumes(t *testing.T) {
 func TestAnEncryptedSnapshotRestoresOnlyWithItsKey(t *testing.T) {
 	t.Parallel()
 	cluster.Private(t, func(t *testing.T, s *cluster.Standalone) {
-		key, err := age.GenerateX25519Identity()
+		key, err := age.GenerateHybridIdentity()
 		check(t, err)
-		other, err := age.GenerateX25519Identity()
+		other, err := age.GenerateHybridIdentity()
 		check(t, err)
 		dir := t.TempDir()
 		write := func(name, content string) string {

@@ -27,6 +27,10 @@ func must[T any](value T, err error) T {
 	return value
 }
 
+func classicKey() *age.X25519Identity {
+	return must(age.GenerateX25519Identity()) //nolint:staticcheck // Such keys have to keep working.
+}
+
 func fileOf(t *testing.T, content string) string {
 	path := filepath.Join(t.TempDir(), "file")
 	check(t, os.WriteFile(path, []byte(content), 0o600))
@@ -34,7 +38,7 @@ func fileOf(t *testing.T, content string) string {
 }
 
 func TestKeysWorkHoweverTheyWereSaved(t *testing.T) {
-	classic, hybrid := must(age.GenerateX25519Identity()), must(age.GenerateHybridIdentity())
+	classic, hybrid := classicKey(), must(age.GenerateHybridIdentity())
 	sshKey := ed25519.NewKeyFromSeed(make([]byte, ed25519.SeedSize))
 	crlf := func(s string) string { return strings.ReplaceAll(s, "\n", "\r\n") }
 	for kind, pair := range map[string][2]string{
@@ -70,7 +74,7 @@ func TestKeysWorkHoweverTheyWereSaved(t *testing.T) {
 }
 
 func TestUnusableKeysAreExplainedAndNeverShown(t *testing.T) {
-	key := must(age.GenerateX25519Identity())
+	key := classicKey()
 	public, private := key.Recipient().String(), key.String()
 	locked := pem.EncodeToMemory(must(ssh.MarshalPrivateKeyWithPassphrase(ed25519.NewKeyFromSeed(make([]byte, ed25519.SeedSize)), "", []byte("x"))))
 	recipient := func(key string) error { _, err := Recipients([]string{key}, nil); return err }
@@ -102,7 +106,7 @@ func TestUnusableKeysAreExplainedAndNeverShown(t *testing.T) {
 }
 
 func TestOnlyAWholeFileAndItsKeyOpenAnEncryptedSnapshot(t *testing.T) {
-	first, second, other := must(age.GenerateX25519Identity()), must(age.GenerateX25519Identity()), must(age.GenerateX25519Identity())
+	first, second, other := classicKey(), classicKey(), classicKey()
 	path := filepath.Join(t.TempDir(), "snapshot")
 	check(t, sample().Write(path, first.Recipient(), second.Recipient()))
 	file := must(os.ReadFile(path))
@@ -148,7 +152,7 @@ func TestOnlyAWholeFileAndItsKeyOpenAnEncryptedSnapshot(t *testing.T) {
 }
 
 func TestEncryptionReplacesOnlySnapshots(t *testing.T) {
-	key := must(age.GenerateX25519Identity())
+	key := classicKey()
 	path := filepath.Join(t.TempDir(), "snapshot")
 	check(t, sample().Write(path))
 	check(t, sample().Write(path, key.Recipient()))

@@ -52,6 +52,7 @@ func Recipients(keys, files []string) ([]age.Recipient, error) {
 	return recipients, nil
 }
 
+//nolint:staticcheck // age deprecates keys that are not post-quantum, but those are the keys that most people have.
 func parseRecipient(key string) (recipient age.Recipient, err error) {
 	switch {
 	case isPrivate(key):
