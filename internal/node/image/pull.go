@@ -6,6 +6,8 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"net/http"
+	"net/url"
 
 	"github.com/distribution/reference"
 	"github.com/google/go-containerregistry/pkg/authn"
@@ -38,7 +40,7 @@ func (s *Store) Pull(ctx context.Context, ref string, pullSecrets []corev1.Secre
 
 	var failures []error
 	for _, l := range logins {
-		img, err := s.pullAs(ctx, named, l)
+		img, err := s.pullAs(ctx, named, l, pullSecrets)
 		if err == nil {
 			return img, nil
 		}
@@ -47,7 +49,7 @@ func (s *Store) Pull(ctx context.Context, ref string, pullSecrets []corev1.Secre
 	return Image{}, fmt.Errorf("pulling %s: %w", named, errors.Join(failures...))
 }
 
-func (s *Store) pullAs(ctx context.Context, named reference.Named, l login) (Image, error) {
+func (s *Store) pullAs(ctx context.Context, named reference.Named, l login, pullSecrets []corev1.Secret) (Image, error) {
 	var options []name.Option
 	if isLoopback(reference.Domain(named)) {
 		options = append(options, name.Insecure)
@@ -56,9 +58,27 @@ func (s *Store) pullAs(ctx context.Context, named reference.Named, l login) (Ima
 	if err != nil {
 		return Image{}, err
 	}
-	puller, err := remote.NewPuller(remote.WithAuth(l.auth), remote.WithTransport(s.transport), remote.WithUserAgent("podstead"))
+	puller, err := remote.NewPuller(remote.WithAuth(l.auth), remote.WithTransport(s.transportFor(named, l)), remote.WithUserAgent("podstead"))
 	if err != nil {
 		return Image{}, err
+	}
+	repo, err := s.readRepository(named.Name())
+	if err != nil {
+		return Image{}, err
+	}
+	// Registries count a GET of a manifest against a quota, and not a HEAD.
+	head, err := puller.Head(ctx, ref)
+	if _, unanswered := errors.AsType[*url.Error](err); unanswered {
+		return Image{}, err
+	}
+	// Any other failure is left to the GET: not all registries support HEAD, and its answer gives no reason.
+	if err == nil {
+		manifest := digest.Digest(head.Digest.String())
+		if known := repo.Manifests[manifest]; known != nil && known.admits([]login{l}) {
+			if img, err := s.use(named, manifest, known.ID); err == nil {
+				return img, s.record(ctx, named, manifest, entry{ID: known.ID, access: l.access()})
+			}
+		}
 	}
 	top, err := puller.Get(ctx, ref)
 	if err != nil {
@@ -68,15 +88,23 @@ func (s *Store) pullAs(ctx context.Context, named reference.Named, l login) (Ima
 	if err != nil {
 		return Image{}, err
 	}
-	id, err := s.install(ctx, image)
+	manifest := digest.Digest(top.Digest.String())
+	id, err := s.install(ctx, image, s.newReader(l.access(), []login{l}, pullSecrets, repo.Manifests[manifest]))
 	if err != nil {
 		return Image{}, err
 	}
-	manifest := digest.Digest(top.Digest.String())
-	if err := s.record(ctx, named, manifest, entry{ID: id, Public: len(l.proofs) == 0, Proofs: l.proofs}); err != nil {
+	if err := s.record(ctx, named, manifest, entry{ID: id, access: l.access()}); err != nil {
 		return Image{}, err
 	}
 	return s.use(named, manifest, id)
+}
+
+func (s *Store) transportFor(named reference.Named, l login) http.RoundTripper {
+	key := holdKey{repository: named.Name()}
+	if len(l.proofs) > 0 {
+		key.login = l.proofs[0]
+	}
+	return patientTransport{next: redirectTransport{next: s.transport, registry: reference.Domain(named)}, holds: &s.holds, key: key}
 }
 
 // registrySource reads one repository for the length of one pull.
