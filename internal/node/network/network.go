@@ -17,9 +17,6 @@ import (
 	"sigs.k8s.io/knftables"
 )
 
-// namePrefix and a six-character ID name both the bridge and the nftables table.
-const namePrefix = "podstead-"
-
 // Network is one node's pod network. It stores nothing: its owner keeps the
 // attachments, and hands them back to Open.
 type Network struct {
@@ -28,6 +25,8 @@ type Network struct {
 	bridge netlink.Link
 	mtu    int
 	nft    knftables.Interface
+
+	firewall *firewall
 
 	mu   sync.Mutex
 	pool *Pool
@@ -55,22 +54,12 @@ func checkRange(cidr netip.Prefix, ours func(link string) bool) error {
 	if !cidr.Addr().Is4() || cidr.Bits() < 8 || cidr.Bits() > 30 {
 		return fmt.Errorf("--pod-cidr %s: use an IPv4 range from /8 to /30", cidr)
 	}
-	if err := checkRoutes(cidr, ours); err != nil {
-		return fmt.Errorf("--pod-cidr: %w: choose another range", err)
-	}
-	return nil
-}
-
-func checkRoutes(cidr netip.Prefix, ours func(link string) bool) error {
-	routes, err := hostRoutes()
+	routes, err := routesExcept(ours)
 	if err != nil {
 		return err
 	}
-	for _, r := range routes {
-		// VPNs spell a default route as two /1 routes.
-		if r.to.Bits() > 1 && r.to.Overlaps(cidr) && !ours(r.link) {
-			return fmt.Errorf("%s overlaps the host's route to %s on %q", cidr, r.to, r.link)
-		}
+	if err := routes.Conflict(cidr); err != nil {
+		return fmt.Errorf("--pod-cidr: %w: choose another range", err)
 	}
 	return nil
 }
@@ -97,6 +86,12 @@ func Open(ctx context.Context, id string, cidr netip.Prefix, attached map[string
 		return nil, fmt.Errorf("setting up bridge %s: %w", n.name, err)
 	}
 	if err := n.writeTable(ctx, n.published); err != nil {
+		return nil, err
+	}
+	if n.firewall, err = newFirewall(n.name, n.cidr); err != nil {
+		return nil, err
+	}
+	if err := n.firewall.open(ctx); err != nil {
 		return nil, err
 	}
 	// route_localnet lets 127.0.0.1 reach host ports. It follows the table, which keeps
@@ -144,6 +139,9 @@ func Remove(ctx context.Context, id string, pods []string) error {
 			return err
 		}
 	}
+	if err := deleteRoutingRules(name); err != nil {
+		return err
+	}
 	if err := deleteLink(name); err != nil {
 		return err
 	}
@@ -154,7 +152,11 @@ func Remove(ctx context.Context, id string, pods []string) error {
 	if err := nft.Run(ctx, withoutTable(nft)); err != nil {
 		return fmt.Errorf("deleting nftables table %s: %w", name, err)
 	}
-	return nil
+	hostFirewall, err := newFirewall(name, netip.Prefix{})
+	if err != nil {
+		return err
+	}
+	return hostFirewall.shut(ctx)
 }
 
 func ipNet(ip netip.Addr, bits int) *net.IPNet {

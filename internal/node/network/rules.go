@@ -4,6 +4,7 @@ package network
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"maps"
 	"net/netip"
@@ -65,6 +66,14 @@ func HostPorts(pod *corev1.Pod) ([]HostPort, error) {
 		ports = append(ports, port)
 	}
 	return ports, nil
+}
+
+// CheckNftables reports an nft program or a kernel that could not take the rules. It changes nothing.
+func CheckNftables() error {
+	if _, err := knftables.New(knftables.IPv4Family, namePrefix+"check"); err != nil {
+		return fmt.Errorf("nftables does not work: %w: install nftables 1.0.1 or later, and a kernel with the nf_tables module", err)
+	}
+	return nil
 }
 
 // withoutTable begins a transaction that deletes the table, whether or not it exists.
@@ -130,9 +139,14 @@ func addHostPorts(tx *knftables.Transaction, published map[string]Attachment) {
 	}
 }
 
-// Repair writes the table again if it is gone, as after a firewall's `flush ruleset`, or if
-// br_netfilter has come or gone. Otherwise it starts no process, so it can be called often.
+// Repair puts back what a firewall's start or reload has undone. It can be called often: while all is
+// well, it starts no process but iptables-save, and that only on a host that has iptables rules.
 func (n *Network) Repair(ctx context.Context) error {
+	return errors.Join(n.repairTable(ctx), n.firewall.open(ctx))
+}
+
+// repairTable writes the table again if it is gone, as after `flush ruleset`, or if br_netfilter has come or gone.
+func (n *Network) repairTable(ctx context.Context) error {
 	n.rulesMu.Lock()
 	defer n.rulesMu.Unlock()
 	if chains, err := n.nft.List(ctx, "chain"); err == nil && len(chains) > 0 && n.filtered == bridgesAreFiltered() {

@@ -14,6 +14,7 @@ import (
 	"strings"
 
 	"github.com/containerd/containerd/v2/pkg/cap"
+	"github.com/opencontainers/cgroups"
 	"golang.org/x/sys/unix"
 	corev1 "k8s.io/api/core/v1"
 	"k8s.io/apimachinery/pkg/util/version"
@@ -33,19 +34,27 @@ func Preflight(podCIDR netip.Prefix) error {
 			problems = append(problems, err)
 		}
 	}
+	// Trying nft takes both root and the program.
+	if len(problems) == 0 {
+		problems = append(problems, network.CheckNftables())
+	}
 	var name unix.Utsname
 	if err := unix.Uname(&name); err != nil {
 		return err
 	}
 	release := unix.ByteSliceToString(name.Release[:])
 	if v, err := version.ParseGeneric(release); err == nil && v.LessThan(version.MajorMinor(5, 10)) {
-		problems = append(problems, fmt.Errorf("running pods needs Linux 5.10 or later, and this is %s", release))
+		problems = append(problems, fmt.Errorf("running pods needs Linux 5.10 or later, and this is %s: install a newer kernel, and reboot", release))
 	}
 	// Unlike reading /proc/filesystems, this also finds a module that is not yet loaded.
 	if fd, err := unix.Fsopen("overlay", unix.FSOPEN_CLOEXEC); err == nil {
 		_ = unix.Close(fd)
 	} else if errors.Is(err, unix.ENODEV) {
 		problems = append(problems, errors.New("the kernel has no overlayfs: install its overlay module"))
+	}
+	// On cgroup v1, pods run without a controller for as long as they set none of its limits.
+	if cgroups.IsCgroup2UnifiedMode() {
+		problems = append(problems, CheckControllers())
 	}
 	return errors.Join(append(problems, network.Check(podCIDR))...)
 }
