@@ -74,6 +74,10 @@ func TestPodsWorkBesideAFirewallThatDropsByDefault(t *testing.T) {
 		podsWork()
 
 		t.Log("Nothing else was opened, and the drops of other tables hold.")
+		shell(t, fmt.Sprintf("ip -n %s route add 10.96.0.0/16 via %s", outside.name, hostAddress))
+		if name, _, err := outside.call("tcp", service.Spec.ClusterIP, 80); err == nil {
+			t.Errorf("another machine reached %s at its cluster IP", name)
+		}
 		shell(t, fmt.Sprintf(`ip -n %s route add 10.244.0.0/22 via %s
 			nft 'add table ip other; add chain ip other forward { type filter hook forward priority 10; }; add rule ip other forward ip saddr %s ip daddr %s drop'`,
 			outside.name, hostAddress, server.ip, outside.ip))

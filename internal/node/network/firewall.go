@@ -24,9 +24,10 @@ var errUnreadable = errors.New("cannot tell whether the host's firewall drops po
 // firewall is the host's iptables rules, as Docker and ufw write them. The kernel has two sets, and a packet must pass
 // both. Kubernetes' iptables package reaches only the one that the `iptables` command stands for.
 type firewall struct {
-	nft      knftables.Interface
-	openings []opening
-	warn     sync.Once
+	nft    knftables.Interface
+	bridge string
+	pods   netip.Prefix
+	warn   sync.Once
 }
 
 func newFirewall(bridge string, pods netip.Prefix) (*firewall, error) {
@@ -34,7 +35,7 @@ func newFirewall(bridge string, pods netip.Prefix) (*firewall, error) {
 	if err != nil {
 		return nil, fmt.Errorf("opening nftables: %w", err)
 	}
-	return &firewall{nft: nft, openings: openings(bridge, pods)}, nil
+	return &firewall{nft: nft, bridge: bridge, pods: pods}, nil
 }
 
 // CheckFirewall reports a firewall that Open would have to leave as it is. It changes nothing.
@@ -56,7 +57,7 @@ func (f *firewall) programs(ctx context.Context) (programs []string, err error) 
 	if err != nil && !knftables.IsNotFound(err) {
 		return programs, fmt.Errorf("%w: %w", errUnreadable, err)
 	}
-	if slices.ContainsFunc(f.openings, func(o opening) bool { return slices.Contains(chains, o.builtin) }) {
+	if slices.ContainsFunc(openings(f.bridge, f.pods, nil), func(o opening) bool { return slices.Contains(chains, o.builtin) }) {
 		programs = append(programs, "iptables-nft")
 	}
 	return programs, nil
@@ -65,7 +66,13 @@ func (f *firewall) programs(ctx context.Context) (programs []string, err error) 
 // edit carries out a plan in each filter table, in one step for each.
 func (f *firewall) edit(ctx context.Context, plan func(filterTable, opening) []string) error {
 	programs, unreadable := f.programs(ctx)
-	var failed error
+	if len(programs) == 0 {
+		return unreadable
+	}
+	services, failed := servicesOn(f.bridge, f.pods)
+	if failed != nil {
+		return failed
+	}
 	for _, program := range programs {
 		saved, err := exec.CommandContext(ctx, program+"-save", "-t", "filter").Output()
 		if err == nil && !strings.Contains(string(saved), "*filter") {
@@ -78,7 +85,7 @@ func (f *firewall) edit(ctx context.Context, plan func(filterTable, opening) []s
 		}
 		table := parseFilterTable(string(saved))
 		var commands []string
-		for _, o := range f.openings {
+		for _, o := range openings(f.bridge, f.pods, services) {
 			commands = append(commands, plan(table, o)...)
 		}
 		if len(commands) == 0 {

@@ -14,6 +14,7 @@ import (
 	"sync"
 
 	"github.com/vishvananda/netlink"
+	"k8s.io/klog/v2"
 	"sigs.k8s.io/knftables"
 )
 
@@ -91,8 +92,9 @@ func Open(ctx context.Context, id string, cidr netip.Prefix, attached map[string
 	if n.firewall, err = newFirewall(n.name, n.cidr); err != nil {
 		return nil, err
 	}
+	// The firewall may be open already, and Repair tries again. Without the node, there would be no API or DNS either.
 	if err := n.firewall.open(ctx); err != nil {
-		return nil, err
+		klog.ErrorS(err, "Opening the host's firewall for pods")
 	}
 	// route_localnet lets 127.0.0.1 reach host ports. It follows the table, which keeps
 	// pods from using it in the other direction.

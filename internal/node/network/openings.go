@@ -21,13 +21,18 @@ type opening struct {
 	rules []string
 }
 
-func openings(bridge string, pods netip.Prefix) []opening {
+func openings(bridge string, pods netip.Prefix, services []netip.Prefix) []opening {
 	from, to := fmt.Sprintf("-s %s -i %s", pods, bridge), fmt.Sprintf("-d %s -o %s", pods, bridge)
 	// What was redirected is bound for a Service or a host port. That includes DNS and the API, and no other port of the host.
 	const invited = " -m conntrack --ctstate RELATED,ESTABLISHED,DNAT -j ACCEPT"
+	// kube-proxy redirects a cluster IP for whoever routes it to this host.
+	var forward []string
+	for _, each := range services {
+		forward = append(forward, fmt.Sprintf("! -i %s -m conntrack --ctorigdst %s -j RETURN", bridge, each))
+	}
 	return []opening{
 		{"INPUT", bridge + "-input", []string{from + invited}},
-		{"FORWARD", bridge + "-forward", []string{from + " -j ACCEPT", to + invited}},
+		{"FORWARD", bridge + "-forward", append(forward, from+" -j ACCEPT", to+invited)},
 		// The host's own connection to a Service is still routed by the Service's address here, which leads to the bridge too.
 		{"OUTPUT", bridge + "-output", []string{"-o " + bridge + " -j ACCEPT"}},
 	}
@@ -66,6 +71,27 @@ func defaultBegins(rule string) bool {
 	return refusesAll(rule) || strings.HasPrefix(rule, "-j ufw-after-logging-")
 }
 
+// defaultAt is where a chain's default begins. A refusal of everything that stands before other rules is an emergency block.
+func defaultAt(rules []string) int {
+	for i, rule := range rules {
+		followed := slices.ContainsFunc(rules[i+1:], func(later string) bool { return !refusesAll(later) && !strings.HasPrefix(later, "-j "+namePrefix) })
+		if defaultBegins(rule) && (!refusesAll(rule) || !followed) {
+			return i
+		}
+	}
+	return len(rules)
+}
+
+// sparingDocker leaves Docker's bridges to the default, which is all that protects its containers' unpublished ports.
+func sparingDocker(rules []string) (spared []string) {
+	for _, rule := range rules {
+		if toBridge, isDockers := strings.CutSuffix(rule, " -j DOCKER"); isDockers && strings.HasPrefix(toBridge, "-o ") {
+			spared = append(spared, toBridge+" -j RETURN")
+		}
+	}
+	return spared
+}
+
 // open returns the iptables-restore commands that the table lacks. The jump comes just before the chain's
 // default, so that whatever the administrator or Docker refuses by name stays refused.
 func (t filterTable) open(o opening) (commands []string) {
@@ -73,17 +99,14 @@ func (t filterTable) open(o opening) (commands []string) {
 	if t.policies[o.builtin] != "DROP" && !slices.ContainsFunc(rules, refusesAll) && !slices.Contains(rules, jump) {
 		return nil
 	}
-	if !slices.Equal(t.rules[o.chain], o.rules) {
+	if wanted := append(sparingDocker(rules), o.rules...); !slices.Equal(t.rules[o.chain], wanted) {
 		commands = append(commands, ":"+o.chain+" - [0:0]")
-		for _, rule := range o.rules {
+		for _, rule := range wanted {
 			commands = append(commands, "-A "+o.chain+" "+rule)
 		}
 	}
 	others := slices.DeleteFunc(slices.Clone(rules), func(rule string) bool { return rule == jump })
-	end := slices.IndexFunc(others, defaultBegins)
-	if end < 0 {
-		end = len(others)
-	}
+	end := defaultAt(others)
 	// Two nodes on one host must not take turns at being last.
 	if at := slices.Index(rules, jump); at >= 0 && at <= end && len(rules) == len(others)+1 &&
 		!slices.ContainsFunc(others[at:end], func(rule string) bool { return !strings.HasPrefix(rule, "-j "+namePrefix) }) {
