@@ -54,10 +54,15 @@ func routesExcept(ours func(link string) bool) (Routes, error) {
 	return routes, nil
 }
 
+func mainTableRule(to *net.IPNet) *netlink.Rule {
+	rule := netlink.NewRule()
+	rule.Priority, rule.Table, rule.Dst = rulePriority, unix.RT_TABLE_MAIN, to
+	return rule
+}
+
 // preferMainTable keeps a VPN's table, which is consulted first, from taking the range away from the bridge.
 func preferMainTable(cidr netip.Prefix) error {
-	rule := netlink.NewRule()
-	rule.Priority, rule.Table, rule.Dst = rulePriority, unix.RT_TABLE_MAIN, ipNet(cidr.Addr(), cidr.Bits())
+	rule := mainTableRule(ipNet(cidr.Addr(), cidr.Bits()))
 	if err := netlink.RuleAdd(rule); err != nil && !errors.Is(err, unix.EEXIST) && !lacksRules(err) {
 		return fmt.Errorf("adding the routing rule for %s: %w", cidr, err)
 	}
@@ -77,9 +82,7 @@ func deleteRoutingRules(bridge string) error {
 		return fmt.Errorf("listing routes: %w", err)
 	}
 	for _, route := range routes {
-		rule := netlink.NewRule()
-		rule.Priority, rule.Table, rule.Dst = rulePriority, unix.RT_TABLE_MAIN, route.Dst
-		if err := netlink.RuleDel(rule); err != nil && !errors.Is(err, unix.ENOENT) && !lacksRules(err) {
+		if err := netlink.RuleDel(mainTableRule(route.Dst)); err != nil && !errors.Is(err, unix.ENOENT) && !lacksRules(err) {
 			return fmt.Errorf("deleting the routing rule for %s: %w", route.Dst, err)
 		}
 	}

@@ -39,7 +39,7 @@ func (p *planner) cleanUp() {
 			case !job.Finished() && !slices.ContainsFunc(job.Pods, render.Ended), i < len(jobs)-keptJobs, p.holdsDeletedClaim(job):
 				p.deleteJob(job)
 			}
-			if !job.Finished() && job.DeletionTimestamp == nil {
+			if job.Active() {
 				active.Insert(job.UID)
 			}
 		}

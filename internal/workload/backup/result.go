@@ -54,7 +54,7 @@ func (p *planner) judge(job *observe.Job) result {
 		return failed(job.Name, "may have run twice or too soon, as somebody changed its spec")
 	case len(job.Pods) > 1 || pod != nil && disrupted(pod) || pod == nil && failure.Type != "":
 		return failed(job.Name, "was interrupted, as its pod was deleted or evicted")
-	case pod != nil && slices.ContainsFunc(statusesOf(pod), func(status corev1.ContainerStatus) bool { return status.RestartCount > 0 }):
+	case pod != nil && slices.ContainsFunc(observe.ContainerStatuses(pod), func(status corev1.ContainerStatus) bool { return status.RestartCount > 0 }):
 		return failed(job.Name, "was interrupted, as its node started the command again")
 	case pod != nil && pod.Status.Phase == corev1.PodFailed:
 		return failed(job.Name, "failed: %s", diagnose.JobFailure(job.Job, pod))
@@ -82,7 +82,7 @@ func (p *planner) judgeStart(job *observe.Job, pod *corev1.Pod) result {
 		return failed(job.Name, "was stopped before it started, as the spec has changed")
 	}
 	if pod != nil {
-		for _, status := range statusesOf(pod) {
+		for _, status := range observe.ContainerStatuses(pod) {
 			if advice := diagnose.RootAdvice(&status); advice != "" {
 				return failed(job.Name, "cannot start: %s", advice)
 			}
@@ -107,12 +107,8 @@ func disrupted(pod *corev1.Pod) bool {
 	return pod.DeletionTimestamp != nil || (&observe.Pod{Pod: pod}).Condition(corev1.DisruptionTarget).Status == corev1.ConditionTrue
 }
 
-func statusesOf(pod *corev1.Pod) []corev1.ContainerStatus {
-	return slices.Concat(pod.Status.InitContainerStatuses, pod.Status.ContainerStatuses)
-}
-
 func started(pod *corev1.Pod) bool {
-	return slices.ContainsFunc(statusesOf(pod), func(status corev1.ContainerStatus) bool {
+	return slices.ContainsFunc(observe.ContainerStatuses(pod), func(status corev1.ContainerStatus) bool {
 		return status.State.Running != nil || status.State.Terminated != nil
 	})
 }
@@ -151,7 +147,7 @@ func (p *planner) end(status *v1alpha1.JobStatus, r result) {
 
 // busy is true while a Job of this kind could still be at work. A pod that no node answers for must not stop them for ever.
 func (p *planner) busy(kind v1alpha1.JobKind) bool {
-	return slices.ContainsFunc(p.s.Backups.Of(kind), func(job *observe.Job) bool { return !job.Finished() && job.DeletionTimestamp == nil }) ||
+	return slices.ContainsFunc(p.s.Backups.Of(kind), (*observe.Job).Active) ||
 		slices.ContainsFunc(p.s.JobPods, func(pod *corev1.Pod) bool {
 			return pod.Labels[v1alpha1.LabelJob] == string(kind) && !render.Ended(pod) && !p.s.Unreachable(&observe.Pod{Pod: pod})
 		})

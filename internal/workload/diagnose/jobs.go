@@ -2,7 +2,6 @@ package diagnose
 
 import (
 	"fmt"
-	"slices"
 	"strings"
 	"time"
 
@@ -33,7 +32,7 @@ func JobNotStarted(pod *corev1.Pod, claims []*corev1.PersistentVolumeClaim) stri
 		}
 		return message
 	}
-	for _, status := range slices.Concat(pod.Status.InitContainerStatuses, pod.Status.ContainerStatuses) {
+	for _, status := range observe.ContainerStatuses(pod) {
 		if observe.Stuck(&status) {
 			return Container(&status)
 		}
@@ -43,7 +42,7 @@ func JobNotStarted(pod *corev1.Pod, claims []*corev1.PersistentVolumeClaim) stri
 
 // JobFailure says how the pod of a Job failed, and where to look. It leaves out the container's own words, which could hold a secret.
 func JobFailure(job *batchv1.Job, pod *corev1.Pod) string {
-	for _, status := range slices.Concat(pod.Status.InitContainerStatuses, pod.Status.ContainerStatuses) {
+	for _, status := range observe.ContainerStatuses(pod) {
 		end := status.State.Terminated
 		switch {
 		case end == nil || end.ExitCode == 0:

@@ -42,7 +42,7 @@ func Pod(s *observe.State, pod *observe.Pod) string {
 		return fmt.Sprintf("is not Ready, though its containers were when node %s last reported; if that lasts, check the node", pod.Spec.NodeName)
 	}
 
-	statuses := slices.Concat(pod.Status.InitContainerStatuses, pod.Status.ContainerStatuses)
+	statuses := observe.ContainerStatuses(pod.Pod)
 	statuses = slices.DeleteFunc(statuses, func(s corev1.ContainerStatus) bool { return s.Ready || pod.IsOptional(s.Name) })
 	for i := range statuses {
 		if observe.Stuck(&statuses[i]) || statuses[i].State.Terminated != nil && pod.Crashed(statuses[i].Name) {
@@ -128,7 +128,7 @@ func Permanent(pod *observe.Pod) *plan.Note {
 	if render.Ended(pod.Pod) && pod.Status.Reason == v1alpha1.ReasonUnsupportedPodSpec {
 		return &plan.Note{Reason: v1alpha1.ReasonUnsupportedPodSpec, Message: fmt.Sprintf("node %s refuses %s: %s", pod.Spec.NodeName, pod.Name, pod.Status.Message)}
 	}
-	for _, status := range slices.Concat(pod.Status.InitContainerStatuses, pod.Status.ContainerStatuses) {
+	for _, status := range observe.ContainerStatuses(pod.Pod) {
 		if advice := RootAdvice(&status); advice != "" && !pod.IsOptional(status.Name) {
 			return &plan.Note{Reason: v1alpha1.ReasonRunsAsRoot, Message: pod.Name + " cannot start: " + advice}
 		}

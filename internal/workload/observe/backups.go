@@ -93,6 +93,11 @@ func (j *Job) Finished() bool {
 	return j.Condition(batchv1.JobComplete, batchv1.JobFailed, batchv1.JobFailureTarget).Type != ""
 }
 
+// Active is true of one that has neither finished nor been deleted.
+func (j *Job) Active() bool {
+	return !j.Finished() && j.DeletionTimestamp == nil
+}
+
 // HasResult is true of a backup or a verification once the status has its result, or that of a later one.
 func (s *Snapshot) HasResult(job *Job) bool {
 	latest := s.Workload.Status.Backup.Of(job.Kind)

@@ -39,6 +39,11 @@ func (p *Pod) Container(name string) *corev1.ContainerStatus {
 	return &noStatus
 }
 
+// ContainerStatuses is a new list of all a pod's, with the init containers' first.
+func ContainerStatuses(pod *corev1.Pod) []corev1.ContainerStatus {
+	return slices.Concat(pod.Status.InitContainerStatuses, pod.Status.ContainerStatuses)
+}
+
 // IsOptional is true of a sidecar that is not essential.
 func (p *Pod) IsOptional(container string) bool {
 	return slices.Contains(p.Optional, container)

@@ -1,13 +1,11 @@
 package record
 
 import (
-	"encoding/json"
 	"time"
 
 	corev1 "k8s.io/api/core/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/types"
-	utilruntime "k8s.io/apimachinery/pkg/util/runtime"
 
 	"github.com/podstead/podstead/api/v1alpha1"
 )
@@ -67,18 +65,12 @@ func (v ContentVersion) EvictAt() time.Time { return v.withLeft(6) }
 
 // VersionOf is zero for a Secret that does not say.
 func VersionOf(secret *corev1.Secret) ContentVersion {
-	var found ContentVersion
-	if json.Unmarshal([]byte(secret.Annotations[annotationContentVersion]), &found) != nil {
-		return ContentVersion{}
-	}
-	return found
+	return read[ContentVersion](&secret.ObjectMeta, annotationContentVersion)
 }
 
 // SetVersion changes a Secret that is not shared with a snapshot.
 func SetVersion(secret *corev1.Secret, version ContentVersion) {
-	text, err := json.Marshal(version)
-	utilruntime.Must(err)
-	metav1.SetMetaDataAnnotation(&secret.ObjectMeta, annotationContentVersion, string(text))
+	write(&secret.ObjectMeta, annotationContentVersion, version)
 }
 
 // SetLifetime completes the version of a Secret that has been given a token. An API server may cut its life short.

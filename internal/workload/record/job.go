@@ -1,12 +1,9 @@
 package record
 
 import (
-	"encoding/json"
-
 	batchv1 "k8s.io/api/batch/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/types"
-	utilruntime "k8s.io/apimachinery/pkg/util/runtime"
 
 	"github.com/podstead/podstead/api/v1alpha1"
 )
@@ -38,18 +35,13 @@ type Job struct {
 }
 
 // OfJob is zero if somebody spoiled it. The Job then counts as the oldest.
-func OfJob(job *batchv1.Job) (found Job) {
-	if json.Unmarshal([]byte(job.Annotations[annotationJobRecord]), &found) != nil {
-		return Job{}
-	}
-	return found
+func OfJob(job *batchv1.Job) Job {
+	return read[Job](&job.ObjectMeta, annotationJobRecord)
 }
 
 // SetJob changes a Job that is not shared with a snapshot.
 func SetJob(job *batchv1.Job, held Job) {
-	text, err := json.Marshal(held)
-	utilruntime.Must(err)
-	metav1.SetMetaDataAnnotation(&job.ObjectMeta, annotationJobRecord, string(text))
+	write(&job.ObjectMeta, annotationJobRecord, held)
 }
 
 // JobOf is the Job that a claim or Secret was made for, or empty. No instance has ever used such a claim.

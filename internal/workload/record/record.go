@@ -3,12 +3,10 @@
 package record
 
 import (
-	"encoding/json"
 	"time"
 
 	corev1 "k8s.io/api/core/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
-	utilruntime "k8s.io/apimachinery/pkg/util/runtime"
 
 	"github.com/podstead/podstead/api/v1alpha1"
 )
@@ -90,20 +88,14 @@ func (s OptionalStep) Consequence() string {
 
 // Of treats a record that somebody spoiled as empty, which at worst repeats a restart.
 func Of(pod *corev1.Pod) Pod {
-	var found Pod
-	if text, ok := pod.Annotations[annotationRecord]; !ok || json.Unmarshal([]byte(text), &found) != nil {
-		return Pod{}
-	}
-	return found
+	return read[Pod](&pod.ObjectMeta, annotationRecord)
 }
 
 // Edit changes the record of a pod that is not shared with a snapshot.
 func Edit(pod *corev1.Pod, edit func(*Pod)) {
 	edited := Of(pod)
 	edit(&edited)
-	text, err := json.Marshal(edited)
-	utilruntime.Must(err)
-	metav1.SetMetaDataAnnotation(&pod.ObjectMeta, annotationRecord, string(text))
+	write(&pod.ObjectMeta, annotationRecord, edited)
 }
 
 // StartRenewal sets RenewingSince.

@@ -1,11 +1,8 @@
 package record
 
 import (
-	"encoding/json"
-
 	corev1 "k8s.io/api/core/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
-	utilruntime "k8s.io/apimachinery/pkg/util/runtime"
 
 	"github.com/podstead/podstead/api/v1alpha1"
 )
@@ -44,18 +41,13 @@ func (s *Switchover) Attempting() bool {
 }
 
 // RoleOf treats what somebody spoiled as empty, which at worst repeats a switchover.
-func RoleOf(pod *corev1.Pod) (found Role) {
-	if text, ok := pod.Annotations[annotationRole]; !ok || json.Unmarshal([]byte(text), &found) != nil {
-		return Role{}
-	}
-	return found
+func RoleOf(pod *corev1.Pod) Role {
+	return read[Role](&pod.ObjectMeta, annotationRole)
 }
 
 // SetRole changes a pod that is not shared with a snapshot.
 func SetRole(pod *corev1.Pod, role Role) {
-	text, err := json.Marshal(role)
-	utilruntime.Must(err)
-	if metav1.SetMetaDataAnnotation(&pod.ObjectMeta, annotationRole, string(text)); role == (Role{}) {
+	if write(&pod.ObjectMeta, annotationRole, role); role == (Role{}) {
 		delete(pod.Annotations, annotationRole)
 	}
 }
