@@ -35,7 +35,7 @@ func newKubectl() *cobra.Command {
 // fallBackToStandalone puts the standalone's kubeconfig in the place of a missing ~/.kube/config,
 // so that KUBECONFIG and --kubeconfig still win.
 func fallBackToStandalone() {
-	standalone := datadir.Dir(defaultDataDir()).Kubeconfig()
+	standalone := datadir.Dir(datadir.Locate()).Kubeconfig()
 	if absent(clientcmd.RecommendedHomeFile) && !absent(standalone) {
 		clientcmd.RecommendedHomeFile = standalone
 	}

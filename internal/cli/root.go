@@ -2,7 +2,6 @@
 package cli
 
 import (
-	"cmp"
 	"context"
 	"fmt"
 	"io"
@@ -17,9 +16,6 @@ import (
 	"github.com/podstead/podstead/internal/shared/datadir"
 	"github.com/podstead/podstead/internal/shared/version"
 )
-
-// dataDirVariable names the environment variable that is the default of --data-dir.
-const dataDirVariable = "PODSTEAD_DATA_DIR"
 
 // Standalone is what the commands need of the embedded cluster. It is passed in so that this package,
 // and its tests, do not link a control plane.
@@ -83,10 +79,8 @@ func addGroup(root *cobra.Command, title string, commands ...*cobra.Command) {
 	}
 }
 
-func defaultDataDir() string { return cmp.Or(os.Getenv(dataDirVariable), datadir.Default) }
-
 func dataDirFlag(command *cobra.Command) *string {
-	return command.Flags().String("data-dir", defaultDataDir(), "the `directory` of the standalone's data; $"+dataDirVariable+" sets the default")
+	return command.Flags().String("data-dir", datadir.Locate(), "the `directory` of the standalone's data; $"+datadir.Variable+" or "+datadir.ServiceFile+" sets the default")
 }
 
 // interruptible returns a context that SIGINT or SIGTERM ends. A later one ends the process, but not

@@ -150,9 +150,7 @@ func (o *Options) Complete() error {
 		return fmt.Errorf("--node-name: %w", err)
 	}
 	if o.IP == nil {
-		if o.IP, err = utilnet.ChooseHostInterface(); err != nil || o.IP.To4() == nil {
-			o.IP = net.IPv4(127, 0, 0, 1)
-		}
+		o.IP = DefaultIP()
 	}
 	// Under systemd-resolved, /etc/resolv.conf names a loopback stub that no pod can reach.
 	for _, path := range []string{"/run/systemd/resolve/resolv.conf", "/etc/resolv.conf"} {
@@ -161,6 +159,14 @@ func (o *Options) Complete() error {
 		}
 	}
 	return o.validate()
+}
+
+// DefaultIP returns the address of the default route, or else the loopback address.
+func DefaultIP() net.IP {
+	if ip, err := utilnet.ChooseHostInterface(); err == nil && ip.To4() != nil {
+		return ip
+	}
+	return net.IPv4(127, 0, 0, 1)
 }
 
 func (o *Options) validate() error {

@@ -35,6 +35,8 @@ type Options struct {
 
 	// forwardTo is the resolv.conf that cluster DNS takes its resolvers from.
 	forwardTo string
+	// followsHost is set if the node's address is the host's choice, and not the user's.
+	followsHost bool
 }
 
 // NewOptions returns the defaults.
@@ -107,6 +109,7 @@ func (o *Options) complete() error {
 	}
 	// Unlike a pod, this process can reach a resolver on loopback, and only systemd-resolved's stub knows which link serves a name.
 	o.forwardTo = cmp.Or(o.Node.ResolvConf, "/etc/resolv.conf")
+	o.followsHost = o.Node.IP == nil
 	return o.Node.Complete()
 }
 
@@ -116,6 +119,9 @@ func (o *Options) applySettings(dir datadir.Dir, asked datadir.Settings) error {
 	fixed, err := dir.Settings(asked)
 	if err != nil {
 		return err
+	}
+	if o.NoNode && fixed.NodeName != "" {
+		return fmt.Errorf("--no-node: %s has the node %s, which would look dead and lose its pods: leave the flag out, or give another --data-dir", dir, fixed.NodeName)
 	}
 	settings := fixed
 	settings.ServiceCIDR = cmp.Or(fixed.ServiceCIDR, o.ServiceCIDR, defaultServiceCIDR)

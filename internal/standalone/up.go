@@ -10,6 +10,7 @@ import (
 	"io"
 	"net"
 	"net/netip"
+	"os"
 	"strings"
 	"time"
 
@@ -37,7 +38,10 @@ const (
 // cluster is one run of `up`.
 type cluster struct {
 	*Options
-	began       time.Time
+	// issued is the first moment after began at which the clock could be trusted.
+	began, issued time.Time
+	// restarted is set if this process has replaced an earlier `up`.
+	restarted   bool
 	dir         datadir.Dir
 	server      string
 	certs       *credentials.Manager
@@ -53,6 +57,8 @@ type cluster struct {
 // The components keep global state, so the process must exit when Up returns.
 func (o *Options) Up(ctx context.Context, dataDir string, out, errOut io.Writer) error {
 	c := &cluster{Options: o, began: time.Now(), out: out, errOut: errOut}
+	environment := os.Environ()
+	c.resume()
 	asked := datadir.Settings{ServiceCIDR: o.ServiceCIDR, PodCIDR: o.Node.PodCIDR, NodeName: strings.ToLower(o.Node.Name)}
 	if err := o.complete(); err != nil {
 		return err
@@ -79,7 +85,8 @@ func (o *Options) Up(ctx context.Context, dataDir string, out, errOut io.Writer)
 	if err != nil {
 		return err
 	}
-	c.server = "https://" + netip.AddrPortFrom(o.localAddress(), listener.Addr().(*net.TCPAddr).AddrPort().Port()).String()
+	port := listener.Addr().(*net.TCPAddr).AddrPort().Port()
+	c.server = "https://" + netip.AddrPortFrom(o.localAddress(), port).String()
 	if err := c.openProxyTable(ctx); err != nil {
 		return err
 	}
@@ -94,6 +101,13 @@ func (o *Options) Up(ctx context.Context, dataDir string, out, errOut io.Writer)
 	c.certs = credentials.NewManager(c.dir.PKI())
 
 	err = c.run(ctx, listener, etcdLogger, objects)
+	if due, ok := errors.AsType[restartError](err); ok {
+		if ctx.Err() != nil {
+			return nil
+		}
+		c.tell("Restarting, because %v. Pods keep running.", due)
+		err = replaceProcess(environment, port)
+	}
 	if err == nil {
 		return nil
 	}
@@ -134,7 +148,9 @@ func (c *cluster) run(asked context.Context, listener net.Listener, etcdLogger *
 	if err := c.exportKubeconfig(); err != nil {
 		return err
 	}
-	if _, err := fmt.Fprintf(c.out, "Podstead is ready after %.1fs at %s; its kubeconfig is %s\n",
+	if c.restarted {
+		c.tell("Podstead has restarted.")
+	} else if _, err := fmt.Fprintf(c.out, "Podstead is ready after %.1fs at %s; its kubeconfig is %s\n",
 		time.Since(c.began).Seconds(), c.server, c.dir.Kubeconfig()); err != nil {
 		return err
 	}
@@ -143,6 +159,7 @@ func (c *cluster) run(asked context.Context, listener net.Listener, etcdLogger *
 	}
 	started()
 	go memtrim.WhenIdle(ctx)
+	c.parts.Start("host watcher", c.watchHost)
 	<-ctx.Done()
 	klog.InfoS("Stopping", "cause", context.Cause(ctx))
 	return outcome(nil)
@@ -152,6 +169,7 @@ func (c *cluster) startAPI(ctx context.Context, listener net.Listener, etcdLogge
 	if err := c.startCredentials(ctx); err != nil {
 		return err
 	}
+	c.issued = time.Now()
 	etcd, err := store.Open(ctx, storeConfig(c.dir, etcdLogger))
 	if err != nil {
 		return fmt.Errorf("starting etcd in %s: %w", c.dir.Etcd(), err)

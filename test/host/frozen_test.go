@@ -151,10 +151,11 @@ func openFrozen(t *testing.T, s *cluster.Standalone, release string) {
 		return nil
 	})
 	s.Kill(t)
+	s.Down(t)
 
 	s.DataDir = frozenRoot + "/restored"
 	s.Run(t, cluster.Binary(t), "snapshot", "restore", release+"/snapshot", "--data-dir", s.DataDir)
-	s.Up(t, "--no-node")
+	s.Up(t)
 	expectObjects("the snapshot")
 }
 

@@ -1,0 +1,59 @@
+package datadir
+
+import (
+	"cmp"
+	"os"
+	"regexp"
+	"strings"
+
+	"github.com/google/shlex"
+)
+
+const (
+	// Variable names the data directory in the environment.
+	Variable = "PODSTEAD_DATA_DIR"
+	// ServiceFile is the EnvironmentFile of podstead.service.
+	ServiceFile = "/etc/default/podstead"
+
+	flagsVariable = "PODSTEAD_FLAGS"
+)
+
+// Locate returns the data directory of a command that has no --data-dir: the one that the environment names,
+// else the one that the service uses.
+func Locate() string {
+	// Whoever may not read the file may not use the service's directory either.
+	content, _ := os.ReadFile(ServiceFile)
+	service := parseEnvironmentFile(string(content))
+	return cmp.Or(chosenBy(os.Getenv), chosenBy(func(name string) string { return service[name] }), Default)
+}
+
+// chosenBy returns the directory that `podstead up $PODSTEAD_FLAGS` is given in an environment, if any.
+func chosenBy(getenv func(string) string) string {
+	dir := getenv(Variable)
+	// systemd does not start the service if the quotes do not match.
+	args, _ := shlex.Split(getenv(flagsVariable))
+	for i, arg := range args {
+		if value, ok := strings.CutPrefix(arg, "--data-dir="); ok {
+			dir = value
+		} else if i > 0 && args[i-1] == "--data-dir" {
+			dir = arg
+		}
+	}
+	return dir
+}
+
+// The syntax is that of systemd.exec(5). Parsers of .env files expand $, and fail on lines that systemd skips.
+var (
+	assignment   = regexp.MustCompile(`(?ms)^[ \t]*(\w+)[ \t]*=[ \t]*(?:'([^']*)'|"((?:[^"\\]|\\.)*)"|((?:[^\n\\]|\\.)*))`)
+	quotedEscape = regexp.MustCompile("\\\\(?:\n|([\"\\\\`$]))")
+	bareEscape   = regexp.MustCompile(`\\(?:\n|(.))`)
+)
+
+func parseEnvironmentFile(content string) map[string]string {
+	variables := map[string]string{}
+	for _, match := range assignment.FindAllStringSubmatch(content, -1) {
+		name, single, double, bare := match[1], match[2], match[3], match[4]
+		variables[name] = single + quotedEscape.ReplaceAllString(double, "$1") + bareEscape.ReplaceAllString(strings.TrimSpace(bare), "$1")
+	}
+	return variables
+}
