@@ -314,6 +314,8 @@ func TestNetworkPolicyFromTheFirstPacketUntilDown(t *testing.T) {
 		awaitOpen(t, s.Cluster, server, path{heir, server.ip, 8080})
 		shell(t, "nft flush ruleset")
 		awaitClosed(t, s.Cluster, denied)
+		shell(t, "nft list tables | grep podstead-policy | sed 's/^/flush /' | nft -f -")
+		awaitClosed(t, s.Cluster, denied)
 
 		s.Stop(t)
 		s.Down(t)

@@ -32,6 +32,10 @@ func TestAClusterStartsAgainUnderAVPNsRoute(t *testing.T) {
 			reach(t, s.Cluster, from, ip, 80, server, "")
 		}
 		resolve(t, s.Cluster, caller, "10.96.0.10", apiName, dns.TypeA, "NOERROR 10.96.0.1")
+
+		t.Log("systemd-networkd deletes the rules that are not its own.")
+		shell(t, "ip rule del priority 2500; ip rule del priority 2500")
+		reach(t, s.Cluster, host, ip, 80, server, "")
 		s.Kill(t)
 		s.Down(t)
 	})

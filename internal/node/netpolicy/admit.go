@@ -87,6 +87,10 @@ func (e *Enforcer) checkCache(ctx context.Context, namespace string) error {
 func (e *Enforcer) admit(ctx context.Context, pod *corev1.Pod) error {
 	e.mu.Lock()
 	defer e.mu.Unlock()
+	// Only a pod's first container brings anything new to the rules.
+	if e.refreshResidents(); e.enforcing && e.residents[pod.UID] != nil && e.residents[pod.UID].started && e.config.Firewall.Intact() {
+		return nil
+	}
 	s, err := e.reconcile(ctx)
 	r := e.residents[pod.UID]
 	switch {

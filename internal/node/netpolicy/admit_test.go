@@ -35,8 +35,8 @@ func (f *fakeFirewall) Apply(_ context.Context, s firewall.Snapshot) error {
 	f.applied = append(f.applied, s)
 	return f.err
 }
-func (f *fakeFirewall) Intact(context.Context) bool { return true }
-func (f *fakeFirewall) Forget(netip.Addr) error     { f.forgot++; return nil }
+func (f *fakeFirewall) Intact() bool            { return true }
+func (f *fakeFirewall) Forget(netip.Addr) error { f.forgot++; return nil }
 
 var testPod = &corev1.Pod{ObjectMeta: metav1.ObjectMeta{Namespace: "a", Name: "db", UID: "db", Labels: map[string]string{"app": "db"}}}
 
@@ -132,8 +132,9 @@ func TestANewPodWaitsForAPolicyThatTheWatchHasYetToDeliver(t *testing.T) {
 		}
 
 		fail(client, "networkpolicies", errors.New("the API server is down"))
-		if err := e.Admit(t.Context(), testPod); err != nil || rules.forgot != 1 {
-			t.Errorf("a restart got %v, and the connections were forgotten %d times", err, rules.forgot)
+		rules.applied = nil
+		if err := e.Admit(t.Context(), testPod); err != nil || rules.forgot != 1 || len(rules.applied) > 0 {
+			t.Errorf("a restart got %v, forgot connections %d times, and compiled the rules %d times", err, rules.forgot, len(rules.applied))
 		}
 	})
 }

@@ -39,7 +39,7 @@ var (
 // Firewall holds the rules, as firewall.Tables does.
 type Firewall interface {
 	Apply(ctx context.Context, s firewall.Snapshot) error
-	Intact(ctx context.Context) bool
+	Intact() bool
 	Forget(ip netip.Addr) error
 }
 
@@ -64,9 +64,11 @@ type Enforcer struct {
 	policies, namespaces, remotePods *watch
 	woken                            chan struct{}
 
-	// mu guards the firewall and the residents.
+	// mu guards the firewall and all below.
 	mu        sync.Mutex
 	residents map[types.UID]*resident
+	// enforcing is whether the last reconcile put its rules in force.
+	enforcing bool
 }
 
 // New changes nothing.
@@ -126,16 +128,16 @@ func (e *Enforcer) awaitWork(ctx context.Context, last error) bool {
 			return true
 		case <-ticks:
 		}
-		if last != nil || !e.intact(ctx) {
+		if last != nil || !e.intact() {
 			return true
 		}
 	}
 }
 
-func (e *Enforcer) intact(ctx context.Context) bool {
+func (e *Enforcer) intact() bool {
 	e.mu.Lock()
 	defer e.mu.Unlock()
-	return e.config.Firewall == nil || e.config.Firewall.Intact(ctx)
+	return e.config.Firewall == nil || e.config.Firewall.Intact()
 }
 
 // needsPeers spares a cluster without policies two watches.
@@ -145,6 +147,7 @@ func (e *Enforcer) needsPeers() bool {
 
 // reconcile leaves the rules of the last run alone until it knows enough to replace them.
 func (e *Enforcer) reconcile(ctx context.Context) (firewall.Snapshot, error) {
+	e.enforcing = false
 	if e.policies.pending() || !e.config.Pods.HasSynced() {
 		return firewall.Snapshot{}, errPending
 	}
@@ -162,7 +165,9 @@ func (e *Enforcer) reconcile(ctx context.Context) (firewall.Snapshot, error) {
 	case len(s.Policies) > 0 && peersPending:
 		return s, errPending
 	}
-	return s, e.config.Firewall.Apply(ctx, s)
+	err := e.config.Firewall.Apply(ctx, s)
+	e.enforcing = err == nil
+	return s, err
 }
 
 func unreadable(err error) error {

@@ -40,7 +40,7 @@ func newFirewall(bridge string, pods netip.Prefix) (*firewall, error) {
 
 // CheckFirewall reports a firewall that Open would have to leave as it is. It changes nothing.
 func CheckFirewall(ctx context.Context) error {
-	f, err := newFirewall("", netip.Prefix{})
+	f, err := newFirewall(namePrefix, netip.Prefix{})
 	if err != nil {
 		return err
 	}
@@ -69,10 +69,11 @@ func (f *firewall) edit(ctx context.Context, plan func(filterTable, opening) []s
 	if len(programs) == 0 {
 		return unreadable
 	}
-	services, failed := servicesOn(f.bridge, f.pods)
+	ranges, failed := routedTo(f.bridge)
 	if failed != nil {
 		return failed
 	}
+	services := slices.DeleteFunc(ranges, func(cidr netip.Prefix) bool { return cidr == f.pods })
 	for _, program := range programs {
 		saved, err := exec.CommandContext(ctx, program+"-save", "-t", "filter").Output()
 		if err == nil && !strings.Contains(string(saved), "*filter") {

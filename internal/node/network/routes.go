@@ -10,6 +10,7 @@ import (
 
 	"github.com/vishvananda/netlink"
 	"golang.org/x/sys/unix"
+	"k8s.io/client-go/util/retry"
 )
 
 // rulePriority is ahead of the rules with which VPNs send traffic to their own tables. Tailscale's begin at 5210.
@@ -54,39 +55,62 @@ func routesExcept(ours func(link string) bool) (Routes, error) {
 	return routes, nil
 }
 
-func mainTableRule(to *net.IPNet) *netlink.Rule {
+func mainTableRule(to netip.Prefix) *netlink.Rule {
 	rule := netlink.NewRule()
-	rule.Priority, rule.Table, rule.Dst = rulePriority, unix.RT_TABLE_MAIN, to
+	rule.Priority, rule.Table, rule.Dst = rulePriority, unix.RT_TABLE_MAIN, ipNet(to.Addr(), to.Bits())
 	return rule
 }
 
 // preferMainTable keeps a VPN's table, which is consulted first, from taking the range away from the bridge.
 func preferMainTable(cidr netip.Prefix) error {
-	rule := mainTableRule(ipNet(cidr.Addr(), cidr.Bits()))
-	if err := netlink.RuleAdd(rule); err != nil && !errors.Is(err, unix.EEXIST) && !lacksRules(err) {
+	if err := netlink.RuleAdd(mainTableRule(cidr)); err != nil && !errors.Is(err, unix.EEXIST) && !lacksRules(err) {
 		return fmt.Errorf("adding the routing rule for %s: %w", cidr, err)
 	}
 	return nil
 }
 
+// repairRoutingRules puts back the rules that a network manager has deleted as foreign.
+func repairRoutingRules(bridge string) error {
+	ranges, err := routedTo(bridge)
+	for _, cidr := range ranges {
+		err = errors.Join(err, preferMainTable(cidr))
+	}
+	return err
+}
+
 // deleteRoutingRules undoes preferMainTable for each range that is routed to the bridge.
 func deleteRoutingRules(bridge string) error {
-	link, err := netlink.LinkByName(bridge)
-	if errors.As(err, &netlink.LinkNotFoundError{}) {
-		return nil
-	} else if err != nil {
-		return err
-	}
-	routes, err := netlink.RouteList(link, netlink.FAMILY_V4)
-	if err != nil && !errors.Is(err, netlink.ErrDumpInterrupted) {
-		return fmt.Errorf("listing routes: %w", err)
-	}
-	for _, route := range routes {
-		if err := netlink.RuleDel(mainTableRule(route.Dst)); err != nil && !errors.Is(err, unix.ENOENT) && !lacksRules(err) {
-			return fmt.Errorf("deleting the routing rule for %s: %w", route.Dst, err)
+	ranges, err := routedTo(bridge)
+	for _, cidr := range ranges {
+		if err := netlink.RuleDel(mainTableRule(cidr)); err != nil && !errors.Is(err, unix.ENOENT) && !lacksRules(err) {
+			return fmt.Errorf("deleting the routing rule for %s: %w", cidr, err)
 		}
 	}
-	return nil
+	return err
+}
+
+// routedTo returns the pod range, and any that RouteServices has added, of a bridge that may be absent.
+func routedTo(bridge string) (ranges []netip.Prefix, err error) {
+	link, err := netlink.LinkByName(bridge)
+	if _, absent := errors.AsType[netlink.LinkNotFoundError](err); absent {
+		return nil, nil
+	} else if err != nil {
+		return nil, fmt.Errorf("finding bridge %s: %w", bridge, err)
+	}
+	var routes []netlink.Route
+	interrupted := func(err error) bool { return errors.Is(err, netlink.ErrDumpInterrupted) }
+	if err := retry.OnError(retry.DefaultRetry, interrupted, func() (err error) {
+		routes, err = netlink.RouteList(link, netlink.FAMILY_V4)
+		return err
+	}); err != nil {
+		return nil, fmt.Errorf("listing the routes of %s: %w", bridge, err)
+	}
+	for _, route := range routes {
+		if to, err := netip.ParsePrefix(route.Dst.String()); err == nil {
+			ranges = append(ranges, to)
+		}
+	}
+	return ranges, nil
 }
 
 // lacksRules recognises a kernel that has only the one table, and so needs no rule.

@@ -31,23 +31,3 @@ func RouteServices(pods, services netip.Prefix) error {
 	}
 	return fmt.Errorf("adding the route to %s: no bridge has the address %s", services, Gateway(pods))
 }
-
-// servicesOn finds the ranges that RouteServices has pointed at a bridge, which may be absent.
-func servicesOn(bridge string, pods netip.Prefix) (ranges []netip.Prefix, err error) {
-	link, err := netlink.LinkByName(bridge)
-	if _, absent := errors.AsType[netlink.LinkNotFoundError](err); absent || bridge == "" {
-		return nil, nil
-	} else if err != nil {
-		return nil, fmt.Errorf("finding bridge %s: %w", bridge, err)
-	}
-	routes, err := netlink.RouteList(link, netlink.FAMILY_V4)
-	if err != nil {
-		return nil, fmt.Errorf("listing the routes of %s: %w", bridge, err)
-	}
-	for _, route := range routes {
-		if to, err := netip.ParsePrefix(route.Dst.String()); err == nil && to != pods {
-			ranges = append(ranges, to)
-		}
-	}
-	return ranges, nil
-}

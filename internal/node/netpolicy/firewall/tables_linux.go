@@ -21,6 +21,8 @@ type Tables struct {
 	bridge          Bridge
 	packets, frames table
 	removed         bool
+	// generation is what nftables' would be if nobody else had written since the last Apply began.
+	generation uint32
 }
 
 // NewTables changes nothing. id is that of the pod network.
@@ -41,15 +43,38 @@ func (t *Tables) Apply(ctx context.Context, s Snapshot) error {
 		return t.remove(ctx)
 	}
 	t.removed = false
-	if err := t.packets.write(ctx, rules.IP); err != nil {
+	current, err := generation()
+	if err != nil {
 		return err
 	}
-	return t.frames.write(ctx, rules.Bridge)
+	if current != t.generation {
+		t.generation, t.packets.suspect, t.frames.suspect = current, true, true
+	}
+	if err := t.write(ctx, &t.packets, rules.IP); err != nil {
+		return err
+	}
+	return t.write(ctx, &t.frames, rules.Bridge)
 }
 
-// Intact reports whether what was written is still there, as it is not after a firewall's `flush ruleset`.
-func (t *Tables) Intact(ctx context.Context) bool {
-	return t.packets.intact(ctx) && t.frames.intact(ctx)
+func (t *Tables) write(ctx context.Context, to *table, chains map[string][]string) error {
+	if !to.suspect && maps.EqualFunc(to.written, chains, slices.Equal) {
+		return nil
+	}
+	if err := to.write(ctx, chains); err != nil {
+		return err
+	}
+	t.generation++
+	return nil
+}
+
+// Intact reports whether the rules are certain to be as they were written. Any other write to nftables raises
+// a doubt, since writing them again costs less than reading them back.
+func (t *Tables) Intact() bool {
+	if t.packets.written == nil {
+		return true
+	}
+	current, err := generation()
+	return err == nil && current == t.generation
 }
 
 // remove keeps the IP table until last, as the sign that there may be a bridge table. A
@@ -100,6 +125,8 @@ type table struct {
 	name    string
 	nft     knftables.Interface
 	written map[string][]string
+	// suspect is set if someone else may have changed what was written.
+	suspect bool
 }
 
 func (t *table) open() error {
@@ -125,18 +152,7 @@ func (t *table) exists(ctx context.Context) (bool, error) {
 	return len(chains) > 0, nil
 }
 
-func (t *table) intact(ctx context.Context) bool {
-	if t.written == nil {
-		return true
-	}
-	exists, _ := t.exists(ctx) // if in doubt, it is written again
-	return exists
-}
-
 func (t *table) write(ctx context.Context, chains map[string][]string) error {
-	if maps.EqualFunc(t.written, chains, slices.Equal) && t.intact(ctx) {
-		return nil
-	}
 	if err := t.open(); err != nil {
 		return err
 	}
@@ -170,6 +186,6 @@ func (t *table) run(ctx context.Context, tx *knftables.Transaction, result map[s
 	if err := t.nft.Run(ctx, tx); err != nil {
 		return fmt.Errorf("writing nftables table %s %s: %w", t.family, t.name, err)
 	}
-	t.written = result
+	t.written, t.suspect = result, false
 	return nil
 }
