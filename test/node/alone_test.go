@@ -3,10 +3,12 @@ package node
 import (
 	"context"
 	"crypto/x509"
+	"errors"
 	"fmt"
 	"net"
 	"os"
 	"path/filepath"
+	"strings"
 	"syscall"
 	"testing"
 
@@ -105,6 +107,21 @@ func TestTheNodeAloneTakesOverItsPodsAndRemovesOrphans(t *testing.T) {
 		node = start()
 		ns.AwaitPod("kept", runningAfter("main", 1))
 		ns.AwaitPod("kept", cluster.Ready)
+
+		t.Log("A node that ignores NetworkPolicy also removes the rules of its last run.")
+		awaitIsolation := func(want bool) {
+			ns.Eventually(fmt.Sprint("isolation to be ", want), func(context.Context) error {
+				if tables := s.Run(t, "nft", "list", "tables"); strings.Contains(tables, "podstead-policy") != want {
+					return errors.New(tables)
+				}
+				return nil
+			})
+		}
+		ns.Apply("{apiVersion: networking.k8s.io/v1, kind: NetworkPolicy, metadata: {name: closed}, spec: {podSelector: {}}}")
+		awaitIsolation(true)
+		node.Signal(t, syscall.SIGTERM)
+		node = start("--ignore-network-policy")
+		awaitIsolation(false)
 		ns.Delete("kept", &corev1.Pod{})
 		node.Signal(t, syscall.SIGTERM)
 		s.Run(t, program, "down", "--data-dir", dir)

@@ -8,6 +8,7 @@ import (
 	batchv1 "k8s.io/api/batch/v1"
 	corev1 "k8s.io/api/core/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/types"
 	"k8s.io/utils/ptr"
 
 	"github.com/podstead/podstead/api/v1alpha1"
@@ -43,12 +44,18 @@ type Job struct {
 func findBackups(s *State) {
 	b := &s.Backups
 	b.Backup = render.BackupOf(s.Workload)
+	pods := map[types.UID][]*corev1.Pod{}
+	for _, pod := range s.JobPods {
+		if owner := metav1.GetControllerOfNoCopy(pod); owner != nil {
+			pods[owner.UID] = append(pods[owner.UID], pod)
+		}
+	}
 	for _, found := range s.Jobs {
 		job := &Job{Job: found, Kind: v1alpha1.JobKind(found.Labels[v1alpha1.LabelJob]), Record: record.OfJob(found)}
 		if !s.MayUse(found) || !slices.Contains(render.JobKinds, job.Kind) {
 			continue
 		}
-		job.Pods = slices.DeleteFunc(slices.Clone(s.JobPods), func(pod *corev1.Pod) bool { return !metav1.IsControlledBy(pod, found) })
+		job.Pods = pods[found.UID]
 		b.Jobs = append(b.Jobs, job)
 	}
 	slices.SortFunc(b.Jobs, func(a, b *Job) int {
