@@ -19,6 +19,7 @@ import (
 	podutil "k8s.io/kubernetes/pkg/api/v1/pod"
 
 	"github.com/podstead/podstead/internal/node/admission"
+	"github.com/podstead/podstead/internal/node/eviction"
 	"github.com/podstead/podstead/internal/node/image"
 	"github.com/podstead/podstead/internal/node/netpolicy"
 	"github.com/podstead/podstead/internal/node/plan"
@@ -39,6 +40,7 @@ type agent struct {
 	volumes  *volume.Manager
 	admitter *admission.Admitter
 	workers  *worker.Pool
+	pressure *eviction.Manager
 	policy   *netpolicy.Enforcer
 
 	pods, services cache.SharedIndexInformer
@@ -104,6 +106,7 @@ func (a *agent) run(ctx context.Context) error {
 	if a.config.Ready != nil {
 		a.config.Ready()
 	}
+	tasks.Go(func() { a.pressure.Run(ctx) })
 	tasks.Go(func() { wait.UntilWithContext(ctx, a.collectImages, collectInterval) })
 	wait.UntilWithContext(ctx, a.inspect, inspectInterval)
 	return nil

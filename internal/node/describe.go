@@ -13,6 +13,7 @@ import (
 	"k8s.io/kubernetes/pkg/features"
 
 	"github.com/podstead/podstead/api/v1alpha1"
+	"github.com/podstead/podstead/internal/node/stats"
 	"github.com/podstead/podstead/internal/shared/podfit"
 	"github.com/podstead/podstead/internal/shared/version"
 )
@@ -23,9 +24,9 @@ func describe(config Config, runtimeVersion string, abilities podfit.Runtime) (*
 	if err != nil {
 		return nil, fmt.Errorf("measuring memory: %w", err)
 	}
-	disk, err := diskSize(config.Dir)
+	disk, err := stats.Collector{Dir: config.Dir}.Filesystem()
 	if err != nil {
-		return nil, fmt.Errorf("measuring %s: %w", config.Dir, err)
+		return nil, err
 	}
 	var uname unix.Utsname
 	if err := unix.Uname(&uname); err != nil {
@@ -34,7 +35,7 @@ func describe(config Config, runtimeVersion string, abilities podfit.Runtime) (*
 	capacity := corev1.ResourceList{
 		corev1.ResourceCPU:              *resource.NewQuantity(int64(goruntime.NumCPU()), resource.DecimalSI),
 		corev1.ResourceMemory:           *resource.NewQuantity(memory, resource.BinarySI),
-		corev1.ResourceEphemeralStorage: *resource.NewQuantity(disk, resource.BinarySI),
+		corev1.ResourceEphemeralStorage: *resource.NewQuantity(disk.Bytes, resource.BinarySI),
 		corev1.ResourcePods:             *resource.NewQuantity(int64(config.MaxPods), resource.DecimalSI),
 	}
 	free, err := allocatable(capacity, config.Reserved)

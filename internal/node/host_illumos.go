@@ -28,9 +28,3 @@ func memorySize() (int64, error) {
 	pages, err := unix.Sysconf(scPhysPages)
 	return pages * int64(os.Getpagesize()), err
 }
-
-func diskSize(dir string) (int64, error) {
-	var fs unix.Statvfs_t
-	err := unix.Statvfs(dir, &fs)
-	return int64(fs.Blocks * fs.Frsize), err
-}

@@ -39,9 +39,3 @@ func memorySize() (int64, error) {
 	err := unix.Sysinfo(&info)
 	return int64(info.Totalram) * int64(info.Unit), err
 }
-
-func diskSize(dir string) (int64, error) {
-	var fs unix.Statfs_t
-	err := unix.Statfs(dir, &fs)
-	return int64(fs.Blocks * uint64(fs.Frsize)), err
-}

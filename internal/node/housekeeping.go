@@ -55,7 +55,9 @@ func (a *agent) retryImported(pod *corev1.Pod) {
 	}
 }
 
-func (a *agent) collectImages(ctx context.Context) {
+func (a *agent) collectImages(ctx context.Context) { a.collectImagesUnusedFor(ctx, keepUnusedImages) }
+
+func (a *agent) collectImagesUnusedFor(ctx context.Context, period time.Duration) {
 	var inUse []string
 	for _, sandbox := range a.runtime.Sandboxes() {
 		inUse = append(inUse, sandbox.ImageID)
@@ -63,7 +65,7 @@ func (a *agent) collectImages(ctx context.Context) {
 			inUse = append(inUse, run.ImageID)
 		}
 	}
-	removed, err := a.images.Collect(inUse, time.Now().Add(-keepUnusedImages))
+	removed, err := a.images.Collect(inUse, time.Now().Add(-period))
 	if err != nil {
 		klog.FromContext(ctx).Error(err, "Could not remove unused images")
 	}

@@ -127,6 +127,9 @@ func Run(ctx context.Context, config Config) (err error) {
 	}
 
 	node := registration.New(client, self)
+	if err := a.watchPressure(node, recorder); err != nil {
+		return err
+	}
 	if err := node.Register(ctx); err != nil || ctx.Err() != nil {
 		return err
 	}
@@ -153,7 +156,7 @@ func (a *agent) runtimeName() string {
 func (a *agent) newAdmitter(node admission.Node) *admission.Admitter {
 	features := a.runtime.Features()
 	features.UnsafeSysctls = a.config.UnsafeSysctls
-	return &admission.Admitter{Node: node, RuntimeClasses: a.client.NodeV1().RuntimeClasses(), Handler: a.runtimeName(), Features: features}
+	return &admission.Admitter{Node: node, Pressure: a.pressure, RuntimeClasses: a.client.NodeV1().RuntimeClasses(), Handler: a.runtimeName(), Features: features}
 }
 
 func (a *agent) newWorkers(allocatable corev1.ResourceList, events podevent.Recorder) *worker.Pool {

@@ -23,6 +23,7 @@ import (
 	kubeletapis "k8s.io/kubelet/pkg/apis"
 	"k8s.io/kubernetes/pkg/util/taints"
 
+	"github.com/podstead/podstead/internal/node/eviction"
 	"github.com/podstead/podstead/internal/shared/quantity"
 )
 
@@ -47,6 +48,8 @@ type Options struct {
 	Reserved     corev1.ResourceList
 	MaxPods      int
 	CgroupParent string
+	// EvictionHard holds the thresholds that differ from the defaults.
+	EvictionHard eviction.Thresholds
 	// PodMaxPids bounds each pod's processes and threads; 0 means no limit.
 	PodMaxPids int64
 	// UnsafeSysctls are names, or prefixes with a final *.
@@ -85,6 +88,7 @@ func (o *Options) AddFlags(flags *pflag.FlagSet) {
 	flags.StringToStringVar(&o.Labels, "node-labels", o.Labels, "`key=value,...` labels for the Node")
 	flags.Func("node-taints", "`key=value:Effect,...` taints for the Node, set when it first registers", o.addTaints)
 	flags.Var((*reserveFlag)(&o.Reserved), "reserved", "cpu, memory and ephemeral-storage that pods may not request")
+	flags.Var(&o.EvictionHard, "eviction-hard", "when the node is under pressure, as in 'nodefs.available<2Gi,memory.available<5%' (default: small shares of each resource)")
 	flags.IntVar(&o.MaxPods, "max-pods", o.MaxPods, "most pods that may be scheduled to the node")
 	flags.Int64Var(&o.PodMaxPids, "pod-max-pids", o.PodMaxPids, "most processes and threads in one pod; 0 means no limit")
 	flags.StringSliceVar(&o.UnsafeSysctls, "allowed-unsafe-sysctls", o.UnsafeSysctls, "`name,prefix*,...` of sysctls that pods may set, beyond the safe ones")

@@ -19,6 +19,7 @@ import (
 	"github.com/podstead/podstead/internal/operator"
 	"github.com/podstead/podstead/internal/shared/manifests"
 	"github.com/podstead/podstead/internal/standalone/clusterdns"
+	"github.com/podstead/podstead/internal/standalone/tolerate"
 )
 
 const (
@@ -26,6 +27,7 @@ const (
 	operatorAccount = "podstead-operator"
 	storageAccount  = "podstead-storage"
 	dnsAccount      = "podstead-dns"
+	tolerateAccount = "podstead-tolerations"
 	fieldManager    = "podstead"
 )
 
@@ -47,6 +49,8 @@ func (c *cluster) installation() []installed {
 		objects = append(objects, roleFor(storageAccount, role)...)
 		role = &rbacv1.ClusterRole{ObjectMeta: metav1.ObjectMeta{Name: dnsAccount}, Rules: clusterdns.Rules()}
 		objects = append(objects, roleFor(dnsAccount, role)...)
+		role = &rbacv1.ClusterRole{ObjectMeta: metav1.ObjectMeta{Name: tolerateAccount}, Rules: tolerate.Rules()}
+		objects = append(objects, roleFor(tolerateAccount, role)...)
 	}
 	for _, crd := range manifests.CRDs() {
 		objects = append(objects, installed{apiextensionsv1.SchemeGroupVersion.WithKind("CustomResourceDefinition"), crd})

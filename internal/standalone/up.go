@@ -202,6 +202,7 @@ func (c *cluster) startClients(ctx context.Context) error {
 		}
 		nodeReady, nodeStarted := readySignal()
 		c.parts.Start("storage provisioner", c.runStorage)
+		c.parts.Start("pressure tolerations", c.runTolerations)
 		c.parts.Start("node", func(ctx context.Context) error { return c.runNode(ctx, nodeReady) })
 		if err := c.await(ctx, "the node", nodeStarted); err != nil {
 			return err

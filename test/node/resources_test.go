@@ -73,13 +73,16 @@ func TestResourcesReachTheCgroups(t *testing.T) {
 			expectCgroup(t, podCgroup(p), c.pod)
 			main := containerCgroup(p, "main")
 			expectCgroup(t, main, c.main)
-			equal(t, "the pids limit", podCgroup(p).number(t, "pids.max"), 16384)
+			// It is lower on a machine with fewer PIDs to spare.
+			if limit := podCgroup(p).number(t, "pids.max"); limit < 1000 || limit > 16384 {
+				t.Errorf("the pids limit is %d", limit)
+			}
 
 			score := readNumber(t, fmt.Sprintf("/proc/%d/oom_score_adj", readNumber(t, main["pids"]+"/cgroup.procs")))
-			switch c.qos {
-			case corev1.PodQOSBestEffort:
+			switch memory := p.Spec.Containers[0].Resources; {
+			case c.qos == corev1.PodQOSBestEffort:
 				equal(t, "oom_score_adj", score, 1000)
-			case corev1.PodQOSGuaranteed:
+			case c.qos == corev1.PodQOSGuaranteed, !memory.Limits.Memory().IsZero() && memory.Limits.Memory().Equal(*memory.Requests.Memory()):
 				// A node without CAP_SYS_RESOURCE cannot go below its own score.
 				if score != -997 && score != readNumber(t, "/proc/self/oom_score_adj") {
 					t.Errorf("oom_score_adj is %d", score)

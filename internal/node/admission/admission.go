@@ -23,9 +23,17 @@ type Node interface {
 	Read(ctx context.Context) (*corev1.Node, error)
 }
 
+// Pressure is where the Admitter learns what the node is short of, as from eviction.Manager.
+type Pressure interface {
+	Conditions() []corev1.NodeCondition
+	// Refresh tells it that a pod may be about to start.
+	Refresh()
+}
+
 // Admitter admits pods and resizes, and remembers what each pod holds. It must not be copied.
 type Admitter struct {
 	Node           Node
+	Pressure       Pressure
 	RuntimeClasses typednodev1.RuntimeClassInterface
 	// Handler is the runtime's name in a RuntimeClass, and Features what it can do.
 	Handler  string
@@ -61,6 +69,10 @@ func (a *Admitter) tryAdmit(ctx context.Context, pod *corev1.Pod) (*plan.Failure
 	if refused := podfit.Unsupported(pod, features); len(refused) > 0 {
 		return &plan.Failure{Reason: v1alpha1.ReasonUnsupportedPodSpec, Message: refused.ToAggregate().Error()}, nil
 	}
+	if refusal := underPressure(pod, a.Pressure.Conditions()); refusal != nil {
+		return refusal, nil
+	}
+	a.Pressure.Refresh()
 	if a.allocations.add(pod, a.Node.Cached()) == nil {
 		return nil, nil
 	}
@@ -81,6 +93,8 @@ func (a *Admitter) Restore(pod *corev1.Pod) { a.allocations.restore(pod) }
 // Resize allocates the resources in pod's spec, or says why not. If it defers the resize, it
 // calls wake once the room has been set aside. wake must not block.
 func (a *Admitter) Resize(pod *corev1.Pod, wake func()) *podfit.Refusal {
+	// Its ceiling must not stay below its new request.
+	a.Pressure.Refresh()
 	return a.allocations.resize(resizeRequest{pod: pod, node: a.Node.Cached(), wake: wake})
 }
 

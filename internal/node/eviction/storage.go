@@ -1,4 +1,3 @@
-// Package eviction finds the pods that the node must evict.
 package eviction
 
 import (

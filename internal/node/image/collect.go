@@ -1,12 +1,12 @@
 package image
 
 import (
+	"crypto/rand"
 	"errors"
 	"fmt"
 	"io/fs"
 	"maps"
 	"os"
-	"path/filepath"
 	"time"
 
 	"github.com/gofrs/flock"
@@ -126,17 +126,12 @@ func (s *Store) discard(sub string, keep sets.Set[string]) error {
 	if err != nil {
 		return err
 	}
-	var bin string
 	for _, file := range files {
 		if keep.Has(file.Name()) {
 			continue
 		}
-		if bin == "" {
-			if bin, err = os.MkdirTemp(s.path(trashDir), sub); err != nil {
-				return err
-			}
-		}
-		if err := os.Rename(s.path(sub, file.Name()), filepath.Join(bin, file.Name())); err != nil {
+		// A full disk may have no inode for a directory to hold them.
+		if err := os.Rename(s.path(sub, file.Name()), s.path(trashDir, rand.Text())); err != nil {
 			return err
 		}
 	}

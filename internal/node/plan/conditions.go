@@ -29,6 +29,9 @@ func (r *report) conditions(phase corev1.PodPhase) []corev1.PodCondition {
 		}
 		conditions = append(conditions, restarting)
 	}
+	if failure := r.Checkpoint.Failure; failure != nil && r.Checkpoint.Disrupted {
+		conditions = append(conditions, condition(corev1.DisruptionTarget, true, corev1.PodReasonTerminationByKubelet, failure.Message))
+	}
 	for i := range conditions {
 		conditions[i].ObservedGeneration = r.Pod.Generation
 	}

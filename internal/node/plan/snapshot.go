@@ -52,6 +52,8 @@ type Checkpoint struct {
 	Replace map[string]string `json:"replace,omitempty"`
 	// Failure is set when the node itself ends the pod.
 	Failure *Failure `json:"failure,omitempty"`
+	// Disrupted is set if the Failure is an eviction under pressure.
+	Disrupted bool `json:"disrupted,omitempty"`
 	// GraceSeconds lets a pod that was deleted in the agent's absence stop gracefully.
 	GraceSeconds *int64 `json:"graceSeconds,omitempty"`
 	// Allocation is nil until the pod is admitted. ResizingFrom is the last that was wholly
@@ -65,6 +67,9 @@ type Failure struct {
 	Reason  string `json:"reason"`
 	Message string `json:"message"`
 }
+
+// ReasonEvicted is that of a pod that the node has ended or refused for want of a resource.
+const ReasonEvicted = "Evicted"
 
 // Progress is what the agent knows of one run of a container beyond what the
 // runtime records.

@@ -13,7 +13,6 @@ import (
 	"k8s.io/apimachinery/pkg/api/equality"
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
-	"k8s.io/apimachinery/pkg/util/wait"
 	"k8s.io/client-go/kubernetes"
 	"k8s.io/component-helpers/apimachinery/lease"
 	"k8s.io/klog/v2"
@@ -31,6 +30,10 @@ const (
 
 // Registration keeps the Node and its Lease in the API server.
 type Registration struct {
+	// Conditions, if set before Register, gives those of the Node other than Ready. Call Wake when they change.
+	Conditions func() []corev1.NodeCondition
+
+	woken  chan struct{}
 	client kubernetes.Interface
 	want   *corev1.Node
 	// stored is the Node as last seen.
@@ -39,7 +42,23 @@ type Registration struct {
 
 // New returns the Registration of the Node that want describes.
 func New(client kubernetes.Interface, want *corev1.Node) *Registration {
-	return &Registration{client: client, want: want}
+	return &Registration{client: client, want: want, woken: make(chan struct{}, 1)}
+}
+
+// Wake has the Node's status written now, if it has changed. It does not block.
+func (r *Registration) Wake() {
+	select {
+	case r.woken <- struct{}{}:
+	default:
+	}
+}
+
+func (r *Registration) status(stored corev1.NodeStatus) corev1.NodeStatus {
+	own := r.want.Status
+	if r.Conditions != nil {
+		own.Conditions = r.Conditions()
+	}
+	return nodeStatus(stored, own, time.Now())
 }
 
 // Cached returns the Node as last seen, which may be renewInterval out of date.
@@ -51,7 +70,7 @@ func (r *Registration) Read(ctx context.Context) (*corev1.Node, error) {
 	if err != nil {
 		return nil, err
 	}
-	node.Status = nodeStatus(node.Status, r.want.Status, time.Now())
+	node.Status = r.status(node.Status)
 	return node, nil
 }
 
@@ -77,11 +96,16 @@ func (r *Registration) KeepAlive(ctx context.Context) {
 		return nil
 	}
 	go lease.NewController(clock.RealClock{}, r.client, name, leaseSeconds, nil, renewInterval, name, corev1.NamespaceNodeLease, ownedByNode).Run(ctx)
-	wait.UntilWithContext(ctx, func(ctx context.Context) {
+	for ctx.Err() == nil {
 		if err := r.sync(ctx, false); err != nil && !apierrors.IsConflict(err) && ctx.Err() == nil {
 			klog.FromContext(ctx).Error(err, "Could not update the node's status")
 		}
-	}, renewInterval)
+		select {
+		case <-ctx.Done():
+		case <-r.woken:
+		case <-time.After(renewInterval):
+		}
+	}
 }
 
 // sync makes the Node exist and be Ready. Labels are set only on starting, so as not to
@@ -93,7 +117,7 @@ func (r *Registration) sync(ctx context.Context, starting bool) error {
 	node, err := nodes.Get(ctx, r.want.Name, metav1.GetOptions{})
 	if apierrors.IsNotFound(err) {
 		node = r.want.DeepCopy()
-		node.Status = nodeStatus(corev1.NodeStatus{}, r.want.Status, time.Now())
+		node.Status = r.status(corev1.NodeStatus{})
 		node, err = nodes.Create(ctx, node, metav1.CreateOptions{})
 	}
 	if err != nil {
@@ -101,7 +125,7 @@ func (r *Registration) sync(ctx context.Context, starting bool) error {
 	}
 
 	updated := node.DeepCopy()
-	updated.Status = nodeStatus(node.Status, r.want.Status, time.Now())
+	updated.Status = r.status(node.Status)
 	if starting {
 		updated.Labels = map[string]string{}
 		maps.Copy(updated.Labels, node.Labels)

@@ -21,21 +21,41 @@ func nodeStatus(stored, own corev1.NodeStatus, now time.Time) corev1.NodeStatus 
 	status.Allocatable = status.Capacity.DeepCopy()
 	maps.Copy(status.Allocatable, own.Allocatable)
 
-	ready := corev1.NodeCondition{
-		Type: corev1.NodeReady, Status: corev1.ConditionTrue, Reason: "NodeReady", Message: "the node is running pods",
-		LastHeartbeatTime: metav1.NewTime(now), LastTransitionTime: metav1.NewTime(now),
-	}
+	ready := corev1.NodeCondition{Type: corev1.NodeReady, Status: corev1.ConditionTrue, Reason: "NodeReady", Message: "the node is running pods"}
+	conditions := append(slices.Clone(own.Conditions), ready)
+	stamp(conditions, stored.Conditions, now)
+	// In the node's absence the control plane adds pressure conditions, as Unknown.
+	// One that the node does not measure would stay so.
 	status.Conditions = slices.DeleteFunc(status.Conditions, func(c corev1.NodeCondition) bool {
-		if c.Type == corev1.NodeReady && c.Status == corev1.ConditionTrue {
-			ready.LastTransitionTime = c.LastTransitionTime
-			if now.Sub(c.LastHeartbeatTime.Time) < heartbeatInterval {
-				ready.LastHeartbeatTime = c.LastHeartbeatTime
-			}
-		}
-		// In the node's absence the control plane adds pressure conditions, as Unknown.
-		// The node does not measure pressure, so they would stay so.
-		return c.Type == corev1.NodeReady || c.Reason == "NodeStatusUnknown" || c.Reason == "NodeStatusNeverUpdated"
+		return find(conditions, c.Type) < 0 && (c.Reason == "NodeStatusUnknown" || c.Reason == "NodeStatusNeverUpdated")
 	})
-	status.Conditions = append(status.Conditions, ready)
+	// Each keeps its place, since a new order would be a change to write.
+	for _, c := range conditions {
+		if i := find(status.Conditions, c.Type); i >= 0 {
+			status.Conditions[i] = c
+		} else {
+			status.Conditions = append(status.Conditions, c)
+		}
+	}
 	return status
+}
+
+// stamp sets the conditions' times. Their heartbeats all go in one write: with a change, or when one is due.
+func stamp(conditions, stored []corev1.NodeCondition, now time.Time) {
+	due := false
+	for i := range conditions {
+		c := &conditions[i]
+		c.LastTransitionTime = metav1.NewTime(now)
+		if j := find(stored, c.Type); j >= 0 && stored[j].Status == c.Status {
+			c.LastTransitionTime, c.LastHeartbeatTime = stored[j].LastTransitionTime, stored[j].LastHeartbeatTime
+		}
+		due = due || now.Sub(c.LastHeartbeatTime.Time) >= heartbeatInterval
+	}
+	for i := 0; due && i < len(conditions); i++ {
+		conditions[i].LastHeartbeatTime = metav1.NewTime(now)
+	}
+}
+
+func find(conditions []corev1.NodeCondition, kind corev1.NodeConditionType) int {
+	return slices.IndexFunc(conditions, func(c corev1.NodeCondition) bool { return c.Type == kind })
 }

@@ -6,6 +6,7 @@ import (
 	"context"
 	"errors"
 	"io"
+	"io/fs"
 	"net"
 	"time"
 
@@ -86,6 +87,19 @@ type Runtime interface {
 	Attach(ctx context.Context, id string, streams Streams) error
 	// Dial opens a TCP connection to a port on the pod's own loopback.
 	Dial(ctx context.Context, pod types.UID, port int32) (net.Conn, error)
+
+	// NodeStats is cheap enough to call many times a second.
+	NodeStats() (NodeStats, error)
+	// PodStats returns the zero value if the runtime measures no pods, or this one is not ready.
+	PodStats(pod types.UID) (PodStats, error)
+	// UnlinkedFiles returns the deleted files that a pod keeps open on the runtime's disk,
+	// as far as the runtime can tell.
+	UnlinkedFiles(pod types.UID) []fs.FileInfo
+	// LimitPods bounds all pods together, and each that is made from now on, though never
+	// below its request. LimitPod bounds one that is ready. The bounds outlive the process.
+	// Both do nothing about a resource that the runtime does not measure.
+	LimitPods(together, each Ceilings) error
+	LimitPod(pod types.UID, ceilings Ceilings) error
 
 	// Close releases this process's hold on the runtime. Pods keep running.
 	Close() error

@@ -84,10 +84,24 @@ func (m *Manager) EmptyDirUsage(pod *corev1.Pod) (used int64) {
 	return used
 }
 
+// EmptyDirs returns the directories of a pod's emptyDirs on disk.
+func (m *Manager) EmptyDirs(pod *corev1.Pod) (dirs []string) {
+	for _, v := range pod.Spec.Volumes {
+		if onDisk(v) {
+			dirs = append(dirs, m.emptyDirOf(pod, v))
+		}
+	}
+	return dirs
+}
+
+func (m *Manager) emptyDirOf(pod *corev1.Pod, v corev1.Volume) string {
+	return filepath.Join(m.config.Dir, string(pod.UID), emptyDir, v.Name)
+}
+
 func onDisk(v corev1.Volume) bool {
 	return v.EmptyDir != nil && v.EmptyDir.Medium == corev1.StorageMediumDefault
 }
 
 func (m *Manager) usage(pod *corev1.Pod, v corev1.Volume) int64 {
-	return tree.DiskUsage(filepath.Join(m.config.Dir, string(pod.UID), emptyDir, v.Name))
+	return tree.DiskUsage(m.emptyDirOf(pod, v))
 }

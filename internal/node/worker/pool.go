@@ -78,9 +78,33 @@ func (p *Pool) RetryStart(uid types.UID, container string) {
 func (p *Pool) Evict(ctx context.Context, uid types.UID, message string) {
 	p.post(uid, func(w *worker) {
 		if !w.snapshot.Ending() {
-			w.fail(ctx, &plan.Failure{Reason: "Evicted", Message: message})
+			w.fail(ctx, &plan.Failure{Reason: plan.ReasonEvicted, Message: message})
 		}
 	})
+}
+
+// Kill evicts a pod with no grace period, even one that is stopping. The channel is closed once
+// the pod has given up its sandbox and volumes.
+func (p *Pool) Kill(ctx context.Context, uid types.UID, message string) (released <-chan struct{}) {
+	w := p.worker(uid)
+	if w == nil {
+		gone := make(chan struct{})
+		close(gone)
+		return gone
+	}
+	w.post(func() {
+		// This comes first, because the checkpoint may wait for a disk that the pod keeps busy.
+		sandbox, _ := p.config.Runtime.Sandbox(uid)
+		for _, run := range sandbox.Containers {
+			// If it fails, the plan's own stop follows, and reports.
+			p.tasks.Go(func() { _ = p.config.Runtime.StopContainer(ctx, run.ID, 0) })
+		}
+		if checkpoint := &w.snapshot.Checkpoint; checkpoint.Failure == nil {
+			checkpoint.Disrupted = true
+			w.fail(ctx, &plan.Failure{Reason: plan.ReasonEvicted, Message: message})
+		}
+	})
+	return w.released
 }
 
 // Wait returns once nothing uses the runtime or the volumes. End the context given to Update first.

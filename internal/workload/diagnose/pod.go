@@ -89,6 +89,9 @@ func OutsideCause(s *observe.State, pod *observe.Pod) *plan.Note {
 	if cause := volumeCause(s, pod); cause != nil || !observe.Unschedulable(pod.Pod) {
 		return cause
 	}
+	if cause := pressureCause(s, pod); cause != nil {
+		return cause
+	}
 	return &plan.Note{Reason: v1alpha1.ReasonUnschedulable, Message: fmt.Sprintf("is not scheduled: %s%s; add or free a node, or change the spec",
 		SchedulerMessage(pod.Pod), VolumeTopology(s, s.MountedClaims(pod.Name, pod.Template)))}
 }

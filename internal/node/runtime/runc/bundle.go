@@ -12,7 +12,6 @@ import (
 
 	"github.com/opencontainers/runtime-spec/specs-go"
 	corev1 "k8s.io/api/core/v1"
-	"k8s.io/kubernetes/pkg/kubelet/qos"
 	"k8s.io/utils/ptr"
 
 	"github.com/podstead/podstead/internal/node/runtime"
@@ -57,7 +56,7 @@ func (b bundleSpec) build() (*specs.Spec, error) {
 			Terminal:    b.Container.TTY,
 			User:        specs.User{UID: uint32(b.user.UID), GID: uint32(b.user.GID)},
 			Rlimits:     []specs.POSIXRlimit{{Type: "RLIMIT_NOFILE", Soft: b.host.openFiles, Hard: b.host.openFiles}},
-			OOMScoreAdj: new(max(qos.GetContainerOOMScoreAdjust(b.Pod, b.Container, b.host.memory), b.host.minOOMScore)),
+			OOMScoreAdj: new(max(oomScoreAdjust(b.Pod, b.Container, b.host.memory), b.host.minOOMScore)),
 		},
 		Mounts: b.mounts(privileged, readOnly),
 		Linux: &specs.Linux{

@@ -57,6 +57,8 @@ type Runtime struct {
 	sandboxes  map[types.UID]*sandbox
 	containers map[string]*container
 	notify     func(types.UID)
+	// firstCeilings are those of a new pod.
+	firstCeilings runtime.Ceilings
 }
 
 var _ runtime.Runtime = (*Runtime)(nil)
@@ -85,6 +87,7 @@ func New(ctx context.Context, config Config) (_ *Runtime, err error) {
 	if err := r.cgroups.ensure(ctx, r.dir.cgroupRecord(), config.CgroupParent); err != nil {
 		return nil, fmt.Errorf("setting up cgroups: %w", err)
 	}
+	avoidOOMKiller()
 	if r.host, err = inspectHost(ctx); err != nil {
 		return nil, err
 	}

@@ -167,7 +167,7 @@ func (r *Runtime) makeSandbox(ctx context.Context, s *sandbox, spec runtime.Sand
 	if err := errors.Join(os.MkdirAll(r.dir.containers(s.uid), 0o700), os.MkdirAll(r.dir.podRun(s.uid, ""), 0o700)); err != nil {
 		return err
 	}
-	if err := r.cgroups.pod(s.uid).create(record.Limits); err != nil {
+	if err := r.makePodCgroup(pod, record.Limits); err != nil {
 		return fmt.Errorf("making the pod's cgroup: %w", err)
 	}
 	if err := r.pinNamespaces(pod, spec.Hostname); err != nil {

@@ -1,0 +1,120 @@
+package eviction
+
+import (
+	"context"
+	"errors"
+	"slices"
+	"time"
+
+	corev1 "k8s.io/api/core/v1"
+	"k8s.io/apimachinery/pkg/types"
+
+	"github.com/podstead/podstead/internal/node/runtime"
+)
+
+// cgroupWatch looks after memory and PIDs.
+type cgroupWatch struct {
+	*Manager
+	woken     chan struct{}
+	resources map[Signal]*cgroupResource
+	evicting  evictions
+	// deferred is set while further evictions wait for one to show in the readings.
+	deferred bool
+	// visitedAt is when the pods were last measured.
+	visitedAt time.Time
+}
+
+type cgroupResource struct {
+	supply   runtime.Supply
+	pressure Pressure
+	// requested and ceiling are those of all pods together.
+	requested, ceiling int64
+	history            history
+	// visited is pressure as it was when the pods were last measured.
+	visited Pressure
+}
+
+// moved reports whether the pods' ceilings are out of date, or a victim may have appeared.
+func (r *cgroupResource) moved() bool {
+	change := r.pressure.Available - r.visited.Available
+	return r.pressure.Threshold > 0 && max(change, -change) > r.pressure.Threshold/8 || r.pressure.Evicts() != r.visited.Evicts()
+}
+
+func (w *cgroupWatch) read() error {
+	node, err := w.config.Stats.Node()
+	if err != nil {
+		return err
+	}
+	w.resources[Memory].supply, w.resources[PIDs].supply = node.Memory, node.PIDs
+	for signal, r := range w.resources {
+		if r.supply.Capacity == 0 {
+			continue
+		}
+		threshold := w.config.Thresholds.For(signal, r.supply.Capacity)
+		r.ceiling = TotalCeiling(signal, r.supply, threshold, r.requested)
+		r.pressure = w.record(signal, availableToPods(r.supply, r.ceiling), threshold)
+	}
+	return nil
+}
+
+func (w *cgroupWatch) check(ctx context.Context, woken bool) (time.Duration, error) {
+	memory, pids := w.resources[Memory], w.resources[PIDs]
+	awaited := w.evicting.awaited()
+	due := woken || awaited || w.deferred || time.Since(w.visitedAt) >= revisitInterval
+	if due {
+		memory.requested = 0
+		for _, pod := range w.config.Pods() {
+			memory.requested += request(pod, Memory)
+		}
+	}
+	err := w.read()
+	if err != nil {
+		return steadyPause, err
+	}
+	if due || memory.moved() || pids.moved() {
+		w.deferred = awaited
+		err = w.visitPods(ctx)
+	}
+	if w.deferred {
+		return shortestPause, err
+	}
+	return min(memory.pressure.Pause(), pids.pressure.Pause()), err
+}
+
+// visitPods measures each pod, evicts one if it must and may, and renews the others' ceilings.
+func (w *cgroupWatch) visitPods(ctx context.Context) (err error) {
+	w.visitedAt = time.Now()
+	pods := slices.DeleteFunc(w.config.Pods(), w.evicting.has)
+	usage := map[Signal]map[types.UID]runtime.Usage{Memory: {}, PIDs: {}}
+	pods = slices.DeleteFunc(pods, func(pod *corev1.Pod) bool {
+		measured, failure := w.config.Stats.Pod(pod.UID)
+		err = errors.Join(err, failure)
+		usage[Memory][pod.UID], usage[PIDs][pod.UID] = measured.Memory, measured.PIDs
+		return failure != nil || measured == runtime.PodStats{}
+	})
+
+	for _, signal := range []Signal{Memory, PIDs} {
+		r, latest := w.resources[signal], sample{at: w.visitedAt, used: map[types.UID]int64{}}
+		var holdings []Holding
+		for _, pod := range pods {
+			used := usage[signal][pod.UID].Used
+			latest.used[pod.UID] = used
+			holdings = append(holdings, Holding{Pod: pod, Used: used, Gained: r.history.gained(pod.UID, used, latest.at)})
+		}
+		r.history, r.visited = r.history.with(latest), r.pressure
+		if victim, message := Victim(r.pressure, holdings, hostAtFault(r.supply, r.pressure.Available)); victim != nil && !w.deferred {
+			w.announceReclaim(signal)
+			w.evicting[victim.UID], w.deferred = w.evict(ctx, victim, message), true
+		}
+	}
+
+	memory, pids := w.resources[Memory], w.resources[PIDs]
+	ceilings := func(pod types.UID, requested int64) runtime.Ceilings {
+		return runtime.Ceilings{Memory: PodCeiling(memory.pressure, usage[Memory][pod], requested), PIDs: PodCeiling(pids.pressure, usage[PIDs][pod], 0)}
+	}
+	err = errors.Join(err, w.config.Limiter.LimitPods(runtime.Ceilings{Memory: memory.ceiling, PIDs: pids.ceiling}, ceilings("", 0)))
+	for _, pod := range slices.DeleteFunc(pods, w.evicting.has) {
+		err = errors.Join(err, w.config.Limiter.LimitPod(pod.UID, ceilings(pod.UID, request(pod, Memory))))
+	}
+	return err
+}

@@ -1,0 +1,89 @@
+package node
+
+import (
+	"context"
+	"errors"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"strings"
+	"time"
+
+	corev1 "k8s.io/api/core/v1"
+	"k8s.io/apimachinery/pkg/types"
+	"k8s.io/client-go/tools/record"
+	"k8s.io/klog/v2"
+	podutil "k8s.io/kubernetes/pkg/api/v1/pod"
+
+	"github.com/podstead/podstead/internal/node/eviction"
+	"github.com/podstead/podstead/internal/node/registration"
+	"github.com/podstead/podstead/internal/node/stats"
+	"github.com/podstead/podstead/internal/node/tree"
+)
+
+const (
+	// keepImagesUnderPressure spares the image of a pod that is being replaced, whose use was last
+	// recorded up to a collectInterval ago.
+	keepImagesUnderPressure = collectInterval + 5*time.Minute
+	// keepLogsBelow spares the logs that would free next to nothing, and may explain a crash.
+	keepLogsBelow = 1 << 20
+)
+
+// watchPressure makes the eviction manager, and the source of the Node's conditions.
+func (a *agent) watchPressure(node *registration.Registration, recorder record.EventRecorder) (err error) {
+	// As for a kubelet's events, which is how `kubectl describe` finds them.
+	self := &corev1.ObjectReference{APIVersion: "v1", Kind: "Node", Name: a.config.Name, UID: types.UID(a.config.Name)}
+	a.pressure, err = eviction.NewManager(eviction.Config{
+		Thresholds: a.config.EvictionHard,
+		Stats:      stats.Collector{Dir: a.config.Dir, Runtime: a.runtime, Volumes: a.volumes},
+		Limiter:    a.runtime,
+		Pods:       a.activePods,
+		// The pool exists before the manager runs.
+		Kill: func(ctx context.Context, pod types.UID, message string) <-chan struct{} {
+			return a.workers.Kill(ctx, pod, message)
+		},
+		Reclaim: a.reclaimDisk,
+		Changed: node.Wake,
+		Event:   func(kind, reason, message string) { recorder.Event(self, kind, reason, message) },
+	})
+	if err == nil {
+		node.Conditions = a.pressure.Conditions
+	}
+	return err
+}
+
+func (a *agent) activePods() (pods []*corev1.Pod) {
+	for _, object := range a.pods.GetStore().List() {
+		if pod := object.(*corev1.Pod); !podutil.IsPodTerminal(pod) {
+			pods = append(pods, pod)
+		}
+	}
+	return pods
+}
+
+// reclaimDisk removes what is left of dead containers, which is their logs, and unused images.
+func (a *agent) reclaimDisk(ctx context.Context) {
+	for _, sandbox := range a.runtime.Sandboxes() {
+		for _, run := range sandbox.Containers {
+			if run.Running() || tree.DiskUsage(filepath.Dir(run.LogPath)) < keepLogsBelow {
+				continue
+			}
+			if err := emptyLog(run.LogPath); err != nil && !errors.Is(err, fs.ErrNotExist) {
+				klog.FromContext(ctx).Error(err, "Could not empty the log of a dead container", "path", run.LogPath)
+			}
+		}
+	}
+	a.collectImagesUnusedFor(ctx, keepImagesUnderPressure)
+}
+
+// emptyLog truncates a log, and removes its rotated parts.
+func emptyLog(path string) error {
+	dir, name := filepath.Split(path)
+	files, err := os.ReadDir(dir)
+	for _, file := range files {
+		if strings.HasPrefix(file.Name(), name+".") {
+			err = errors.Join(err, os.Remove(filepath.Join(dir, file.Name())))
+		}
+	}
+	return errors.Join(err, os.Truncate(path, 0))
+}

@@ -1,0 +1,96 @@
+// Package tolerate lets stateful pods back onto the standalone's node while it is under pressure. Their data
+// is there, and a shortage that the host caused may last for ever.
+package tolerate
+
+import (
+	"context"
+	"slices"
+	"time"
+
+	corev1 "k8s.io/api/core/v1"
+	rbacv1 "k8s.io/api/rbac/v1"
+	apierrors "k8s.io/apimachinery/pkg/api/errors"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	coreinformers "k8s.io/client-go/informers/core/v1"
+	"k8s.io/client-go/kubernetes"
+	"k8s.io/client-go/tools/cache"
+	"k8s.io/client-go/util/workqueue"
+	schedulinghelper "k8s.io/component-helpers/scheduling/corev1"
+	"k8s.io/klog/v2"
+
+	"github.com/podstead/podstead/api/v1alpha1"
+	"github.com/podstead/podstead/internal/shared/podfit"
+)
+
+// patience is how long a pod waits first. It paces one that is evicted again and again.
+const patience = 15 * time.Second
+
+// Rules are the permissions that Run needs.
+func Rules() []rbacv1.PolicyRule {
+	return []rbacv1.PolicyRule{
+		{APIGroups: []string{""}, Resources: []string{"pods"}, Verbs: []string{"get", "list", "watch", "update"}},
+		{APIGroups: []string{""}, Resources: []string{"nodes"}, Verbs: []string{"get"}},
+	}
+}
+
+// Run adds tolerations until ctx ends.
+func Run(ctx context.Context, client kubernetes.Interface, nodeName string) error {
+	queue := workqueue.NewTypedDelayingQueue[cache.ObjectName]()
+	defer context.AfterFunc(ctx, queue.ShutDown)()
+	unscheduled := coreinformers.NewFilteredPodInformer(client, metav1.NamespaceAll, 0, nil, func(o *metav1.ListOptions) {
+		o.FieldSelector = "spec.nodeName="
+	})
+	if _, err := unscheduled.AddEventHandler(cache.ResourceEventHandlerFuncs{AddFunc: func(object any) {
+		if pod := object.(*corev1.Pod); stateful(pod) {
+			queue.AddAfter(cache.MetaObjectToName(pod), patience)
+		}
+	}}); err != nil {
+		return err
+	}
+	go unscheduled.RunWithContext(ctx)
+	for {
+		name, ended := queue.Get()
+		if ended {
+			return nil
+		}
+		if object, waits, _ := unscheduled.GetStore().GetByKey(name.String()); waits {
+			err := admit(ctx, client, nodeName, object.(*corev1.Pod))
+			if err != nil && !apierrors.IsConflict(err) && !apierrors.IsNotFound(err) && ctx.Err() == nil {
+				klog.FromContext(ctx).Error(err, "Could not let a pod tolerate the node's pressure", "pod", name)
+			}
+			queue.AddAfter(name, patience)
+		}
+		queue.Done(name)
+	}
+}
+
+func admit(ctx context.Context, client kubernetes.Interface, nodeName string, pod *corev1.Pod) error {
+	node, err := client.CoreV1().Nodes().Get(ctx, nodeName, metav1.GetOptions{})
+	if err != nil {
+		return err
+	}
+	if added := missing(pod, node, time.Now()); len(added) > 0 {
+		pod = pod.DeepCopy()
+		pod.Spec.Tolerations = append(pod.Spec.Tolerations, added...)
+		_, err = client.CoreV1().Pods(pod.Namespace).Update(ctx, pod, metav1.UpdateOptions{})
+	}
+	return err
+}
+
+// stateful is true of a Workload's pods, and of any with a claim.
+func stateful(pod *corev1.Pod) bool {
+	return pod.Labels[v1alpha1.LabelWorkload] != "" || slices.ContainsFunc(pod.Spec.Volumes, func(v corev1.Volume) bool { return v.PersistentVolumeClaim != nil })
+}
+
+// missing returns the tolerations to give an unscheduled pod now.
+func missing(pod *corev1.Pod, node *corev1.Node, now time.Time) (added []corev1.Toleration) {
+	if !stateful(pod) || now.Sub(pod.CreationTimestamp.Time) < patience {
+		return nil
+	}
+	for _, c := range node.Status.Conditions {
+		if taint, pressed := podfit.PressureTaint(c); pressed && !schedulinghelper.TolerationsTolerateTaint(klog.Logger{}, pod.Spec.Tolerations, &taint, true) {
+			added = append(added, corev1.Toleration{Key: taint.Key, Operator: corev1.TolerationOpExists, Effect: taint.Effect})
+		}
+	}
+	return added
+}
