@@ -21,6 +21,7 @@ import (
 	"github.com/podstead/podstead/internal/node/admission"
 	"github.com/podstead/podstead/internal/node/eviction"
 	"github.com/podstead/podstead/internal/node/image"
+	"github.com/podstead/podstead/internal/node/logrotate"
 	"github.com/podstead/podstead/internal/node/netpolicy"
 	"github.com/podstead/podstead/internal/node/plan"
 	"github.com/podstead/podstead/internal/node/poddir"
@@ -74,6 +75,7 @@ func (a *agent) run(ctx context.Context) error {
 	defer cancel()
 
 	a.runtime.Notify(a.workers.Wake)
+	tasks.Go(func() { logrotate.Run(ctx, a.runtime) })
 	tasks.Go(func() { a.pods.RunWithContext(ctx) })
 	tasks.Go(func() { a.services.RunWithContext(ctx) })
 	tasks.Go(func() { a.runPolicy(ctx) })

@@ -9,7 +9,6 @@ import (
 	podutil "k8s.io/kubernetes/pkg/api/v1/pod"
 
 	"github.com/podstead/podstead/internal/node/eviction"
-	"github.com/podstead/podstead/internal/node/logrotate"
 	"github.com/podstead/podstead/internal/node/plan"
 )
 
@@ -20,15 +19,8 @@ const (
 	keepUnusedImages = 24 * time.Hour
 )
 
-// inspect looks for what sends no notice: a full log or emptyDir, an imported image.
+// inspect looks for what sends no notice: a full emptyDir, an imported image.
 func (a *agent) inspect(ctx context.Context) {
-	for _, sandbox := range a.runtime.Sandboxes() {
-		for _, run := range sandbox.Containers {
-			if err := logrotate.Rotate(ctx, a.runtime, run); err != nil && ctx.Err() == nil {
-				klog.FromContext(ctx).Error(err, "Could not rotate a log", "path", run.LogPath)
-			}
-		}
-	}
 	for _, object := range a.pods.GetStore().List() {
 		pod := object.(*corev1.Pod)
 		if podutil.IsPodTerminal(pod) {

@@ -6,6 +6,7 @@ import (
 	"errors"
 	"os"
 	"path/filepath"
+	"regexp"
 	"slices"
 	"strings"
 	"testing"
@@ -143,9 +144,10 @@ func openFrozen(t *testing.T, s *cluster.Standalone, release string) {
 	expectObjects("the data directory")
 	// Processes cannot be frozen. But a release that keeps its own as the frozen one did can take those over.
 	ns.Eventually("a running pod to be kept as it was, or else a test that the old form is taken over", func(context.Context) error {
-		// 0.1.0 has no such file. test/upgrade takes over its running pods.
-		now := slices.DeleteFunc(strings.Split(runningState(t, s), "\n"), func(line string) bool { return strings.Contains(line, "node/runtime/identity.json") })
-		if diff := cmp.Diff(strings.Split(string(read("running.txt")), "\n"), now); diff != "" {
+		// These differ from 0.1.0's. test/upgrade takes over its running pods, and rotates their logs.
+		changed := regexp.MustCompile(`node/runtime/identity\.json|/log\.next$|/run/containers/\*/(logs|log|log\.tmp)$`)
+		lines := func(state string) []string { return slices.DeleteFunc(strings.Split(state, "\n"), changed.MatchString) }
+		if diff := cmp.Diff(lines(string(read("running.txt"))), lines(runningState(t, s))); diff != "" {
 			return errors.New("(-frozen +now):\n" + diff)
 		}
 		return nil

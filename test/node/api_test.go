@@ -3,7 +3,6 @@ package node
 import (
 	"bufio"
 	"context"
-	"errors"
 	"fmt"
 	"net/http"
 	"os/exec"
@@ -12,7 +11,6 @@ import (
 	"testing"
 
 	authenticationv1 "k8s.io/api/authentication/v1"
-	corev1 "k8s.io/api/core/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/client-go/rest"
 
@@ -105,13 +103,8 @@ func TestAFullLogIsRotatedUnderItsFollower(t *testing.T) {
 			t.Fatalf("the follower got %q, want %d", follow.Text(), want)
 		}
 	}
-	ns.Eventually("the log to be rotated", func(ctx context.Context) error {
-		log, err := ns.TryLogs(ctx, "p", corev1.PodLogOptions{LimitBytes: new(int64(3))})
-		if err == nil && log == "up\n" {
-			err = errors.New("it still has its first line")
-		}
-		return err
-	})
+	whole := ns.Logs("p", "main")
+	equal(t, "the log's length", len(whole), len("up\n")+250000*len("100001\n"))
 	// The container's exit may cut the command short.
 	_, _ = ns.TryExec(ctx, "p", "main", "touch", "/end")
 	follow.Scan()

@@ -70,6 +70,7 @@ func upgradeStandalone(t *testing.T) {
 	s := cluster.NewStandalone(t)
 	s.Program = filepath.Join(previous, "podstead")
 	s.Up(t)
+	wantLogRotated := startChattyPod(t, s)
 	f := deploy(t, s.Cluster)
 	f.beginChanges()
 
@@ -83,6 +84,7 @@ func upgradeStandalone(t *testing.T) {
 	s.Up(t)
 	wantCurrentCRDs(t, s.Cluster, true)
 	f.wantResumed(before)
+	wantLogRotated()
 
 	t.Log("The snapshot is from halfway too, so the restored cluster has the same work to finish.")
 	var claims corev1.PersistentVolumeClaimList

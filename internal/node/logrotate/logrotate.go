@@ -1,4 +1,9 @@
-// Package logrotate bounds the size of containers' logs.
+// Package logrotate bounds the size of containers' logs, and reads them across rotations.
+//
+// A log is up to three files, oldest first: PATH.1, PATH and PATH.next. The writer bounds it
+// without the node: after each MaxSize bytes it empties PATH.next and goes on there. That takes
+// no new inode, so it works on a full disk. The node then moves each file down one place, and
+// leaves an empty PATH.next.
 package logrotate
 
 import (
@@ -6,36 +11,118 @@ import (
 	"errors"
 	"io/fs"
 	"os"
+	"sync"
+	"time"
+
+	"k8s.io/klog/v2"
 
 	"github.com/podstead/podstead/internal/node/runtime"
 )
 
-const maxLogSize = 10 << 20
+// MaxSize is the size of a full file.
+const MaxSize = 10 << 20
+
+const (
+	idleInterval = time.Second
+	// For busyPeriod after a rotation, logs are checked every busyInterval.
+	busyInterval = 50 * time.Millisecond
+	busyPeriod   = 5 * time.Second
+)
+
+// Next names the file where the writer of the log at path goes on once its file is full.
+func Next(path string) string { return path + ".next" }
+
+func previous(path string) string { return path + ".1" }
 
 // Runtime is the part of runtime.Runtime that rotation needs.
 type Runtime interface {
+	Sandboxes() []runtime.Sandbox
 	ReopenLog(ctx context.Context, id string) error
 }
 
-// Rotate starts a new log for a container whose log is full, and keeps the full one beside it.
-func Rotate(ctx context.Context, rt Runtime, run runtime.Container) error {
+// Run rotates the logs of running containers until ctx ends.
+func Run(ctx context.Context, rt Runtime) {
+	var lastRotation, lastComplaint time.Time
+	for {
+		for _, sandbox := range rt.Sandboxes() {
+			for _, run := range sandbox.Containers {
+				switch rotated, err := rotate(ctx, rt, run); {
+				case err == nil && rotated:
+					lastRotation = time.Now()
+				case err != nil && ctx.Err() == nil && time.Since(lastComplaint) > time.Minute:
+					klog.FromContext(ctx).Error(err, "Could not rotate a log", "path", run.LogPath)
+					lastComplaint = time.Now()
+				}
+			}
+		}
+		interval := idleInterval
+		if time.Since(lastRotation) < busyPeriod {
+			interval = busyInterval
+		}
+		select {
+		case <-ctx.Done():
+			return
+		case <-time.After(interval):
+		}
+	}
+}
+
+func rotate(ctx context.Context, rt Runtime, run runtime.Container) (rotated bool, err error) {
 	if !run.Running() {
-		return nil
+		return false, nil
+	}
+	if rotated, err = shift(run.LogPath); rotated || err != nil {
+		return rotated, err
 	}
 	switch info, err := os.Stat(run.LogPath); {
 	case errors.Is(err, fs.ErrNotExist):
-		// An earlier rotation was cut short.
-	case err != nil || info.Size() < maxLogSize:
-		return err
+		// It was removed, or an earlier rotation was cut short.
+	case err != nil || info.Size() <= MaxSize:
+		return false, err
 	default:
-		if err := os.Rename(run.LogPath, run.LogPath+".1"); err != nil {
-			return err
+		// This writer was started without a limit.
+		if err := os.Rename(run.LogPath, previous(run.LogPath)); err != nil {
+			return false, err
 		}
 	}
-	err := rt.ReopenLog(ctx, run.ID)
+	err = rt.ReopenLog(ctx, run.ID)
 	if _, missing := os.Stat(run.LogPath); err != nil && errors.Is(missing, fs.ErrNotExist) {
-		// The container may have just exited, and its last lines must stay readable.
-		return errors.Join(err, os.Rename(run.LogPath+".1", run.LogPath))
+		// The writer still has the old file.
+		return false, errors.Join(err, os.Rename(previous(run.LogPath), run.LogPath))
+	}
+	return true, err
+}
+
+// shifting is held to rename a log's files, or to open them all.
+var shifting sync.Mutex
+
+// shift moves the files down one place if the writer has reached the last. That one's name is
+// never missing, and a shift that was cut short is finished by the next.
+func shift(path string) (shifted bool, err error) {
+	shifting.Lock()
+	defer shifting.Unlock()
+	next, err := os.Stat(Next(path))
+	if err != nil || next.Size() == 0 {
+		return false, ignoreMissing(err)
+	}
+	empty := path + ".new"
+	if err := os.WriteFile(empty, nil, 0o600); err != nil {
+		return false, err
+	}
+	if current, err := os.Stat(path); err != nil || !os.SameFile(current, next) {
+		if err := ignoreMissing(os.Rename(path, previous(path))); err != nil {
+			return false, err
+		}
+		if err := os.Link(Next(path), path); err != nil {
+			return false, err
+		}
+	}
+	return true, os.Rename(empty, Next(path))
+}
+
+func ignoreMissing(err error) error {
+	if errors.Is(err, fs.ErrNotExist) {
+		return nil
 	}
 	return err
 }

@@ -12,9 +12,9 @@ import (
 
 	corev1 "k8s.io/api/core/v1"
 	"k8s.io/apimachinery/pkg/types"
-	"k8s.io/cri-client/pkg/logs"
 	"k8s.io/kubernetes/pkg/util/tail"
 
+	"github.com/podstead/podstead/internal/node/logrotate"
 	"github.com/podstead/podstead/internal/node/plan"
 	"github.com/podstead/podstead/internal/node/runtime"
 )
@@ -87,7 +87,12 @@ func Write(path, content string, mode fs.FileMode) error {
 
 // TerminationMessage returns that of an exited container, if it left one.
 func (d Dir) TerminationMessage(ctx context.Context, pod *corev1.Pod, run runtime.Container) string {
-	if message, _, err := tail.ReadAtMost(d.TerminationLog(run.Name, run.Attempt), plan.MaxMessage); err == nil && len(message) > 0 {
+	path := d.TerminationLog(run.Name, run.Attempt)
+	if message, more, err := tail.ReadAtMost(path, plan.MaxMessage); err == nil && len(message) > 0 {
+		if more {
+			// The file outlasts the container, and nobody will read the rest.
+			_ = os.WriteFile(path, message, 0o600)
+		}
 		return string(message)
 	}
 	container, _ := plan.FindContainer(pod, run.Name)
@@ -95,7 +100,7 @@ func (d Dir) TerminationMessage(ctx context.Context, pod *corev1.Pod, run runtim
 		return ""
 	}
 	var log bytes.Buffer
-	if err := logs.ReadLogs(ctx, run.LogPath, run.ID, &logs.LogOptions{TailLines: new(int64(messageLogLines))}, nil, &log, &log); err != nil {
+	if err := logrotate.Read(ctx, run.LogPath, logrotate.ReadOptions{TailLines: new(int64(messageLogLines))}, &log); err != nil {
 		return ""
 	}
 	return string(log.Bytes()[max(log.Len()-messageLogBytes, 0):])

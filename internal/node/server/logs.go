@@ -1,23 +1,18 @@
 package server
 
 import (
-	"bytes"
-	"context"
 	"fmt"
-	"io"
 	"net/http"
+	"slices"
 	"time"
 
 	corev1 "k8s.io/api/core/v1"
-	"k8s.io/apimachinery/pkg/types"
 	"k8s.io/apiserver/pkg/util/flushwriter"
-	cri "k8s.io/cri-api/pkg/apis"
-	criv1 "k8s.io/cri-api/pkg/apis/runtime/v1"
-	"k8s.io/cri-client/pkg/logs"
 	"k8s.io/klog/v2"
 	podutil "k8s.io/kubernetes/pkg/api/v1/pod"
 	corev1conversion "k8s.io/kubernetes/pkg/apis/core/v1"
 
+	"github.com/podstead/podstead/internal/node/logrotate"
 	"github.com/podstead/podstead/internal/node/plan"
 	"github.com/podstead/podstead/internal/node/runtime"
 )
@@ -38,7 +33,13 @@ func (s *Server) logs(w http.ResponseWriter, r *http.Request, pod *corev1.Pod) e
 		return err
 	}
 
-	options := &logs.LogOptions{TailLines: asked.TailLines, LimitBytes: asked.LimitBytes, Follow: asked.Follow, Timestamp: asked.Timestamps}
+	options := logrotate.ReadOptions{TailLines: asked.TailLines, LimitBytes: asked.LimitBytes, Timestamps: asked.Timestamps}
+	if asked.Follow {
+		options.Follow = func() bool {
+			sandbox, _ := s.config.Runtime.Sandbox(pod.UID)
+			return slices.ContainsFunc(sandbox.Containers, func(c runtime.Container) bool { return c.ID == run.ID && c.Running() })
+		}
+	}
 	switch {
 	case asked.SinceSeconds != nil:
 		options.Since = time.Unix(time.Now().Unix()-*asked.SinceSeconds, 0)
@@ -48,29 +49,18 @@ func (s *Server) logs(w http.ResponseWriter, r *http.Request, pod *corev1.Pod) e
 	w.Header().Set("Content-Type", "text/plain")
 	out := flushwriter.Wrap(w)
 	for container := range podutil.ContainerIter(&pod.Spec, podutil.AllContainers) {
-		if container.Name == name && container.TTY {
-			out = plainLines{out}
+		if container.Name == name {
+			options.Terminal = container.TTY
 		}
 	}
 	// The client waits for the headers, even if the container never says a word.
 	_, _ = out.Write(nil)
-	err = logs.ReadLogs(r.Context(), run.LogPath, run.ID, options, runState{runtime: s.config.Runtime, pod: pod.UID}, out, out)
+	err = logrotate.Read(r.Context(), run.LogPath, options, out)
 	if err != nil && r.Context().Err() == nil {
 		klog.FromContext(r.Context()).Error(err, "Could not read a log", "pod", klog.KObj(pod), "container", name)
 		_, _ = fmt.Fprintf(out, "unable to retrieve container logs: %v\n", err)
 	}
 	return nil
-}
-
-// plainLines takes one log record at a time, and drops the carriage return that a
-// terminal puts before its newline, as containerd does.
-type plainLines struct{ io.Writer }
-
-func (w plainLines) Write(record []byte) (int, error) {
-	if _, err := w.Writer.Write(bytes.ReplaceAll(record, []byte("\r\n"), []byte("\n"))); err != nil {
-		return 0, err
-	}
-	return len(record), nil
 }
 
 // loggedRun picks the run whose log is meant. "Previous" is the one that the status
@@ -90,22 +80,4 @@ func loggedRun(pod *corev1.Pod, name string, runs []runtime.Container, previous 
 		return runtime.Container{}, fmt.Errorf("container %q in pod %q is waiting to start: %s", name, pod.Name, waiting.Reason)
 	}
 	return runtime.Container{}, fmt.Errorf("container %q in pod %q is not available", name, pod.Name)
-}
-
-// runState answers the one question that following a log asks of a CRI runtime.
-type runState struct {
-	cri.RuntimeService
-	runtime runtime.Runtime
-	pod     types.UID
-}
-
-func (s runState) ContainerStatus(_ context.Context, id string, _ bool) (*criv1.ContainerStatusResponse, error) {
-	state := criv1.ContainerState_CONTAINER_EXITED
-	sandbox, _ := s.runtime.Sandbox(s.pod)
-	for _, c := range sandbox.Containers {
-		if c.ID == id && c.Running() {
-			state = criv1.ContainerState_CONTAINER_RUNNING
-		}
-	}
-	return &criv1.ContainerStatusResponse{Status: &criv1.ContainerStatus{State: state}}, nil
 }

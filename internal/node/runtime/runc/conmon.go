@@ -10,21 +10,19 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"strconv"
 	"strings"
 	"time"
 
 	"github.com/opencontainers/runtime-spec/specs-go"
 	"golang.org/x/sys/unix"
 	corev1 "k8s.io/api/core/v1"
-	"k8s.io/apimachinery/pkg/util/wait"
+
+	"github.com/podstead/podstead/internal/node/logrotate"
 )
 
 // createTimeout bounds `runc create`, which an image or a volume can make hang.
 const createTimeout = 2 * time.Minute
-
-// logLink, in the bundle where conmon runs, points at the log's directory. conmon would
-// cut the real path at its first colon.
-const logLink = "logs"
 
 // monitorRecord is monitor.json.
 type monitorRecord struct {
@@ -42,7 +40,7 @@ func (r *Runtime) conmonArgs(c *container, spec *corev1.Container, runc string) 
 		"--sync", "--full-attach",
 		"--bundle=" + c.bundle, "--container-pidfile=" + filepath.Join(c.bundle, "pid"),
 		"--persist-dir=" + c.bundle, "--exit-dir=" + c.dir,
-		"--log-path=k8s-file:" + filepath.Join(logLink, filepath.Base(c.LogPath)),
+		"--log-path=k8s-file:" + conmonLogName, "--log-size-max=" + strconv.Itoa(logrotate.MaxSize),
 		"--runtime=" + runc,
 		"--runtime-arg=--root=" + r.dir.runcRoot(), "--runtime-arg=--log=" + filepath.Join(c.bundle, "runc.log"),
 	}
@@ -64,11 +62,7 @@ func (r *Runtime) createUnderConmon(ctx context.Context, c *container, spec *cor
 	if err != nil {
 		return err
 	}
-	logs, err := filepath.Abs(filepath.Dir(c.LogPath))
-	if err != nil {
-		return err
-	}
-	if err := errors.Join(os.MkdirAll(logs, 0o700), os.Symlink(logs, filepath.Join(c.bundle, logLink))); err != nil {
+	if err := c.linkLog(); err != nil {
 		return err
 	}
 	// conmon waits for a byte on this socket, and answers on it.
@@ -132,7 +126,7 @@ func (r *Runtime) createUnderConmon(ctx context.Context, c *container, spec *cor
 	if c.monitor.Init, err = findProcess(reply.PID); err != nil {
 		return startError{"the container died before its command could start"}
 	}
-	return writeRecord(c.monitorPath(), c.monitor)
+	return errors.Join(writeRecord(c.monitorPath(), c.monitor), c.linkNextLog())
 }
 
 // abort ends a conmon and all that it has started. A runc that is still at work shares
@@ -168,28 +162,4 @@ func (c *container) tellConmon(request int, height, width uint16) error {
 	}
 	_, err = fmt.Fprintf(control, "%d %d %d\n", request, height, width)
 	return errors.Join(err, control.Close())
-}
-
-// ReopenLog implements runtime.Runtime.
-func (r *Runtime) ReopenLog(ctx context.Context, id string) error {
-	c, err := r.runningContainer(id)
-	// conmon would replace a log that is still in place with an empty one.
-	if err != nil || exists(c.LogPath) {
-		return err
-	}
-	// conmon opens the new log under this name. If it cannot, as on a full disk, it ends, and the container with it.
-	if err := os.WriteFile(c.LogPath+".tmp", nil, 0o600); err != nil {
-		return err
-	}
-	if err := c.tellConmon(reopenLog, 0, 0); err != nil {
-		return err
-	}
-	// conmon does not answer.
-	return wait.PollUntilContextTimeout(ctx, 5*time.Millisecond, time.Minute, true, func(context.Context) (bool, error) {
-		if exists(c.LogPath) {
-			return true, nil
-		}
-		_, err := r.runningContainer(id)
-		return false, err
-	})
 }

@@ -6,6 +6,8 @@ import (
 	"os"
 	"sync"
 	"time"
+
+	"github.com/podstead/podstead/internal/node/logrotate"
 )
 
 // criLog is a container's log, in the format of the CRI.
@@ -13,6 +15,8 @@ type criLog struct {
 	path string
 	mu   sync.Mutex
 	file *os.File
+	// size counts what was meant for file, written or not.
+	size int
 }
 
 func (l *criLog) open() error {
@@ -23,7 +27,7 @@ func (l *criLog) open() error {
 	l.mu.Lock()
 	defer l.mu.Unlock()
 	_ = l.file.Close()
-	l.file = file
+	l.file, l.size = file, 0
 	return nil
 }
 
@@ -31,7 +35,23 @@ func (l *criLog) open() error {
 func (l *criLog) write(stream string, output []byte) {
 	l.mu.Lock()
 	defer l.mu.Unlock()
-	_, _ = l.file.Write(logLines(time.Now(), stream, output))
+	lines := logLines(time.Now(), stream, output)
+	if l.size += len(lines); l.size > logrotate.MaxSize {
+		l.size = len(lines)
+		l.startNext()
+	}
+	_, _ = l.file.Write(lines)
+}
+
+// startNext bounds the log without the node's help. If there can be no new file, it empties this one.
+func (l *criLog) startNext() {
+	next, err := os.OpenFile(logrotate.Next(l.path), os.O_WRONLY|os.O_CREATE|os.O_APPEND|os.O_TRUNC, 0o600)
+	if err != nil {
+		_ = l.file.Truncate(0)
+		return
+	}
+	_ = l.file.Close()
+	l.file = next
 }
 
 func logLines(now time.Time, stream string, output []byte) (lines []byte) {
