@@ -14,6 +14,7 @@ import (
 	"k8s.io/client-go/tools/clientcmd"
 	"k8s.io/controller-manager/pkg/clientbuilder"
 
+	"github.com/podstead/podstead/internal/shared/datadir"
 	"github.com/podstead/podstead/internal/shared/pki"
 	"github.com/podstead/podstead/internal/standalone/credentials"
 )
@@ -96,7 +97,11 @@ func (c *cluster) apiNames() []string {
 // kubeconfigFile is for the components that take their identity only from a file.
 func (c *cluster) kubeconfigFile(leaf string) (string, error) {
 	file := filepath.Join(c.dir.Run(), leaf+".kubeconfig")
-	return file, clientcmd.WriteToFile(*c.certs.Kubeconfig(c.server, leaf), file)
+	content, err := clientcmd.Write(*c.certs.Kubeconfig(c.server, leaf))
+	if err != nil {
+		return "", err
+	}
+	return file, datadir.WriteFile(file, content)
 }
 
 func (c *cluster) clientConfig(leaf string) clientcmd.ClientConfig {

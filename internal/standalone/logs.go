@@ -27,8 +27,8 @@ var etcdClientLogger *zap.Logger
 // What is fatal also goes to the terminal.
 func redirectLogs(path string, verbosity int, terminal io.Writer) (*zap.Logger, error) {
 	file := &lumberjack.Logger{Filename: path, MaxSize: 10, MaxBackups: 2}
-	// Opens the file, so that a failure is reported rather than ignored at each line.
-	if _, err := file.Write(nil); err != nil {
+	// Opens the file, so that a failure is reported rather than ignored at each line. A full disk is waited out.
+	if _, err := file.Write(nil); err != nil && !isNoSpace(err) {
 		return nil, err
 	}
 	flags := flag.NewFlagSet("klog", flag.ContinueOnError)

@@ -108,13 +108,14 @@ func (c *cluster) couldStart(host restart.Host) error {
 }
 
 // replaceProcess runs this program again, with the same process ID, arguments and environment. It returns only if that fails.
+// With no apiPort, it begins as this process did.
 func replaceProcess(environment []string, apiPort uint16) error {
 	// The link leads to this release even if the file has been replaced, but would name the process "exe".
 	program := "/proc/self/exe"
 	if path, err := os.Executable(); err == nil && sameFile(path, program) {
 		program = path
 	}
-	if port := fmt.Sprint(restartVariable, "=", apiPort); !slices.Contains(environment, port) {
+	if port := fmt.Sprint(restartVariable, "=", apiPort); apiPort != 0 && !slices.Contains(environment, port) {
 		environment = append(environment, port)
 	}
 	klog.Flush()

@@ -46,6 +46,7 @@ type cluster struct {
 	server      string
 	certs       *credentials.Manager
 	renewal     renewal
+	disk        fullDisk
 	admin       kubernetes.Interface
 	parts       *supervise.Group
 	proxyTable  *serviceproxy.Table
@@ -55,10 +56,12 @@ type cluster struct {
 
 // Up runs the cluster in dataDir until ctx ends, which is no error, or a part stops. Either way pods keep running.
 // The components keep global state, so the process must exit when Up returns.
-func (o *Options) Up(ctx context.Context, dataDir string, out, errOut io.Writer) error {
+func (o *Options) Up(ctx context.Context, dataDir string, out, errOut io.Writer) (err error) {
 	c := &cluster{Options: o, began: time.Now(), out: out, errOut: errOut}
 	environment := os.Environ()
 	c.resume()
+	c.disk.dataDir, c.disk.environment = dataDir, environment
+	defer func() { err = c.outlastFullDisk(ctx, err) }()
 	asked := datadir.Settings{ServiceCIDR: o.ServiceCIDR, PodCIDR: o.Node.PodCIDR, NodeName: strings.ToLower(o.Node.Name)}
 	if err := o.complete(); err != nil {
 		return err
@@ -100,7 +103,7 @@ func (o *Options) Up(ctx context.Context, dataDir string, out, errOut io.Writer)
 	klog.InfoS("Starting Podstead", "version", version.Podstead(), "kubernetes", version.Kubernetes(), "dir", c.dir)
 	c.certs = credentials.NewManager(c.dir.PKI())
 
-	err = c.run(ctx, listener, etcdLogger, objects)
+	err = c.run(ctx, listener, c.surviveEtcd(ctx, etcdLogger), objects)
 	if due, ok := errors.AsType[restartError](err); ok {
 		if ctx.Err() != nil {
 			return nil
@@ -158,6 +161,8 @@ func (c *cluster) run(asked context.Context, listener net.Listener, etcdLogger *
 		klog.ErrorS(err, "Could not tell systemd that Podstead is ready")
 	}
 	started()
+	c.disk.port.Store(uint32(listener.Addr().(*net.TCPAddr).Port))
+	go c.reserveSpace(ctx)
 	go memtrim.WhenIdle(ctx)
 	c.parts.Start("host watcher", c.watchHost)
 	<-ctx.Done()

@@ -59,7 +59,7 @@ func TestSnapshotRestoresElsewhereAndWaitsForItsVolumes(t *testing.T) {
 				t.Fatalf("podstead %s: got %v, want %q", args, err, why)
 			}
 		}
-		check(t, syscall.Mount("tmpfs", s.DataDir, "tmpfs", 0, "size=100m"))
+		check(t, syscall.Mount("tmpfs", s.DataDir, "tmpfs", 0, "size=64m"))
 		refused("make room", "snapshot", "restore", filepath.Join(backups, "running"))
 		if left, err := os.ReadDir(s.DataDir); err != nil || len(left) > 0 {
 			t.Errorf("it holds %v (%v)", left, err)

@@ -12,6 +12,7 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"syscall"
 	"time"
 
 	"github.com/gofrs/flock"
@@ -186,7 +187,7 @@ func (d Dir) Lock() (release func(), err error) {
 	return func() { _ = lock.Unlock() }, nil
 }
 
-// WriteFile replaces a file in one step. A new file is for its owner alone.
+// WriteFile replaces a file in one step, even on a full disk after Reserve. A new file is for its owner alone.
 func WriteFile(path string, content []byte) error {
 	// A writer that was killed left its temporary file, perhaps with a key in it.
 	// Only the format file is written without the lock, and so by two at once.
@@ -198,5 +199,9 @@ func WriteFile(path string, content []byte) error {
 			}
 		}
 	}
-	return renameio.WriteFile(path, content, 0o600, renameio.WithTempDir(filepath.Dir(path)))
+	err := renameio.WriteFile(path, content, 0o600, renameio.WithTempDir(filepath.Dir(path)))
+	if errors.Is(err, syscall.ENOSPC) && swapInSpare(path, content) == nil {
+		return nil
+	}
+	return err
 }

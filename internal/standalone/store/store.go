@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"math"
 	"net/url"
 	"os"
 	"slices"
@@ -13,8 +14,10 @@ import (
 	pb "go.etcd.io/etcd/api/v3/etcdserverpb"
 	"go.etcd.io/etcd/server/v3/embed"
 	"go.etcd.io/etcd/server/v3/storage/datadir"
-	"go.etcd.io/etcd/server/v3/storage/mvcc"
+	"go.etcd.io/etcd/server/v3/storage/wal"
 	"go.uber.org/zap"
+	"golang.org/x/sys/unix"
+	"google.golang.org/grpc"
 )
 
 const (
@@ -39,43 +42,74 @@ type Store struct {
 	// Endpoint is the URL at which this process reaches the store.
 	Endpoint string
 
+	dir       string
 	etcd      *embed.Etcd
 	socketDir *os.File
-	reserve   reserve
+
+	gate     gate
+	reserve  reserve
+	segments segments
+	sink     *snapshotSink
 }
 
 // Open starts etcd and waits until it takes writes. The caller must then call Run.
 func Open(ctx context.Context, c Config) (*Store, error) {
+	s := &Store{dir: c.Dir, reserve: reserve{path: datadir.ToBackendFileName(c.Dir)}, segments: segments{dir: datadir.ToWALDir(c.Dir)}}
+	if wal.Exist(s.segments.dir) {
+		if err := s.segments.prepare(); err != nil {
+			return nil, fmt.Errorf("preparing its log: %w", err)
+		}
+	} else if !HasRoom(c.Dir) {
+		return nil, fmt.Errorf("a new store needs %d MiB: %w", roomBytes>>20, unix.ENOSPC)
+	}
 	if err := os.MkdirAll(c.SocketDir, 0o700); err != nil {
 		return nil, err
 	}
 	if err := os.Chmod(c.SocketDir, 0o700); err != nil {
 		return nil, err
 	}
-	socketDir, err := os.Open(c.SocketDir)
-	if err != nil {
+	var err error
+	if s.socketDir, err = os.Open(c.SocketDir); err != nil {
 		return nil, err
 	}
-	endpoint := endpointIn(socketDir)
-	etcd, err := embed.StartEtcd(etcdConfig(c, endpoint))
-	if err != nil {
-		return nil, errors.Join(err, socketDir.Close())
+	endpoint := endpointIn(s.socketDir)
+	s.Endpoint = endpoint.String()
+	config := etcdConfig(c, endpoint)
+	config.GRPCAdditionalServerOptions = []grpc.ServerOption{grpc.ChainUnaryInterceptor(s.intercept)}
+	s.gate.writing.Lock()
+	defer s.gate.writing.Unlock()
+	if s.etcd, err = embed.StartEtcd(config); err != nil {
+		return nil, errors.Join(err, s.socketDir.Close())
 	}
-	s := &Store{Endpoint: endpoint.String(), etcd: etcd, socketDir: socketDir, reserve: reserve{path: datadir.ToBackendFileName(c.Dir)}}
 	select {
-	case <-etcd.Server.ReadyNotify():
-		err = s.reclaim(ctx)
-	case <-etcd.Server.StopNotify():
+	case <-s.etcd.Server.ReadyNotify():
+		err = s.begin(ctx)
+	case <-s.etcd.Server.StopNotify():
 		err = errors.New("it stopped while starting")
 	case <-ctx.Done():
 		err = context.Cause(ctx)
 	}
 	if err != nil {
-		etcd.Server.HardStop() // Close would wait for a server that never became ready
+		s.segments.keep()
+		s.etcd.Server.HardStop() // Close would wait for a server that never became ready
 		return nil, errors.Join(err, s.close())
 	}
-	s.reserve.keep()
 	return s, nil
+}
+
+// begin sets space aside while there may still be some.
+func (s *Store) begin(ctx context.Context) (err error) {
+	if s.sink, err = openSnapshotSink(s.dir); err != nil {
+		return err
+	}
+	if err := s.makeRoom(ctx, write{}); err != nil {
+		return err
+	}
+	// On a full disk the store can serve without either. Each is tried again when it is needed.
+	if err := errors.Join(s.segments.stock(nil), s.reclaim(ctx)); !errors.Is(err, unix.ENOSPC) {
+		return err
+	}
+	return nil
 }
 
 // endpointIn goes through a descriptor because a socket's path is limited to 107 bytes and here has
@@ -102,27 +136,35 @@ func etcdConfig(c Config, endpoint url.URL) *embed.Config {
 
 	// The API server compacts the history. These bound the rest: no follower will ever need old log entries.
 	config.QuotaBackendBytes = c.QuotaBytes
-	config.SnapshotCount, config.SnapshotCatchUpEntries = 2000, 100
-	config.MaxSnapFiles, config.MaxWalFiles = 2, 2
-	config.BootstrapDefragThresholdMegabytes = 64
+	config.SnapshotCatchUpEntries = 100
+	// trimLog takes the snapshots, and removes or reuses the files.
+	config.SnapshotCount, config.MaxSnapFiles, config.MaxWalFiles = math.MaxInt64, 0, 0
+	if hasRoomToCopy(c.Dir) {
+		config.BootstrapDefragThresholdMegabytes = 64
+	}
 	return config
 }
 
 // reclaim lifts the alarm of a store that has reached its quota, as a burst of writes between two
 // compactions can make it. The alarm stops the API server from compacting, so nothing else would.
+// The caller holds gate.writing.
 func (s *Store) reclaim(ctx context.Context) error {
 	server := s.etcd.Server
 	if !s.full() {
 		return nil
 	}
-	_, err := server.Compact(ctx, &pb.CompactionRequest{Revision: server.KV().Rev(), Physical: true})
-	if err != nil && !errors.Is(err, mvcc.ErrCompacted) {
-		return fmt.Errorf("compacting a full store: %w", err)
+	if !hasRoomToCopy(s.dir) {
+		return fullError(s.dir)
+	}
+	// The files are about to change.
+	s.gate.left, s.gate.unsettled = budget{}, true
+	if err := s.compact(ctx); err != nil {
+		return err
 	}
 	if err := server.Defragment(); err != nil {
 		return fmt.Errorf("defragmenting a full store: %w", err)
 	}
-	_, err = server.Alarm(ctx, &pb.AlarmRequest{
+	_, err := server.Alarm(ctx, &pb.AlarmRequest{
 		Action: pb.AlarmRequest_DEACTIVATE, Alarm: pb.AlarmType_NOSPACE, MemberID: uint64(server.MemberID()),
 	})
 	return err
@@ -138,7 +180,7 @@ func (s *Store) Run(ctx context.Context) error {
 }
 
 func (s *Store) maintain(ctx context.Context) error {
-	for pause := alarmInterval; ; s.reserve.keep() {
+	for pause := alarmInterval; ; {
 		select {
 		case <-ctx.Done():
 			return nil
@@ -150,12 +192,19 @@ func (s *Store) maintain(ctx context.Context) error {
 		}
 		if pause = alarmInterval; s.full() {
 			pause = reclaimPause
-			s.etcd.GetLogger().Warn("The store reached its quota, so its history was dropped", zap.Error(s.reclaim(ctx)))
+			s.gate.writing.Lock()
+			err := s.reclaim(ctx)
+			s.gate.writing.Unlock()
+			s.etcd.GetLogger().Warn("The store reached its quota, so its history was dropped", zap.Error(err))
 		}
 	}
 }
 
 func (s *Store) close() error {
+	s.segments.keep()
 	s.etcd.Close()
+	if s.sink != nil {
+		return errors.Join(s.sink.close(), s.socketDir.Close())
+	}
 	return s.socketDir.Close()
 }

@@ -18,6 +18,8 @@ import (
 	"github.com/podstead/podstead/internal/standalone/store"
 )
 
+const smallQuota = 2 << 20
+
 func check(t *testing.T, err error) {
 	t.Helper()
 	if err != nil {
@@ -25,10 +27,10 @@ func check(t *testing.T, err error) {
 	}
 }
 
-func open(t *testing.T, dir string) (client *clientv3.Client, stop func()) {
+func open(t *testing.T, dir string, quota int64) (client *clientv3.Client, stop func()) {
 	t.Helper()
 	s, err := store.Open(t.Context(), store.Config{
-		Dir: filepath.Join(dir, "etcd"), SocketDir: filepath.Join(dir, "run"), QuotaBytes: 2 << 20, Logger: zap.NewNop(),
+		Dir: filepath.Join(dir, "etcd"), SocketDir: filepath.Join(dir, "run"), QuotaBytes: quota, Logger: zap.NewNop(),
 	})
 	check(t, err)
 	ctx, cancel := context.WithCancel(context.Background())
@@ -49,7 +51,7 @@ func TestSocketIsPrivateInADirectoryOfAnyName(t *testing.T) {
 	t.Parallel()
 	dir := filepath.Join(t.TempDir(), strings.Repeat("a, b: 100% #?", 12))
 	check(t, os.MkdirAll(filepath.Join(dir, "run"), 0o755))
-	client, _ := open(t, dir)
+	client, _ := open(t, dir, smallQuota)
 	_, err := client.Put(t.Context(), "key", "value")
 	check(t, err)
 	info, err := os.Stat(filepath.Join(dir, "run"))
@@ -84,11 +86,11 @@ func expectLatestValue(t *testing.T, client *clientv3.Client) {
 func TestRestartFreesAStoreThatHistoryFilled(t *testing.T) {
 	t.Parallel()
 	dir := t.TempDir()
-	client, stop := open(t, dir)
+	client, stop := open(t, dir, smallQuota)
 	fillWithHistory(t, client)
 	stop()
 
-	client, _ = open(t, dir)
+	client, _ = open(t, dir, smallQuota)
 	_, err := client.Put(t.Context(), "other", value)
 	check(t, err)
 	expectLatestValue(t, client)
@@ -96,7 +98,7 @@ func TestRestartFreesAStoreThatHistoryFilled(t *testing.T) {
 
 func TestAStoreThatHistoryFilledFreesItself(t *testing.T) {
 	t.Parallel()
-	client, _ := open(t, t.TempDir())
+	client, _ := open(t, t.TempDir(), smallQuota)
 	fillWithHistory(t, client)
 	check(t, wait.PollUntilContextTimeout(t.Context(), 20*time.Millisecond, 2*time.Minute, true, func(ctx context.Context) (bool, error) {
 		_, err := client.Put(ctx, "other", value)

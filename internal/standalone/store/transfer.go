@@ -17,7 +17,6 @@ import (
 	"go.etcd.io/etcd/server/v3/storage/backend"
 	"go.etcd.io/etcd/server/v3/storage/datadir"
 	"go.etcd.io/etcd/server/v3/storage/mvcc"
-	"go.etcd.io/etcd/server/v3/storage/wal"
 	"golang.org/x/sys/unix"
 )
 
@@ -121,8 +120,8 @@ func Create(ctx context.Context, c Config, contents Contents) error {
 
 // checkRoom comes first because etcd answers a full disk by ending the process.
 func checkRoom(dir string, contents Contents) error {
-	// etcd sets aside files for its log. An object is then in the log, and in pages that may be half empty.
-	need := 3 * uint64(wal.SegmentSizeBytes)
+	// An object is in the log, and in pages that may be half empty.
+	need := uint64(roomBytes)
 	for key, value := range contents.Objects {
 		need += 3 * uint64(len(key)+len(value))
 	}
@@ -146,7 +145,14 @@ func (s *Store) put(ctx context.Context, objects map[string][]byte) error {
 			}
 			batch = append(batch, &pb.RequestOp{Request: &pb.RequestOp_RequestPut{RequestPut: put}})
 		}
-		if _, err := s.etcd.Server.Txn(ctx, &pb.TxnRequest{Success: batch}); err != nil {
+		request := &pb.TxnRequest{Success: batch}
+		w, _ := asWrite(request)
+		done, err := s.admit(ctx, w)
+		if err == nil {
+			_, err = s.etcd.Server.Txn(ctx, request)
+			done()
+		}
+		if err != nil {
 			return fmt.Errorf("storing objects: %w", err)
 		}
 	}

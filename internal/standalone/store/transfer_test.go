@@ -43,7 +43,7 @@ func TestCreatedStoreHoldsObjectsOfAnyNumberAndSize(t *testing.T) {
 func TestCopyOfAStoreTellsOldWatchersToListAgain(t *testing.T) {
 	t.Parallel()
 	ctx, original, restored := t.Context(), t.TempDir(), t.TempDir()
-	client, _ := open(t, original)
+	client, _ := open(t, original, smallQuota)
 	lease, err := client.Grant(ctx, 3600)
 	check(t, err)
 	_, err = client.Txn(ctx).Then(
@@ -57,7 +57,7 @@ func TestCopyOfAStoreTellsOldWatchersToListAgain(t *testing.T) {
 	contents.Revision = 1 << 50
 	check(t, store.Create(ctx, configIn(restored), contents))
 
-	client, _ = open(t, restored)
+	client, _ = open(t, restored, smallQuota)
 	all, err := client.Get(ctx, "", clientv3.WithPrefix())
 	check(t, err)
 	if len(all.Kvs) != 1 || string(all.Kvs[0].Key) != "/registry/kept" || all.Kvs[0].ModRevision <= contents.Revision {

@@ -69,6 +69,12 @@ func (s *Standalone) Up(t testing.TB, flags ...string) {
 		defer queueForStart(t)()
 	}
 	s.Launch(t, flags...)
+	s.AwaitReady(t)
+}
+
+// AwaitReady is the part of Up that follows Launch.
+func (s *Standalone) AwaitReady(t testing.TB) {
+	t.Helper()
 	s.awaitStart(t, "podstead up", func(context.Context) error {
 		if !s.IsReady() {
 			return errors.New("it has not printed " + readyLine)

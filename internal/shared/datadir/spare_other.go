@@ -1,0 +1,7 @@
+//go:build !linux
+
+package datadir
+
+import "errors"
+
+func swapInSpare(string, []byte) error { return errors.ErrUnsupported }

@@ -1,0 +1,50 @@
+package store
+
+import (
+	"errors"
+	"os"
+	"path/filepath"
+
+	"go.etcd.io/etcd/server/v3/storage/datadir"
+	"golang.org/x/sys/unix"
+)
+
+const (
+	// roomBytes is enough for a new store and its reserves.
+	roomBytes  = 96 << 20
+	roomInodes = 64
+	// kernelBytes is the most that ext4 counts as free and gives to nobody.
+	kernelBytes = 16 << 20
+)
+
+// HasRoom reports whether the disk that holds path, or would hold it, is well short of full.
+func HasRoom(path string) bool { return hasRoom(path, roomBytes) }
+
+// hasRoomToCopy reports whether the database in dir can be defragmented.
+func hasRoomToCopy(dir string) bool {
+	info, err := os.Stat(datadir.ToBackendFileName(dir))
+	return err == nil && hasRoom(dir, uint64(info.Size())+reserveBytes)
+}
+
+func hasRoom(path string, bytes uint64) bool {
+	var disk unix.Statfs_t
+	err := unix.Statfs(path, &disk)
+	if parent := filepath.Dir(path); errors.Is(err, unix.ENOENT) && parent != path {
+		return hasRoom(parent, bytes)
+	}
+	// Some file systems have no count of inodes.
+	return err != nil || disk.Bavail*uint64(disk.Bsize) >= bytes && (disk.Files == 0 || disk.Ffree >= roomInodes)
+}
+
+// freeBytes includes the blocks that are kept for root, if this process may use them.
+func freeBytes(file *os.File) (int64, error) {
+	var disk unix.Statfs_t
+	if err := unix.Fstatfs(int(file.Fd()), &disk); err != nil {
+		return 0, err
+	}
+	free := int64(disk.Bavail * uint64(disk.Bsize))
+	if os.Geteuid() == 0 {
+		free = max(free, int64(disk.Bfree*uint64(disk.Bsize))-kernelBytes)
+	}
+	return free, nil
+}
