@@ -2,19 +2,24 @@ package standalone
 
 import (
 	"context"
+	"errors"
 	"net/netip"
+	"path/filepath"
 	"time"
 
+	authorizationv1 "k8s.io/api/authorization/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/util/wait"
+	"k8s.io/apiserver/pkg/authentication/serviceaccount"
 	"k8s.io/klog/v2"
 
 	"github.com/podstead/podstead/internal/standalone/clusterdns"
+	"github.com/podstead/podstead/internal/standalone/clusterdns/dnsserver"
 )
 
 const (
 	// dnsPort is not 53, which a resolver or a pod's host port may hold on all of the host's addresses.
-	// It is below 1024 so that no ordinary user can answer in our place while `up` is stopped.
+	// It is below 1024 so that no ordinary user can answer in our place.
 	dnsPort = 153
 	// dnsServiceInterval is how long pods are without DNS after someone deletes its Service.
 	dnsServiceInterval = 10 * time.Second
@@ -33,27 +38,46 @@ func (o *Options) dnsListener() netip.AddrPort {
 	return netip.AddrPortFrom(firstAddress(o.Node.PodCIDR), dnsPort)
 }
 
-// startDNS starts the built-in server and points the node at it, unless the user has named another.
-func (c *cluster) startDNS(ctx context.Context) (started func(context.Context) error, err error) {
+// openDNS comes long before startDNS, so that if no server is running, queries wait for one instead of being refused.
+func (c *cluster) openDNS(ctx context.Context) (err error) {
+	if c.Node.ClusterDNS == nil {
+		c.dns, err = clusterdns.Open(ctx, string(c.dir), c.dnsListener())
+	}
+	return err
+}
+
+// startDNS starts the built-in server, if there is to be one. Nothing comes before it, since queries may be waiting.
+func (c *cluster) startDNS() (started func(context.Context) error) {
 	ready, started := readySignal()
-	if c.Node.ClusterDNS != nil {
+	if c.dns == nil {
 		ready()
-		return started, clusterdns.Withdraw(ctx, c.admin)
+	} else {
+		c.parts.Start("DNS server", func(ctx context.Context) error { return c.runDNS(ctx, ready) })
+	}
+	return started
+}
+
+// startDNSService points the node at the built-in server, unless the user has named another.
+func (c *cluster) startDNSService(ctx context.Context) error {
+	if c.dns == nil {
+		if err := clusterdns.Withdraw(ctx, c.admin); err != nil {
+			return err
+		}
+		return clusterdns.Stop(string(c.dir))
 	}
 	c.Node.ClusterDNS = c.dnsAddress().AsSlice()
 	c.builtInDNS = c.dnsAddress()
-	c.parts.Start("DNS server", func(ctx context.Context) error { return c.runDNS(ctx, ready) })
 	if err := c.await(ctx, "the system namespace", func(ctx context.Context) error {
 		_, err := c.admin.CoreV1().Namespaces().Get(ctx, metav1.NamespaceSystem, metav1.GetOptions{})
 		return err
 	}); err != nil {
-		return nil, err
+		return err
 	}
 	if err := c.publishDNS(ctx); err != nil {
-		return nil, err
+		return err
 	}
 	c.parts.Start("DNS Service controller", c.syncDNSService)
-	return started, nil
+	return nil
 }
 
 func (c *cluster) publishDNS(ctx context.Context) error {
@@ -71,12 +95,37 @@ func (c *cluster) syncDNSService(ctx context.Context) error {
 }
 
 func (c *cluster) runDNS(ctx context.Context, ready func()) error {
+	if err := c.await(ctx, "the DNS server's role", c.dnsMayWatch); err != nil {
+		return err
+	}
 	client, err := c.serviceAccountClient(dnsAccount)
 	if err != nil {
 		return err
 	}
-	return clusterdns.Run(ctx, clusterdns.Config{
-		Client: client, Domain: c.Node.ClusterDomain, Address: c.dnsAddress(), Listen: c.dnsListener(),
-		PodCIDR: c.Node.PodCIDR, ServiceCIDR: c.ServiceCIDR, ResolvConf: c.forwardTo, Ready: ready,
+	// The server does not share this process's working directory.
+	resolvConf, err := filepath.Abs(c.forwardTo)
+	if err != nil {
+		return err
+	}
+	watcher, err := clusterdns.Watch(ctx, client, dnsserver.Settings{
+		Domain: c.Node.ClusterDomain, Address: c.dnsAddress(), PodCIDR: c.Node.PodCIDR, ServiceCIDR: c.ServiceCIDR, ResolvConf: resolvConf,
 	})
+	if err != nil {
+		return err
+	}
+	return c.dns.Run(ctx, watcher, ready)
+}
+
+// dnsMayWatch fails until the first start has installed the role. An informer that was refused would wait a second or more.
+func (c *cluster) dnsMayWatch(ctx context.Context) error {
+	review, err := c.admin.AuthorizationV1().SubjectAccessReviews().Create(ctx, &authorizationv1.SubjectAccessReview{
+		Spec: authorizationv1.SubjectAccessReviewSpec{
+			User:               serviceaccount.MakeUsername(systemNamespace, dnsAccount),
+			ResourceAttributes: &authorizationv1.ResourceAttributes{Verb: "watch", Resource: "services"},
+		},
+	}, metav1.CreateOptions{})
+	if err == nil && !review.Status.Allowed {
+		return errors.New("it may not watch Services")
+	}
+	return err
 }

@@ -8,6 +8,7 @@ import (
 
 	"github.com/podstead/podstead/internal/node"
 	"github.com/podstead/podstead/internal/shared/datadir"
+	"github.com/podstead/podstead/internal/standalone/clusterdns"
 	"github.com/podstead/podstead/internal/standalone/serviceproxy"
 )
 
@@ -26,8 +27,11 @@ func Down(ctx context.Context, dataDir string) error {
 	if _, err := os.Stat(dir.Node()); errors.Is(err, fs.ErrNotExist) {
 		return nil
 	}
-	// Pods may need their Services in order to stop cleanly.
+	// Pods may need their Services and DNS in order to stop cleanly.
 	if err := node.Down(ctx, dir.Node()); err != nil {
+		return err
+	}
+	if err := clusterdns.Stop(string(dir)); err != nil {
 		return err
 	}
 	table, err := serviceproxy.OpenTable(string(dir))

@@ -23,6 +23,7 @@ import (
 	"github.com/podstead/podstead/internal/shared/memtrim"
 	"github.com/podstead/podstead/internal/shared/version"
 	"github.com/podstead/podstead/internal/standalone/apply"
+	"github.com/podstead/podstead/internal/standalone/clusterdns"
 	"github.com/podstead/podstead/internal/standalone/credentials"
 	"github.com/podstead/podstead/internal/standalone/serviceproxy"
 	"github.com/podstead/podstead/internal/standalone/store"
@@ -50,6 +51,7 @@ type cluster struct {
 	admin       kubernetes.Interface
 	parts       *supervise.Group
 	proxyTable  *serviceproxy.Table
+	dns         *clusterdns.Keeper
 	builtInDNS  netip.Addr
 	out, errOut io.Writer
 }
@@ -90,7 +92,7 @@ func (o *Options) Up(ctx context.Context, dataDir string, out, errOut io.Writer)
 	}
 	port := listener.Addr().(*net.TCPAddr).AddrPort().Port()
 	c.server = "https://" + netip.AddrPortFrom(o.localAddress(), port).String()
-	if err := c.openProxyTable(ctx); err != nil {
+	if err := c.openServices(ctx); err != nil {
 		return err
 	}
 	if err := o.applySettings(c.dir, asked); err != nil {
@@ -189,6 +191,7 @@ func (c *cluster) startAPI(ctx context.Context, listener net.Listener, etcdLogge
 
 // startClients starts all that stands on the API server, and waits until a pod or Workload would be acted on.
 func (c *cluster) startClients(ctx context.Context) error {
+	dnsStarted := c.startDNS()
 	c.parts.Start("scheduler", c.runScheduler)
 	if err := c.install(ctx); err != nil {
 		return err
@@ -202,7 +205,7 @@ func (c *cluster) startClients(ctx context.Context) error {
 	c.parts.Start("operator", func(ctx context.Context) error { return c.runOperator(ctx, operatorReady) })
 	if !c.NoNode {
 		// After a reboot, pods start as soon as the node does, and expect their Services.
-		if err := c.startServices(ctx); err != nil {
+		if err := c.startServices(ctx, dnsStarted); err != nil {
 			return err
 		}
 		nodeReady, nodeStarted := readySignal()

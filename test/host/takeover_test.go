@@ -88,10 +88,15 @@ func TestStoppingKillingOrUpgradingUpChangesNoPod(t *testing.T) {
 			check(t, os.WriteFile(filepath.Join(journal, quitter), nil, 0o600))
 			programs, err := filepath.Glob("/proc/[0-9]*/exe")
 			check(t, err)
+			var left string
 			for _, link := range programs {
 				if program, _ := os.Readlink(link); strings.HasPrefix(program, s.Program) {
-					t.Errorf("after %s, %s is still %s", interruption.name, link, program)
+					name, _ := os.ReadFile(filepath.Join(filepath.Dir(link), "comm"))
+					left += string(name)
 				}
+			}
+			if left != "podstead-dns\n" {
+				t.Errorf("after %s, only the DNS server should run the program, and these do:\n%s", interruption.name, left)
 			}
 			tick := awaitTick(ns, pods[0], awaitTick(ns, pods[0], 0)+2)
 			s.Up(t)

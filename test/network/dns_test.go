@@ -9,6 +9,7 @@ import (
 	"slices"
 	"strings"
 	"testing"
+	"time"
 
 	"github.com/miekg/dns"
 	corev1 "k8s.io/api/core/v1"
@@ -24,7 +25,13 @@ const dnsAddress = "10.96.0.10"
 // startResolver starts a fake of the host's resolver. It gives every name in "test." one address, and big.test. a hundred.
 func startResolver(t *testing.T, listen, address string) {
 	t.Helper()
+	startSlowResolver(t, listen, address, 0)
+}
+
+func startSlowResolver(t *testing.T, listen, address string, delay time.Duration) {
+	t.Helper()
 	handler := dns.HandlerFunc(func(w dns.ResponseWriter, query *dns.Msg) {
+		time.Sleep(delay)
 		reply, question := new(dns.Msg).SetReply(query), query.Question[0]
 		add := func(ip net.IP) {
 			reply.Answer = append(reply.Answer, &dns.A{Hdr: dns.RR_Header{Name: question.Name, Rrtype: dns.TypeA, Class: dns.ClassINET}, A: ip})

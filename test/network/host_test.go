@@ -11,7 +11,6 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
-	"syscall"
 	"testing"
 
 	"github.com/google/go-cmp/cmp"
@@ -125,23 +124,17 @@ func TestTheNetworkOfAnAwkwardHostFromUpToDown(t *testing.T) {
 		}
 		published := dnsVersions()
 
-		t.Log("While up is stopped, Services work and DNS does not.")
+		t.Log("While up is stopped, Services work.")
 		s.Stop(t)
 		servicesWork()
-		// The kernel limits the rate of refusals, so a query may time out instead.
-		s.Eventually(t, "a query to be refused", func(context.Context) error {
-			if reply, err := caller.query("udp", clusterDNS, api, dns.TypeA); !errors.Is(err, syscall.ECONNREFUSED) {
-				return fmt.Errorf("it got the answer %v and the error %v", reply, err)
-			}
-			return nil
-		})
 
-		t.Log("Another data directory can neither take the rules nor remove them.")
+		t.Log("Another data directory can neither take the rules and the DNS server, nor remove them.")
 		other := filepath.Join(t.TempDir(), "other")
 		refused(t, s, other, "", "another cluster", "podstead down")
 		check(t, os.MkdirAll(filepath.Join(other, "node"), 0o700)) // as if it had run a node before
 		s.Run(t, cluster.Binary(t), "down", "--data-dir", other)
 		servicesWork()
+		resolve(t, s.Cluster, caller, clusterDNS, api, dns.TypeA, "NOERROR 172.21.0.1")
 
 		t.Log("A route that has come to overlap the fixed range is only a warning.")
 		shell(t, "ip route add 172.21.0.0/16 dev uplink")
@@ -178,6 +171,9 @@ func TestAnotherDNSServerCanTakeOver(t *testing.T) {
 		key := client.ObjectKey{Namespace: "kube-system", Name: "kube-dns"}
 		if err := s.Client.Get(t.Context(), key, &corev1.Service{}); !apierrors.IsNotFound(err) {
 			t.Errorf("reading the built-in server's Service: got %v, want NotFound", err)
+		}
+		if servers := dnsServers(t); len(servers) > 0 {
+			t.Errorf("the built-in server still runs: %v", servers)
 		}
 		ns := s.Namespace(t)
 		startPod(t, ns, "pod", "", "")

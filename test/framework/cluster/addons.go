@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"net"
 	"net/netip"
 	"os"
 	"os/exec"
@@ -21,6 +22,7 @@ import (
 	"github.com/podstead/podstead/internal/node/storage"
 	"github.com/podstead/podstead/internal/shared/manifests"
 	"github.com/podstead/podstead/internal/standalone/clusterdns"
+	"github.com/podstead/podstead/internal/standalone/clusterdns/dnsserver"
 	"github.com/podstead/podstead/test/framework/isolate"
 )
 
@@ -36,10 +38,24 @@ func (c *Cluster) startProvisioner(t testing.TB, node string) {
 func (c *Cluster) startDNS() {
 	address := netip.MustParseAddr(isolate.Address)
 	keepRunning("the DNS server", func() error {
-		return clusterdns.Run(context.Background(), clusterdns.Config{
-			Client: c.Kube, Domain: "cluster.local", Address: address, Listen: netip.AddrPortFrom(address, 53), ResolvConf: os.DevNull,
-			PodCIDR: netip.MustParsePrefix(stockClusterCIDR), ServiceCIDR: netip.MustParsePrefix(stockServiceCIDR), Ready: func() {},
+		ctx, listen := context.Background(), netip.AddrPortFrom(address, 53).String()
+		packets, udpErr := net.ListenPacket("udp4", listen)
+		streams, tcpErr := net.Listen("tcp4", listen)
+		watcher, err := clusterdns.Watch(ctx, c.Kube, dnsserver.Settings{
+			Domain: "cluster.local", Address: address, ResolvConf: os.DevNull,
+			PodCIDR: netip.MustParsePrefix(stockClusterCIDR), ServiceCIDR: netip.MustParsePrefix(stockServiceCIDR),
 		})
+		if err := errors.Join(udpErr, tcpErr, err); err != nil {
+			return err
+		}
+		server, err := dnsserver.New(watcher.Zone())
+		if err != nil {
+			return err
+		}
+		keepRunning("the DNS server's watch", func() error {
+			return watcher.Feed(ctx, func(update dnsserver.Update) error { server.Apply(update); return nil })
+		})
+		return server.Serve(ctx, packets, streams)
 	})
 }
 

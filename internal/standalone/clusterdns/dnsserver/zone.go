@@ -1,12 +1,12 @@
-package clusterdns
+package dnsserver
 
 import (
 	"net/netip"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/miekg/dns"
-	corev1 "k8s.io/api/core/v1"
 )
 
 const (
@@ -19,6 +19,8 @@ const (
 
 // zone derives records from a catalog when they are asked for, so a change to a Service costs nothing.
 type zone struct {
+	// mu guards the catalog. The other fields never change.
+	mu sync.RWMutex
 	catalog
 	// domain is in lower case and ends with a dot, like every name here.
 	domain string
@@ -39,7 +41,9 @@ func entryOf(records ...dns.RR) entry { return entry{len(records) > 0, records} 
 // answer fills in reply for one name, and reports false if that name is for another server.
 func (z *zone) answer(reply *dns.Msg, asked string, kind uint16) bool {
 	name := dns.CanonicalName(asked)
+	z.mu.RLock()
 	found, apex := z.find(name)
+	z.mu.RUnlock()
 	if apex == "" {
 		return false
 	}
@@ -112,59 +116,59 @@ func (z *zone) forward(name string, path []string) entry {
 }
 
 // inService finds a Service's own name, or one below it.
-func (z *zone) inService(name string, service *corev1.Service, path []string) entry {
+func (z *zone) inService(name string, service *Service, path []string) entry {
 	switch {
-	case service.Spec.Type == corev1.ServiceTypeExternalName:
+	case service.ExternalName != "":
 		if len(path) == 0 {
-			return entryOf(&dns.CNAME{Hdr: header(name, dns.TypeCNAME), Target: dns.Fqdn(service.Spec.ExternalName)})
+			return entryOf(&dns.CNAME{Hdr: header(name, dns.TypeCNAME), Target: dns.Fqdn(service.ExternalName)})
 		}
 	case len(path) == 0:
-		return entryOf(append(z.addresses(name, service), z.locations(name, service, func(port) bool { return true })...)...)
+		return entryOf(append(z.addresses(name, service), z.locations(name, service, func(Port) bool { return true })...)...)
 	case len(path) == 1 && strings.HasPrefix(path[0], "_"):
-		return entry{exists: len(z.locations(name, service, func(p port) bool { return p.name != "" && "_"+p.protocol == path[0] })) > 0}
+		return entry{exists: len(z.locations(name, service, func(p Port) bool { return p.Name != "" && "_"+p.Protocol == path[0] })) > 0}
 	case len(path) == 1:
 		var addresses []netip.Addr
-		for _, endpointRecord := range z.endpoints(service) {
-			if endpointRecord.hostname == path[0] || dashed(endpointRecord.address) == path[0] {
-				addresses = append(addresses, endpointRecord.address)
+		for _, endpoint := range service.Endpoints {
+			if endpoint.Hostname == path[0] || dashed(endpoint.Address) == path[0] {
+				addresses = append(addresses, endpoint.Address)
 			}
 		}
 		return entryOf(addressRecords(name, addresses)...)
 	case len(path) == 2:
-		return entryOf(z.locations(name, service, func(p port) bool {
-			return p.name != "" && "_"+p.protocol == path[0] && "_"+p.name == path[1]
+		return entryOf(z.locations(name, service, func(p Port) bool {
+			return p.Name != "" && "_"+p.Protocol == path[0] && "_"+p.Name == path[1]
 		})...)
 	}
 	return entry{}
 }
 
-func (z *zone) addresses(name string, service *corev1.Service) []dns.RR {
-	if !isHeadless(service) {
-		return addressRecords(name, clusterIPs(service))
+func (z *zone) addresses(name string, service *Service) []dns.RR {
+	if !service.Headless {
+		return addressRecords(name, slices.Clone(service.ClusterIPs))
 	}
 	var addresses []netip.Addr
-	for _, endpointRecord := range z.endpoints(service) {
-		addresses = append(addresses, endpointRecord.address)
+	for _, endpoint := range service.Endpoints {
+		addresses = append(addresses, endpoint.Address)
 	}
 	return addressRecords(name, addresses)
 }
 
 // locations returns SRV records: the Service's ports or, if it is headless, those of each member.
-func (z *zone) locations(name string, service *corev1.Service, wanted func(port) bool) []dns.RR {
+func (z *zone) locations(name string, service *Service, wanted func(Port) bool) []dns.RR {
 	var records []dns.RR
-	add := func(target string, ports []port) {
+	add := func(target string, ports []Port) {
 		for _, p := range ports {
 			if wanted(p) {
-				records = append(records, &dns.SRV{Hdr: header(name, dns.TypeSRV), Weight: 100, Port: p.number, Target: target})
+				records = append(records, &dns.SRV{Hdr: header(name, dns.TypeSRV), Weight: 100, Port: p.Number, Target: target})
 			}
 		}
 	}
-	if isHeadless(service) {
-		for _, endpointRecord := range z.endpoints(service) {
-			add(z.endpointName(service, endpointRecord), endpointRecord.ports)
+	if service.Headless {
+		for _, endpoint := range service.Endpoints {
+			add(z.endpointName(service, endpoint), endpoint.Ports)
 		}
 	} else {
-		add(z.serviceName(service), servicePorts(service))
+		add(z.serviceName(service), service.Ports)
 	}
 	return dns.Dedup(records, nil)
 }
@@ -172,14 +176,18 @@ func (z *zone) locations(name string, service *corev1.Service, wanted func(port)
 // pointers names an address. A pod that has a host name is known by that alone, whatever other Services select it.
 func (z *zone) pointers(name string, address netip.Addr) []dns.RR {
 	var named, unnamed []string
-	for _, service := range z.servicesAt(address) {
-		named = append(named, z.serviceName(service))
-	}
-	for service, endpointRecord := range z.endpointsAt(address) {
-		if endpointRecord.hostname != "" {
-			named = append(named, z.endpointName(service, endpointRecord))
-		} else if isHeadless(service) {
-			unnamed = append(unnamed, z.endpointName(service, endpointRecord))
+	for service := range z.all() {
+		if service.hasClusterIP(address) {
+			named = append(named, z.serviceName(service))
+		}
+		for _, endpoint := range service.Endpoints {
+			switch {
+			case endpoint.Address != address:
+			case endpoint.Hostname != "":
+				named = append(named, z.endpointName(service, endpoint))
+			case service.Headless:
+				unnamed = append(unnamed, z.endpointName(service, endpoint))
+			}
 		}
 	}
 	if len(named) == 0 {
@@ -195,15 +203,15 @@ func (z *zone) pointers(name string, address netip.Addr) []dns.RR {
 
 func (z *zone) serverName() string { return "ns.dns." + z.domain }
 
-func (z *zone) serviceName(service *corev1.Service) string {
+func (z *zone) serviceName(service *Service) string {
 	return service.Name + "." + service.Namespace + ".svc." + z.domain
 }
 
-func (z *zone) endpointName(service *corev1.Service, m endpointRecord) string {
-	if m.hostname == "" {
-		return dashed(m.address) + "." + z.serviceName(service)
+func (z *zone) endpointName(service *Service, endpoint Endpoint) string {
+	if endpoint.Hostname == "" {
+		return dashed(endpoint.Address) + "." + z.serviceName(service)
 	}
-	return m.hostname + "." + z.serviceName(service)
+	return endpoint.Hostname + "." + z.serviceName(service)
 }
 
 // soa is there for its last field, the life of a negative answer. The zone has no secondaries to read the others.

@@ -1,4 +1,4 @@
-package clusterdns
+package dnsserver
 
 import (
 	"net/netip"
@@ -8,7 +8,6 @@ import (
 
 	"github.com/miekg/dns"
 	"golang.org/x/sync/semaphore"
-	"k8s.io/klog/v2"
 )
 
 const (
@@ -45,7 +44,6 @@ func (f *forwarder) forward(query *dns.Msg, network string) (reply *dns.Msg) {
 	for _, resolver := range resolvers {
 		answer, _, err := client.Exchange(query, resolver.String())
 		if err != nil {
-			klog.V(2).InfoS("A resolver did not answer", "resolver", resolver, "err", err)
 			f.failed.Store(&resolver)
 			continue
 		}
@@ -56,17 +54,16 @@ func (f *forwarder) forward(query *dns.Msg, network string) (reply *dns.Msg) {
 	return reply
 }
 
-// resolversIn lists a resolv.conf's servers. It leaves out self, which a host may list in order to see the cluster's names.
-func resolversIn(path string, self netip.Addr) (resolvers []netip.AddrPort) {
+// ResolversIn lists a resolv.conf's servers. It leaves out self, which a host may list in order to see the cluster's names.
+func ResolversIn(path string, self netip.Addr) (resolvers []netip.AddrPort, err error) {
 	config, err := dns.ClientConfigFromFile(path)
 	if err != nil {
-		klog.V(2).InfoS("Cannot read the host's resolvers", "err", err)
-		return nil
+		return nil, err
 	}
-	for _, address := range parseAddresses(config.Servers) {
-		if address != self {
+	for _, server := range config.Servers {
+		if address, err := netip.ParseAddr(server); err == nil && address != self {
 			resolvers = append(resolvers, netip.AddrPortFrom(address, 53))
 		}
 	}
-	return resolvers
+	return resolvers, nil
 }

@@ -1,8 +1,7 @@
-package clusterdns
+package dnsserver
 
 import (
 	"fmt"
-	"maps"
 	"net"
 	"net/netip"
 	"os"
@@ -13,9 +12,6 @@ import (
 
 	"github.com/google/go-cmp/cmp"
 	"github.com/miekg/dns"
-	corev1 "k8s.io/api/core/v1"
-	discoveryv1 "k8s.io/api/discovery/v1"
-	"k8s.io/client-go/tools/cache"
 	"sigs.k8s.io/yaml"
 )
 
@@ -29,44 +25,32 @@ func check(t testing.TB, err error) {
 // newHandler serves the zone "c." with Services in the namespace "n". Its upstream gives every name an address.
 func newHandler(t testing.TB) *handler {
 	t.Helper()
-	c := catalog{cache.NewIndexer(cache.MetaNamespaceKeyFunc, maps.Clone(serviceIndexes)), cache.NewIndexer(cache.MetaNamespaceKeyFunc, sliceIndexes)}
-	check(t, c.services.AddIndexers(cache.Indexers{cache.NamespaceIndex: cache.MetaNamespaceIndexFunc}))
-	add := func(name, spec string, sliceTexts ...string) {
-		service := new(corev1.Service)
-		service.Namespace, service.Name = "n", name
-		check(t, yaml.UnmarshalStrict([]byte(spec), &service.Spec))
-		check(t, c.services.Add(service))
-		for i, text := range sliceTexts {
-			slice := new(discoveryv1.EndpointSlice)
-			check(t, yaml.UnmarshalStrict([]byte(text), slice))
-			slice.Namespace, slice.Name, slice.Labels = "n", fmt.Sprint(name, i), map[string]string{discoveryv1.LabelServiceName: name}
-			check(t, c.slices.Add(slice))
-		}
+	c := catalog{}
+	add := func(name, fields string) {
+		service := &Service{Namespace: "n", Name: name}
+		check(t, yaml.UnmarshalStrict([]byte(fields), service))
+		c.put(service)
 	}
-	add("web", `{clusterIP: 10.96.0.5, clusterIPs: [10.96.0.5], ports: [{name: http, port: 80, protocol: TCP}]}`,
-		`{endpoints: [{addresses: [10.244.0.2]}, {addresses: [10.244.0.9]}]}`)
-	add("db", `{clusterIP: None, clusterIPs: [None]}`,
-		`{ports: [{name: sql, port: 5432}], endpoints: [{addresses: [10.244.0.2], hostname: db-0}, {addresses: [10.244.0.3]},
-			{addresses: [10.244.0.4], hostname: db-2, conditions: {ready: false}}]}`,
-		`{ports: [{name: sql, port: 5432}], endpoints: [{addresses: [10.244.0.2], hostname: db-0}]}`)
-	add("peers", `{clusterIP: None, publishNotReadyAddresses: true}`,
-		`{endpoints: [{addresses: [10.244.0.5], hostname: p, conditions: {ready: false}}, {addresses: [10.244.0.2]}]}`,
-		`{endpoints: [{addresses: ["2001:db8::1"]}]}`)
-	add("empty", `{clusterIP: None}`)
-	add("away", `{type: ExternalName, externalName: db.test}`)
-	add("near", `{type: ExternalName, externalName: web.n.svc.c.}`)
-	add("broken", `{type: ExternalName, externalName: gone.n.svc.c}`)
-	add("circle", `{type: ExternalName, externalName: circle.n.svc.c}`)
-	add("long", `{type: ExternalName, externalName: `+strings.Repeat("x", 64)+`.test}`)
+	add("web", `{clusterIPs: [10.96.0.5], ports: [{name: http, number: 80, protocol: tcp}], endpoints: [{address: 10.244.0.2}, {address: 10.244.0.9}]}`)
+	const sql = "ports: [{name: sql, number: 5432, protocol: tcp}]"
+	add("db", `{headless: true, endpoints: [{address: 10.244.0.2, hostname: db-0, `+sql+`}, {address: 10.244.0.3, `+sql+`},
+		{address: 10.244.0.2, hostname: db-0, `+sql+`}]}`)
+	add("peers", `{headless: true, endpoints: [{address: 10.244.0.5, hostname: p}, {address: 10.244.0.2}, {address: "2001:db8::1"}]}`)
+	add("empty", `{headless: true}`)
+	add("away", `{externalName: db.test}`)
+	add("near", `{externalName: web.n.svc.c.}`)
+	add("broken", `{externalName: gone.n.svc.c}`)
+	add("circle", `{externalName: circle.n.svc.c}`)
+	add("long", `{externalName: `+strings.Repeat("x", 64)+`.test}`)
 	var many []string
 	for i := range 200 {
-		many = append(many, fmt.Sprintf("{addresses: [10.244.1.%d]}", i))
+		many = append(many, fmt.Sprintf("{address: 10.244.1.%d}", i))
 	}
-	add("many", `{clusterIP: None}`, "{endpoints: ["+strings.Join(many, ",")+"]}")
+	add("many", "{headless: true, endpoints: ["+strings.Join(many, ",")+"]}")
 
 	pods := netip.MustParsePrefix("10.244.0.0/22")
 	return &handler{
-		zone:    &zone{c, "c.", netip.MustParseAddr("10.96.0.10"), []netip.Prefix{pods, netip.MustParsePrefix("10.96.0.0/16")}},
+		zone:    &zone{catalog: c, domain: "c.", self: netip.MustParseAddr("10.96.0.10"), ranges: []netip.Prefix{pods, netip.MustParsePrefix("10.96.0.0/16")}},
 		clients: pods,
 		forward: func(query *dns.Msg, _ string) *dns.Msg {
 			reply := new(dns.Msg).SetReply(query)
@@ -262,7 +246,9 @@ func TestForwardingPassesOverResolversThatFail(t *testing.T) {
 func TestTheServerIsNeverItsOwnResolver(t *testing.T) {
 	path := filepath.Join(t.TempDir(), "resolv.conf")
 	check(t, os.WriteFile(path, []byte("# ours\r\nnameserver 10.96.0.10\r\nnameserver 127.0.0.53\r\nnameserver fe80::1%eth0"), 0o600))
-	if got := fmt.Sprint(resolversIn(path, netip.MustParseAddr("10.96.0.10"))); got != "[127.0.0.53:53 [fe80::1%eth0]:53]" {
+	resolvers, err := ResolversIn(path, netip.MustParseAddr("10.96.0.10"))
+	check(t, err)
+	if got := fmt.Sprint(resolvers); got != "[127.0.0.53:53 [fe80::1%eth0]:53]" {
 		t.Errorf("got %s", got)
 	}
 }

@@ -1,4 +1,4 @@
-package clusterdns
+package dnsserver
 
 import (
 	"math/rand/v2"
