@@ -28,7 +28,7 @@ spec:
   lifecycle:
     preStop: {exec: {command: [sh, /scripts/pre-stop]}}
   volumes:
-    - {name: data, size: 20Gi, mountPath: /data}
+    - {name: data, size: 5Gi, mountPath: /data}
   volumeRetention: {whenScaled: Delete}   # the primary keeps no WAL for a replica that has gone
   grants:
     - {name: scripts, configMap: postgresql-scripts, mountPath: /scripts}

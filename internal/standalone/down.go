@@ -7,6 +7,7 @@ import (
 	"os"
 
 	"github.com/podstead/podstead/internal/node"
+	"github.com/podstead/podstead/internal/node/storage/loopfile"
 	"github.com/podstead/podstead/internal/shared/datadir"
 	"github.com/podstead/podstead/internal/standalone/clusterdns"
 	"github.com/podstead/podstead/internal/standalone/serviceproxy"
@@ -38,5 +39,5 @@ func Down(ctx context.Context, dataDir string) error {
 	if err != nil {
 		return err
 	}
-	return table.Remove(ctx)
+	return errors.Join(table.Remove(ctx), loopfile.UnmountAll(dir.Volumes()))
 }

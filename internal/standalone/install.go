@@ -6,6 +6,7 @@ import (
 
 	corev1 "k8s.io/api/core/v1"
 	rbacv1 "k8s.io/api/rbac/v1"
+	storagev1 "k8s.io/api/storage/v1"
 	apiextensionsv1 "k8s.io/apiextensions-apiserver/pkg/apis/apiextensions/v1"
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	"k8s.io/apimachinery/pkg/api/meta"
@@ -95,9 +96,11 @@ func (c *cluster) install(ctx context.Context) error {
 		return nil
 	}
 	// Created rather than applied, so that the user may make another class the default.
-	_, err = c.admin.StorageV1().StorageClasses().Create(ctx, storage.Class(), metav1.CreateOptions{FieldManager: fieldManager})
-	if err != nil && !apierrors.IsAlreadyExists(err) {
-		return fmt.Errorf("installing the storage class: %w", err)
+	for _, class := range []*storagev1.StorageClass{storage.Class(), storage.DirectoryClass()} {
+		_, err = c.admin.StorageV1().StorageClasses().Create(ctx, class, metav1.CreateOptions{FieldManager: fieldManager})
+		if err != nil && !apierrors.IsAlreadyExists(err) {
+			return fmt.Errorf("installing the StorageClass %s: %w", class.Name, err)
+		}
 	}
 	return nil
 }

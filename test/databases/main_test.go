@@ -8,6 +8,7 @@ import (
 	"os"
 	"path/filepath"
 	"regexp"
+	"regexp"
 	"slices"
 	"strconv"
 	"strings"
@@ -202,10 +203,13 @@ func (f *fixture) clusterIP(name string) string {
 	return service.Spec.ClusterIP
 }
 
+// volumeSize matches the size of an example's volume, all of which a claim takes from the disk.
+var volumeSize = regexp.MustCompile(`size: \d+Gi`)
+
 func (f *fixture) read(path ...string) string {
 	text, err := os.ReadFile(filepath.Join(cluster.SourceDir(f.t), "examples", filepath.Join(path...)))
 	check(f.t, err)
-	return string(text)
+	return volumeSize.ReplaceAllString(string(text), "size: 1Gi")
 }
 
 // newImage differs from the last only in /version.

@@ -1,11 +1,10 @@
 package storage
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
-	"io/fs"
-	"os"
 	"path/filepath"
 
 	corev1 "k8s.io/api/core/v1"
@@ -26,13 +25,11 @@ func (p *provisioner) syncClaim(ctx context.Context, name cache.ObjectName) erro
 	case err != nil:
 		return err
 	case awaitsVolume(claim, p.NodeName):
-		if err = p.provision(ctx, claim); err != nil {
+		if err = p.provision(ctx, claim); err != nil && ctx.Err() == nil {
 			p.events.Event(claim, corev1.EventTypeWarning, "ProvisioningFailed", err.Error())
 		}
 	case awaitsExpansion(claim):
-		if err = p.expand(ctx, claim); err != nil && !apierrors.IsConflict(err) {
-			p.events.Event(claim, corev1.EventTypeWarning, "VolumeResizeFailed", err.Error())
-		}
+		err = p.expand(ctx, claim)
 	}
 	return err
 }
@@ -58,43 +55,15 @@ func (p *provisioner) provision(ctx context.Context, claim *corev1.PersistentVol
 	}
 
 	dir := filepath.Join(p.Dir, volumeName(claim))
-	if err := os.Mkdir(dir, 0o700); err != nil && !errors.Is(err, fs.ErrExist) {
+	kind := cmp.Or(Backend(class.Parameters[backendParameter]), p.DefaultBackend, File)
+	p.provisioning.RLock()
+	defer p.provisioning.RUnlock()
+	if err := backends[kind].create(ctx, dir, Bytes(claim.Spec.Resources.Requests.Storage())); err != nil {
 		return err
 	}
-	if err := errors.Join(os.Chmod(dir, 0o777), syncDir(dir), syncDir(p.Dir)); err != nil {
-		return err
-	}
-	if _, err := p.core.PersistentVolumes().Create(ctx, newVolume(claim, class, node, dir), metav1.CreateOptions{}); err != nil {
+	if _, err := p.core.PersistentVolumes().Create(ctx, newVolume(claim, class, node, dir, kind), metav1.CreateOptions{}); err != nil {
 		return err
 	}
 	p.events.Eventf(claim, corev1.EventTypeNormal, "ProvisioningSucceeded", "Made %s on node %s", dir, node.Name)
 	return nil
-}
-
-// expand only writes the new size down: a directory can already fill its filesystem.
-func (p *provisioner) expand(ctx context.Context, claim *corev1.PersistentVolumeClaim) error {
-	pv, err := p.core.PersistentVolumes().Get(ctx, claim.Spec.VolumeName, metav1.GetOptions{})
-	if err != nil || !provisionedOn(pv, p.NodeName) {
-		return err
-	}
-	if wanted := claim.Spec.Resources.Requests.Storage(); pv.Spec.Capacity.Storage().Cmp(*wanted) < 0 {
-		pv.Spec.Capacity[corev1.ResourceStorage] = *wanted
-		if _, err := p.core.PersistentVolumes().Update(ctx, pv, metav1.UpdateOptions{}); err != nil {
-			return err
-		}
-	}
-	claim.Status.Capacity = pv.Spec.Capacity
-	if _, err := p.core.PersistentVolumeClaims(claim.Namespace).UpdateStatus(ctx, claim, metav1.UpdateOptions{}); err != nil {
-		return err
-	}
-	p.events.Eventf(claim, corev1.EventTypeNormal, "VolumeResizeSuccessful", "The size is now %s; it is not enforced", pv.Spec.Capacity.Storage())
-	return nil
-}
-
-func syncDir(dir string) error {
-	f, err := os.Open(dir)
-	if err != nil {
-		return err
-	}
-	return errors.Join(f.Sync(), f.Close())
 }

@@ -24,33 +24,40 @@ func awaitsVolume(claim *corev1.PersistentVolumeClaim, node string) bool {
 
 func awaitsExpansion(claim *corev1.PersistentVolumeClaim) bool {
 	return claim.Status.Phase == corev1.ClaimBound && claim.Annotations[volumehelper.AnnStorageProvisioner] == Provisioner &&
-		claim.Spec.Resources.Requests.Storage().Cmp(*claim.Status.Capacity.Storage()) > 0
+		(claim.Spec.Resources.Requests.Storage().Cmp(*claim.Status.Capacity.Storage()) > 0 || slices.ContainsFunc(claim.Status.Conditions, isAboutExpansion))
 }
 
-// refusal says why a directory cannot be what the claim asks for. It is empty if it can.
+// refusal says why a volume cannot be what the claim asks for. It is empty if it can.
 func refusal(claim *corev1.PersistentVolumeClaim, class *storagev1.StorageClass) string {
+	kind, named := class.Parameters[backendParameter]
 	switch {
 	case ptr.Deref(claim.Spec.VolumeMode, "") == corev1.PersistentVolumeBlock:
-		return "spec.volumeMode is Block, and this class makes directories: use Filesystem"
+		return "spec.volumeMode is Block, and this class makes filesystems: use Filesystem"
 	case claim.Spec.DataSource != nil || claim.Spec.DataSourceRef != nil:
 		return "spec.dataSource is set, and this class can neither clone nor restore: remove it and copy the data in"
 	case claim.Spec.Selector != nil:
 		return "spec.selector is set, which only an existing volume can match: remove it"
 	case ptr.Deref(claim.Spec.VolumeAttributesClassName, "") != "":
-		return "spec.volumeAttributesClassName is set, and a directory has no such attributes: remove it"
-	case len(class.Parameters) > 0 || len(class.MountOptions) > 0:
-		return "the StorageClass has parameters or mountOptions, and a directory takes neither: remove them"
+		return "spec.volumeAttributesClassName is set, and this class has no such attributes: remove it"
+	case len(class.MountOptions) > 0:
+		return "the StorageClass has mountOptions, and this provisioner takes none: remove them"
+	case len(class.Parameters) > 1 || len(class.Parameters) == 1 && !named || named && backends[Backend(kind)] == nil:
+		return "the StorageClass has parameters other than `backend: file` or `backend: directory`: make it again without them"
 	case claim.Annotations[volumehelper.AnnSelectedNode] == "":
 		return "no node has been chosen for the claim: the StorageClass needs volumeBindingMode WaitForFirstConsumer"
 	}
 	return ""
 }
 
-func newVolume(claim *corev1.PersistentVolumeClaim, class *storagev1.StorageClass, node *corev1.Node, path string) *corev1.PersistentVolume {
+func newVolume(claim *corev1.PersistentVolumeClaim, class *storagev1.StorageClass, node *corev1.Node, path string, kind Backend) *corev1.PersistentVolume {
+	annotations := map[string]string{volumehelper.AnnDynamicallyProvisioned: Provisioner, nodeAnnotation: node.Name}
+	if kind != Directory {
+		annotations[BackendAnnotation] = string(kind)
+	}
 	return &corev1.PersistentVolume{
 		ObjectMeta: metav1.ObjectMeta{
 			Name:        volumeName(claim),
-			Annotations: map[string]string{volumehelper.AnnDynamicallyProvisioned: Provisioner, nodeAnnotation: node.Name},
+			Annotations: annotations,
 			Finalizers:  []string{finalizer},
 		},
 		Spec: corev1.PersistentVolumeSpec{

@@ -29,7 +29,7 @@ func TestOnlyOurReleasedVolumesAreErased(t *testing.T) {
 		"made by hand or by a driver": {func(v *pv) { delete(v.Annotations, "pv.kubernetes.io/provisioned-by") }, leave},
 	} {
 		meta := metav1.ObjectMeta{Name: "node", UID: "uid"}
-		v := newVolume(&corev1.PersistentVolumeClaim{ObjectMeta: meta}, Class(), &corev1.Node{ObjectMeta: meta}, "/path")
+		v := newVolume(&corev1.PersistentVolumeClaim{ObjectMeta: meta}, Class(), &corev1.Node{ObjectMeta: meta}, "/path", File)
 		v.Status.Phase = corev1.VolumeReleased
 		if c.edit(v); reclaimActionFor(v, "node") != c.want {
 			t.Errorf("%s: got %d, want %d", name, reclaimActionFor(v, "node"), c.want)

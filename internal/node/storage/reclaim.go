@@ -2,6 +2,7 @@ package storage
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"os"
 	"path/filepath"
@@ -15,7 +16,7 @@ import (
 	"k8s.io/apimachinery/pkg/util/sets"
 	"k8s.io/client-go/tools/cache"
 
-	"github.com/podstead/podstead/internal/node/tree"
+	"github.com/podstead/podstead/internal/node/storage/loopfile"
 )
 
 func (p *provisioner) syncVolume(ctx context.Context, name cache.ObjectName) error {
@@ -37,6 +38,7 @@ func (p *provisioner) syncVolume(ctx context.Context, name cache.ObjectName) err
 			p.events.Event(pv, corev1.EventTypeWarning, "VolumeFailedDelete", err.Error())
 		}
 	case leave:
+		p.keepMounted(ctx, pv)
 	}
 	return err
 }
@@ -65,7 +67,7 @@ func (p *provisioner) erase(ctx context.Context, pv *corev1.PersistentVolume) er
 			return err // The deletion brings the volume here again.
 		}
 	}
-	if err := tree.Remove(dir); err != nil {
+	if err := backends[BackendOf(pv)].remove(dir); err != nil {
 		return err
 	}
 	if err := syncDir(p.Dir); err != nil {
@@ -84,9 +86,11 @@ func (p *provisioner) removeFinalizer(ctx context.Context, pv *corev1.Persistent
 	return err
 }
 
-// sweep removes directories whose claim vanished before their volume was created.
-// It cannot lose data: it removes only empty ones.
-func (p *provisioner) sweep() error {
+// sweep removes what was made for claims that vanished before their volume was created.
+// It cannot lose data: it removes only empty directories, and files that have never been mounted.
+func (p *provisioner) sweep(ctx context.Context) error {
+	p.provisioning.Lock()
+	defer p.provisioning.Unlock()
 	volumes, err := p.volumes.List(labels.Everything())
 	if err != nil {
 		return err
@@ -106,10 +110,18 @@ func (p *provisioner) sweep() error {
 		wanted.Insert(volumeName(claim))
 	}
 	dirs, err := os.ReadDir(p.Dir)
-	for _, dir := range dirs {
-		if dir.IsDir() && strings.HasPrefix(dir.Name(), volumePrefix) && !wanted.Has(dir.Name()) {
-			_ = os.Remove(filepath.Join(p.Dir, dir.Name())) // It fails for a retained volume's data.
+	for _, entry := range dirs {
+		name := strings.TrimSuffix(entry.Name(), loopfile.StagingSuffix)
+		if !entry.IsDir() || !strings.HasPrefix(name, volumePrefix) || wanted.Has(name) {
+			continue
 		}
+		if _, failure := p.core.PersistentVolumes().Get(ctx, name, metav1.GetOptions{}); !apierrors.IsNotFound(failure) {
+			err = errors.Join(err, failure)
+			continue
+		}
+		dir := filepath.Join(p.Dir, name)
+		err = errors.Join(err, loopfile.RemoveUnused(dir))
+		_ = os.Remove(dir) // It fails for a retained volume's data.
 	}
 	return err
 }

@@ -1,4 +1,4 @@
-// Package storage provisions the default storage class: one directory on the node for each claim.
+// Package storage provisions volumes on the node's own disk: for each claim, a filesystem of its size or a plain directory.
 package storage
 
 import (
@@ -28,6 +28,8 @@ import (
 const (
 	// ClassName is the name of the default class.
 	ClassName = "local"
+	// DirectoryClassName is the name of the class whose volumes are plain directories.
+	DirectoryClassName = "local-directory"
 	// Provisioner is what a StorageClass names to be served by Run.
 	Provisioner = "podstead.dev/local"
 
@@ -37,6 +39,10 @@ const (
 	finalizer = "podstead.dev/local-volume"
 
 	workers = 4
+	// retryLimit is the longest that a claim waits after space has been freed.
+	retryLimit = 10 * time.Second
+	// recheckInterval is how often each file is checked for holes.
+	recheckInterval = time.Minute
 )
 
 // Config is what Run needs.
@@ -46,6 +52,8 @@ type Config struct {
 	NodeName string
 	// Dir holds the claims' data.
 	Dir string
+	// DefaultBackend serves the classes that name none, and is File if empty. Only Podstead's node can use a File.
+	DefaultBackend Backend
 }
 
 // Class returns the default StorageClass.
@@ -60,6 +68,14 @@ func Class() *storagev1.StorageClass {
 		VolumeBindingMode:    ptr.To(storagev1.VolumeBindingWaitForFirstConsumer),
 		AllowVolumeExpansion: new(true),
 	}
+}
+
+// DirectoryClass returns the StorageClass whose volumes are plain directories.
+func DirectoryClass() *storagev1.StorageClass {
+	class := Class()
+	class.ObjectMeta = metav1.ObjectMeta{Name: DirectoryClassName}
+	class.Parameters = map[string]string{backendParameter: string(Directory)}
+	return class
 }
 
 // Rules returns the cluster-wide permissions that Run needs.
@@ -84,7 +100,13 @@ type provisioner struct {
 	claims  corelisters.PersistentVolumeClaimLister
 	volumes corelisters.PersistentVolumeLister
 	events  record.EventRecorder
+	// queue holds claims, volumes, which have no namespace, and sweepKey.
+	queue workqueue.TypedRateLimitingInterface[cache.ObjectName]
+	// provisioning is held for reading while a directory is without its volume.
+	provisioning sync.RWMutex
 }
+
+var sweepKey = cache.ObjectName{}
 
 // Run provisions, expands and reclaims the node's volumes until ctx ends.
 func Run(ctx context.Context, config Config) error {
@@ -112,7 +134,8 @@ func Run(ctx context.Context, config Config) error {
 
 	var running sync.WaitGroup
 	defer running.Wait()
-	queue := workqueue.NewTypedRateLimitingQueue(workqueue.NewTypedItemExponentialFailureRateLimiter[cache.ObjectName](20*time.Millisecond, time.Minute))
+	queue := workqueue.NewTypedRateLimitingQueue(workqueue.NewTypedItemExponentialFailureRateLimiter[cache.ObjectName](20*time.Millisecond, retryLimit))
+	p.queue = queue
 	defer queue.ShutDown()
 	enqueue := func(object any) {
 		if name, err := cache.ObjectToName(object); err == nil {
@@ -120,10 +143,11 @@ func Run(ctx context.Context, config Config) error {
 		}
 	}
 	handler := cache.ResourceEventHandlerFuncs{AddFunc: enqueue, UpdateFunc: func(_, object any) { enqueue(object) }}
-	if _, err := claims.AddEventHandler(handler); err != nil {
+	if _, err := volumes.AddEventHandler(handler); err != nil {
 		return err
 	}
-	if _, err := volumes.AddEventHandler(handler); err != nil {
+	handler.DeleteFunc = func(any) { queue.Add(sweepKey) }
+	if _, err := claims.AddEventHandler(handler); err != nil {
 		return err
 	}
 	// They are not waited for: one that is backing off outlasts ctx.
@@ -132,33 +156,40 @@ func Run(ctx context.Context, config Config) error {
 	if !cache.WaitFor(ctx, "", claims.HasSyncedChecker(), volumes.HasSyncedChecker()) {
 		return nil
 	}
-	if err := p.sweep(); err != nil {
+	if err := p.sweep(ctx); err != nil {
 		klog.ErrorS(err, "Looking for directories that never became volumes")
 	}
 	for range workers {
-		running.Go(func() { p.work(ctx, queue) })
+		running.Go(func() { p.work(ctx) })
 	}
 	<-ctx.Done()
 	return nil
 }
 
-// work serves one queue of claims and volumes, which are told apart by having a namespace.
-func (p *provisioner) work(ctx context.Context, queue workqueue.TypedRateLimitingInterface[cache.ObjectName]) {
+func (p *provisioner) work(ctx context.Context) {
 	for {
-		name, closed := queue.Get()
+		name, closed := p.queue.Get()
 		if closed {
 			return
 		}
-		look := p.syncClaim
-		if name.Namespace == "" {
-			look = p.syncVolume
-		}
-		if err := look(ctx, name); err != nil && ctx.Err() == nil {
+		if err := p.sync(ctx, name); err != nil && ctx.Err() == nil {
 			klog.V(2).InfoS("Will try again", "object", name, "err", err)
-			queue.AddRateLimited(name)
+			p.queue.AddRateLimited(name)
 		} else {
-			queue.Forget(name)
+			p.queue.Forget(name)
 		}
-		queue.Done(name)
+		p.queue.Done(name)
 	}
+}
+
+func (p *provisioner) sync(ctx context.Context, name cache.ObjectName) error {
+	switch {
+	case ctx.Err() != nil:
+		return nil
+	case name == sweepKey:
+		return p.sweep(ctx)
+	case name.Namespace == "":
+		return p.syncVolume(ctx, name)
+	}
+	return p.syncClaim(ctx, name)
 }

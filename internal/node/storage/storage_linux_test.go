@@ -24,6 +24,7 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"github.com/podstead/podstead/internal/node/storage"
+	"github.com/podstead/podstead/internal/node/storage/loopfile"
 	"github.com/podstead/podstead/test/framework/cluster"
 )
 
@@ -66,6 +67,7 @@ func newFixture(t *testing.T) *fixture {
 		t.Fatal("the control plane did not start")
 	}
 	f := &fixture{Namespace: controlPlane.Namespace(t), t: t, dir: filepath.Join(t.TempDir(), "a b,c:d")}
+	t.Cleanup(func() { check(t, loopfile.UnmountAll(f.dir)) })
 	check(t, controlPlane.Client.Create(t.Context(), &corev1.Node{
 		ObjectMeta: metav1.ObjectMeta{Name: f.Name, Labels: map[string]string{corev1.LabelHostname: "host-" + f.Name}},
 		Status:     corev1.NodeStatus{Capacity: corev1.ResourceList{corev1.ResourcePods: resource.MustParse("10")}},
@@ -123,6 +125,9 @@ func (f *fixture) bound(name, size string) (*corev1.PersistentVolume, string) {
 	var pv corev1.PersistentVolume
 	check(f.t, f.Cluster.Client.Get(f.t.Context(), client.ObjectKey{Name: claim.Spec.VolumeName}, &pv))
 	file := filepath.Join(pv.Spec.Local.Path, "file")
+	if storage.BackendOf(&pv) == storage.File {
+		check(f.t, loopfile.Mount(f.t.Context(), pv.Spec.Local.Path))
+	}
 	check(f.t, os.WriteFile(file, nil, 0o600))
 	return &pv, file
 }
@@ -175,11 +180,11 @@ func check(t *testing.T, err error) {
 func TestAClaimIsProvisionedExpandedAndErased(t *testing.T) {
 	f := newFixture(t)
 	f.run(nil)
-	f.Apply(`{apiVersion: v1, kind: PersistentVolumeClaim, metadata: {name: data}, spec: {accessModes: [ReadWriteOnce], resources: {requests: {storage: 1Gi}}}}
+	f.Apply(`{apiVersion: v1, kind: PersistentVolumeClaim, metadata: {name: data}, spec: {accessModes: [ReadWriteOnce], resources: {requests: {storage: 256Mi}}}}
 ---
 {apiVersion: v1, kind: Pod, metadata: {name: p}, spec: {nodeSelector: {kubernetes.io/hostname: host-%s}, tolerations: [{operator: Exists}], terminationGracePeriodSeconds: 0,
   containers: [{name: main, image: none}], volumes: [{name: v, persistentVolumeClaim: {claimName: data}}]}}`, f.Name)
-	pv, file := f.bound("data", "1Gi")
+	pv, file := f.bound("data", "256Mi")
 	f.Eventually("the scheduler to accept the volume", func(ctx context.Context) error {
 		var pod corev1.Pod
 		if err := f.Get(ctx, "p", &pod); err != nil || pod.Spec.NodeName != f.Name {
@@ -191,8 +196,8 @@ func TestAClaimIsProvisionedExpandedAndErased(t *testing.T) {
 		t.Errorf("the directory is %v, %v", info, err)
 	}
 
-	f.claim("data", "2Gi", "")
-	if pv, _ := f.bound("data", "2Gi"); pv.Spec.Capacity.Storage().String() != "2Gi" {
+	f.claim("data", "300Mi", "")
+	if pv, _ := f.bound("data", "300Mi"); pv.Spec.Capacity.Storage().String() != "300Mi" {
 		t.Errorf("the volume has %v", pv.Spec.Capacity.Storage())
 	}
 
@@ -205,11 +210,11 @@ func TestAClaimIsProvisionedExpandedAndErased(t *testing.T) {
 func TestAVolumeDeletedBeforeItsClaimWaitsForIt(t *testing.T) {
 	f := newFixture(t)
 	f.run(nil)
-	f.claim("data", "1Gi", "")
-	pv, file := f.bound("data", "1Gi")
+	f.claim("data", "1Mi", "")
+	pv, file := f.bound("data", "1Mi")
 	check(t, f.Cluster.Client.Delete(t.Context(), pv))
-	f.claim("later", "1Gi", "")
-	f.bound("later", "1Gi")
+	f.claim("later", "1Mi", "")
+	f.bound("later", "1Mi")
 	wantExists(t, file, true)
 
 	f.stop()
@@ -222,8 +227,8 @@ func TestAVolumeDeletedBeforeItsClaimWaitsForIt(t *testing.T) {
 func TestALastMomentRetainKeepsTheData(t *testing.T) {
 	f := newFixture(t)
 	f.run(nil)
-	f.claim("data", "1Gi", "")
-	pv, file := f.bound("data", "1Gi")
+	f.claim("data", "1Mi", "")
+	pv, file := f.bound("data", "1Mi")
 	f.stop()
 	retained := make(chan error, 100)
 	f.run(func(r *http.Request) error {
@@ -239,8 +244,8 @@ func TestALastMomentRetainKeepsTheData(t *testing.T) {
 		}
 		return <-retained
 	})
-	f.claim("later", "1Gi", "")
-	f.bound("later", "1Gi")
+	f.claim("later", "1Mi", "")
+	f.bound("later", "1Mi")
 	if check(t, f.Cluster.Client.Get(t.Context(), client.ObjectKeyFromObject(pv), pv)); pv.DeletionTimestamp != nil {
 		t.Error("the retained volume is being deleted")
 	}
@@ -252,8 +257,8 @@ func TestALastMomentRetainKeepsTheData(t *testing.T) {
 func TestOtherPeoplesDataIsNotErased(t *testing.T) {
 	f := newFixture(t)
 	f.run(nil)
-	f.claim("data", "1Gi", "")
-	pv, file := f.bound("data", "1Gi")
+	f.claim("data", "1Mi", "")
+	pv, file := f.bound("data", "1Mi")
 	theirs, inside := t.TempDir(), filepath.Join(filepath.Dir(file), "mounted")
 	check(t, errors.Join(os.WriteFile(theirs+"/file", nil, 0o600), os.Mkdir(inside, 0o700), unix.Mount(theirs, inside, "", unix.MS_BIND, "")))
 
@@ -278,24 +283,27 @@ func TestAnInterruptedProvisioningIsFinishedOrSwept(t *testing.T) {
 		return nil
 	})
 	for _, name := range []string{"finished", "abandoned"} {
-		f.claim(name, "1Gi", "")
+		f.claim(name, "1Mi", "")
 		f.awaitEvent(name, "cut off")
 	}
 	f.stop()
 	var abandoned corev1.PersistentVolumeClaim
 	check(t, f.Get(t.Context(), "abandoned", &abandoned))
 	f.Delete("abandoned", &corev1.PersistentVolumeClaim{})
+	used := filepath.Join(f.dir, "pvc-used")
+	check(t, errors.Join(loopfile.Create(t.Context(), used, 1), loopfile.Mount(t.Context(), used), loopfile.UnmountAll(f.dir)))
 	retained := filepath.Join(f.dir, "pvc-retained", "data")
 	check(t, os.MkdirAll(retained, 0o700))
 	wantExists(t, filepath.Join(f.dir, storage.VolumeName(&abandoned)), true)
 
 	f.run(nil)
-	f.bound("finished", "1Gi")
+	f.bound("finished", "1Mi")
 	wantExists(t, filepath.Join(f.dir, storage.VolumeName(&abandoned)), false)
 	wantExists(t, retained, true)
+	wantExists(t, filepath.Join(used, loopfile.FileName), true)
 }
 
-func TestWhatADirectoryCannotBeIsRefused(t *testing.T) {
+func TestWhatAVolumeCannotBeIsRefused(t *testing.T) {
 	f := newFixture(t)
 	f.run(nil)
 	f.Apply(`{apiVersion: storage.k8s.io/v1, kind: StorageClass, metadata: {name: tuned}, provisioner: %s, parameters: {iops: "9"}}`, storage.Provisioner)
@@ -305,7 +313,7 @@ func TestWhatADirectoryCannotBeIsRefused(t *testing.T) {
 		"selector": {"selector: {matchLabels: {a: b}}", "spec.selector"},
 		"tuned":    {"storageClassName: tuned", "parameters"},
 	} {
-		f.claim(name, "1Gi", c.spec)
+		f.claim(name, "1Mi", c.spec)
 		f.awaitEvent(name, c.want)
 	}
 	if dirs, err := os.ReadDir(f.dir); err != nil || len(dirs) > 0 {

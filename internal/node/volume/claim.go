@@ -2,23 +2,41 @@ package volume
 
 import (
 	"context"
+	"errors"
 	"fmt"
+	"io/fs"
 	"os"
 	"path/filepath"
 
 	corev1 "k8s.io/api/core/v1"
 	"k8s.io/component-helpers/storage/ephemeral"
+	volumehelper "k8s.io/component-helpers/storage/volume"
 	"k8s.io/utils/ptr"
+
+	"github.com/podstead/podstead/internal/node/storage"
+	"github.com/podstead/podstead/internal/node/storage/loopfile"
 )
 
-// setUpClaim returns the claim's own path. Nothing is mounted for it, so there is nothing to delete through.
+// inFileSuffix ends a name that no volume can have, since a volume's has no dot.
+const inFileSuffix = ".in-file"
+
+// setUpClaim returns the claim's own path. Nothing is mounted in the pod's directory, so there is nothing to delete through.
 func (m *Manager) setUpClaim(ctx context.Context, p *podVolumes, pod *corev1.Pod, v *corev1.Volume) (string, error) {
 	link := filepath.Join(p.dir, claimsDir, v.Name)
 	if _, err := os.Stat(link); err == nil {
 		// Applying fsGroup again would change the modes under a running database.
-		return os.Readlink(link)
+		switch err := p.mountClaim(ctx, v.Name); {
+		case err == nil:
+			return os.Readlink(link)
+		case !errors.Is(err, loopfile.ErrNoFile):
+			return "", err
+		}
 	}
-	pv, err := m.boundVolume(ctx, pod, v)
+	// Without its link, the pod does not count as one that uses the volume.
+	if err := errors.Join(os.RemoveAll(link), os.RemoveAll(link+inFileSuffix), os.MkdirAll(filepath.Dir(link), 0o700)); err != nil {
+		return "", err
+	}
+	claim, pv, err := m.boundVolume(ctx, pod, v)
 	if err != nil {
 		return "", err
 	}
@@ -31,50 +49,90 @@ func (m *Manager) setUpClaim(ctx context.Context, p *podVolumes, pod *corev1.Pod
 	case pv.Spec.HostPath != nil:
 		path, err = pv.Spec.HostPath.Path, setUpHostPath(pv.Spec.HostPath)
 	case pv.Spec.Local != nil:
-		path, err = pv.Spec.Local.Path, m.setUpLocal(pv.Spec.Local.Path, pod, readOnlyClaim(v))
+		path = pv.Spec.Local.Path
+		// The first pod may unmount the volume, so no other may take it between the look and the link.
+		defer m.claims.Lock(path)()
+		if err = m.setUpFile(ctx, claim, pv, link); err == nil {
+			err = m.setUpLocal(path, pod, readOnlyClaim(v))
+		}
 	default:
 		err = fmt.Errorf("this node mounts only %q and %q volumes", "local", "hostPath")
 	}
 	if err != nil {
 		return "", fmt.Errorf("PersistentVolume %s: %w", pv.Name, err)
 	}
-	if err := os.MkdirAll(filepath.Dir(link), 0o700); err != nil {
-		return "", err
-	}
-	if err := os.RemoveAll(link); err != nil {
-		return "", err
-	}
 	return path, os.Symlink(path, link)
 }
 
-func (m *Manager) boundVolume(ctx context.Context, pod *corev1.Pod, v *corev1.Volume) (*corev1.PersistentVolume, error) {
+// setUpFile mounts a volume that is kept in a file, and notes beside the link that it is one.
+func (m *Manager) setUpFile(ctx context.Context, claim *corev1.PersistentVolumeClaim, pv *corev1.PersistentVolume, link string) (err error) {
+	path, vouched := pv.Spec.Local.Path, storage.BackendOf(pv) == storage.File
+	switch {
+	case !vouched && !loopfile.Recognise(path):
+		if _, err := os.Lstat(filepath.Join(path, loopfile.FileName)); err == nil && pv.Annotations[volumehelper.AnnDynamicallyProvisioned] == "" {
+			return fmt.Errorf("%s holds %s: to mount that, give the volume the annotation %s=%s", path, loopfile.FileName, storage.BackendAnnotation, storage.File)
+		}
+		return nil
+	case m.claimedByAPod(path):
+		err = loopfile.Mount(ctx, path)
+	default:
+		err = loopfile.Prepare(ctx, path, max(storage.Bytes(pv.Spec.Capacity.Storage()), storage.Bytes(claim.Spec.Resources.Requests.Storage())))
+	}
+	if err != nil {
+		return err
+	}
+	// If a power cut kept the link and lost this, the pod would get the bare directory.
+	if err := os.Mkdir(link+inFileSuffix, 0o700); err != nil {
+		return err
+	}
+	dir, err := os.Open(filepath.Dir(link))
+	if err != nil {
+		return err
+	}
+	return errors.Join(dir.Sync(), dir.Close())
+}
+
+// mountClaim mounts a prepared volume again if it is kept in a file, as after a reboot.
+func (p *podVolumes) mountClaim(ctx context.Context, name string) error {
+	link := filepath.Join(p.dir, claimsDir, name)
+	if _, err := os.Lstat(link + inFileSuffix); errors.Is(err, fs.ErrNotExist) {
+		return nil
+	}
+	path, err := os.Readlink(link)
+	if err != nil {
+		return err
+	}
+	return loopfile.Mount(ctx, path)
+}
+
+func (m *Manager) boundVolume(ctx context.Context, pod *corev1.Pod, v *corev1.Volume) (*corev1.PersistentVolumeClaim, *corev1.PersistentVolume, error) {
 	name := ephemeral.VolumeClaimName(pod, v)
 	if v.PersistentVolumeClaim != nil {
 		name = v.PersistentVolumeClaim.ClaimName
 	}
 	claim, err := get(ctx, m.config.Client.CoreV1().PersistentVolumeClaims(pod.Namespace).Get, name)
 	if err != nil {
-		return nil, err
+		return nil, nil, err
 	}
 	if v.Ephemeral != nil {
 		if err := ephemeral.VolumeIsForPod(pod, claim); err != nil {
-			return nil, err
+			return nil, nil, err
 		}
 	}
 	switch {
 	case claim.DeletionTimestamp != nil:
-		return nil, fmt.Errorf("claim %q is being deleted", name)
+		return nil, nil, fmt.Errorf("claim %q is being deleted", name)
 	case claim.Status.Phase != corev1.ClaimBound:
-		return nil, fmt.Errorf("claim %q is not bound", name)
+		return nil, nil, fmt.Errorf("claim %q is not bound", name)
 	}
 	pv, err := get(ctx, m.config.Client.CoreV1().PersistentVolumes().Get, claim.Spec.VolumeName)
 	if err != nil {
-		return nil, err
+		return nil, nil, err
 	}
 	if pv.Spec.ClaimRef == nil || pv.Spec.ClaimRef.UID != claim.UID {
-		return nil, fmt.Errorf("PersistentVolume %s does not belong to claim %q", pv.Name, name)
+		return nil, nil, fmt.Errorf("PersistentVolume %s does not belong to claim %q", pv.Name, name)
 	}
-	return pv, nil
+	return claim, pv, nil
 }
 
 // setUpLocal never creates the directory: on a disk that failed to mount, a database would start empty.

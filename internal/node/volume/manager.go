@@ -6,6 +6,7 @@
 //	UID/memory/NAME        Secret, ConfigMap, downwardAPI and projected files, on one tmpfs
 //	UID/empty/NAME         emptyDirs
 //	UID/claims/NAME        symbolic links to the claims that have been prepared
+//	UID/claims/NAME.in-file  present if that claim is kept in a file, and so must be mounted
 //	UID/volume-subpaths/   bind mounts that pin each subPath
 package volume
 
@@ -25,6 +26,7 @@ import (
 	podutil "k8s.io/kubernetes/pkg/api/v1/pod"
 	"k8s.io/utils/clock"
 
+	"github.com/podstead/podstead/internal/node/keylock"
 	"github.com/podstead/podstead/internal/node/tree"
 )
 
@@ -54,6 +56,8 @@ type Manager struct {
 	watches *watches
 	ctx     context.Context
 	cancel  context.CancelFunc
+	// claims are locked by path.
+	claims keylock.Set
 
 	mu   sync.Mutex
 	pods map[types.UID]*podVolumes

@@ -36,6 +36,9 @@ func (m *Manager) Mounts(ctx context.Context, pod *corev1.Pod, container *corev1
 		if at < 0 || p.paths[spec.Name] == "" || p.ctx.Err() != nil {
 			return nil, fmt.Errorf("volume %q is not set up", spec.Name)
 		}
+		if err := p.mountClaim(ctx, spec.Name); err != nil {
+			return nil, fmt.Errorf("volume %q: %w", spec.Name, err)
+		}
 		files := p.projections[spec.Name]
 		if files != nil {
 			files.refreshFor(ctx, container.Name)

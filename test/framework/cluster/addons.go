@@ -30,7 +30,7 @@ import (
 func (c *Cluster) startProvisioner(t testing.TB, node string) {
 	t.Helper()
 	check(t, client.IgnoreAlreadyExists(c.Client.Create(t.Context(), storage.Class())))
-	config := storage.Config{Client: c.Kube, NodeName: node, Dir: filepath.Join(c.dir, "volumes", node)}
+	config := storage.Config{Client: c.Kube, NodeName: node, Dir: filepath.Join(c.dir, "volumes", node), DefaultBackend: storage.Directory}
 	keepRunning("the provisioner", func() error { return storage.Run(context.Background(), config) })
 }
 
