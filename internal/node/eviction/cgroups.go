@@ -20,7 +20,7 @@ type cgroupWatch struct {
 	evicting  evictions
 	// deferred is set while further evictions wait for one to show in the readings.
 	deferred bool
-	// visitedAt is when the pods were last measured.
+	// visitedAt is when all pods last got their ceilings.
 	visitedAt time.Time
 }
 
@@ -114,7 +114,11 @@ func (w *cgroupWatch) visitPods(ctx context.Context) (err error) {
 	}
 	err = errors.Join(err, w.config.Limiter.LimitPods(runtime.Ceilings{Memory: memory.ceiling, PIDs: pids.ceiling}, ceilings("", 0)))
 	for _, pod := range slices.DeleteFunc(pods, w.evicting.has) {
-		err = errors.Join(err, w.config.Limiter.LimitPod(pod.UID, ceilings(pod.UID, request(pod, Memory))))
+		if failure := w.config.Limiter.LimitPod(pod.UID, ceilings(pod.UID, request(pod, Memory))); errors.Is(failure, runtime.ErrBusy) {
+			w.visitedAt = time.Time{}
+		} else {
+			err = errors.Join(err, failure)
+		}
 	}
 	return err
 }

@@ -38,7 +38,9 @@ func (w *diskWatch) check(ctx context.Context, _ bool) (time.Duration, error) {
 	}
 	pause := longestPause
 	for _, p := range readings {
-		if worthWalking(p, w.walkedAt[p.Signal]) {
+		if !p.Met() {
+			delete(w.walkedAt, p.Signal)
+		} else if worthWalking(p, w.walkedAt[p.Signal]) {
 			return shortestPause, w.relieve(ctx, p.Signal)
 		}
 		pause = min(pause, p.Pause())
@@ -48,7 +50,7 @@ func (w *diskWatch) check(ctx context.Context, _ bool) (time.Duration, error) {
 
 // worthWalking spares a disk that stays short from being walked at every reading.
 func worthWalking(now, last Pressure) bool {
-	return now.Met() && (now.At.Sub(last.At) >= revisitInterval || last.Available-now.Available > min(now.Threshold/16, last.Available/2))
+	return now.At.Sub(last.At) >= revisitInterval || last.Available-now.Available > min(now.Threshold/16, last.Available/2)
 }
 
 // relieve frees what no pod needs, and evicts a pod if that is not enough.

@@ -114,7 +114,7 @@ func TestALastingShortageIsWalkedSeldom(t *testing.T) {
 		available int64
 		after     time.Duration
 		want      bool
-	}{{499 * mi, time.Second, false}, {400 * mi, time.Second, true}, {500 * mi, revisitInterval, true}, {2 * gi, time.Hour, false}} {
+	}{{499 * mi, time.Second, false}, {400 * mi, time.Second, true}, {500 * mi, revisitInterval, true}} {
 		if got := worthWalking(walked.After(c.available, gi, start.Add(c.after)), walked); got != c.want {
 			t.Errorf("%+v: got %t", c, got)
 		}

@@ -21,6 +21,8 @@ var (
 	ErrNotFound = errors.New("not found")
 	// ErrNotRunning means that the sandbox is not ready, or the container has exited.
 	ErrNotRunning = errors.New("not running")
+	// ErrBusy means that the sandbox is being changed, and the call did not wait for that.
+	ErrBusy = errors.New("busy")
 	// ErrConfig means that a container cannot be made as specified, such as a root
 	// image under runAsNonRoot. Kubernetes calls this CreateContainerConfigError.
 	ErrConfig = errors.New("invalid container configuration")
@@ -96,8 +98,8 @@ type Runtime interface {
 	// as far as the runtime can tell.
 	UnlinkedFiles(pod types.UID) []fs.FileInfo
 	// LimitPods bounds all pods together, and each that is made from now on, though never
-	// below its request. LimitPod bounds one that is ready. The bounds outlive the process.
-	// Both do nothing about a resource that the runtime does not measure.
+	// below its request. LimitPod bounds one that is ready, or returns ErrBusy. The bounds outlive
+	// the process. Both do nothing about a resource that the runtime does not measure.
 	LimitPods(together, each Ceilings) error
 	LimitPod(pod types.UID, ceilings Ceilings) error
 

@@ -43,9 +43,9 @@ func (r *Runtime) LimitPods(together, each runtime.Ceilings) error {
 // LimitPod implements runtime.Runtime.
 func (r *Runtime) LimitPod(pod types.UID, ceilings runtime.Ceilings) error {
 	return r.whileReady(pod, func(s *sandbox, g cgroup) error {
-		// A resize or a stop sets these limits too, and wins.
+		// A resize or a stop sets these limits too.
 		if !s.changing.TryRLock() {
-			return nil
+			return runtime.ErrBusy
 		}
 		defer s.changing.RUnlock()
 		return g.limit(s.Limits, ceilings)

@@ -190,10 +190,11 @@ func (f *figures) memoryUsed(dir string) int64 {
 }
 
 // sharedMemoryUsed is memoryUsed for a figure that can declare pressure. v1 does not say how much of
-// the kernel's own memory is cache, so none of that counts.
+// the kernel's own memory is cache, so it is taken to be as much as the host has.
 func (f *figures) sharedMemoryUsed(dir string) int64 {
 	if cgroups.IsCgroup2UnifiedMode() {
 		return f.memoryUsed(dir)
 	}
-	return max(f.memoryUsed(dir)-new(figures).number(filepath.Join(dir, "memory.kmem.usage_in_bytes")), 0)
+	kernel := new(figures).number(filepath.Join(dir, "memory.kmem.usage_in_bytes"))
+	return max(f.memoryUsed(dir)-min(kernel, f.table("/proc/meminfo")["SReclaimable:"]<<10), 0)
 }
