@@ -173,8 +173,8 @@ func (r *reader) print(record []byte) error {
 	}
 	if r.midLine = string(tag) == "P"; r.midLine {
 		text = text[:len(text)-1]
-	} else if line, found := bytes.CutSuffix(text, []byte("\r\n")); found && r.Terminal {
-		text = append(line, '\n')
+	} else if r.Terminal && bytes.HasSuffix(text, []byte("\r\n")) {
+		text = append(text[:len(text)-2], '\n')
 	}
 	return r.write(text)
 }

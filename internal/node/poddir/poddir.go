@@ -78,11 +78,23 @@ func Write(path, content string, mode fs.FileMode) error {
 		return err
 	}
 	if old, err := os.ReadFile(path); err != nil || string(old) != content {
-		if err := os.WriteFile(path, []byte(content), mode); err != nil {
+		if err := overwrite(path, content, mode); err != nil {
 			return err
 		}
 	}
 	return os.Chmod(path, mode)
+}
+
+// overwrite does not empty the file first, since on a full disk it might not get its blocks back.
+func overwrite(path, content string, mode fs.FileMode) error {
+	file, err := os.OpenFile(path, os.O_WRONLY|os.O_CREATE, mode)
+	if err != nil {
+		return err
+	}
+	if _, err = file.WriteString(content); err == nil {
+		err = file.Truncate(int64(len(content)))
+	}
+	return errors.Join(err, file.Close())
 }
 
 // TerminationMessage returns that of an exited container, if it left one.

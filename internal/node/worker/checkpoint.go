@@ -3,6 +3,7 @@ package worker
 import (
 	"context"
 	"encoding/json"
+	"time"
 
 	"k8s.io/klog/v2"
 
@@ -12,6 +13,8 @@ import (
 
 // checkpointKey is stored in the metadata of running sandboxes, so it cannot change.
 const checkpointKey = "memo"
+
+const checkpointRetry = 10 * time.Second
 
 // ReadCheckpoint returns what a worker saved with the sandbox, or the zero value.
 func ReadCheckpoint(ctx context.Context, sandbox runtime.Sandbox) plan.Checkpoint {
@@ -35,7 +38,16 @@ func (w *worker) saveCheckpoint(ctx context.Context) {
 	if _, ok := w.config.Runtime.Sandbox(w.uid); !ok {
 		return
 	}
-	if err := w.config.Runtime.SetSandboxMetadata(w.uid, checkpointMetadata(w.snapshot.Checkpoint)); err != nil {
-		klog.FromContext(ctx).Error(err, "Could not save the pod's checkpoint")
+	err := w.config.Runtime.SetSandboxMetadata(w.uid, checkpointMetadata(w.snapshot.Checkpoint))
+	if err == nil || w.retryingCheckpoint {
+		return
 	}
+	klog.FromContext(ctx).Error(err, "Could not save the pod's checkpoint; trying again")
+	w.retryingCheckpoint = true
+	time.AfterFunc(checkpointRetry, func() {
+		w.post(func() {
+			w.retryingCheckpoint = false
+			w.saveCheckpoint(ctx)
+		})
+	})
 }

@@ -46,6 +46,8 @@ type worker struct {
 	inputs   map[string]*starter.Inputs
 	backOffs map[string]string
 	removed  bool
+
+	retryingCheckpoint bool
 }
 
 func newWorker(config *Config, tasks *sync.WaitGroup, pod *corev1.Pod, gone bool) *worker {
