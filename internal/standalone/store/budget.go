@@ -18,6 +18,8 @@ const (
 	essentialHeadroom = 6 << 20
 	// logMargin ends each segment, for what etcd logs unasked, such as the expiry of events.
 	logMargin = 128 << 10
+	// logReserve comes before that, for essential writes when no new segment can be started.
+	logReserve = 2 << 20
 	// entryOverhead and pageOverhead are the most that a write takes beyond its own size.
 	entryOverhead = 512
 	pageOverhead  = 8 << 10
@@ -83,7 +85,11 @@ type usage struct {
 }
 
 // A budget is how many bytes can be written into space that the store already has.
-type budget struct{ log, essential, ordinary int64 }
+type budget struct {
+	log, essential, ordinary int64
+	// lastSegment means that no other can be started.
+	lastSegment bool
+}
 
 func (u usage) budget() budget {
 	headroom := u.allocated - u.size
@@ -94,10 +100,17 @@ func (u usage) budget() budget {
 	}
 }
 
+func (b budget) logCovers(w write) bool {
+	return w.logBytes() <= b.log-logReserve || b.lastSegment && w.essential && w.logBytes() <= b.log
+}
+
 func (b budget) covers(w write) bool {
-	return w.logBytes() <= b.log && (w.pageBytes() <= b.ordinary || w.essential && w.pageBytes() <= b.essential)
+	return b.logCovers(w) && (w.pageBytes() <= b.ordinary || w.essential && w.pageBytes() <= b.essential)
 }
 
 func (b budget) after(w write) budget {
-	return budget{log: b.log - w.logBytes(), essential: b.essential - w.pageBytes(), ordinary: b.ordinary - w.pageBytes()}
+	b.log -= w.logBytes()
+	b.essential -= w.pageBytes()
+	b.ordinary -= w.pageBytes()
+	return b
 }

@@ -98,10 +98,12 @@ func (s *Store) makeRoom(ctx context.Context, w write) error {
 	if err := s.measure(); err != nil {
 		return err
 	}
-	if g.left.log < w.logBytes() {
-		if err := s.cutLog(ctx); err != nil {
+	if !g.left.logCovers(w) {
+		err := s.cutLog(ctx)
+		if err != nil && !errors.Is(err, unix.ENOSPC) {
 			return errors.Join(err, s.measure())
 		}
+		defer func() { g.left.lastSegment = err != nil }()
 	}
 	if err := s.trimLog(ctx); err != nil {
 		s.etcd.GetLogger().Warn("Could not trim the store's log", zap.Error(err))
