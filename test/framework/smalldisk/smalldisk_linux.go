@@ -28,7 +28,7 @@ func Mount(t testing.TB, dir string, mebibytes int) Disk {
 	}
 	for _, argv := range [][]string{
 		// By default some blocks are kept for root, and so for `up`.
-		{isolate.Need(t, "mke2fs"), "-q", "-t", "ext4", "-b", "4096", "-m", "0", "-N", "4096", dir + ".img", fmt.Sprint(mebibytes, "M")},
+		{isolate.Need(t, "mke2fs"), "-q", "-t", "ext4", "-b", "4096", "-m", "0", "-N", "32768", dir + ".img", fmt.Sprint(mebibytes, "M")},
 		{"mount", "-o", "loop", dir + ".img", dir},
 	} {
 		if out, err := exec.Command(argv[0], argv[1:]...).CombinedOutput(); err != nil {
@@ -55,6 +55,17 @@ const (
 // Names take blocks, so Inodes comes before Blocks.
 func (d Disk) Fill(t testing.TB, resource Resource) (free func()) {
 	t.Helper()
+	return d.fill(t, resource, true)
+}
+
+// FillOnce is Fill, but leaves alone what others free.
+func (d Disk) FillOnce(t testing.TB, resource Resource) (free func()) {
+	t.Helper()
+	return d.fill(t, resource, false)
+}
+
+func (d Disk) fill(t testing.TB, resource Resource, keepTaking bool) (free func()) {
+	t.Helper()
 	filler, err := os.OpenFile(filepath.Join(d.Dir, "filler"), os.O_WRONLY, 0)
 	if err != nil {
 		t.Fatal(err)
@@ -79,7 +90,7 @@ func (d Disk) Fill(t testing.TB, resource Resource) (free func()) {
 	ctx, cancel := context.WithCancel(t.Context())
 	var greedy sync.WaitGroup
 	greedy.Go(func() {
-		for ; ctx.Err() == nil; time.Sleep(2 * time.Millisecond) {
+		for ; keepTaking && ctx.Err() == nil; time.Sleep(2 * time.Millisecond) {
 			take()
 		}
 	})
