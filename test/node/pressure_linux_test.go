@@ -77,7 +77,7 @@ func TestPressureOnMemoryAndPIDsEndsOnlyTheHog(t *testing.T) {
 		ns, image := s.Namespace(t), s.Busybox(t, "1")
 		awaitCondition(ns, corev1.NodeMemoryPressure, corev1.ConditionFalse)
 		// It is what the kernel would choose: the largest process, with the highest score.
-		applyScript(ns, "neighbour", image, "echo started; set -e; dd if=/dev/zero bs=100M count=1 | sleep inf & while kill -0 $!; do sleep 0.1; done; exit")
+		applyScript(ns, "neighbour", image, "dd if=/dev/zero bs=100M count=1 | { head -c 1 >/dev/null; echo started; sleep inf; }")
 		ns.AwaitLog("neighbour", "main", "started")
 		holdsMemory := func() {
 			t.Helper()

@@ -12,6 +12,10 @@ import (
 	"github.com/podstead/podstead/internal/node/runtime"
 )
 
+// Pods grow most as they start, and often start together. Each one's growth leaves the others'
+// ceilings too high until the next reading, so for a while those come quickly if little is left.
+const startingPeriod, startingPause = 10 * time.Second, 100 * time.Millisecond
+
 // cgroupWatch looks after memory and PIDs.
 type cgroupWatch struct {
 	*Manager
@@ -22,6 +26,8 @@ type cgroupWatch struct {
 	deferred bool
 	// visitedAt is when all pods last got their ceilings.
 	visitedAt time.Time
+	// wokenAt is when a pod was last about to start.
+	wokenAt time.Time
 }
 
 type cgroupResource struct {
@@ -59,6 +65,9 @@ func (w *cgroupWatch) read() error {
 
 func (w *cgroupWatch) check(ctx context.Context, woken bool) (time.Duration, error) {
 	memory, pids := w.resources[Memory], w.resources[PIDs]
+	if woken {
+		w.wokenAt = time.Now()
+	}
 	awaited := w.evicting.awaited()
 	due := woken || awaited || w.deferred || time.Since(w.visitedAt) >= revisitInterval
 	if due {
@@ -78,7 +87,11 @@ func (w *cgroupWatch) check(ctx context.Context, woken bool) (time.Duration, err
 	if w.deferred {
 		return shortestPause, err
 	}
-	return min(memory.pressure.Pause(), pids.pressure.Pause()), err
+	pause := min(memory.pressure.Pause(), pids.pressure.Pause())
+	if time.Since(w.wokenAt) < startingPeriod && pause <= 2*steadyPause {
+		pause = min(pause, startingPause)
+	}
+	return pause, err
 }
 
 // visitPods measures each pod, evicts one if it must and may, and renews the others' ceilings.
@@ -92,6 +105,13 @@ func (w *cgroupWatch) visitPods(ctx context.Context) (err error) {
 		usage[Memory][pod.UID], usage[PIDs][pod.UID] = measured.Memory, measured.PIDs
 		return failure != nil || measured == runtime.PodStats{}
 	})
+
+	// The kernel may have killed the cause meanwhile, and then a neighbour would be blamed.
+	if w.resources[Memory].pressure.Evicts() || w.resources[PIDs].pressure.Evicts() {
+		if err := w.read(); err != nil {
+			return err
+		}
+	}
 
 	for _, signal := range []Signal{Memory, PIDs} {
 		r, latest := w.resources[signal], sample{at: w.visitedAt, used: map[types.UID]int64{}}
