@@ -19,7 +19,7 @@ PACKAGES = ./test/workload ./test/cli ./test/conformance ./test/simulation $(fil
 JOBS = $(shell expr $$(nproc) + 1)
 GO_TEST = go test -exec '"$(CURDIR)/hack/as-root"' -count=1 -vet=off -parallel=8 -timeout=20m $(TESTFLAGS)
 
-.PHONY: build help dist test-package demo test-quick test test-system test-stock test-upgrade test-databases test-install test-cgroup2 test-mutants test-zones test-faults test-race fuzz bench bench-replication bench-scale generate lint demo-image operator peer previous node-tools test-tools notice
+.PHONY: build help dist test-package demo test-quick test test-system test-stock test-upgrade test-databases test-install test-cgroup2 test-mutants test-zones test-faults test-race fuzz bench bench-replication bench-claims bench-scale generate lint demo-image operator peer previous node-tools test-tools notice
 .NOTPARALLEL:
 
 build: notice ## Builds bin/podstead
@@ -101,6 +101,10 @@ bench-replication: node-tools build operator ## Measures switchovers and failove
 	go build -o bin/etcd go.etcd.io/etcd/server/v3
 	PODSTEAD_CLUSTER= $(DATABASES) -run='^$$' -bench=. -benchtime=1x $(TESTFLAGS)
 	PODSTEAD_CLUSTER=stock go test -exec '"$(CURDIR)/hack/as-root"' -vet=off ./test/scale -run='^$$' -bench=ReplicatedAtRest -benchtime=1x
+
+bench-claims: node-tools build ## Runs pgbench on a claim and on a plain directory
+	hack/install test
+	PODSTEAD_CLUSTER= go test -exec '"$(CURDIR)/hack/as-root"' -vet=off -timeout=30m ./test/bench/claims -run='^$$' -bench=. -benchtime=1x $(TESTFLAGS)
 
 # TESTFLAGS=-size=100 is quicker.
 bench-scale: operator ## Measures the operator with 1,000 Workloads, 1,000 instances and 10,000 Secrets
