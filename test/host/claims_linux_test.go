@@ -164,6 +164,12 @@ func TestEachKindOfCopyOfAVolumeIsRestored(t *testing.T) {
 		for _, name := range names {
 			c.apply(name, "8Mi", "local")
 		}
+		c.apply("plain", "8Mi", "local-directory")
+		c.shell("plain", "echo plain >/data/row")
+		// As the manual has it for a directory whose size is to be enforced.
+		s.Run(t, cluster.Stock(t, "kubectl"), "annotate", "pv", c.awaitClaim("plain", "Bound").Spec.VolumeName, "podstead.dev/backend=file")
+		c.Delete("plain-0", &corev1.Pod{})
+		c.wantSize("plain", 8)
 		dirs := map[string]string{}
 		for _, name := range names {
 			c.shell(name, "echo "+name+" >/data/row")
@@ -184,7 +190,7 @@ func TestEachKindOfCopyOfAVolumeIsRestored(t *testing.T) {
   accessModes: [ReadWriteOnce], nodeAffinity: {required: {nodeSelectorTerms: [{matchExpressions: [{key: kubernetes.io/hostname, operator: Exists}]}]}}}}`, dirs["retained"]+"-copy")
 		c.apply("rebound", "8Mi", "by-hand")
 
-		for name, want := range map[string]string{"cold": "row cold", "live": "row live", "empty": "", "rebound": "row retained"} {
+		for name, want := range map[string]string{"cold": "row cold", "live": "row live", "empty": "", "rebound": "row retained", "plain": "row plain"} {
 			if got := c.shell(name, "echo $(ls -A /data; cat /data/row 2>/dev/null) && touch /data/writable"); got != want {
 				t.Errorf("%s holds %q", name, got)
 			}

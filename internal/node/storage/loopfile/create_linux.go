@@ -46,7 +46,7 @@ func convert(ctx context.Context, dir string, size int64) error {
 		return errors.Join(err, fmt.Errorf("%w from %s: put it back, or run `chmod 777` on the directory to start empty", ErrNoFile, dir))
 	}
 	err = build(ctx, dir, size, func(root string) error {
-		return run(ctx, nil, "cp", "-a", "--", dir+"/.", root)
+		return copyUnchanged(ctx, dir, root)
 	}, func(staging string) error {
 		return unix.Renameat2(unix.AT_FDCWD, staging, unix.AT_FDCWD, dir, unix.RENAME_EXCHANGE)
 	})
@@ -54,6 +54,34 @@ func convert(ctx context.Context, dir string, size int64) error {
 		return fmt.Errorf("moving the files in %s into a volume of the claim's size: %w", dir, err)
 	}
 	return nil
+}
+
+// copyUnchanged fails if a file changes meanwhile, as when a backup is still being copied in.
+func copyUnchanged(ctx context.Context, from, to string) error {
+	before, err := lastChange(from)
+	if err != nil {
+		return err
+	}
+	if err := run(ctx, nil, "cp", "-a", "--", from+"/.", to); err != nil {
+		return err
+	}
+	if err := syncFilesystem(to); err != nil {
+		return err
+	}
+	if after, err := lastChange(from); err != nil || after == before {
+		return err
+	}
+	return errors.New("something is still writing to them")
+}
+
+func lastChange(dir string) (nanoseconds int64, err error) {
+	err = filepath.WalkDir(dir, func(path string, _ fs.DirEntry, err error) error {
+		var stat unix.Stat_t
+		err = errors.Join(err, unix.Lstat(path, &stat))
+		nanoseconds = max(nanoseconds, stat.Ctim.Nano())
+		return err
+	})
+	return nanoseconds, err
 }
 
 // build makes a volume in the staging directory, has fill write to it while it is mounted, and has publish move it to dir.

@@ -7,15 +7,27 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"strconv"
 	"strings"
+	"sync"
 	"time"
 
 	"golang.org/x/sys/unix"
 	"k8s.io/apimachinery/pkg/util/wait"
 )
 
-// detachTimeout is how long a device may take to let go of its file. udev holds each open for a moment.
-const detachTimeout = 5 * time.Second
+const (
+	loopControl = "/dev/loop-control"
+	// firstDevice keeps volumes off the devices that other programs are given, which are the lowest that are free.
+	firstDevice = 1000
+	// detachTimeout is how long a device may take to let go of its file. udev holds each open for a moment.
+	detachTimeout = 5 * time.Second
+)
+
+var errTaken = errors.New("another volume has just taken or removed the loop device")
+
+// choosing keeps this process's volumes from all trying the same free device.
+var choosing sync.Mutex
 
 // A device is an open loop device. It lets go of its file once it is neither open nor mounted, so a crash leaks none.
 type device struct{ *os.File }
@@ -33,28 +45,36 @@ func attach(ctx context.Context, file *os.File) (d device, err error) {
 			return false, err
 		}
 		d, err = newDevice(file)
-		if errors.Is(err, unix.EBUSY) || errors.Is(err, unix.ENXIO) { // Another program took it first.
+		if errors.Is(err, errTaken) {
 			return false, nil
 		}
 		return true, err
 	})
 	if wait.Interrupted(err) && ctx.Err() == nil {
-		err = fmt.Errorf("another program has locked %s: end it", file.Name())
+		err = fmt.Errorf("%s got no loop device in time: end any other program that has locked it", file.Name())
 	}
 	return d, err
 }
 
 func newDevice(file *os.File) (device, error) {
-	control, err := os.OpenFile("/dev/loop-control", os.O_RDWR, 0)
+	control, err := os.OpenFile(loopControl, os.O_RDWR, 0)
 	if err != nil {
 		return device{}, fmt.Errorf("this host has no loop devices (%w): run `modprobe loop`", err)
 	}
 	defer release(control)
-	number, err := unix.IoctlRetInt(fd(control), unix.LOOP_CTL_GET_FREE)
-	if err != nil {
-		return device{}, fmt.Errorf("finding a free loop device: %w", err)
+	choosing.Lock()
+	defer choosing.Unlock()
+	number := firstDevice
+	for attribute("/sys/block", fmt.Sprint("loop", number), "loop/offset") != "" {
+		number++
+	}
+	if err := unix.IoctlSetInt(fd(control), unix.LOOP_CTL_ADD, number); err != nil && !errors.Is(err, unix.EEXIST) {
+		return device{}, fmt.Errorf("making a loop device: %w", err)
 	}
 	d, err := openDevice(fmt.Sprint("loop", number), os.O_RDWR)
+	if errors.Is(err, unix.ENXIO) || errors.Is(err, fs.ErrNotExist) {
+		return device{}, errTaken
+	}
 	if err != nil {
 		return device{}, err
 	}
@@ -62,6 +82,9 @@ func newDevice(file *os.File) (device, error) {
 	config := unix.LoopConfig{Fd: uint32(file.Fd()), Size: blockSize, Info: unix.LoopInfo64{Flags: unix.LO_FLAGS_AUTOCLEAR | unix.LO_FLAGS_DIRECT_IO}}
 	if err := unix.IoctlLoopConfigure(fd(d.File), &config); err != nil {
 		release(d.File)
+		if errors.Is(err, unix.EBUSY) {
+			return device{}, errTaken
+		}
 		return device{}, fmt.Errorf("attaching %s to %s: %w", file.Name(), d.Name(), err)
 	}
 	return d, nil
@@ -125,14 +148,22 @@ func (d device) isIdle() bool {
 	return err == nil
 }
 
-// allowDiscard decides whether fstrim may punch holes in the file. The setting outlasts the attachment.
-// Where it cannot be made, or is ignored as before Linux 5.19, Grow fills the holes again.
-func (d device) allowDiscard(allow bool) {
-	limit := "0"
-	if allow {
-		limit = attribute("/sys/block", d.name(), "queue/discard_max_hw_bytes")
+// refuseDiscard keeps fstrim from punching holes in the file.
+// Where that cannot be set, or is ignored as before Linux 5.19, Grow fills the holes again.
+func (d device) refuseDiscard() {
+	_ = os.WriteFile(filepath.Join("/sys/block", d.name(), "queue/discard_max_bytes"), []byte("0"), 0)
+}
+
+// removeDevice deletes a device unless it is in use, since some kernels never let it discard again.
+func removeDevice(name string) {
+	number, err := strconv.Atoi(strings.TrimPrefix(name, "loop"))
+	if err != nil || number < firstDevice {
+		return
 	}
-	_ = os.WriteFile(filepath.Join("/sys/block", d.name(), "queue/discard_max_bytes"), []byte(limit), 0)
+	if control, err := os.OpenFile(loopControl, os.O_RDWR, 0); err == nil {
+		_ = unix.IoctlSetInt(fd(control), unix.LOOP_CTL_REMOVE, number) // One that stays serves the next volume.
+		release(control)
+	}
 }
 
 // followFile gives the device the size that its file has now.

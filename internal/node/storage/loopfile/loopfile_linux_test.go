@@ -6,11 +6,14 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"strconv"
 	"strings"
 	"sync"
 	"testing"
 
 	"golang.org/x/sys/unix"
+
+	"github.com/podstead/podstead/test/framework/isolate"
 )
 
 // withoutXFS puts a mkfs.xfs that fails first on the path.
@@ -52,7 +55,7 @@ func TestTheSpaceIsThereOnAFullDiskEvenAfterATrim(t *testing.T) {
 	eachFormat(t, func(t *testing.T, size int64) {
 		disk := newDisk(t, "600M")
 		dir := newVolume(t, disk, size)
-		_ = exec.Command("fstrim", dir).Run() // It should be refused.
+		_ = exec.Command(isolate.Need(t, "fstrim"), dir).Run() // It should be refused.
 		if attribute("/sys/block", mountedDevice(dir), "loop/dio") != "1" {
 			t.Error("the device does not use direct I/O")
 		}
@@ -60,6 +63,9 @@ func TestTheSpaceIsThereOnAFullDiskEvenAfterATrim(t *testing.T) {
 		takeAll(t, disk, 0)
 		if written, err := fill(filepath.Join(dir, "fill")); !errors.Is(err, unix.ENOSPC) || written < size || written > size+size/10 {
 			t.Errorf("%d bytes went into a volume of %d, and then: %v", written, size, err)
+		}
+		if number, _ := strconv.Atoi(strings.TrimPrefix(mountedDevice(dir), "loop")); number < firstDevice {
+			t.Errorf("loop%d can no longer discard, and is one that other programs are given", number)
 		}
 	})
 }
@@ -159,6 +165,13 @@ func TestACopyMadeWhileMountedBecomesAVolume(t *testing.T) {
 		t.Errorf("mounting: %v", err)
 	}
 	wantError(t, Prepare(t.Context(), twin, mib), "No space left")
+	t.Run("while it is still being written", func(t *testing.T) {
+		bin := t.TempDir()
+		script := fmt.Sprintf("#!/bin/sh\n%s \"$@\" && sleep 0.02 && echo more >>\"$3/big\"\n", isolate.Need(t, "cp"))
+		check(t, os.WriteFile(filepath.Join(bin, "cp"), []byte(script), 0o700))
+		t.Setenv("PATH", bin+":"+os.Getenv("PATH"))
+		wantError(t, Prepare(t.Context(), twin, 16*mib), "still writing")
+	})
 	if got := names(t, twin) + ", " + names(t, disk); got != "big row, lost+found twin volume" {
 		t.Fatalf("a failure left %s", got)
 	}

@@ -105,7 +105,7 @@ func mountFile(ctx context.Context, file *os.File, dir string) error {
 	if err := d.followFile(); err != nil {
 		return err
 	}
-	d.allowDiscard(false)
+	d.refuseDiscard()
 	// A device that is still mounted in another namespace shares that mount's state, and needs no check.
 	if d.isIdle() {
 		if err := format.check(ctx, d, info.Size()); err != nil {
@@ -163,19 +163,12 @@ func unmount(dir string) error {
 	if name == "" {
 		return nil
 	}
-	d, err := openDevice(name, os.O_RDONLY)
-	if err != nil {
-		return err
-	}
-	defer release(d.File)
 	// Unmounting writes nothing while another namespace has the mount.
 	_ = syncFilesystem(dir) // One that has failed is recovered by the next mount.
 	if err := unmountWhenFree(dir); err != nil {
 		return &fs.PathError{Op: "unmount", Path: dir, Err: err}
 	}
-	if d.isIdle() {
-		d.allowDiscard(true)
-	}
+	removeDevice(name)
 	return nil
 }
 
