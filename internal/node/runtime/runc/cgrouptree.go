@@ -18,6 +18,7 @@ import (
 	"k8s.io/apimachinery/pkg/types"
 
 	"github.com/podstead/podstead/internal/shared/quantity"
+	"github.com/podstead/podstead/internal/shared/scope"
 )
 
 const (
@@ -204,45 +205,20 @@ func moveToLeaf(dir string) error {
 // would kill the pods. A scope lasts only while it has a process, so it gets one that
 // sleeps, whose PID is returned.
 func startScope(ctx context.Context, name string) (pid int, err error) {
-	conn, err := systemd.NewSystemdConnectionContext(ctx)
-	if err != nil {
-		return 0, err
-	}
-	defer conn.Close()
-	run := func(job func(result chan<- string) (int, error)) error {
-		result := make(chan string, 1)
-		if _, err := job(result); err != nil {
-			return err
-		}
-		select {
-		case <-ctx.Done():
-			return ctx.Err()
-		case outcome := <-result:
-			if outcome != "done" {
-				return fmt.Errorf("%s: %s", name, outcome)
-			}
-			return nil
-		}
-	}
 	// An earlier process may have got as far as the scope, and no further.
-	_ = run(func(result chan<- string) (int, error) { return conn.StopUnitContext(ctx, name, "replace", result) })
+	_ = scope.Stop(ctx, name)
 
 	sleeper := detached(context.WithoutCancel(ctx), "sleep", "2147483647")
 	if err := sleeper.Start(); err != nil {
 		return 0, err
 	}
 	go func() { _ = sleeper.Wait() }()
-	properties := []systemd.Property{
+	if err := scope.Start(ctx, name, sleeper.Process.Pid,
 		systemd.PropDescription("Podstead pods"),
 		systemd.PropSlice("-.slice"),
-		systemd.PropPids(uint32(sleeper.Process.Pid)),
-		{Name: "Delegate", Value: dbus.MakeVariant(true)},
-		{Name: "TasksMax", Value: dbus.MakeVariant(^uint64(0))},
-		{Name: "CollectMode", Value: dbus.MakeVariant("inactive-or-failed")},
-	}
-	if err := run(func(result chan<- string) (int, error) {
-		return conn.StartTransientUnitContext(ctx, name, "replace", properties, result)
-	}); err != nil {
+		systemd.Property{Name: "Delegate", Value: dbus.MakeVariant(true)},
+		systemd.Property{Name: "TasksMax", Value: dbus.MakeVariant(^uint64(0))},
+	); err != nil {
 		return 0, errors.Join(err, sleeper.Process.Kill())
 	}
 	return sleeper.Process.Pid, nil
