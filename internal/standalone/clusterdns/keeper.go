@@ -37,7 +37,7 @@ func Open(ctx context.Context, dataDir string, address netip.AddrPort) (k *Keepe
 		return nil, err
 	}
 	// A server that is just starting or stopping has the port, and cannot be found.
-	_ = wait.PollUntilContextTimeout(ctx, 50*time.Millisecond, 5*time.Second, true, func(context.Context) (bool, error) {
+	_ = wait.PollUntilContextTimeout(ctx, 50*time.Millisecond, dnsserver.StopLimit+time.Second, true, func(context.Context) (bool, error) {
 		k.sockets, err = shareOrListen(address)
 		return !errors.Is(err, syscall.EADDRINUSE), nil
 	})

@@ -15,6 +15,8 @@ const (
 	upstreamTimeout = 2 * time.Second
 	// maxForwards bounds the sockets that pods can make this process hold, even if queries come back in a loop.
 	maxForwards = 512
+	// demotion must end: a lost packet can cause it, and the first resolver may know names that the others deny.
+	demotion = 30 * time.Second
 )
 
 // forwarder passes queries to the first resolver that gives an answer.
@@ -22,11 +24,17 @@ type forwarder struct {
 	resolvers func() []netip.AddrPort
 	slots     *semaphore.Weighted
 	// failed is the last resolver that did not reply. It is asked last, so that a dead one does not delay every query.
-	failed atomic.Pointer[netip.AddrPort]
+	failed atomic.Pointer[demoted]
+	now    func() time.Time
+}
+
+type demoted struct {
+	resolver netip.AddrPort
+	until    time.Time
 }
 
 func newForwarder(resolvers func() []netip.AddrPort) *forwarder {
-	return &forwarder{resolvers: resolvers, slots: semaphore.NewWeighted(maxForwards)}
+	return &forwarder{resolvers: resolvers, slots: semaphore.NewWeighted(maxForwards), now: time.Now}
 }
 
 func (f *forwarder) forward(query *dns.Msg, network string) (reply *dns.Msg) {
@@ -35,8 +43,8 @@ func (f *forwarder) forward(query *dns.Msg, network string) (reply *dns.Msg) {
 	}
 	defer f.slots.Release(1)
 	resolvers := f.resolvers()
-	if failed := f.failed.Load(); failed != nil {
-		if i := slices.Index(resolvers, *failed); i >= 0 {
+	if failed := f.failed.Load(); failed != nil && !f.claimRetry(failed) {
+		if i := slices.Index(resolvers, failed.resolver); i >= 0 {
 			resolvers = slices.Concat(resolvers[i+1:], resolvers[:i+1])
 		}
 	}
@@ -44,14 +52,23 @@ func (f *forwarder) forward(query *dns.Msg, network string) (reply *dns.Msg) {
 	for _, resolver := range resolvers {
 		answer, _, err := client.Exchange(query, resolver.String())
 		if err != nil {
-			f.failed.Store(&resolver)
+			f.failed.Store(&demoted{resolver, f.now().Add(demotion)})
 			continue
+		}
+		if failed := f.failed.Load(); failed != nil && failed.resolver == resolver {
+			f.failed.CompareAndSwap(failed, nil)
 		}
 		if reply = answer; reply.Rcode != dns.RcodeServerFailure && reply.Rcode != dns.RcodeRefused {
 			break
 		}
 	}
 	return reply
+}
+
+// claimRetry is true for one query after each demotion, so only that one waits for a resolver that is still dead.
+func (f *forwarder) claimRetry(failed *demoted) bool {
+	now := f.now()
+	return now.After(failed.until) && f.failed.CompareAndSwap(failed, &demoted{failed.resolver, now.Add(demotion)})
 }
 
 // ResolversIn lists a resolv.conf's servers. It leaves out self, which a host may list in order to see the cluster's names.

@@ -8,7 +8,9 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+	"sync/atomic"
 	"testing"
+	"time"
 
 	"github.com/google/go-cmp/cmp"
 	"github.com/miekg/dns"
@@ -223,13 +225,33 @@ func TestForwardingPassesOverResolversThatFail(t *testing.T) {
 	with := func(code int) func(dns.ResponseWriter, *dns.Msg) {
 		return func(w dns.ResponseWriter, query *dns.Msg) { _ = w.WriteMsg(failure(query, code)) }
 	}
+	var mended atomic.Bool
 	resolvers := []netip.AddrPort{
-		resolver("garbled", func(w dns.ResponseWriter, _ *dns.Msg) { _, _ = w.Write([]byte("?")) }),
+		resolver("garbled", func(w dns.ResponseWriter, query *dns.Msg) {
+			if mended.Load() {
+				with(dns.RcodeNameError)(w, query)
+			} else {
+				_, _ = w.Write([]byte("?"))
+			}
+		}),
 		resolver("refusing", with(dns.RcodeRefused)),
 		resolver("good", with(dns.RcodeNameError)),
 	}
 	f := newForwarder(func() []netip.AddrPort { return resolvers })
-	for _, want := range [][]string{{"garbled", "refusing", "good"}, {"refusing", "good"}} {
+	now := time.Now()
+	f.now = func() time.Time { return now }
+	all := []string{"garbled", "refusing", "good"}
+	for i, step := range []struct {
+		after  time.Duration
+		mended bool
+		want   []string
+	}{
+		{0, false, all}, {0, false, all[1:]},
+		{2 * demotion, false, all}, {0, true, all[1:]},
+		{2 * demotion, true, all[:1]}, {0, true, all[:1]},
+	} {
+		now = now.Add(step.after)
+		mended.Store(step.mended)
 		if reply := f.forward(new(dns.Msg).SetQuestion("db.test.", dns.TypeA), "udp"); reply == nil || reply.Rcode != dns.RcodeNameError {
 			t.Fatalf("got %v", reply)
 		}
@@ -237,8 +259,8 @@ func TestForwardingPassesOverResolversThatFail(t *testing.T) {
 		for len(asked) > 0 {
 			got = append(got, <-asked)
 		}
-		if diff := cmp.Diff(want, got); diff != "" {
-			t.Errorf("resolvers asked (-want +got):\n%s", diff)
+		if diff := cmp.Diff(step.want, got); diff != "" {
+			t.Errorf("resolvers asked for query %d (-want +got):\n%s", i, diff)
 		}
 	}
 }
