@@ -150,3 +150,23 @@ func TestTheRulesOfTheLastRunStayUntilThePeersAreKnown(t *testing.T) {
 		}
 	})
 }
+
+func TestRulesThatAnAdmissionFailedToWriteAreTriedAgain(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		rules := &fakeFirewall{}
+		e, _ := start(t, fake.NewSimpleClientset(selecting("db")), rules, false)
+		synctest.Wait()
+		rules.err = errors.New("nft failed")
+		if err := e.Admit(t.Context(), testPod); err == nil {
+			t.Fatal("the pod was admitted")
+		}
+		e.mu.Lock()
+		rules.err, rules.applied = nil, nil
+		e.mu.Unlock()
+		time.Sleep(time.Minute)
+		synctest.Wait()
+		if len(rules.applied) != 1 {
+			t.Errorf("the rules were then written %d times, want once", len(rules.applied))
+		}
+	})
+}

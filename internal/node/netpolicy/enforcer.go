@@ -137,7 +137,8 @@ func (e *Enforcer) awaitWork(ctx context.Context, last error) bool {
 func (e *Enforcer) intact() bool {
 	e.mu.Lock()
 	defer e.mu.Unlock()
-	return e.config.Firewall == nil || e.config.Firewall.Intact()
+	// The last reconcile may have been Admit's, whose failure Run has not seen.
+	return e.config.Firewall == nil || e.enforcing && e.config.Firewall.Intact()
 }
 
 // needsPeers spares a cluster without policies two watches.
