@@ -4,6 +4,7 @@ package network
 
 import (
 	"net/netip"
+	"strings"
 	"testing"
 
 	"github.com/miekg/dns"
@@ -34,8 +35,12 @@ func TestAClusterStartsAgainUnderAVPNsRoute(t *testing.T) {
 		resolve(t, s.Cluster, caller, "10.96.0.10", apiName, dns.TypeA, "NOERROR 10.96.0.1")
 
 		t.Log("systemd-networkd deletes the rules that are not its own.")
-		shell(t, "ip rule del priority 2500; ip rule del priority 2500")
+		shell(t, "ip route add 10.8.0.0/24 via "+server.ip+"; ip rule del priority 2500; ip rule del priority 2500")
 		reach(t, s.Cluster, host, ip, 80, server, "")
+		// Rules are put back in the order of their ranges, so this one would have been the first.
+		if rules := shell(t, "ip rule"); strings.Contains(rules, "10.8.0.0") {
+			t.Errorf("the user's own route has a rule:\n%s", rules)
+		}
 		s.Kill(t)
 		s.Down(t)
 	})

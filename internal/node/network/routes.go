@@ -106,7 +106,8 @@ func routedTo(bridge string) (ranges []netip.Prefix, err error) {
 		return nil, fmt.Errorf("listing the routes of %s: %w", bridge, err)
 	}
 	for _, route := range routes {
-		if to, err := netip.ParsePrefix(route.Dst.String()); err == nil {
+		// A route by way of a pod, such as a VPN server, is the user's.
+		if to, err := netip.ParsePrefix(route.Dst.String()); err == nil && route.Gw == nil {
 			ranges = append(ranges, to)
 		}
 	}
