@@ -23,14 +23,23 @@ const (
 func Locate() string {
 	// Whoever may not read the file may not use the service's directory either.
 	content, _ := os.ReadFile(ServiceFile)
-	service := parseEnvironmentFile(string(content))
-	return cmp.Or(chosenBy(os.Getenv), chosenBy(func(name string) string { return service[name] }), Default)
+	return cmp.Or(chosenBy(os.Getenv), ofService(string(content)), Default)
+}
+
+// ofService returns the directory that the content of ServiceFile chooses, if any.
+func ofService(content string) string {
+	variables := parseEnvironmentFile(content)
+	dir := chosenBy(func(name string) string { return variables[name] })
+	if dir != "" && !strings.HasPrefix(dir, "/") {
+		return "/" + dir // That is the service's working directory.
+	}
+	return dir
 }
 
 // chosenBy returns the directory that `podstead up $PODSTEAD_FLAGS` is given in an environment, if any.
 func chosenBy(getenv func(string) string) string {
 	dir := getenv(Variable)
-	// systemd does not start the service if the quotes do not match.
+	// If a quote is left open, this still has the arguments before it.
 	args, _ := shlex.Split(getenv(flagsVariable))
 	for i, arg := range args {
 		if value, ok := strings.CutPrefix(arg, "--data-dir="); ok {

@@ -10,12 +10,12 @@ func TestServiceFileIsReadAsSystemdReadsIt(t *testing.T) {
 		`PODSTEAD_DATA_DIR="/srv/$HOME \"a\" \b"`:                                          `/srv/$HOME "a" \b`,
 		`PODSTEAD_DATA_DIR='/srv/a\"b'`:                                                    `/srv/a\"b`,
 		`PODSTEAD_DATA_DIR=/srv/a\ b`:                                                      "/srv/a b",
+		"PODSTEAD_DATA_DIR=srv/relative":                                                   "/srv/relative",
 		"NOTE='\nPODSTEAD_DATA_DIR=/quoted\n'":                                             "",
 		"PODSTEAD_FLAGS=\"--data-dir=/srv/flag\"\nPODSTEAD_DATA_DIR=/srv/variable":         "/srv/flag",
 		"PODSTEAD_FLAGS=\"-f /etc/podstead \\\n  --data-dir '/srv/my data' \\\n  -v 2\"\n": "/srv/my data",
 	} {
-		variables := parseEnvironmentFile(content)
-		if got := chosenBy(func(name string) string { return variables[name] }); got != want {
+		if got := ofService(content); got != want {
 			t.Errorf("%q gives %q, want %q", content, got, want)
 		}
 	}
