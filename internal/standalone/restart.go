@@ -51,6 +51,7 @@ func (c *cluster) watchHost(ctx context.Context) error {
 		state.NodeIP = toAddr(c.Node.IP)
 	}
 	var due error
+	var told string
 	_ = wait.PollUntilContextCancel(ctx, hostCheckInterval, false, func(context.Context) (bool, error) {
 		host, err := observeHost(state.NodeIP)
 		if err != nil {
@@ -59,11 +60,16 @@ func (c *cluster) watchHost(ctx context.Context) error {
 		}
 		var reason string
 		if state, reason = state.Next(host, time.Now()); reason == "" {
+			told = ""
 			return false, nil
 		}
 		// A cluster that half works is better than one that stops and cannot start.
 		if err := c.couldStart(host); err != nil {
-			klog.ErrorS(err, "Cannot restart yet", "reason", reason)
+			if warning := fmt.Sprintf("Warning: %s, but Podstead cannot restart yet: %v.", reason, err); warning != told {
+				told = warning
+				klog.ErrorS(err, "Cannot restart yet", "reason", reason)
+				c.tell("%s", warning)
+			}
 			return false, nil
 		}
 		due = restartError{reason}

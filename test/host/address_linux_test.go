@@ -37,6 +37,16 @@ func TestUpFollowsTheHostsAddress(t *testing.T) {
 		menus := s.Kube.CoreV1().ConfigMaps("default")
 		check(t, menus.Delete(t.Context(), "menu", metav1.DeleteOptions{}))
 
+		s.Run(t, "ip", "address", "add", "10.244.0.200/28", "dev", "uplink")
+		s.Run(t, "ip", "address", "flush", "dev", "uplink", "to", isolate.Address)
+		s.Run(t, "ip", "route", "replace", "default", "via", "10.244.0.201", "dev", "uplink")
+		ns.Eventually("up to say that the new network is in the pods' range", func(context.Context) error {
+			if log := s.Process.Log(); !strings.Contains(log, "cannot restart yet: --pod-cidr") {
+				return errors.New(log)
+			}
+			return nil
+		})
+
 		s.Run(t, "ip", "address", "flush", "dev", "uplink")
 		s.Run(t, "ip", "address", "add", moved+"/24", "dev", "uplink")
 		s.Run(t, "ip", "route", "add", "default", "via", "10.98.0.254")
