@@ -56,7 +56,7 @@ func newFixture(t *testing.T, s *cluster.Standalone) *fixture {
 		}
 		return nil
 	})
-	f.idle = s.Footprint(t)
+	f.idle = s.SettledFootprint(t)
 
 	f.make(change{name: "the first instances", edit: func(d *design) { d.replicas = fewest }})
 	f.traffic = startTraffic(t, f.ns)

@@ -90,7 +90,7 @@ func (f *fixture) idleFootprint() (idle cluster.Footprint, start, stop time.Dura
 		}
 		return nil
 	})
-	return f.Footprint(f.t), start, stop
+	return f.SettledFootprint(f.t), start, stop
 }
 
 func (f *fixture) expectNoLeak(idle cluster.Footprint) {

@@ -11,6 +11,7 @@ import (
 	"slices"
 	"strings"
 	"testing"
+	"time"
 
 	"github.com/google/go-cmp/cmp"
 
@@ -93,10 +94,33 @@ func (s *Standalone) Footprint(t testing.TB) Footprint {
 		return nil
 	}))
 	footprint["rules"] = strings.FieldsFunc(proxyTable.ReplaceAllString(strings.Join(footprint["rules"], "\n"), ""), func(r rune) bool { return r == '\n' })
+	// A bridge loses its carrier with its last pod, and its routes say so up to a second later.
+	for i, route := range footprint["routes"] {
+		footprint["routes"][i] = strings.TrimSpace(strings.ReplaceAll(route, " linkdown", ""))
+	}
 	for _, found := range footprint {
 		slices.Sort(found) // A restart changes their order.
 	}
 	return footprint
+}
+
+// SettledFootprint returns a footprint that was the same a second earlier. A single one may have
+// a child process or a temporary file that is about to go, and then no later one would equal it.
+func (s *Standalone) SettledFootprint(t testing.TB) Footprint {
+	t.Helper()
+	settled, since := s.Footprint(t), time.Now()
+	s.Eventually(t, "the host to settle", func(context.Context) error {
+		began, current := time.Now(), s.Footprint(t)
+		if diff := cmp.Diff(settled, current); diff != "" {
+			settled, since = current, time.Now()
+			return errors.New("(-before +after):\n" + diff)
+		}
+		if began.Sub(since) < time.Second {
+			return errors.New("it has only just changed")
+		}
+		return nil
+	})
+	return settled
 }
 
 // AwaitFootprint waits until the standalone has left no more and no less than want.
