@@ -10,7 +10,6 @@ import (
 	corev1 "k8s.io/api/core/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/runtime/schema"
-	"k8s.io/apimachinery/pkg/util/wait"
 	"k8s.io/client-go/restmapper"
 	"k8s.io/klog/v2"
 
@@ -26,17 +25,21 @@ const (
 
 // await repeats check until it returns nil.
 func (c *cluster) await(ctx context.Context, what string, check func(context.Context) error) error {
+	ctx, cancel := context.WithTimeout(ctx, stepLimit)
+	defer cancel()
 	began, told := time.Now(), false
-	var last error
-	err := wait.PollUntilContextTimeout(ctx, pollInterval, stepLimit, true, func(ctx context.Context) (bool, error) {
-		if last = check(ctx); last != nil && !told && time.Since(began) > slowStep {
-			c.tell("Still waiting for %s: %v", what, last)
+	for err := check(ctx); err != nil; err = check(ctx) {
+		waited := time.Since(began)
+		if !told && waited > slowStep {
+			c.tell("Still waiting for %s: %v", what, err)
 			told = true
 		}
-		return last == nil, nil
-	})
-	if err != nil {
-		return fmt.Errorf("gave up waiting for %s: %w", what, last)
+		// On a slow machine, frequent checks would take the processor from what they wait for.
+		select {
+		case <-time.After(max(pollInterval, waited/40)):
+		case <-ctx.Done():
+			return fmt.Errorf("gave up waiting for %s: %w", what, err)
+		}
 	}
 	klog.InfoS("Finished waiting", "for", what, "sinceStart", time.Since(c.began).Round(time.Millisecond))
 	return nil
