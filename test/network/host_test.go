@@ -107,6 +107,7 @@ func TestTheNetworkOfAnAwkwardHostFromUpToDown(t *testing.T) {
 		}
 		servicesWork()
 		resolve(t, s.Cluster, caller, clusterDNS, api, dns.TypeA, "NOERROR 172.21.0.1")
+		resolve(t, s.Cluster, host, clusterDNS, api, dns.TypeA, "NOERROR 172.21.0.1")
 		resolve(t, s.Cluster, caller, clusterDNS, "db.test.", dns.TypeA, "NOERROR 192.0.2.1")
 		resolvConf := ns.Exec("caller", "main", "cat", "/etc/resolv.conf")
 		if want := fmt.Sprintf("search %s.svc.home.arpa svc.home.arpa home.arpa\nnameserver %s\noptions ndots:5", ns.Name, clusterDNS); resolvConf != want {

@@ -111,7 +111,8 @@ func (n *Network) writeTable(ctx context.Context, published map[string]Attachmen
 	}
 	base("postrouting", knftables.NATType, knftables.PostroutingHook, knftables.SNATPriority,
 		fmt.Sprintf("ip saddr %s ip daddr != { %[1]s, 224.0.0.0/4, 255.255.255.255 } masquerade", n.cidr),
-		fmt.Sprintf("ip saddr %s ip daddr %[1]s ct status dnat %s", n.cidr, podToPod),
+		// What the host sends to the gateway must keep its source, or the DNS server takes it for a stranger's.
+		fmt.Sprintf(`ip saddr %s ip daddr %[1]s oifname != "lo" ct status dnat %s`, n.cidr, podToPod),
 		fmt.Sprintf("ip saddr 127.0.0.0/8 oifname %q masquerade", n.name))
 	addHostPorts(tx, published)
 	if err := n.nft.Run(ctx, tx); err != nil {
