@@ -37,6 +37,7 @@ func check(t *testing.T, err error) {
 }
 
 // The instance notes each start and each orderly stop in its volume. The stop signal is not the one that systemd would send.
+// The volume is a plain directory, since this machine has no loop devices, and is read while it is off.
 const workload = `
 apiVersion: podstead.dev/v1alpha1
 kind: Workload
@@ -48,7 +49,7 @@ spec:
   cpu: 10m
   hardening: {user: 1000}
   probes: {readiness: {exec: {command: [test, -s, /data/log]}, periodSeconds: 1, timeoutSeconds: 10}}
-  volumes: [{name: data, size: 16Mi, mountPath: /data}]
+  volumes: [{name: data, size: 16Mi, mountPath: /data, storageClassName: local-directory}]
 `
 
 // A machine is a systemd that is PID 1, on a root of its own.
@@ -155,9 +156,10 @@ func TestPackageFromInstallToPurge(t *testing.T) {
 		containers = "pgrep -x conmon; pgrep -fx 'sleep 100000'"
 	)
 
-	t.Log("Installing starts nothing.")
+	t.Log("Installing starts nothing, and whoever never ran a cluster hears of none.")
+	m.expect(install+" >/dev/null; dpkg --purge podstead 2>&1 | grep -e Podstead -e Error || true", "")
 	m.run(install)
-	m.expect("systemd-analyze verify --man=no podstead.service 2>&1; dpkg --verify podstead; ls -A /var/lib/podstead", "")
+	m.expect("systemd-analyze verify --man=no podstead.service podstead-pods.service 2>&1; dpkg --verify podstead; ls -A /var/lib/podstead", "")
 	m.expect(mainPID, "0")
 
 	t.Log("Once systemctl returns, the cluster is usable.")
@@ -192,9 +194,9 @@ func TestPackageFromInstallToPurge(t *testing.T) {
 	m.run(install + "; systemctl start podstead")
 	m.awaitLog("started stopped started")
 
-	t.Log("So does a shutdown.")
+	t.Log("So does a shutdown, even with the service stopped.")
 	m.run("podstead kubectl wait pod/logger-0 --for condition=Ready --timeout " + cluster.Timeout.String())
-	m.run("systemctl start --no-block poweroff.target")
+	m.run("systemctl stop podstead; systemctl start --no-block poweroff.target")
 	m.Eventually(t, "the machine to be off", func(context.Context) error {
 		select {
 		case <-m.off:
