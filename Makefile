@@ -19,7 +19,7 @@ PACKAGES = ./test/workload ./test/cli ./test/conformance ./test/simulation $(fil
 JOBS = $(shell expr $$(nproc) + 1)
 GO_TEST = go test -exec '"$(CURDIR)/hack/as-root"' -count=1 -vet=off -parallel=8 -timeout=20m $(TESTFLAGS)
 
-.PHONY: build help dist test-package demo test-quick test test-system test-stock test-upgrade test-databases test-install test-cgroup2 test-mutants test-zones test-faults test-race fuzz bench bench-replication bench-claims bench-scale generate lint demo-image operator peer previous node-tools test-tools notice
+.PHONY: build help dist test-package demo test-quick test test-system test-stock test-upgrade test-databases test-install test-cgroup2 test-arm64 test-mutants test-zones test-faults test-race fuzz bench bench-replication bench-claims bench-scale generate lint demo-image operator peer previous node-tools test-tools notice
 .NOTPARALLEL:
 
 build: notice ## Builds bin/podstead
@@ -76,9 +76,14 @@ test-package: node-tools build ## Takes the Debian package from install to purge
 	hack/deb bin/podstead "$(VERSION)" bin/podstead.deb
 	PODSTEAD_DEB="$(CURDIR)/bin/podstead.deb" $(GO_TEST) ./test/package
 
-test-cgroup2: test-tools build ## Runs the runtime and resource tests on cgroup v2, in an emulated guest
+test-cgroup2: previous build ## Tests the runtime and the Debian package on cgroup v2, in a guest that boots systemd. TESTFLAGS narrows it
 	hack/install guest
-	hack/test-cgroup2
+	hack/test-cgroup2 "$$(go env GOHOSTARCH)" bin/podstead "$(VERSION)" $(TESTFLAGS)
+
+test-arm64: ## Runs the arm64 package in an emulated guest, as far as a serving pod and its limits
+	hack/install guest
+	GOARCH=arm64 go build -o bin/arm64/podstead ./cmd/podstead
+	hack/test-cgroup2 arm64 bin/arm64/podstead "$(VERSION)" -run=TestPackage/limits $(TESTFLAGS)
 
 test-mutants: ## Breaks each of the operator's guards in turn, and requires the simulation to notice
 	go run ./hack/mutants $(MUTANTS)
