@@ -50,7 +50,18 @@ func (a *agent) retryImported(pod *corev1.Pod) {
 func (a *agent) collectImages(ctx context.Context) { a.collectImagesUnusedFor(ctx, keepUnusedImages) }
 
 func (a *agent) collectImagesUnusedFor(ctx context.Context, period time.Duration) {
-	var inUse []string
+	// A container may wait long for its turn, and a disk that is short may not take its image again.
+	var named []string
+	for _, pod := range a.activePods() {
+		for container := range podutil.ContainerIter(&pod.Spec, podutil.AllContainers) {
+			named = append(named, container.Image)
+		}
+	}
+	inUse, err := a.images.IDs(named)
+	if err != nil {
+		klog.FromContext(ctx).Error(err, "Could not tell which images are in use")
+		return
+	}
 	for _, sandbox := range a.runtime.Sandboxes() {
 		inUse = append(inUse, sandbox.ImageID)
 		for _, run := range sandbox.Containers {

@@ -67,9 +67,14 @@ func TestPressureOnTheDiskEndsOnlyTheHog(t *testing.T) {
 			}
 		}
 		s.Run(t, cluster.Binary(t), "image", "import", "--data-dir", s.DataDir, images.DockerArchive(t, "localhost/imported:1", ballast("imported")(t)))
-		applyScript(ns, "pulled", s.Image(t, "pulled:1", ballast("pulled")), "echo started; exit")
-		ns.AwaitLog("pulled", "main", "started")
-		ns.Delete("pulled", &corev1.Pod{})
+		var awaited string
+		for _, name := range []string{"pulled", "awaited"} {
+			awaited = s.Image(t, name+":1", ballast(name))
+			applyScript(ns, name, awaited, "echo started; exit")
+			ns.AwaitLog(name, "main", "started")
+			ns.Delete(name, &corev1.Pod{})
+		}
+		ns.Apply(pod("initializing")+` {tolerations: [{operator: Exists}], initContainers: [{name: first, image: %s, command: %s}], containers: [{name: main, image: %s}]}`, image, cluster.Idle, awaited)
 		ns.Apply(pod("dead")+` {restartPolicy: Never, tolerations: [{operator: Exists}], containers: [{name: main, image: %s, command: [seq, "50000"]}]}`, image)
 		ns.AwaitPod("dead", cluster.InPhase(corev1.PodSucceeded))
 		layers := func(name string) int {
@@ -92,6 +97,7 @@ func TestPressureOnTheDiskEndsOnlyTheHog(t *testing.T) {
 			}
 			return nil
 		})
+		equal(t, "layers of the image that a pod is yet to run", layers("awaited"), 1)
 		equal(t, "layers of the imported image", layers("imported"), 1)
 		equal(t, "the length of the dead container's log", len(ns.Logs("dead", "main")), 0)
 

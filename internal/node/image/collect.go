@@ -33,6 +33,24 @@ func (s *Store) Collect(inUse []string, unusedSince time.Time) ([]string, error)
 	return removed, s.emptyTrash()
 }
 
+// IDs returns those of the stored images among refs, whatever credentials they were pulled with.
+func (s *Store) IDs(refs []string) (ids []string, err error) {
+	for _, ref := range refs {
+		named, err := parseName(ref)
+		if err != nil {
+			continue
+		}
+		repo, err := s.readRepository(named.Name())
+		if err != nil {
+			return nil, err
+		}
+		if _, found := repo.find(named); found != nil {
+			ids = append(ids, found.ID.String())
+		}
+	}
+	return ids, nil
+}
+
 // discardUnused works from the names down to the layers, so that a crash leaves no name without its content.
 func (s *Store) discardUnused(inUse []string, unusedSince time.Time) ([]string, error) {
 	repos, err := s.repositories()
