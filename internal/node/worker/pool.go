@@ -99,8 +99,12 @@ func (p *Pool) Kill(ctx context.Context, uid types.UID, message string) (release
 			// If it fails, the plan's own stop follows, and reports.
 			p.tasks.Go(func() { _ = p.config.Runtime.StopContainer(ctx, run.ID, 0) })
 		}
-		if checkpoint := &w.snapshot.Checkpoint; checkpoint.Failure == nil {
-			checkpoint.Disrupted = true
+		// One that has finished by itself keeps its result, or a Job would do its work again.
+		s := &w.snapshot
+		s.Sandbox = sandbox
+		deleted := s.Gone || s.Pod.DeletionTimestamp != nil
+		if s.Checkpoint.Failure == nil && (deleted || !s.Ending()) {
+			s.Checkpoint.Disrupted = true
 			w.fail(ctx, &plan.Failure{Reason: plan.ReasonEvicted, Message: message})
 		}
 	})

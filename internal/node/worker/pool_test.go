@@ -158,3 +158,20 @@ func TestAnEvictionIsCheckpointedBeforeThePodStops(t *testing.T) {
 		node.expect(t, "full", corev1.PodFailed, "Evicted")
 	})
 }
+
+func TestAPodThatHasFinishedIsNotFailedByALateEviction(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		pool, node := newFakePool(t, fixedAdmitter{})
+		for _, uid := range []types.UID{"finished", "running"} {
+			pod := newPod(uid)
+			pod.Name, pod.Spec.RestartPolicy = string(uid), corev1.RestartPolicyNever
+			pool.Update(t.Context(), pod, false)
+			node.expect(t, uid, corev1.PodRunning, "")
+		}
+		_ = node.change("finished", func(s *runtime.Sandbox) { s.Containers[0].Exit = &runtime.Exit{} })
+		<-pool.Kill(t.Context(), "finished", "too much")
+		<-pool.Kill(t.Context(), "running", "too much")
+		node.expect(t, "finished", corev1.PodSucceeded, "")
+		node.expect(t, "running", corev1.PodFailed, "Evicted")
+	})
+}
