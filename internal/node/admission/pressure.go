@@ -17,6 +17,10 @@ import (
 // underPressure refuses a pod as the kubelet does, except that a toleration counts for every condition and not
 // for memory alone. Otherwise the scheduler would send the pod's successors here, to be refused in turn.
 func underPressure(pod *corev1.Pod, conditions []corev1.NodeCondition) *plan.Failure {
+	// It was admitted once, and has lost its sandbox, as in a restore from a snapshot.
+	if pod.Status.StartTime != nil {
+		return nil
+	}
 	var kinds []corev1.NodeConditionType
 	var causes []string
 	for _, c := range conditions {

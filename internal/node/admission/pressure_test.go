@@ -5,6 +5,7 @@ import (
 
 	corev1 "k8s.io/api/core/v1"
 	"k8s.io/apimachinery/pkg/api/resource"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 )
 
 func TestPressureRefusesPods(t *testing.T) {
@@ -28,6 +29,10 @@ func TestPressureRefusesPods(t *testing.T) {
 		}
 		if got := underPressure(pod, []corev1.NodeCondition{{Type: c.under, Status: corev1.ConditionFalse}}); got != nil {
 			t.Errorf("%s, once that is over: got %v", name, got)
+		}
+		pod.Status.StartTime = new(metav1.Now())
+		if got := underPressure(pod, []corev1.NodeCondition{{Type: c.under, Status: corev1.ConditionTrue}}); got != nil {
+			t.Errorf("%s, if admitted before: got %v", name, got)
 		}
 	}
 }

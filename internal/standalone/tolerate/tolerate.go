@@ -11,6 +11,7 @@ import (
 	rbacv1 "k8s.io/api/rbac/v1"
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/types"
 	coreinformers "k8s.io/client-go/informers/core/v1"
 	"k8s.io/client-go/kubernetes"
 	"k8s.io/client-go/tools/cache"
@@ -33,34 +34,41 @@ func Rules() []rbacv1.PolicyRule {
 	}
 }
 
+// waiting is a pod in the queue. Its UID keeps its successor from inheriting its turn.
+type waiting struct {
+	cache.ObjectName
+	uid types.UID
+}
+
 // Run adds tolerations until ctx ends.
 func Run(ctx context.Context, client kubernetes.Interface, nodeName string) error {
-	queue := workqueue.NewTypedDelayingQueue[cache.ObjectName]()
+	queue := workqueue.NewTypedDelayingQueue[waiting]()
 	defer context.AfterFunc(ctx, queue.ShutDown)()
 	unscheduled := coreinformers.NewFilteredPodInformer(client, metav1.NamespaceAll, 0, nil, func(o *metav1.ListOptions) {
 		o.FieldSelector = "spec.nodeName="
 	})
-	if _, err := unscheduled.AddEventHandler(cache.ResourceEventHandlerFuncs{AddFunc: func(object any) {
+	enqueue := func(object any) {
 		if pod := object.(*corev1.Pod); stateful(pod) {
-			queue.AddAfter(cache.MetaObjectToName(pod), patience)
+			queue.AddAfter(waiting{cache.MetaObjectToName(pod), pod.UID}, patience)
 		}
-	}}); err != nil {
+	}
+	if _, err := unscheduled.AddEventHandler(cache.ResourceEventHandlerFuncs{AddFunc: enqueue, UpdateFunc: func(_, after any) { enqueue(after) }}); err != nil {
 		return err
 	}
 	go unscheduled.RunWithContext(ctx)
 	for {
-		name, ended := queue.Get()
+		next, ended := queue.Get()
 		if ended {
 			return nil
 		}
-		if object, waits, _ := unscheduled.GetStore().GetByKey(name.String()); waits {
+		if object, waits, _ := unscheduled.GetStore().GetByKey(next.String()); waits && object.(*corev1.Pod).UID == next.uid {
 			err := admit(ctx, client, nodeName, object.(*corev1.Pod))
 			if err != nil && !apierrors.IsConflict(err) && !apierrors.IsNotFound(err) && ctx.Err() == nil {
-				klog.FromContext(ctx).Error(err, "Could not let a pod tolerate the node's pressure", "pod", name)
+				klog.FromContext(ctx).Error(err, "Could not let a pod tolerate the node's pressure", "pod", next.ObjectName)
 			}
-			queue.AddAfter(name, patience)
+			queue.AddAfter(next, patience)
 		}
-		queue.Done(name)
+		queue.Done(next)
 	}
 }
 
@@ -69,7 +77,7 @@ func admit(ctx context.Context, client kubernetes.Interface, nodeName string, po
 	if err != nil {
 		return err
 	}
-	if added := missing(pod, node, time.Now()); len(added) > 0 {
+	if added := missing(pod, node); len(added) > 0 {
 		pod = pod.DeepCopy()
 		pod.Spec.Tolerations = append(pod.Spec.Tolerations, added...)
 		_, err = client.CoreV1().Pods(pod.Namespace).Update(ctx, pod, metav1.UpdateOptions{})
@@ -83,10 +91,7 @@ func stateful(pod *corev1.Pod) bool {
 }
 
 // missing returns the tolerations to give an unscheduled pod now.
-func missing(pod *corev1.Pod, node *corev1.Node, now time.Time) (added []corev1.Toleration) {
-	if !stateful(pod) || now.Sub(pod.CreationTimestamp.Time) < patience {
-		return nil
-	}
+func missing(pod *corev1.Pod, node *corev1.Node) (added []corev1.Toleration) {
 	for _, c := range node.Status.Conditions {
 		if taint, pressed := podfit.PressureTaint(c); pressed && !schedulinghelper.TolerationsTolerateTaint(klog.Logger{}, pod.Spec.Tolerations, &taint, true) {
 			added = append(added, corev1.Toleration{Key: taint.Key, Operator: corev1.TolerationOpExists, Effect: taint.Effect})
