@@ -15,7 +15,8 @@ func TotalCeiling(signal Signal, supply runtime.Supply, threshold, requested int
 	if threshold == 0 {
 		return 0
 	}
-	needed := supply.Own + besideOwn[signal]
+	// A peak far above its present use is over, and must not cost the pods until the next restart.
+	needed := min(supply.OwnPeak, 2*supply.Own) + besideOwn[signal]
 	// On a small host the node makes do with less, so that pods get what they were promised.
 	want := max(supply.Capacity-needed, supply.Capacity/2, min(requested+2*threshold, supply.Capacity-needed/2))
 	return approach(want, supply.Pods, 2*threshold)
@@ -27,11 +28,6 @@ func availableToPods(supply runtime.Supply, ceiling int64) int64 {
 		return supply.Available
 	}
 	return max(min(supply.Available, ceiling-supply.Pods.Used), 0)
-}
-
-// hostAtFault reports whether the shortage is not at the pods' own ceiling, and they hold less than all else does.
-func hostAtFault(supply runtime.Supply, available int64) bool {
-	return available == supply.Available && supply.Pods.Used < (supply.Capacity-supply.Available)/2
 }
 
 // PodCeiling lets a pod take what is available but for half the threshold. That is enough to get it

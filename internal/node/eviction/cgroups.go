@@ -46,6 +46,18 @@ func (r *cgroupResource) moved() bool {
 	return r.pressure.Threshold > 0 && max(change, -change) > r.pressure.Threshold/8 || r.pressure.Evicts() != r.visited.Evicts()
 }
 
+func (r *cgroupResource) hostUsed() int64 {
+	return r.supply.Capacity - r.supply.Available - r.supply.Pods.Used
+}
+
+func (r *cgroupResource) host(now time.Time) Host {
+	// It has no part in a shortage at the pods' own ceiling.
+	if r.pressure.Available < r.supply.Available {
+		return Host{}
+	}
+	return Host{HoldsMost: r.hostUsed() > r.supply.Pods.Used, Gained: r.history.gained(hostUID, r.hostUsed(), now)}
+}
+
 func (w *cgroupWatch) read() error {
 	node, err := w.config.Stats.Node()
 	if err != nil {
@@ -94,17 +106,26 @@ func (w *cgroupWatch) check(ctx context.Context, woken bool) (time.Duration, err
 	return pause, err
 }
 
-// visitPods measures each pod, evicts one if it must and may, and renews the others' ceilings.
-func (w *cgroupWatch) visitPods(ctx context.Context) (err error) {
-	w.visitedAt = time.Now()
-	pods := slices.DeleteFunc(w.config.Pods(), w.evicting.has)
-	usage := map[Signal]map[types.UID]runtime.Usage{Memory: {}, PIDs: {}}
-	pods = slices.DeleteFunc(pods, func(pod *corev1.Pod) bool {
+// podUsage holds the figures of each pod.
+type podUsage map[Signal]map[types.UID]runtime.Usage
+
+// measure returns the pods that have cgroups and are not being evicted.
+func (w *cgroupWatch) measure() (pods []*corev1.Pod, usage podUsage, err error) {
+	usage = podUsage{Memory: {}, PIDs: {}}
+	for _, pod := range slices.DeleteFunc(w.config.Pods(), w.evicting.has) {
 		measured, failure := w.config.Stats.Pod(pod.UID)
-		err = errors.Join(err, failure)
-		usage[Memory][pod.UID], usage[PIDs][pod.UID] = measured.Memory, measured.PIDs
-		return failure != nil || measured == runtime.PodStats{}
-	})
+		if err = errors.Join(err, failure); failure == nil && measured != (runtime.PodStats{}) {
+			pods = append(pods, pod)
+			usage[Memory][pod.UID], usage[PIDs][pod.UID] = measured.Memory, measured.PIDs
+		}
+	}
+	return pods, usage, err
+}
+
+// visitPods measures each pod, evicts one if it must and may, and renews the others' ceilings.
+func (w *cgroupWatch) visitPods(ctx context.Context) error {
+	w.visitedAt = time.Now()
+	pods, usage, err := w.measure()
 
 	// The kernel may have killed the cause meanwhile, and then a neighbour would be blamed.
 	if w.resources[Memory].pressure.Evicts() || w.resources[PIDs].pressure.Evicts() {
@@ -114,25 +135,30 @@ func (w *cgroupWatch) visitPods(ctx context.Context) (err error) {
 	}
 
 	for _, signal := range []Signal{Memory, PIDs} {
-		r, latest := w.resources[signal], sample{at: w.visitedAt, used: map[types.UID]int64{}}
+		r := w.resources[signal]
+		latest := sample{at: w.visitedAt, used: map[types.UID]int64{hostUID: r.hostUsed()}}
 		var holdings []Holding
 		for _, pod := range pods {
 			used := usage[signal][pod.UID].Used
 			latest.used[pod.UID] = used
 			holdings = append(holdings, Holding{Pod: pod, Used: used, Gained: r.history.gained(pod.UID, used, latest.at)})
 		}
+		victim, message := Victim(r.pressure, holdings, r.host(latest.at))
 		r.history, r.visited = r.history.with(latest), r.pressure
-		if victim, message := Victim(r.pressure, holdings, hostAtFault(r.supply, r.pressure.Available)); victim != nil && !w.deferred {
+		if victim != nil && !w.deferred {
 			w.announceReclaim(signal)
 			w.evicting[victim.UID], w.deferred = w.evict(ctx, victim, message), true
 		}
 	}
+	return errors.Join(err, w.limit(pods, usage))
+}
 
+func (w *cgroupWatch) limit(pods []*corev1.Pod, usage podUsage) error {
 	memory, pids := w.resources[Memory], w.resources[PIDs]
 	ceilings := func(pod types.UID, requested int64) runtime.Ceilings {
 		return runtime.Ceilings{Memory: PodCeiling(memory.pressure, usage[Memory][pod], requested), PIDs: PodCeiling(pids.pressure, usage[PIDs][pod], 0)}
 	}
-	err = errors.Join(err, w.config.Limiter.LimitPods(runtime.Ceilings{Memory: memory.ceiling, PIDs: pids.ceiling}, ceilings("", 0)))
+	err := w.config.Limiter.LimitPods(runtime.Ceilings{Memory: memory.ceiling, PIDs: pids.ceiling}, ceilings("", 0))
 	for _, pod := range slices.DeleteFunc(pods, w.evicting.has) {
 		if failure := w.config.Limiter.LimitPod(pod.UID, ceilings(pod.UID, request(pod, Memory))); errors.Is(failure, runtime.ErrBusy) {
 			w.visitedAt = time.Time{}
@@ -141,4 +167,17 @@ func (w *cgroupWatch) visitPods(ctx context.Context) (err error) {
 		}
 	}
 	return err
+}
+
+// leave sets the ceilings that hold while the node is stopped. Nobody will raise them when the
+// host frees what it uses now, so they take no account of that.
+func (w *cgroupWatch) leave() error {
+	pods, usage, err := w.measure()
+	if err := w.read(); err != nil {
+		return err
+	}
+	for _, r := range w.resources {
+		r.pressure.Available = max(r.ceiling-r.supply.Pods.Used, 0)
+	}
+	return errors.Join(err, w.limit(pods, usage))
 }

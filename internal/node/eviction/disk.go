@@ -61,12 +61,12 @@ func (w *diskWatch) relieve(ctx context.Context, signal Signal) error {
 	if w.walkedAt[signal] = p; err != nil || !p.Evicts() {
 		return err
 	}
-	holdings := w.walk(signal, p.At)
+	holdings := w.walk(signal)
 	// The shortage may have ended during the walk.
 	if p, err = w.reread(signal); err != nil {
 		return err
 	}
-	if victim, message := Victim(p, holdings, false); victim != nil {
+	if victim, message := Victim(p, holdings, Host{}); victim != nil {
 		w.evicting[victim.UID] = w.evict(ctx, victim, message)
 		delete(w.walkedAt, signal)
 	}
@@ -81,7 +81,7 @@ func (w *diskWatch) reread(signal Signal) (Pressure, error) {
 }
 
 // walk takes a file's time for that of its growth, so that nothing is measured until the disk is short.
-func (w *diskWatch) walk(signal Signal, now time.Time) (holdings []Holding) {
+func (w *diskWatch) walk(signal Signal) (holdings []Holding) {
 	for _, pod := range slices.DeleteFunc(w.config.Pods(), w.evicting.has) {
 		holding := Holding{Pod: pod}
 		w.config.Stats.ScratchFiles(pod, func(file fs.FileInfo) {
@@ -89,14 +89,19 @@ func (w *diskWatch) walk(signal Signal, now time.Time) (holdings []Holding) {
 			if signal == Disk {
 				amount = tree.Size(file)
 			}
-			holding.Used += amount
-			for i, lookback := range lookbacks {
-				if now.Sub(tree.ChangedAt(file)) < lookback {
-					holding.Gained[i] += amount
-				}
-			}
+			holding.addFile(amount, time.Since(tree.ChangedAt(file)))
 		})
 		holdings = append(holdings, holding)
 	}
 	return holdings
+}
+
+// addFile counts a file that last changed age ago. One from far in the future predates a step of the clock.
+func (h *Holding) addFile(amount int64, age time.Duration) {
+	h.Used += amount
+	for i, lookback := range lookbacks {
+		if age.Abs() < lookback {
+			h.Gained[i] += amount
+		}
+	}
 }

@@ -71,12 +71,30 @@ func TestVictim(t *testing.T) {
 		"then furthest above":            {short(Memory), []Holding{hog("a", 5*gi).requesting(4 * gi), hog("b", 2*gi)}, false, "b"},
 	} {
 		got := ""
-		if pod, _ := Victim(c.pressure, c.pods, c.hostAtFault); pod != nil {
+		if pod, _ := Victim(c.pressure, c.pods, Host{HoldsMost: c.hostAtFault}); pod != nil {
 			got = pod.Name
 		}
 		if got != c.want {
 			t.Errorf("%s: evicted %q, want %q", name, got, c.want)
 		}
+	}
+}
+
+func TestAPodKeepsItsRequestUntilAResizeIsDone(t *testing.T) {
+	shrinking := holds("db", 3*gi, 3*gi, 3*gi).requesting(gi)
+	shrinking.Pod.Status.ContainerStatuses = []corev1.ContainerStatus{{Resources: &holds("", 0, 0, 0).requesting(4 * gi).Pod.Spec.Containers[0].Resources}}
+	if pod, message := Victim(readings(Memory, 9*gi, 0), []Holding{shrinking}, Host{}); pod != nil {
+		t.Error(message)
+	}
+}
+
+func TestAFileFromBeforeTheClockWentBackIsNoGrowth(t *testing.T) {
+	var h Holding
+	for amount, age := range map[int64]time.Duration{1: -time.Millisecond, 10: time.Minute, 100: time.Hour, 1000: -time.Hour} {
+		h.addFile(amount, age)
+	}
+	if h.Used != 1111 || h.Gained != [...]int64{1, 11} {
+		t.Errorf("got %+v", h)
 	}
 }
 
@@ -123,13 +141,14 @@ func TestALastingShortageIsWalkedSeldom(t *testing.T) {
 
 func TestCeilings(t *testing.T) {
 	total := func(capacity, requested, used, limit int64) int64 {
-		return TotalCeiling(Memory, runtime.Supply{Capacity: capacity, Own: 384 * mi, Pods: runtime.Usage{Used: used, Limit: limit}}, 64*mi, requested)
+		return TotalCeiling(Memory, runtime.Supply{Capacity: capacity, Own: 300 * mi, OwnPeak: 384 * mi, Pods: runtime.Usage{Used: used, Limit: limit}}, 64*mi, requested)
 	}
 	pod := func(available, requested, used, limit int64) int64 {
 		return PodCeiling(readings(Memory, available), runtime.Usage{Used: used, Limit: limit}, requested)
 	}
 	for name, c := range map[string]struct{ got, want int64 }{
 		"all but what the node needs":    {total(8*gi, 0, 0, 0), 7680 * mi},
+		"not for a peak that is over":    {TotalCeiling(Memory, runtime.Supply{Capacity: 8 * gi, Own: 192 * mi, OwnPeak: 3 * gi}, 64*mi, 0), 7680 * mi},
 		"more for requests":              {total(gi, 512*mi, 0, 0), 640 * mi},
 		"but never everything":           {total(gi, 9*gi, 0, 0), 768 * mi},
 		"above what is used at first":    {total(8*gi, 0, 7700*mi, 0), 7828 * mi},

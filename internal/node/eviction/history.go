@@ -9,6 +9,9 @@ import (
 // sampleInterval bounds the size of a history.
 const sampleInterval = 5 * time.Second
 
+// hostUID stands in a sample for all that is not a pod.
+const hostUID types.UID = "host"
+
 // history holds what pods used of one resource, oldest first, as far back as the longest lookback.
 type history []sample
 

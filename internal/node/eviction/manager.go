@@ -87,7 +87,12 @@ func (m *Manager) Refresh() {
 // Run watches until ctx ends.
 func (m *Manager) Run(ctx context.Context) {
 	var loops sync.WaitGroup
-	loops.Go(func() { repeat(ctx, m.cgroups.check, m.cgroups.woken) })
+	loops.Go(func() {
+		repeat(ctx, m.cgroups.check, m.cgroups.woken)
+		if err := m.cgroups.leave(); err != nil {
+			klog.FromContext(ctx).Error(err, "Could not raise the pods' ceilings before stopping")
+		}
+	})
 	loops.Go(func() { repeat(ctx, m.disk.check, nil) })
 	loops.Wait()
 }

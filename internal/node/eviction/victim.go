@@ -10,10 +10,9 @@ import (
 	"time"
 
 	corev1 "k8s.io/api/core/v1"
+	resourcehelper "k8s.io/component-helpers/resource"
 	schedulinghelper "k8s.io/component-helpers/scheduling/corev1"
 	kubelettypes "k8s.io/kubernetes/pkg/kubelet/types"
-
-	"github.com/podstead/podstead/internal/shared/quantity"
 )
 
 // lookbacks are the periods over which a pod's growth is measured.
@@ -27,19 +26,35 @@ type Holding struct {
 	Gained [len(lookbacks)]int64
 }
 
+// Host is the part in a shortage of all that is not a pod. It is the zero value where that is not known.
+type Host struct {
+	// HoldsMost is set if it uses more than the pods do.
+	HoldsMost bool
+	// Gained is as in a Holding.
+	Gained [len(lookbacks)]int64
+}
+
+// request is what the scheduler keeps for a pod, which during a resize may not be what its spec says.
 func request(pod *corev1.Pod, signal Signal) int64 {
-	amount := quantity.PodRequests(pod)[signals[signal].resource]
+	options := resourcehelper.PodResourcesOptions{UseStatusResources: true, InPlacePodLevelResourcesVerticalScalingEnabled: true}
+	amount := resourcehelper.PodRequests(pod, options)[signals[signal].resource]
 	return amount.Value()
 }
 
 // Victim returns the pod to evict next, and the message for it, or nil if no eviction would help.
 //
 // The kubelet ranks all pods, and evicts until the pressure ends. Here an evicted pod has nowhere to go, so
-// only those that caused the shortage are ranked: those that have lately taken more than is now left.
-// If none has, and little is left, any that holds much will do, unless hostAtFault.
-func Victim(p Pressure, holdings []Holding, hostAtFault bool) (*corev1.Pod, string) {
+// only those that caused the shortage are ranked: those that have lately taken more than is now left, unless
+// the host took more than all pods. If there is none, and little is left, any that holds much will do, unless the host holds most.
+func Victim(p Pressure, holdings []Holding, host Host) (*corev1.Pod, string) {
 	if !p.Evicts() {
 		return nil, ""
+	}
+	var together [len(lookbacks)]int64
+	for _, h := range holdings {
+		for i, gained := range h.Gained {
+			together[i] += max(gained, 0)
+		}
 	}
 	holdings = slices.DeleteFunc(slices.Clone(holdings), func(h Holding) bool {
 		// The scheduler keeps memory for a request. It knows nothing of what else is on the disk.
@@ -52,9 +67,11 @@ func Victim(p Pressure, holdings []Holding, hostAtFault bool) (*corev1.Pod, stri
 		}
 	}
 	for i := range lookbacks {
-		suspect(func(h Holding) bool { return h.Gained[i] > max(p.Available, p.Threshold/8) })
+		if together[i] >= host.Gained[i] {
+			suspect(func(h Holding) bool { return h.Gained[i] > max(p.Available, p.Threshold/8) })
+		}
 	}
-	if little := p.Threshold / 4; p.Available <= little && !hostAtFault {
+	if little := p.Threshold / 4; p.Available <= little && !host.HoldsMost {
 		suspect(func(h Holding) bool { return h.Used > little })
 	}
 	if len(suspects) == 0 {

@@ -9,8 +9,8 @@ type Supply struct {
 	Capacity int64
 	// Available is what is left for anyone, on the host and in any enclosing cgroup.
 	Available int64
-	// Own is the most that this process has needed.
-	Own int64
+	// Own is what this process uses, and OwnPeak the most that it is known to have used.
+	Own, OwnPeak int64
 	// Pods is the usage of all pods together.
 	Pods Usage
 }

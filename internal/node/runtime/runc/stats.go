@@ -26,7 +26,8 @@ func (r *Runtime) NodeStats() (runtime.NodeStats, error) {
 	var f figures
 	own := f.table("/proc/self/status")
 	stats := runtime.NodeStats{Memory: f.hostMemory(), PIDs: f.hostPIDs()}
-	stats.Memory.Own, stats.PIDs.Own = own["VmHWM:"]<<10, own["Threads:"]
+	stats.Memory.Own, stats.Memory.OwnPeak = own["VmRSS:"]<<10, own["VmHWM:"]<<10
+	stats.PIDs.Own, stats.PIDs.OwnPeak = own["Threads:"], own["Threads:"]
 
 	pods := r.cgroups.pods()
 	memberships, err := cgroups.ParseCgroupFile("/proc/self/cgroup")
