@@ -179,6 +179,7 @@ func TestJobsAreListedApartFromTheTemplates(t *testing.T) {
 	for _, want := range []string{
 		"w: restore Job, needing 2Gi of memory and 1m cpu\n  eligible: n0, n1\n",
 		"w: backup Job beside its instance, needing 1Gi of memory and 1m cpu\n  eligible: n0\n  not n1: memory: short by 1Gi: needs 3Gi, has 2Gi\n",
+		"  not checked: room for each instance's 1Gi of volumes\n",
 		"Together: 1 of 1 instance placed\n  w-0 on n0\n  Job w-backup-1 on n0\n",
 	} {
 		if !strings.Contains(text.String(), want) {

@@ -75,6 +75,8 @@ type Placement struct {
 
 	namespace string
 	verdict   placement.Verdict
+	// storage is the size of an instance's volumes. No node says how much it has for them.
+	storage resource.Quantity
 }
 
 // Failed reports whether any finding calls for a change.

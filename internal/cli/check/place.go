@@ -12,7 +12,13 @@ func (s *subject) checkPlacement(inventory *placement.Inventory) {
 	// A Job would only repeat why its template's instances have no node.
 	troubled := map[string]bool{}
 	for _, verdict := range inventory.Place(s.workload.Workload) {
-		s.placements = append(s.placements, s.placementOf(verdict))
+		placed := s.placementOf(verdict)
+		if template := s.workload.Templates[verdict.Template]; template != nil {
+			for _, volume := range template.Volumes {
+				placed.storage.Add(volume.Size)
+			}
+		}
+		s.placements = append(s.placements, placed)
 		s.checkSystem(inventory, verdict)
 		troubled[verdict.Template] = !s.checkRoom(verdict, templatePath(verdict.Template), "")
 	}

@@ -65,6 +65,9 @@ func (p Placement) text(qualify bool) string {
 		writeRejections(&text, "no room on", p.verdict.FullNodes())
 	}
 	writeRejections(&text, "not", p.verdict.Rejections())
+	if !p.storage.IsZero() {
+		fmt.Fprintf(&text, "  not checked: room for each instance's %s of volumes\n", &p.storage)
+	}
 	return text.String()
 }
 
