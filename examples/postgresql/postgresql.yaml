@@ -28,7 +28,7 @@ spec:
   lifecycle:
     preStop: {exec: {command: [sh, /scripts/pre-stop]}}
   volumes:
-    - {name: data, size: 5Gi, mountPath: /data}
+    - {name: data, size: 5Gi, mountPath: /data}   # holds up to max_slot_wal_keep_size of WAL too
   volumeRetention: {whenScaled: Delete}   # the primary keeps no WAL for a replica that has gone
   grants:
     - {name: scripts, configMap: postgresql-scripts, mountPath: /scripts}
@@ -132,7 +132,7 @@ data:
         postgresql:
           use_pg_rewind: true
           # A replica that is lost holds up commits for 10 s at most, and cannot fill the primary's disk.
-          parameters: {wal_sender_timeout: 10s, max_slot_wal_keep_size: 8GB, wal_keep_size: 1GB}
+          parameters: {wal_sender_timeout: 10s, max_slot_wal_keep_size: 2GB, wal_keep_size: 1GB}
     postgresql:
       listen: 0.0.0.0:5432
       connect_address: $POD.$WORKLOAD-headless.$NAMESPACE.svc:5432

@@ -29,7 +29,7 @@ func TestPostgresAndItsExporter(t *testing.T) {
 	applyExample(t, ns, "secretclass.yaml")
 	deleteClassLater(t, ns, "internal")
 	deleteClassLater(t, ns, "per-instance")
-	applyExample(t, ns, "postgres.yaml", "size: 20Gi", "size: 512Mi",
+	applyExample(t, ns, "postgres.yaml", "size: 2Gi", "size: 512Mi",
 		"docker.io/library/postgres:17", ns.Cluster.Image(t, "postgres:debian", images.Postgres),
 		"quay.io/prometheuscommunity/postgres-exporter:v0.17.1", ns.Cluster.Image(t, "postgres-exporter:debian", images.PostgresExporter))
 	ns.AwaitWorkload("postgres")
