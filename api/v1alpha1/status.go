@@ -42,6 +42,7 @@ const (
 	ReasonUnschedulable            = "Unschedulable"
 	ReasonNodeLost                 = "NodeLost"
 	ReasonVolumeUnavailable        = "VolumeUnavailable"
+	ReasonGrowthNeedsNewPod        = "GrowthNeedsNewPod"
 	ReasonWaitingForWindow         = "WaitingForWindow"
 	ReasonWaitingForFollower       = "WaitingForFollower"
 	ReasonSwitchingOver            = "SwitchingOver"

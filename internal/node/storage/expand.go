@@ -13,6 +13,7 @@ import (
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/client-go/tools/cache"
 
+	"github.com/podstead/podstead/api/v1alpha1"
 	"github.com/podstead/podstead/internal/node/storage/loopfile"
 )
 
@@ -73,6 +74,7 @@ func expansionStatus(old corev1.PersistentVolumeClaimStatus, pv *corev1.Persiste
 	}
 	if errors.Is(failure, loopfile.ErrGrowsAtNextMount) {
 		condition.Type, condition.Message = corev1.PersistentVolumeClaimFileSystemResizePending, restartToGrow
+		condition.Reason = v1alpha1.ReasonGrowthNeedsNewPod
 	}
 	for _, before := range old.Conditions {
 		if before.Type != condition.Type {

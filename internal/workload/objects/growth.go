@@ -1,6 +1,8 @@
 package objects
 
 import (
+	"slices"
+
 	corev1 "k8s.io/api/core/v1"
 	"k8s.io/apimachinery/pkg/api/resource"
 
@@ -16,6 +18,9 @@ func Grow(found observe.Claim, wanted *corev1.PersistentVolumeClaim) (out plan.O
 	case found.Status.Phase != corev1.ClaimBound:
 	case order > 0:
 		out.Add(request(found, size))
+	case slices.ContainsFunc(found.Status.Conditions, needsNewPod):
+		out.Report(plan.Degraded, v1alpha1.ReasonGrowthNeedsNewPod, "claim %s cannot grow from %s to %s while it is in use; to finish, run `kubectl -n %s delete pod %s`",
+			found.Name, found.Status.Capacity.Storage(), found.Spec.Resources.Requests.Storage(), found.Namespace, found.Instance.Name)
 	case failure == nil || size.Cmp(found.Status.Capacity[corev1.ResourceStorage]) <= 0:
 		// Kubernetes lets a request be lowered, but only to more than the claim has.
 	case order < 0:
@@ -25,6 +30,11 @@ func Grow(found observe.Claim, wanted *corev1.PersistentVolumeClaim) (out plan.O
 			found.Name, found.Status.Capacity.Storage(), wanted.Spec.Resources.Requests.Storage(), failure.Message)
 	}
 	return out
+}
+
+// needsNewPod goes by the reason that Podstead's node gives. Under a kubelet, the same condition passes by itself.
+func needsNewPod(c corev1.PersistentVolumeClaimCondition) bool {
+	return c.Type == corev1.PersistentVolumeClaimFileSystemResizePending && c.Reason == v1alpha1.ReasonGrowthNeedsNewPod
 }
 
 func resizeFailure(found observe.Claim) *corev1.PersistentVolumeClaimCondition {
