@@ -130,6 +130,7 @@ func TestAClaimHasItsSizeAndNoMore(t *testing.T) {
 		t.Log("A small claim grows too, though some hosts need a new pod for it.")
 		c.apply("hog", "40Mi", "local")
 		if claim := c.awaitClaim("hog", "Bound 40Mi []", "Bound 10Mi [{FileSystemResizePending"); len(claim.Status.Conditions) > 0 {
+			c.awaitStatus("hog", "claim data-hog-0 cannot grow from 10Mi to 40Mi while it is in use")
 			c.Delete("hog-0", &corev1.Pod{})
 		}
 		c.awaitClaim("hog", "Bound 40Mi []")
@@ -160,7 +161,7 @@ func TestEachKindOfCopyOfAVolumeIsRestored(t *testing.T) {
 	cluster.Private(t, func(t *testing.T, s *cluster.Standalone) {
 		s.Up(t)
 		c, backup := sizedClaims{s.Namespace(t), t}, t.TempDir()
-		names := []string{"cold", "live", "empty", "lost", "retained"}
+		names := []string{"cold", "archived", "live", "empty", "lost", "retained"}
 		for _, name := range names {
 			c.apply(name, "8Mi", "local")
 		}
@@ -179,18 +180,25 @@ func TestEachKindOfCopyOfAVolumeIsRestored(t *testing.T) {
 		s.Stop(t)
 		s.Down(t)
 		s.Run(t, "cp", "-a", dirs["cold"], backup+"/cold")
+		s.Run(t, "tar", "-cSf", backup+"/tar", "-C", dirs["archived"], ".")
+		s.Run(t, "rm", dirs["archived"]+"/podstead-volume.img", dirs["archived"]+"/podstead-volume.seal")
+		s.Run(t, "tar", "-xf", backup+"/tar", "-C", dirs["archived"])
 		s.Run(t, "cp", "-a", dirs["retained"], backup+"/retained")
 		s.Run(t, "rm", "-r", dirs["cold"], dirs["live"], dirs["empty"], dirs["lost"]+"/podstead-volume.img")
 		s.Run(t, "cp", "-a", "--sparse=always", backup+"/cold", dirs["cold"])
 		s.Run(t, "cp", "-a", backup+"/live", dirs["live"])
 		s.Run(t, "mkdir", "-m", "777", dirs["empty"])
 		s.Run(t, "cp", "-a", backup+"/retained", dirs["retained"]+"-copy")
+		s.Run(t, "cp", "-a", backup+"/retained", dirs["retained"]+"-on-host")
 		s.Up(t)
 		c.Apply(`{apiVersion: v1, kind: PersistentVolume, metadata: {name: by-hand}, spec: {local: {path: %q}, capacity: {storage: 8Mi}, storageClassName: by-hand,
   accessModes: [ReadWriteOnce], nodeAffinity: {required: {nodeSelectorTerms: [{matchExpressions: [{key: kubernetes.io/hostname, operator: Exists}]}]}}}}`, dirs["retained"]+"-copy")
 		c.apply("rebound", "8Mi", "by-hand")
+		c.Apply(`{apiVersion: v1, kind: PersistentVolume, metadata: {name: on-host}, spec: {hostPath: {path: %q}, capacity: {storage: 8Mi}, storageClassName: on-host,
+  accessModes: [ReadWriteOnce]}}`, dirs["retained"]+"-on-host")
+		c.apply("on-host", "8Mi", "on-host")
 
-		for name, want := range map[string]string{"cold": "row cold", "live": "row live", "empty": "", "rebound": "row retained", "plain": "row plain"} {
+		for name, want := range map[string]string{"cold": "row cold", "archived": "row archived", "on-host": "row retained", "live": "row live", "empty": "", "rebound": "row retained", "plain": "row plain"} {
 			if got := c.shell(name, "echo $(ls -A /data; cat /data/row 2>/dev/null) && touch /data/writable"); got != want {
 				t.Errorf("%s holds %q", name, got)
 			}

@@ -47,12 +47,16 @@ func (m *Manager) setUpClaim(ctx context.Context, p *podVolumes, pod *corev1.Pod
 	case len(pv.Spec.MountOptions) > 0:
 		err = fmt.Errorf("mountOptions %v are not supported: mount the filesystem with them on the host", pv.Spec.MountOptions)
 	case pv.Spec.HostPath != nil:
-		path, err = pv.Spec.HostPath.Path, setUpHostPath(pv.Spec.HostPath)
+		path = pv.Spec.HostPath.Path
+		defer m.claims.Lock(path)()
+		if err = setUpHostPath(pv.Spec.HostPath); err == nil {
+			err = m.setUpFile(ctx, claim, pv, path, link)
+		}
 	case pv.Spec.Local != nil:
 		path = pv.Spec.Local.Path
 		// The first pod may unmount the volume, so no other may take it between the look and the link.
 		defer m.claims.Lock(path)()
-		if err = m.setUpFile(ctx, claim, pv, link); err == nil {
+		if err = m.setUpFile(ctx, claim, pv, path, link); err == nil {
 			err = m.setUpLocal(path, pod, readOnlyClaim(v))
 		}
 	default:
@@ -65,16 +69,20 @@ func (m *Manager) setUpClaim(ctx context.Context, p *podVolumes, pod *corev1.Pod
 }
 
 // setUpFile mounts a volume that is kept in a file, and notes beside the link that it is one.
-func (m *Manager) setUpFile(ctx context.Context, claim *corev1.PersistentVolumeClaim, pv *corev1.PersistentVolume, link string) (err error) {
-	path, vouched := pv.Spec.Local.Path, storage.BackendOf(pv) == storage.File
+func (m *Manager) setUpFile(ctx context.Context, claim *corev1.PersistentVolumeClaim, pv *corev1.PersistentVolume, path, link string) (err error) {
+	certain, alike := loopfile.Recognise(path)
 	switch {
-	case !vouched && !loopfile.Recognise(path):
-		if _, err := os.Lstat(filepath.Join(path, loopfile.FileName)); err == nil && pv.Annotations[volumehelper.AnnDynamicallyProvisioned] == "" {
-			return fmt.Errorf("%s holds %s: to mount that, give the volume the annotation %s=%s", path, loopfile.FileName, storage.BackendAnnotation, storage.File)
-		}
+	case storage.BackendOf(pv) == storage.File || certain:
+	case alike && pv.Annotations[volumehelper.AnnDynamicallyProvisioned] == "":
+		// Mounting fails, and says how to vouch for the file. The bare directory would start a database empty.
+	default:
 		return nil
+	}
+	switch {
 	case m.claimedByAPod(path):
-		err = loopfile.Mount(ctx, path)
+		if err = loopfile.Mount(ctx, path); errors.Is(err, loopfile.ErrNoFile) {
+			err = fmt.Errorf("%w, and cannot be made while another pod has the claim: delete that pod", err)
+		}
 	default:
 		err = loopfile.Prepare(ctx, path, max(storage.Bytes(pv.Spec.Capacity.Storage()), storage.Bytes(claim.Spec.Resources.Requests.Storage())))
 	}

@@ -7,6 +7,7 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"strings"
 
 	"golang.org/x/sys/unix"
 	"k8s.io/klog/v2"
@@ -37,21 +38,31 @@ func Create(ctx context.Context, dir string, size int64) error {
 
 // convert moves a directory's files into a new volume in its place. Until the two are exchanged, the files are untouched.
 func convert(ctx context.Context, dir string, size int64) error {
-	entries, err := os.ReadDir(dir)
+	names, err := contents(dir)
 	if err != nil {
 		return err
 	}
+	// Such as rsync's temporary file, or a compressed copy. Among plain files, it would start a database empty.
+	for _, name := range names {
+		if strings.Contains(name, FileName) {
+			return fmt.Errorf("%w from %s, which holds %q: finish restoring that under the right name, or move it into a subdirectory", ErrNoFile, dir, name)
+		}
+	}
 	// A volume's directory has this mode, so its file has been lost rather than left out.
-	if info, err := os.Stat(dir); err != nil || len(entries) == 0 && info.Mode().Perm() == 0o700 {
+	if info, err := os.Stat(dir); err != nil || len(names) == 0 && info.Mode().Perm() == 0o700 {
 		return errors.Join(err, fmt.Errorf("%w from %s: put it back, or run `chmod 777` on the directory to start empty", ErrNoFile, dir))
 	}
 	err = build(ctx, dir, size, func(root string) error {
-		return copyUnchanged(ctx, dir, root)
+		if err := copyUnchanged(ctx, dir, root); err != nil || !isSealed(dir) {
+			return err
+		}
+		// No pod may learn the secret from a seal that has outlasted its file.
+		return os.Remove(filepath.Join(root, sealName))
 	}, func(staging string) error {
 		return unix.Renameat2(unix.AT_FDCWD, staging, unix.AT_FDCWD, dir, unix.RENAME_EXCHANGE)
 	})
 	if err != nil {
-		return fmt.Errorf("moving the files in %s into a volume of the claim's size: %w", dir, err)
+		return fmt.Errorf("moving the files in %s into a volume of the claim's size: %w; if they do not fit, expand the claim", dir, err)
 	}
 	return nil
 }
@@ -137,8 +148,7 @@ func newFile(dir string, size int64) (*os.File, error) {
 	if flags, err := unix.IoctlGetUint32(fd(file), unix.FS_IOC_GETFLAGS); err == nil {
 		_ = unix.IoctlSetPointerInt(fd(file), unix.FS_IOC_SETFLAGS, int(flags|noCopyOnWrite)) // Only btrfs knows it.
 	}
-	mark(file)
-	if err := extend(file, size, filepath.Dir(dir)); err != nil {
+	if err := errors.Join(vouchFor(file), extend(file, size, filepath.Dir(dir))); err != nil {
 		release(file)
 		return nil, err
 	}
@@ -157,7 +167,7 @@ func RemoveUnused(dir string) error {
 	_, unlock := lock(dir)
 	defer unlock()
 	// A volume's own files are out of reach here: a mounted directory is not looked into.
-	if entries, _ := os.ReadDir(dir); len(entries) == 1 && !isMounted(dir) && isMarked(filepath.Join(dir, unusedName)) {
+	if unused := filepath.Join(dir, unusedName); !isMounted(dir) && onlyFile(dir) == unused && isOurs(unused) {
 		if err := tree.Remove(dir); err != nil {
 			return err
 		}
@@ -170,25 +180,6 @@ func remove(dir string) error {
 		return err
 	}
 	return tree.Remove(dir)
-}
-
-// markName is an attribute that takes CAP_SYS_ADMIN to set, and that `cp -a` keeps.
-const markName = "trusted.podstead.volume"
-
-// mark does without where the disk has no extended attributes.
-func mark(file *os.File) { _ = unix.Fsetxattr(fd(file), markName, []byte("1"), unix.XATTR_CREATE) }
-
-func isMarked(path string) bool {
-	_, err := unix.Lgetxattr(path, markName, nil)
-	return err == nil
-}
-
-// Recognise reports whether a directory that nothing vouches for is a volume. A file of the right name is not enough:
-// a pod could have written it, and the kernel is not safe from a crafted filesystem.
-func Recognise(dir string) bool {
-	dir, unlock := lock(dir)
-	defer unlock()
-	return isMounted(dir) || isMarked(filepath.Join(dir, FileName)) || isMarked(filepath.Join(dir, unusedName))
 }
 
 func syncDir(dir string) error {

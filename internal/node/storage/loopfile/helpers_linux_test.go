@@ -6,6 +6,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
 
@@ -144,12 +145,9 @@ func wantNoHoles(t *testing.T, disk string) {
 
 func names(t *testing.T, dir string) string {
 	t.Helper()
-	entries, err := os.ReadDir(dir)
+	all, err := contents(dir)
 	check(t, err)
-	var all []string
-	for _, entry := range entries {
-		all = append(all, entry.Name())
-	}
+	slices.Sort(all)
 	return strings.Join(all, " ")
 }
 

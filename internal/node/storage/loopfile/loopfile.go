@@ -1,11 +1,12 @@
 // Package loopfile keeps a volume in a preallocated file, which bounds its size and holds its space.
 //
 // The file lies in the volume's directory, and its filesystem is mounted over that directory. So the directory
-// is all there is to move or copy: it shows the volume's files while mounted, and the one file otherwise.
+// is all there is to move or copy: it shows the volume's files while mounted, and that file otherwise.
 //
 //	DIR/podstead-volume.img      the filesystem
 //	DIR/podstead-volume.unused   the same, until it is first mounted
-//	DIR.staging/                 a volume being made, or files that have been copied into one
+//	DIR/podstead-volume.seal     a copy of the secret in DIR/../podstead-volume.seal
+//	DIR.podstead-staging/        a volume being made, or files that have been copied into one
 //
 // Only a new file in the staging directory is ever formatted. One process at a time may use a directory.
 package loopfile
@@ -20,8 +21,9 @@ import (
 const (
 	// FileName is the name of a volume's file in its directory.
 	FileName = "podstead-volume.img"
-	// StagingSuffix ends the name of a directory that holds the only copy of nothing.
-	StagingSuffix = ".staging"
+	// StagingSuffix ends the name of a directory that holds the only copy of nothing, and is deleted unseen.
+	// So it is a name that nobody would choose for their own.
+	StagingSuffix = ".podstead-staging"
 
 	unusedName = "podstead-volume.unused"
 )

@@ -147,7 +147,7 @@ func TestASparseCopyRunsBesideItsOriginalOnceItHasItsSpace(t *testing.T) {
 		wantError(t, Create(t.Context(), filepath.Join(disk, "new"), 4*mib), "free some space")
 		giveBack()
 
-		if !Recognise(twin) {
+		if certain, _ := Recognise(twin); !certain {
 			t.Error("the copy is not recognised")
 		}
 		check(t, Mount(t.Context(), twin))
@@ -188,6 +188,7 @@ func TestWhatMayBeDataIsNeitherFormattedNorServed(t *testing.T) {
 		"finish copying":       func(file string) error { return os.Truncate(file, 5*mib) },
 		"neither ext4 nor XFS": func(file string) error { return os.WriteFile(file, []byte("a header was lost"), 0o600) },
 		"and other files":      func(file string) error { return os.WriteFile(file+"-or-this", nil, 0o600) },
+		"finish restoring":     func(file string) error { return os.Rename(file, filepath.Dir(file)+"/."+FileName+".x7Ab2c") },
 		"symbolic links":       func(file string) error { return errors.Join(os.Remove(file), os.Symlink("/dev/null", file)) },
 	} {
 		disk := newDisk(t, "100M")
@@ -200,14 +201,6 @@ func TestWhatMayBeDataIsNeitherFormattedNorServed(t *testing.T) {
 		if after := sums(); after != before || isMounted(dir) {
 			t.Errorf("%s: the files were %s and are %s", want, before, after)
 		}
-	}
-}
-
-func TestAFileThatAPodCouldHaveWrittenIsNotRecognised(t *testing.T) {
-	dir := t.TempDir()
-	command(t, "mkfs.ext4", "-q", filepath.Join(dir, FileName), "8M")
-	if Recognise(dir) {
-		t.Error("it is")
 	}
 }
 

@@ -62,20 +62,23 @@ func mount(ctx context.Context, dir string) error {
 }
 
 func openUnmounted(dir string) (*os.File, error) {
-	entries, err := os.ReadDir(dir)
-	if err != nil {
-		return nil, err
+	path, found := filepath.Join(dir, FileName), onlyFile(dir)
+	if found == "" {
+		switch names, err := contents(dir); {
+		case err != nil:
+			return nil, err
+		case slices.Contains(names, FileName):
+			return nil, fmt.Errorf("%s holds both %s and other files, and either may be the volume's data: move away what is not", dir, FileName)
+		}
+		return nil, fmt.Errorf("%w from %s", ErrNoFile, dir)
 	}
-	path := filepath.Join(dir, FileName)
-	switch {
-	case len(entries) == 1 && entries[0].Name() == unusedName:
-		if err := errors.Join(os.Rename(filepath.Join(dir, unusedName), path), syncDir(dir)); err != nil {
+	if !isOurs(found) {
+		return nil, notOurs(found)
+	}
+	if found != path {
+		if err := errors.Join(os.Rename(found, path), syncDir(dir)); err != nil {
 			return nil, err
 		}
-	case !slices.ContainsFunc(entries, func(e fs.DirEntry) bool { return e.Name() == FileName }):
-		return nil, fmt.Errorf("%w from %s", ErrNoFile, dir)
-	case len(entries) > 1:
-		return nil, fmt.Errorf("%s holds both %s and other files, and either may be the volume's data: move away what is not", dir, FileName)
 	}
 	return os.OpenFile(path, os.O_RDWR|unix.O_NOFOLLOW, 0)
 }
@@ -92,8 +95,7 @@ func mountFile(ctx context.Context, file *os.File, dir string) error {
 	if info.Size() < size {
 		return fmt.Errorf("%s has only %d of its %d bytes: finish copying it", file.Name(), info.Size(), size)
 	}
-	mark(file)
-	if err := errors.Join(fillHoles(file), file.Sync()); err != nil {
+	if err := errors.Join(vouchFor(file), fillHoles(file), file.Sync()); err != nil {
 		return err
 	}
 	_ = unix.Fadvise(fd(file), 0, 0, unix.FADV_DONTNEED) // What mkfs or a copy left in the cache is never read again.

@@ -38,4 +38,4 @@ func RemoveUnused(string) error { return nil }
 func UnmountAll(string) error { return nil }
 
 // Recognise knows no volume.
-func Recognise(string) bool { return false }
+func Recognise(string) (certain, alike bool) { return false, false }

@@ -21,8 +21,6 @@ var allocating sync.Mutex
 
 // extend makes a file longer, with all of the new space allocated or none. parent holds the volumes' directories.
 func extend(file *os.File, size int64, parent string) error {
-	allocating.Lock()
-	defer allocating.Unlock()
 	var stat unix.Stat_t
 	if err := unix.Fstat(fd(file), &stat); err != nil || stat.Size >= size {
 		return err
@@ -33,13 +31,23 @@ func extend(file *os.File, size int64, parent string) error {
 			return err
 		}
 	}
-	if err := admit(parent, size-stat.Size); err != nil {
-		return err
-	}
-	if err := allocate(file, stat.Size, size-stat.Size); err != nil {
-		return errors.Join(fmt.Errorf("setting space aside in %s: %w", parent, err), file.Truncate(stat.Size))
-	}
-	if err := file.Truncate(size); err != nil {
+	return allocateAlone(file, func() error {
+		if err := admit(parent, size-stat.Size); err != nil {
+			return err
+		}
+		if err := allocate(file, stat.Size, size-stat.Size); err != nil {
+			return errors.Join(fmt.Errorf("setting space aside in %s: %w", parent, err), file.Truncate(stat.Size))
+		}
+		return file.Truncate(size)
+	})
+}
+
+// allocateAlone keeps other volumes waiting while space is taken, but not while a busy file is synced.
+func allocateAlone(file *os.File, take func() error) error {
+	allocating.Lock()
+	err := take()
+	allocating.Unlock()
+	if err != nil {
 		return err
 	}
 	return file.Sync()
@@ -47,8 +55,6 @@ func extend(file *os.File, size int64, parent string) error {
 
 // fillHoles allocates what a copy or a discard has left out. A write to a hole on a full disk is an I/O error to the pod.
 func fillHoles(file *os.File) error {
-	allocating.Lock()
-	defer allocating.Unlock()
 	var stat unix.Stat_t
 	var fs unix.Statfs_t
 	if err := errors.Join(unix.Fstat(fd(file), &stat), unix.Fstatfs(fd(file), &fs)); err != nil {
@@ -58,13 +64,18 @@ func fillHoles(file *os.File) error {
 	if missing == 0 || fs.Type == zfsMagic { // ZFS only pretends to allocate.
 		return nil
 	}
-	if lacking := missing + min(missing, etcdRoom) - int64(fs.Bavail)*int64(fs.Frsize); lacking > 0 {
-		return fmt.Errorf("%s is sparse, and its disk cannot hold all of it: free %s there", file.Name(), inUnits(roundUp(lacking, mib)))
-	}
-	if err := allocate(file, 0, stat.Size); err != nil {
-		return fmt.Errorf("setting space aside for %s: %w", file.Name(), err)
-	}
-	return file.Sync()
+	return allocateAlone(file, func() error {
+		if err := unix.Fstatfs(fd(file), &fs); err != nil {
+			return err
+		}
+		if lacking := missing + min(missing, etcdRoom) - int64(fs.Bavail)*int64(fs.Frsize); lacking > 0 {
+			return fmt.Errorf("%s is sparse, and its disk cannot hold all of it: free %s there", file.Name(), inUnits(roundUp(lacking, mib)))
+		}
+		if err := allocate(file, 0, stat.Size); err != nil {
+			return fmt.Errorf("setting space aside for %s: %w", file.Name(), err)
+		}
+		return nil
+	})
 }
 
 func allocate(file *os.File, offset, length int64) error {
@@ -103,9 +114,9 @@ func measure(parent string) (disk, error) {
 	for _, dir := range dirs {
 		for _, name := range []string{FileName, unusedName} {
 			var stat unix.Stat_t
-			// In a volume that is a plain directory, a pod could make such a file, but not mark it.
+			// In a volume that is a plain directory, a pod could make such a file, but not vouch for it.
 			path := filepath.Join(fdPath(bare), dir.Name(), name)
-			if unix.Lstat(path, &stat) == nil && isMarked(path) {
+			if unix.Lstat(path, &stat) == nil && isOurs(path) {
 				d.owed += holes(&stat)
 			}
 		}

@@ -5,6 +5,8 @@ import (
 	"encoding/binary"
 	"fmt"
 	"os"
+	"os/exec"
+	"strings"
 
 	"golang.org/x/sys/unix"
 )
@@ -17,8 +19,29 @@ func (xfs) format(ctx context.Context, file *os.File, data int64) error {
 	// Growth adds allocation groups of the first size, so they begin as few and large as they can.
 	// Reflinks and reverse maps would each keep a share of the space.
 	groups := max(min(data/(4*gib), 4), 2, data>>39)
-	return run(ctx, file, "mkfs.xfs", "-q", "-K", "-b", fmt.Sprint("size=", blockSize), "-s", fmt.Sprint("size=", blockSize),
-		"-m", "reflink=0,rmapbt=0", "-d", fmt.Sprint("agcount=", groups), "-l", fmt.Sprint("size=", xfsLogSize), inherited)
+	return run(ctx, file, "mkfs.xfs", append(withoutNewFeatures(xfsUsage(ctx)),
+		"-q", "-K", "-b", fmt.Sprint("size=", blockSize), "-s", fmt.Sprint("size=", blockSize),
+		"-m", "reflink=0,rmapbt=0", "-d", fmt.Sprint("agcount=", groups), "-l", fmt.Sprint("size=", xfsLogSize), inherited)...)
+}
+
+// withoutNewFeatures turns off what our oldest kernel cannot mount, so that a volume outlasts a return to an earlier
+// kernel, or a restore on another host. mkfs.xfs refuses an option that its usage does not list.
+func withoutNewFeatures(usage string) (args []string) {
+	for _, feature := range [][2]string{{"-i", "nrext64=0"}, {"-i", "exchange=0"}, {"-n", "parent=0"}, {"-m", "metadir=0"}} {
+		if strings.Contains(usage, feature[1]) {
+			args = append(args, feature[:]...)
+		}
+	}
+	return args
+}
+
+func xfsUsage(ctx context.Context) string {
+	path, err := program("mkfs.xfs")
+	if err != nil {
+		return ""
+	}
+	usage, _ := exec.CommandContext(ctx, path).CombinedOutput() // It fails for want of a device.
+	return string(usage)
 }
 
 func (xfs) sizeIn(block []byte) int64 {
