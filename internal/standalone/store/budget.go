@@ -104,9 +104,17 @@ func (b budget) logCovers(w write) bool {
 	return w.logBytes() <= b.log-logReserve || b.lastSegment && w.essential && w.logBytes() <= b.log
 }
 
+// needsSegment looks ahead by what may be logged before w is, so that a disk with room never refuses it.
+func (b budget) needsSegment(w write) bool {
+	return w.logBytes()+logMargin > b.log-logReserve
+}
+
 func (b budget) covers(w write) bool {
 	return b.logCovers(w) && (w.pageBytes() <= b.ordinary || w.essential && w.pageBytes() <= b.essential)
 }
+
+// canCompact reports whether there is room for the pages that a compaction copies.
+func (b budget) canCompact() bool { return b.essential > -essentialHeadroom/2 }
 
 func (b budget) after(w write) budget {
 	b.log -= w.logBytes()

@@ -27,3 +27,13 @@ func TestEssentialWritesOutlastOrdinaryOnes(t *testing.T) {
 		}
 	}
 }
+
+func TestAWriteThatNeedsNoSegmentStillFitsAfterEtcdHasLoggedMore(t *testing.T) {
+	w := write{size: 1 << 10}
+	for offset := int64(0); offset < segmentBytes; offset += frameBytes {
+		before, after := usage{logOffset: offset}, usage{logOffset: offset + 32<<10}
+		if !before.budget().needsSegment(w) && !after.budget().logCovers(w) {
+			t.Fatalf("at %d it is refused", offset)
+		}
+	}
+}

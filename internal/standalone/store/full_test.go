@@ -89,3 +89,19 @@ func TestTheStoreRunsAndRestartsInTheSpaceThatItHas(t *testing.T) {
 		}
 	})
 }
+
+func TestHistoryIsDroppedOnADiskThatCannotHoldACopyOfIt(t *testing.T) {
+	t.Parallel()
+	isolate.Test(t, func(t *testing.T) {
+		disk := smalldisk.Mount(t, filepath.Join(t.TempDir(), "disk"), 185)
+		const quota = 40 << 20
+		client, stop := open(t, disk.Dir, quota)
+		fillWithHistory(t, client)
+		stop()
+
+		client, _ = open(t, disk.Dir, quota)
+		_, err := client.Put(t.Context(), "other", value)
+		check(t, err)
+		expectLatestValue(t, client)
+	})
+}

@@ -98,7 +98,7 @@ func (s *Store) makeRoom(ctx context.Context, w write) error {
 	if err := s.measure(); err != nil {
 		return err
 	}
-	if !g.left.logCovers(w) {
+	if g.left.needsSegment(w) {
 		err := s.cutLog(ctx)
 		if err != nil && !errors.Is(err, unix.ENOSPC) {
 			return errors.Join(err, s.measure())
@@ -109,14 +109,11 @@ func (s *Store) makeRoom(ctx context.Context, w write) error {
 		s.etcd.GetLogger().Warn("Could not trim the store's log", zap.Error(err))
 	}
 	// The API server compacts too seldom for a database that cannot grow.
-	if g.left.ordinary < max(w.pageBytes(), compactAfter) && g.untilCompact <= 0 && g.left.essential > -essentialHeadroom/2 {
+	if g.left.ordinary < max(w.pageBytes(), compactAfter) && g.untilCompact <= 0 && g.left.canCompact() {
 		g.untilCompact = compactAfter
 		if err := s.compact(ctx); err != nil {
 			return errors.Join(err, s.measure())
 		}
-		// Pages count as free only a commit after the one that freed them.
-		server.Backend().ForceCommit()
-		server.Backend().ForceCommit()
 	}
 	return s.measure()
 }
@@ -142,5 +139,8 @@ func (s *Store) compact(ctx context.Context) error {
 	if err != nil && !errors.Is(err, mvcc.ErrCompacted) {
 		return fmt.Errorf("compacting a full store: %w", err)
 	}
+	// Pages count as free only a commit after the one that freed them.
+	server.Backend().ForceCommit()
+	server.Backend().ForceCommit()
 	return nil
 }

@@ -7,16 +7,14 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
-	"time"
 
 	pb "go.etcd.io/etcd/api/v3/etcdserverpb"
 	"go.etcd.io/etcd/server/v3/storage/datadir"
 	"golang.org/x/sys/unix"
-	"k8s.io/apimachinery/pkg/util/wait"
 )
 
 const (
-	snapshotTimeout = 10 * time.Second
+	snapshotAttempts = 3
 	// snapshotNames covers the entries that etcd may log unasked while a snapshot is being taken.
 	snapshotNames = 16
 )
@@ -51,27 +49,39 @@ func (s *Store) trimLog(ctx context.Context) error {
 	if err != nil || len(written) == 1 {
 		return err
 	}
-	// The snapshot has to be later than the segment's first entry.
-	if err := s.logNothing(ctx, 0); err != nil {
-		return err
+	// A snapshot does not count if it is no later than the last segment's first entry, and etcd
+	// skips one if it has just taken another in memory.
+	for range snapshotAttempts {
+		if err := s.snapshot(ctx); err != nil {
+			return err
+		}
+		if old := released(written); len(old) == len(written)-1 {
+			return s.segments.stock(old)
+		}
 	}
+	return errors.New("etcd holds on to its old segments")
+}
+
+// snapshot has etcd commit the database, note that in its log, and unlock the segments before.
+func (s *Store) snapshot(ctx context.Context) error {
+	// This comes first so that, if it keeps failing, the attempts do not use up the log.
 	if err := s.sink.catch(s.etcd.Server.Term(), s.etcd.Server.AppliedIndex()); err != nil {
 		return err
 	}
-	s.forceSnapshot()
 	if err := s.logNothing(ctx, 0); err != nil {
 		return err
 	}
-	err = wait.PollUntilContextTimeout(ctx, time.Millisecond, snapshotTimeout, true, func(context.Context) (bool, error) {
-		return len(released(written)) == len(written)-1, nil
-	})
-	if err != nil {
-		return fmt.Errorf("waiting for a snapshot: %w", err)
+	s.forceSnapshot()
+	// etcd takes it after the first of these at the latest, and applies the second only when it is done.
+	for range 2 {
+		if err := s.logNothing(ctx, 0); err != nil {
+			return err
+		}
 	}
-	return errors.Join(s.sink.clear(), s.segments.stock(written[:len(written)-1]))
+	return s.sink.clear()
 }
 
-// forceSnapshot sets a flag that has no lock. The entry that follows makes it seen.
+// forceSnapshot sets a flag that has no lock. etcd clears it only when it is set, and the entry that follows makes it seen.
 //
 //go:norace
 func (s *Store) forceSnapshot() { s.etcd.Server.ForceSnapshot() }
@@ -117,11 +127,11 @@ func (s *snapshotSink) catch(term, applied uint64) error {
 	return nil
 }
 
-// clear undoes catch.
+// clear undoes catch, and removes any snapshot file that it missed.
 func (s *snapshotSink) clear() error {
 	entries, err := os.ReadDir(s.dir)
 	for _, entry := range entries {
-		if entry.Type() == fs.ModeSymlink && filepath.Ext(entry.Name()) == ".snap" {
+		if filepath.Ext(entry.Name()) == ".snap" {
 			err = errors.Join(err, os.Remove(filepath.Join(s.dir, entry.Name())))
 		}
 	}

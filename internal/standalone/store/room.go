@@ -5,7 +5,6 @@ import (
 	"os"
 	"path/filepath"
 
-	"go.etcd.io/etcd/server/v3/storage/datadir"
 	"golang.org/x/sys/unix"
 )
 
@@ -20,11 +19,8 @@ const (
 // HasRoom reports whether the disk that holds path, or would hold it, is well short of full.
 func HasRoom(path string) bool { return hasRoom(path, roomBytes) }
 
-// hasRoomToCopy reports whether the database in dir can be defragmented.
-func hasRoomToCopy(dir string) bool {
-	info, err := os.Stat(datadir.ToBackendFileName(dir))
-	return err == nil && hasRoom(dir, uint64(info.Size())+reserveBytes)
-}
+// hasRoomToCopy reports whether a database with so many bytes in use can be defragmented in dir.
+func hasRoomToCopy(dir string, bytes int64) bool { return hasRoom(dir, uint64(bytes)+reserveBytes) }
 
 func hasRoom(path string, bytes uint64) bool {
 	var disk unix.Statfs_t

@@ -13,6 +13,7 @@ import (
 
 	"go.etcd.io/etcd/client/pkg/v3/fileutil"
 	"go.etcd.io/etcd/server/v3/storage/wal"
+	"golang.org/x/sys/unix"
 )
 
 const (
@@ -124,7 +125,7 @@ func (s *segments) stock(old []string) error {
 			}
 			old, err = old[1:], s.makeBlank(name)
 		}
-		if err != nil && name != extraSegment && os.Rename(s.path(extraSegment), s.path(name)) != nil {
+		if err != nil && name != extraSegment && s.install(extraSegment, name) != nil {
 			return err
 		}
 	}
@@ -160,7 +161,21 @@ func (s *segments) makeBlank(name string) error {
 		_ = os.Remove(draft)
 		return err
 	}
-	return os.Rename(draft, s.path(name))
+	return s.install(draftSegment, name)
+}
+
+// install renames a blank segment, unless etcd has just made its own. etcd would write the header
+// to the file that it has open and the records to the one that has the name, and none could be read.
+func (s *segments) install(blank, name string) error {
+	err := unix.Renameat2(unix.AT_FDCWD, s.path(blank), unix.AT_FDCWD, s.path(name), unix.RENAME_NOREPLACE)
+	switch {
+	case errors.Is(err, unix.EEXIST):
+		return nil
+	case errors.Is(err, unix.EINVAL), errors.Is(err, unix.ENOSYS):
+		// The file system cannot promise that, so the segment is made in place, as etcd does it.
+		return errors.Join(os.Remove(s.path(blank)), change(s.path(name), allocateSegment))
+	}
+	return err
 }
 
 // keep gives the blank segments second names, since etcd removes one when it stops.

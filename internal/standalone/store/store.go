@@ -1,4 +1,14 @@
 // Package store runs a single etcd member that only its own user can reach.
+//
+// etcd ends the process when a write fails. So each write must fit in space that its files already
+// have (gate.go), and its log's segments are trimmed and reused here (log.go, segments.go).
+// That rests on these facts about etcd, which the tests check by killing it and cutting its power:
+//
+//   - It commits the database before it logs a snapshot, and only then unlocks the segments before.
+//     No segment is removed or reused while it is locked. This is the one that durability needs.
+//   - It starts from the snapshot's record in the log, and never reads a .snap file.
+//   - It takes new segments from 0.tmp and 1.tmp as it finds them, and a length of zero ends the log.
+//   - It ignores the data in a checksum record (padding.go).
 package store
 
 import (
@@ -139,7 +149,7 @@ func etcdConfig(c Config, endpoint url.URL) *embed.Config {
 	config.SnapshotCatchUpEntries = 100
 	// trimLog takes the snapshots, and removes or reuses the files.
 	config.SnapshotCount, config.MaxSnapFiles, config.MaxWalFiles = math.MaxInt64, 0, 0
-	if hasRoomToCopy(c.Dir) {
+	if db, err := os.Stat(datadir.ToBackendFileName(c.Dir)); err == nil && hasRoomToCopy(c.Dir, db.Size()) {
 		config.BootstrapDefragThresholdMegabytes = 64
 	}
 	return config
@@ -153,13 +163,19 @@ func (s *Store) reclaim(ctx context.Context) error {
 	if !s.full() {
 		return nil
 	}
-	if !hasRoomToCopy(s.dir) {
+	if err := s.measure(); err != nil {
+		return err
+	}
+	if !s.gate.left.canCompact() {
 		return fullError(s.dir)
 	}
 	// The files are about to change.
 	s.gate.left, s.gate.unsettled = budget{}, true
 	if err := s.compact(ctx); err != nil {
 		return err
+	}
+	if !hasRoomToCopy(s.dir, server.Backend().SizeInUse()) {
+		return fullError(s.dir)
 	}
 	if err := server.Defragment(); err != nil {
 		return fmt.Errorf("defragmenting a full store: %w", err)

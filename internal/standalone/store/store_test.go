@@ -20,14 +20,14 @@ import (
 
 const smallQuota = 2 << 20
 
-func check(t *testing.T, err error) {
+func check(t testing.TB, err error) {
 	t.Helper()
 	if err != nil {
 		t.Fatal(err)
 	}
 }
 
-func open(t *testing.T, dir string, quota int64) (client *clientv3.Client, stop func()) {
+func open(t testing.TB, dir string, quota int64) (client *clientv3.Client, stop func()) {
 	t.Helper()
 	s, err := store.Open(t.Context(), store.Config{
 		Dir: filepath.Join(dir, "etcd"), SocketDir: filepath.Join(dir, "run"), QuotaBytes: quota, Logger: zap.NewNop(),

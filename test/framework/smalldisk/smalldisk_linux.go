@@ -26,20 +26,35 @@ func Mount(t testing.TB, dir string, mebibytes int) Disk {
 	if err := os.Mkdir(dir, 0o755); err != nil {
 		t.Fatal(err)
 	}
-	for _, argv := range [][]string{
-		// By default some blocks are kept for root, and so for `up`.
-		{isolate.Need(t, "mke2fs"), "-q", "-t", "ext4", "-b", "4096", "-m", "0", "-N", "32768", dir + ".img", fmt.Sprint(mebibytes, "M")},
-		{"mount", "-o", "loop", dir + ".img", dir},
-	} {
-		if out, err := exec.Command(argv[0], argv[1:]...).CombinedOutput(); err != nil {
-			t.Fatalf("%s: %v: %s", argv[0], err, out)
-		}
-	}
+	// By default some blocks are kept for root, and so for `up`.
+	run(t, isolate.Need(t, "mke2fs"), "-q", "-t", "ext4", "-b", "4096", "-m", "0", "-N", "32768", dir+".img", fmt.Sprint(mebibytes, "M"))
+	run(t, "mount", "-o", "loop", dir+".img", dir)
 	t.Cleanup(func() { _ = unix.Unmount(dir, unix.MNT_DETACH) })
 	if err := os.WriteFile(filepath.Join(dir, "filler"), nil, 0o600); err != nil {
 		t.Fatal(err)
 	}
 	return Disk{dir}
+}
+
+func run(t testing.TB, program string, args ...string) {
+	t.Helper()
+	if out, err := exec.Command(program, args...).CombinedOutput(); err != nil {
+		t.Fatalf("%s: %v: %s", program, err, out)
+	}
+}
+
+// CutPower loses all that was not synced, and mounts the disk again. Nothing on it may be open.
+func (d Disk) CutPower(t testing.TB) {
+	t.Helper()
+	const shutdown, noLogFlush = 0x8004587d, 2
+	root, err := os.Open(d.Dir)
+	if err != nil {
+		t.Fatal(err)
+	}
+	if err := errors.Join(unix.IoctlSetPointerInt(int(root.Fd()), shutdown, noLogFlush), root.Close(), unix.Unmount(d.Dir, 0)); err != nil {
+		t.Fatal(err)
+	}
+	run(t, "mount", "-o", "loop", d.Dir+".img", d.Dir)
 }
 
 // A Resource is something that a disk runs out of.
