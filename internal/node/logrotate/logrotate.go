@@ -24,7 +24,7 @@ const MaxSize = 10 << 20
 
 const (
 	idleInterval = time.Second
-	// For busyPeriod after a rotation, logs are checked every busyInterval.
+	// For busyPeriod after a rotation, logs are checked every busyInterval, and never more often.
 	busyInterval = 50 * time.Millisecond
 	busyPeriod   = 5 * time.Second
 )
@@ -41,36 +41,46 @@ type Runtime interface {
 }
 
 // Run rotates the logs of running containers until ctx ends.
-func Run(ctx context.Context, rt Runtime) {
+func Run(ctx context.Context, rt Runtime) { run(ctx, rt, idleInterval, busyPeriod) }
+
+func run(ctx context.Context, rt Runtime, idleInterval, busyPeriod time.Duration) {
+	watch := newWatch()
+	defer watch.close()
 	var lastRotation, lastComplaint time.Time
 	for {
+		var running []runtime.Container
+		var lastFiles []string
 		for _, sandbox := range rt.Sandboxes() {
-			for _, run := range sandbox.Containers {
-				switch rotated, err := rotate(ctx, rt, run); {
-				case err == nil && rotated:
-					lastRotation = time.Now()
-				case err != nil && ctx.Err() == nil && time.Since(lastComplaint) > time.Minute:
-					klog.FromContext(ctx).Error(err, "Could not rotate a log", "path", run.LogPath)
-					lastComplaint = time.Now()
+			for _, container := range sandbox.Containers {
+				if container.Running() {
+					running, lastFiles = append(running, container), append(lastFiles, Next(container.LogPath))
 				}
 			}
 		}
-		interval := idleInterval
-		if time.Since(lastRotation) < busyPeriod {
-			interval = busyInterval
+		watch.set(lastFiles)
+		rotatedAny := false
+		for _, container := range running {
+			switch rotated, err := rotate(ctx, rt, container); {
+			case err == nil && rotated:
+				lastRotation, rotatedAny = time.Now(), true
+			case err != nil && ctx.Err() == nil && time.Since(lastComplaint) > time.Minute:
+				klog.FromContext(ctx).Error(err, "Could not rotate a log", "path", container.LogPath)
+				lastComplaint = time.Now()
+			}
 		}
 		select {
 		case <-ctx.Done():
 			return
-		case <-time.After(interval):
+		case <-time.After(busyInterval):
+		}
+		// After a rotation there is a new file to watch.
+		if !rotatedAny && time.Since(lastRotation) > busyPeriod {
+			watch.wait(ctx, idleInterval)
 		}
 	}
 }
 
 func rotate(ctx context.Context, rt Runtime, run runtime.Container) (rotated bool, err error) {
-	if !run.Running() {
-		return false, nil
-	}
 	if rotated, err = shift(run.LogPath); rotated || err != nil {
 		return rotated, err
 	}

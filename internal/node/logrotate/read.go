@@ -132,7 +132,8 @@ func (r *reader) copyRecords(f file) error {
 		r.offset = 0 // The writer has emptied it.
 	}
 	size := info.Size()
-	if r.Follow == nil {
+	// A read that does not follow ends where the log did when it began.
+	if r.Follow == nil && len(r.files) == 1 {
 		size = f.info.Size()
 	}
 	r.in.Reset(io.NewSectionReader(f, r.offset, size-r.offset))

@@ -1,0 +1,65 @@
+package logrotate
+
+import (
+	"context"
+	"io/fs"
+	"os"
+	"slices"
+	"time"
+
+	"github.com/fsnotify/fsnotify"
+)
+
+// A watch notices when a writer reaches its last file, which a fast one would fill, and empty,
+// before the next idle check. Whatever cannot be watched is left to that check.
+type watch struct {
+	watcher *fsnotify.Watcher
+	files   map[string]fs.FileInfo
+}
+
+func newWatch() *watch {
+	watcher, _ := fsnotify.NewWatcher()
+	return &watch{watcher: watcher, files: map[string]fs.FileInfo{}}
+}
+
+func (w *watch) close() {
+	if w.watcher != nil {
+		_ = w.watcher.Close()
+	}
+}
+
+// set watches the files that now have these paths, and no others.
+func (w *watch) set(paths []string) {
+	if w.watcher == nil {
+		return
+	}
+	for path, watched := range w.files {
+		if info, err := os.Stat(path); err != nil || !os.SameFile(info, watched) || !slices.Contains(paths, path) {
+			_ = w.watcher.Remove(path)
+			delete(w.files, path)
+		}
+	}
+	for _, path := range paths {
+		if w.files[path] != nil {
+			continue
+		}
+		if info, err := os.Stat(path); err == nil && w.watcher.Add(path) == nil {
+			w.files[path] = info
+		}
+	}
+}
+
+// wait returns when one of the files changes, or at the latest after limit.
+func (w *watch) wait(ctx context.Context, limit time.Duration) {
+	var events <-chan fsnotify.Event
+	var failures <-chan error
+	if w.watcher != nil {
+		events, failures = w.watcher.Events, w.watcher.Errors
+	}
+	select {
+	case <-ctx.Done():
+	case <-events:
+	case <-failures:
+	case <-time.After(limit):
+	}
+}
