@@ -34,7 +34,8 @@ func (c *cluster) runStorage(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	return storage.Run(ctx, storage.Config{Client: client, NodeName: c.Node.Name, Dir: c.dir.Volumes()})
+	// An earlier release would start a pod on the directory around a volume's file, without its data.
+	return storage.Run(ctx, storage.Config{Client: client, NodeName: c.Node.Name, Dir: c.dir.Volumes(), UsesFile: c.dir.RaiseFormat})
 }
 
 func (c *cluster) runNode(ctx context.Context, ready func()) error {

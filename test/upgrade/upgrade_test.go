@@ -7,6 +7,7 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
+	"strings"
 	"testing"
 
 	"github.com/google/go-cmp/cmp"
@@ -100,6 +101,32 @@ func upgradeStandalone(t *testing.T) {
 	}
 	s.Up(t)
 	f.wantRestored(before)
+	s.Stop(t)
+	s.Down(t)
+}
+
+func TestThePreviousReleaseIsRefusedOnceAVolumeIsInAFile(t *testing.T) {
+	if cluster.IsStock() {
+		return
+	}
+	s, old := cluster.NewStandalone(t), filepath.Join(previous, "podstead")
+	s.Program = old
+	s.Up(t)
+	s.Stop(t)
+	s.Program = cluster.Binary(t)
+	s.Up(t)
+	save := func() (string, error) {
+		return cluster.Output(s.Command(t.Context(), old, "snapshot", "save", filepath.Join(t.TempDir(), "snapshot"), "--data-dir", s.DataDir))
+	}
+	if _, err := save(); err != nil {
+		t.Errorf("before any such volume: %v", err)
+	}
+	s.Namespace(t).ApplyStore("store", 1)
+	if output, err := save(); err == nil || !strings.Contains(output+err.Error(), "has format 2") {
+		t.Errorf("afterwards: %s (%v)", output, err)
+	}
+	s.Stop(t)
+	s.Down(t)
 }
 
 // wantCurrentCRDs also tells the two builds apart, so that the test cannot pass by upgrading one to itself.

@@ -56,6 +56,11 @@ func (p *provisioner) provision(ctx context.Context, claim *corev1.PersistentVol
 
 	dir := filepath.Join(p.Dir, volumeName(claim))
 	kind := cmp.Or(Backend(class.Parameters[backendParameter]), p.DefaultBackend, File)
+	if kind == File {
+		if err := p.UsesFile(); err != nil {
+			return err
+		}
+	}
 	p.provisioning.RLock()
 	defer p.provisioning.RUnlock()
 	if err := backends[kind].create(ctx, dir, Bytes(claim.Spec.Resources.Requests.Storage())); err != nil {

@@ -38,6 +38,9 @@ func (p *provisioner) syncVolume(ctx context.Context, name cache.ObjectName) err
 			p.events.Event(pv, corev1.EventTypeWarning, "VolumeFailedDelete", err.Error())
 		}
 	case leave:
+		if BackendOf(pv) == File {
+			err = p.UsesFile()
+		}
 		p.keepMounted(ctx, pv)
 	}
 	return err

@@ -54,6 +54,8 @@ type Config struct {
 	Dir string
 	// DefaultBackend serves the classes that name none, and is File if empty. Only Podstead's node can use a File.
 	DefaultBackend Backend
+	// UsesFile, if set, is called before a File is made, and whenever one is seen.
+	UsesFile func() error
 }
 
 // Class returns the default StorageClass.
@@ -110,6 +112,9 @@ var sweepKey = cache.ObjectName{}
 
 // Run provisions, expands and reclaims the node's volumes until ctx ends.
 func Run(ctx context.Context, config Config) error {
+	if config.UsesFile == nil {
+		config.UsesFile = func() error { return nil }
+	}
 	var err error
 	if config.Dir, err = filepath.Abs(config.Dir); err != nil {
 		return err

@@ -3,6 +3,7 @@
 package datadir
 
 import (
+	"bytes"
 	"context"
 	"errors"
 	"fmt"
@@ -22,8 +23,8 @@ import (
 const (
 	// Default is where the data lives unless the user says otherwise.
 	Default = "/var/lib/podstead"
-	// Format is the newest layout that this release understands.
-	Format = 1
+	// Format is the newest layout that this release understands. Format 2 added volumes that are kept in files.
+	Format = 2
 
 	formatFile   = "format"
 	formatPrefix = "podstead "
@@ -99,6 +100,14 @@ func makeDir(path string) error {
 		return withAdvice(err)
 	}
 	return nil
+}
+
+// RaiseFormat closes the directory to releases that do not understand Format. Until it is called, users can go back to one.
+func (d Dir) RaiseFormat() error {
+	if content, err := os.ReadFile(d.join(formatFile)); err != nil || bytes.Equal(content, formatLine()) {
+		return err
+	}
+	return WriteFile(d.join(formatFile), formatLine())
 }
 
 func formatLine() []byte { return fmt.Appendln(nil, formatPrefix+strconv.Itoa(Format)) }

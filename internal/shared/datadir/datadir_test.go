@@ -30,7 +30,7 @@ func TestCreateJudgesADirectoryByItsContents(t *testing.T) {
 		"ours":                       {"format", "podstead 1\n", ""},
 		"someone else's":             {"PG_VERSION", "17\n", "not a Podstead data directory"},
 		"someone else's format":      {"format", "1\n", "not a Podstead data directory"},
-		"a newer release's":          {"format", "podstead 2\n", "use the newer Podstead"},
+		"a newer release's":          {"format", "podstead 3\n", "use the newer Podstead"},
 	} {
 		t.Run(name, func(t *testing.T) {
 			path := t.TempDir()
