@@ -77,7 +77,10 @@ func (t *Thresholds) Set(list string) error {
 		*t = Thresholds{}
 	}
 	for statement := range strings.SplitSeq(list, ",") {
-		name, text, _ := strings.Cut(statement, "<")
+		name, text, found := strings.Cut(statement, "<")
+		if !found {
+			return fmt.Errorf("%q needs a <, as in '%s<5%%'", statement, Disk)
+		}
 		signal := Signal(strings.TrimSpace(name))
 		if _, known := signals[signal]; !known {
 			return fmt.Errorf("%q is not %s, %s, %s or %s; images and containers count as nodefs", signal, Memory, Disk, Inodes, PIDs)

@@ -41,12 +41,12 @@ func (ClaimsRecorded) Check(s *observe.State, c diff.Change) Verdict {
 	return allow()
 }
 
-// OversizedClaims keeps a pod on its revision until a claim that was too large to bind is deleted. That revision is what shows that the size was ours.
-type OversizedClaims struct{}
+// SupersededClaims keeps a pod on its revision until a claim that could not be bound is deleted. That revision is what shows that its size and class were ours.
+type SupersededClaims struct{}
 
 // Check implements Gate.
-func (OversizedClaims) Check(s *observe.State, c diff.Change) Verdict {
+func (SupersededClaims) Check(s *observe.State, c diff.Change) Verdict {
 	return allowIf(!c.Updates() || s.SpecInvalid() || !slices.ContainsFunc(s.ClaimsOf[c.Instance.Name], func(found observe.Claim) bool {
-		return found.DeletionTimestamp == nil && c.Instance.TooLargeToBind(found)
+		return found.DeletionTimestamp == nil && c.Instance.Supersedes(found)
 	}))
 }

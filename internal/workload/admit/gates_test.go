@@ -62,10 +62,12 @@ func claimIs(use string) f.Step {
 	return f.Patch(f.Claim, "data-w-0", `metadata: {annotations: {podstead.dev/idle: `+use+`}}`)
 }
 
-func TestOversizedClaims(t *testing.T) {
+func TestSupersededClaims(t *testing.T) {
 	unbound, smaller := f.Patch(f.Claim, "data-w-0", `spec: {volumeName: ""}, status: {phase: Pending}`), f.Edit(`volumes: [{size: 1Mi}]`)
-	check[admit.OversizedClaims](t, []row{
+	check[admit.SupersededClaims](t, []row{
 		{"too large to bind", one, f.Given{unbound, f.Unscheduled("w-0"), smaller}, "w-0 waits"},
+		{"in a class that the spec has left", one, f.Given{unbound, f.Unscheduled("w-0"), f.Edit(`volumes: [{storageClassName: other}]`)}, "w-0 waits"},
+		{"bound in such a class", one, f.Given{f.Unscheduled("w-0"), f.Edit(`volumes: [{storageClassName: other}]`)}, "w-0 goes"},
 		{"once it is being deleted", one, f.Given{unbound, f.Unscheduled("w-0"), smaller, f.Terminating(f.Claim, "data-w-0")}, "w-0 goes"},
 		{"unbound at the size that is wanted", one, f.Given{unbound, f.Unscheduled("w-0"), newImage}, "w-0 goes"},
 	})

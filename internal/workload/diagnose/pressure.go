@@ -8,6 +8,7 @@ import (
 
 	corev1 "k8s.io/api/core/v1"
 	corehelpers "k8s.io/component-helpers/scheduling/corev1"
+	volumehelper "k8s.io/component-helpers/storage/volume"
 	"k8s.io/klog/v2"
 
 	"github.com/podstead/podstead/api/v1alpha1"
@@ -31,8 +32,12 @@ func pressureCause(s *observe.State, pod *observe.Pod) *plan.Note {
 		if s.Nodes[name] == nil {
 			continue
 		}
+		// The scheduler's message stays while it waits for a volume on the node that it has since chosen.
+		chosen := slices.ContainsFunc(s.MountedClaims(pod.Name, pod.Template), func(claim observe.Claim) bool {
+			return claim.Status.Phase == corev1.ClaimPending && claim.Annotations[volumehelper.AnnSelectedNode] == name
+		})
 		for _, taint := range s.Nodes[name].Spec.Taints {
-			if shortage := shortages[taint.Key]; shortage != "" && !corehelpers.TolerationsTolerateTaint(klog.Logger{}, pod.Spec.Tolerations, &taint, true) {
+			if shortage := shortages[taint.Key]; shortage != "" && (chosen || !corehelpers.TolerationsTolerateTaint(klog.Logger{}, pod.Spec.Tolerations, &taint, true)) {
 				return &plan.Note{Reason: v1alpha1.ReasonUnschedulable, Message: fmt.Sprintf(
 					"is not scheduled: %s; node %s is short of %s, so free some there, and see `kubectl describe node %[2]s`", said, name, shortage)}
 			}

@@ -49,8 +49,8 @@ func keepClaim(s *observe.State, found observe.Claim, of *observe.InstanceState)
 	case found.DeletionTimestamp != nil:
 	case s.SpecInvalid():
 		out.Add(protect(s, found))
-	case of != nil && of.TooLargeToBind(found):
-		out.Add(deleteClaim(found, "Deleted claim %s, which never got a volume of %s, to ask for the smaller size", found.Name, found.Spec.Resources.Requests.Storage()))
+	case of != nil && of.Supersedes(found):
+		out.Add(deleteClaim(found, "Deleted claim %s, which never got a volume of %s, to ask again with the new size or class", found.Name, found.Spec.Resources.Requests.Storage()))
 	case of != nil && upToDate(s, found, of):
 		return Grow(found, s.ModelClaim(of.Target, found.Volume))
 	case found.Use == record.MarkedForDeletion && deletesWhenScaled(s, found) && !s.PodOf[found.Instance.Name].Live() && replication.DataIsElsewhere(s, found.Instance.Name):

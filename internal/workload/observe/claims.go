@@ -109,8 +109,9 @@ func (s *Snapshot) IsOffline(name string) bool {
 	return slices.Contains(s.Workload.Spec.OfflineInstances, name)
 }
 
-// TooLargeToBind is true of a claim that got no volume at a size which the spec has since lowered. Its size cannot be changed, and it holds nothing.
-func (i *InstanceState) TooLargeToBind(found Claim) bool {
+// Supersedes is true of a claim that got no volume with a size that the spec has since lowered, or a class that it has changed.
+// Neither can be changed in the claim, which holds nothing.
+func (i *InstanceState) Supersedes(found Claim) bool {
 	spec, pod := &found.Spec, i.Pod
 	if found.Status.Phase != corev1.ClaimPending || spec.VolumeName != "" || spec.DataSource != nil || spec.DataSourceRef != nil || spec.Selector != nil ||
 		expiry.FromVelero(found) || i.Target == nil || pod == nil || pod.Template == nil || pod.RestoringIn != "" || pod.Spec.NodeName != "" {
@@ -119,7 +120,13 @@ func (i *InstanceState) TooLargeToBind(found Claim) bool {
 	before, had := pod.Template.Volume(found.Volume)
 	wanted, kept := i.Target.Volume(found.Volume)
 	request := spec.Resources.Requests.Storage()
-	return had && kept && before.Size.Value() == request.Value() && wanted.Size.Value() < request.Value()
+	if !had || !kept || before.Size.Value() != request.Value() {
+		return false
+	}
+	// With no class in the spec, the claim has the cluster's default.
+	ours := before.StorageClassName == nil || ptr.Equal(before.StorageClassName, spec.StorageClassName)
+	moved := !ptr.Equal(wanted.StorageClassName, before.StorageClassName) && !ptr.Equal(wanted.StorageClassName, spec.StorageClassName)
+	return wanted.Size.Value() < request.Value() || ours && moved
 }
 
 // findDeletedClaims gives each pod those that it keeps alive. A deleted claim lasts as long as a pod that is bound

@@ -36,7 +36,7 @@ func policy() rules {
 		gates: func(changes []diff.Change) []admit.Gate {
 			return []admit.Gate{
 				// Could it cost data?
-				admit.OversizedClaims{}, admit.DeletedClaims{}, admit.StartOrder{}, admit.ClaimsRecorded{}, admit.Restore{}, admit.ClaimsFilled{}, admit.DataFits{},
+				admit.SupersededClaims{}, admit.DeletedClaims{}, admit.StartOrder{}, admit.ClaimsRecorded{}, admit.Restore{}, admit.ClaimsFilled{}, admit.DataFits{},
 				// Is it the operator's to do now?
 				admit.Manual{}, &admit.Window{}, admit.RestartInProgress{}, admit.RenewalOnly{},
 				// Could what follows run?
