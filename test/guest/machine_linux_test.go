@@ -110,7 +110,7 @@ func (m *machine) boot(t *testing.T) {
 		"-drive", "if=none,format=raw,id=given,readonly=on,file="+m.path("given.img"), "-device", "virtio-blk-pci,drive=given",
 		"-kernel", filepath.Join(*guestDir, "vmlinuz"),
 		"-append", fmt.Sprintf("root=/dev/nvme0n1 rootwait ro console=%s systemd.debug_shell=%[1]s systemd.mask=serial-getty@%[1]s.service "+
-			"loglevel=5 panic=-1 %s %s", console, quickly, m.kernelArgs),
+			"systemd.mask=systemd-firstboot.service loglevel=5 panic=-1 %s %s", console, quickly, m.kernelArgs),
 	)...)
 
 	greeted := make(chan error, 1)

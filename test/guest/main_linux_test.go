@@ -15,6 +15,7 @@ var (
 	arch     = flag.String("arch", "amd64", "the guest's architecture")
 	kvm      = flag.Bool("kvm", false, "use KVM instead of emulation")
 	hold     = flag.Bool("hold", false, "leave the guest of a failed test running, with a shell on its console")
+	inner    = flag.String("inner", "", "the tests that TestSuites runs in the guest, instead of its usual ones")
 )
 
 // patience is how long any one wait lasts. An emulated guest is ten to twenty times slower than its host.

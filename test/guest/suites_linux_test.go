@@ -1,7 +1,6 @@
 package guest
 
 import (
-	"flag"
 	"fmt"
 	"strings"
 	"testing"
@@ -42,5 +41,3 @@ func TestSuites(t *testing.T) {
 		})
 	}
 }
-
-var inner = flag.String("inner", "", "the tests that TestSuites runs in the guest, instead of its usual ones")
