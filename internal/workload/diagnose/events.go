@@ -47,7 +47,10 @@ var quotable = regexp.MustCompile(strings.Join([]string{
 	// These are from the volumes of Podstead's own node.
 	`the claim needs [0-9.]{1,16}[MG]i, and the disk can spare [0-9.]{1,16}[MG]i: free some space or ask for less(?:; or use the StorageClass local-directory)?` +
 		`|this host has no loop devices|install e2fsprogs and xfsprogs|its filesystem cannot preallocate a file` +
-		`|podstead-volume\.img (?:is missing|is sparse, and its disk cannot hold all of it|holds neither ext4 nor XFS|may have been written by a pod)|holds both podstead-volume\.img and other files|finish copying it|finish restoring that|if they do not fit, expand the claim|run e2fsck`,
+		`|podstead-volume\.img (?:is missing|is sparse, and its disk cannot hold all of it: free [0-9.]{1,16}[MG]i there|has only [0-9]{1,19} of its [0-9]{1,19} bytes: finish copying it` +
+		`|holds neither ext4 nor XFS, and is left as it is: restore it from a backup|may have been written by a pod)` +
+		`|holds both podstead-volume\.img and other files, and either may be the volume's data: move away what is not` +
+		`|finish restoring that under the right name|if its files do not fit, expand the claim|copy the file and run e2fsck on it`,
 	`code = (?:NotFound|DeadlineExceeded|ResourceExhausted|PermissionDenied|Unauthenticated|FailedPrecondition|InvalidArgument|OutOfRange|Unavailable)\b`,
 	`(?i:Multi-Attach error|already exclusively attached|already used by pod|already bound to a different claim|no storage class is set` +
 		`|hostPath type check failed|does not exist|no such file or directory|permission denied|access denied|read-only file system` +

@@ -43,3 +43,15 @@ func TestOnlyTheLatestFailureCounts(t *testing.T) {
 		}
 	}
 }
+
+func TestAFailureOfOurOwnVolumesKeepsItsCauseAndItsRemedy(t *testing.T) {
+	for _, told := range []string{
+		"podstead-volume.img has only 5 of its 10 bytes: finish copying it",
+		"podstead-volume.img is sparse, and its disk cannot hold all of it: free 40Mi there",
+	} {
+		said := LastFailure([]corev1.Event{{Reason: "FailedMount", Message: `volume "data": /srv/volumes/pvc-1/` + told}})
+		if !strings.Contains(said.Message, `volume "data": `+told) {
+			t.Error(said)
+		}
+	}
+}

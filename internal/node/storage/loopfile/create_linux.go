@@ -62,7 +62,7 @@ func convert(ctx context.Context, dir string, size int64) error {
 		return unix.Renameat2(unix.AT_FDCWD, staging, unix.AT_FDCWD, dir, unix.RENAME_EXCHANGE)
 	})
 	if err != nil {
-		return fmt.Errorf("moving the files in %s into a volume of the claim's size: %w; if they do not fit, expand the claim", dir, err)
+		return fmt.Errorf("moving the files in %s into a volume of the claim's size, %s: %w; if its files do not fit, expand the claim", dir, inUnits(size), err)
 	}
 	return nil
 }
