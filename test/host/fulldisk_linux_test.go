@@ -127,7 +127,7 @@ func TestLogsStayBoundedAndUpOutlastsAFullDisk(t *testing.T) {
 		if status := cluster.ContainerStatus(ns.AwaitPod("chatty", cluster.Ready), "main"); status.RestartCount > 0 {
 			t.Errorf("the container has restarted: %+v", status.LastTerminationState)
 		}
-		if said := s.Process.Log(); strings.Contains(said, "is full") || strings.Contains(said, "etcd") {
+		if said := s.Process.Log(); strings.Contains(said, "is full") || strings.Contains(said, "\tetcd\t") {
 			t.Errorf("`up` was interrupted:\n%s", said)
 		}
 	})

@@ -10,8 +10,8 @@ import (
 func TestRestartIsDueOnlyWhenItMendsSomething(t *testing.T) {
 	lan, other, loopback := netip.MustParseAddr("192.168.1.5"), netip.MustParseAddr("192.168.1.9"), netip.MustParseAddr("127.0.0.1")
 	at := func(addresses ...netip.Addr) Host {
-		all := append(addresses, loopback)
-		return Host{Addresses: all, Default: all[0]}
+		addresses = append(addresses, loopback)
+		return Host{Addresses: addresses, Default: addresses[0]}
 	}
 	type look struct {
 		after time.Duration
