@@ -90,7 +90,10 @@ func (s *Standalone) Footprint(t testing.TB) Footprint {
 		if path == "etcd" || path == "logs" || path == "node/images" {
 			return fs.SkipDir
 		}
-		footprint["files"] = append(footprint["files"], path)
+		// The first volume makes this one, for good.
+		if path != "volumes/podstead-volume.seal" {
+			footprint["files"] = append(footprint["files"], path)
+		}
 		return nil
 	}))
 	footprint["rules"] = strings.FieldsFunc(proxyTable.ReplaceAllString(strings.Join(footprint["rules"], "\n"), ""), func(r rune) bool { return r == '\n' })
