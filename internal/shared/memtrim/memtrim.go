@@ -24,7 +24,7 @@ const (
 )
 
 // startingPercent stands in for GOGC's default of 100 while a process starts.
-const startingPercent = 60
+const startingPercent = 35
 
 // WhileStarting collects more often until done is called. What a start leaves behind stays for good, and is never
 // moved: the less garbage lies between it, the fewer pages it pins. A GOGC that the user has set is left alone.
