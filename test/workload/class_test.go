@@ -98,8 +98,9 @@ func TestAClassGivesNothingThatIsNotTheWorkloadsOwn(t *testing.T) {
 		t.Errorf("Secret %s was issued", secrets.Items[0].Name)
 	}
 
-	f.edit(`{service: null}`)
+	// In the other order, pods could start in between.
 	f.edit(f.tlsGrant(`rotation: {tolerates: ignore}`))
+	f.edit(`{service: null}`)
 	f.awaitCondition("w", v1alpha1.ConditionReady, v1alpha1.ReasonWaitingForGrant, "ignores changes")
 }
 
