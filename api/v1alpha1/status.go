@@ -62,6 +62,12 @@ const (
 	ReasonRestoreFailed            = "RestoreFailed"
 )
 
+// A kubelet's reasons for rejecting a pod because of its spec. The pod's Workload has ReasonUnsupportedPodSpec.
+const (
+	PodReasonOSNotSupported  = "PodOSNotSupported"
+	PodReasonSysctlForbidden = "SysctlForbidden"
+)
+
 // WorkloadStatus is what the operator last saw.
 type WorkloadStatus struct {
 	// +optional

@@ -1,10 +1,13 @@
 package conformance
 
 import (
+	"strings"
 	"testing"
 
 	v1 "github.com/google/go-containerregistry/pkg/v1"
+	corev1 "k8s.io/api/core/v1"
 
+	"github.com/podstead/podstead/test/framework/cluster"
 	"github.com/podstead/podstead/test/framework/images"
 )
 
@@ -75,4 +78,23 @@ shareProcessNamespace: true
 initContainers: [{name: side, restartPolicy: Always, args: ["echo mine >/tmp/f; echo $$$$ >/host/pid; touch /host/up; exec serve side"]}]
 containers: [{name: main, args: ["await up; cat /proc/$(cat /host/pid)/root/tmp/f"]}]`,
 		"mine")
+}
+
+func TestOptionsForOtherHostsAreIgnored(t *testing.T) {
+	newFixture(t).prints(`
+securityContext: {seLinuxOptions: {level: "s0:c1,c2"}, seLinuxChangePolicy: Recursive, windowsOptions: {runAsUserName: guest}}
+containers: [{name: main, securityContext: {seLinuxOptions: {type: container_t}, windowsOptions: {runAsUserName: guest}}, args: [id -u]}]`,
+		"0")
+}
+
+func TestARejectedPodHasTheKubeletsReason(t *testing.T) {
+	f := newFixture(t)
+	for reason, spec := range map[string]string{
+		"SysctlForbidden":   `securityContext: {sysctls: [{name: kernel.msgmax, value: "1"}]}`,
+		"PodOSNotSupported": `os: {name: windows}`,
+	} {
+		name := strings.ToLower(reason)
+		f.startNamed(name, "containers: [{name: main}]\n"+spec)
+		f.equal("the reason", f.AwaitPod(name, cluster.InPhase(corev1.PodFailed)).Status.Reason, reason)
+	}
 }

@@ -76,7 +76,7 @@ func TestAdmissionOnASmallNode(t *testing.T) {
 		for i, c := range []struct{ ofPod, ofContainer, reason, detail string }{
 			{`hostUsers: false`, ``, unsupported, "spec.hostUsers"},
 			{`runtimeClassName: other`, ``, unsupported, "spec.runtimeClassName"},
-			{`securityContext: {sysctls: [{name: kernel.msgmax, value: "1"}]}`, ``, unsupported, "spec.securityContext.sysctls[0].name"},
+			{`securityContext: {sysctls: [{name: kernel.msgmax, value: "1"}]}`, ``, "SysctlForbidden", "spec.securityContext.sysctls[0].name"},
 			{fmt.Sprintf(`volumes: [{name: a, hostPath: {path: %q}}, {name: b, nfs: {server: s, path: /}}]`, made), ``, unsupported, "spec.volumes[1].nfs"},
 			{``, `resources: {requests: {memory: 1Mi}, limits: {memory: 10E}}`, unsupported, "spec.containers[0].resources.limits[memory]"},
 			{``, `resources: {limits: {memory: "18446744073709551616"}}`, unsupported, "spec.containers[0].resources.limits[memory]"},

@@ -10,7 +10,6 @@ import (
 	"k8s.io/apimachinery/pkg/types"
 	typednodev1 "k8s.io/client-go/kubernetes/typed/node/v1"
 
-	"github.com/podstead/podstead/api/v1alpha1"
 	"github.com/podstead/podstead/internal/node/plan"
 	"github.com/podstead/podstead/internal/node/retry"
 	"github.com/podstead/podstead/internal/shared/podfit"
@@ -67,7 +66,7 @@ func (a *Admitter) tryAdmit(ctx context.Context, pod *corev1.Pod) (*plan.Failure
 		}
 	}
 	if refused := podfit.Unsupported(pod, features); len(refused) > 0 {
-		return &plan.Failure{Reason: v1alpha1.ReasonUnsupportedPodSpec, Message: refused.ToAggregate().Error()}, nil
+		return &plan.Failure{Reason: podfit.Reason(refused), Message: refused.ToAggregate().Error()}, nil
 	}
 	if refusal := underPressure(pod, a.Pressure.Conditions()); refusal != nil {
 		return refusal, nil

@@ -7,14 +7,15 @@ type fields struct {
 	honoured string
 	// elsewhere fields, and all below them, are the control plane's business.
 	elsewhere string
+	// ignored fields are for another kind of host, and mean nothing to a kubelet on this one either.
+	ignored string
 	// refused gives the reason for each list of names.
 	refused map[string]string
 }
 
 const (
-	noSELinux = "this node sets no SELinux labels: remove it"
-	noClaims  = "this node has no dynamic resource allocation: remove it"
-	noOwners  = "this node does not set the owner of files: use securityContext.fsGroup"
+	noClaims = "this node has no dynamic resource allocation: remove it"
+	noOwners = "this node does not set the owner of files: use securityContext.fsGroup"
 )
 
 // podFields has each struct below a PodSpec, by its name in k8s.io/api/core/v1.
@@ -68,22 +69,20 @@ var podFields = map[string]fields{
 
 	"PodSecurityContext": {
 		honoured: `appArmorProfile fsGroup fsGroupChangePolicy runAsGroup runAsNonRoot runAsUser seLinuxOptions seccompProfile
-			supplementalGroups supplementalGroupsPolicy sysctls windowsOptions`,
-		refused: map[string]string{"seLinuxChangePolicy": noSELinux},
+			supplementalGroups supplementalGroupsPolicy sysctls`,
+		ignored: "seLinuxChangePolicy windowsOptions",
 	},
 	"SecurityContext": {
 		honoured: `allowPrivilegeEscalation appArmorProfile capabilities privileged procMount readOnlyRootFilesystem runAsGroup
-			runAsNonRoot runAsUser seLinuxOptions seccompProfile windowsOptions`,
+			runAsNonRoot runAsUser seLinuxOptions seccompProfile`,
+		ignored: "windowsOptions",
 	},
 	"AppArmorProfile": {honoured: "localhostProfile type"},
 	"Capabilities":    {honoured: "add drop"},
 	"SeccompProfile":  {honoured: "localhostProfile type"},
 	"Sysctl":          {honoured: "name value"},
-	// These two are refused field by field, because many charts write them empty.
-	"SELinuxOptions": {refused: map[string]string{"level role type user": noSELinux}},
-	"WindowsSecurityContextOptions": {refused: map[string]string{
-		"gmsaCredentialSpec gmsaCredentialSpecName hostProcess runAsUserName": "this is not a Windows node: remove it",
-	}},
+	// A runtime on a host that enforces SELinux lacks these.
+	"SELinuxOptions": {ignored: "level role type user"},
 
 	"Volume": {honoured: "name"},
 	"VolumeSource": {

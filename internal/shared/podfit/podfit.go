@@ -8,6 +8,8 @@ import (
 
 	corev1 "k8s.io/api/core/v1"
 	"k8s.io/apimachinery/pkg/util/validation/field"
+
+	"github.com/podstead/podstead/api/v1alpha1"
 )
 
 // Runtime describes a container runtime on one host.
@@ -45,6 +47,16 @@ func Unsupported(pod *corev1.Pod, runtime Runtime) field.ErrorList {
 		r.checkZoneTotals()
 	}
 	return r.refused
+}
+
+// Reason is what the status of a pod with these refusals says: the kubelet's word, if it would refuse the pod too.
+func Reason(refused field.ErrorList) string {
+	for _, refusal := range refused {
+		if refusal.Origin != "" {
+			return refusal.Origin
+		}
+	}
+	return v1alpha1.ReasonUnsupportedPodSpec
 }
 
 // Ephemeral is Unsupported for the named ephemeral container, which must not cost a running
@@ -93,6 +105,11 @@ type validator struct {
 
 func (r *validator) refuse(path *field.Path, why string) {
 	r.refused = append(r.refused, field.Forbidden(path, why))
+}
+
+// refuseAs is refuse, for what a kubelet refuses with a reason of its own.
+func (r *validator) refuseAs(reason string, path *field.Path, why string) {
+	r.refused = append(r.refused, field.Forbidden(path, why).WithOrigin(reason))
 }
 
 // walk visits all that is set in and below v.
@@ -162,7 +179,7 @@ var classes = func() map[string]class {
 			}
 		}
 		add(f.honoured, class{honoured: true})
-		add(f.elsewhere, class{})
+		add(f.elsewhere+" "+f.ignored, class{})
 		for names, why := range f.refused {
 			add(names, class{refusal: why})
 		}

@@ -68,7 +68,7 @@ func TestEveryFieldOfAPodIsClassedOnce(t *testing.T) {
 	}
 	listed := 0
 	for _, f := range podFields {
-		listed += len(strings.Fields(f.honoured + " " + f.elsewhere))
+		listed += len(strings.Fields(f.honoured + " " + f.elsewhere + " " + f.ignored))
 		for names := range f.refused {
 			listed += len(strings.Fields(names))
 		}
@@ -118,8 +118,8 @@ func TestValuesThatCannotBeHonouredAreNamed(t *testing.T) {
 	for spec, want := range map[string]string{
 		`os: {name: linux}, hostUsers: true, runtimeClassName: plain, resourceClaims: []`: "",
 		`os: {name: windows}, hostUsers: false, runtimeClassName: gvisor`:                 "spec.os.name spec.hostUsers spec.runtimeClassName",
-		`securityContext: {seLinuxOptions: {}, windowsOptions: {}}`:                       "",
-		`securityContext: {seLinuxOptions: {level: "s0:c1"}}`:                             "spec.securityContext.seLinuxOptions.level",
+		`securityContext: {windowsOptions: {runAsUserName: u}}`:                           "",
+		`securityContext: {seLinuxOptions: {level: "s0:c1"}}`:                             "",
 		`securityContext: {appArmorProfile: {type: RuntimeDefault}}`:                      "spec.securityContext.appArmorProfile.type",
 		`securityContext: {appArmorProfile: {type: Localhost, localhostProfile: p}}`:      "",
 
@@ -151,6 +151,15 @@ func TestARuntimeCanLackAnHonouredField(t *testing.T) {
 	got := Unsupported(pod, Runtime{Lacks: map[string]string{"PodSpec.hostPID": "not here", "PodSpec.hostNetwork": "nor this"}})
 	if diff := cmp.Diff("spec.hostPID: Forbidden: not here", fmt.Sprint(got.ToAggregate())); diff != "" {
 		t.Error(diff)
+	}
+}
+
+func TestARuntimeCanLackAnIgnoredField(t *testing.T) {
+	enforcing := Runtime{Lacks: map[string]string{"SELinuxOptions.level": "no labels"}}
+	for options, want := range map[string]string{`{}`: "", `{level: s0}`: "spec.securityContext.seLinuxOptions.level"} {
+		if got := paths(Unsupported(podWith(t, "securityContext: {seLinuxOptions: "+options+"}"), enforcing)); got != want {
+			t.Errorf("%s: got %q, want %q", options, got, want)
+		}
 	}
 }
 

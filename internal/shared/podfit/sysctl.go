@@ -6,6 +6,8 @@ import (
 
 	"k8s.io/apimachinery/pkg/util/validation/field"
 	"k8s.io/component-helpers/node/util/sysctl"
+
+	"github.com/podstead/podstead/api/v1alpha1"
 )
 
 // safeSysctls are those that Kubernetes lets any pod set. The kubelet's own list is in a
@@ -27,8 +29,8 @@ func (r *validator) checkSysctl(name string, path *field.Path) {
 	namespace, _, _ := sysctl.GetNamespace(name)
 	switch confined := namespace == sysctl.NetNamespace && !r.pod.Spec.HostNetwork || namespace == sysctl.IPCNamespace && !r.pod.Spec.HostIPC; {
 	case !confined:
-		r.refuse(path, name+" is not confined to the pod's namespaces: set it on the host")
+		r.refuseAs(v1alpha1.PodReasonSysctlForbidden, path, name+" is not confined to the pod's namespaces: set it on the host")
 	case !slices.Contains(safeSysctls, name) && !slices.ContainsFunc(r.runtime.UnsafeSysctls, allows):
-		r.refuse(path, name+" is not a safe sysctl: start the node with --allowed-unsafe-sysctls="+name)
+		r.refuseAs(v1alpha1.PodReasonSysctlForbidden, path, name+" is not a safe sysctl: start the node with --allowed-unsafe-sysctls="+name)
 	}
 }

@@ -13,6 +13,7 @@ import (
 	podutil "k8s.io/kubernetes/pkg/api/v1/pod"
 	"k8s.io/utils/ptr"
 
+	"github.com/podstead/podstead/api/v1alpha1"
 	"github.com/podstead/podstead/internal/shared/quantity"
 )
 
@@ -65,7 +66,7 @@ func (r *validator) checkValue(value any, path *field.Path) {
 
 func (r *validator) checkPod(spec corev1.PodSpec, path *field.Path) {
 	if spec.OS != nil && spec.OS.Name != r.runtime.OS {
-		r.refuse(path.Child("os", "name"), fmt.Sprintf("this node runs %s: select another with the label %s", r.runtime.OS, corev1.LabelOSStable))
+		r.refuseAs(v1alpha1.PodReasonOSNotSupported, path.Child("os", "name"), fmt.Sprintf("this node runs %s: select another with the label %s", r.runtime.OS, corev1.LabelOSStable))
 	}
 	if !ptr.Deref(spec.HostUsers, true) {
 		r.refuse(path.Child("hostUsers"), "this node gives pods no user namespaces: remove it")

@@ -137,7 +137,7 @@ func TestWhatAZoneCannotHonourIsRefused(t *testing.T) {
 		{"capabilities", secure(`capabilities: {add: [CHOWN], drop: [ALL]}`), first + "securityContext.capabilities.add " + first + "securityContext.capabilities.drop", "on Linux"},
 		{"seccomp", `securityContext: {seccompProfile: {type: RuntimeDefault}}`, "spec.securityContext.seccompProfile.type", "on Linux"},
 		{"AppArmor", secure(`appArmorProfile: {type: RuntimeDefault}`), first + "securityContext.appArmorProfile.type", "on Linux"},
-		{"SELinux", secure(`seLinuxOptions: {type: a}`), first + "securityContext.seLinuxOptions.type", "remove it"},
+		{"SELinux", secure(`seLinuxOptions: {type: a}`), "", ""},
 		{"procMount", secure(`procMount: Unmasked`), first + "securityContext.procMount", "remove it"},
 		{"sysctls", `securityContext: {sysctls: [{name: net.ipv4.tcp_rmem}]}`, "spec.securityContext.sysctls", "remove it"},
 

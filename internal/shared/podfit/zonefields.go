@@ -50,12 +50,12 @@ var zoneFields = map[string]fields{
 
 	"PodSecurityContext": {
 		honoured: `appArmorProfile fsGroup fsGroupChangePolicy runAsGroup runAsNonRoot runAsUser seLinuxOptions seccompProfile
-			supplementalGroups supplementalGroupsPolicy windowsOptions`,
+			supplementalGroups supplementalGroupsPolicy`,
 		refused: map[string]string{"sysctls": "illumos has no sysctls: remove it"},
 	},
 	"SecurityContext": {
 		honoured: `allowPrivilegeEscalation appArmorProfile capabilities privileged procMount readOnlyRootFilesystem runAsGroup
-			runAsNonRoot runAsUser seLinuxOptions seccompProfile windowsOptions`,
+			runAsNonRoot runAsUser seLinuxOptions seccompProfile`,
 	},
 	"AppArmorProfile": {honoured: "localhostProfile type"},
 	"SeccompProfile":  {honoured: "localhostProfile type"},

@@ -123,12 +123,14 @@ func Container(status *corev1.ContainerStatus) string {
 	return subject + " is not running"
 }
 
+var rejectedForItsSpec = []string{v1alpha1.ReasonUnsupportedPodSpec, v1alpha1.PodReasonOSNotSupported, v1alpha1.PodReasonSysctlForbidden}
+
 // Permanent is a cause that no amount of waiting will cure, or nil.
 func Permanent(pod *observe.Pod) *plan.Note {
 	if pod == nil {
 		return nil
 	}
-	if render.Ended(pod.Pod) && pod.Status.Reason == v1alpha1.ReasonUnsupportedPodSpec {
+	if render.Ended(pod.Pod) && slices.Contains(rejectedForItsSpec, pod.Status.Reason) {
 		return &plan.Note{Reason: v1alpha1.ReasonUnsupportedPodSpec, Message: fmt.Sprintf("node %s refuses %s: %s", pod.Spec.NodeName, pod.Name, pod.Status.Message)}
 	}
 	for _, status := range observe.ContainerStatuses(pod.Pod) {

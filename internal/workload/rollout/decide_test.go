@@ -127,20 +127,22 @@ func TestAPlaceholderImageNeverRunsMainsImageBesideItsData(t *testing.T) {
 }
 
 func TestAPodThatTheNodeRefusesIsRetriedEverMoreSlowly(t *testing.T) {
-	w := newWorld(t, `{replicas: 0}`)
-	w.edit(`{replicas: 1}`)
-	made := 0
-	for range 600 {
-		w.operate()
-		if pod := w.pod("w-0").DeepCopy(); pod != nil && pod.Status.Phase == corev1.PodPending {
-			made++
-			pod.Status = corev1.PodStatus{Phase: corev1.PodFailed, Reason: v1alpha1.ReasonUnsupportedPodSpec, Message: "spec.hostUsers"}
-			w.Put(pod)
+	for _, reason := range []string{"UnsupportedPodSpec", "SysctlForbidden", "PodOSNotSupported"} {
+		w := newWorld(t, `{replicas: 0}`)
+		w.edit(`{replicas: 1}`)
+		made := 0
+		for range 600 {
+			w.operate()
+			if pod := w.pod("w-0").DeepCopy(); pod != nil && pod.Status.Phase == corev1.PodPending {
+				made++
+				pod.Status = corev1.PodStatus{Phase: corev1.PodFailed, Reason: reason, Message: "spec.hostUsers"}
+				w.Put(pod)
+			}
+			w.now = w.now.Add(time.Second)
 		}
-		w.now = w.now.Add(time.Second)
-	}
-	if stalled := w.condition(v1alpha1.ConditionStalled); made < 5 || made > 10 || !strings.Contains(stalled.Message, "spec.hostUsers") {
-		t.Errorf("%d pods in ten minutes, and %v", made, stalled)
+		if stalled := w.condition(v1alpha1.ConditionStalled); made < 5 || made > 10 || !strings.Contains(stalled.Message, "spec.hostUsers") {
+			t.Errorf("%s: %d pods in ten minutes, and %v", reason, made, stalled)
+		}
 	}
 }
 

@@ -76,6 +76,7 @@ type host struct {
 	minOOMScore  int
 	openFiles    uint64
 	appArmor     bool
+	seLinux      bool
 }
 
 // Features implements runtime.Runtime.
@@ -83,6 +84,12 @@ func (r *Runtime) Features() podfit.Runtime {
 	lacks := map[string]string{}
 	if !r.host.appArmor {
 		lacks["AppArmorProfile.localhostProfile"] = "AppArmor is not enabled on this host: remove the profile"
+	}
+	// Elsewhere a label confines nothing, so none is missed.
+	if r.host.seLinux {
+		for _, part := range []string{"level", "role", "type", "user"} {
+			lacks["SELinuxOptions."+part] = "this host enforces SELinux, and the node sets no labels: remove it"
+		}
 	}
 	return podfit.Runtime{OS: corev1.Linux, Lacks: lacks, Capabilities: r.host.capabilities}
 }
@@ -105,6 +112,8 @@ func inspectHost(ctx context.Context) (h host, err error) {
 	h.openFiles = min(files.Max, 1<<20)
 	enabled, _ := os.ReadFile("/sys/module/apparmor/parameters/enabled") // A kernel without it has no such file.
 	h.appArmor = strings.HasPrefix(string(enabled), "Y")
+	enforcing, _ := os.ReadFile("/sys/fs/selinux/enforce")
+	h.seLinux = string(enforcing) == "1"
 
 	if h.capabilities, err = cap.Current(); err != nil {
 		return h, err
