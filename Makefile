@@ -139,6 +139,8 @@ generate: ## Regenerates the CRDs, role, deep-copy functions, schemas and API re
 	hack/install clients
 	go generate ./...
 
+# The linter's cache holds paths, so one that checkouts share reports on files of the others.
+lint: export GOLANGCI_LINT_CACHE := $(CURDIR)/bin/lint-cache
 lint: ## Runs the linters, tests the alert rules, and builds the node for illumos
 	hack/install lint
 	promtool test rules charts/testdata/alerts_test.yaml
