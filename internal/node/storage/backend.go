@@ -12,6 +12,7 @@ import (
 	"k8s.io/apimachinery/pkg/api/resource"
 
 	"github.com/podstead/podstead/internal/node/storage/loopfile"
+	"github.com/podstead/podstead/internal/shared/datadir"
 )
 
 // A Backend is a way to keep a volume's data. A StorageClass names it in a parameter, and a volume in an annotation.
@@ -33,7 +34,6 @@ type backend interface {
 	create(ctx context.Context, dir string, size int64) error
 	// grow returns nil once the volume has room for size bytes.
 	grow(ctx context.Context, dir string, size int64) error
-	remove(dir string) error
 }
 
 var backends = map[Backend]backend{File: fileBackend{}, Directory: directoryBackend{}}
@@ -67,27 +67,14 @@ func (fileBackend) grow(ctx context.Context, dir string, size int64) error {
 	return loopfile.Grow(ctx, dir, size)
 }
 
-func (fileBackend) remove(dir string) error { return loopfile.Remove(dir) }
-
 type directoryBackend struct{}
 
 func (directoryBackend) create(_ context.Context, dir string, _ int64) error {
 	if err := os.Mkdir(dir, 0o700); err != nil && !errors.Is(err, fs.ErrExist) {
 		return err
 	}
-	return errors.Join(os.Chmod(dir, 0o777), syncDir(dir), syncDir(filepath.Dir(dir)))
+	return errors.Join(os.Chmod(dir, 0o777), datadir.Sync(dir), datadir.Sync(filepath.Dir(dir)))
 }
 
 // grow has nothing to do: a directory can already fill its filesystem.
 func (directoryBackend) grow(context.Context, string, int64) error { return nil }
-
-// remove allows for a file that the user has moved here from another volume.
-func (directoryBackend) remove(dir string) error { return loopfile.Remove(dir) }
-
-func syncDir(dir string) error {
-	f, err := os.Open(dir)
-	if err != nil {
-		return err
-	}
-	return errors.Join(f.Sync(), f.Close())
-}

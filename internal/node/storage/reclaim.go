@@ -17,6 +17,7 @@ import (
 	"k8s.io/client-go/tools/cache"
 
 	"github.com/podstead/podstead/internal/node/storage/loopfile"
+	"github.com/podstead/podstead/internal/shared/datadir"
 )
 
 func (p *provisioner) syncVolume(ctx context.Context, name cache.ObjectName) error {
@@ -70,10 +71,11 @@ func (p *provisioner) erase(ctx context.Context, pv *corev1.PersistentVolume) er
 			return err // The deletion brings the volume here again.
 		}
 	}
-	if err := backends[BackendOf(pv)].remove(dir); err != nil {
+	// A plain directory too may hold a file, which the user has moved there from another volume.
+	if err := loopfile.Remove(dir); err != nil {
 		return err
 	}
-	if err := syncDir(p.Dir); err != nil {
+	if err := datadir.Sync(p.Dir); err != nil {
 		return err
 	}
 	return p.removeFinalizer(ctx, pv)

@@ -15,6 +15,7 @@ import (
 
 	"github.com/podstead/podstead/internal/node/storage"
 	"github.com/podstead/podstead/internal/node/storage/loopfile"
+	"github.com/podstead/podstead/internal/shared/datadir"
 )
 
 // inFileSuffix ends a name that no volume can have, since a volume's has no dot.
@@ -93,11 +94,7 @@ func (m *Manager) setUpFile(ctx context.Context, claim *corev1.PersistentVolumeC
 	if err := os.Mkdir(link+inFileSuffix, 0o700); err != nil {
 		return err
 	}
-	dir, err := os.Open(filepath.Dir(link))
-	if err != nil {
-		return err
-	}
-	return errors.Join(dir.Sync(), dir.Close())
+	return datadir.Sync(filepath.Dir(link))
 }
 
 // mountClaim mounts a prepared volume again if it is kept in a file, as after a reboot.

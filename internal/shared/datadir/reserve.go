@@ -7,6 +7,9 @@ import (
 	"strconv"
 )
 
+// StoreRoom is the free space that is enough for a new etcd store and its reserves.
+const StoreRoom = 96 << 20
+
 const (
 	// The ballast is enough for the small files that a start makes.
 	ballastFiles = 16

@@ -44,9 +44,5 @@ func swapInSpare(path string, content []byte) error {
 		return err
 	}
 	// After a power cut, the file that is written over next must not be back in its old place.
-	parent, err := os.Open(filepath.Dir(path))
-	if err != nil {
-		return err
-	}
-	return errors.Join(parent.Sync(), parent.Close())
+	return Sync(filepath.Dir(path))
 }

@@ -9,7 +9,7 @@ import (
 	"path/filepath"
 
 	pb "go.etcd.io/etcd/api/v3/etcdserverpb"
-	"go.etcd.io/etcd/server/v3/storage/datadir"
+	etcddir "go.etcd.io/etcd/server/v3/storage/datadir"
 	"golang.org/x/sys/unix"
 )
 
@@ -98,7 +98,7 @@ func openSnapshotSink(dataDir string) (*snapshotSink, error) {
 	if err != nil {
 		return nil, fmt.Errorf("memfd_create: %w", err)
 	}
-	s := &snapshotSink{dir: datadir.ToSnapDir(dataDir), memory: os.NewFile(uintptr(fd), "etcd-snapshot")}
+	s := &snapshotSink{dir: etcddir.ToSnapDir(dataDir), memory: os.NewFile(uintptr(fd), "etcd-snapshot")}
 	// What the last run left there gives its inode to the link.
 	err, _ = s.clear(), os.Remove(s.link())
 	if err = errors.Join(err, os.Symlink(fmt.Sprintf("/proc/self/fd/%d", fd), s.link())); err != nil {

@@ -6,18 +6,18 @@ import (
 	"path/filepath"
 
 	"golang.org/x/sys/unix"
+
+	"github.com/podstead/podstead/internal/shared/datadir"
 )
 
 const (
-	// roomBytes is enough for a new store and its reserves.
-	roomBytes  = 96 << 20
 	roomInodes = 64
 	// kernelBytes is the most that ext4 counts as free and gives to nobody.
 	kernelBytes = 16 << 20
 )
 
 // HasRoom reports whether the disk that holds path, or would hold it, is well short of full.
-func HasRoom(path string) bool { return hasRoom(path, roomBytes) }
+func HasRoom(path string) bool { return hasRoom(path, datadir.StoreRoom) }
 
 // hasRoomToCopy reports whether a database with so many bytes in use can be defragmented in dir.
 func hasRoomToCopy(dir string, bytes int64) bool { return hasRoom(dir, uint64(bytes)+reserveBytes) }

@@ -14,6 +14,8 @@ import (
 	"go.etcd.io/etcd/client/pkg/v3/fileutil"
 	"go.etcd.io/etcd/server/v3/storage/wal"
 	"golang.org/x/sys/unix"
+
+	"github.com/podstead/podstead/internal/shared/datadir"
 )
 
 const (
@@ -151,7 +153,7 @@ func (s *segments) makeBlank(name string) error {
 	if fileutil.Exist(draft) {
 		fill = func(file *os.File) error {
 			// A power cut must not bring it back, blank, under its old name.
-			if err := syncDir(s.dir); err != nil {
+			if err := datadir.Sync(s.dir); err != nil {
 				return err
 			}
 			return errors.Join(file.Truncate(segmentBytes), writeZeros(file, 0, segmentBytes))
@@ -246,12 +248,4 @@ func writeZeros(file *os.File, from, to int64) error {
 		}
 	}
 	return nil
-}
-
-func syncDir(path string) error {
-	dir, err := os.Open(path)
-	if err != nil {
-		return err
-	}
-	return errors.Join(dir.Sync(), dir.Close())
 }

@@ -23,11 +23,13 @@ import (
 
 	pb "go.etcd.io/etcd/api/v3/etcdserverpb"
 	"go.etcd.io/etcd/server/v3/embed"
-	"go.etcd.io/etcd/server/v3/storage/datadir"
+	etcddir "go.etcd.io/etcd/server/v3/storage/datadir"
 	"go.etcd.io/etcd/server/v3/storage/wal"
 	"go.uber.org/zap"
 	"golang.org/x/sys/unix"
 	"google.golang.org/grpc"
+
+	"github.com/podstead/podstead/internal/shared/datadir"
 )
 
 const (
@@ -64,13 +66,13 @@ type Store struct {
 
 // Open starts etcd and waits until it takes writes. The caller must then call Run.
 func Open(ctx context.Context, c Config) (*Store, error) {
-	s := &Store{dir: c.Dir, reserve: reserve{path: datadir.ToBackendFileName(c.Dir)}, segments: segments{dir: datadir.ToWALDir(c.Dir)}}
+	s := &Store{dir: c.Dir, reserve: reserve{path: etcddir.ToBackendFileName(c.Dir)}, segments: segments{dir: etcddir.ToWALDir(c.Dir)}}
 	if wal.Exist(s.segments.dir) {
 		if err := s.segments.prepare(); err != nil {
 			return nil, fmt.Errorf("preparing its log: %w", err)
 		}
 	} else if !HasRoom(c.Dir) {
-		return nil, fmt.Errorf("a new store needs %d MiB: %w", roomBytes>>20, unix.ENOSPC)
+		return nil, fmt.Errorf("a new store needs %d MiB: %w", datadir.StoreRoom>>20, unix.ENOSPC)
 	}
 	if err := os.MkdirAll(c.SocketDir, 0o700); err != nil {
 		return nil, err
@@ -149,7 +151,7 @@ func etcdConfig(c Config, endpoint url.URL) *embed.Config {
 	config.SnapshotCatchUpEntries = 100
 	// trimLog takes the snapshots, and removes or reuses the files.
 	config.SnapshotCount, config.MaxSnapFiles, config.MaxWalFiles = math.MaxInt64, 0, 0
-	if db, err := os.Stat(datadir.ToBackendFileName(c.Dir)); err == nil && hasRoomToCopy(c.Dir, db.Size()) {
+	if db, err := os.Stat(etcddir.ToBackendFileName(c.Dir)); err == nil && hasRoomToCopy(c.Dir, db.Size()) {
 		config.BootstrapDefragThresholdMegabytes = 64
 	}
 	return config

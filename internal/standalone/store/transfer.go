@@ -15,9 +15,11 @@ import (
 	clientv3 "go.etcd.io/etcd/client/v3"
 	"go.etcd.io/etcd/server/v3/embed"
 	"go.etcd.io/etcd/server/v3/storage/backend"
-	"go.etcd.io/etcd/server/v3/storage/datadir"
+	etcddir "go.etcd.io/etcd/server/v3/storage/datadir"
 	"go.etcd.io/etcd/server/v3/storage/mvcc"
 	"golang.org/x/sys/unix"
+
+	"github.com/podstead/podstead/internal/shared/datadir"
 )
 
 const (
@@ -39,7 +41,7 @@ type Contents struct {
 
 // Exists reports whether a store was ever started in c.Dir.
 func Exists(c Config) bool {
-	_, err := os.Stat(datadir.ToBackendFileName(c.Dir))
+	_, err := os.Stat(etcddir.ToBackendFileName(c.Dir))
 	return !errors.Is(err, os.ErrNotExist)
 }
 
@@ -103,7 +105,7 @@ func Create(ctx context.Context, c Config, contents Contents) error {
 		return err
 	}
 	// A store that is starting takes its revision from its last compaction, if no key has a later one.
-	db := backend.NewDefaultBackend(c.Logger, datadir.ToBackendFileName(c.Dir))
+	db := backend.NewDefaultBackend(c.Logger, etcddir.ToBackendFileName(c.Dir))
 	tx := db.BatchTx()
 	tx.LockOutsideApply()
 	mvcc.UnsafeSetScheduledCompact(tx, contents.Revision)
@@ -121,7 +123,7 @@ func Create(ctx context.Context, c Config, contents Contents) error {
 // checkRoom comes first because etcd answers a full disk by ending the process.
 func checkRoom(dir string, contents Contents) error {
 	// An object is in the log, and in pages that may be half empty.
-	need := uint64(roomBytes)
+	need := uint64(datadir.StoreRoom)
 	for key, value := range contents.Objects {
 		need += 3 * uint64(len(key)+len(value))
 	}

@@ -13,6 +13,7 @@ import (
 	"k8s.io/klog/v2"
 
 	"github.com/podstead/podstead/internal/node/tree"
+	"github.com/podstead/podstead/internal/shared/datadir"
 )
 
 // noCopyOnWrite is FS_NOCOW_FL. Without it, btrfs needs new space for each write to space that is allocated.
@@ -29,7 +30,7 @@ func Create(ctx context.Context, dir string, size int64) error {
 		if err := os.Rename(filepath.Join(staging, FileName), filepath.Join(staging, unusedName)); err != nil {
 			return err
 		}
-		if err := syncDir(staging); err != nil {
+		if err := datadir.Sync(staging); err != nil {
 			return err
 		}
 		return os.Rename(staging, dir)
@@ -124,13 +125,13 @@ func build(ctx context.Context, dir string, size int64, fill, publish func(strin
 	if err := fill(staging); err != nil {
 		return err
 	}
-	if err := errors.Join(syncFilesystem(staging), unmount(staging), syncDir(staging)); err != nil {
+	if err := errors.Join(syncFilesystem(staging), unmount(staging), datadir.Sync(staging)); err != nil {
 		return err
 	}
 	if err := publish(staging); err != nil {
 		return err
 	}
-	return syncDir(filepath.Dir(dir))
+	return datadir.Sync(filepath.Dir(dir))
 }
 
 func newFile(dir string, size int64) (*os.File, error) {
@@ -180,12 +181,4 @@ func remove(dir string) error {
 		return err
 	}
 	return tree.Remove(dir)
-}
-
-func syncDir(dir string) error {
-	f, err := os.Open(dir)
-	if err != nil {
-		return err
-	}
-	return errors.Join(f.Sync(), f.Close())
 }

@@ -12,6 +12,8 @@ import (
 
 	"github.com/moby/sys/mountinfo"
 	"golang.org/x/sys/unix"
+
+	"github.com/podstead/podstead/internal/shared/datadir"
 )
 
 // Mount makes sure that a volume is mounted over its directory.
@@ -76,7 +78,7 @@ func openUnmounted(dir string) (*os.File, error) {
 		return nil, notOurs(found)
 	}
 	if found != path {
-		if err := errors.Join(os.Rename(found, path), syncDir(dir)); err != nil {
+		if err := errors.Join(os.Rename(found, path), datadir.Sync(dir)); err != nil {
 			return nil, err
 		}
 	}

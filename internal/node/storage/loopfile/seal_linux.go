@@ -12,6 +12,8 @@ import (
 	"sync"
 
 	"golang.org/x/sys/unix"
+
+	"github.com/podstead/podstead/internal/shared/datadir"
 )
 
 // A file's name, owner and mode prove nothing: a pod can give them to a file of its own, which a copy of the mounted
@@ -90,7 +92,7 @@ func writeSeal(dir, secret string) error {
 		return err
 	}
 	_, err = io.WriteString(file, secret)
-	return errors.Join(err, file.Sync(), file.Close(), syncDir(dir))
+	return errors.Join(err, file.Sync(), file.Close(), datadir.Sync(dir))
 }
 
 // isOurs reports whether a file is one that no pod could have written.

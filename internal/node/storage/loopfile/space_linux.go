@@ -8,13 +8,11 @@ import (
 	"sync"
 
 	"golang.org/x/sys/unix"
+
+	"github.com/podstead/podstead/internal/shared/datadir"
 )
 
-const (
-	zfsMagic = 0x2fc12fc1
-	// etcdRoom is left free even by a volume that was promised the space: etcd's next log file takes 64 MB.
-	etcdRoom = 96 * mib
-)
+const zfsMagic = 0x2fc12fc1
 
 // allocating keeps two volumes from counting on the same free space.
 var allocating sync.Mutex
@@ -68,7 +66,8 @@ func fillHoles(file *os.File) error {
 		if err := unix.Fstatfs(fd(file), &fs); err != nil {
 			return err
 		}
-		if lacking := missing + min(missing, etcdRoom) - int64(fs.Bavail)*int64(fs.Frsize); lacking > 0 {
+		// Even a volume that was promised the space leaves some to etcd.
+		if lacking := missing + min(missing, datadir.StoreRoom) - int64(fs.Bavail)*int64(fs.Frsize); lacking > 0 {
 			return fmt.Errorf("%s is sparse, and its disk cannot hold all of it: free %s there", file.Name(), inUnits(roundUp(lacking, mib)))
 		}
 		if err := allocate(file, 0, stat.Size); err != nil {
