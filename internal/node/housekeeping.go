@@ -2,6 +2,9 @@ package node
 
 import (
 	"context"
+	"maps"
+	"slices"
+	"strings"
 	"time"
 
 	corev1 "k8s.io/api/core/v1"
@@ -10,6 +13,7 @@ import (
 
 	"github.com/podstead/podstead/internal/node/eviction"
 	"github.com/podstead/podstead/internal/node/plan"
+	"github.com/podstead/podstead/internal/node/volume"
 )
 
 const (
@@ -38,13 +42,29 @@ func (a *agent) inspect(ctx context.Context) {
 func (a *agent) retryImported(pod *corev1.Pod) {
 	for container := range podutil.ContainerIter(&pod.Spec, podutil.AllContainers) {
 		waiting := plan.Reported(pod, container.Name).State.Waiting
-		if waiting == nil || waiting.Reason != plan.ReasonImagePullBackOff || container.ImagePullPolicy == corev1.PullAlways {
+		if waiting == nil || waiting.Reason != plan.ReasonImagePullBackOff {
 			continue
 		}
-		if _, err := a.images.Get(container.Image, nil); err == nil {
-			a.workers.RetryStart(pod.UID, container.Name)
+		for ref, always := range imagesOf(pod, container) {
+			if always || !strings.HasPrefix(waiting.Message, plan.PullBackOffMessage(ref)) {
+				continue
+			}
+			if _, err := a.images.Get(ref, nil); err == nil {
+				a.workers.RetryStart(pod.UID, container.Name)
+			}
 		}
 	}
+}
+
+// imagesOf returns a container's image and those of its volumes, and whether each is always pulled.
+func imagesOf(pod *corev1.Pod, container *corev1.Container) map[string]bool {
+	always := map[string]bool{container.Image: container.ImagePullPolicy == corev1.PullAlways}
+	for _, mount := range container.VolumeMounts {
+		if source := volume.ImageSource(pod, mount.Name); source != nil {
+			always[source.Reference] = always[source.Reference] || source.PullPolicy == corev1.PullAlways
+		}
+	}
+	return always
 }
 
 func (a *agent) collectImages(ctx context.Context) { a.collectImagesUnusedFor(ctx, keepUnusedImages) }
@@ -54,7 +74,7 @@ func (a *agent) collectImagesUnusedFor(ctx context.Context, period time.Duration
 	var named []string
 	for _, pod := range a.activePods() {
 		for container := range podutil.ContainerIter(&pod.Spec, podutil.AllContainers) {
-			named = append(named, container.Image)
+			named = slices.AppendSeq(named, maps.Keys(imagesOf(pod, container)))
 		}
 	}
 	inUse, err := a.images.IDs(named)
@@ -65,7 +85,7 @@ func (a *agent) collectImagesUnusedFor(ctx context.Context, period time.Duration
 	for _, sandbox := range a.runtime.Sandboxes() {
 		inUse = append(inUse, sandbox.ImageID)
 		for _, run := range sandbox.Containers {
-			inUse = append(inUse, run.ImageID)
+			inUse = append(append(inUse, run.ImageID), run.VolumeImageIDs...)
 		}
 	}
 	removed, err := a.images.Collect(inUse, time.Now().Add(-period))

@@ -53,7 +53,7 @@ func resolve(src source, raw []byte, depth int) (parts, error) {
 	case doc.Config.Digest == "":
 		return resolveIndex(src, doc.Manifests, depth)
 	case doc.Config.MediaType != ocispec.MediaTypeImageConfig && doc.Config.MediaType != "application/vnd.docker.container.image.v1+json":
-		return parts{}, fmt.Errorf("not a container image: its configuration has type %q", doc.Config.MediaType)
+		return parts{}, fmt.Errorf("not a container image: its configuration has type %q; to mount files, build them into an image FROM scratch", doc.Config.MediaType)
 	}
 	config, err := readDocument(verified(src.openBlob, doc.Config))
 	if err != nil {

@@ -127,6 +127,21 @@ func (s *Store) Get(ref string, pullSecrets []corev1.Secret) (Image, error) {
 	return img, err
 }
 
+// Hold keeps images from being removed until release is called, by when their use must be on record.
+// It fails if one has been removed since Get or Pull returned it.
+func (s *Store) Hold(ctx context.Context, images []Image) (release func(), err error) {
+	if release, err = s.lockShared(ctx); err != nil {
+		return nil, err
+	}
+	for _, img := range images {
+		if _, err := os.Stat(s.configPath(digest.Digest(img.ID))); err != nil {
+			release()
+			return nil, fmt.Errorf("%s: %w: %w", img.RepoDigest, ErrNotFound, err)
+		}
+	}
+	return release, nil
+}
+
 // use loads an installed image and notes that it was wanted.
 func (s *Store) use(named reference.Named, manifest, id digest.Digest) (Image, error) {
 	config, err := s.readConfig(id)

@@ -1,6 +1,9 @@
 package plan
 
-import "time"
+import (
+	"fmt"
+	"time"
+)
 
 // The reasons for which a container waits, as the kubelet spells them.
 const (
@@ -40,6 +43,9 @@ func (s StepFailure) After(step Action, reason, message string, now time.Time) S
 	}
 	return next
 }
+
+// PullBackOffMessage begins the message of a container that waits to pull ref again.
+func PullBackOffMessage(ref string) string { return fmt.Sprintf("Back-off pulling image %q", ref) }
 
 func (s StepFailure) concerns(step Action) bool {
 	return s.Verb == step.Verb && s.Image == step.Origin.Image

@@ -100,7 +100,9 @@ type StepFailure struct {
 	Reason, Message string
 	// Image is the one that was asked for. A new image voids the failure.
 	Image string
-	At    time.Time
+	// VolumeImage is set if it was the image of a volume that could not be had.
+	VolumeImage string
+	At          time.Time
 	// Count is the number of failures in a row for this reason.
 	Count int
 }

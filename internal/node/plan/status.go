@@ -1,6 +1,7 @@
 package plan
 
 import (
+	"cmp"
 	"fmt"
 	"net/netip"
 	"slices"
@@ -231,7 +232,7 @@ func (r *report) waitingReason(c *container) *corev1.ContainerStateWaiting {
 		if failure.Reason == ReasonErrImagePull && !r.now.Before(failure.At.Add(pullErrorShown)) {
 			return &corev1.ContainerStateWaiting{
 				Reason:  ReasonImagePullBackOff,
-				Message: fmt.Sprintf("Back-off pulling image %q: %s: %s", c.Image, failure.Reason, failure.Message),
+				Message: fmt.Sprintf("%s: %s: %s", PullBackOffMessage(cmp.Or(failure.VolumeImage, c.Image)), failure.Reason, failure.Message),
 			}
 		}
 		return &corev1.ContainerStateWaiting{Reason: failure.Reason, Message: failure.Message}

@@ -56,6 +56,11 @@ func (d Dir) ResolvConf() string { return filepath.Join(d.path, "resolv.conf") }
 // RootImage records the image that the pod's zone was installed from.
 func (d Dir) RootImage() string { return filepath.Join(d.path, "root-image.json") }
 
+// VolumeImage records the image that one of the pod's image volumes shows.
+func (d Dir) VolumeImage(volume string) string {
+	return filepath.Join(d.path, "volume-images", volume+".json")
+}
+
 // RunDir holds the files of one run of a container.
 func (d Dir) RunDir(container string, attempt int32) string {
 	return filepath.Join(d.path, "containers", container, strconv.Itoa(int(attempt)))

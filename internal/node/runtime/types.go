@@ -71,6 +71,10 @@ type ContainerSpec struct {
 	// and the termination log; the runtime supplies /etc/hostname and /dev/shm, unless
 	// they are given here.
 	Mounts []Mount
+	// ImageMounts are the container's image volumes.
+	ImageMounts []ImageMount
+	// Warn, if set, tells the pod's owner of something that does not stop the start.
+	Warn func(reason, message string)
 	// LogPath receives the output in the CRI log format. Its directory is made. Its
 	// last element must hold no colon.
 	LogPath string
@@ -86,6 +90,16 @@ type Image struct {
 	Layers []string
 	// User, WorkingDir and StopSignal are as in the image's configuration.
 	User, WorkingDir, StopSignal string
+	// Volumes are the paths of its VOLUMEs. What a run writes there is part of its WritableDir.
+	Volumes []string
+}
+
+// ImageMount shows an image, or the directory SubPath of it, read-only inside a container.
+type ImageMount struct {
+	Volume, ImageID string
+	// Layers are as in Image, and there is at least one.
+	Layers                 []string
+	SubPath, ContainerPath string
 }
 
 // Mount shows a file or directory of the host inside a container.
@@ -106,7 +120,9 @@ type Container struct {
 	Name    string
 	Attempt int32
 	ImageID string
-	LogPath string
+	// VolumeImageIDs are those of its ImageMounts.
+	VolumeImageIDs []string
+	LogPath        string
 	// WritableDir holds what a running container has written outside its volumes. It is
 	// empty if the containers share a Root.
 	WritableDir string

@@ -53,7 +53,7 @@ func (s *Starter) StartContainer(ctx context.Context, request Request) (*Inputs,
 		return nil, ctx.Err()
 	}
 	// Past this point the run is finished with, or adopted by the next agent.
-	run, err := s.Runtime.StartContainer(context.WithoutCancel(ctx), spec)
+	run, err := s.startWithImages(context.WithoutCancel(ctx), spec, next)
 	switch {
 	case errors.Is(err, runtime.ErrConfig):
 		// The reason says as much, and tools look for the kubelet's words at the start.

@@ -15,10 +15,11 @@ import (
 // Inputs are what a container's start needed the API server for. Those of the last
 // start stay in memory, so that a crash during an outage does not keep the container down.
 type Inputs struct {
-	ref         string
-	image       image.Image
-	env         map[string]string
-	pullSecrets []corev1.Secret
+	ref          string
+	image        image.Image
+	volumeImages map[string]image.Image
+	env          map[string]string
+	pullSecrets  []corev1.Secret
 }
 
 func (s *Starter) gather(ctx context.Context, pod *corev1.Pod, podIP string, container *corev1.Container, last *Inputs) (next Inputs, err error) {
@@ -32,6 +33,9 @@ func (s *Starter) gather(ctx context.Context, pod *corev1.Pod, podIP string, con
 		s.warnOfPullSecret(pod, err)
 	}
 	if next.image, err = s.imageFor(ctx, pod, container, next.pullSecrets); err != nil {
+		return next, err
+	}
+	if next.volumeImages, err = s.volumeImages(ctx, pod, container, next.pullSecrets); err != nil {
 		return next, err
 	}
 	next.env, err = s.environment(ctx, pod, podIP, container)

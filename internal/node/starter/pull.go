@@ -13,9 +13,15 @@ import (
 	"github.com/podstead/podstead/internal/node/plan"
 )
 
-// fetchImage gets a container's image as its pull policy says.
-func (s *Starter) fetchImage(ctx context.Context, pod *corev1.Pod, container *corev1.Container, secrets []corev1.Secret) (image.Image, error) {
-	ref, policy := container.Image, container.ImagePullPolicy
+// wanted is the image of a container or of a volume.
+type wanted struct {
+	ref    string
+	policy corev1.PullPolicy
+}
+
+// fetchImage gets an image that a container needs, as its pull policy says.
+func (s *Starter) fetchImage(ctx context.Context, pod *corev1.Pod, container *corev1.Container, want wanted, secrets []corev1.Secret) (image.Image, error) {
+	ref, policy := want.ref, want.policy
 	img, err := s.Images.Get(ref, secrets)
 	switch {
 	case errors.Is(err, image.ErrInvalidName):

@@ -2,22 +2,13 @@ package starter
 
 import (
 	"context"
-	"encoding/json"
-	"os"
 
-	"github.com/google/renameio/v2"
 	corev1 "k8s.io/api/core/v1"
 
 	"github.com/podstead/podstead/internal/node/image"
 	"github.com/podstead/podstead/internal/node/poddir"
 	"github.com/podstead/podstead/internal/node/runtime"
 )
-
-// rootImage is what a zone was installed from. Its containers keep to it, wherever the tag has moved since.
-type rootImage struct {
-	Ref        string `json:"ref"`
-	RepoDigest string `json:"repoDigest"`
-}
 
 // makeRoot gets what a zone needs before it boots. Admission has seen to it that all containers have main's image and mounts.
 func (s *Starter) makeRoot(ctx context.Context, pod *corev1.Pod) (*runtime.Root, error) {
@@ -36,11 +27,7 @@ func (s *Starter) makeRoot(ctx context.Context, pod *corev1.Pod) (*runtime.Root,
 			return nil, err
 		}
 	}
-	record, err := json.Marshal(rootImage{Ref: container.Image, RepoDigest: img.RepoDigest})
-	if err == nil {
-		err = renameio.WriteFile(s.dir(pod).RootImage(), record, 0o600)
-	}
-	if err != nil {
+	if err := writeResolved(s.dir(pod).RootImage(), container.Image, img); err != nil {
 		return nil, err
 	}
 	mounts, err := s.sharedMounts(ctx, pod, container, nil)
@@ -49,11 +36,8 @@ func (s *Starter) makeRoot(ctx context.Context, pod *corev1.Pod) (*runtime.Root,
 
 // imageFor is fetchImage, unless the container names the image of its zone's root.
 func (s *Starter) imageFor(ctx context.Context, pod *corev1.Pod, container *corev1.Container, secrets []corev1.Secret) (image.Image, error) {
-	var root rootImage
-	if record, err := os.ReadFile(s.dir(pod).RootImage()); err == nil && json.Unmarshal(record, &root) == nil && root.Ref == container.Image {
-		if img, err := s.Images.Get(root.RepoDigest, secrets); err == nil {
-			return img, nil
-		}
+	if img, ok := s.readResolved(s.dir(pod).RootImage(), container.Image, secrets); ok {
+		return img, nil
 	}
-	return s.fetchImage(ctx, pod, container, secrets)
+	return s.fetchImage(ctx, pod, container, wanted{ref: container.Image, policy: container.ImagePullPolicy}, secrets)
 }

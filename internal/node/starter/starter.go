@@ -11,6 +11,7 @@ import (
 	corelisters "k8s.io/client-go/listers/core/v1"
 
 	"github.com/podstead/podstead/internal/node/image"
+	"github.com/podstead/podstead/internal/node/keylock"
 	"github.com/podstead/podstead/internal/node/poddir"
 	"github.com/podstead/podstead/internal/node/podenv"
 	"github.com/podstead/podstead/internal/node/podevent"
@@ -31,6 +32,7 @@ type Runtime interface {
 type Images interface {
 	Get(ref string, pullSecrets []corev1.Secret) (image.Image, error)
 	Pull(ctx context.Context, ref string, pullSecrets []corev1.Secret) (image.Image, error)
+	Hold(ctx context.Context, images []image.Image) (release func(), err error)
 }
 
 // Volumes says where a container's volumes are, once they have been set up.
@@ -62,6 +64,9 @@ type Starter struct {
 	Events   podevent.Recorder
 	// AwaitPolicy returns nil once the pod's NetworkPolicies are in force.
 	AwaitPolicy func(context.Context, *corev1.Pod) error
+
+	// resolving has a lock for each image volume of each pod.
+	resolving keylock.Set
 }
 
 func (s *Starter) dir(pod *corev1.Pod) poddir.Dir { return poddir.Of(s.PodsDir, pod.UID) }

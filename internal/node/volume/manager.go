@@ -124,7 +124,7 @@ func (m *Manager) SetUp(ctx context.Context, pod *corev1.Pod) error {
 	mounted := mountedVolumes(pod)
 	for i := range pod.Spec.Volumes {
 		v := &pod.Spec.Volumes[i]
-		if !mounted.Has(v.Name) || p.paths[v.Name] != "" {
+		if !mounted.Has(v.Name) || v.Image != nil || p.paths[v.Name] != "" {
 			continue
 		}
 		path, err := m.setUpVolume(ctx, p, pod, v)

@@ -20,8 +20,8 @@ type Mount struct {
 	Propagation                 corev1.MountPropagationMode
 }
 
-// Mounts resolves a container's volumeMounts, parents before children. Call it after SetUp,
-// just before each start of the container. env is its environment, for subPathExpr.
+// Mounts resolves a container's volumeMounts but for ImageMounts, parents before children. Call it
+// after SetUp, just before each start of the container. env is its environment, for subPathExpr.
 func (m *Manager) Mounts(ctx context.Context, pod *corev1.Pod, container *corev1.Container, env map[string]string) ([]Mount, error) {
 	p, err := m.volumesOf(pod.UID)
 	if err != nil {
@@ -32,6 +32,9 @@ func (m *Manager) Mounts(ctx context.Context, pod *corev1.Pod, container *corev1
 
 	var mounts []Mount
 	for i, spec := range container.VolumeMounts {
+		if ImageSource(pod, spec.Name) != nil {
+			continue
+		}
 		at := slices.IndexFunc(pod.Spec.Volumes, func(v corev1.Volume) bool { return v.Name == spec.Name })
 		if at < 0 || p.paths[spec.Name] == "" || p.ctx.Err() != nil {
 			return nil, fmt.Errorf("volume %q is not set up", spec.Name)

@@ -1,6 +1,7 @@
 package worker
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 
@@ -22,7 +23,7 @@ func (w *worker) announceBackOffs(status corev1.PodStatus) {
 			kind, message = corev1.EventTypeWarning, fmt.Sprintf("Back-off restarting failed container %s in pod %s_%s(%s)", c.Name, pod.Name, pod.Namespace, pod.UID)
 		case plan.ReasonImagePullBackOff:
 			container, _ := plan.FindContainer(pod, c.Name)
-			kind, message = corev1.EventTypeNormal, fmt.Sprintf("Back-off pulling image %q", container.Image)
+			kind, message = corev1.EventTypeNormal, plan.PullBackOffMessage(cmp.Or(w.snapshot.StepFailures[c.Name].VolumeImage, container.Image))
 		default:
 			continue
 		}

@@ -52,7 +52,9 @@ func (w *worker) recordFailure(ctx context.Context, action plan.Action, err erro
 		reason = events.FailedToKillPod
 	}
 	previous := s.StepFailures[name]
-	s.StepFailures[name] = previous.After(action, reason, err.Error(), time.Now())
+	failure := previous.After(action, reason, err.Error(), time.Now())
+	failure.VolumeImage = plan.VolumeImageOf(err)
+	s.StepFailures[name] = failure
 	if previous.Message != err.Error() {
 		klog.FromContext(ctx).Error(err, "A step failed and will be tried again", "step", action.Verb, "container", name)
 	}

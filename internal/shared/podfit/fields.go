@@ -86,11 +86,11 @@ var podFields = map[string]fields{
 
 	"Volume": {honoured: "name"},
 	"VolumeSource": {
-		honoured: "configMap downwardAPI emptyDir ephemeral hostPath persistentVolumeClaim projected secret",
+		honoured: "configMap downwardAPI emptyDir ephemeral hostPath image persistentVolumeClaim projected secret",
 		refused: map[string]string{
 			`awsElasticBlockStore azureDisk azureFile cephfs cinder csi fc flexVolume flocker gcePersistentDisk gitRepo glusterfs
-			image iscsi nfs photonPersistentDisk portworxVolume quobyte rbd scaleIO storageos vsphereVolume`: "this node has only " +
-				"emptyDir, secret, configMap, downwardAPI, projected, hostPath, persistentVolumeClaim and ephemeral volumes",
+			iscsi nfs photonPersistentDisk portworxVolume quobyte rbd scaleIO storageos vsphereVolume`: "this node has only " +
+				"emptyDir, secret, configMap, downwardAPI, projected, hostPath, image, persistentVolumeClaim and ephemeral volumes",
 		},
 	},
 	"VolumeMount": {
@@ -109,6 +109,7 @@ var podFields = map[string]fields{
 	"EmptyDirVolumeSource":              {honoured: "medium sizeLimit", refused: map[string]string{"mode": "this node does not set an emptyDir's mode: remove it"}},
 	"EphemeralVolumeSource":             {elsewhere: "volumeClaimTemplate"},
 	"HostPathVolumeSource":              {honoured: "path type"},
+	"ImageVolumeSource":                 {honoured: "pullPolicy reference"},
 	"KeyToPath":                         {honoured: "key mode path", refused: map[string]string{"user": noOwners}},
 	"PersistentVolumeClaimVolumeSource": {honoured: "claimName readOnly"},
 	"ProjectedVolumeSource":             {honoured: "defaultMode sources", refused: map[string]string{"defaultUser": noOwners}},

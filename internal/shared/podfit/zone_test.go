@@ -80,6 +80,7 @@ func TestWhatAZoneCannotHonourIsRefused(t *testing.T) {
 	limiting := func(limits string) string { return "containers: [{resources: {limits: {" + limits + "}}}]" }
 	for _, c := range []struct{ name, spec, paths, fix string }{
 		{"one image", shared + `containers: [{image: a}, {image: a}], initContainers: [{image: a}]`, "", ""},
+		{"an image volume", `volumes: [{name: v, image: {reference: a}}]`, "spec.volumes[0].image", "build its files into"},
 		{"another image", shared + `containers: [{image: a}, {image: b}]`, second + "image", "use a"},
 		{"another image for init", `containers: [{image: a}], initContainers: [{image: b}]`, "spec.initContainers[0].image", "use a"},
 

@@ -61,7 +61,10 @@ var zoneFields = map[string]fields{
 	"SeccompProfile":  {honoured: "localhostProfile type"},
 	"Capabilities":    {refused: map[string]string{"add drop": "a zone has no Linux capabilities: remove it, or run the pod on Linux"}},
 
-	"VolumeSource":         {honoured: "configMap downwardAPI emptyDir ephemeral hostPath persistentVolumeClaim projected secret"},
+	"VolumeSource": {
+		honoured: "configMap downwardAPI emptyDir ephemeral hostPath persistentVolumeClaim projected secret",
+		refused:  map[string]string{"image": "illumos has no overlayfs to mount an image with: build its files into the pod's image, or run the pod on Linux"},
+	},
 	"EmptyDirVolumeSource": {honoured: "medium sizeLimit"},
 	"HostPathVolumeSource": {honoured: "path type"},
 	"VolumeMount": {

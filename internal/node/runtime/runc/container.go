@@ -26,15 +26,16 @@ import (
 
 // containerRecord is container.json.
 type containerRecord struct {
-	Name       string                      `json:"name"`
-	Attempt    int32                       `json:"attempt"`
-	ImageID    string                      `json:"imageID"`
-	LogPath    string                      `json:"logPath"`
-	Resources  corev1.ResourceRequirements `json:"resources"`
-	Limits     limits                      `json:"limits"`
-	User       corev1.LinuxContainerUser   `json:"user"`
-	Metadata   map[string]string           `json:"metadata,omitempty"`
-	StopSignal syscall.Signal              `json:"stopSignal"`
+	Name           string                      `json:"name"`
+	Attempt        int32                       `json:"attempt"`
+	ImageID        string                      `json:"imageID"`
+	VolumeImageIDs []string                    `json:"volumeImageIDs,omitempty"`
+	LogPath        string                      `json:"logPath"`
+	Resources      corev1.ResourceRequirements `json:"resources"`
+	Limits         limits                      `json:"limits"`
+	User           corev1.LinuxContainerUser   `json:"user"`
+	Metadata       map[string]string           `json:"metadata,omitempty"`
+	StopSignal     syscall.Signal              `json:"stopSignal"`
 	launch.Grace
 	// Reaper marks the sandbox's own container, which callers never see.
 	Reaper    bool          `json:"reaper,omitempty"`
@@ -70,7 +71,7 @@ func (c *container) rootfs() string     { return filepath.Join(c.bundle, "rootfs
 
 func (c *container) snapshot() runtime.Container {
 	return runtime.Container{
-		ID: c.id, Name: c.Name, Attempt: c.Attempt, ImageID: c.ImageID, LogPath: c.LogPath, WritableDir: c.layer(),
+		ID: c.id, Name: c.Name, Attempt: c.Attempt, ImageID: c.ImageID, VolumeImageIDs: c.VolumeImageIDs, LogPath: c.LogPath, WritableDir: c.layer(),
 		Resources: c.Resources, User: c.User, Metadata: c.Metadata, StartedAt: c.StartedAt, Exit: c.Exit,
 	}
 }
@@ -179,7 +180,7 @@ func (r *Runtime) recordExit(ctx context.Context, c *container) (*runtime.Exit, 
 	record.Exit = launch.UnlessShutDown(c.readExit(), c.dir)
 	// Without a record, as on a full disk, conmon's files are kept for the next reader.
 	if err := writeRecord(c.recordPath(), record); err != nil {
-		return record.Exit, errors.Join(err, c.cgroup.kill(ctx), unmount(c.rootfs()))
+		return record.Exit, errors.Join(err, c.cgroup.kill(ctx), c.unmountImages())
 	}
 	return record.Exit, r.release(ctx, c)
 }
@@ -218,7 +219,7 @@ func (r *Runtime) release(ctx context.Context, c *container) error {
 	if err := c.cgroup.destroy(ctx); err != nil {
 		return err
 	}
-	if err := unmount(c.rootfs()); err != nil {
+	if err := c.unmountImages(); err != nil {
 		return err
 	}
 	// Older versions of runc mount their own program there for a moment.

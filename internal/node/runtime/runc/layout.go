@@ -25,7 +25,7 @@ import (
 //	pods/UID/containers/ID/           container.json, conmon's exit file, layer/
 //	run/                              a tmpfs, for secrets and what a reboot makes untrue
 //	run/pods/UID/                     ready, hostname, shm/, and pins of net, ipc and uts
-//	run/containers/ID/                the OCI bundle, monitor.json, conmon's sockets
+//	run/containers/ID/                the OCI bundle, monitor.json, conmon's sockets, images/ of volumes
 //	run/runc/                         runc's own state
 //
 // A directory under pods/ is made before anything else of its sandbox or container, and

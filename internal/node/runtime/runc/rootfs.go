@@ -36,10 +36,23 @@ func mountRootfs(target, scratch string, layers []string) error {
 		return err
 	}
 
+	// The writable layer is never read again after a crash, so it can be volatile. Else
+	// each container's exit would flush the whole disk.
+	err := mountOverlay(target, 0, append([]string{upper, work}, lower...), func(names []string) string {
+		return fmt.Sprintf("upperdir=%s,workdir=%s,index=off,volatile,lowerdir=%s", names[0], names[1], lowerList(names[2:]))
+	})
+	if errors.Is(err, unix.EINVAL) {
+		return fmt.Errorf("%w: the data directory must be on a filesystem that can back overlayfs, such as ext4 or XFS", err)
+	}
+	return err
+}
+
+// mountOverlay mounts with the options that are made from a short name for each of dirs.
+func mountOverlay(target string, flags uintptr, dirs []string, options func(names []string) string) error {
 	// The options must fit one page, and commas and colons mean something there. So each
 	// directory is named by a descriptor, relative to /proc/self/fd.
 	var names []string
-	for _, dir := range append([]string{upper, work}, lower...) {
+	for _, dir := range dirs {
 		f, err := os.OpenFile(dir, unix.O_PATH|unix.O_DIRECTORY, 0)
 		if err != nil {
 			return fmt.Errorf("opening a layer: %w", err)
@@ -47,23 +60,18 @@ func mountRootfs(target, scratch string, layers []string) error {
 		defer func() { _ = f.Close() }()
 		names = append(names, strconv.Itoa(int(f.Fd())))
 	}
-	// The writable layer is never read again after a crash, so it can be volatile. Else
-	// each container's exit would flush the whole disk.
-	options := fmt.Sprintf("upperdir=%s,workdir=%s,index=off,volatile,lowerdir=%s", names[0], names[1], strings.Join(names[2:], ":"))
-	err := onSpareThread(func() error {
+	return onSpareThread(func() error {
 		if err := unix.Unshare(unix.CLONE_FS); err != nil {
 			return err
 		}
 		if err := unix.Chdir("/proc/self/fd"); err != nil {
 			return err
 		}
-		return mount("overlay", target, "overlay", 0, options)
+		return mount("overlay", target, "overlay", flags, options(names))
 	})
-	if errors.Is(err, unix.EINVAL) {
-		return fmt.Errorf("%w: the data directory must be on a filesystem that can back overlayfs, such as ext4 or XFS", err)
-	}
-	return err
 }
+
+func lowerList(names []string) string { return strings.Join(names, ":") }
 
 // topFirst orders layers for overlayfs, which refuses to take one twice. The upper copy
 // of a layer hides all of the lower.

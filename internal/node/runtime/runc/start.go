@@ -11,6 +11,7 @@ import (
 	"maps"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"time"
 
@@ -81,6 +82,9 @@ func newContainerRecord(spec runtime.ContainerSpec) (containerRecord, error) {
 		Resources: *spec.Container.Resources.DeepCopy(), Metadata: maps.Clone(spec.Metadata),
 		Grace: launch.GraceOf(spec),
 	}
+	for _, m := range spec.ImageMounts {
+		record.VolumeImageIDs = append(record.VolumeImageIDs, m.ImageID)
+	}
 	var err error
 	if record.StopSignal, err = signal.ParseSignal(launch.StopSignal(spec)); err != nil {
 		return record, configError("stop signal: %w", err)
@@ -102,6 +106,11 @@ func (r *Runtime) create(ctx context.Context, c *container, spec runtime.Contain
 	if err := mountRootfs(c.rootfs(), c.layer(), spec.Image.Layers); err != nil {
 		return err
 	}
+	images, err := c.mountImages(spec.ImageMounts)
+	if err != nil {
+		return err
+	}
+	spec.Mounts = slices.Concat(spec.Mounts, images)
 	bundle := bundleSpec{ContainerSpec: spec, host: r.host, dir: r.dir, seccompDir: r.config.SeccompDir, limits: c.Limits, cgroup: c.cgroup}
 	// runc refuses a comma in a namespace's path, and opens it only now.
 	bundle.pins = layout{root: fmt.Sprintf("/proc/%d/fd/%d", os.Getpid(), r.lock.Fd())}
@@ -118,6 +127,11 @@ func (r *Runtime) create(ctx context.Context, c *container, spec runtime.Contain
 	if err != nil {
 		return configError("%w", err)
 	}
+	anonymous, err := c.makeAnonymousVolumes(spec, config)
+	if err != nil {
+		return err
+	}
+	config.Mounts = slices.Concat(anonymous, config.Mounts)
 	return r.createUnderConmon(ctx, c, spec.Container, config)
 }
 
