@@ -14,6 +14,7 @@ import (
 	"github.com/podstead/podstead/internal/node/plan"
 	"github.com/podstead/podstead/internal/node/podenv"
 	"github.com/podstead/podstead/internal/node/runtime"
+	"github.com/podstead/podstead/internal/node/runtime/launch"
 	"github.com/podstead/podstead/internal/shared/podfit"
 )
 
@@ -34,6 +35,11 @@ func (s *Starter) StartContainer(ctx context.Context, request Request) (*Inputs,
 	pod, action := request.Pod, request.Action
 	if refused := podfit.Ephemeral(pod, action.Name(), s.Runtime.Features()); len(refused) > 0 {
 		return nil, plan.WithReason(plan.ReasonConfigError, refused.ToAggregate())
+	}
+	// The runtime checks this too, but only after a pull, which each retry would repeat.
+	if target := launch.Target(pod, action.Name()); target != "" &&
+		!slices.ContainsFunc(request.Runs, func(c runtime.Container) bool { return c.Name == target && c.Running() }) {
+		return nil, plan.WithReason(plan.ReasonConfigError, launch.TargetNotRunning(target))
 	}
 	next, err := s.gather(ctx, pod, request.PodIP, action.Container, request.Last)
 	if err != nil {

@@ -31,7 +31,7 @@ func (f *projection) objects() []objectRef {
 // collect reads every source. Where two give the same path, the later wins.
 func (f *projection) collect(ctx context.Context, pod *corev1.Pod) (payload, error) {
 	all := payload{}
-	for _, source := range f.source.Sources {
+	for index, source := range f.source.Sources {
 		var files payload
 		var err error
 		switch {
@@ -43,6 +43,10 @@ func (f *projection) collect(ctx context.Context, pod *corev1.Pod) (payload, err
 			files, err = f.downwardFiles(source.DownwardAPI, pod)
 		case source.ServiceAccountToken != nil:
 			files, err = f.tokenFile(ctx, source.ServiceAccountToken, pod)
+		case source.PodCertificate != nil:
+			files, err = f.certificateFiles(ctx, source.PodCertificate, index, pod)
+		case source.ClusterTrustBundle != nil:
+			files, err = f.trustBundleFile(ctx, source.ClusterTrustBundle, pod)
 		case source != corev1.VolumeProjection{}:
 			err = errors.New("this node cannot project such a source")
 		}
@@ -88,6 +92,18 @@ func (f *projection) configMapFiles(ctx context.Context, source *corev1.ConfigMa
 
 func (f *projection) downwardFiles(source *corev1.DownwardAPIProjection, pod *corev1.Pod) (payload, error) {
 	return downwardPayload(pod, source.Items, f.mode(), f.manager.config.Allocatable)
+}
+
+// credentialFile has the owner and mode that the kubelet gives to tokens, certificates and trust bundles.
+func (f *projection) credentialFile(data []byte, pod *corev1.Pod) projectedFile {
+	// A debug container's user must not take the file from the pod's own at the next renewal.
+	own := *pod
+	own.Spec.EphemeralContainers = nil
+	file := projectedFile{Data: data, Mode: f.mode(), FsUser: soleUser(&own)}
+	if file.FsUser != nil || fsGroupOf(pod) != nil {
+		file.Mode = 0o600 // The readers are known. An fsGroup then adds its own read bit.
+	}
+	return file
 }
 
 func (f *projection) mode() int32 {

@@ -26,6 +26,7 @@ import (
 	podutil "k8s.io/kubernetes/pkg/api/v1/pod"
 	"k8s.io/utils/clock"
 
+	"github.com/podstead/podstead/internal/node/certificates"
 	"github.com/podstead/podstead/internal/node/keylock"
 	"github.com/podstead/podstead/internal/node/tree"
 )
@@ -54,6 +55,8 @@ type Manager struct {
 	config  Config
 	clock   clock.Clock
 	watches *watches
+	bundles *certificates.Bundles
+	issuer  *certificates.Issuer
 	ctx     context.Context
 	cancel  context.CancelFunc
 	// claims are locked by path.
@@ -87,10 +90,12 @@ func NewManager(config Config) (*Manager, error) {
 		return nil, err
 	}
 	ctx, cancel := context.WithCancel(context.Background())
-	return &Manager{
+	m := &Manager{
 		config: config, clock: clock.RealClock{}, watches: newWatches(config.Client),
 		ctx: ctx, cancel: cancel, pods: map[types.UID]*podVolumes{},
-	}, nil
+	}
+	m.bundles, m.issuer = certificates.NewBundles(ctx, config.Client), certificates.NewIssuer(ctx, config.Client, clock.RealClock{}, m.warn)
+	return m, nil
 }
 
 // Close stops following sources. Files and mounts stay for the pods that use them.

@@ -47,6 +47,7 @@ func (m *Manager) setUpProjection(ctx context.Context, p *podVolumes, pod *corev
 		for _, ref := range files.objects() {
 			m.watches.add(ref, files.changed)
 		}
+		files.followCertificates(p.ctx, pod, v)
 		// The follower starts after the first attempt, whose outcome sets its timer.
 		defer p.followers.Go(func() { files.follow(p.ctx) })
 	}

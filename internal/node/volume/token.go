@@ -30,15 +30,7 @@ func (f *projection) tokenFile(ctx context.Context, source *corev1.ServiceAccoun
 		}
 		f.tokens[source.Path] = current
 	}
-	file := projectedFile{
-		Data:   []byte(current.value),
-		Mode:   f.mode(),
-		FsUser: soleUser(pod),
-	}
-	if file.FsUser != nil || fsGroupOf(pod) != nil {
-		file.Mode = 0o600 // The readers are known. An fsGroup then adds its own read bit.
-	}
-	return payload{source.Path: file}, nil
+	return payload{source.Path: f.credentialFile([]byte(current.value), pod)}, nil
 }
 
 func (m *Manager) requestToken(ctx context.Context, source *corev1.ServiceAccountTokenProjection, pod *corev1.Pod) (token, error) {

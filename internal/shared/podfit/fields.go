@@ -38,7 +38,7 @@ var podFields = map[string]fields{
 
 	"Container":                       containerFields,
 	"EphemeralContainerCommon":        containerFields,
-	"EphemeralContainer":              {refused: map[string]string{"targetContainerName": "leave it out, or set the pod's shareProcessNamespace"}},
+	"EphemeralContainer":              {honoured: "targetContainerName"},
 	"ContainerPort":                   {honoured: "containerPort hostIP hostPort name protocol"},
 	"ContainerResizePolicy":           {honoured: "resourceName restartPolicy"},
 	"ContainerRestartRule":            {honoured: "action exitCodes"},
@@ -98,8 +98,12 @@ var podFields = map[string]fields{
 		refused:  map[string]string{"bindMountOptions": "this node does not set mount options: remove it"},
 	},
 	"VolumeProjection": {
-		honoured: "configMap downwardAPI secret serviceAccountToken",
-		refused:  map[string]string{"clusterTrustBundle podCertificate": "this node projects only secret, configMap, downwardAPI and serviceAccountToken"},
+		honoured: "clusterTrustBundle configMap downwardAPI podCertificate secret serviceAccountToken",
+	},
+	"ClusterTrustBundleProjection": {honoured: "labelSelector name optional path signerName", refused: map[string]string{"user": noOwners}},
+	"PodCertificateProjection": {
+		honoured: "certificateChainPath credentialBundlePath keyPath keyType maxExpirationSeconds signerName userAnnotations",
+		refused:  map[string]string{"user": noOwners},
 	},
 	"ConfigMapProjection":               {honoured: "items optional"},
 	"ConfigMapVolumeSource":             {honoured: "defaultMode items optional", refused: map[string]string{"defaultUser": noOwners}},

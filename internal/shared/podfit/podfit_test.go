@@ -40,7 +40,7 @@ func eachField(t reflect.Type, path string, visit func(key, path string)) {
 		}
 		t = t.Elem()
 	}
-	if t.Kind() != reflect.Struct || t.Name() == "Quantity" || t.Name() == "IntOrString" {
+	if t.Kind() != reflect.Struct || t.Name() == "Quantity" || t.Name() == "IntOrString" || t.Name() == "LabelSelector" {
 		return
 	}
 	for member := range t.Fields() {

@@ -11,7 +11,8 @@ import (
 )
 
 // agentsOwn are the structs that no runtime reads, so that a zone changes nothing about them.
-const agentsOwn = `ConfigMapEnvSource ConfigMapKeySelector ConfigMapProjection ConfigMapVolumeSource ContainerResizePolicy
+const agentsOwn = `ClusterTrustBundleProjection PodCertificateProjection
+	ConfigMapEnvSource ConfigMapKeySelector ConfigMapProjection ConfigMapVolumeSource ContainerResizePolicy
 	ContainerRestartRule ContainerRestartRuleOnExitCodes DownwardAPIProjection DownwardAPIVolumeFile DownwardAPIVolumeSource
 	EnvFromSource EnvVar EnvVarSource ExecAction FileKeySelector GRPCAction HTTPGetAction HTTPHeader HostAlias KeyToPath
 	LifecycleHandler LocalObjectReference ObjectFieldSelector PersistentVolumeClaimVolumeSource PodDNSConfig PodDNSConfigOption

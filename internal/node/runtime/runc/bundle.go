@@ -29,7 +29,7 @@ type bundleSpec struct {
 	cgroup     cgroup
 	// pins is dir by another path, for naming namespaces.
 	pins layout
-	// pidNamespace is the path of a namespace to join, if the pod shares one.
+	// pidNamespace is the path of a namespace to join: the pod's shared one, or a target's.
 	pidNamespace string
 }
 

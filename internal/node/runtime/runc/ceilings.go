@@ -14,6 +14,7 @@ import (
 	"k8s.io/kubernetes/pkg/kubelet/qos"
 
 	"github.com/podstead/podstead/internal/node/runtime"
+	"github.com/podstead/podstead/internal/node/runtime/launch"
 	"github.com/podstead/podstead/internal/shared/quantity"
 )
 
@@ -23,6 +24,7 @@ const (
 	mostPIDs = 1 << 22
 	// guaranteedOOMScore is the kubelet's for a Guaranteed pod.
 	guaranteedOOMScore = -997
+	bestEffortOOMScore = 1000
 )
 
 func memoryLimitFile() string {
@@ -92,6 +94,10 @@ func (g cgroup) limit(own limits, ceilings runtime.Ceilings) error {
 // oomScoreAdjust is the kubelet's, except that a container that cannot exceed its request for memory
 // ranks as Guaranteed whatever its CPU. It is never the one that took more than its share.
 func oomScoreAdjust(pod *corev1.Pod, c *corev1.Container, capacity int64) int {
+	// A debug container has no limit of its own. If it fills the pod's, it must die and not its target.
+	if launch.Ephemeral(pod, c.Name) != nil {
+		return bestEffortOOMScore
+	}
 	if limit := c.Resources.Limits.Memory(); limit.Sign() > 0 && limit.Equal(*c.Resources.Requests.Memory()) {
 		return guaranteedOOMScore
 	}

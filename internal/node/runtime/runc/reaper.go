@@ -5,7 +5,6 @@ package runc
 import (
 	"context"
 	"errors"
-	"fmt"
 	"slices"
 
 	corev1 "k8s.io/api/core/v1"
@@ -43,18 +42,6 @@ func (r *Runtime) startReaper(ctx context.Context, s *sandbox, pod *corev1.Pod) 
 		return errors.New("catatonit did not start: " + c.Exit.Message)
 	}
 	return err
-}
-
-// sharedPIDNamespace returns the path of the namespace that the reaper holds.
-func (r *Runtime) sharedPIDNamespace(s *sandbox) (string, error) {
-	r.mu.Lock()
-	defer r.mu.Unlock()
-	for _, c := range s.containers {
-		if c.Reaper && c.Exit == nil {
-			return fmt.Sprintf("/proc/%d/ns/pid", c.monitor.Init.PID), nil
-		}
-	}
-	return "", fmt.Errorf("sandbox %s: %w", s.uid, runtime.ErrNotRunning)
 }
 
 func (s *sandbox) reaperDied() bool {

@@ -114,10 +114,17 @@ func (r *Runtime) create(ctx context.Context, c *container, spec runtime.Contain
 	bundle := bundleSpec{ContainerSpec: spec, host: r.host, dir: r.dir, seccompDir: r.config.SeccompDir, limits: c.Limits, cgroup: c.cgroup}
 	// runc refuses a comma in a namespace's path, and opens it only now.
 	bundle.pins = layout{root: fmt.Sprintf("/proc/%d/fd/%d", os.Getpid(), r.lock.Fd())}
-	if sharesProcesses(spec.Pod) && !c.Reaper {
-		if bundle.pidNamespace, err = r.sharedPIDNamespace(c.sandbox); err != nil {
-			return err
-		}
+	joined, err := r.pidNamespaceFor(c, spec)
+	if err != nil {
+		return err
+	}
+	if joined != nil {
+		bundle.pidNamespace = joined.path()
+		defer func() {
+			if _ = joined.Close(); err != nil {
+				err = joined.explain(err)
+			}
+		}()
 	}
 	if bundle.user, err = launch.ResolveUser(c.rootfs(), spec); err != nil {
 		return configError("%w", err)
