@@ -20,8 +20,8 @@ func filesImage(t *testing.T, files ...images.File) v1.Image {
 	return images.New(t, v1.Config{}, images.Layer(t, files...))
 }
 
-// waitingWith is waiting, with a message that has each of the words.
-func waitingWith(container, reason string, words ...string) func(*corev1.Pod) error {
+// waitingBecause is waiting, with a message that has each of the words.
+func waitingBecause(container, reason string, words ...string) func(*corev1.Pod) error {
 	return func(p *corev1.Pod) error {
 		if err := waiting(container, reason)(p); err != nil {
 			return err
@@ -112,7 +112,7 @@ func TestAnImageVolumeThatCannotBeHadHoldsBackItsContainer(t *testing.T) {
 	}
 	ns.Apply(pod("held")+" {volumes: [%s], containers: [%s]}", volumes, containers)
 	for _, c := range cases {
-		ns.AwaitPod("held", waitingWith(c.name, c.reason, c.words))
+		ns.AwaitPod("held", waitingBecause(c.name, c.reason, c.words))
 	}
 	ns.AwaitPod("held", runningAfter("free", 0))
 }
