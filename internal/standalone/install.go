@@ -20,6 +20,7 @@ import (
 	"github.com/podstead/podstead/internal/operator"
 	"github.com/podstead/podstead/internal/shared/manifests"
 	"github.com/podstead/podstead/internal/standalone/clusterdns"
+	"github.com/podstead/podstead/internal/standalone/loadbalancer"
 	"github.com/podstead/podstead/internal/standalone/tolerate"
 )
 
@@ -52,6 +53,8 @@ func (c *cluster) installation() []installed {
 		objects = append(objects, roleFor(dnsAccount, role)...)
 		role = &rbacv1.ClusterRole{ObjectMeta: metav1.ObjectMeta{Name: tolerateAccount}, Rules: tolerate.Rules()}
 		objects = append(objects, roleFor(tolerateAccount, role)...)
+		role = &rbacv1.ClusterRole{ObjectMeta: metav1.ObjectMeta{Name: loadbalancer.Name}, Rules: loadbalancer.Rules()}
+		objects = append(objects, roleFor(loadbalancer.Name, role)...)
 	}
 	for _, crd := range manifests.CRDs() {
 		objects = append(objects, installed{apiextensionsv1.SchemeGroupVersion.WithKind("CustomResourceDefinition"), crd})

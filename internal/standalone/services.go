@@ -10,6 +10,7 @@ import (
 
 	"github.com/podstead/podstead/internal/node/network"
 	"github.com/podstead/podstead/internal/shared/datadir"
+	"github.com/podstead/podstead/internal/standalone/loadbalancer"
 	"github.com/podstead/podstead/internal/standalone/serviceproxy"
 )
 
@@ -67,7 +68,8 @@ func (c *cluster) runProxy(ctx context.Context, ready func()) error {
 		return err
 	}
 	return serviceproxy.Run(ctx, serviceproxy.Config{
-		Client: client, Table: c.proxyTable, NodeName: c.Node.Name, NodeIP: c.Node.IP,
-		PodCIDR: c.Node.PodCIDR, ServiceCIDR: c.ServiceCIDR, Ready: ready,
+		Client: client, Table: c.proxyTable, Host: c.balancerHost(),
+		BalancerClient: func() (kubernetes.Interface, error) { return c.serviceAccountClient(loadbalancer.Name) },
+		PodCIDR:        c.Node.PodCIDR, ServiceCIDR: c.ServiceCIDR, Ready: ready,
 	})
 }

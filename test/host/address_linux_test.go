@@ -34,6 +34,9 @@ func TestUpFollowsTheHostsAddress(t *testing.T) {
 		ns := s.Namespace(t)
 		ns.ApplyStore("store", 1)
 		before := ns.AwaitPod("store-0", cluster.Ready)
+		s.Run(t, cluster.Binary(t), "kubectl", "-n", ns.Name, "patch", "workload/store", "--type=merge", "-p", `{"spec": {"service": {"type": "LoadBalancer"}}}`)
+		ns.Store("store-0", "kept")
+		awaitLoadBalancer(ns, "store", isolate.Address)
 		menus := s.Kube.CoreV1().ConfigMaps("default")
 		check(t, menus.Delete(t.Context(), "menu", metav1.DeleteOptions{}))
 
@@ -57,6 +60,7 @@ func TestUpFollowsTheHostsAddress(t *testing.T) {
 			}
 			return cluster.Ready(pod)
 		})
+		awaitLoadBalancer(ns, "store", moved)
 		ns.Eventually("logs and exec", func(ctx context.Context) error {
 			_, logsErr := ns.TryLogs(ctx, "store-0", corev1.PodLogOptions{})
 			_, execErr := ns.TryExec(ctx, "store-0", "main", "true")
@@ -95,4 +99,19 @@ func expectLoopbackCertificateToOutlastARun(t *testing.T, s *cluster.Standalone,
 	if certificate.NotBefore.After(began.Add(-restart.ClockSlack)) || certificate.NotAfter.Before(time.Now().Add(restart.RenewAfter)) {
 		t.Errorf("%s is valid from %s to %s", certificate.Subject, certificate.NotBefore, certificate.NotAfter)
 	}
+}
+
+// awaitLoadBalancer waits until the Service of an ApplyStore has the address, and answers there.
+func awaitLoadBalancer(ns *cluster.Namespace, name, address string) {
+	ns.Eventually("the Service to answer at "+address, func(ctx context.Context) error {
+		var service corev1.Service
+		if err := ns.Get(ctx, name, &service); err != nil {
+			return err
+		}
+		if ingress := service.Status.LoadBalancer.Ingress; len(ingress) != 1 || ingress[0].IP != address {
+			return fmt.Errorf("its status is %v", service.Status)
+		}
+		_, err := cluster.Fetch(ctx, address, 8080, "/value")
+		return err
+	})
 }

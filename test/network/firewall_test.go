@@ -38,7 +38,8 @@ func TestPodsWorkBesideAFirewallThatDropsByDefault(t *testing.T) {
 		caller := startPod(t, ns, "caller", "", "")
 		server.serve(t)
 		caller.serve(t)
-		service := expose(t, ns, server, "type: NodePort,")
+		service := expose(t, ns, server, "type: LoadBalancer,")
+		routeToHost(t, outside, hostAddress)
 		podsWork := func() {
 			t.Helper()
 			reach(t, s.Cluster, caller, outside.ip, 8080, outside, hostAddress)
@@ -49,6 +50,7 @@ func TestPodsWorkBesideAFirewallThatDropsByDefault(t *testing.T) {
 			}
 			reach(t, s.Cluster, outside, hostAddress, 7000, server, outside.ip)
 			reach(t, s.Cluster, outside, hostAddress, int(service.Spec.Ports[0].NodePort), server, "")
+			reach(t, s.Cluster, outside, isolate.Address, 80, server, "")
 			api, err := caller.dial("tcp", "10.96.0.1", 443)
 			check(t, err)
 			check(t, api.Close())

@@ -20,6 +20,8 @@ import (
 const (
 	hostPortChain = "host-ports"
 	hairpinChain  = "hairpin"
+	// hostPortPriority lets Services go first. Chains of equal priority swap places whenever a table is written.
+	hostPortPriority = knftables.DNATPriority + "+2"
 )
 
 // HostPort forwards a port of the host to a pod.
@@ -99,9 +101,9 @@ func (n *Network) writeTable(ctx context.Context, published map[string]Attachmen
 	base("protect-loopback", knftables.FilterType, knftables.PreroutingHook, knftables.RawPriority,
 		fmt.Sprintf("iifname %q ip daddr 127.0.0.0/8 drop", n.name),
 		fmt.Sprintf("iifname %q ip saddr 127.0.0.0/8 drop", n.name))
-	base("prerouting", knftables.NATType, knftables.PreroutingHook, knftables.DNATPriority,
+	base("prerouting", knftables.NATType, knftables.PreroutingHook, hostPortPriority,
 		"ip daddr != 127.0.0.0/8 fib daddr type local jump "+hostPortChain)
-	base("output", knftables.NATType, knftables.OutputHook, knftables.DNATPriority,
+	base("output", knftables.NATType, knftables.OutputHook, hostPortPriority,
 		"fib daddr type local jump "+hostPortChain)
 	// Unless the bridge passes its frames through netfilter, a reply to a redirected
 	// connection must be made to come back through the host.

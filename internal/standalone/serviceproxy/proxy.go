@@ -8,7 +8,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"net"
 	"net/netip"
 	"time"
 
@@ -17,6 +16,7 @@ import (
 	"k8s.io/apimachinery/pkg/util/wait"
 	"k8s.io/client-go/informers"
 	"k8s.io/client-go/kubernetes"
+	"k8s.io/client-go/tools/cache"
 	"k8s.io/klog/v2"
 	"k8s.io/kubernetes/pkg/proxy/apis"
 	proxyapi "k8s.io/kubernetes/pkg/proxy/apis/config"
@@ -25,6 +25,8 @@ import (
 	"k8s.io/kubernetes/pkg/proxy/nftables"
 	proxyutil "k8s.io/kubernetes/pkg/proxy/util"
 	ctrlcache "sigs.k8s.io/controller-runtime/pkg/cache"
+
+	"github.com/podstead/podstead/internal/standalone/loadbalancer"
 )
 
 const (
@@ -38,10 +40,11 @@ const (
 // Config is all that Run needs.
 type Config struct {
 	// Client acts as system:kube-proxy.
-	Client               kubernetes.Interface
+	Client kubernetes.Interface
+	// BalancerClient makes a client with loadbalancer.Rules.
+	BalancerClient       func() (kubernetes.Interface, error)
 	Table                *Table
-	NodeName             string
-	NodeIP               net.IP
+	Host                 loadbalancer.Host
 	PodCIDR, ServiceCIDR netip.Prefix
 	// Ready is called once the kernel has the rules for every Service.
 	Ready func()
@@ -49,6 +52,10 @@ type Config struct {
 
 // Run keeps the Services' rules up to date until ctx ends. The rules stay afterwards.
 func Run(ctx context.Context, config Config) error {
+	rulesKept, err := config.Table.hasRules(ctx)
+	if err != nil {
+		return err
+	}
 	if _, err := config.Table.claim(ctx); err != nil {
 		return err
 	}
@@ -62,32 +69,44 @@ func Run(ctx context.Context, config Config) error {
 		NodePortAddresses: []string{proxyutil.IPv4ZeroCIDR},
 	}
 	proxier, err := nftables.NewProxier(ctx, settings, corev1.IPv4Protocol, proxyutil.NewDetectLocalByCIDR(config.PodCIDR.String()),
-		config.NodeName, config.NodeIP, nil, health, false)
+		config.Host.NodeName, config.Host.Address.AsSlice(), nil, health, false)
 	if err != nil {
 		return fmt.Errorf("opening nftables: %w", err)
 	}
 	proxier.OnServiceCIDRsChanged([]string{config.ServiceCIDR.String()})
 
 	factory := informers.NewSharedInformerFactoryWithOptions(config.Client, 0,
-		informers.WithTransform(ctrlcache.TransformStripManagedFields()),
+		informers.WithTransform(stripManagedFields),
 		informers.WithTweakListOptions(func(options *metav1.ListOptions) {
 			options.LabelSelector = "!" + apis.LabelServiceProxyName + ",!" + corev1.IsHeadlessService
 		}))
+	gate := &gate{Provider: proxier, slices: factory.Discovery().V1().EndpointSlices().Lister(), affected: map[cache.ObjectName]*view{}}
+	balancer := loadbalancer.New(loadbalancer.Config{Host: config.Host, Connect: config.BalancerClient, Apply: gate.assign, RulesKept: rulesKept})
 	services := proxyconfig.NewServiceConfig(ctx, factory.Core().V1().Services(), 0)
-	services.RegisterEventHandler(proxier)
+	services.RegisterEventHandler(gate)
+	services.RegisterEventHandler(balancer)
 	endpoints := proxyconfig.NewEndpointSliceConfig(ctx, factory.Discovery().V1().EndpointSlices(), 0)
-	endpoints.RegisterEventHandler(proxier)
+	endpoints.RegisterEventHandler(gate)
 	factory.Start(ctx.Done())
 	// Each returns once the proxier has its list, and the second once the rules were written.
 	services.Run(ctx.Done())
-	endpoints.Run(ctx.Done())
+	if err = ctx.Err(); err == nil {
+		err = balancer.Resume(ctx)
+	}
+	if err == nil {
+		endpoints.Run(ctx.Done())
+	}
 	if ctx.Err() != nil {
 		return nil
+	}
+	if err != nil {
+		return fmt.Errorf("starting the load balancer: %w", err)
 	}
 	if health.Health().LastUpdated.IsZero() {
 		return errors.New("nftables refused the rules for Services; the log has its reason, under \"nftables sync failed\"")
 	}
 	go proxier.SyncLoop()
+	go balancer.Run(ctx)
 	config.Ready()
 
 	// Left alone, the proxier mends neither a failed sync nor a flushed ruleset until a Service changes.
@@ -103,4 +122,12 @@ func Run(ctx context.Context, config Config) error {
 	// Since the last check, the proxier may have made the table anew, without our mark.
 	_, err = config.Table.claim(context.WithoutCancel(ctx))
 	return err
+}
+
+// stripManagedFields spares those that tell the load balancer who gave a Service its address.
+func stripManagedFields(object any) (any, error) {
+	if service, ok := object.(*corev1.Service); ok && service.Spec.Type == corev1.ServiceTypeLoadBalancer {
+		return service, nil
+	}
+	return ctrlcache.TransformStripManagedFields()(object)
 }
