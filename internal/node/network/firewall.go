@@ -44,7 +44,7 @@ func CheckFirewall(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	return f.edit(ctx, func(filterTable, opening) []string { return nil })
+	return f.edit(ctx, nil, func(filterTable, opening) []string { return nil })
 }
 
 // programs names the variants of iptables that have a filter table. It runs neither, which would load their modules.
@@ -64,16 +64,8 @@ func (f *firewall) programs(ctx context.Context) (programs []string, err error) 
 }
 
 // edit carries out a plan in each filter table, in one step for each.
-func (f *firewall) edit(ctx context.Context, plan func(filterTable, opening) []string) error {
+func (f *firewall) edit(ctx context.Context, services []netip.Prefix, plan func(filterTable, opening) []string) (failed error) {
 	programs, unreadable := f.programs(ctx)
-	if len(programs) == 0 {
-		return unreadable
-	}
-	ranges, failed := routedTo(f.bridge)
-	if failed != nil {
-		return failed
-	}
-	services := slices.DeleteFunc(ranges, func(cidr netip.Prefix) bool { return cidr == f.pods })
 	for _, program := range programs {
 		saved, err := exec.CommandContext(ctx, program+"-save", "-t", "filter").Output()
 		if err == nil && !strings.Contains(string(saved), "*filter") {
@@ -102,8 +94,10 @@ func (f *firewall) edit(ctx context.Context, plan func(filterTable, opening) []s
 }
 
 // open lets pods through the chains that drop by default. An unreadable firewall is no error, since it may well be open.
-func (f *firewall) open(ctx context.Context) error {
-	err := f.edit(ctx, filterTable.open)
+// ranges are those that are routed to the bridge.
+func (f *firewall) open(ctx context.Context, ranges []netip.Prefix) error {
+	services := slices.DeleteFunc(slices.Clone(ranges), func(cidr netip.Prefix) bool { return cidr == f.pods })
+	err := f.edit(ctx, services, filterTable.open)
 	if !errors.Is(err, errUnreadable) {
 		return err
 	}
@@ -113,7 +107,7 @@ func (f *firewall) open(ctx context.Context) error {
 
 // shut takes back what open added.
 func (f *firewall) shut(ctx context.Context) error {
-	if err := f.edit(ctx, filterTable.shut); !errors.Is(err, errUnreadable) {
+	if err := f.edit(ctx, nil, filterTable.shut); !errors.Is(err, errUnreadable) {
 		return err
 	}
 	return nil

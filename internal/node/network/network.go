@@ -93,7 +93,11 @@ func Open(ctx context.Context, id string, cidr netip.Prefix, attached map[string
 		return nil, err
 	}
 	// The firewall may be open already, and Repair tries again. Without the node, there would be no API or DNS either.
-	if err := n.firewall.open(ctx); err != nil {
+	ranges, err := routedTo(n.name)
+	if err == nil {
+		err = n.firewall.open(ctx, ranges)
+	}
+	if err != nil {
 		klog.ErrorS(err, "Opening the host's firewall for pods")
 	}
 	// route_localnet lets 127.0.0.1 reach host ports. It follows the table, which keeps

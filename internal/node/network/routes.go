@@ -70,8 +70,7 @@ func preferMainTable(cidr netip.Prefix) error {
 }
 
 // repairRoutingRules puts back the rules that a network manager has deleted as foreign.
-func repairRoutingRules(bridge string) error {
-	ranges, err := routedTo(bridge)
+func repairRoutingRules(ranges []netip.Prefix) (err error) {
 	for _, cidr := range ranges {
 		err = errors.Join(err, preferMainTable(cidr))
 	}

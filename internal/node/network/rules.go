@@ -145,7 +145,12 @@ func addHostPorts(tx *knftables.Transaction, published map[string]Attachment) {
 // Repair puts back what a firewall's start or reload has undone. It can be called often: while all is
 // well, it starts no process but iptables-save, and that only on a host that has iptables rules.
 func (n *Network) Repair(ctx context.Context) error {
-	return errors.Join(n.repairTable(ctx), n.firewall.open(ctx), repairRoutingRules(n.name))
+	tableErr := n.repairTable(ctx)
+	ranges, err := routedTo(n.name)
+	if err != nil {
+		return errors.Join(tableErr, err)
+	}
+	return errors.Join(tableErr, n.firewall.open(ctx, ranges), repairRoutingRules(ranges))
 }
 
 // repairTable writes the table again if it is gone, as after `flush ruleset`, or if br_netfilter has come or gone.
