@@ -8,7 +8,6 @@ import (
 	"slices"
 	"strings"
 	"sync"
-	"sync/atomic"
 	"syscall"
 	"time"
 
@@ -30,10 +29,7 @@ const (
 
 // fullDisk is what `up` needs in order to start again.
 type fullDisk struct {
-	dataDir     string
-	environment []string
-	// port is the API's, once `up` has been ready.
-	port atomic.Uint32
+	dataDir string
 	// restarting is held by the first to run out of space.
 	restarting sync.Mutex
 }
@@ -55,8 +51,7 @@ func (c *cluster) outlastFullDisk(ctx context.Context, err error) error {
 func (c *cluster) restartWithSpace(ctx context.Context, cause error) error {
 	c.disk.restarting.Lock()
 	defer c.disk.restarting.Unlock()
-	port := uint16(c.disk.port.Load())
-	if port == 0 && slices.ContainsFunc(c.Files, isStream) {
+	if c.readyPort.Load() == 0 && slices.ContainsFunc(c.Files, isStream) {
 		return cause
 	}
 	if c.dir == "" || !c.dir.DropBallast() {
@@ -69,7 +64,7 @@ func (c *cluster) restartWithSpace(ctx context.Context, cause error) error {
 	if ctx.Err() != nil {
 		return nil
 	}
-	return errors.Join(cause, replaceProcess(c.disk.environment, port))
+	return errors.Join(cause, c.replaceProcess())
 }
 
 // isStream reports whether a file of objects can be read only once.

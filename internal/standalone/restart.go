@@ -114,8 +114,9 @@ func (c *cluster) couldStart(host restart.Host) error {
 }
 
 // replaceProcess runs this program again, with the same process ID, arguments and environment. It returns only if that fails.
-// With no apiPort, it begins as this process did.
-func replaceProcess(environment []string, apiPort uint16) error {
+// If `up` has not been ready, it begins as this process did.
+func (c *cluster) replaceProcess() error {
+	environment, apiPort := c.environment, c.readyPort.Load()
 	// The link leads to this release even if the file has been replaced, but would name the process "exe".
 	program := "/proc/self/exe"
 	if path, err := os.Executable(); err == nil && sameFile(path, program) {

@@ -12,6 +12,7 @@ import (
 	"net/netip"
 	"os"
 	"strings"
+	"sync/atomic"
 	"time"
 
 	"go.uber.org/zap"
@@ -42,7 +43,10 @@ type cluster struct {
 	// issued is the first moment after began at which the clock could be trusted.
 	began, issued time.Time
 	// restarted is set if this process has replaced an earlier `up`.
-	restarted   bool
+	restarted bool
+	// environment is from before `up` changed it, and readyPort is the API's once `up` has been ready. Both are for replaceProcess.
+	environment []string
+	readyPort   atomic.Uint32
 	dir         datadir.Dir
 	server      string
 	certs       *credentials.Manager
@@ -59,10 +63,9 @@ type cluster struct {
 // Up runs the cluster in dataDir until ctx ends, which is no error, or a part stops. Either way pods keep running.
 // The components keep global state, so the process must exit when Up returns.
 func (o *Options) Up(ctx context.Context, dataDir string, out, errOut io.Writer) (err error) {
-	c := &cluster{Options: o, began: time.Now(), out: out, errOut: errOut}
-	environment := os.Environ()
+	c := &cluster{Options: o, began: time.Now(), environment: os.Environ(), out: out, errOut: errOut}
 	c.resume()
-	c.disk.dataDir, c.disk.environment = dataDir, environment
+	c.disk.dataDir = dataDir
 	defer func() { err = c.outlastFullDisk(ctx, err) }()
 	asked := datadir.Settings{ServiceCIDR: o.ServiceCIDR, PodCIDR: o.Node.PodCIDR, NodeName: strings.ToLower(o.Node.Name)}
 	if err := o.complete(); err != nil {
@@ -111,7 +114,7 @@ func (o *Options) Up(ctx context.Context, dataDir string, out, errOut io.Writer)
 			return nil
 		}
 		c.tell("Restarting, because %v. Pods keep running.", due)
-		err = replaceProcess(environment, port)
+		err = c.replaceProcess()
 	}
 	if err == nil {
 		return nil
@@ -163,7 +166,7 @@ func (c *cluster) run(asked context.Context, listener net.Listener, etcdLogger *
 		klog.ErrorS(err, "Could not tell systemd that Podstead is ready")
 	}
 	started()
-	c.disk.port.Store(uint32(listener.Addr().(*net.TCPAddr).Port))
+	c.readyPort.Store(uint32(listener.Addr().(*net.TCPAddr).Port))
 	go c.reserveSpace(ctx)
 	go memtrim.WhenIdle(ctx)
 	c.parts.Start("host watcher", c.watchHost)
