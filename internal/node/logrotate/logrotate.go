@@ -14,6 +14,7 @@ import (
 	"sync"
 	"time"
 
+	"k8s.io/apimachinery/pkg/util/sets"
 	"k8s.io/klog/v2"
 
 	"github.com/podstead/podstead/internal/node/runtime"
@@ -49,11 +50,12 @@ func run(ctx context.Context, rt Runtime, idleInterval, busyPeriod time.Duration
 	var lastRotation, lastComplaint time.Time
 	for {
 		var running []runtime.Container
-		var lastFiles []string
+		lastFiles := sets.New[string]()
 		for _, sandbox := range rt.Sandboxes() {
 			for _, container := range sandbox.Containers {
 				if container.Running() {
-					running, lastFiles = append(running, container), append(lastFiles, Next(container.LogPath))
+					running = append(running, container)
+					lastFiles.Insert(Next(container.LogPath))
 				}
 			}
 		}

@@ -4,10 +4,10 @@ import (
 	"context"
 	"io/fs"
 	"os"
-	"slices"
 	"time"
 
 	"github.com/fsnotify/fsnotify"
+	"k8s.io/apimachinery/pkg/util/sets"
 )
 
 // A watch notices when a writer reaches its last file, which a fast one would fill, and empty,
@@ -29,17 +29,17 @@ func (w *watch) close() {
 }
 
 // set watches the files that now have these paths, and no others.
-func (w *watch) set(paths []string) {
+func (w *watch) set(paths sets.Set[string]) {
 	if w.watcher == nil {
 		return
 	}
 	for path, watched := range w.files {
-		if info, err := os.Stat(path); err != nil || !os.SameFile(info, watched) || !slices.Contains(paths, path) {
+		if info, err := os.Stat(path); err != nil || !os.SameFile(info, watched) || !paths.Has(path) {
 			_ = w.watcher.Remove(path)
 			delete(w.files, path)
 		}
 	}
-	for _, path := range paths {
+	for path := range paths {
 		if w.files[path] != nil {
 			continue
 		}
