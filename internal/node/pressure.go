@@ -2,11 +2,7 @@ package node
 
 import (
 	"context"
-	"errors"
-	"io/fs"
-	"os"
 	"path/filepath"
-	"strings"
 	"time"
 
 	corev1 "k8s.io/api/core/v1"
@@ -16,6 +12,7 @@ import (
 	podutil "k8s.io/kubernetes/pkg/api/v1/pod"
 
 	"github.com/podstead/podstead/internal/node/eviction"
+	"github.com/podstead/podstead/internal/node/logrotate"
 	"github.com/podstead/podstead/internal/node/registration"
 	"github.com/podstead/podstead/internal/node/stats"
 	"github.com/podstead/podstead/internal/node/tree"
@@ -68,22 +65,10 @@ func (a *agent) reclaimDisk(ctx context.Context) {
 			if run.Running() || tree.DiskUsage(filepath.Dir(run.LogPath)) < keepLogsBelow {
 				continue
 			}
-			if err := emptyLog(run.LogPath); err != nil && !errors.Is(err, fs.ErrNotExist) {
+			if err := logrotate.Empty(run.LogPath); err != nil {
 				klog.FromContext(ctx).Error(err, "Could not empty the log of a dead container", "path", run.LogPath)
 			}
 		}
 	}
 	a.collectImagesUnusedFor(ctx, keepImagesUnderPressure)
-}
-
-// emptyLog truncates a log, and removes its rotated parts.
-func emptyLog(path string) error {
-	dir, name := filepath.Split(path)
-	files, err := os.ReadDir(dir)
-	for _, file := range files {
-		if strings.HasPrefix(file.Name(), name+".") {
-			err = errors.Join(err, os.Remove(filepath.Join(dir, file.Name())))
-		}
-	}
-	return errors.Join(err, os.Truncate(path, 0))
 }

@@ -33,7 +33,21 @@ const (
 // Next names the file where the writer of the log at path goes on once its file is full.
 func Next(path string) string { return path + ".next" }
 
+// Temporary names the file that a writer which was started without a limit opens, and then renames to path.
+func Temporary(path string) string { return path + ".tmp" }
+
 func previous(path string) string { return path + ".1" }
+
+// fresh names the empty file that is about to become Next.
+func fresh(path string) string { return path + ".new" }
+
+// Empty truncates a log that has no writer, and removes its other files. A missing log is no error.
+func Empty(path string) (err error) {
+	for _, name := range []string{previous(path), Next(path), fresh(path), Temporary(path)} {
+		err = errors.Join(err, ignoreMissing(os.Remove(name)))
+	}
+	return errors.Join(err, ignoreMissing(os.Truncate(path, 0)))
+}
 
 // Runtime is the part of runtime.Runtime that rotation needs.
 type Runtime interface {
@@ -117,7 +131,7 @@ func shift(path string) (shifted bool, err error) {
 	if err != nil || next.Size() == 0 {
 		return false, ignoreMissing(err)
 	}
-	empty := path + ".new"
+	empty := fresh(path)
 	if err := os.WriteFile(empty, nil, 0o600); err != nil {
 		return false, err
 	}

@@ -58,7 +58,7 @@ func (r *Runtime) ReopenLog(ctx context.Context, id string) error {
 	next := logrotate.Next(c.LogPath)
 	linked := exists(c.logLink())
 	if !linked {
-		next = c.LogPath + ".tmp"
+		next = logrotate.Temporary(c.LogPath)
 	}
 	file, err := os.OpenFile(next, os.O_WRONLY|os.O_CREATE, 0o600)
 	if err != nil {
