@@ -25,11 +25,7 @@ const (
 
 // inspect looks for what sends no notice: a full emptyDir, an imported image.
 func (a *agent) inspect(ctx context.Context) {
-	for _, object := range a.pods.GetStore().List() {
-		pod := object.(*corev1.Pod)
-		if podutil.IsPodTerminal(pod) {
-			continue
-		}
+	for _, pod := range a.activePods() {
 		sandbox, _ := a.runtime.Sandbox(pod.UID)
 		if message := eviction.CheckStorage(pod, sandbox, a.volumes); message != "" {
 			a.workers.Evict(ctx, pod.UID, message)
