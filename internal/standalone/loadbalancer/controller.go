@@ -31,6 +31,8 @@ import (
 
 const (
 	pollInterval = 5 * time.Second
+	// remindInterval is half an event's life. `kubectl describe` shows a Service's events, but not its conditions.
+	remindInterval = 30 * time.Minute
 	// bootTime is how long the host's programs get to take their ports back after a reboot.
 	bootTime = 3 * time.Minute
 	// The limit on writes paces a quarrel with a controller that clears our address and has none to give.
@@ -82,7 +84,9 @@ type Controller struct {
 	sockets  sockets
 	booted   time.Time
 	last     decision
+	// warned has the warnings that were sent since reminded.
 	warned   sets.Set[warning]
+	reminded time.Time
 }
 
 // New starts nothing.
@@ -175,8 +179,11 @@ func (c *Controller) Run(ctx context.Context) {
 		if err != nil && ctx.Err() == nil {
 			klog.ErrorS(err, "Cannot bring the LoadBalancer Services up to date")
 		}
-		if again = nil; err != nil || c.last.poll {
+		switch again = nil; {
+		case err != nil || c.last.poll:
 			again = time.After(pollInterval)
+		case c.last.waits():
+			again = time.After(remindInterval - time.Since(c.reminded))
 		}
 	}
 }
@@ -248,8 +255,11 @@ func (c *Controller) decideAndBind(s snapshot) decision {
 
 // report writes the last decision into statuses and events.
 func (c *Controller) report(ctx context.Context, services []*corev1.Service) (failed error) {
+	if time.Since(c.reminded) >= remindInterval {
+		c.warned, c.reminded = nil, time.Now()
+	}
 	for w := range c.last.warnings.Difference(c.warned) {
-		c.recorder.Event(&w.object, corev1.EventTypeWarning, reasonPortInUse, w.message)
+		c.recorder.Event(&w.object, corev1.EventTypeWarning, w.reason, w.message)
 	}
 	c.warned = c.last.warnings
 	for _, service := range services {
@@ -271,8 +281,6 @@ func (c *Controller) report(ctx context.Context, services []*corev1.Service) (fa
 			failed = errors.Join(failed, fmt.Errorf("writing the status of the Service %s: %w", nameOf(service), err))
 		case v.reason == reasonAssigned:
 			c.recorder.Event(service, corev1.EventTypeNormal, v.reason, v.message)
-		case v.reason != "":
-			c.recorder.Event(service, corev1.EventTypeWarning, v.reason, v.message)
 		}
 	}
 	return failed

@@ -58,10 +58,10 @@ type snapshot struct {
 	booted time.Time
 }
 
-// A warning is for an object that has asked for a port after a Service got it.
+// A warning is an event for an object that lacks a port.
 type warning struct {
-	object  corev1.ObjectReference
-	message string
+	object          corev1.ObjectReference
+	reason, message string
 }
 
 // A decision says who has which port.
@@ -106,7 +106,16 @@ func decide(s snapshot) decision {
 	for _, service := range served {
 		d.verdicts[service.UID] = d.assign(s, service)
 	}
+	for _, service := range s.services {
+		if v := d.verdicts[service.UID]; v.waits() {
+			d.warnings.Insert(warning{reference("Service", service), v.reason, v.message})
+		}
+	}
 	return d
+}
+
+func (d *decision) waits() bool {
+	return slices.ContainsFunc(slices.Collect(maps.Values(d.verdicts)), verdict.waits)
 }
 
 func (s snapshot) addressProblem(service *corev1.Service) (v verdict) {
@@ -242,16 +251,16 @@ func (d *decision) warnLatecomers(s snapshot, holder *corev1.Service, port Port)
 	message := fmt.Sprintf("%sof %s leads to the LoadBalancer Service %s, which had it first: change the port of either.", aboutPort(port), s.Address, nameOf(holder))
 	for _, other := range s.services {
 		if other.UID != holder.UID && s.exposes(other, port) != "" {
-			d.warnings.Insert(warning{reference("Service", other), message})
+			d.warnings.Insert(warning{reference("Service", other), reasonPortInUse, message})
 		}
 	}
 	for _, pod := range s.pods {
 		if s.publishes(pod, port) && !selects(holder, pod) {
-			d.warnings.Insert(warning{reference("Pod", pod), message})
+			d.warnings.Insert(warning{reference("Pod", pod), reasonPortInUse, message})
 		}
 	}
 	if program := s.program(holder, port); program != "" {
-		d.warnings.Insert(warning{reference("Service", holder),
+		d.warnings.Insert(warning{reference("Service", holder), reasonPortInUse,
 			fmt.Sprintf("%sis also open in %s, which would get it after a reboot: change the port of either.", aboutPort(port), program)})
 	}
 }

@@ -32,6 +32,8 @@ type verdict struct {
 	reason, message string
 }
 
+func (v verdict) waits() bool { return v.reason != "" && v.reason != reasonAssigned }
+
 // aboutPort begins each sentence on a port.
 func aboutPort(port Port) string { return "Port " + port.String() + " " }
 
