@@ -4,6 +4,7 @@ go 1.26.6
 
 require (
 	filippo.io/age v1.4.0
+	github.com/BurntSushi/toml v1.6.0
 	github.com/containerd/containerd/v2 v2.4.2
 	github.com/containerd/continuity v0.5.0
 	github.com/containerd/platforms v1.0.0-rc.5

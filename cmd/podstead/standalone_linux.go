@@ -12,6 +12,8 @@ func embedded() cli.Standalone {
 		Up:              options.Up,
 		Down:            standalone.Down,
 		ImportImages:    standalone.ImportImages,
+		ListImages:      standalone.ListImages,
+		RemoveImage:     standalone.RemoveImage,
 		SaveSnapshot:    standalone.SaveSnapshot,
 		RestoreSnapshot: standalone.RestoreSnapshot,
 	}

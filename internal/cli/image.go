@@ -14,7 +14,7 @@ func newImage(standalone Standalone) *cobra.Command {
 		Args: cobra.NoArgs,
 		RunE: func(command *cobra.Command, _ []string) error { return command.Help() },
 	}
-	command.AddCommand(newImageImport(standalone))
+	command.AddCommand(newImageImport(standalone), newImageList(standalone), newImageRemove(standalone))
 	return command
 }
 

@@ -14,6 +14,7 @@ import (
 	"github.com/spf13/pflag"
 
 	"github.com/podstead/podstead/internal/shared/datadir"
+	"github.com/podstead/podstead/internal/shared/imageinfo"
 	"github.com/podstead/podstead/internal/shared/version"
 )
 
@@ -24,6 +25,8 @@ type Standalone struct {
 	Up           func(ctx context.Context, dataDir string, out, errOut io.Writer) error
 	Down         func(ctx context.Context, dataDir string) error
 	ImportImages func(ctx context.Context, dataDir, archive string) (names []string, err error)
+	ListImages   func(ctx context.Context, dataDir string) ([]imageinfo.Image, error)
+	RemoveImage  func(ctx context.Context, dataDir string, request imageinfo.Removal) (imageinfo.Removed, error)
 
 	SaveSnapshot    func(ctx context.Context, dataDir, file string, publicKeys, publicKeyFiles []string, out io.Writer) error
 	RestoreSnapshot func(ctx context.Context, dataDir, file string, identityFiles []string, out io.Writer) error

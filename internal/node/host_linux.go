@@ -6,6 +6,7 @@ import (
 
 	"golang.org/x/sys/unix"
 
+	"github.com/podstead/podstead/internal/node/image"
 	"github.com/podstead/podstead/internal/node/netpolicy"
 	"github.com/podstead/podstead/internal/node/runtime"
 	"github.com/podstead/podstead/internal/node/runtime/runc"
@@ -33,6 +34,11 @@ func firewallOf(r runtime.Runtime) netpolicy.Firewall {
 }
 
 func stopRunc(ctx context.Context, dir string) error { return runc.Down(ctx, dir) }
+
+// ImageUsers finds the pods that use each image of the node in dir, whether or not that is running.
+func ImageUsers(dir string) image.Users {
+	return func() (map[string][]string, error) { return runc.ImageUsers(runtimeDir(dir)) }
+}
 
 func memorySize() (int64, error) {
 	var info unix.Sysinfo_t

@@ -23,33 +23,41 @@ const (
 	keepUnusedImages = 24 * time.Hour
 )
 
-// inspect looks for what sends no notice: a full emptyDir, an imported image.
+// inspect looks for what sends no notice: a full emptyDir, an imported image, an edited hosts.toml.
 func (a *agent) inspect(ctx context.Context) {
 	for _, pod := range a.activePods() {
 		sandbox, _ := a.runtime.Sandbox(pod.UID)
 		if message := eviction.CheckStorage(pod, sandbox, a.volumes); message != "" {
 			a.workers.Evict(ctx, pod.UID, message)
 		}
-		a.retryImported(pod)
+		a.retryPulls(pod)
 	}
 }
 
-// retryImported spares a container the rest of its pull back-off if its image has arrived.
-func (a *agent) retryImported(pod *corev1.Pod) {
+// retryPulls spares a container the rest of its pull back-off if its image has arrived, or its registry has been configured.
+func (a *agent) retryPulls(pod *corev1.Pod) {
 	for container := range podutil.ContainerIter(&pod.Spec, podutil.AllContainers) {
 		waiting := plan.Reported(pod, container.Name).State.Waiting
 		if waiting == nil || waiting.Reason != plan.ReasonImagePullBackOff {
 			continue
 		}
 		for ref, always := range imagesOf(pod, container) {
-			if always || !strings.HasPrefix(waiting.Message, plan.PullBackOffMessage(ref)) {
-				continue
-			}
-			if _, err := a.images.Get(ref, nil); err == nil {
+			if strings.HasPrefix(waiting.Message, plan.PullBackOffMessage(ref)) && (!always && a.canRun(ref) || a.hostsJustEdited(ref)) {
 				a.workers.RetryStart(pod.UID, container.Name)
 			}
 		}
 	}
+}
+
+func (a *agent) canRun(ref string) bool {
+	img, err := a.images.Get(ref, nil)
+	return err == nil && img.CheckRunnable() == nil
+}
+
+// hostsJustEdited spans two inspections, since a pull may be under way at the first.
+func (a *agent) hostsJustEdited(ref string) bool {
+	age := time.Since(a.images.Hosts.ChangedAt(ref))
+	return age >= 0 && age < 2*inspectInterval
 }
 
 // imagesOf returns a container's image and those of its volumes, and whether each is always pulled.

@@ -24,6 +24,7 @@ import (
 	"k8s.io/kubernetes/pkg/util/taints"
 
 	"github.com/podstead/podstead/internal/node/eviction"
+	"github.com/podstead/podstead/internal/node/image"
 	"github.com/podstead/podstead/internal/shared/quantity"
 )
 
@@ -42,8 +43,10 @@ type Options struct {
 	ClusterDNS    net.IP
 	ClusterDomain string
 	ResolvConf    string
-	Labels        map[string]string
-	Taints        []corev1.Taint
+	// RegistryHostsDir configures registries and their mirrors.
+	RegistryHostsDir string
+	Labels           map[string]string
+	Taints           []corev1.Taint
 	// Reserved is taken from the node's capacity to give what pods may request.
 	Reserved     corev1.ResourceList
 	MaxPods      int
@@ -66,13 +69,14 @@ type Options struct {
 // NewOptions returns the defaults.
 func NewOptions() Options {
 	return Options{
-		Runtime:       defaultRuntime,
-		Port:          10250,
-		PodCIDR:       netip.MustParsePrefix("10.244.0.0/22"),
-		ClusterDomain: "cluster.local",
-		MaxPods:       110,
-		PodMaxPids:    16384,
-		Reserved:      corev1.ResourceList{corev1.ResourceMemory: resource.MustParse("256Mi")},
+		Runtime:          defaultRuntime,
+		Port:             10250,
+		PodCIDR:          netip.MustParsePrefix("10.244.0.0/22"),
+		ClusterDomain:    "cluster.local",
+		RegistryHostsDir: string(image.DefaultHostsDir),
+		MaxPods:          110,
+		PodMaxPids:       16384,
+		Reserved:         corev1.ResourceList{corev1.ResourceMemory: resource.MustParse("256Mi")},
 	}
 }
 
@@ -85,6 +89,7 @@ func (o *Options) AddFlags(flags *pflag.FlagSet) {
 	flags.IPVar(&o.ClusterDNS, "cluster-dns", o.ClusterDNS, "address of the DNS server that pods use")
 	flags.StringVar(&o.ClusterDomain, "cluster-domain", o.ClusterDomain, "DNS domain of the cluster")
 	flags.StringVar(&o.ResolvConf, "resolv-conf", o.ResolvConf, "`file` that lists the host's resolvers (default: systemd-resolved's, else /etc/resolv.conf)")
+	flags.StringVar(&o.RegistryHostsDir, "registry-hosts-dir", o.RegistryHostsDir, "`directory` of registries' mirrors and certificates, in the form of containerd's certs.d")
 	flags.StringToStringVar(&o.Labels, "node-labels", o.Labels, "`key=value,...` labels for the Node")
 	flags.Func("node-taints", "`key=value:Effect,...` taints for the Node, set when it first registers", o.addTaints)
 	flags.Var((*reserveFlag)(&o.Reserved), "reserved", "cpu, memory and ephemeral-storage that pods may not request")
@@ -199,6 +204,10 @@ func (o *Options) validate() error {
 	}
 	if _, err := os.Stat(o.ResolvConf); err != nil && o.ResolvConf != "" {
 		check("--resolv-conf", o.ResolvConf, err.Error())
+	}
+	// A mistyped name would have every mirror passed over in silence.
+	if info, err := os.Stat(o.RegistryHostsDir); (err != nil || !info.IsDir()) && o.RegistryHostsDir != "" && o.RegistryHostsDir != string(image.DefaultHostsDir) {
+		check("--registry-hosts-dir", o.RegistryHostsDir, "must be a directory that exists, such as /etc/containerd/certs.d")
 	}
 	errs = append(errs, metavalidation.ValidateLabels(o.Labels, field.NewPath("--node-labels"))...)
 	for key := range o.Labels {

@@ -34,11 +34,16 @@ func Preflight(o Options) error {
 	return preflightRunc(o)
 }
 
-func openImages(config Config) (*image.Store, error) {
+func openImages(config Config) (images *image.Store, err error) {
 	if config.Runtime == RuntimeZones {
-		return image.OpenPacked(ImageDir(zonesDir(config.Dir)))
+		images, err = image.OpenPacked(ImageDir(zonesDir(config.Dir)))
+	} else {
+		images, err = image.Open(ImageDir(config.Dir))
 	}
-	return image.Open(ImageDir(config.Dir))
+	if err == nil {
+		images.Hosts = image.HostsDir(config.RegistryHostsDir)
+	}
+	return images, err
 }
 
 func openRuntime(ctx context.Context, config Config) (runtime.Runtime, error) {

@@ -26,4 +26,4 @@ func (a access) with(later access) access {
 	return access{Public: a.Public || later.Public, Proofs: proofs[max(0, len(proofs)-maxProofs):]}
 }
 
-func (l login) access() access { return access{Public: len(l.proofs) == 0, Proofs: l.proofs} }
+func (l login) access() access { return access{Public: l.isAnonymous(), Proofs: l.proofs} }

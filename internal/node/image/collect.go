@@ -7,6 +7,7 @@ import (
 	"io/fs"
 	"maps"
 	"os"
+	"syscall"
 	"time"
 
 	"github.com/gofrs/flock"
@@ -51,7 +52,6 @@ func (s *Store) IDs(refs []string) (ids []string, err error) {
 	return ids, nil
 }
 
-// discardUnused works from the names down to the layers, so that a crash leaves no name without its content.
 func (s *Store) discardUnused(inUse []string, unusedSince time.Time) ([]string, error) {
 	repos, err := s.repositories()
 	if err != nil {
@@ -61,31 +61,50 @@ func (s *Store) discardUnused(inUse []string, unusedSince time.Time) ([]string, 
 	if err != nil {
 		return nil, err
 	}
-	layers := sets.New[string]()
-	for hex := range configs {
-		config, err := s.readConfig(digest.NewDigestFromEncoded(digest.SHA256, hex))
-		if err != nil {
-			return nil, err
-		}
-		for _, layer := range layersOf(config) {
-			layers.Insert(layer.chainID.Encoded())
-		}
-	}
-
+	var changed []*repository
 	for _, repo := range repos {
 		before := len(repo.Manifests)
 		maps.DeleteFunc(repo.Manifests, func(_ digest.Digest, e *entry) bool { return !configs.Has(e.ID.Encoded()) })
 		maps.DeleteFunc(repo.Tags, func(_ string, manifest digest.Digest) bool { return repo.Manifests[manifest] == nil })
 		if len(repo.Manifests) < before {
-			if err := s.writeRepository(repo); err != nil {
-				return nil, err
-			}
+			changed = append(changed, repo)
 		}
 	}
-	if err := s.discard(configsDir, configs); err != nil {
-		return nil, err
+	return removed, s.keepOnly(configs, changed)
+}
+
+// keepOnly saves the repositories that have lost names, and discards all that the named configuration files
+// do not need. It works from the names down to the layers, so that a crash leaves no name without its content.
+func (s *Store) keepOnly(configs sets.Set[string], changed []*repository) error {
+	layers := sets.New[string]()
+	for hex := range configs {
+		config, err := s.readConfig(digest.NewDigestFromEncoded(digest.SHA256, hex))
+		if err != nil {
+			return err
+		}
+		for _, layer := range layersOf(config) {
+			layers.Insert(layer.chainID.Encoded())
+		}
 	}
-	return removed, errors.Join(s.discard(layersDir, layers), s.discard(readersDir, layers), s.discard(workDir, nil), s.discard(locksDir, nil))
+	discardContent := func() error {
+		if err := s.discard(configsDir, configs); err != nil {
+			return err
+		}
+		return errors.Join(s.discard(layersDir, layers), s.discard(readersDir, layers), s.discard(workDir, nil), s.discard(locksDir, nil))
+	}
+	for _, repo := range changed {
+		err := s.writeRepository(repo)
+		// A full disk takes the other order. A name without its content reads as not found.
+		if errors.Is(err, syscall.ENOSPC) {
+			if err = errors.Join(discardContent(), s.emptyTrash()); err == nil {
+				err = s.writeRepository(repo)
+			}
+		}
+		if err != nil {
+			return err
+		}
+	}
+	return discardContent()
 }
 
 func (s *Store) repositories() ([]*repository, error) {

@@ -10,7 +10,6 @@ import (
 	"slices"
 
 	"github.com/containerd/containerd/v2/pkg/archive/compression"
-	"github.com/containerd/platforms"
 	v1 "github.com/google/go-containerregistry/pkg/v1"
 	"github.com/opencontainers/go-digest"
 	"github.com/opencontainers/image-spec/identity"
@@ -70,10 +69,10 @@ func (s *Store) install(ctx context.Context, image parts, r reader) (digest.Dige
 }
 
 func checkConfig(config *v1.ConfigFile, image parts) error {
-	built := platforms.Platform{OS: config.OS, Architecture: config.Architecture, Variant: config.Variant}
+	if err := checkPlatform(image.foreignPlatform()); err != nil && !image.anyPlatform {
+		return err
+	}
 	switch {
-	case !image.chosen && built.OS != "" && built.Architecture != "" && !platforms.Default().Match(built):
-		return fmt.Errorf("it is built for %s, and this node is %s", platforms.Format(built), platforms.DefaultString())
 	case len(image.layers) != len(config.RootFS.DiffIDs):
 		return fmt.Errorf("its manifest has %d layers and its configuration %d", len(image.layers), len(config.RootFS.DiffIDs))
 	case len(image.layers) > maxLayers:

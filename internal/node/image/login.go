@@ -2,6 +2,8 @@ package image
 
 import (
 	"fmt"
+	"slices"
+	"strings"
 
 	"github.com/distribution/reference"
 	"github.com/google/go-containerregistry/pkg/authn"
@@ -20,8 +22,41 @@ type login struct {
 	proofs []string
 }
 
+func (l login) isAnonymous() bool { return len(l.proofs) == 0 }
+
+// logins returns those for the endpoint's own host, so that a registry's never reach its mirror.
+func (e endpoint) logins(named reference.Named, pullSecrets []corev1.Secret) ([]login, error) {
+	if !e.isMirror() {
+		return loginsFor(named.Name(), pullSecrets)
+	}
+	host := e.host
+	// The keyring would take a bare name for a user of Docker Hub, and answer with the login for that.
+	if !strings.ContainsAny(host, ".:") {
+		host += ":80"
+		if e.scheme == "https" {
+			host = e.host + ":443"
+		}
+	}
+	_, repository := e.locate(named)
+	return loginsFor(host+"/"+repository, pullSecrets)
+}
+
+// admitted reports whether pull secrets hold a login that an image has arrived with, from its registry or a mirror.
+func (s *Store) admitted(a access, named reference.Named, pullSecrets []corev1.Secret) (bool, error) {
+	logins, err := loginsFor(named.Name(), pullSecrets)
+	if err != nil || a.admits(logins) {
+		return err == nil, err
+	}
+	// The pull that follows reports a mistake in these.
+	endpoints, _ := s.Hosts.endpoints(registryOf(named))
+	return slices.ContainsFunc(endpoints, func(e endpoint) bool {
+		logins, _ := e.logins(named, pullSecrets)
+		return a.admits(logins)
+	}), nil
+}
+
 // loginsFor returns the logins that pull secrets hold for a repository, in the kubelet's order.
-func loginsFor(named reference.Named, pullSecrets []corev1.Secret) ([]login, error) {
+func loginsFor(repository string, pullSecrets []corev1.Secret) ([]login, error) {
 	var logins []login
 	for _, secret := range pullSecrets {
 		keyring, err := secrets.MakeDockerKeyring([]corev1.Secret{secret}, &credentialprovider.BasicDockerKeyring{})
@@ -29,11 +64,11 @@ func loginsFor(named reference.Named, pullSecrets []corev1.Secret) ([]login, err
 			// The parser's error may quote the Secret.
 			return nil, fmt.Errorf("pull secret %q is not a valid Docker configuration: make it with `kubectl create secret docker-registry`", secret.Name)
 		}
-		matches, _ := keyring.Lookup(named.Name())
+		matches, _ := keyring.Lookup(repository)
 		for _, match := range matches {
 			l := login{
 				auth:   &authn.Basic{Username: match.Username, Password: match.Password},
-				proofs: []string{digest.FromString(fmt.Sprintf("%q %q %q", named.Name(), match.Username, match.Password)).String()},
+				proofs: []string{digest.FromString(fmt.Sprintf("%q %q %q", repository, match.Username, match.Password)).String()},
 			}
 			if secret.UID != "" {
 				l.proofs = append(l.proofs, "secret:"+string(secret.UID))

@@ -33,6 +33,27 @@ type parts struct {
 	layers []opener
 	// chosen is set if an index states the platform. Cross-built images often misstate their own.
 	chosen bool
+	// anyPlatform is set if nothing in it is to be run.
+	anyPlatform bool
+}
+
+// foreignPlatform returns what the image is built for, if this machine cannot run that.
+func (p parts) foreignPlatform() string {
+	var built platforms.Platform
+	if p.chosen || json.Unmarshal(p.config, &built) != nil || built.OS == "" || built.Architecture == "" || platforms.Default().Match(built) {
+		return ""
+	}
+	return platforms.Format(built)
+}
+
+// CheckRunnable fails for an image that is built for another platform.
+func (img Image) CheckRunnable() error { return checkPlatform(img.Foreign) }
+
+func checkPlatform(foreign string) error {
+	if foreign != "" {
+		return fmt.Errorf("it is built for %s, and this node is %s", foreign, platforms.DefaultString())
+	}
+	return nil
 }
 
 type opener func() (io.ReadCloser, error)

@@ -10,7 +10,6 @@ import (
 	"os"
 	"sync"
 
-	"github.com/distribution/reference"
 	"github.com/opencontainers/go-digest"
 	corev1 "k8s.io/api/core/v1"
 	"k8s.io/apimachinery/pkg/util/sets"
@@ -52,10 +51,7 @@ func (s *Store) allowedImages(pullSecrets []corev1.Secret) sets.Set[digest.Diges
 	ids := sets.New[digest.Digest]()
 	repos, _ := s.repositories()
 	for _, repo := range repos {
-		var logins []login
-		if named, err := reference.ParseNormalizedNamed(repo.Name); err == nil {
-			logins, _ = loginsFor(named, pullSecrets)
-		}
+		logins, _ := loginsFor(repo.Name, pullSecrets)
 		for _, e := range repo.Manifests {
 			if e.admits(logins) {
 				ids.Insert(e.ID)

@@ -26,6 +26,8 @@ type entry struct {
 	ID digest.Digest `json:"id"`
 	// Pinned marks an import that still has its name. It may exist nowhere else.
 	Pinned bool `json:"pinned,omitempty"`
+	// Foreign is as in Image.
+	Foreign string `json:"foreign,omitempty"`
 	access
 }
 

@@ -4,7 +4,7 @@
 // gets its final name, and is named before anything refers to it, so whatever
 // can be found after a crash is whole.
 //
-//	lock            shared while reading or adding, exclusive while collecting
+//	lock            shared while reading or adding, exclusive while collecting or removing
 //	repositories/   one JSON file a repository: its tags, digests and who may use them
 //	configs/        image configurations by ID; the modification time is the last use
 //	layers/         layers by chain ID
@@ -53,13 +53,15 @@ const (
 	lockRetry = 10 * time.Millisecond
 )
 
-// Image is an image that is ready to run.
+// Image is an image that is ready for use.
 type Image struct {
 	// ID is the digest of the image's configuration.
 	ID string
 	// RepoDigest is repository@digest. Get finds the same image by it, wherever the tag has moved.
 	RepoDigest string
 	Config     v1.Config
+	// Foreign is its platform, if this node cannot run that. Only PullFiles stores such an image.
+	Foreign string
 	// Layers are overlayfs lower directories, bottom first: at least one, and no two the same.
 	// Those of a packed store are for WriteRoot alone.
 	Layers []string
@@ -67,6 +69,9 @@ type Image struct {
 
 // Store is a directory of images.
 type Store struct {
+	// Hosts, if set before the first pull, configures mirrors and TLS.
+	Hosts HostsDir
+
 	dir       string
 	transport guardedTransport
 	holds     holds
@@ -112,15 +117,15 @@ func (s *Store) Get(ref string, pullSecrets []corev1.Secret) (Image, error) {
 		return Image{}, fmt.Errorf("%s: %w", ref, ErrNotFound)
 	}
 	if !found.Public {
-		logins, err := loginsFor(named, pullSecrets)
+		admitted, err := s.admitted(found.access, named, pullSecrets)
 		if err != nil {
 			return Image{}, err
 		}
-		if !found.admits(logins) {
+		if !admitted {
 			return Image{}, fmt.Errorf("%s was pulled with other credentials: %w", ref, ErrNotFound)
 		}
 	}
-	img, err := s.use(named, manifest, found.ID)
+	img, err := s.use(named, manifest, *found)
 	if errors.Is(err, fs.ErrNotExist) {
 		return Image{}, fmt.Errorf("%s: %w: %w", ref, ErrNotFound, err)
 	}
@@ -143,12 +148,13 @@ func (s *Store) Hold(ctx context.Context, images []Image) (release func(), err e
 }
 
 // use loads an installed image and notes that it was wanted.
-func (s *Store) use(named reference.Named, manifest, id digest.Digest) (Image, error) {
+func (s *Store) use(named reference.Named, manifest digest.Digest, e entry) (Image, error) {
+	id := e.ID
 	config, err := s.readConfig(id)
 	if err != nil {
 		return Image{}, err
 	}
-	img := Image{ID: id.String(), RepoDigest: named.Name() + "@" + manifest.String(), Config: config.Config}
+	img := Image{ID: id.String(), RepoDigest: named.Name() + "@" + manifest.String(), Config: config.Config, Foreign: e.Foreign}
 	for _, layer := range layersOf(config) {
 		dir := s.path(layersDir, layer.chainID.Encoded())
 		if _, err := os.Stat(dir); err != nil {
@@ -184,7 +190,7 @@ func parseName(ref string) (reference.Named, error) {
 	return named, nil
 }
 
-// lockShared keeps Collect away until release is called.
+// lockShared keeps Collect and Remove away until release is called.
 func (s *Store) lockShared(ctx context.Context) (release func(), err error) {
 	lock := flock.New(s.path(storeLock))
 	if _, err := lock.TryRLockContext(ctx, lockRetry); err != nil {

@@ -18,6 +18,8 @@ import (
 type guardedTransport struct {
 	next        http.RoundTripper
 	idleTimeout time.Duration
+	// plainHTTP is set for the host that is configured to use it.
+	plainHTTP bool
 }
 
 func newTransport() guardedTransport {
@@ -25,8 +27,8 @@ func newTransport() guardedTransport {
 }
 
 func (t guardedTransport) RoundTrip(req *http.Request) (*http.Response, error) {
-	if req.URL.Scheme != "https" && !isLoopback(req.URL.Host) {
-		return nil, fmt.Errorf("plain HTTP is allowed only on loopback: serve %s over HTTPS", req.URL.Host)
+	if req.URL.Scheme != "https" && !t.plainHTTP && !isLoopback(req.URL.Host) {
+		return nil, fmt.Errorf("plain HTTP is allowed only on loopback and to a host in hosts.toml itself, not to its storage or token server: serve %s over HTTPS", req.URL.Host)
 	}
 	ctx, cancel := context.WithCancelCause(req.Context())
 	idleTimer := time.AfterFunc(t.idleTimeout, func() {

@@ -67,7 +67,7 @@ func (s *Starter) volumeImage(ctx context.Context, pod *corev1.Pod, container *c
 	if img, ok := s.readResolved(record, source.Reference, secrets); ok {
 		return img, nil
 	}
-	img, err := s.fetchImage(ctx, pod, container, wanted{ref: source.Reference, policy: source.PullPolicy}, secrets)
+	img, err := s.fetchImage(ctx, pod, container, wanted{ref: source.Reference, policy: source.PullPolicy, filesOnly: true}, secrets)
 	if err != nil {
 		return img, err
 	}

@@ -17,6 +17,8 @@ import (
 type wanted struct {
 	ref    string
 	policy corev1.PullPolicy
+	// filesOnly is set for a volume, whose image may be built for any platform.
+	filesOnly bool
 }
 
 // fetchImage gets an image that a container needs, as its pull policy says.
@@ -38,7 +40,11 @@ func (s *Starter) fetchImage(ctx context.Context, pod *corev1.Pod, container *co
 
 	s.Events.Record(pod, container, corev1.EventTypeNormal, events.PullingImage, fmt.Sprintf("Pulling image %q", ref))
 	began := time.Now()
-	if img, err = s.Images.Pull(ctx, ref, secrets); err != nil {
+	pull := s.Images.Pull
+	if want.filesOnly {
+		pull = s.Images.PullFiles
+	}
+	if img, err = pull(ctx, ref, secrets); err != nil {
 		return img, plan.WithReason(plan.ReasonErrImagePull, err)
 	}
 	s.Events.Record(pod, container, corev1.EventTypeNormal, events.PulledImage, fmt.Sprintf("Successfully pulled image %q in %s", ref, time.Since(began).Round(time.Millisecond)))

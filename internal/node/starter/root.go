@@ -2,10 +2,12 @@ package starter
 
 import (
 	"context"
+	"fmt"
 
 	corev1 "k8s.io/api/core/v1"
 
 	"github.com/podstead/podstead/internal/node/image"
+	"github.com/podstead/podstead/internal/node/plan"
 	"github.com/podstead/podstead/internal/node/poddir"
 	"github.com/podstead/podstead/internal/node/runtime"
 )
@@ -39,5 +41,10 @@ func (s *Starter) imageFor(ctx context.Context, pod *corev1.Pod, container *core
 	if img, ok := s.readResolved(s.dir(pod).RootImage(), container.Image, secrets); ok {
 		return img, nil
 	}
-	return s.fetchImage(ctx, pod, container, wanted{ref: container.Image, policy: container.ImagePullPolicy}, secrets)
+	img, err := s.fetchImage(ctx, pod, container, wanted{ref: container.Image, policy: container.ImagePullPolicy}, secrets)
+	// It may be here because a volume has asked for it.
+	if foreign := img.CheckRunnable(); err == nil && foreign != nil {
+		err = plan.WithReason(plan.ReasonErrImagePull, fmt.Errorf("%s: %w", container.Image, foreign))
+	}
+	return img, err
 }

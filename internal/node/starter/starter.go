@@ -32,6 +32,7 @@ type Runtime interface {
 type Images interface {
 	Get(ref string, pullSecrets []corev1.Secret) (image.Image, error)
 	Pull(ctx context.Context, ref string, pullSecrets []corev1.Secret) (image.Image, error)
+	PullFiles(ctx context.Context, ref string, pullSecrets []corev1.Secret) (image.Image, error)
 	Hold(ctx context.Context, images []image.Image) (release func(), err error)
 }
 
