@@ -19,7 +19,7 @@ PACKAGES = ./test/workload ./test/cli ./test/conformance ./test/simulation $(fil
 JOBS = $(shell expr $$(nproc) + 1)
 GO_TEST = go test -exec '"$(CURDIR)/hack/as-root"' -count=1 -vet=off -parallel=8 -timeout=20m $(TESTFLAGS)
 
-.PHONY: build help dist test-package demo test-quick test test-system test-stock test-upgrade test-databases test-install test-cgroup2 test-arm64 test-mutants test-zones test-faults test-race fuzz bench bench-replication bench-claims bench-scale generate lint demo-image operator peer previous node-tools test-tools notice
+.PHONY: build help dist test-package demo test-quick test test-system test-stock test-upgrade test-databases test-install test-upstream test-cgroup2 test-arm64 test-mutants test-zones test-faults test-race fuzz bench bench-replication bench-claims bench-scale generate lint demo-image operator peer previous node-tools test-tools notice
 .NOTPARALLEL:
 
 build: notice ## Builds bin/podstead
@@ -75,6 +75,11 @@ test-package: node-tools build ## Takes the Debian package from install to purge
 	hack/install package
 	hack/deb bin/podstead "$(VERSION)" bin/podstead.deb
 	PODSTEAD_DEB="$(CURDIR)/bin/podstead.deb" $(GO_TEST) ./test/package
+
+test-upstream: node-tools build ## Runs Kubernetes' own conformance suite on podstead up. FOCUS narrows it
+	hack/install clients upstream
+	hack/build-upstream bin/upstream
+	PODSTEAD_UPSTREAM="$(CURDIR)/bin/upstream" PODSTEAD_UPSTREAM_FOCUS="$$FOCUS" PODSTEAD_CLUSTER= $(GO_TEST) -v -timeout=3h ./test/upstream
 
 test-cgroup2: previous build ## Tests the runtime and the Debian package on cgroup v2, in a guest that boots systemd. TESTFLAGS narrows it
 	hack/install guest
