@@ -153,6 +153,8 @@ const (
 	ReasonError      = "Error"
 	ReasonOOMKilled  = "OOMKilled"
 	ReasonStartError = "StartError"
+	// ReasonNodeShutdown goes with any code: the container was stopped with the node.
+	ReasonNodeShutdown = "NodeShutdown"
 	// ReasonUnknown goes with code 255: the exit was not seen, as when the host went down.
 	ReasonUnknown = "Unknown"
 )

@@ -109,15 +109,24 @@ func (p *Pod) Crashed(container string) bool {
 	return end != nil && !p.Stopping(container) && end.ContainerID != p.Record.Restarts[container].Container
 }
 
+// endedWithNode is true if the container's last end was its node's shutdown, or one that the runtime did not
+// see, as in a power cut. That interrupts a canary as a crash does, but says nothing against the container.
+func (p *Pod) endedWithNode(container string) bool {
+	reported := p.Container(container)
+	end := cmp.Or(reported.State.Terminated, reported.LastTerminationState.Terminated)
+	return end != nil && (end.Reason == "NodeShutdown" || end.Reason == "Unknown" && end.ExitCode == 255)
+}
+
 // Failing is true of a long-running container that cannot start, or has lately crashed.
 func (s *State) Failing(pod *Pod, container string) bool {
 	if pod.Record.Restarts[container].PlaceholderImage {
 		return true
 	}
+	crashed := pod.Crashed(container) && !pod.endedWithNode(container)
 	if pod.Running(container) {
-		return pod.Crashed(container) && !s.Clock.Reached(pod.RunningSince(container).Add(crashMemory))
+		return crashed && !s.Clock.Reached(pod.RunningSince(container).Add(crashMemory))
 	}
-	return pod.Crashed(container) || Stuck(pod.Container(container))
+	return crashed || Stuck(pod.Container(container))
 }
 
 // FailsByItself is true of a container that is failing, and not since a restart of the operator's.

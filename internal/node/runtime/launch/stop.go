@@ -61,21 +61,37 @@ func StopAll(ctx context.Context, r runtime.Runtime, containers map[string]Grace
 	return err
 }
 
-const shutdownMark = "shutdown"
+// A container's directory has one of these files if it is stopped with the node, and not for its pod's sake.
+const (
+	// unfinishedMark is for one whose Grace has Completes.
+	unfinishedMark = "shutdown"
+	stoppedMark    = "stopped-with-node"
+)
 
-// MarkShutdown notes in a container's directory that it is about to be stopped with the node, and not for its pod's sake.
+// MarkShutdown notes in a container's directory that it is about to be stopped with the node.
 func (g Grace) MarkShutdown(dir string) {
+	mark := stoppedMark
 	if g.Completes {
-		// A full disk must not keep the pods from stopping.
-		_ = os.WriteFile(filepath.Join(dir, shutdownMark), nil, 0o600)
+		mark = unfinishedMark
 	}
+	// A full disk must not keep the pods from stopping.
+	_ = os.WriteFile(filepath.Join(dir, mark), nil, 0o600)
 }
 
-// UnlessShutDown keeps a command that answers the stop signal with 0 from passing for one that has finished.
+// UnlessShutDown keeps a stop with the node from passing for a crash, and a command that answers the
+// stop signal with 0 from passing for one that has finished.
 func UnlessShutDown(exit *runtime.Exit, dir string) *runtime.Exit {
 	const terminated = 128 + 15
-	if _, err := os.Stat(filepath.Join(dir, shutdownMark)); err == nil && exit.Code == 0 {
-		exit.Code, exit.Reason, exit.Message = terminated, runtime.ReasonError, "the node was shut down before the command had finished"
+	marked := func(mark string) bool {
+		_, err := os.Stat(filepath.Join(dir, mark))
+		return err == nil
+	}
+	unfinished := marked(unfinishedMark)
+	if unfinished && exit.Code == 0 {
+		exit.Code, exit.Message = terminated, "the node was shut down before the command had finished"
+	}
+	if unfinished || marked(stoppedMark) {
+		exit.Reason = runtime.ReasonNodeShutdown
 	}
 	return exit
 }

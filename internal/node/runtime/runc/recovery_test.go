@@ -198,7 +198,7 @@ func TestDownStopsPodsGentlyAndKeepsTheirExits(t *testing.T) {
 		}
 		n.config.CgroupParent = "/"
 		p.Runtime = n.reopen(t)
-		rt.Equal(t, "reason", p.Latest(c).Exit.Reason, runtime.ReasonCompleted)
+		rt.Equal(t, "reason", p.Latest(c).Exit.Reason, runtime.ReasonNodeShutdown)
 		job.Runtime = p.Runtime
 		rt.Equal(t, "exit codes of a Job", fmt.Sprint(job.Latest(finished).Exit.Code, job.Latest(interrupted).Exit.Code), "0 143")
 		rt.Equal(t, "in the new range", n.config.PodCIDR.Contains(p.Ensure().IP), true)

@@ -211,6 +211,6 @@ func TestDownStopsPodsGracefullyAndKeepsTheirExits(t *testing.T) {
 		rt.Must(t, Down(context.Background(), n.config.Dir, n.config.Programs))
 		n.checkEmpty(t, "after Down")
 		p.Runtime = n.reopen(t)
-		rt.Equal(t, "reason", p.Latest(c).Exit.Reason, runtime.ReasonCompleted)
+		rt.Equal(t, "reason", p.Latest(c).Exit.Reason, runtime.ReasonNodeShutdown)
 	})
 }
