@@ -173,3 +173,10 @@ func (a *agent) removeOrphans(ctx context.Context) error {
 func (a *agent) findPod(namespace, name string) (*corev1.Pod, error) {
 	return corelisters.NewPodLister(a.pods.GetIndexer()).Pods(namespace).Get(name)
 }
+
+func (a *agent) allPods() (pods []*corev1.Pod) {
+	for _, object := range a.pods.GetStore().List() {
+		pods = append(pods, object.(*corev1.Pod))
+	}
+	return pods
+}

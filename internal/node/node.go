@@ -30,6 +30,7 @@ import (
 	"github.com/podstead/podstead/internal/node/registration"
 	"github.com/podstead/podstead/internal/node/server"
 	"github.com/podstead/podstead/internal/node/starter"
+	"github.com/podstead/podstead/internal/node/stats"
 	"github.com/podstead/podstead/internal/node/volume"
 	"github.com/podstead/podstead/internal/node/worker"
 )
@@ -120,7 +121,8 @@ func Run(ctx context.Context, config Config) (err error) {
 	defer a.volumes.Close()
 	api, err := server.New(server.Config{
 		NodeName: config.Name, CertFile: config.CertFile, KeyFile: config.KeyFile, ClientCAFile: config.ClientCAFile,
-		Client: client, Runtime: a.runtime, Pod: a.findPod,
+		Client: client, Runtime: a.runtime, Pod: a.findPod, Pods: a.allPods,
+		Stats: stats.NewSummarizer(stats.SummaryConfig{NodeName: config.Name, Dir: config.Dir, Runtime: a.runtime, Volumes: a.volumes, Pods: a.activePods}),
 	})
 	if err != nil {
 		return err

@@ -90,6 +90,7 @@ type Runtime interface {
 	// Dial opens a TCP connection to a port on the pod's own loopback.
 	Dial(ctx context.Context, pod types.UID, port int32) (net.Conn, error)
 
+	Meter
 	// NodeStats is cheap enough to call many times a second.
 	NodeStats() (NodeStats, error)
 	// PodStats returns the zero value if the runtime measures no pods, or this one is not ready.

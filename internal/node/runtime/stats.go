@@ -1,5 +1,11 @@
 package runtime
 
+import (
+	"time"
+
+	"k8s.io/apimachinery/pkg/types"
+)
+
 // NodeStats are the figures of the whole node. Memory is in bytes, and PIDs count threads too.
 type NodeStats struct{ Memory, PIDs Supply }
 
@@ -28,3 +34,45 @@ type Usage struct {
 
 // Ceilings are limits that the node sets, on top of any in a pod's spec. Zero means none.
 type Ceilings struct{ Memory, PIDs int64 }
+
+// Meter reads the counters that a kubelet reports. A runtime that has none returns errors.ErrUnsupported.
+type Meter interface {
+	NodeCounters() (NodeCounters, error)
+	// PodCounters returns what it could read, even with an error. It is empty unless the pod is ready.
+	PodCounters(pod types.UID) (PodCounters, error)
+}
+
+// NodeCounters are those of the whole host.
+type NodeCounters struct {
+	Counters
+	BootedAt   time.Time
+	Interfaces []Interface
+	// Pods are the counters of all pods together.
+	Pods Counters
+}
+
+// PodCounters are those of one pod.
+type PodCounters struct {
+	Counters
+	Processes  int64
+	Interfaces []Interface
+	// Containers holds the running ones, by ID.
+	Containers map[string]Counters
+}
+
+// Counters are one reading of CPU and memory, the latter in bytes. At is zero if there is no reading.
+type Counters struct {
+	At  time.Time
+	CPU time.Duration
+	// Memory includes all page cache, WorkingSet that which is active, and RSS none.
+	Memory, WorkingSet, RSS int64
+	// MemoryLimit is zero if there is none.
+	MemoryLimit                 int64
+	PageFaults, MajorPageFaults int64
+}
+
+// Interface is the traffic of a network interface since it was made.
+type Interface struct {
+	Name                                 string
+	RxBytes, RxErrors, TxBytes, TxErrors int64
+}

@@ -1,8 +1,10 @@
 package server
 
 import (
+	"errors"
 	"fmt"
 	"net/http"
+	"strings"
 	"time"
 
 	"k8s.io/apimachinery/pkg/util/wait"
@@ -14,7 +16,7 @@ import (
 	"k8s.io/klog/v2"
 )
 
-// authFilter admits callers whom the API server knows and allows nodes/proxy on this node.
+// authFilter admits callers whom the API server knows and allows the path's subresource of this node.
 type authFilter struct {
 	nodeName      string
 	authenticator authenticator.Request
@@ -61,18 +63,35 @@ func (g authFilter) protect(next http.Handler) http.Handler {
 		if r.Method == http.MethodGet && r.Header.Get("Upgrade") == "" {
 			verb = "get"
 		}
-		decision, _, err := g.authorizer.Authorize(r.Context(), authorizer.AttributesRecord{
-			User: caller.User, Verb: verb, ResourceRequest: true,
-			APIVersion: "v1", Resource: "nodes", Subresource: "proxy", Name: g.nodeName,
-		})
-		switch {
-		case decision == authorizer.DecisionAllow:
-			next.ServeHTTP(w, r)
-		case err != nil:
-			klog.FromContext(r.Context()).Error(err, "Could not authorize a caller", "user", caller.User.GetName())
-			http.Error(w, "Authorization error", http.StatusInternalServerError)
-		default:
-			http.Error(w, fmt.Sprintf("Forbidden (user=%s, verb=%s, resource=nodes, subresource=proxy)", caller.User.GetName(), verb), http.StatusForbidden)
+		subresources := subresourcesFor(r.URL.Path)
+		var failure error
+		for _, subresource := range subresources {
+			decision, _, err := g.authorizer.Authorize(r.Context(), authorizer.AttributesRecord{
+				User: caller.User, Verb: verb, ResourceRequest: true,
+				APIVersion: "v1", Resource: "nodes", Subresource: subresource, Name: g.nodeName,
+			})
+			if decision == authorizer.DecisionAllow {
+				next.ServeHTTP(w, r)
+				return
+			}
+			failure = errors.Join(failure, err)
 		}
+		if failure != nil {
+			klog.FromContext(r.Context()).Error(failure, "Could not authorize a caller", "user", caller.User.GetName())
+			http.Error(w, "Authorization error", http.StatusInternalServerError)
+			return
+		}
+		http.Error(w, fmt.Sprintf("Forbidden (user=%s, verb=%s, resource=nodes, subresource=%s)", caller.User.GetName(), verb, strings.Join(subresources, " or ")), http.StatusForbidden)
 	})
+}
+
+// subresourcesFor lists those of a Node that open a path, as on a kubelet. Any one of them is enough.
+func subresourcesFor(path string) []string {
+	switch top, _, _ := strings.Cut(strings.TrimPrefix(path, "/"), "/"); top {
+	case "stats", "metrics":
+		return []string{top}
+	case "pods", "healthz":
+		return []string{top, "proxy"}
+	}
+	return []string{"proxy"}
 }

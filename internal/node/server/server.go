@@ -1,5 +1,5 @@
 // Package server is the node's HTTPS API, through which the API server reaches a
-// pod's logs and streams. It speaks the kubelet's paths.
+// pod's logs and streams, and monitoring reads usage. It speaks the kubelet's paths.
 package server
 
 import (
@@ -18,6 +18,7 @@ import (
 	podutil "k8s.io/kubernetes/pkg/api/v1/pod"
 
 	"github.com/podstead/podstead/internal/node/runtime"
+	"github.com/podstead/podstead/internal/node/stats"
 )
 
 // Config is what the server needs.
@@ -31,6 +32,9 @@ type Config struct {
 	Runtime runtime.Runtime
 	// Pod finds one of this node's pods.
 	Pod func(namespace, name string) (*corev1.Pod, error)
+	// Pods lists them all.
+	Pods  func() []*corev1.Pod
+	Stats *stats.Summarizer
 }
 
 // Server serves the node's API.
@@ -90,6 +94,12 @@ func (s *Server) Serve(ctx context.Context, listener net.Listener) error {
 func (s *Server) routes() http.Handler {
 	mux := http.NewServeMux()
 	mux.HandleFunc("GET /healthz", func(w http.ResponseWriter, _ *http.Request) { _, _ = w.Write([]byte("ok")) })
+	mux.HandleFunc("GET /pods", s.pods)
+	mux.HandleFunc("GET /pods/{$}", s.pods)
+	mux.HandleFunc("GET /stats/summary", s.summary)
+	mux.HandleFunc("POST /stats/summary", s.summary)
+	mux.Handle("GET /metrics", exposition(s.nodeMetrics))
+	mux.Handle("GET /metrics/resource", exposition(s.resourceMetrics))
 	mux.Handle("GET /containerLogs/{namespace}/{pod}/{container}", s.forPod(s.logs))
 	for _, method := range []string{http.MethodGet, http.MethodPost} {
 		mux.Handle(method+" /exec/{namespace}/{pod}/{container}", s.forPod(s.exec))

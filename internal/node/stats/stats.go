@@ -1,4 +1,4 @@
-// Package stats measures the node and its pods, when asked. It keeps nothing and runs nothing by itself.
+// Package stats measures the node and its pods, when asked. It runs nothing by itself.
 package stats
 
 import (
@@ -35,9 +35,9 @@ type Collector struct {
 
 // Filesystem holds the figures of one. A filesystem that makes inodes as it needs them may report none.
 type Filesystem struct {
-	// AvailableBytes leaves out any that are kept for root.
-	Bytes, AvailableBytes int64
-	Inodes, FreeInodes    int64
+	// AvailableBytes leaves out the FreeBytes that are kept for root.
+	Bytes, AvailableBytes, FreeBytes int64
+	Inodes, FreeInodes               int64
 }
 
 // Node measures memory and PIDs. It is cheap.

@@ -25,7 +25,8 @@ import (
 func (r *Runtime) NodeStats() (runtime.NodeStats, error) {
 	var f figures
 	own := f.table("/proc/self/status")
-	stats := runtime.NodeStats{Memory: f.hostMemory(), PIDs: f.hostPIDs()}
+	host := f.table("/proc/meminfo")
+	stats := runtime.NodeStats{Memory: hostMemory(host), PIDs: f.hostPIDs()}
 	stats.Memory.Own, stats.Memory.OwnPeak = own["VmRSS:"]<<10, own["VmHWM:"]<<10
 	stats.PIDs.Own, stats.PIDs.OwnPeak = own["Threads:"], own["Threads:"]
 
@@ -49,7 +50,7 @@ func (r *Runtime) NodeStats() (runtime.NodeStats, error) {
 			}
 		}
 	}
-	narrow(&stats.Memory, "memory", memoryLimitFile(), f.sharedMemoryUsed)
+	narrow(&stats.Memory, "memory", memoryLimitFile(), func(dir string) int64 { return f.sharedMemoryUsed(dir, host["SReclaimable:"]<<10) })
 	narrow(&stats.PIDs, "pids", pidsLimitFile, f.pidsUsed)
 	return stats, errors.Join(err, f.err)
 }
@@ -163,8 +164,8 @@ func (f *figures) limit(dir, file string) int64 {
 	return 0
 }
 
-func (f *figures) hostMemory() runtime.Supply {
-	info := f.table("/proc/meminfo")
+// hostMemory takes the table of /proc/meminfo.
+func hostMemory(info map[string]int64) runtime.Supply {
 	// ZFS gives its cache up on demand, but the kernel does not count it as available. Most hosts have none.
 	arc := new(figures).table("/proc/spl/kstat/zfs/arcstats")
 	return runtime.Supply{Capacity: info["MemTotal:"] << 10, Available: info["MemAvailable:"]<<10 + max(arc["size"]-arc["c_min"], 0)}
@@ -192,10 +193,10 @@ func (f *figures) memoryUsed(dir string) int64 {
 
 // sharedMemoryUsed is memoryUsed for a figure that can declare pressure. v1 does not say how much of
 // the kernel's own memory is cache, so it is taken to be as much as the host has.
-func (f *figures) sharedMemoryUsed(dir string) int64 {
+func (f *figures) sharedMemoryUsed(dir string, hostCache int64) int64 {
 	if cgroups.IsCgroup2UnifiedMode() {
 		return f.memoryUsed(dir)
 	}
 	kernel := new(figures).number(filepath.Join(dir, "memory.kmem.usage_in_bytes"))
-	return max(f.memoryUsed(dir)-min(kernel, f.table("/proc/meminfo")["SReclaimable:"]<<10), 0)
+	return max(f.memoryUsed(dir)-min(kernel, hostCache), 0)
 }

@@ -1,6 +1,7 @@
 package zones
 
 import (
+	"errors"
 	"io/fs"
 
 	"k8s.io/apimachinery/pkg/types"
@@ -14,6 +15,16 @@ func (r *Runtime) NodeStats() (runtime.NodeStats, error) { return runtime.NodeSt
 
 // PodStats implements runtime.Runtime.
 func (r *Runtime) PodStats(types.UID) (runtime.PodStats, error) { return runtime.PodStats{}, nil }
+
+// NodeCounters implements runtime.Meter.
+func (r *Runtime) NodeCounters() (runtime.NodeCounters, error) {
+	return runtime.NodeCounters{}, errors.ErrUnsupported
+}
+
+// PodCounters implements runtime.Meter.
+func (r *Runtime) PodCounters(types.UID) (runtime.PodCounters, error) {
+	return runtime.PodCounters{}, errors.ErrUnsupported
+}
 
 // UnlinkedFiles implements runtime.Runtime.
 func (r *Runtime) UnlinkedFiles(types.UID) []fs.FileInfo { return nil }
