@@ -21,6 +21,7 @@ import (
 	"github.com/podstead/podstead/internal/shared/manifests"
 	"github.com/podstead/podstead/internal/standalone/clusterdns"
 	"github.com/podstead/podstead/internal/standalone/loadbalancer"
+	"github.com/podstead/podstead/internal/standalone/metricsapi"
 	"github.com/podstead/podstead/internal/standalone/tolerate"
 )
 
@@ -43,6 +44,7 @@ func (c *cluster) installation() []installed {
 	objects := []installed{
 		{corev1.SchemeGroupVersion.WithKind("Namespace"), &corev1.Namespace{ObjectMeta: metav1.ObjectMeta{Name: systemNamespace}}},
 		binding(apiToNodeUser, "system:kubelet-api-admin", rbacv1.Subject{APIGroup: rbacv1.GroupName, Kind: rbacv1.UserKind, Name: apiToNodeUser}),
+		{rbacv1.SchemeGroupVersion.WithKind("ClusterRole"), metricsapi.ReaderRole()},
 	}
 	objects = append(objects, roleFor(operatorAccount, manifests.OperatorRole())...)
 	objects = append(objects, c.policyRoles()...)

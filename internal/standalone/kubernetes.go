@@ -7,6 +7,7 @@ import (
 	"path/filepath"
 
 	"github.com/spf13/pflag"
+	"k8s.io/client-go/tools/cache"
 	cliflag "k8s.io/component-base/cli/flag"
 	apiserver "k8s.io/kubernetes/cmd/kube-apiserver/app"
 	apiserveroptions "k8s.io/kubernetes/cmd/kube-apiserver/app/options"
@@ -16,6 +17,7 @@ import (
 	scheduleroptions "k8s.io/kubernetes/cmd/kube-scheduler/app/options"
 
 	"github.com/podstead/podstead/internal/standalone/credentials"
+	"github.com/podstead/podstead/internal/standalone/metricsapi"
 )
 
 // The components are set up through their flags, which are their stable interface, but not run through
@@ -80,7 +82,22 @@ func (c *cluster) runAPIServer(ctx context.Context, listener net.Listener, etcd 
 	if err := errors.Join(completed.Validate()...); err != nil {
 		return err
 	}
-	return apiserver.Run(ctx, completed)
+	if completed.InformerName, err = cache.NewInformerName("kube-apiserver"); err != nil {
+		return err
+	}
+	config, err := apiserver.NewConfig(completed)
+	if err != nil {
+		return err
+	}
+	server, err := metricsapi.NewServer(config)
+	if err != nil {
+		return err
+	}
+	prepared, err := server.PrepareRun()
+	if err != nil {
+		return err
+	}
+	return prepared.Run(ctx)
 }
 
 // clientFlags are common to the scheduler and the controller manager. The directory's lock stands in for an election.
