@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"io"
 	"reflect"
+	"slices"
 	"strings"
 	"time"
 
@@ -19,6 +20,9 @@ import (
 	"github.com/podstead/podstead/internal/workload/observe"
 )
 
+// usageInterval is how often --watch reads usage, at most.
+const usageInterval = 10 * time.Second
+
 // statusView is of one Workload or, if the target has no name, all in the namespace.
 type statusView struct {
 	target
@@ -28,7 +32,7 @@ type statusView struct {
 func newStatus() *cobra.Command {
 	command := &cobra.Command{
 		Use:     "status [NAME]",
-		Short:   "Show instances, containers, grants and backups, and what the operator waits for",
+		Short:   "Show instances, containers, usage, grants and backups, and what the operator waits for",
 		Example: "  podstead status\n  podstead status queue --watch\n  podstead status queue -o json",
 		Args:    argumentsOrUsage(cobra.MaximumNArgs(1)),
 	}
@@ -58,7 +62,7 @@ func newStatus() *cobra.Command {
 		} else if *watch {
 			return view.watch(ctx, snapshots)
 		}
-		text, err := view.format(describeAll(snapshots), "  ")
+		text, err := view.format(withUsage(describeAll(snapshots), snapshots, view.usage(ctx, snapshots)), "  ")
 		if err == nil {
 			_, err = io.WriteString(command.OutOrStdout(), text)
 		}
@@ -88,11 +92,30 @@ func (v statusView) observe(ctx context.Context) (_ []*observe.Snapshot, err err
 	return v.snapshots(ctx, workloads.Items, client.InNamespace(v.namespace), v.labelled())
 }
 
+func (v statusView) usage(ctx context.Context, snapshots []*observe.Snapshot) overview.Usage {
+	var pods []*corev1.Pod
+	for _, s := range snapshots {
+		pods = append(pods, s.Pods...)
+	}
+	var options client.ListOptions
+	v.labelled().ApplyToList(&options)
+	return v.readUsage(ctx, pods, options.LabelSelector.String())
+}
+
 func describeAll(snapshots []*observe.Snapshot) overview.Report {
 	report := overview.Report{Workloads: []overview.Workload{}}
 	for _, s := range snapshots {
 		s.Now = time.Now()
 		report.Workloads = append(report.Workloads, overview.Describe(s))
+	}
+	return report
+}
+
+// withUsage is a copy of the snapshots' report.
+func withUsage(report overview.Report, snapshots []*observe.Snapshot, usage overview.Usage) overview.Report {
+	report.Workloads = slices.Clone(report.Workloads)
+	for i, s := range snapshots {
+		report.Workloads[i] = report.Workloads[i].WithUsage(s.Pods, usage)
 	}
 	return report
 }
@@ -112,7 +135,7 @@ func (v statusView) format(report overview.Report, indent string) (string, error
 	return report.Tree(time.Now(), styleOf(v.command.OutOrStdout())), nil
 }
 
-// watch redraws a terminal every second. Anything else gets a report for each change. It outlasts a failed read.
+// watch redraws a terminal every second. Anything else gets a report for each change, other than in usage. It outlasts a failed read.
 func (v statusView) watch(ctx context.Context, snapshots []*observe.Snapshot) error {
 	changed := make(chan struct{}, 1)
 	v.notifyOfChanges(ctx, changed)
@@ -120,13 +143,20 @@ func (v statusView) watch(ctx context.Context, snapshots []*observe.Snapshot) er
 	out := v.command.OutOrStdout()
 	var shown overview.Report
 	var fault, told string
+	var usage overview.Usage
+	var measured time.Time
 	for {
 		report := describeAll(snapshots)
-		text, err := v.format(report, "")
-		switch _, height := terminalSize(out); {
-		case height > 0 && !v.json:
+		_, height := terminalSize(out)
+		redraws, same := height > 0 && !v.json, reflect.DeepEqual(report, shown)
+		if (redraws || !same) && fault == "" && time.Since(measured) > usageInterval {
+			usage, measured = v.usage(ctx, snapshots), time.Now()
+		}
+		text, err := v.format(withUsage(report, snapshots, usage), "")
+		switch {
+		case redraws:
 			text = frame(fault+text, height)
-		case reflect.DeepEqual(report, shown):
+		case same:
 			if text = ""; fault != told {
 				v.command.PrintErr(fault)
 			}

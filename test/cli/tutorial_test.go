@@ -37,12 +37,12 @@ func TestTheFirstWorkloadDoesWhatItsPageSays(t *testing.T) {
 	f.check(err)
 
 	for pattern, want := range map[string]int{
-		`eligible: `:                   1,
-		`PASSWORD=second`:              1,
-		`main +Running +up \w+, \S+\n`: 2, // with no restart, after the rotation
-		`notes-\d +restart .*main`:     2,
-		`\d\d:\d\d:\d\d UTC \d{4}\n`:   2,
-		`data-notes-\d +Bound`:         2,
+		`eligible: `:      1,
+		`PASSWORD=second`: 1,
+		`main +Running +up \w+, (memory [^,]+, )?\S+\n`: 2, // with no restart, after the rotation
+		`notes-\d +restart .*main`:                      2,
+		`\d\d:\d\d:\d\d UTC \d{4}\n`:                    2,
+		`data-notes-\d +Bound`:                          2,
 	} {
 		if got := len(regexp.MustCompile(pattern).FindAll(out, -1)); got != want {
 			t.Errorf("%q was printed %d times, want %d", pattern, got, want)

@@ -61,6 +61,10 @@ func TestUpFollowsTheHostsAddress(t *testing.T) {
 			return cluster.Ready(pod)
 		})
 		awaitLoadBalancer(ns, "store", moved)
+		ns.Eventually("kubectl top", func(ctx context.Context) error {
+			_, err := cluster.Output(s.Command(ctx, cluster.Binary(t), "kubectl", "top", "pod", "store-0", "-n", ns.Name))
+			return err
+		})
 		ns.Eventually("logs and exec", func(ctx context.Context) error {
 			_, logsErr := ns.TryLogs(ctx, "store-0", corev1.PodLogOptions{})
 			_, execErr := ns.TryExec(ctx, "store-0", "main", "true")

@@ -1,8 +1,12 @@
 package host
 
 import (
+	"errors"
 	"slices"
+	"strings"
 	"testing"
+
+	corev1 "k8s.io/api/core/v1"
 
 	"github.com/podstead/podstead/test/framework/cluster"
 )
@@ -32,6 +36,19 @@ func TestDownLeavesOnlyTheData(t *testing.T) {
 		s.Up(t)
 		if got := ns.Stored("store-1"); got != "outlives down" {
 			t.Errorf("the volume holds %q", got)
+		}
+		restarted := ns.AwaitPod("store-1", func(pod *corev1.Pod) error {
+			if cluster.ContainerStatus(pod, "main").RestartCount == 0 {
+				return errors.New("its status is from before down")
+			}
+			return cluster.Ready(pod)
+		})
+		end := cluster.ContainerStatus(restarted, "main").LastTerminationState.Terminated
+		if tree := s.Run(t, cluster.Binary(t), "status", "-n", ns.Name); end.Reason != "NodeShutdown" || strings.Contains(tree, "Failing") {
+			t.Errorf("it last ended with %s, and status says:\n%s", end.Reason, tree)
+		}
+		if top := s.Run(t, cluster.Binary(t), "kubectl", "top", "pod", "store-1", "-n", ns.Name); !strings.Contains(top, "store-1") {
+			t.Errorf("the first kubectl top says:\n%s", top)
 		}
 
 		s.Kill(t)

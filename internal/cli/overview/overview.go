@@ -122,6 +122,8 @@ type Instance struct {
 	Member v1alpha1.MemberPhase `json:"member,omitempty"`
 	// Rebuilding is set until its old pod and claims are gone.
 	Rebuilding bool `json:"rebuilding,omitempty"`
+	// Volumes are the claims whose use the cluster reports.
+	Volumes []Volume `json:"volumes,omitempty"`
 
 	// next is what is still to be done to it. It is prose, and so not for scripts.
 	next []string
@@ -150,6 +152,8 @@ type Container struct {
 	Restarts  int32         `json:"restartCount"`
 	StartedAt time.Time     `json:"startedAt,omitzero"`
 	Grants    []Grant       `json:"grants"`
+	// Memory is nil unless the cluster reports it.
+	Memory *Memory `json:"memory,omitempty"`
 }
 
 // Grant is the content that one container has.

@@ -110,6 +110,9 @@ func instanceNode(each *Instance, now time.Time) node {
 	for i := range each.Containers {
 		n.children = append(n.children, containerNode(&each.Containers[i], now))
 	}
+	for _, volume := range each.Volumes {
+		n.children = append(n.children, volumeNode(volume, now))
+	}
 	return n
 }
 
@@ -125,6 +128,7 @@ func containerNode(c *Container, now time.Time) node {
 		when(c.State != Failing, c.Message),
 		when(!c.StartedAt.IsZero(), "up "+span(c.StartedAt, now)),
 		when(c.Restarts > 0, count(int(c.Restarts), "restart")),
+		c.Memory.detail(),
 		c.Image,
 	)
 	if c.State == Failing {
