@@ -132,6 +132,10 @@ type SecretClassStatus struct {
 	// +optional
 	TrustBundle string `json:"trustBundle,omitempty"`
 
+	// SignerName is for podCertificate and clusterTrustBundle projections. It is absent on a cluster that lacks those.
+	// +optional
+	SignerName string `json:"signerName,omitempty"`
+
 	// +listType=map
 	// +listMapKey=type
 	// +optional

@@ -14,8 +14,10 @@ import (
 	metricsserver "sigs.k8s.io/controller-runtime/pkg/metrics/server"
 
 	"github.com/podstead/podstead/api/v1alpha1"
+	"github.com/podstead/podstead/internal/operator/certapi"
 	"github.com/podstead/podstead/internal/operator/expiry"
 	"github.com/podstead/podstead/internal/operator/metrics"
+	"github.com/podstead/podstead/internal/operator/podcert"
 	"github.com/podstead/podstead/internal/operator/secretclass"
 	"github.com/podstead/podstead/internal/operator/source"
 	"github.com/podstead/podstead/internal/operator/workload"
@@ -78,8 +80,15 @@ func Run(ctx context.Context, config *rest.Config, options Options) error {
 	if err := workload.Register(ctx, mgr, names, counters, options.Namespace, options.ClusterDomain); err != nil {
 		return fmt.Errorf("watching Workloads (are the CRDs installed?): %w", err)
 	}
-	if err := secretclass.Register(ctx, mgr, names, options.Namespace); err != nil {
+	certificates, err := certapi.For(mgr)
+	if err != nil {
+		return fmt.Errorf("connecting to the certificates API: %w", err)
+	}
+	if err := secretclass.Register(ctx, mgr, names, certificates, options.Namespace); err != nil {
 		return fmt.Errorf("watching SecretClasses: %w", err)
+	}
+	if err := podcert.Register(mgr, certificates, options.Namespace, options.ClusterDomain); err != nil {
+		return fmt.Errorf("watching PodCertificateRequests: %w", err)
 	}
 	if err := expiry.Register(ctx, mgr, names, counters, options.Namespace); err != nil {
 		return fmt.Errorf("watching pods for expiry: %w", err)

@@ -232,6 +232,10 @@ spec:
                 maximum: 9007199254740992
                 minimum: -9007199254740992
                 type: integer
+              signerName:
+                description: SignerName is for podCertificate and clusterTrustBundle
+                  projections. It is absent on a cluster that lacks those.
+                type: string
               trustBundle:
                 description: TrustBundle names the ConfigMap, in each served namespace
                   and the operator's, whose ca.crt holds every trusted root.

@@ -16,8 +16,17 @@ import (
 	"github.com/podstead/podstead/internal/shared/pki"
 )
 
-// publish puts the bundle in each namespace that the class serves, and takes it out of the others.
-func (r *reconciler) publish(ctx context.Context, class *v1alpha1.SecretClass, bundle []byte, seen *findings) error {
+// publish gives out the roots in both forms or, without a trust, withdraws them.
+func (r *reconciler) publish(ctx context.Context, class *v1alpha1.SecretClass, trust *pki.Trust, seen *findings) error {
+	var bundle []byte
+	if trust != nil {
+		bundle = trust.BundlePEM()
+	}
+	return errors.Join(r.publishConfigMaps(ctx, class, bundle, seen), r.publishClusterBundle(ctx, class, trust, seen))
+}
+
+// publishConfigMaps puts the bundle in each namespace that the class serves, and takes it out of the others.
+func (r *reconciler) publishConfigMaps(ctx context.Context, class *v1alpha1.SecretClass, bundle []byte, seen *findings) error {
 	wanted, err := r.served(ctx, class)
 	if err != nil {
 		return err

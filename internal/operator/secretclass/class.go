@@ -35,7 +35,8 @@ func trustName(class string) string { return "podstead-trust." + class }
 
 func bundleName(class string) string { return class + "-trust" }
 
-func maxLifetime(settings *v1alpha1.AutoTLS) time.Duration {
+// MaxLifetime is the longest that a certificate of the class may have.
+func MaxLifetime(settings *v1alpha1.AutoTLS) time.Duration {
 	return ptr.Deref(settings.MaxLifetime, metav1.Duration{Duration: defaultMaxLifetime}).Duration
 }
 
@@ -116,5 +117,5 @@ func (r *Resolver) Resolve(ctx context.Context, view *source.View, name, namespa
 		return &grant.Class{Unusable: fmt.Sprintf("Secret %s is damaged: %v", trustName(name), err)}, nil
 	}
 	settings := class.Spec.AutoTLS
-	return &grant.Class{Trust: trust, RSABits: rsaBits[settings.KeyAlgorithm], MaxLifetime: maxLifetime(settings)}, nil
+	return &grant.Class{Trust: trust, RSABits: rsaBits[settings.KeyAlgorithm], MaxLifetime: MaxLifetime(settings)}, nil
 }

@@ -24,6 +24,7 @@ import (
 	watch "sigs.k8s.io/controller-runtime/pkg/source"
 
 	"github.com/podstead/podstead/api/v1alpha1"
+	"github.com/podstead/podstead/internal/operator/certapi"
 	"github.com/podstead/podstead/internal/operator/source"
 	"github.com/podstead/podstead/internal/shared/pki"
 	"github.com/podstead/podstead/internal/workload/grant"
@@ -46,10 +47,12 @@ const (
 )
 
 type reconciler struct {
-	client    client.Client
-	live      client.Reader
-	names     source.Names
-	sources   *source.Store
+	client  client.Client
+	live    client.Reader
+	names   source.Names
+	sources *source.Store
+	// api is nil in a simulation.
+	api       *certapi.API
 	namespace string
 	clock     clock.PassiveClock
 }
@@ -64,8 +67,9 @@ func newReconciler(cached client.Client, live client.Reader, names source.Names,
 }
 
 // Register adds the controller to a manager. namespace is the operator's own.
-func Register(ctx context.Context, mgr manager.Manager, names source.Names, namespace string) error {
+func Register(ctx context.Context, mgr manager.Manager, names source.Names, api *certapi.API, namespace string) error {
 	r := newReconciler(mgr.GetClient(), mgr.GetAPIReader(), names, namespace, clock.RealClock{})
+	r.api = api
 	err := mgr.GetFieldIndexer().IndexField(ctx, &corev1.Pod{}, holderIndex, func(pod client.Object) []string {
 		return slices.Collect(maps.Keys(record.Holders(pod.(*corev1.Pod))))
 	})
@@ -76,6 +80,7 @@ func Register(ctx context.Context, mgr manager.Manager, names source.Names, name
 	return builder.ControllerManagedBy(mgr).
 		For(&v1alpha1.SecretClass{}).
 		Owns(&corev1.ConfigMap{}).
+		WatchesRawSource(api.Watch(certapi.Bundles, LabelBundleOf, classOfBundle)).
 		WatchesRawSource(r.sources.Watch(grant.SourceSecret)).
 		WatchesRawSource(watch.Kind[client.Object](names, namespaces, handler.EnqueueRequestsFromMapFunc(r.everyClass))).
 		Complete(r)
@@ -137,7 +142,7 @@ func (r *reconciler) keepAuthority(ctx context.Context, view *source.View, class
 		if seen.trust, err = pki.ParseTrust(stored.Data); err != nil {
 			return fmt.Errorf("the Secret %s/%s is damaged; delete it to start again from the authority: %w", r.namespace, stored.Name, err)
 		}
-		if err := r.publish(ctx, class, seen.trust.BundlePEM(), seen); err != nil {
+		if err := r.publish(ctx, class, &seen.trust, seen); err != nil {
 			return err
 		}
 		seen.published = true
@@ -167,7 +172,7 @@ func (r *reconciler) keepAuthority(ctx context.Context, view *source.View, class
 	// A namespace that fails to take it does not keep certificates from the others.
 	var unpublished error
 	if stored == nil {
-		unpublished = r.publish(ctx, class, advanced.BundlePEM(), seen)
+		unpublished = r.publish(ctx, class, &advanced, seen)
 		seen.published = unpublished == nil
 	}
 	fresh := metav1.ObjectMeta{Name: trustName(class.Name), OwnerReferences: []metav1.OwnerReference{*metav1.NewControllerRef(class, v1alpha1.SecretClassKind)}}
@@ -192,6 +197,9 @@ func (r *reconciler) holders(ctx context.Context, class *v1alpha1.SecretClass, s
 		return nil, err
 	}
 	var holders []pki.Holder
+	if seen.trust.Next != nil && seen.trust.HasPodCertificates(seen.now) {
+		holders = append(holders, pki.Holder{Since: seen.projectedAt()})
+	}
 	for i := range pods.Items {
 		pod := &pods.Items[i]
 		// A pod's deletion time is the end of its grace period.

@@ -39,7 +39,7 @@ func (r *reconciler) readSigner(ctx context.Context, view *source.View, class *v
 	seen.renews = settings.CA.AutoGenerate && (secret == nil || secret.Annotations[annotationGenerated] == signer.ID())
 
 	switch {
-	case seen.renews && (signer == nil || !seen.now.Before(signer.HalfLife()) && !seen.rotating() || !seen.now.Before(signer.Expiry())):
+	case seen.renews && (signer == nil || !seen.now.Before(signer.HalfLife()) && seen.mayRenew() || !seen.now.Before(signer.Expiry())):
 		lifetime := ptr.Deref(settings.CA.Lifetime, metav1.Duration{Duration: defaultAuthorityLifetime}).Duration
 		if signer, err = pki.GenerateSigner(class.Name, rsaBits[settings.KeyAlgorithm], lifetime, seen.now); err != nil {
 			return err

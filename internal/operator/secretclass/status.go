@@ -13,6 +13,7 @@ import (
 	"github.com/podstead/podstead/internal/operator/pace"
 	"github.com/podstead/podstead/internal/shared/pki"
 	"github.com/podstead/podstead/internal/workload/expiry"
+	"github.com/podstead/podstead/internal/workload/render"
 )
 
 // findings are what one pass learned of a class.
@@ -30,7 +31,17 @@ type findings struct {
 	published bool
 	// unpublished are namespaces whose clients do not get the bundle.
 	unpublished []string
-	failure     error
+	// signs is set on a cluster that has pod certificates. anchoredAt is when the ClusterTrustBundle
+	// got the roots as they stand, and unanchored says why it cannot.
+	signs      bool
+	anchoredAt time.Time
+	unanchored string
+	failure    error
+}
+
+// mayRenew does not wait for pod certificates of an old root, which can outlast the current one.
+func (f *findings) mayRenew() bool {
+	return !f.rotating() || f.trust.Next == nil && f.now.Before(f.trust.RetiredUntil)
 }
 
 func (f *findings) rotating() bool {
@@ -43,7 +54,7 @@ func (f *findings) recheck(settings *v1alpha1.AutoTLS) time.Duration {
 	}
 	moments := []time.Time{f.wait.Until}
 	if current := f.trust.Current; current != nil {
-		moments = append(moments, current.HalfLife(), current.Expiry().Add(-maxLifetime(settings)), current.Expiry())
+		moments = append(moments, current.HalfLife(), current.Expiry().Add(-MaxLifetime(settings)), current.Expiry())
 	}
 	wait := pace.MaxWait
 	for _, moment := range moments {
@@ -65,6 +76,9 @@ func statusOf(class *v1alpha1.SecretClass, f findings) v1alpha1.SecretClassStatu
 	current := f.trust.Current
 	if current != nil {
 		status.AuthorityExpiresAt, status.TrustBundle = new(metav1.NewTime(current.Expiry())), bundleName(class.Name)
+		if f.signs {
+			status.SignerName = render.SignerName(class.Name)
+		}
 	}
 	switch {
 	case f.failure != nil:
@@ -84,7 +98,9 @@ func statusOf(class *v1alpha1.SecretClass, f findings) v1alpha1.SecretClassStatu
 	case len(f.unpublished) > 0:
 		degraded = because(metav1.ConditionTrue, v1alpha1.ReasonRefused,
 			"ConfigMap %s in namespace %s is something else's, or cannot be written", bundleName(class.Name), slices.Min(f.unpublished))
-	case !f.renews && f.trust.Next == nil && f.now.Add(maxLifetime(class.Spec.AutoTLS)).After(current.Expiry()):
+	case f.unanchored != "":
+		degraded = because(metav1.ConditionTrue, v1alpha1.ReasonRefused, "ClusterTrustBundle %s %s", ClusterBundleName(class.Name), f.unanchored)
+	case !f.renews && f.trust.Next == nil && f.now.Add(MaxLifetime(class.Spec.AutoTLS)).After(current.Expiry()):
 		degraded = because(metav1.ConditionTrue, v1alpha1.ReasonAuthorityExpiring,
 			"the authority expires at %s, and certificates are cut short to that; replace it", expiry.Format(current.Expiry()))
 	}
@@ -98,6 +114,9 @@ func statusOf(class *v1alpha1.SecretClass, f findings) v1alpha1.SecretClassStatu
 		rotating = because(metav1.ConditionTrue, v1alpha1.ReasonSpreadingTrust, "the next authority is in the bundle, and signs from %s", expiry.Format(f.wait.Until))
 	case f.trust.Next != nil:
 		rotating = because(metav1.ConditionTrue, v1alpha1.ReasonSpreadingTrust, "the next authority signs once %s trusts it", awaited)
+	case f.rotating() && f.wait.For == "" && f.now.Before(f.trust.RetiredUntil):
+		rotating = because(metav1.ConditionTrue, v1alpha1.ReasonReissuing,
+			"the old root goes at %s, when the pod certificates that it signed have expired", expiry.Format(f.trust.RetiredUntil))
 	case f.rotating():
 		rotating = because(metav1.ConditionTrue, v1alpha1.ReasonReissuing, "the old root goes once %s has a certificate from the new one", awaited)
 	}

@@ -2,6 +2,7 @@ package pki
 
 import (
 	"cmp"
+	"crypto"
 	"crypto/rand"
 	"crypto/x509"
 	"slices"
@@ -41,6 +42,15 @@ func (t Trust) IssuePKCS12(r Request, password string, now time.Time) (map[strin
 	}
 	truststore, err := pkcs12.Modern2023.EncodeTrustStore(t.Bundle(), password)
 	return map[string][]byte{KeystoreKey: keystore, TruststoreKey: truststore, PasswordKey: []byte(password)}, err
+}
+
+// CertifyPEM returns a certificate for somebody else's key, with the chain behind it. It is valid from backdate before now.
+func (s *Signer) CertifyPEM(r Request, public crypto.PublicKey, now time.Time, backdate time.Duration) ([]byte, error) {
+	leaf, err := s.certify(r, public, now, backdate)
+	if err != nil {
+		return nil, err
+	}
+	return encode(append([]*x509.Certificate{leaf}, s.intermediates()...)), nil
 }
 
 func (s *Signer) intermediates() []*x509.Certificate {

@@ -71,32 +71,40 @@ func NewAuthority(name string, key crypto.Signer, lifetime time.Duration, now ti
 		IsCA:                  true,
 		MaxPathLenZero:        true,
 	}
-	signed, err := sign(template, key, Credential{template, key})
-	return Authority{signed}, err
+	signed, err := sign(template, key.Public(), Credential{template, key})
+	return Authority{Credential{signed, key}}, err
 }
 
 // Issue returns a new key and a certificate for it, which never outlives the authority.
 func (a Authority) Issue(r Request, now time.Time) (Credential, error) {
-	switch ca := a.Certificate; {
-	case len(r.Usages) == 0:
-		return Credential{}, errors.New("a certificate without usages would be good for all of them")
-	case r.Lifetime <= 0:
-		return Credential{}, fmt.Errorf("a certificate's lifetime must be positive, not %s", r.Lifetime)
-	case now.Before(ca.NotBefore):
-		return Credential{}, &ClockError{Now: now, Earliest: ca.NotBefore}
-	case !now.Before(ca.NotAfter):
-		return Credential{}, fmt.Errorf("the authority %q expired at %s", ca.Subject.CommonName, ca.NotAfter.Format(time.RFC3339))
-	}
 	key, err := NewKey(r.RSABits)
 	if err != nil {
 		return Credential{}, err
+	}
+	certificate, err := a.certify(r, key.Public(), now, Backdate)
+	if err != nil {
+		return Credential{}, err
+	}
+	return Credential{certificate, key}, nil
+}
+
+func (a Authority) certify(r Request, public crypto.PublicKey, now time.Time, backdate time.Duration) (*x509.Certificate, error) {
+	switch ca := a.Certificate; {
+	case len(r.Usages) == 0:
+		return nil, errors.New("a certificate without usages would be good for all of them")
+	case r.Lifetime <= 0:
+		return nil, fmt.Errorf("a certificate's lifetime must be positive, not %s", r.Lifetime)
+	case now.Before(ca.NotBefore):
+		return nil, &ClockError{Now: now, Earliest: ca.NotBefore}
+	case !now.Before(ca.NotAfter):
+		return nil, fmt.Errorf("the authority %q expired at %s", ca.Subject.CommonName, ca.NotAfter.Format(time.RFC3339))
 	}
 	notAfter := now.Add(r.Lifetime)
 	if notAfter.After(a.Certificate.NotAfter) {
 		notAfter = a.Certificate.NotAfter
 	}
 	usage := x509.KeyUsageDigitalSignature
-	if r.RSABits > 0 {
+	if _, isRSA := public.(*rsa.PublicKey); isRSA {
 		// Those who need RSA tend to have the older key exchange too.
 		usage |= x509.KeyUsageKeyEncipherment
 	}
@@ -105,21 +113,20 @@ func (a Authority) Issue(r Request, now time.Time) (Credential, error) {
 		DNSNames:              r.DNSNames,
 		IPAddresses:           r.IPs,
 		URIs:                  r.URIs,
-		NotBefore:             now.Add(-Backdate),
+		NotBefore:             now.Add(-backdate),
 		NotAfter:              notAfter,
 		KeyUsage:              usage,
 		ExtKeyUsage:           r.Usages,
 		BasicConstraintsValid: true,
-	}, key, a.Credential)
+	}, public, a.Credential)
 }
 
-func sign(template *x509.Certificate, key crypto.Signer, signer Credential) (Credential, error) {
-	der, err := x509.CreateCertificate(rand.Reader, template, signer.Certificate, key.Public(), signer.Key)
+func sign(template *x509.Certificate, public crypto.PublicKey, signer Credential) (*x509.Certificate, error) {
+	der, err := x509.CreateCertificate(rand.Reader, template, signer.Certificate, public, signer.Key)
 	if err != nil {
-		return Credential{}, fmt.Errorf("signing a certificate for %q: %w", template.Subject.CommonName, err)
+		return nil, fmt.Errorf("signing a certificate for %q: %w", template.Subject.CommonName, err)
 	}
-	certificate, err := x509.ParseCertificate(der)
-	return Credential{certificate, key}, err
+	return x509.ParseCertificate(der)
 }
 
 // RenewAt returns the moment at which a third of the credential's life is left.

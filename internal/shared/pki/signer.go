@@ -64,10 +64,15 @@ func ParseSigner(data map[string][]byte) (*Signer, error) {
 	if signer.Roots, err = certutil.ParseCertsPEM(data[RootsKey]); err != nil {
 		return nil, fmt.Errorf("%s: %w", RootsKey, err)
 	}
-	if !slices.ContainsFunc(signer.Roots, func(root *x509.Certificate) bool { return root.Equal(top) || top.CheckSignatureFrom(root) == nil }) {
+	if !signer.vouchedFor(signer.Roots) {
 		return nil, fmt.Errorf("no certificate in %s vouches for those in %s", RootsKey, CertificateKey)
 	}
 	return signer, nil
+}
+
+func (s *Signer) vouchedFor(roots []*x509.Certificate) bool {
+	top := s.Chain[len(s.Chain)-1]
+	return slices.ContainsFunc(roots, func(root *x509.Certificate) bool { return root.Equal(top) || top.CheckSignatureFrom(root) == nil })
 }
 
 // Data is what ParseSigner reads.

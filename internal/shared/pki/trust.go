@@ -17,6 +17,9 @@ const Settle = 3 * time.Second
 // cutoffDivisor is the share of a signer's life, as a divisor, at which holders that are behind are left behind.
 const cutoffDivisor = 12
 
+// Cutoff is when a rotation stops waiting for peers to trust the next signer.
+func (s *Signer) Cutoff() time.Time { return s.WithLeft(cutoffDivisor) }
+
 // Trust takes a set of peers from one signer to the next in three steps, so that any two can
 // always shake hands: all come to trust the next, then it signs, and then the old roots go.
 type Trust struct {
@@ -26,6 +29,9 @@ type Trust struct {
 	Retired []*x509.Certificate
 	// Since is the time of the last step.
 	Since time.Time
+	// SignedUntil and RetiredUntil are when the last pod certificate of the current signer, and of the retired
+	// roots, has expired. Nothing tells who holds those, and a node cannot be made to renew them.
+	SignedUntil, RetiredUntil time.Time
 }
 
 // A Holder is what one container is known to have. An empty ID is something that it does not use.
@@ -49,6 +55,22 @@ func (t Trust) Bundle() []*x509.Certificate {
 // BundlePEM is the bundle as ca.crt holds it.
 func (t Trust) BundlePEM() []byte { return encode(t.Bundle()) }
 
+// AnchorsPEM is the bundle as a ClusterTrustBundle holds it, which refuses a certificate that is not marked as an authority.
+func (t Trust) AnchorsPEM() []byte { return encode(slices.DeleteFunc(t.Bundle(), unmarked)) }
+
+// AnchoredIn reports whether a peer that has this bundle accepts what the signer signs.
+func (s *Signer) AnchoredIn(bundlePEM []byte) bool {
+	anchors, err := certutil.ParseCertsPEM(bundlePEM)
+	return err == nil && s.vouchedFor(anchors)
+}
+
+func unmarked(c *x509.Certificate) bool { return !c.IsCA || !c.BasicConstraintsValid }
+
+// HasPodCertificates reports whether any may still be valid.
+func (t Trust) HasPodCertificates(now time.Time) bool {
+	return now.Before(t.SignedUntil) || now.Before(t.RetiredUntil)
+}
+
 // BundleID changes with the bundle.
 func (t Trust) BundleID() string { return fingerprint(t.Bundle()) }
 
@@ -64,7 +86,10 @@ type Wait struct {
 func (t Trust) Advance(wanted *Signer, holders []Holder, now time.Time) (Trust, Wait) {
 	switch {
 	case t.Current == nil || wanted.ID() != t.Current.ID() && !now.Before(t.Current.Expiry()):
-		// No certificate is valid any more, so there is no handshake to keep working.
+		// No certificate of this signer is valid any more, so there is no handshake to keep working. Those of an earlier one may be.
+		if now.Before(t.RetiredUntil) {
+			return Trust{Current: wanted, Retired: t.Retired, RetiredUntil: t.RetiredUntil, Since: now}, Wait{}
+		}
 		return Trust{Current: wanted, Since: now}, Wait{}
 	case wanted.ID() == t.Current.ID() && t.Next != nil:
 		t.Next, t.Since = nil, now
@@ -75,22 +100,22 @@ func (t Trust) Advance(wanted *Signer, holders []Holder, now time.Time) (Trust, 
 		wait := waitFor(holders, func(h Holder) bool { return h.Bundle != "" && h.Bundle != bundle }, t.Since.Add(t.notice()))
 		if wait.For != "" {
 			// To wait for one holder until the end would have every other's certificate expire.
-			wait.Until = slices.MaxFunc([]time.Time{t.Current.WithLeft(cutoffDivisor), t.Since.Add(t.Current.Expiry().Sub(t.Since) / 2)}, time.Time.Compare)
+			wait.Until = later(t.Current.Cutoff(), t.Since.Add(t.Current.Expiry().Sub(t.Since)/2))
 		}
 		if now.Before(wait.Until) {
 			return t, wait
 		}
-		return Trust{Current: t.Next, Retired: slices.Concat(t.Retired, t.Current.Roots), Since: now}, Wait{}
+		return Trust{Current: t.Next, Retired: slices.Concat(t.Retired, t.Current.Roots), RetiredUntil: later(t.RetiredUntil, t.SignedUntil), Since: now}, Wait{}
 	case len(t.Retired) > 0:
 		signer := t.Current.ID()
-		wait := waitFor(holders, func(h Holder) bool { return h.Signer != "" && h.Signer != signer }, t.Since.Add(Settle))
+		wait := waitFor(holders, func(h Holder) bool { return h.Signer != "" && h.Signer != signer }, later(t.Since.Add(Settle), t.RetiredUntil))
 		if wait.For != "" {
 			wait.Until = slices.MaxFunc(t.Retired, func(a, b *x509.Certificate) int { return a.NotAfter.Compare(b.NotAfter) }).NotAfter
 		}
 		if now.Before(wait.Until) {
 			return t, wait
 		}
-		t.Retired, t.Since = nil, now
+		t.Retired, t.RetiredUntil, t.Since = nil, time.Time{}, now
 	}
 	return t, Wait{}
 }
@@ -102,6 +127,10 @@ func (t Trust) notice() time.Duration {
 		return Settle
 	}
 	return max(Settle, t.Current.Expiry().Sub(t.Since)/6)
+}
+
+func later(a, b time.Time) time.Time {
+	return slices.MaxFunc([]time.Time{a, b}, time.Time.Compare)
 }
 
 func waitFor(holders []Holder, behind func(Holder) bool, earliest time.Time) Wait {
@@ -124,6 +153,11 @@ const (
 	sinceKey   = "since"
 )
 
+// expiries are the times that a Secret has only if they are set, by key.
+func (t *Trust) expiries() map[string]*time.Time {
+	return map[string]*time.Time{"signed-until": &t.SignedUntil, "retired-until": &t.RetiredUntil}
+}
+
 // Data is what ParseTrust reads.
 func (t Trust) Data() (map[string][]byte, error) {
 	data, err := t.Current.Data()
@@ -131,6 +165,11 @@ func (t Trust) Data() (map[string][]byte, error) {
 		return nil, err
 	}
 	data[sinceKey] = []byte(t.Since.UTC().Format(time.RFC3339Nano))
+	for key, until := range t.expiries() {
+		if !until.IsZero() {
+			data[key] = []byte(until.UTC().Format(time.RFC3339Nano))
+		}
+	}
 	if len(t.Retired) > 0 {
 		data[retiredKey] = encode(t.Retired)
 	}
@@ -151,6 +190,13 @@ func ParseTrust(data map[string][]byte) (t Trust, err error) {
 	}
 	if err = t.Since.UnmarshalText(data[sinceKey]); err != nil {
 		return Trust{}, fmt.Errorf("%s: %w", sinceKey, err)
+	}
+	for key, until := range t.expiries() {
+		if text, set := data[key]; set {
+			if err = until.UnmarshalText(text); err != nil {
+				return Trust{}, fmt.Errorf("%s: %w", key, err)
+			}
+		}
 	}
 	if len(data[retiredKey]) > 0 {
 		if t.Retired, err = certutil.ParseCertsPEM(data[retiredKey]); err != nil {

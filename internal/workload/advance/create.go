@@ -60,6 +60,10 @@ func createPod(s *observe.State, of *observe.InstanceState, template *render.Tem
 		}
 		render.SetMembers(pod, members, s.Member(of.Name).Phase == v1alpha1.MemberFounding)
 	}
+	if slices.ContainsFunc(pod.Spec.Volumes, render.ProjectsCertificate) {
+		services := render.ServicesOf(render.PodCertificateHosts(s.Workload, pod.Spec.Subdomain, of.Instance))
+		record.Edit(pod, func(r *record.Pod) { r.Certified = services })
+	}
 	return plan.Step{Verb: plan.Create, Object: pod, DefaultFSGroup: template.HasDefaultFSGroup()}
 }
 

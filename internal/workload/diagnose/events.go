@@ -60,6 +60,12 @@ var quotable = regexp.MustCompile(strings.Join([]string{
 
 const maxQuotes = 4
 
+// These match what a kubelet, or Podstead's node, says of a pod certificate.
+var (
+	certificateRefused = regexp.MustCompile(`PodCertificateRequest (was permanently|as) (denied|failed): reason="([A-Za-z]{1,63})"`)
+	certificatePending = regexp.MustCompile(`credential bundle is not issued yet|has not answered PodCertificateRequest`)
+)
+
 // LastFailure says what the events of one pod or claim know of why it is stuck, or is nil. It holds nothing secret.
 func LastFailure(events []corev1.Event) *plan.Note {
 	var last *corev1.Event
@@ -86,7 +92,21 @@ func LastFailure(events []corev1.Event) *plan.Note {
 		}
 	}
 	failure.Message += " (" + strings.Join(details, ": ") + ")"
+	failure.Message += aboutCertificate(last.Message)
 	return &failure
+}
+
+func aboutCertificate(event string) string {
+	switch found := certificateRefused.FindStringSubmatch(event); {
+	case found == nil && certificatePending.MatchString(event):
+		return ": its signer has not issued the pod certificate"
+	case found == nil:
+		return ""
+	case found[1] == "as":
+		return ": its signer " + found[2] + " the pod certificate as " + found[3]
+	default:
+		return ": its signer " + found[2] + " the pod certificate as " + found[3] + ", and the kubelet does not ask again, so delete the pod once that is fixed"
+	}
 }
 
 // supersedesEvent lets progress win a tie, as times are in whole seconds.

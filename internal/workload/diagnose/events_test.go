@@ -55,3 +55,15 @@ func TestAFailureOfOurOwnVolumesKeepsItsCauseAndItsRemedy(t *testing.T) {
 		}
 	}
 }
+
+func TestAPodCertificateThatIsMissingHasItsReasonAndTheNextStep(t *testing.T) {
+	for told, want := range map[string]string{
+		`PodCertificateRequest was permanently denied: reason="NotAutoTLS" message="hunter2"`:              "as NotAutoTLS, and the kubelet does not ask again, so delete the pod once that is fixed",
+		`signer "a.b/c" marked the PodCertificateRequest as denied: reason="NotAutoTLS" message="hunter2"`: "denied the pod certificate as NotAutoTLS",
+		`credential bundle is not issued yet`:                                                              "has not issued the pod certificate",
+	} {
+		if said := LastFailure([]corev1.Event{{Reason: "FailedMount", Message: told}}).Message; !strings.HasSuffix(said, want) {
+			t.Error(said)
+		}
+	}
+}

@@ -108,46 +108,43 @@ func (r *Resolver) certificate(template *render.Template, grant render.Granted, 
 	return content
 }
 
-// CertificateRequest gives only names that hold the namespace, and only for Services that the Workload
-// controls: a spec can name any Service, and a short name means something else in each namespace.
+// CertificateRequest also finds a Service that the Workload does not control, since a spec can name any.
 func (r *Resolver) CertificateRequest(template *render.Template, grant render.Granted, of instance.Instance) (request pki.Request, unowned string) {
 	workload := r.Workload
-	name := func(host, service string) {
-		if !r.OwnsService(service) {
-			unowned = service
-		}
-		relative := host + service + "." + workload.Namespace + ".svc"
-		request.DNSNames = append(request.DNSNames, relative+"."+r.ClusterDomain, relative)
-	}
-	headless := template.Headless(workload)
+	request = InstanceRequest(workload, of, r.ClusterDomain, "/container/"+grant.Container)
+	var hosts []render.Host
 	if grant.HasScope(v1alpha1.ScopePod) {
-		name(of.Name+".", headless)
-		if render.HasInstanceServices(workload) {
-			name("", of.Name)
-		}
+		hosts = render.InstanceHosts(workload, template.Headless(workload), of)
 	}
 	if grant.HasScope(v1alpha1.ScopeService) {
-		if render.HasMainService(workload) {
-			name("", workload.Name)
+		hosts = append(hosts, render.SharedHosts(workload, template.Headless(workload))...)
+	}
+	for _, host := range hosts {
+		if !r.OwnsService(host.Service) {
+			unowned = host.Service
 		}
-		name("", headless)
-		if render.HasRoleServices(workload) {
-			name("", render.LeaderName(workload.Name))
-			name("", render.FollowersName(workload.Name))
-		}
+		request.DNSNames = append(request.DNSNames, host.DNSNames(workload.Namespace, r.ClusterDomain)...)
 	}
 	if grant.HasScope(v1alpha1.ScopeLocalhost) {
 		request.DNSNames = append(request.DNSNames, "localhost")
 		request.IPs = []net.IP{net.IPv4(127, 0, 0, 1), net.IPv6loopback}
 	}
-	// Some clients fall back on a common name as a host name. With a space in it, it is nobody's.
-	request.CommonName = fmt.Sprintf("%.60s pod", of.Name)
-	request.Usages = []x509.ExtKeyUsage{x509.ExtKeyUsageServerAuth, x509.ExtKeyUsageClientAuth}
-	request.URIs = []*url.URL{{
-		Scheme: "spiffe", Host: r.ClusterDomain,
-		Path: "/ns/" + workload.Namespace + "/workload/" + workload.Name + "/container/" + grant.Container,
-	}}
 	return request, unowned
+}
+
+// PeerRequest is for a client and server, with a SPIFFE ID below its namespace.
+// Some clients fall back on a common name as a host name, so that must have a space in it.
+func PeerRequest(commonName, clusterDomain, namespace, path string) pki.Request {
+	return pki.Request{
+		CommonName: commonName,
+		Usages:     []x509.ExtKeyUsage{x509.ExtKeyUsageServerAuth, x509.ExtKeyUsageClientAuth},
+		URIs:       []*url.URL{{Scheme: "spiffe", Host: clusterDomain, Path: "/ns/" + namespace + path}},
+	}
+}
+
+// InstanceRequest is PeerRequest for an instance, or for the part of it that path names.
+func InstanceRequest(workload *v1alpha1.Workload, of instance.Instance, clusterDomain, path string) pki.Request {
+	return PeerRequest(fmt.Sprintf("%.60s pod", of.Name), clusterDomain, workload.Namespace, "/workload/"+workload.Name+path)
 }
 
 func (r *Resolver) issued(request []string, lifetime time.Duration) record.ContentVersion {

@@ -44,6 +44,8 @@ type Pod struct {
 	Restored bool `json:"restored,omitempty"`
 	// RefusedSteps holds when the cluster last turned each down.
 	RefusedSteps map[OptionalStep]metav1.Time `json:"refusedSteps,omitempty"`
+	// Certified are the Services that the pod's certificate was to name when the pod was made, if it projects one.
+	Certified []string `json:"certified,omitempty"`
 	// Grants are keyed by container and name.
 	Grants map[string]GrantRecord `json:"grants,omitempty"`
 }

@@ -85,7 +85,14 @@ func validateTemplate(template *Template, root *field.Path) field.ErrorList {
 		problems = append(problems, validateMetadata(volume.Metadata, at)...)
 	}
 	for i, volume := range template.Pod.ExtraVolumes {
-		declare(volume.Name, root.Child("pod", "extraVolumes").Index(i).Child("name"))
+		at := root.Child("pod", "extraVolumes").Index(i)
+		declare(volume.Name, at.Child("name"))
+		for j, source := range orZero(volume.Projected).Sources {
+			if asksClass(source) && len(source.PodCertificate.UserAnnotations) > 0 {
+				problems = append(problems, field.Forbidden(at.Child("projected", "sources").Index(j).Child("podCertificate", "userAnnotations"),
+					"a SecretClass denies a request that has any; remove them"))
+			}
+		}
 	}
 	if memory := orZero(template.Placement.GPU).Memory; memory != nil {
 		problems = append(problems, validateSize(*memory, root.Child("placement", "gpu", "memory"))...)

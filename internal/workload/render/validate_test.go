@@ -9,6 +9,8 @@ func TestFaultsNameTheirField(t *testing.T) {
 	const small = `image: s, memory: 1Mi, cpu: 1m`
 	for fragment, want := range map[string]string{
 		`{memory: 10E}`: "spec.memory: Invalid value",
+		`{pod: {extraVolumes: [{name: v, projected: {sources: [{podCertificate: {signerName: podstead.dev/c, userAnnotations: {a.b/c: d}}}]}}]}}`: "sources[0].podCertificate.userAnnotations",
+
 		`{pod: {annotations: {restarter.stackable.tech/expires-at.a: x}}}`: "spec.pod.annotations",
 		`{memory: 0}`:              "spec.memory: Invalid value",
 		`{cpu: 1e19}`:              "spec.cpu: Invalid value",

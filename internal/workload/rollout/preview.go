@@ -31,7 +31,7 @@ func Preview(snapshot *observe.Snapshot, live *v1alpha1.Workload, rewritten sets
 	if s.SpecInvalid() {
 		return Forecast{Refusal: status.InvalidSpec(s)}
 	}
-	v := previewer{s: s, updates: policy().detectors.Updates, live: cmp.Or(live, s.Workload), rewritten: rewritten, replacing: map[[2]*render.Template][]string{}}
+	v := previewer{s: s, updates: append(policy().detectors.Updates, diff.UpcomingService), live: cmp.Or(live, s.Workload), rewritten: rewritten, replacing: map[[2]*render.Template][]string{}}
 	v.membership = membershipFields(&v.live.Spec, &s.Workload.Spec)
 	forecast := Forecast{Objects: objectForecasts(s)}
 	if warning := diagnose.DeletedClaims(s); warning != "" {

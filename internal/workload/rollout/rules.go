@@ -26,7 +26,7 @@ func policy() rules {
 	return rules{
 		detectors: diff.Detectors{
 			Lifecycle: []diff.Detector{diff.MissingPod, diff.EndedPod, diff.SurplusPod},
-			Updates:   []diff.Detector{diff.Revision, diff.RequestedRestarts, diff.Rotations, diff.Expiry, diff.FailedRestart, diff.FailedResize, diff.RequestedRebuild, diff.LeftMember},
+			Updates:   []diff.Detector{diff.Revision, diff.RequestedRestarts, diff.Rotations, diff.UncertifiedService, diff.Expiry, diff.FailedRestart, diff.FailedResize, diff.RequestedRebuild, diff.LeftMember},
 			Fallbacks: []diff.Fallback{diff.WithoutRevision, diff.OverdueOnly, diff.SidecarsOnly, diff.OverdueSidecarsOnly},
 		},
 		comparators: []order.Comparator{
