@@ -83,7 +83,7 @@ func standIns(t *testing.T) map[string]v1.Image {
 	)...)
 	return map[string]v1.Image{
 		"pause":             pause,
-		"busybox":           on(v1.Config{Cmd: []string{"sh"}}),
+		"busybox":           on(v1.Config{Cmd: []string{"sh"}}, images.Layer(t, images.File{Path: "/bin/sh", Content: busyboxShell, Mode: 0o755})),
 		"nonroot":           on(v1.Config{Cmd: []string{"sh"}, User: "1234"}),
 		"nonewprivs":        on(v1.Config{Cmd: []string{"/nnp"}}, images.Layer(t, fromSuite("nonewprivs", "/nnp", 0o6755))),
 		"glibc-dns-testing": on(v1.Config{Cmd: []string{"bash"}}, tools),
@@ -98,6 +98,14 @@ func standIns(t *testing.T) map[string]v1.Image {
 		)),
 	}
 }
+
+// busyboxShell is busybox's, whose messages some tests expect, unless that would drop a variable.
+const busyboxShell = `#!/bin/bash
+while read -rd '' variable; do
+	[[ $variable =~ ^[[:alpha:]_][[:alnum:]_]*= ]] || exec -a /bin/sh /bin/bash "$@"
+done </proc/self/environ
+exec -a /bin/sh /bin/busybox "$@"
+`
 
 const nginxConfig = `daemon off;
 user nobody nogroup;
