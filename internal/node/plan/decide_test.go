@@ -92,9 +92,14 @@ func TestNewImageRestartsThatContainerAloneAndAtOnce(t *testing.T) {
 	for _, image := range []string{"b", "c", "d"} {
 		w.Pod.Spec.Containers[0].Image = image
 		w.expect("Stop x 30s")
+		stopping := BetweenImages(&w.Snapshot)
 		w.exit("x", 143)
 		w.shows("Running x=ContainerCreating z=running")
+		stopped := BetweenImages(&w.Snapshot)
 		w.expect("Start x")
+		if started := BetweenImages(&w.Snapshot); stopping || !stopped || started {
+			t.Errorf("between images: %t while stopping, %t once stopped, %t once started", stopping, stopped, started)
+		}
 	}
 	if got := w.status().ContainerStatuses; got[0].RestartCount != 3 || got[1].RestartCount != 0 {
 		t.Errorf("restart counts are %d and %d, want 3 and 0", got[0].RestartCount, got[1].RestartCount)

@@ -38,6 +38,13 @@ func (s *Snapshot) PodIP(host Host) string {
 	return ""
 }
 
+// BetweenImages reports whether a container has been stopped for a new image, and has yet to start with it.
+func BetweenImages(s *Snapshot) bool {
+	return len(s.Checkpoint.Replace) > 0 && slices.ContainsFunc(s.containers(), func(c *container) bool {
+		return c.exited() && c.last.Image != c.Image && s.Checkpoint.Replace[c.Name] == c.last.ID
+	})
+}
+
 // Status returns the parts of the pod's status that are the node's to write. Merge
 // lays them over the rest.
 func Status(s *Snapshot, host Host, now time.Time) corev1.PodStatus {

@@ -18,9 +18,9 @@ import (
 	"github.com/podstead/podstead/internal/node/retry"
 )
 
-// pendingHold is how long a new pod's Pending status is held back. A pod that starts
-// within it costs one write instead of three.
-const pendingHold = 300 * time.Millisecond
+// startHold is how long a status is held back while a new pod, or a new image, starts. A start within it costs one
+// write instead of three. A client that has just changed an image also reads the pod as it would from a kubelet.
+const startHold = 300 * time.Millisecond
 
 // Report is what a worker wants the API server to know.
 type Report struct {
@@ -29,6 +29,8 @@ type Report struct {
 	Status corev1.PodStatus
 	// Released is set once the pod runs nothing, so that its deletion may finish.
 	Released bool
+	// BetweenImages is as plan.BetweenImages says.
+	BetweenImages bool
 }
 
 // Reporter writes one pod's status, and finishes its deletion. It works apart from the
@@ -58,7 +60,8 @@ func (r *Reporter) Submit(next Report) {
 
 // Run sends the submitted reports until ctx ends.
 func (r *Reporter) Run(ctx context.Context) {
-	holdUntil := time.Now().Add(pendingHold)
+	pendingUntil := time.Now().Add(startHold)
+	var betweenUntil time.Time
 	backoff := retry.Backoff()
 	var again <-chan time.Time
 	for {
@@ -70,7 +73,16 @@ func (r *Reporter) Run(ctx context.Context) {
 		}
 		again = nil
 		next := r.latest.Load()
-		if hold := time.Until(holdUntil); hold > 0 && next.Status.Phase == corev1.PodPending {
+		if !next.BetweenImages {
+			betweenUntil = time.Time{}
+		} else if betweenUntil.IsZero() {
+			betweenUntil = time.Now().Add(startHold)
+		}
+		hold := time.Until(betweenUntil)
+		if next.Status.Phase == corev1.PodPending {
+			hold = max(hold, time.Until(pendingUntil))
+		}
+		if hold > 0 {
 			again = time.After(hold)
 			continue
 		}
