@@ -27,6 +27,11 @@ func TestResourcesReachTheCgroups(t *testing.T) {
 			`containers: [{name: main, IDLE, resources: {requests: {cpu: 100m, memory: 64Mi}}}]`,
 			corev1.PodQOSBurstable, cgroup{102, 0, 0}, cgroup{102, 0, 0},
 		},
+		"a pod with a claim that cannot exceed its request": {
+			`volumes: [{name: v, persistentVolumeClaim: {claimName: data}}],
+			containers: [{name: main, IDLE, resources: {requests: {cpu: 50m}, limits: {memory: 32Mi}}}]`,
+			corev1.PodQOSBurstable, cgroup{51, 0, 32 * mi}, cgroup{51, 0, 32 * mi},
+		},
 		"containers add up": {
 			`containers: [{name: main, IDLE, resources: {limits: {cpu: 100m, memory: 32Mi}}}, {name: b, IDLE, resources: {limits: {cpu: 50m, memory: 24Mi}}}]`,
 			corev1.PodQOSGuaranteed, cgroup{153, 15_000, 56 * mi}, cgroup{102, 10_000, 32 * mi},
@@ -66,6 +71,10 @@ func TestResourcesReachTheCgroups(t *testing.T) {
 			if strings.Contains(c.spec, "heavy") {
 				ns.Apply(`{apiVersion: node.k8s.io/v1, kind: RuntimeClass, metadata: {name: heavy}, handler: runc, overhead: {podFixed: {cpu: 25m, memory: 8Mi}}}`)
 			}
+			if strings.Contains(c.spec, "claimName") {
+				ns.Apply(`{apiVersion: v1, kind: PersistentVolumeClaim, metadata: {name: data},
+  spec: {storageClassName: local-directory, accessModes: [ReadWriteOnce], resources: {requests: {storage: 1Mi}}}}`)
+			}
 			spec := strings.NewReplacer("IDLE", "image: "+image+", command: "+cluster.Idle, "ONCE", "image: "+image+`, command: ["true"]`, "\t", " ").Replace(c.spec)
 			ns.Apply(pod("p")+" {%s}", spec)
 			p := ns.AwaitPod("p", cluster.Ready)
@@ -79,10 +88,10 @@ func TestResourcesReachTheCgroups(t *testing.T) {
 			}
 
 			score := readNumber(t, fmt.Sprintf("/proc/%d/oom_score_adj", readNumber(t, main["pids"]+"/cgroup.procs")))
-			switch memory := p.Spec.Containers[0].Resources; {
+			switch {
 			case c.qos == corev1.PodQOSBestEffort:
 				equal(t, "oom_score_adj", score, 1000)
-			case c.qos == corev1.PodQOSGuaranteed, !memory.Limits.Memory().IsZero() && memory.Limits.Memory().Equal(*memory.Requests.Memory()):
+			case c.qos == corev1.PodQOSGuaranteed, strings.Contains(c.spec, "claimName"):
 				// A node without CAP_SYS_RESOURCE cannot go below its own score.
 				if score != -997 && score != readNumber(t, "/proc/self/oom_score_adj") {
 					t.Errorf("oom_score_adj is %d", score)

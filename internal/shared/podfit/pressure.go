@@ -1,6 +1,12 @@
 package podfit
 
-import corev1 "k8s.io/api/core/v1"
+import (
+	"slices"
+
+	corev1 "k8s.io/api/core/v1"
+
+	"github.com/podstead/podstead/api/v1alpha1"
+)
 
 var pressureTaints = map[corev1.NodeConditionType]string{
 	corev1.NodeMemoryPressure: corev1.TaintNodeMemoryPressure,
@@ -12,4 +18,9 @@ var pressureTaints = map[corev1.NodeConditionType]string{
 func PressureTaint(c corev1.NodeCondition) (taint corev1.Taint, pressed bool) {
 	key, known := pressureTaints[c.Type]
 	return corev1.Taint{Key: key, Effect: corev1.TaintEffectNoSchedule}, known && c.Status == corev1.ConditionTrue
+}
+
+// Stateful reports whether a pod is one that a shortage should cost last.
+func Stateful(pod *corev1.Pod) bool {
+	return pod.Labels[v1alpha1.LabelWorkload] != "" || slices.ContainsFunc(pod.Spec.Volumes, func(v corev1.Volume) bool { return v.PersistentVolumeClaim != nil })
 }

@@ -4,7 +4,6 @@ package tolerate
 
 import (
 	"context"
-	"slices"
 	"time"
 
 	corev1 "k8s.io/api/core/v1"
@@ -19,7 +18,6 @@ import (
 	schedulinghelper "k8s.io/component-helpers/scheduling/corev1"
 	"k8s.io/klog/v2"
 
-	"github.com/podstead/podstead/api/v1alpha1"
 	"github.com/podstead/podstead/internal/shared/podfit"
 )
 
@@ -48,7 +46,7 @@ func Run(ctx context.Context, client kubernetes.Interface, nodeName string) erro
 		o.FieldSelector = "spec.nodeName="
 	})
 	enqueue := func(object any) {
-		if pod := object.(*corev1.Pod); stateful(pod) {
+		if pod := object.(*corev1.Pod); podfit.Stateful(pod) {
 			queue.AddAfter(waiting{cache.MetaObjectToName(pod), pod.UID}, patience)
 		}
 	}
@@ -83,11 +81,6 @@ func admit(ctx context.Context, client kubernetes.Interface, nodeName string, po
 		_, err = client.CoreV1().Pods(pod.Namespace).Update(ctx, pod, metav1.UpdateOptions{})
 	}
 	return err
-}
-
-// stateful is true of a Workload's pods, and of any with a claim.
-func stateful(pod *corev1.Pod) bool {
-	return pod.Labels[v1alpha1.LabelWorkload] != "" || slices.ContainsFunc(pod.Spec.Volumes, func(v corev1.Volume) bool { return v.PersistentVolumeClaim != nil })
 }
 
 // missing returns the tolerations to give an unscheduled pod now.

@@ -15,6 +15,7 @@ import (
 
 	"github.com/podstead/podstead/internal/node/runtime"
 	"github.com/podstead/podstead/internal/node/runtime/launch"
+	"github.com/podstead/podstead/internal/shared/podfit"
 	"github.com/podstead/podstead/internal/shared/quantity"
 )
 
@@ -91,14 +92,14 @@ func (g cgroup) limit(own limits, ceilings runtime.Ceilings) error {
 	return errors.Join(err, write("pids", pidsLimitFile, "max", own.Pids, min(ceilings.PIDs, mostPIDs)))
 }
 
-// oomScoreAdjust is the kubelet's, except that a container that cannot exceed its request for memory
-// ranks as Guaranteed whatever its CPU. It is never the one that took more than its share.
+// oomScoreAdjust is the kubelet's, except that a stateful pod's container that cannot exceed its request
+// for memory ranks as Guaranteed whatever its CPU. It is never the one that took more than its share.
 func oomScoreAdjust(pod *corev1.Pod, c *corev1.Container, capacity int64) int {
 	// A debug container has no limit of its own. If it fills the pod's, it must die and not its target.
 	if launch.Ephemeral(pod, c.Name) != nil {
 		return bestEffortOOMScore
 	}
-	if limit := c.Resources.Limits.Memory(); limit.Sign() > 0 && limit.Equal(*c.Resources.Requests.Memory()) {
+	if limit := c.Resources.Limits.Memory(); podfit.Stateful(pod) && limit.Sign() > 0 && limit.Equal(*c.Resources.Requests.Memory()) {
 		return guaranteedOOMScore
 	}
 	return qos.GetContainerOOMScoreAdjust(pod, c, capacity)
