@@ -169,9 +169,17 @@ func TestALoadBalancerIsReachedFromEverywhere(t *testing.T) {
 	awaitOpen(t, c, server, far)
 
 	t.Log("With another type, it gives everything back.")
+	flow, err := stranger.dial("udp", isolate.Address, 443)
+	check(t, err)
+	defer func() { _ = flow.Close() }()
+	_, _, err = greet(flow)
+	check(t, err)
 	ingress("type: NodePort,")
 	awaitStatus(ns, "ingress", "pending silent")
 	awaitRefusal(t, c, stranger, isolate.Address, 443)
+	if name, _, err := greet(flow); err == nil {
+		t.Errorf("a UDP flow that was under way still reaches %s", name)
+	}
 	hostProgram(t, "tcp", ":443")
 }
 
