@@ -104,6 +104,7 @@ func TestTheZonesExampleFromStartToDeletion(t *testing.T) {
 		ns, empty := s.Namespace(t), n.allocated(t)
 
 		expectNoZoneFor(t, n, ns)
+		expectACertificateInAZone(t, n, ns)
 		n.awaitAllocated(t, empty)
 
 		first := startZonesExample(t, n, ns)
@@ -189,4 +190,24 @@ func applyZonesExample(t *testing.T, ns *cluster.Namespace, image string) {
 		t.Fatal(err)
 	}
 	ns.Apply("%s", strings.Replace(string(text), "registry.example/illumos/store:1", image, 1))
+}
+
+// expectACertificateInAZone runs a pod with both of the certificates API's projections, and deletes it.
+func expectACertificateInAZone(t *testing.T, n *zonesNode, ns *cluster.Namespace) {
+	signer := ns.PodSigner()
+	signer.Answer("Issued")
+	name, roots := signer.Publish("roots", ns.NewAuthority())
+	ns.Apply(pod("certified")+forIllumos+`
+  containers: [{name: main, image: %q, command: %s, volumeMounts: [{name: tls, mountPath: /tls}]}]
+  volumes:
+  - name: tls
+    projected:
+      sources:
+      - podCertificate: {signerName: %s, keyType: ECDSAP256, credentialBundlePath: bundle}
+      - clusterTrustBundle: {name: %q, path: roots}`, n.storeImage(t, "1"), cluster.Idle, signer.Name, name)
+	ns.AwaitPod("certified", cluster.Ready)
+	equal(t, "the certificate's fault", signer.Verify(ns.Exec("certified", "main", "cat", "/tls/bundle")), nil)
+	equal(t, "the trust bundle", ns.Exec("certified", "main", "cat", "/tls/roots"), strings.TrimSpace(roots))
+	signer.Answer("")
+	ns.Delete("certified", &corev1.Pod{})
 }
