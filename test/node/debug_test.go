@@ -133,3 +133,21 @@ func TestADebuggerNeedsNoRunningTargetWhereProcessesAreShared(t *testing.T) {
 		equal(t, "the process namespace with "+field, pidNamespace(ns, name, "debug"), pidNamespace(ns, name, "other"))
 	}
 }
+
+func TestADebuggerLeavesNoChildrenToItsTarget(t *testing.T) {
+	ns, image := begin(t)
+	// This PID 1 reaps nothing, so whatever passes to it stays in sight.
+	ns.Apply(pod("p")+` {terminationGracePeriodSeconds: 1, containers: [{name: main, image: %s, command: [sleep, inf]}]}`, image)
+	ns.AwaitPod("p", cluster.Ready)
+	const litter = `trap 'exit 3' TERM; sh -c 'sleep 100 & sleep 100' & setsid sleep 100 & `
+	debug(t, ns, "p", "ends", image, "--", "sh", "-c", litter+"sleep 0.2; exit 2")
+	debug(t, ns, "p", "stopped", image, "--", "sh", "-c", litter+"kill $PPID; wait")
+	debug(t, ns, "p", "missing", image, "--", "no-such-command")
+	// Fields 5 and 8 are the process group, and the one in the terminal's foreground.
+	debug(t, ns, "p", "terminal", image, "-it", "--attach=false", "--", "sh", "-c", `set -- $(cat /proc/$$/stat); test $5 = $8`)
+	for name, code := range map[string]int32{"ends": 2, "stopped": 3, "missing": 128, "terminal": 0} {
+		ns.AwaitPod("p", containerExits(name, code))
+	}
+	ns.AwaitLog("p", "missing", `"no-such-command": executable file not found`)
+	equal(t, "the target's children", ns.Exec("p", "main", "sh", "-c", "ps -o ppid,comm | awk '$1 == 1'"), "")
+}

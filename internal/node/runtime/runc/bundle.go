@@ -71,7 +71,13 @@ func (b bundleSpec) build() (*specs.Spec, error) {
 	if slices.ContainsFunc(b.Mounts, func(m runtime.Mount) bool { return m.Propagation == corev1.MountPropagationBidirectional }) {
 		config.Linux.RootfsPropagation = "rshared"
 	}
-	return config, b.confine(config, security)
+	if err := b.confine(config, security); err != nil {
+		return nil, err
+	}
+	if launch.Target(b.Pod, b.Container.Name) != "" {
+		addSubreaper(config, security)
+	}
+	return config, nil
 }
 
 func (b bundleSpec) environment() ([]string, error) {
