@@ -52,8 +52,8 @@ func runSuite(t *testing.T, s *cluster.Standalone, name, labels string, processe
 	check(t, err)
 	defer log.Close()
 
-	report := filepath.Join(out, "report.json")
-	args := []string{"--no-color", "--timeout=2h", "--json-report=" + report, "--label-filter=" + labels, "--procs=" + strconv.Itoa(processes)}
+	const report = "report.json"
+	args := []string{"--no-color", "--timeout=2h", "--output-dir=" + out, "--json-report=" + report, "--label-filter=" + labels, "--procs=" + strconv.Itoa(processes)}
 	if focus := os.Getenv("PODSTEAD_UPSTREAM_FOCUS"); focus != "" {
 		args = append(args, "--focus="+focus)
 	}
@@ -70,7 +70,7 @@ func runSuite(t *testing.T, s *cluster.Standalone, name, labels string, processe
 	if code, ended := s.Process.Ended(); ended {
 		t.Errorf("podstead up ended with %d", code)
 	}
-	return readReport(t, report)
+	return readReport(t, filepath.Join(out, report))
 }
 
 func check(t testing.TB, err error) {
