@@ -122,7 +122,8 @@ func (g cgroup) resize(l limits) error {
 			return err
 		}
 		if uint64(l.Memory) < limit && uint64(l.Memory) <= usage {
-			return fmt.Errorf("the memory limit of %d bytes is not above the %d in use", l.Memory, usage)
+			// Clients know this error by the kubelet's words.
+			return fmt.Errorf("cannot set a memory limit (%d) below current usage (%d)", l.Memory, usage)
 		}
 	}
 	return g.set(l)

@@ -94,7 +94,7 @@ func TestLimits(t *testing.T) {
 			check("92274688 60500", "50331648 60000", "41943040 1000")
 
 			p.Spec.Containers[0].Resources = guaranteed("600m", "4Ki")
-			if err := p.Resize(t.Context(), p.Pod); err == nil || !strings.Contains(err.Error(), "in use") {
+			if err := p.Resize(t.Context(), p.Pod); err == nil || !strings.Contains(err.Error(), "below current usage") {
 				t.Errorf("a limit below what is in use got %v", err)
 			}
 			latest := p.Latest(main)
