@@ -122,7 +122,7 @@ func TestPeersKeepUpMutualTLSThroughRenewalsAndAuthorityRotations(t *testing.T) 
 		if diff := cmp.Diff(steps, seen.peers[peer.Name].steps); diff != "" {
 			t.Errorf("the steps of %s (-want +got):\n%s", peer.Name, diff)
 		}
-		expectUndisturbed(t, ns, peer, "main")
+		expectUndisturbed(t, ns, peer)
 	}
 	expect(t, "the published bundles", strings.Join(seen.published, " "), "A AB B BC C")
 }

@@ -139,7 +139,7 @@ func keepUpMutualTLS(t *testing.T, ns *cluster.Namespace) {
 	await(stays, other, "signed by A, trusting AB")
 	await(caller, other, "signed by A, trusting AB")
 	stop()
-	expectUndisturbed(t, ns, stays, "main")
+	expectUndisturbed(t, ns, stays)
 
 	// So can the day that the first root's certificates last.
 	stays = replace("peer-0")

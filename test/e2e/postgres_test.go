@@ -51,7 +51,7 @@ func TestPostgresAndItsExporter(t *testing.T) {
 	renewCertificate(t, ns, db)
 	stop()
 	expect(t, "the session's backend", session("SELECT pg_backend_pid()"), backend)
-	expectUndisturbed(t, ns, pod, "main")
+	expectUndisturbed(t, ns, pod)
 	expect(t, "the exporter's restarts", cluster.ContainerStatus(ns.AwaitPod(pod.Name, cluster.Ready), "exporter").RestartCount, 1)
 
 	applyExample(t, ns, "secretclass.yaml")

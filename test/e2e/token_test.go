@@ -84,5 +84,5 @@ spec:
 		return err
 	})
 	expect(t, "the bearer of the sidecar's other token", bearer(forAPI), account+"backup")
-	expectUndisturbed(t, ns, pod, "main")
+	expectUndisturbed(t, ns, pod)
 }

@@ -40,9 +40,10 @@ func keepTrying(t *testing.T, what string, request func(context.Context) error) 
 	return stop
 }
 
-// expectUndisturbed checks that a container is still the very one that it was.
-func expectUndisturbed(t *testing.T, ns *cluster.Namespace, before *corev1.Pod, container string) {
+// expectUndisturbed checks that the main container is still the very one that it was.
+func expectUndisturbed(t *testing.T, ns *cluster.Namespace, before *corev1.Pod) {
 	t.Helper()
+	const container = "main"
 	var now corev1.Pod
 	check(t, ns.Get(t.Context(), before.Name, &now))
 	was, is := cluster.ContainerStatus(before, container), cluster.ContainerStatus(&now, container)

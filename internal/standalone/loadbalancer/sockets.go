@@ -28,6 +28,8 @@ type sockets struct {
 
 // listeners returns the sockets of others that would get the address's traffic on the given ports.
 // It binds no free port, which could fail a program that is just starting.
+//
+//nolint:staticcheck // procfs would have us ask sock_diag, a module that some kernels lack.
 func (s *sockets) listeners(ports sets.Set[Port]) (map[Port][]listener, error) {
 	ports = ports.Difference(sets.KeySet(s.open))
 	found, owners := map[Port][]listener{}, map[uint64]listener{}

@@ -97,7 +97,7 @@ func newAPI(storage map[string]rest.Storage) (*api, error) {
 		installer := endpoints.APIGroupVersion{
 			Root: genericapiserver.APIGroupPrefix, GroupVersion: version, OptionsExternalVersion: &unversioned, Storage: storage,
 			Serializer: a.codecs, ParameterCodec: metav1.ParameterCodec, Namer: meta.NewAccessor(),
-			Typer: scheme, Creater: scheme, Defaulter: scheme, Convertor: scheme, UnsafeConvertor: scheme, ConvertabilityChecker: scheme,
+			Typer: scheme, Creater: scheme, Defaulter: scheme, Convertor: scheme, UnsafeConvertor: scheme, ConvertabilityChecker: scheme, //nolint:misspell // Kubernetes names the field.
 			// Nothing is written, so no OpenAPI models are needed.
 			TypeConverter:              managedfields.NewDeducedTypeConverter(),
 			EquivalentResourceRegistry: runtime.NewEquivalentResourceRegistry(),
