@@ -167,6 +167,29 @@ func TestAMirrorWithoutTheLayersNeitherStopsAPullNorGivesThemAway(t *testing.T) 
 	}
 }
 
+func TestAMirrorCannotPassOffAnotherManifest(t *testing.T) {
+	genuine, other := imageOf(t, "genuine"), imageOf(t, "other")
+	want := must(genuine.Digest()).String()
+	origin := newRegistry(t, nil)
+	mirror := newRegistry(t, func(w http.ResponseWriter, r *http.Request) bool {
+		if !asksForManifest(r, http.MethodGet) {
+			return false
+		}
+		w.Header().Set("Content-Type", "application/vnd.docker.distribution.manifest.v1+prettyjws")
+		w.Header().Set("Docker-Content-Digest", want)
+		_, _ = w.Write(must(other.RawManifest()))
+		return true
+	})
+	mirror.push(t, "app:other", other)
+	for _, ref := range []string{origin.push(t, "app:1", genuine), origin.host + "/app@" + want} {
+		s := newStore(t)
+		configure(t, s, "_default/hosts.toml", "[host.'http://%s']\ncapabilities = ['pull']", mirror.host)
+		if img := must(s.Pull(t.Context(), ref, nil)); img.Config.Cmd[0] != "genuine" {
+			t.Errorf("%s is the image %v", ref, img.Config.Cmd)
+		}
+	}
+}
+
 func TestAMirrorBelowAPathWithATokenServer(t *testing.T) {
 	s, reg, mux := newStore(t), newRegistry(t, nil), http.NewServeMux()
 	reg.push(t, "app:1", imageOf(t, "a"))

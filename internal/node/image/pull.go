@@ -124,15 +124,12 @@ func (p *pull) resolveAt(ctx context.Context, source *registrySource) (resolutio
 		return resolution{}, err
 	}
 	// Any other failure is left to the GET: not all registries support HEAD, and its answer gives no reason.
-	return p.getAt(ctx, source)
+	return p.getAt(source)
 }
 
-func (p *pull) getAt(ctx context.Context, source *registrySource) (resolution, error) {
-	top, err := source.puller.Get(ctx, source.reference(p.named))
-	if err != nil {
-		return resolution{}, err
-	}
-	return resolution{by: source, manifest: digest.Digest(top.Digest.String()), content: top.Manifest}, nil
+func (p *pull) getAt(source *registrySource) (resolution, error) {
+	manifest, content, err := source.manifest(source.reference(p.named))
+	return resolution{by: source, manifest: manifest, content: content}, err
 }
 
 // reuse gives out the stored image, if it is whole and the login has had it before.
@@ -163,7 +160,7 @@ func (p *pull) fetch(ctx context.Context, resolved resolution, from *registrySou
 	case from != resolved.by:
 		resolved.content, err = readDocument(func() (io.ReadCloser, error) { return from.openManifest(resolved.manifest) })
 	case resolved.content == nil:
-		resolved, err = p.getAt(ctx, from)
+		resolved, err = p.getAt(from)
 	}
 	if err != nil {
 		return Image{}, err

@@ -3,6 +3,7 @@ package image
 import (
 	"bytes"
 	"context"
+	"fmt"
 	"io"
 
 	"github.com/distribution/reference"
@@ -76,12 +77,26 @@ func (r *registrySource) reference(named reference.Named) name.Reference {
 	return r.repo.Tag(named.(reference.Tagged).Tag())
 }
 
+// manifest returns only content that has the digest. go-containerregistry takes the server's word
+// for it if the Content-Type is that of a signed schema 1 manifest, whatever the content is.
+func (r *registrySource) manifest(ref name.Reference) (digest.Digest, []byte, error) {
+	got, err := r.puller.Get(r.ctx, ref)
+	if err != nil {
+		return "", nil, err
+	}
+	d := digest.Digest(got.Digest.String())
+	if d.Validate() != nil || d.Algorithm().FromBytes(got.Manifest) != d {
+		return "", nil, fmt.Errorf("the manifest does not match its digest %s: if it has schema version 1, push the image again with a current tool", d)
+	}
+	return d, got.Manifest, nil
+}
+
 func (r *registrySource) openManifest(d digest.Digest) (io.ReadCloser, error) {
-	manifest, err := r.puller.Get(r.ctx, r.repo.Digest(d.String()))
+	_, content, err := r.manifest(r.repo.Digest(d.String()))
 	if err != nil {
 		return nil, err
 	}
-	return io.NopCloser(bytes.NewReader(manifest.Manifest)), nil
+	return io.NopCloser(bytes.NewReader(content)), nil
 }
 
 func (r *registrySource) openBlob(d digest.Digest) (io.ReadCloser, error) {
