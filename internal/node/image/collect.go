@@ -13,6 +13,8 @@ import (
 	"github.com/gofrs/flock"
 	"github.com/opencontainers/go-digest"
 	"k8s.io/apimachinery/pkg/util/sets"
+
+	"github.com/podstead/podstead/internal/shared/datadir"
 )
 
 // Collect removes the images that are not in inUse, which holds IDs, and have not
@@ -172,7 +174,7 @@ func (s *Store) discard(sub string, keep sets.Set[string]) error {
 			return err
 		}
 	}
-	return syncDir(s.path(sub))
+	return datadir.Sync(s.path(sub))
 }
 
 func (s *Store) emptyTrash() error {

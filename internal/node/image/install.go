@@ -13,6 +13,8 @@ import (
 	v1 "github.com/google/go-containerregistry/pkg/v1"
 	"github.com/opencontainers/go-digest"
 	"github.com/opencontainers/image-spec/identity"
+
+	"github.com/podstead/podstead/internal/shared/datadir"
 )
 
 // maxLayers is the most that overlayfs stacks.
@@ -58,7 +60,7 @@ func (s *Store) install(ctx context.Context, image parts, r reader) (digest.Dige
 		}
 		below = slices.Insert(below, 0, dir)
 	}
-	if err := syncDir(s.path(layersDir)); err != nil {
+	if err := datadir.Sync(s.path(layersDir)); err != nil {
 		return "", err
 	}
 	id := digest.FromBytes(image.config)

@@ -8,6 +8,8 @@ import (
 	"os"
 	"path/filepath"
 	"strings"
+
+	"github.com/podstead/podstead/internal/shared/datadir"
 )
 
 // packedLayer is the only file in the directory of a layer that is kept packed.
@@ -31,7 +33,7 @@ func storeLayer(dir string, layer io.Reader) error {
 	if _, err = io.Copy(file, layer); err == nil {
 		err = eachEntry(dir, func(header *tar.Header, _ io.Reader) error { return checkName(header.Name) })
 	}
-	return errors.Join(err, file.Sync(), file.Close(), syncDir(dir))
+	return errors.Join(err, file.Sync(), file.Close(), datadir.Sync(dir))
 }
 
 func checkName(name string) error {

@@ -31,6 +31,8 @@ import (
 	"github.com/google/renameio/v2"
 	"github.com/opencontainers/go-digest"
 	corev1 "k8s.io/api/core/v1"
+
+	"github.com/podstead/podstead/internal/shared/datadir"
 )
 
 var (
@@ -213,13 +215,5 @@ func (s *Store) writeFile(path string, data []byte) error {
 	if err := renameio.WriteFile(path, data, 0o600, renameio.WithTempDir(s.path(workDir))); err != nil {
 		return err
 	}
-	return syncDir(filepath.Dir(path))
-}
-
-func syncDir(dir string) error {
-	f, err := os.Open(dir)
-	if err != nil {
-		return err
-	}
-	return errors.Join(f.Sync(), f.Close())
+	return datadir.Sync(filepath.Dir(path))
 }
