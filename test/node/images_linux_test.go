@@ -97,11 +97,15 @@ func TestImagesArePulledAsConfiguredListedAndRemoved(t *testing.T) {
 		}
 		refuseAll()
 
-		// A volume's image outlasts a collection, though it has lost its name to two others.
+		// The pod comes back with its volumes after what amounts to a reboot, with no mirror.
+		// One's image outlasts a collection, though it has lost its name to two others.
 		s.Stop(t)
+		s.Down(t)
+		lan.Close()
 		for _, content := range []string{"unused", "newest"} {
 			expect(false, "Imported", "import", images.OCIArchive(t, only, filesImage(t, images.File{Path: "name", Content: content})))
 		}
+		refuseAll()
 		configs, err := filepath.Glob(filepath.Join(s.DataDir, "node", "images", "configs", "*"))
 		must(err)
 		for _, config := range configs {
@@ -115,15 +119,6 @@ func TestImagesArePulledAsConfiguredListedAndRemoved(t *testing.T) {
 			}
 			return err
 		})
-		ns.AwaitPod("db", runningAfter("imported", 0))
-		equal(t, "the volume", ns.Exec("db", "imported", "cat", "/v/name"), "imported")
-
-		// The pod comes back with its volumes after what amounts to a reboot, with no mirror.
-		s.Stop(t)
-		s.Down(t)
-		refuseAll()
-		lan.Close()
-		s.Up(t, "--registry-hosts-dir", hosts)
 		for _, name := range []string{"mirrored", "imported"} {
 			ns.AwaitPod("db", runningAfter(name, 1))
 			equal(t, "the volume", ns.Exec("db", name, "cat", "/v/name"), name)
