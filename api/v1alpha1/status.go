@@ -42,6 +42,7 @@ const (
 	ReasonUnschedulable            = "Unschedulable"
 	ReasonNodeLost                 = "NodeLost"
 	ReasonVolumeUnavailable        = "VolumeUnavailable"
+	ReasonVolumeNotPersistent      = "VolumeNotPersistent"
 	ReasonGrowthNeedsNewPod        = "GrowthNeedsNewPod"
 	ReasonWaitingForWindow         = "WaitingForWindow"
 	ReasonWaitingForFollower       = "WaitingForFollower"
@@ -67,6 +68,9 @@ const (
 	PodReasonOSNotSupported  = "PodOSNotSupported"
 	PodReasonSysctlForbidden = "SysctlForbidden"
 )
+
+// PodConditionVolumeNotPersistent is set by Podstead's node while a container has a claim, and none of its image's VOLUMEs is on one.
+const PodConditionVolumeNotPersistent = Prefix + ReasonVolumeNotPersistent
 
 // WorkloadStatus is what the operator last saw.
 type WorkloadStatus struct {

@@ -12,6 +12,7 @@ import (
 	v1 "github.com/google/go-containerregistry/pkg/v1"
 	corev1 "k8s.io/api/core/v1"
 
+	"github.com/podstead/podstead/api/v1alpha1"
 	"github.com/podstead/podstead/test/framework/cluster"
 	"github.com/podstead/podstead/test/framework/images"
 )
@@ -77,7 +78,7 @@ func TestAnImagesVolumeNeverTakesAClaimsData(t *testing.T) {
 	}
 	var containers []string
 	for _, c := range cases {
-		containers = append(containers, fmt.Sprintf(`{name: %[1]s, image: %[2]q, command: %[3]s, securityContext: {readOnlyRootFilesystem: %[4]t},
+		containers = append(containers, fmt.Sprintf(`{name: %[1]s, image: %[2]q, command: %[3]s, securityContext: {readOnlyRootFilesystem: %[4]t}, resources: {limits: {ephemeral-storage: 4Mi}},
     volumeMounts: [{name: data, mountPath: %[5]s, subPath: %[1]s}, {name: data, mountPath: /claim, subPath: %[1]s, readOnly: true}]}`,
 			c.name, image, cluster.Idle, c.readOnlyRoot, c.mountPath))
 	}
@@ -120,4 +121,32 @@ spec: {storageClassName: local-directory, accessModes: [ReadWriteOnce], resource
 		}
 		return nil
 	})
+
+	_, _ = ns.TryExec(t.Context(), "db", "beside", "kill", "1") // It may not live to answer.
+	restarted := ns.AwaitPod("db", runningAfter("beside", 1))
+	equal(t, "the next run's files", ns.Exec("db", "beside", "sh", "-c", "echo $(ls /var/db/data)"), "row seed")
+	equal(t, "a condition that names the VOLUME", slices.ContainsFunc(restarted.Status.Conditions, func(c corev1.PodCondition) bool {
+		return c.Type == v1alpha1.PodConditionVolumeNotPersistent && strings.Contains(c.Message, "/var/db/data")
+	}), true)
+
+	kept := func() int {
+		dirs, _ := filepath.Glob(filepath.Join(ns.Cluster.DataDir, "node", "*", "pods", string(restarted.UID), "volumes", "beside"))
+		return len(dirs)
+	}
+	equal(t, "the directories kept", kept(), 1)
+	_, _ = ns.TryExec(t.Context(), "db", "beside", "dd", "if=/dev/zero", "of=/var/db/data/big", "bs=1M", "count=5")
+	ns.AwaitPod("db", cluster.InPhase(corev1.PodFailed))
+	equal(t, "the directories kept after an eviction", kept(), 0)
+}
+
+func TestAnImageCannotAskForEndlessVolumes(t *testing.T) {
+	ns, _ := begin(t)
+	var volumes []string
+	for i := range 101 {
+		volumes = append(volumes, fmt.Sprint("/", i))
+	}
+	ns.Apply(pod("db")+`
+  containers: [{name: main, image: %q, command: %s}]
+`, imageWithVolumes(t, ns, volumes, images.File{Path: "name"}), cluster.Idle)
+	ns.AwaitPod("db", waitingBecause("main", "CreateContainerConfigError", "101 VOLUMEs"))
 }

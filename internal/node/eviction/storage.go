@@ -44,7 +44,7 @@ func overStorageLimit(pod *corev1.Pod, sandbox runtime.Sandbox, emptyDirs EmptyD
 		if !run.Running() {
 			continue
 		}
-		used := tree.DiskUsage(run.WritableDir) + tree.DiskUsage(filepath.Dir(run.LogPath))
+		used := tree.DiskUsage(run.WritableDir) + tree.DiskUsage(run.KeptDir) + tree.DiskUsage(filepath.Dir(run.LogPath))
 		if limit := run.Resources.Limits.StorageEphemeral(); !limit.IsZero() && limit.CmpInt64(used) < 0 {
 			return fmt.Sprintf("container %s has written %d bytes, more than its ephemeral-storage limit of %s", run.Name, used, limit)
 		}

@@ -7,9 +7,14 @@ import (
 
 	corev1 "k8s.io/api/core/v1"
 	podutil "k8s.io/kubernetes/pkg/api/v1/pod"
+
+	"github.com/podstead/podstead/api/v1alpha1"
 )
 
 const reasonCompleted = "PodCompleted"
+
+// whileTrue are the conditions that the node removes once they no longer hold.
+var whileTrue = []corev1.PodConditionType{corev1.PodResizePending, corev1.PodResizeInProgress, v1alpha1.PodConditionVolumeNotPersistent}
 
 // conditions returns those that the node owns, with the kubelet's reasons. The
 // kubelet's own generators do not build for illumos.
@@ -31,6 +36,13 @@ func (r *report) conditions(phase corev1.PodPhase) []corev1.PodCondition {
 	}
 	if failure := r.Checkpoint.Failure; failure != nil && r.Checkpoint.Disrupted {
 		conditions = append(conditions, condition(corev1.DisruptionTarget, true, corev1.PodReasonTerminationByKubelet, failure.Message))
+	}
+	exposed := func(c *container) bool {
+		return (c.kind == regular || c.kind == sidecar) && c.last != nil && c.last.NotPersistent != ""
+	}
+	if i := slices.IndexFunc(r.all, exposed); i >= 0 {
+		conditions = append(conditions, condition(v1alpha1.PodConditionVolumeNotPersistent, true, v1alpha1.ReasonVolumeNotPersistent,
+			fmt.Sprintf("container %s: %s", r.all[i].Name, r.all[i].last.NotPersistent)))
 	}
 	for i := range conditions {
 		conditions[i].ObservedGeneration = r.Pod.Generation

@@ -144,8 +144,4 @@ func mergeResources(merged *corev1.PodStatus, own corev1.PodStatus) {
 	if own.Resources != nil {
 		merged.Resources, merged.AllocatedResources = own.Resources, own.AllocatedResources
 	}
-	merged.Conditions = slices.DeleteFunc(merged.Conditions, func(c corev1.PodCondition) bool {
-		_, holds := podutil.GetPodCondition(&own, c.Type)
-		return holds == nil && (c.Type == corev1.PodResizePending || c.Type == corev1.PodResizeInProgress)
-	})
 }

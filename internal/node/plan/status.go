@@ -104,6 +104,10 @@ func Merge(stored, own corev1.PodStatus, now time.Time) corev1.PodStatus {
 	merged.ContainerStatuses = own.ContainerStatuses
 	merged.EphemeralContainerStatuses = own.EphemeralContainerStatuses
 	mergeResources(&merged, own)
+	merged.Conditions = slices.DeleteFunc(merged.Conditions, func(c corev1.PodCondition) bool {
+		_, holds := podutil.GetPodCondition(&own, c.Type)
+		return holds == nil && slices.Contains(whileTrue, c.Type)
+	})
 	for _, condition := range own.Conditions {
 		condition.LastTransitionTime = metav1.NewTime(now)
 		i, old := podutil.GetPodCondition(&merged, condition.Type)

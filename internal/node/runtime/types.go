@@ -90,7 +90,7 @@ type Image struct {
 	Layers []string
 	// User, WorkingDir and StopSignal are as in the image's configuration.
 	User, WorkingDir, StopSignal string
-	// Volumes are the paths of its VOLUMEs. What a run writes there is part of its WritableDir.
+	// Volumes are the paths of its VOLUMEs. What a run writes there is part of its WritableDir or KeptDir.
 	Volumes []string
 }
 
@@ -126,6 +126,9 @@ type Container struct {
 	// WritableDir holds what a running container has written outside its volumes. It is
 	// empty if the containers share a Root.
 	WritableDir string
+	// KeptDir holds those of its image's VOLUMEs that last as long as the pod, since its claim may have
+	// been meant for them. NotPersistent says so to the pod's owner. Both are empty if there is none.
+	KeptDir, NotPersistent string
 	// Resources are those in force: as started, or as last resized.
 	Resources corev1.ResourceRequirements
 	User      corev1.LinuxContainerUser

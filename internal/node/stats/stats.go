@@ -62,6 +62,7 @@ func (c Collector) ScratchFiles(pod *corev1.Pod, visit func(fs.FileInfo)) {
 	for _, run := range sandbox.Containers {
 		if run.Running() && run.WritableDir != "" {
 			tree.Visit(run.WritableDir, visit)
+			tree.Visit(run.KeptDir, visit)
 		}
 	}
 	for _, dir := range c.Volumes.EmptyDirs(pod) {

@@ -67,6 +67,9 @@ func (s *Summarizer) Summary(ctx context.Context) *statsapi.Summary {
 			if dirs = append(dirs, filepath.Dir(run.LogPath)); run.WritableDir != "" {
 				dirs = append(dirs, run.WritableDir)
 			}
+			if run.KeptDir != "" {
+				dirs = append(dirs, run.KeptDir)
+			}
 		}
 	}
 	measured := s.disks.usage(ctx, time.Now(), dirs)
@@ -175,6 +178,7 @@ func addPodDetail(stats *statsapi.PodStats, pod podSample, volumes []volume.Loca
 	}
 	for i, run := range pod.running() {
 		stats.Containers[i].Rootfs, stats.Containers[i].Logs = of(run.WritableDir, true), of(filepath.Dir(run.LogPath), true)
+		of(run.KeptDir, true) // It counts for the pod, as an emptyDir does.
 	}
 	for _, v := range volumes {
 		if usage := of(v.Dir, v.Scratch); usage != nil {

@@ -108,6 +108,20 @@ func TestStatusNamesWhatKeepsAnInstanceDown(t *testing.T) {
 	}
 }
 
+func TestAVolumeBesideTheClaimDegrades(t *testing.T) {
+	s := newNodeWorld(t)
+	s.change("w-1", func(pod *corev1.Pod) {
+		pod.Status.Conditions = append(pod.Status.Conditions, corev1.PodCondition{
+			Type: v1alpha1.PodConditionVolumeNotPersistent, Status: corev1.ConditionTrue, Message: "VOLUME /var/db",
+		})
+	})
+	for range 3 {
+		s.pass()
+		s.wantCondition(v1alpha1.ConditionDegraded, metav1.ConditionTrue, v1alpha1.ReasonVolumeNotPersistent, "w-1", "VOLUME /var/db")
+		s.wantCondition(v1alpha1.ConditionReady, metav1.ConditionTrue, v1alpha1.ReasonServing)
+	}
+}
+
 func TestEventsAreAskedForOnlyOfAFewFailingPods(t *testing.T) {
 	s := newNodeWorld(t, `{replicas: 8}`)
 	asked := func() int {

@@ -79,6 +79,7 @@ func Summarise(s *observe.State, decisions admit.Decisions, out plan.Output, bac
 	r.findUnfinished(s, byInstance)
 	r.findRotations(s, byInstance)
 	r.findBackups()
+	r.findMisplacedClaims(s)
 	r.unfinished = cmp.Or(r.unfinished, r.first[plan.Working])
 
 	// Once it is reached, only losing an instance takes Ready away. A sidecar's restart does not.

@@ -3,6 +3,7 @@
 package runc
 
 import (
+	"cmp"
 	"fmt"
 	"os"
 	"path"
@@ -13,16 +14,19 @@ import (
 
 	"github.com/containerd/continuity/fs"
 	securejoin "github.com/cyphar/filepath-securejoin"
+	"github.com/opencontainers/go-digest"
 	"github.com/opencontainers/runtime-spec/specs-go"
 	corev1 "k8s.io/api/core/v1"
 
+	"github.com/podstead/podstead/api/v1alpha1"
 	"github.com/podstead/podstead/internal/node/runtime"
+	"github.com/podstead/podstead/internal/shared/datadir"
 )
 
-// The reasons of the events about an image's VOLUME.
 const (
-	reasonVolumeReadOnly      = "VolumeLeftReadOnly"
-	reasonVolumeNotPersistent = "VolumeNotPersistent"
+	reasonVolumeReadOnly = "VolumeLeftReadOnly"
+	// maxVolumes bounds the copies and mounts that an image can ask of each start.
+	maxVolumes = 100
 )
 
 // place is a path in a container as it was written, and with the image's symbolic links followed.
@@ -35,12 +39,19 @@ func (p place) within(dir place) bool {
 
 type warning struct{ reason, message string }
 
-// planAnonymousVolumes chooses which of an image's VOLUMEs get a directory that ends with the run.
+// anonymousVolume is a VOLUME that gets a directory of its own.
+type anonymousVolume struct {
+	place
+	// notPersistent is a warning, if the container's claim may have been meant for it.
+	notPersistent string
+}
+
+// planAnonymousVolumes chooses which of an image's VOLUMEs get a directory.
 // mounts are all of the container's, and claims those that are writable PVCs.
 //
 // containerd gives one to every VOLUME that is not exactly a mount's path. That hides part of a
 // claim that is mounted above it, and the database then writes where nothing lasts.
-func planAnonymousVolumes(volumes, mounts, claims []place, readOnlyRoot bool) (chosen []place, warnings []warning) {
+func planAnonymousVolumes(volumes, mounts, claims []place, readOnlyRoot bool) (chosen []anonymousVolume, warnings []warning) {
 	taken := slices.Clone(mounts)
 	for _, own := range []string{"/dev", "/proc", "/sys"} {
 		taken = append(taken, place{own, own})
@@ -52,6 +63,7 @@ func planAnonymousVolumes(volumes, mounts, claims []place, readOnlyRoot bool) (c
 			continue
 		}
 		below := slices.IndexFunc(claims, func(claim place) bool { return claim.within(v) })
+		var notPersistent string
 		switch {
 		case below >= 0 && readOnlyRoot:
 			// The image keeps its data somewhere in v. If that is not in the claim, it must fail to write it.
@@ -60,12 +72,13 @@ func planAnonymousVolumes(volumes, mounts, claims []place, readOnlyRoot bool) (c
 					"To keep all of it, mount the claim at %[1]s. If the rest need not last, mount an emptyDir there", v.written, claims[below].written)})
 			continue
 		case len(claims) > 0 && !onClaim:
-			warnings = append(warnings, warning{reasonVolumeNotPersistent, fmt.Sprintf(
-				"The image's VOLUME %[1]s is not on a claim, so what is written there is lost when the container ends. "+
-					"If it holds the data, mount the claim there instead of at %[2]s. If not, mount an emptyDir at %[1]s", v.written, claims[max(below, 0)].written)})
+			notPersistent = fmt.Sprintf(
+				"The image's VOLUME %[1]s is not on a claim, so what is written there is lost with the pod, or at a change of image. "+
+					"If it holds the data, copy that out, and mount the claim there instead of at %[2]s. If not, mount an emptyDir at %[1]s", v.written, claims[max(below, 0)].written)
+			warnings = append(warnings, warning{v1alpha1.ReasonVolumeNotPersistent, notPersistent})
 		}
 		// Only by its real path does it hold another VOLUME: a link in it may lead elsewhere.
-		chosen, taken = append(chosen, v), append(taken, place{v.real, v.real})
+		chosen, taken = append(chosen, anonymousVolume{v, notPersistent}), append(taken, place{v.real, v.real})
 	}
 	return chosen, warnings
 }
@@ -75,6 +88,9 @@ func planAnonymousVolumes(volumes, mounts, claims []place, readOnlyRoot bool) (c
 func (c *container) makeAnonymousVolumes(spec runtime.ContainerSpec, config *specs.Spec) (binds []specs.Mount, err error) {
 	if len(spec.Image.Volumes) == 0 {
 		return nil, nil
+	}
+	if len(spec.Image.Volumes) > maxVolumes {
+		return nil, configError("the image has %d VOLUMEs, and the node takes at most %d: build it with fewer", len(spec.Image.Volumes), maxVolumes)
 	}
 	var volumes, mounts, claims []place
 	for _, name := range spec.Image.Volumes {
@@ -95,7 +111,15 @@ func (c *container) makeAnonymousVolumes(spec runtime.ContainerSpec, config *spe
 	chosen, warnings := planAnonymousVolumes(volumes, mounts, claims, config.Root.Readonly)
 	for i, v := range chosen {
 		dir := filepath.Join(c.layer(), "volumes", strconv.Itoa(i))
-		if err := copyVolume(dir, filepath.Join(c.rootfs(), v.real)); err != nil {
+		if source := filepath.Join(c.rootfs(), v.real); v.notPersistent == "" {
+			err = copyVolume(dir, source)
+		} else {
+			c.NotPersistent = cmp.Or(c.NotPersistent, v.notPersistent)
+			// Another image must not find this one's files in place of its own.
+			kept := filepath.Join(c.keptDir(), digest.FromString(c.ImageID+v.real).Encoded())
+			dir, err = kept, keepVolume(kept, dir, source)
+		}
+		if err != nil {
 			return nil, fmt.Errorf("copying the image's VOLUME %s: %w", v.written, err)
 		}
 		binds = append(binds, bindMount(runtime.Mount{HostPath: dir, ContainerPath: v.real}))
@@ -121,6 +145,26 @@ func mountsWritableClaim(pod *corev1.Pod, m corev1.VolumeMount) bool {
 	return !m.ReadOnly && slices.ContainsFunc(pod.Spec.Volumes, func(v corev1.Volume) bool {
 		return v.Name == m.Name && v.PersistentVolumeClaim != nil && !v.PersistentVolumeClaim.ReadOnly
 	})
+}
+
+// keepVolume makes dir a copy of source, unless an earlier run has. Even after a crash it is whole or absent.
+func keepVolume(dir, staging, source string) error {
+	if _, err := os.Lstat(dir); !os.IsNotExist(err) {
+		return err
+	}
+	if err := copyVolume(staging, source); err != nil {
+		return err
+	}
+	err := filepath.WalkDir(staging, func(name string, entry os.DirEntry, err error) error {
+		if err != nil || !entry.IsDir() && !entry.Type().IsRegular() {
+			return err
+		}
+		return datadir.Sync(name)
+	})
+	if err := cmp.Or(err, os.MkdirAll(filepath.Dir(dir), 0o700)); err != nil {
+		return err
+	}
+	return cmp.Or(os.Rename(staging, dir), datadir.Sync(filepath.Dir(dir)))
 }
 
 // copyVolume keeps owners, modes and attributes, and copies links as links.

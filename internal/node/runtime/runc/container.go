@@ -30,6 +30,7 @@ type containerRecord struct {
 	Attempt        int32                       `json:"attempt"`
 	ImageID        string                      `json:"imageID"`
 	VolumeImageIDs []string                    `json:"volumeImageIDs,omitempty"`
+	NotPersistent  string                      `json:"notPersistent,omitempty"`
 	LogPath        string                      `json:"logPath"`
 	Resources      corev1.ResourceRequirements `json:"resources"`
 	Limits         limits                      `json:"limits"`
@@ -48,8 +49,10 @@ type container struct {
 	sandbox *sandbox
 	// dir is on disk, and bundle in memory.
 	dir, bundle string
-	cgroup      cgroup
-	monitor     monitorRecord
+	// volumes is shared by the pod's containers and their runs.
+	volumes string
+	cgroup  cgroup
+	monitor monitorRecord
 	// exited is closed once Exit is set.
 	exited chan struct{}
 
@@ -60,7 +63,7 @@ type container struct {
 
 func (r *Runtime) newContainer(s *sandbox, id string) *container {
 	return &container{
-		id: id, sandbox: s, exited: make(chan struct{}),
+		id: id, sandbox: s, exited: make(chan struct{}), volumes: r.dir.volumes(s.uid),
 		dir: filepath.Join(r.dir.containers(s.uid), id), bundle: r.dir.bundle(id), cgroup: r.cgroups.pod(s.uid).child(id),
 	}
 }
@@ -69,10 +72,18 @@ func (c *container) recordPath() string { return filepath.Join(c.dir, "container
 func (c *container) layer() string      { return filepath.Join(c.dir, "layer") }
 func (c *container) rootfs() string     { return filepath.Join(c.bundle, "rootfs") }
 
+func (c *container) keptDir() string {
+	if c.NotPersistent == "" {
+		return ""
+	}
+	return filepath.Join(c.volumes, c.Name)
+}
+
 func (c *container) snapshot() runtime.Container {
 	return runtime.Container{
 		ID: c.id, Name: c.Name, Attempt: c.Attempt, ImageID: c.ImageID, VolumeImageIDs: c.VolumeImageIDs, LogPath: c.LogPath, WritableDir: c.layer(),
 		Resources: c.Resources, User: c.User, Metadata: c.Metadata, StartedAt: c.StartedAt, Exit: c.Exit,
+		KeptDir: c.keptDir(), NotPersistent: c.NotPersistent,
 	}
 }
 

@@ -23,6 +23,7 @@ import (
 //	cgroup.json                       where the cgroups are
 //	pods/UID/sandbox.json
 //	pods/UID/containers/ID/           container.json, conmon's exit file, layer/
+//	pods/UID/volumes/NAME/            the VOLUMEs that outlast a container's runs
 //	run/                              a tmpfs, for secrets and what a reboot makes untrue
 //	run/pods/UID/                     ready, hostname, shm/, and pins of net, ipc and uts
 //	run/containers/ID/                the OCI bundle, monitor.json, conmon's sockets, images/ of volumes
@@ -78,6 +79,7 @@ func (l layout) sandboxRecord(uid types.UID) string {
 	return filepath.Join(l.pod(uid), "sandbox.json")
 }
 func (l layout) containers(uid types.UID) string { return filepath.Join(l.pod(uid), "containers") }
+func (l layout) volumes(uid types.UID) string    { return filepath.Join(l.pod(uid), "volumes") }
 func (l layout) run() string                     { return filepath.Join(l.root, "run") }
 func (l layout) runcRoot() string                { return filepath.Join(l.run(), "runc") }
 func (l layout) bundle(id string) string         { return filepath.Join(l.run(), "containers", id) }

@@ -235,7 +235,13 @@ func (r *Runtime) SetSandboxMetadata(pod types.UID, metadata map[string]string) 
 
 // StopSandbox implements runtime.Runtime.
 func (r *Runtime) StopSandbox(ctx context.Context, pod types.UID) error {
-	return ignoreNotFound(r.withSandbox(pod, exclusive, func(s *sandbox) error { return r.stopSandbox(ctx, s) }))
+	return ignoreNotFound(r.withSandbox(pod, exclusive, func(s *sandbox) error {
+		if err := r.stopSandbox(ctx, s); err != nil {
+			return err
+		}
+		// Only here has the pod ended, and an eviction must free these.
+		return os.RemoveAll(r.dir.volumes(pod))
+	}))
 }
 
 // RemoveSandbox implements runtime.Runtime.
