@@ -67,7 +67,7 @@ type Config struct {
 	RulesKept bool
 }
 
-// A Controller is one of kube-proxy's Service handlers. The Services must have their managed fields.
+// A Controller is one of kube-proxy's Service handlers.
 type Controller struct {
 	config Config
 	wake   chan struct{}

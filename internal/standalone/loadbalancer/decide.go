@@ -42,7 +42,7 @@ type state struct {
 	holders map[Port]types.UID
 	// unchecked is set while the holders come from statuses, and have no rules in the kernel.
 	unchecked bool
-	// freeAt has the requests that met a program or a pod. The time is zero for as long as that is there.
+	// freeAt has the requests that met a program or a pod, or are older than this run. The time is zero for as long as that is there.
 	freeAt map[request]time.Time
 }
 
@@ -162,9 +162,13 @@ func (d *decision) assign(s snapshot, service *corev1.Service) verdict {
 		d.warnLatecomers(s, service, port)
 	}
 	if len(obstacles) > 0 {
-		return verdict{held: held, reason: reasonPortInUse, message: strings.Join(obstacles[:min(len(obstacles), maxObstacles)], " ")}
+		message := strings.Join(obstacles[:min(len(obstacles), maxObstacles)], " ")
+		if len(held) > 0 {
+			message += " The Service has its other ports " + onAddress(s.Address.String())
+		}
+		return verdict{held: held, reason: reasonPortInUse, message: message}
 	}
-	return verdict{held: held, reason: reasonAssigned, message: fmt.Sprintf("The Service has its ports on the host's address, %s.", s.Address)}
+	return verdict{held: held, reason: reasonAssigned, message: "The Service has its ports " + onAddress(s.Address.String())}
 }
 
 // obstacle completes a sentence about a port that the Service cannot have yet.
@@ -199,7 +203,7 @@ func (d *decision) obstacle(s snapshot, service *corev1.Service, port Port) stri
 	}
 	if met && (s.now.Before(freeAt) || s.now.Before(s.booted)) {
 		d.freeAt[asked], d.poll = freeAt, true
-		return "was in use a moment ago: the Service gets it shortly, unless its user is only restarting"
+		return "may belong to a program or a pod that is starting: the Service gets it shortly, if it stays free"
 	}
 	return ""
 }

@@ -141,6 +141,53 @@ func TestAProgramThatRestartsKeepsItsPort(t *testing.T) {
 	}
 }
 
+func TestNoServiceTakesAPortBeforeTheHostHasBooted(t *testing.T) {
+	for name, arrange := range map[string]func(*world){
+		"one that was never decided on, as in an upgrade": func(*world) {},
+		"one that waited, if the network comes late": func(w *world) {
+			w.listeners = map[Port][]listener{tcp(22): {{program: "sshd"}}}
+			w.expect()
+			w.listeners = nil
+			w.restart("127.0.0.1", false)
+			w.expect()
+		},
+	} {
+		t.Run(name, func(t *testing.T) {
+			w := newWorld(t)
+			w.add("git", 22)
+			arrange(w)
+			w.booted = w.now.Add(bootTime)
+			w.restart(address, false)
+			w.expect()
+			w.now = w.booted
+			w.expect("22=git")
+		})
+	}
+}
+
+func TestOnlyItsStatusHandsAServiceToAnotherController(t *testing.T) {
+	w := newWorld(t)
+	service := w.add("git", 80)
+	w.expect("80=git")
+	w.listeners = map[Port][]listener{tcp(22): {{program: "sshd"}}}
+	setPorts(service, 80, 22)
+	service.ManagedFields = []metav1.ManagedFieldsEntry{
+		{Manager: "other", Subresource: "status", FieldsV1: metav1.NewFieldsV1(`{"f:status":{"f:loadBalancer":{"f:ingress":{}}}}`)},
+	}
+	for range 2 {
+		shown, _ := Assignment{w.Address, w.expect("80=git").holders}.Split(service)
+		if len(shown.Spec.Ports) != 1 {
+			t.Fatalf("the host's address is opened on %v", shown.Spec.Ports)
+		}
+	}
+	ports := service.Status.LoadBalancer.Ingress[0].Ports
+	for _, theirs := range []corev1.LoadBalancerIngress{{IP: address}, {IP: "192.0.2.2", Ports: ports}, {Hostname: "lb.example", Ports: ports}} {
+		if service.Status.LoadBalancer.Ingress[0] = theirs; manages(service) {
+			t.Errorf("%v passes for our own", theirs)
+		}
+	}
+}
+
 func TestTheHolderKeepsItsPortThroughAnOutage(t *testing.T) {
 	w := newWorld(t)
 	elder, holder := w.add("elder", 81), w.add("holder", 80)

@@ -1,7 +1,6 @@
 package loadbalancer
 
 import (
-	"bytes"
 	"net/netip"
 	"slices"
 	"strings"
@@ -43,12 +42,17 @@ func manages(service *corev1.Service) bool {
 		(len(service.Status.LoadBalancer.Ingress) == 0 || wroteIngress(service))
 }
 
-// wroteIngress cannot go by the address, which changes, and which another controller may give out too.
+// wroteIngress is true if the condition vouches for the ingress. The address alone would not do: it changes, and another
+// controller may give it out too. Nor would managed fields, which anyone who may edit the Service can rewrite.
 func wroteIngress(service *corev1.Service) bool {
-	return hasCondition(service) && !slices.ContainsFunc(service.ManagedFields, func(entry metav1.ManagedFieldsEntry) bool {
-		return entry.Manager != Name && entry.FieldsV1 != nil && bytes.Contains(entry.FieldsV1.GetRawBytes(), []byte(`"f:loadBalancer":{"f:ingress"`))
+	condition := meta.FindStatusCondition(service.Status.Conditions, conditionType)
+	return condition != nil && !slices.ContainsFunc(service.Status.LoadBalancer.Ingress, func(ingress corev1.LoadBalancerIngress) bool {
+		return ingress.Hostname != "" || len(ingress.Ports) == 0 || ingress.IP != "" && !strings.HasSuffix(condition.Message, onAddress(ingress.IP))
 	})
 }
+
+// onAddress ends the message of every Service that has the address.
+func onAddress(address string) string { return "on the host's address, " + address + "." }
 
 func hasCondition(service *corev1.Service) bool {
 	return meta.FindStatusCondition(service.Status.Conditions, conditionType) != nil
@@ -109,17 +113,17 @@ func stored(service *corev1.Service) sets.Set[Port] {
 func recall(services []*corev1.Service, address netip.Addr, rulesKept bool) state {
 	s := state{holders: map[Port]types.UID{}, freeAt: map[request]time.Time{}, unchecked: !rulesKept}
 	for _, service := range services {
-		if !wroteIngress(service) {
+		if !manages(service) {
 			continue
 		}
-		for port := range stored(service) {
+		held := stored(service)
+		for port := range held {
 			s.holders[port] = service.UID
 			s.unchecked = s.unchecked || !slices.ContainsFunc(service.Status.LoadBalancer.Ingress, at(address))
 		}
-		// After a reboot, the program that had the port may not have started yet.
-		message := meta.FindStatusCondition(service.Status.Conditions, conditionType).Message
+		// After a reboot, the program that has any other port may not have started yet.
 		for _, p := range service.Spec.Ports {
-			if strings.Contains(message, aboutPort(portOf(p))) {
+			if !held.Has(portOf(p)) {
 				s.freeAt[request{service.UID, portOf(p)}] = time.Time{}
 			}
 		}

@@ -76,7 +76,7 @@ func Run(ctx context.Context, config Config) error {
 	proxier.OnServiceCIDRsChanged([]string{config.ServiceCIDR.String()})
 
 	factory := informers.NewSharedInformerFactoryWithOptions(config.Client, 0,
-		informers.WithTransform(stripManagedFields),
+		informers.WithTransform(ctrlcache.TransformStripManagedFields()),
 		informers.WithTweakListOptions(func(options *metav1.ListOptions) {
 			options.LabelSelector = "!" + apis.LabelServiceProxyName + ",!" + corev1.IsHeadlessService
 		}))
@@ -122,12 +122,4 @@ func Run(ctx context.Context, config Config) error {
 	// Since the last check, the proxier may have made the table anew, without our mark.
 	_, err = config.Table.claim(context.WithoutCancel(ctx))
 	return err
-}
-
-// stripManagedFields spares those that tell the load balancer who gave a Service its address.
-func stripManagedFields(object any) (any, error) {
-	if service, ok := object.(*corev1.Service); ok && service.Spec.Type == corev1.ServiceTypeLoadBalancer {
-		return service, nil
-	}
-	return ctrlcache.TransformStripManagedFields()(object)
 }
