@@ -145,7 +145,10 @@ func TestADebuggerLeavesNoChildrenToItsTarget(t *testing.T) {
 	debug(t, ns, "p", "missing", image, "--", "no-such-command")
 	// Fields 5 and 8 are the process group, and the one in the terminal's foreground.
 	debug(t, ns, "p", "terminal", image, "-it", "--attach=false", "--", "sh", "-c", `set -- $(cat /proc/$$/stat); test $5 = $8`)
-	for name, code := range map[string]int32{"ends": 2, "stopped": 3, "missing": 128, "terminal": 0} {
+	debug(t, ns, "p", "suspended", image, "-it", "--attach=false", "--", "sh", "-c", "kill -TSTP 0; exit 4")
+	debug(t, ns, "p", "realtime", image, "--", "sh", "-c", "trap 'exit 5' 37; sleep 100 & kill -37 $PPID; wait")
+	debug(t, ns, "p", "mount", image, "--", "grep", "-q", " /.podstead-subreaper ro,", "/proc/self/mountinfo")
+	for name, code := range map[string]int32{"suspended": 4, "realtime": 5, "mount": 0, "ends": 2, "stopped": 3, "missing": 128, "terminal": 0} {
 		ns.AwaitPod("p", containerExits(name, code))
 	}
 	ns.AwaitLog("p", "missing", `"no-such-command": executable file not found`)

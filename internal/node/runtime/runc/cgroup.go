@@ -134,12 +134,15 @@ func accountsSwap(dir string) bool {
 	return exists(filepath.Join(dir, "memory.memsw.limit_in_bytes")) || exists(filepath.Join(dir, "memory.swap.max"))
 }
 
+// oomGroup has the kernel kill all of a cgroup's processes when it picks one.
+const oomGroup = "memory.oom.group"
+
 // ociResources is set's counterpart for a cgroup that runc is yet to make.
 func (g cgroup) ociResources(l limits) *specs.LinuxResources {
 	resources := &specs.LinuxResources{CPU: &specs.LinuxCPU{}}
 	if g.unified() {
 		// Versions of runc differ in how they convert shares.
-		resources.Unified = map[string]string{"cpu.weight": strconv.FormatUint(g.weight(l.CPUShares), 10), "memory.oom.group": "1"}
+		resources.Unified = map[string]string{"cpu.weight": strconv.FormatUint(g.weight(l.CPUShares), 10), oomGroup: "1"}
 	} else {
 		resources.CPU.Shares = &l.CPUShares
 	}

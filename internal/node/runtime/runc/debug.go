@@ -22,6 +22,8 @@ func addSubreaper(config *specs.Spec, security *corev1.SecurityContext) {
 	if program, ok := portableProgram(); ok && !ownProfile {
 		config.Mounts = append(config.Mounts, bindMount(runtime.Mount{HostPath: program, ContainerPath: subreaper.Path, ReadOnly: true}))
 		config.Process.Args = append([]string{subreaper.Path}, config.Process.Args...)
+		// Killed together with the command, it would leave that to the target.
+		delete(config.Linux.Resources.Unified, oomGroup)
 	}
 }
 

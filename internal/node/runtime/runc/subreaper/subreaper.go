@@ -43,13 +43,9 @@ func run(argv []string) (code int, err error) {
 	if err := unix.Prctl(unix.PR_SET_CHILD_SUBREAPER, 1, 0, 0, 0); err != nil {
 		return cannotStart, fmt.Errorf("becoming a subreaper: %w", err)
 	}
-	// Any of the named signals can be a container's stop signal.
-	signals := make(chan os.Signal, 32)
-	for s := unix.SIGHUP; s <= unix.SIGSYS; s++ {
-		if s != unix.SIGCHLD && s != unix.SIGURG {
-			signal.Notify(signals, s)
-		}
-	}
+	// Any signal can be a container's stop signal.
+	signals := make(chan os.Signal, 64)
+	signal.Notify(signals)
 	cmd := exec.Command(argv[0], argv[1:]...)
 	cmd.Stdin, cmd.Stdout, cmd.Stderr = os.Stdin, os.Stdout, os.Stderr
 	_, notATerminal := unix.IoctlGetTermios(unix.Stdin, unix.TCGETS)
@@ -59,16 +55,23 @@ func run(argv []string) (code int, err error) {
 	}
 	go func() {
 		for s := range signals {
-			_ = cmd.Process.Signal(s)
+			if s != unix.SIGCHLD && s != unix.SIGURG {
+				_ = cmd.Process.Signal(s)
+			}
 		}
 	}()
 	defer killChildren()
 	for {
 		var status unix.WaitStatus
-		switch pid, err := unix.Wait4(-1, &status, 0, nil); {
+		switch pid, err := unix.Wait4(-1, &status, unix.WUNTRACED, nil); {
 		case err != nil && !errors.Is(err, unix.EINTR):
 			return cannotStart, fmt.Errorf("waiting for %s: %w", argv[0], err)
 		case pid != cmd.Process.Pid:
+		case status.Stopped():
+			// No shell would resume it after Ctrl-Z, which a container's first process ignores for that reason.
+			if status.StopSignal() == unix.SIGTSTP {
+				_ = unix.Kill(-pid, unix.SIGCONT)
+			}
 		case status.Signaled():
 			return 128 + int(status.Signal()), nil
 		default:
