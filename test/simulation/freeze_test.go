@@ -83,6 +83,9 @@ var moments = map[string]moment{
 	"new-signer":  {"database", replacingAuthority, showing("Secret/podstead-trust.tls", "next")},
 	"old-roots":   {"database", replacingAuthority, showing("Secret/podstead-trust.tls", "retired")},
 
+	"certified":       {spec: "certified"},
+	"gaining-service": {"certified", editing(`{service: {perInstance: true}}`), showing("Service/w-0")},
+
 	"handing-over": {"replicated", editing(`{image: "db:2"}`), func(object model.Object) bool { return showing("Pod/"+object.GetName(), `"candidate":"w-`)(object) }},
 	"joining":      {"replicated", editing(`{replicas: 4}`), showing("Workload/w", `"phase":"Joining"`)},
 	"learning":     {"replicated", editing(`{replicas: 4}`), showing("Pod/w-3", `"running"`)},

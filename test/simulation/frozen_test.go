@@ -32,8 +32,9 @@ import (
 // sealed holds the digest of each directory of testdata/frozen. People's clusters hold such objects, and cannot be
 // generated again. So when a test of them fails, the operator is what must change. Only ever add a line here.
 var sealed = map[string]string{
-	"0.1.0": "0c81311ff997679b80bc5ea644a6ba7184c468b5c556b7346bfab45f5653c681",
-	"0.2.0": "8d4117801e9b65eeb56ae533fb0343f61f5ba290e3152067e556a2b813fefd50",
+	"0.1.0":              "0c81311ff997679b80bc5ea644a6ba7184c468b5c556b7346bfab45f5653c681",
+	"0.2.0":              "8d4117801e9b65eeb56ae533fb0343f61f5ba290e3152067e556a2b813fefd50",
+	"0.2.0-certificates": "743f89311d8a10d3f4a18674136f6d6e2ce6a29eec4f5bba715851431927633c",
 }
 
 const frozenDir = "testdata/frozen"

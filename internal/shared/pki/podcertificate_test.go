@@ -35,3 +35,12 @@ func TestARootStaysUntilItsPodCertificatesHaveExpired(t *testing.T) {
 		}
 	}
 }
+
+// The simulation signs no pod certificates, so its frozen Secrets lack these keys.
+func TestStoredExpiriesAreStillRead(t *testing.T) {
+	data := must(pki.Trust{Current: signerAt(epoch)}.Data())
+	data["signed-until"], data["retired-until"] = []byte("2031-01-02T00:00:00Z"), []byte("2031-01-01T00:00:00Z")
+	if trust := must(pki.ParseTrust(data)); trust.SignedUntil.Day() != 2 || trust.RetiredUntil.Year() != 2031 {
+		t.Errorf("got %s and %s", trust.SignedUntil, trust.RetiredUntil)
+	}
+}
