@@ -115,3 +115,12 @@ func TestCachedClaimsLoseNothing(t *testing.T) {
 		t.Error(diff)
 	}
 }
+
+func TestAVolumeThatHasLostAProjectionStaysInTheCache(t *testing.T) {
+	emptied := corev1.Volume{Name: "tls", VolumeSource: corev1.VolumeSource{Projected: &corev1.ProjectedVolumeSource{Sources: []corev1.VolumeProjection{{}}}}}
+	pod := &corev1.Pod{Spec: corev1.PodSpec{Volumes: []corev1.Volume{{Name: "data"}, emptied}}}
+	pod.Labels = map[string]string{v1alpha1.LabelWorkload: "w"}
+	if diff := cmp.Diff([]corev1.Volume{emptied}, shrunk(t, Shrink(), pod).Spec.Volumes); diff != "" {
+		t.Error(diff)
+	}
+}

@@ -19,6 +19,7 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"github.com/podstead/podstead/api/v1alpha1"
+	"github.com/podstead/podstead/internal/workload/record"
 	"github.com/podstead/podstead/test/framework/cluster"
 )
 
@@ -220,6 +221,9 @@ func getOwnNames(t *testing.T, ns *cluster.Namespace) {
 			return c.Type == "podstead.dev/certified" && c.Message == string(workload.UID)
 		}) {
 			return fmt.Errorf("it has the conditions %v, and so could not renew once scaled in", pod.Status.Conditions)
+		}
+		if noted := record.PodCertificates(pod); len(noted) != 1 || time.Until(noted[0].NotAfter).Round(time.Hour) != 24*time.Hour {
+			return fmt.Errorf("it shows the certificates %v", noted)
 		}
 		return cluster.Ready(pod)
 	})

@@ -27,12 +27,17 @@ type Pool struct{ parts *lru.Cache }
 // NewPool returns an empty one.
 func NewPool() Pool { return Pool{lru.New(poolSize)} }
 
-// Pod drops volumes and variables, which name the instance and which no plan reads. Patches hold
+// Pod drops variables and sound volumes, which name the instance and which no plan reads. Patches hold
 // only differences, so they remove none of it.
 func (p Pool) Pod(pod *corev1.Pod) {
 	p.Meta(&pod.ObjectMeta)
 	spec := pod.Spec
 	spec.Hostname, spec.NodeName, spec.Volumes = "", "", nil
+	for _, volume := range pod.Spec.Volumes {
+		if observe.HasEmptyProjection(volume) {
+			spec.Volumes = append(spec.Volumes, volume)
+		}
+	}
 	spec.Containers, spec.InitContainers = withoutVariables(spec.Containers), withoutVariables(spec.InitContainers)
 	spec = *share(p, &spec)
 	spec.Hostname, spec.NodeName = pod.Spec.Hostname, pod.Spec.NodeName

@@ -57,17 +57,16 @@ func Register(mgr manager.Manager, api *certapi.API, namespace, clusterDomain st
 			MaxConcurrentReconciles: workers,
 			RateLimiter:             workqueue.NewTypedItemExponentialFailureRateLimiter[reconcile.Request](minRecheck, maxRecheck),
 		}).
-		WatchesRawSource(api.Watch(certapi.Requests, "", unanswered)).
+		WatchesRawSource(api.Watch(certapi.Requests, "", ofAClass)).
 		Complete(&reconciler{
 			api: api, client: mgr.GetClient(), live: mgr.GetAPIReader(), events: mgr.GetEventRecorder("podstead-operator"),
 			clock: clock.RealClock{}, namespace: namespace, clusterDomain: clusterDomain,
 		})
 }
 
-func unanswered(raw *unstructured.Unstructured) types.NamespacedName {
+func ofAClass(raw *unstructured.Unstructured) types.NamespacedName {
 	signer, _, _ := unstructured.NestedString(raw.Object, "spec", "signerName")
-	conditions, _, _ := unstructured.NestedSlice(raw.Object, "status", "conditions")
-	if _, ours := render.ClassOfSigner(signer); !ours || len(conditions) > 0 {
+	if _, ours := render.ClassOfSigner(signer); !ours {
 		return types.NamespacedName{}
 	}
 	return client.ObjectKeyFromObject(raw)
@@ -90,13 +89,16 @@ func (r *reconciler) answer(ctx context.Context, key types.NamespacedName) (reco
 		return reconcile.Result{}, err
 	}
 	asked, err := certapi.Read[request](ctx, requests.Namespace(key.Namespace), key.Name)
-	// Each of the conditions that a request can have is final.
-	if err != nil || asked == nil || len(asked.Status.Conditions) > 0 {
+	if err != nil || asked == nil {
 		return reconcile.Result{}, err
 	}
 	class, ours := render.ClassOfSigner(asked.Spec.SignerName)
 	if !ours {
 		return reconcile.Result{}, nil
+	}
+	// Each of the conditions that a request can have is final.
+	if len(asked.Status.Conditions) > 0 {
+		return reconcile.Result{}, r.noteExpiry(ctx, asked)
 	}
 	s, authority, err := r.read(ctx, asked, class)
 	if err != nil {

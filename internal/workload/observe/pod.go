@@ -204,3 +204,8 @@ func (p *Pod) revisedAt() time.Time {
 func Unschedulable(found *corev1.Pod) bool {
 	return found != nil && found.Spec.NodeName == "" && (&Pod{Pod: found}).Condition(corev1.PodScheduled).Reason == corev1.PodReasonUnschedulable
 }
+
+// HasEmptyProjection is true of a volume from which the API server may have dropped a source that it does not support.
+func HasEmptyProjection(volume corev1.Volume) bool {
+	return volume.Projected != nil && slices.Contains(volume.Projected.Sources, corev1.VolumeProjection{})
+}

@@ -78,6 +78,7 @@ func Summarise(s *observe.State, decisions admit.Decisions, out plan.Output, bac
 	r.findFailures(s)
 	r.findUnfinished(s, byInstance)
 	r.findRotations(s, byInstance)
+	r.findCertificates(s)
 	r.findBackups()
 	r.findMisplacedClaims(s)
 	r.unfinished = cmp.Or(r.unfinished, r.first[plan.Working])

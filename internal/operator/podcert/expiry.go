@@ -1,0 +1,43 @@
+package podcert
+
+import (
+	"context"
+	"slices"
+
+	corev1 "k8s.io/api/core/v1"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/utils/ptr"
+	"sigs.k8s.io/controller-runtime/pkg/client"
+
+	"github.com/podstead/podstead/internal/workload/record"
+)
+
+// noteExpiry tells a Workload when its pod's certificate expires. It follows the answer, which may fail, and is
+// repeated for each request that an operator finds as it starts.
+func (r *reconciler) noteExpiry(ctx context.Context, answered *request) error {
+	pod, err := get[corev1.Pod](ctx, r.live, answered.Namespace, answered.Spec.PodName)
+	if err != nil {
+		return err
+	}
+	condition, due := expiryCondition(answered, pod)
+	if !due {
+		return nil
+	}
+	// With the version among the differences, the patch cannot undo that of a later request.
+	noted := &corev1.Pod{ObjectMeta: metav1.ObjectMeta{Namespace: pod.Namespace, Name: pod.Name, ResourceVersion: pod.ResourceVersion}}
+	noted.Status.Conditions = []corev1.PodCondition{condition}
+	return r.client.Status().Patch(ctx, noted, client.StrategicMergeFrom(&corev1.Pod{}))
+}
+
+// expiryCondition is due for an instance that has yet to show this certificate, or a later one. pod may be nil.
+func expiryCondition(answered *request, pod *corev1.Pod) (condition corev1.PodCondition, due bool) {
+	spec, status := &answered.Spec, &answered.Status
+	if status.NotBefore == nil || status.NotAfter == nil || pod == nil || pod.UID != spec.PodUID || !claimsInstance(pod) {
+		return condition, false
+	}
+	issued := record.PodCertificate{Signer: spec.SignerName, NotBefore: status.NotBefore.Time, NotAfter: status.NotAfter.Time}
+	condition = issued.Condition(ptr.Deref(spec.MaxExpirationSeconds, defaultExpirationSeconds))
+	return condition, !slices.ContainsFunc(pod.Status.Conditions, func(has corev1.PodCondition) bool {
+		return has.Type == condition.Type && !has.LastTransitionTime.Before(&condition.LastTransitionTime)
+	})
+}
