@@ -2,6 +2,7 @@ package upstream
 
 import (
 	"errors"
+	"os"
 	"os/exec"
 	"regexp"
 	"strings"
@@ -29,12 +30,14 @@ var exceptions = []exception{
 	},
 }
 
-var wrongOOMScore = regexp.MustCompile(`Timed out after \S+\nExpected success, but got an error:\n.*\n *oom_score_adj value \d+ not equal to expected -\d+ .*\n *\{\n.*\n *\},?\n`)
-
 // onlyOOMScores reads the list of all that was wrong after a resize, which follows the pod.
+// A container that cannot have the score of the Guaranteed class must have the lowest that it can, which is ours.
 func onlyOOMScores(failure string) bool {
-	return wrongOOMScore.MatchString(failure) &&
-		strings.HasSuffix(wrongOOMScore.ReplaceAllString(failure, ""), "\n: [\ncontainer restart counts don't match expected: [\n]\n]")
+	own, err := os.ReadFile("/proc/self/oom_score_adj")
+	wrongScore := regexp.MustCompile(`Timed out after \S+\nExpected success, but got an error:\n.*\n *oom_score_adj value ` +
+		strings.TrimSpace(string(own)) + ` not equal to expected -997 .*\n *\{\n.*\n *\},?\n`)
+	return err == nil && wrongScore.MatchString(failure) &&
+		strings.HasSuffix(wrongScore.ReplaceAllString(failure, ""), "\n: [\ncontainer restart counts don't match expected: [\n]\n]")
 }
 
 // excuse returns why a test cannot pass on this host, or "".

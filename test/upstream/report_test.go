@@ -61,6 +61,9 @@ func judge(t *testing.T, specs []spec) {
 			t.Errorf("%s: %s\n%s", s.State, s.name(), s.Failure.Message)
 		}
 	}
+	if len(counts) == 0 && focus == "" {
+		t.Error("no test has the labels of this group")
+	}
 	for _, outcome := range slices.Sorted(maps.Keys(counts)) {
 		t.Logf("%4d %s", counts[outcome], outcome)
 	}

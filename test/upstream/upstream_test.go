@@ -13,8 +13,11 @@ import (
 	"github.com/podstead/podstead/test/framework/cluster"
 )
 
-// suiteDir holds what hack/build-upstream built, and gets the reports.
-var suiteDir = os.Getenv("PODSTEAD_UPSTREAM")
+var (
+	// suiteDir holds what hack/build-upstream built, and gets the reports.
+	suiteDir = os.Getenv("PODSTEAD_UPSTREAM")
+	focus    = os.Getenv("PODSTEAD_UPSTREAM_FOCUS")
+)
 
 func TestMain(m *testing.M) {
 	if suiteDir == "" {
@@ -54,7 +57,7 @@ func runSuite(t *testing.T, s *cluster.Standalone, name, labels string, processe
 
 	const report = "report.json"
 	args := []string{"--no-color", "--timeout=2h", "--output-dir=" + out, "--json-report=" + report, "--label-filter=" + labels, "--procs=" + strconv.Itoa(processes)}
-	if focus := os.Getenv("PODSTEAD_UPSTREAM_FOCUS"); focus != "" {
+	if focus != "" {
 		args = append(args, "--focus="+focus)
 	}
 	args = append(args, filepath.Join(suiteDir, "e2e.test"), "--", "--kubeconfig="+s.Kubeconfig, "--provider=skeleton", "--disable-log-dump",
