@@ -42,6 +42,7 @@ var quotable = regexp.MustCompile(strings.Join([]string{
 	`volume "[a-z0-9.-]{1,253}"`,
 	`(?:secret|configmap|persistentvolume|storageclass\.storage\.k8s\.io)s? "[a-z0-9.-]{1,253}" not found`,
 	`references non-existent (?:secret|config) key`,
+	`matched zero ClusterTrustBundles`,
 	`driver name [a-zA-Z0-9.-]{1,63} not found`,
 	`no runtime for "[a-z0-9-]{1,63}" is configured`,
 	// These are from the volumes of Podstead's own node.
@@ -65,6 +66,14 @@ var (
 	certificateRefused = regexp.MustCompile(`PodCertificateRequest (was permanently|as) (denied|failed): reason="([A-Za-z]{1,63})"`)
 	certificatePending = regexp.MustCompile(`credential bundle is not issued yet|has not answered PodCertificateRequest`)
 )
+
+// signerWaits is the reason of the event in which our signer says why it leaves a request unanswered.
+const signerWaits = "CertificatePending"
+
+// classAtFault is what may be repeated of that event.
+var classAtFault = regexp.MustCompile(strings.ReplaceAll(`there is no CLASS; create it|CLASS has no (?:autoTls|authority yet)`+
+	`|the allowedNamespaces of CLASS does not select namespace [a-z0-9-]{1,63}|raise autoTls\.maxLifetime of CLASS`+
+	`|the authority of CLASS expires at [0-9TZ:-]{20}|see the status of CLASS`, "CLASS", `SecretClass [a-z0-9.-]{1,253}`))
 
 // LastFailure says what the events of one pod or claim know of why it is stuck, or is nil. It holds nothing secret.
 func LastFailure(events []corev1.Event) *plan.Note {
@@ -93,7 +102,25 @@ func LastFailure(events []corev1.Event) *plan.Note {
 	}
 	failure.Message += " (" + strings.Join(details, ": ") + ")"
 	failure.Message += aboutCertificate(last.Message)
+	if cause := whySignerWaits(events); cause != "" && certificatePending.MatchString(last.Message) {
+		failure.Message += ": " + cause
+	}
 	return &failure
+}
+
+// whySignerWaits ignores what the signer said before the pod last got further.
+func whySignerWaits(events []corev1.Event) string {
+	var last *corev1.Event
+	for i := range events {
+		event := &events[i]
+		if (event.Reason == signerWaits || slices.Contains(progress, event.Reason)) && (last == nil || supersedesEvent(event, last)) {
+			last = event
+		}
+	}
+	if last == nil || last.Reason != signerWaits {
+		return ""
+	}
+	return classAtFault.FindString(last.Message)
 }
 
 func aboutCertificate(event string) string {

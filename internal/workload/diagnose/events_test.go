@@ -67,3 +67,26 @@ func TestAPodCertificateThatIsMissingHasItsReasonAndTheNextStep(t *testing.T) {
 		}
 	}
 }
+
+// A pod that has run is never denied, so after a reboot only the signer's event has the cause.
+func TestAnUnansweredCertificateRequestHasTheSignersCause(t *testing.T) {
+	const unissued = "has not issued the pod certificate"
+	at := func(second int64, reason, message string) corev1.Event {
+		return corev1.Event{Reason: reason, Message: message, LastTimestamp: metav1.Unix(second, 0)}
+	}
+	noClass := at(2, "CertificatePending", "The certificate from podstead.dev/internal waits: there is no SecretClass internal; create it, and then hunter2")
+	unanswered := at(4, "FailedMount", `volume "tls": signer "podstead.dev/internal" has not answered PodCertificateRequest req-x`)
+	for _, c := range []struct {
+		events []corev1.Event
+		want   string
+	}{
+		{[]corev1.Event{at(1, "Started", ""), noClass, unanswered}, unissued + ": there is no SecretClass internal; create it"},
+		{[]corev1.Event{noClass, at(3, "Started", ""), unanswered}, unissued},
+		{[]corev1.Event{noClass, at(3, "CertificatePending", "hunter2"), unanswered}, unissued},
+		{[]corev1.Event{noClass, at(4, "FailedMount", "labelSelector matched zero ClusterTrustBundles")}, "(FailedMount: matched zero ClusterTrustBundles)"},
+	} {
+		if said := LastFailure(c.events).Message; !strings.HasSuffix(said, c.want) {
+			t.Errorf("got %q, want it to end in %q", said, c.want)
+		}
+	}
+}
