@@ -142,7 +142,7 @@ func (t endpointTransport) RoundTrip(req *http.Request) (*http.Response, error) 
 // advise adds the fix to a failure that the configuration can cure.
 func (t endpointTransport) advise(to *url.URL, err error) error {
 	_, unknownAuthority := errors.AsType[x509.UnknownAuthorityError](err)
-	record, notTLS := errors.AsType[tls.RecordHeaderError](err)
+	_, notTLS := errors.AsType[tls.RecordHeaderError](err)
 	alert, isOp := errors.AsType[*net.OpError](err)
 	where := t.configuredIn
 	if t.isMirror() {
@@ -153,10 +153,10 @@ func (t endpointTransport) advise(to *url.URL, err error) error {
 		return fmt.Errorf(`%w: to trust the authority of %s, add ca = "FILE" to %s`, err, to.Host, where)
 	case to.Host != t.host || t.scheme == eitherScheme:
 		return err
-	case notTLS && string(record.RecordHeader[:]) == "HTTP/" && t.isMirror():
-		return fmt.Errorf("it speaks plain HTTP: serve it over HTTPS, or on a network that you trust write http:// in %s", where)
-	case notTLS && string(record.RecordHeader[:]) == "HTTP/":
-		return fmt.Errorf(`it speaks plain HTTP: serve it over HTTPS, or on a network that you trust put server = "http://%s" in %s`, t.host, where)
+	case notTLS && t.isMirror():
+		return fmt.Errorf("it does not speak TLS: serve it over HTTPS, or on a network that you trust write http:// in %s", where)
+	case notTLS:
+		return fmt.Errorf(`it does not speak TLS: serve it over HTTPS, or on a network that you trust put server = "http://%s" in %s`, t.host, where)
 	case isOp && alert.Op == "remote error" && strings.Contains(alert.Error(), "certificate"):
 		return fmt.Errorf(`%w: %s wants a client certificate that it trusts: set client = [["FILE.cert", "FILE.key"]] in %s`, err, t.host, where)
 	case errors.Is(err, syscall.ECONNREFUSED) && to.Scheme == "https" && to.Port() == "" && !t.isMirror():

@@ -230,6 +230,24 @@ func TestPlainHTTPIsForTheConfiguredHostAlone(t *testing.T) {
 	}
 }
 
+func TestAFailedPullNamesEachHostAndTheFixOnOneLine(t *testing.T) {
+	listener := must(net.Listen("tcp", isolate.Address+":0"))
+	defer listener.Close()
+	go func() {
+		for conn, err := listener.Accept(); err == nil; conn, err = listener.Accept() {
+			// Some servers answer a handshake as HTTP/0.9, with no status line.
+			_, _ = io.WriteString(conn, "<!DOCTYPE HTML>")
+			_, _ = io.Copy(io.Discard, conn)
+			conn.Close()
+		}
+	}()
+	s, host := newStore(t), listener.Addr().String()
+	configure(t, s, host+"/hosts.toml", `[host."http://127.0.0.1:1"]`)
+	_, err := s.Pull(t.Context(), host+"/app:1", nil)
+	wantError(t, err, "127.0.0.1:1: connect: connection refused; https://"+host)
+	wantError(t, err, fmt.Sprintf(`put server = "http://%s"`, host))
+}
+
 func TestPrivateAuthoritiesAndClientCertificates(t *testing.T) {
 	authority := must(pki.NewAuthority("lab", must(pki.NewKey(0)), time.Hour, time.Now()))
 	server := must(authority.Issue(pki.Request{CommonName: "registry", IPs: []net.IP{net.ParseIP(isolate.Address)}, Usages: []x509.ExtKeyUsage{x509.ExtKeyUsageServerAuth}, Lifetime: time.Hour}, time.Now()))

@@ -63,10 +63,10 @@ func (p *pull) run(ctx context.Context, ref string) (img Image, err error) {
 
 	img, ok := p.from(ctx, sources)
 	if !ok {
-		return Image{}, fmt.Errorf("pulling %s: %w", p.named, errors.Join(p.failures...))
+		return Image{}, fmt.Errorf("pulling %s: %w", p.named, p.failure())
 	}
 	if len(p.failures) > 0 {
-		klog.FromContext(ctx).Info("Pulled an image after other hosts or logins had failed", "image", p.named.String(), "failures", errors.Join(p.failures...))
+		klog.FromContext(ctx).Info("Pulled an image after other hosts or logins had failed", "image", p.named.String(), "failures", p.failure())
 	}
 	return img, nil
 }
@@ -112,6 +112,17 @@ func (p *pull) fail(source *registrySource, err error) {
 		err = fmt.Errorf("%s: %w", source.endpoint, err)
 	}
 	p.failures = append(p.failures, err)
+}
+
+// failure joins them on one line, since `kubectl get events` shows only a message's first.
+func (p *pull) failure() (all error) {
+	for _, err := range p.failures {
+		if all != nil {
+			err = fmt.Errorf("%w; %w", all, err)
+		}
+		all = err
+	}
+	return all
 }
 
 func (p *pull) resolveAt(ctx context.Context, source *registrySource) (resolution, error) {
