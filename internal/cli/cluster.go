@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"maps"
+	"net"
 	"slices"
 
 	"github.com/go-logr/logr"
@@ -11,6 +12,7 @@ import (
 	"github.com/spf13/pflag"
 	"k8s.io/apimachinery/pkg/api/meta"
 	"k8s.io/apimachinery/pkg/runtime"
+	utilnet "k8s.io/apimachinery/pkg/util/net"
 	"k8s.io/cli-runtime/pkg/genericclioptions"
 	"k8s.io/client-go/kubernetes/scheme"
 	"k8s.io/client-go/rest"
@@ -105,6 +107,18 @@ func (f *clusterFlags) connect() (*cluster, error) {
 func explainMissingAPI(err error) error {
 	if meta.IsNoMatchError(err) {
 		return fmt.Errorf(`%w; if Podstead is not installed in this cluster, see "podstead manifests"`, err)
+	}
+	return err
+}
+
+// explainRefusal says what to do when nothing listens at a cluster's address on this machine.
+func explainRefusal(err error) error {
+	dial, ok := errors.AsType[*net.OpError](err)
+	if !ok || !utilnet.IsConnectionRefused(err) {
+		return err
+	}
+	if to, ok := dial.Addr.(*net.TCPAddr); ok && to.IP.IsLoopback() {
+		return fmt.Errorf(`%w; if this is the standalone, start "podstead up" or its service`, err)
 	}
 	return err
 }

@@ -24,12 +24,16 @@ func (e exitError) Unwrap() error { return e.cause }
 
 // Execute runs the root command, prints its error, and returns the process's exit code.
 func Execute(root *cobra.Command) int {
-	err := root.Execute()
+	command, err := root.ExecuteC()
 	if err == nil {
 		return 0
 	}
 	exit := exitError{code: 1, cause: err}
 	if errors.As(err, &exit); exit.cause != nil {
+		// Only for a client of a cluster: `up` itself can be refused too.
+		if command.Flag("kubeconfig") != nil {
+			err = explainRefusal(err)
+		}
 		root.PrintErrln("Error:", explainMissingAPI(err))
 	}
 	return exit.code
