@@ -43,6 +43,7 @@ const (
 	ReasonNodeLost                 = "NodeLost"
 	ReasonVolumeUnavailable        = "VolumeUnavailable"
 	ReasonVolumeNotPersistent      = "VolumeNotPersistent"
+	ReasonLoadBalancerPending      = "LoadBalancerPending"
 	ReasonGrowthNeedsNewPod        = "GrowthNeedsNewPod"
 	ReasonWaitingForWindow         = "WaitingForWindow"
 	ReasonWaitingForFollower       = "WaitingForFollower"
@@ -71,6 +72,9 @@ const (
 
 // PodConditionVolumeNotPersistent is set by Podstead's node while a container has a claim, and none of its image's VOLUMEs is on one.
 const PodConditionVolumeNotPersistent = Prefix + ReasonVolumeNotPersistent
+
+// ServiceConditionLoadBalancerReady is set by the standalone on a LoadBalancer Service, and says why it lacks its address or a port.
+const ServiceConditionLoadBalancerReady = Prefix + "LoadBalancerReady"
 
 // WorkloadStatus is what the operator last saw.
 type WorkloadStatus struct {

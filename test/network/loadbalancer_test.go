@@ -18,8 +18,11 @@ import (
 
 	corev1 "k8s.io/api/core/v1"
 	"k8s.io/apimachinery/pkg/api/meta"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/types"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
+	"github.com/podstead/podstead/api/v1alpha1"
 	"github.com/podstead/podstead/test/framework/cluster"
 	"github.com/podstead/podstead/test/framework/isolate"
 )
@@ -242,6 +245,23 @@ func TestLoadBalancersTakeTurnsAtAPort(t *testing.T) {
 		t.Errorf("the flow is with %q (error: %v)", name, err)
 	}
 	stopElder()
+
+	t.Log("A Workload says what its Service waits for.")
+	ns.ApplyStore("store", 1)
+	expose := func(port int, want metav1.ConditionStatus, why string) {
+		store := &v1alpha1.Workload{ObjectMeta: metav1.ObjectMeta{Namespace: ns.Name, Name: "store"}}
+		patch := fmt.Appendf(nil, `{"spec": {"provides": {"http": %d}, "service": {"type": "LoadBalancer"}}}`, port)
+		check(t, ns.Client().Patch(t.Context(), store, client.RawPatch(types.MergePatchType, patch)))
+		ns.Eventually("Degraded to be "+string(want), func(ctx context.Context) error {
+			err := ns.Get(ctx, "store", store)
+			if c := meta.FindStatusCondition(store.Status.Conditions, v1alpha1.ConditionDegraded); c == nil || c.Status != want || !strings.Contains(c.Message, why) {
+				return fmt.Errorf("it is %v", c)
+			}
+			return err
+		})
+	}
+	expose(7201, metav1.ConditionTrue, "Service store waits for its load balancer. Port 7201/TCP is used by the Service")
+	expose(7209, metav1.ConditionFalse, "")
 
 	t.Log("A port that is withheld follows its endpoints.")
 	balance(ns, "holder", second, "", 7203)

@@ -11,13 +11,15 @@ import (
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/types"
 	"k8s.io/apimachinery/pkg/util/sets"
+
+	"github.com/podstead/podstead/api/v1alpha1"
 )
 
 const (
 	// Name is the controller's, as an account, a field manager and a source of events.
 	Name = "podstead-load-balancer"
 
-	conditionType   = "podstead.dev/LoadBalancerReady"
+	conditionType   = v1alpha1.ServiceConditionLoadBalancerReady
 	reasonAssigned  = "Assigned"
 	reasonPortInUse = "PortInUse"
 	reasonNoAddress = "AddressUnavailable"

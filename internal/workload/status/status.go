@@ -80,6 +80,7 @@ func Summarise(s *observe.State, decisions admit.Decisions, out plan.Output, bac
 	r.findRotations(s, byInstance)
 	r.findCertificates(s)
 	r.findBackups()
+	r.findPendingLoadBalancers(s)
 	r.findMisplacedClaims(s)
 	r.unfinished = cmp.Or(r.unfinished, r.first[plan.Working])
 
