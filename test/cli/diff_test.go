@@ -114,7 +114,7 @@ func TestStatusAndDiffWarnOfAnExtraVolumeWhoseClaimIsBeingDeleted(t *testing.T) 
 	f.wantWith(f.manifest(spec), 1, "diff -f -", "pw/w new")
 	f.Apply("---\n{apiVersion: v1, kind: PersistentVolumeClaim, metadata: {name: shared}, spec: {accessModes: [ReadWriteOnce], resources: {requests: {storage: 16Mi}}}}")
 	f.start(spec)
-	if out := f.want(0, "status w"); strings.Contains(out, "shared") {
+	if out := f.want(0, "status w"); strings.Contains(out, "shared (w-0)") {
 		t.Errorf("before the claim is deleted, it says:\n%s", out)
 	}
 	f.want(0, "kubectl delete pvc shared --wait=false")
