@@ -133,12 +133,12 @@ func TestAdmissionOfAnEphemeralContainerSparesItsPod(t *testing.T) {
 	ns, image := begin(t)
 	ns.Apply(pod("p")+` {containers: [{name: main, image: %s, command: %s}]}`, image, cluster.Idle)
 	p := ns.AwaitPod("p", cluster.Ready)
-	patch := fmt.Appendf(nil, `{"spec": {"ephemeralContainers": [{"name": "debug", "image": %q, "securityContext": {"seLinuxOptions": {"type": "spc_t"}}}]}}`, image)
+	patch := fmt.Appendf(nil, `{"spec": {"ephemeralContainers": [{"name": "debug", "image": %q, "securityContext": {"appArmorProfile": {"type": "RuntimeDefault"}}}]}}`, image)
 	if err := ns.Client().SubResource("ephemeralcontainers").Patch(t.Context(), p, client.RawPatch(types.StrategicMergePatchType, patch)); err != nil {
 		t.Fatal(err)
 	}
 	ns.AwaitPod("p", func(p *corev1.Pod) error {
-		const path = "spec.ephemeralContainers[0].securityContext.seLinuxOptions.type"
+		const path = "spec.ephemeralContainers[0].securityContext.appArmorProfile.type"
 		if statuses := fmt.Sprint(p.Status.EphemeralContainerStatuses); !strings.Contains(statuses, path) {
 			return fmt.Errorf("%s does not name %s", statuses, path)
 		}
