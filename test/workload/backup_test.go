@@ -2,6 +2,7 @@ package workload
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"slices"
 	"strings"
@@ -76,6 +77,15 @@ func (f *fixture) awaitJobPod(job string) *corev1.Pod {
 	})
 	pod := &pods.Items[0]
 	f.AwaitLog(pod.Name, slices.Concat(pod.Spec.InitContainers, pod.Spec.Containers)[0].Name, "began")
+	// A kubelet serves the log before it reports the container, and the operator goes by the report.
+	f.AwaitPod(pod.Name, func(pod *corev1.Pod) error {
+		if !slices.ContainsFunc(slices.Concat(pod.Status.InitContainerStatuses, pod.Status.ContainerStatuses), func(status corev1.ContainerStatus) bool {
+			return status.State.Running != nil || status.State.Terminated != nil
+		}) {
+			return errors.New("its status shows no container that has started")
+		}
+		return nil
+	})
 	return pod
 }
 
