@@ -3,6 +3,7 @@ package workload
 import (
 	"context"
 	"fmt"
+	"reflect"
 
 	batchv1 "k8s.io/api/batch/v1"
 	corev1 "k8s.io/api/core/v1"
@@ -75,8 +76,22 @@ func patchFor(step plan.Step) (client.Patch, error) {
 		data, err := client.MergeFromWithOptions(step.Base, client.MergeFromWithOptimisticLock{}).Data(step.Object)
 		return client.RawPatch(types.MergePatchType, data), err
 	}
-	data, err := client.StrategicMergeFrom(changeable(step.Base.(*corev1.Pod)), client.MergeFromWithOptimisticLock{}).Data(changeable(pod))
+	from, to := changeable(step.Base.(*corev1.Pod)), changeable(pod)
+	// Working out a strategic patch is slow, and most steps change only one of these.
+	clearIfSame(&from.Labels, &to.Labels)
+	clearIfSame(&from.Annotations, &to.Annotations)
+	clearIfSame(&from.OwnerReferences, &to.OwnerReferences)
+	clearIfSame(&from.Spec, &to.Spec)
+	clearIfSame(&from.Status.Conditions, &to.Status.Conditions)
+	data, err := client.StrategicMergeFrom(from, client.MergeFromWithOptimisticLock{}).Data(to)
 	return client.RawPatch(types.StrategicMergePatchType, data), err
+}
+
+func clearIfSame[T any](a, b *T) {
+	if reflect.DeepEqual(a, b) {
+		var zero T
+		*a, *b = zero, zero
+	}
 }
 
 // changeable is the part of a pod that plans change. The rest may hold lists that a strategic

@@ -7,7 +7,6 @@ import (
 	"slices"
 
 	corev1 "k8s.io/api/core/v1"
-	"k8s.io/apimachinery/pkg/api/equality"
 	"k8s.io/apimachinery/pkg/util/intstr"
 	"k8s.io/apimachinery/pkg/util/sets"
 
@@ -101,7 +100,7 @@ func keepService(s *observe.State, live, wanted *corev1.Service) *plan.Task {
 	default:
 		updated := live.DeepCopy()
 		render.MergeService(updated, wanted)
-		if adopted := s.Adopt(updated); !equality.Semantic.DeepEqual(updated, live) {
+		if adopted := s.Adopt(updated); !render.Equal(updated, live) {
 			return &plan.Task{Steps: []plan.Step{{Verb: plan.Patch, Base: live, Object: updated}}, NeedsFreshRead: adopted}
 		}
 	}

@@ -1,12 +1,14 @@
 package render
 
 import (
+	"maps"
+	"reflect"
 	"slices"
 	"strings"
 
 	corev1 "k8s.io/api/core/v1"
 	"k8s.io/apimachinery/pkg/api/equality"
-	"k8s.io/apimachinery/pkg/util/sets"
+	"k8s.io/apimachinery/pkg/api/resource"
 
 	"github.com/podstead/podstead/api/v1alpha1"
 	"github.com/podstead/podstead/internal/workload/instance"
@@ -51,7 +53,7 @@ func Compare(workload *v1alpha1.Workload, from, to *Template) Change {
 		}
 		change.Resize = Resize(current, wanted) || change.Resize
 	}
-	if !equality.Semantic.DeepEqual(before.Spec, after.Spec) || to.OnIllumos() && (change.Resize || len(change.Images) > 0) ||
+	if !Equal(&before.Spec, &after.Spec) || to.OnIllumos() && (change.Resize || len(change.Images) > 0) ||
 		!patchable(from.Pod.Labels, to.Pod.Labels) || !patchable(from.Pod.Annotations, to.Pod.Annotations) ||
 		started.stale(startupInputsOf(after), change.Images) {
 		return Change{Fields: change.Fields, Replace: true}
@@ -62,10 +64,16 @@ func Compare(workload *v1alpha1.Workload, from, to *Template) Change {
 // Resize gives a container the wanted memory and cpu, and reports whether that changed it.
 // Kubernetes cannot take a request or limit away, so neither does this.
 func Resize(container, wanted *corev1.Container) bool {
-	before := container.Resources.DeepCopy()
+	before := container.Resources
 	container.Resources.Requests = union(container.Resources.Requests, resizable(wanted.Resources.Requests))
 	container.Resources.Limits = union(container.Resources.Limits, resizable(wanted.Resources.Limits))
-	return !equality.Semantic.DeepEqual(*before, container.Resources)
+	return !maps.EqualFunc(before.Requests, container.Resources.Requests, resource.Quantity.Equal) ||
+		!maps.EqualFunc(before.Limits, container.Resources.Limits, resource.Quantity.Equal)
+}
+
+// Equal is Kubernetes' semantic equality. It is several times quicker for values that are identical, as most are.
+func Equal[T any](a, b *T) bool {
+	return reflect.DeepEqual(a, b) || equality.Semantic.DeepEqual(a, b)
 }
 
 func resizable(resources corev1.ResourceList) corev1.ResourceList {
@@ -81,11 +89,16 @@ func resizable(resources corev1.ResourceList) corev1.ResourceList {
 // changedFields leaves out a path if it lists one above it.
 func changedFields(from, to *Template) []string {
 	before, after := flatten(from), flatten(to)
-	var fields []string
-	for _, path := range sets.List(sets.KeySet(before).Union(sets.KeySet(after))) {
-		if before[path] == after[path] {
-			continue
+	for path, value := range after {
+		if before[path] == value {
+			delete(before, path)
+		} else {
+			before[path] = value
 		}
+	}
+	// Only the paths that differ are left.
+	var fields []string
+	for _, path := range sortedKeys(before) {
 		if last := len(fields) - 1; last < 0 || !strings.HasPrefix(path, fields[last]+".") {
 			fields = append(fields, path)
 		}

@@ -84,7 +84,7 @@ func TemplatesIn(history *appsv1.ControllerRevision) ([]*Template, error) {
 	if err != nil {
 		return nil, err
 	}
-	templates := Templates(spec)
+	templates := withoutRevisions(spec)
 	var restored []*Template
 	for revision, name := range RevisionsIn(history) {
 		if template, ok := templates[name]; ok {

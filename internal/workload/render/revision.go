@@ -7,6 +7,7 @@ import (
 	"reflect"
 	"strconv"
 	"strings"
+	"sync"
 
 	"k8s.io/apimachinery/pkg/api/resource"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
@@ -18,7 +19,7 @@ const canonicalVersion = "v1"
 
 func revisionOf(template *Template) string {
 	form := flatten(template)
-	lines := []string{canonicalVersion}
+	lines := append(make([]string, 0, 1+len(form)), canonicalVersion)
 	for _, path := range sortedKeys(form) {
 		lines = append(lines, path+"="+form[path])
 	}
@@ -36,51 +37,36 @@ func shortHash(parts ...string) string {
 // it omits, and would then roll every Workload.
 type canonicalForm map[string]string
 
+// usualFields is room for a small template, so that its form need not grow.
+const usualFields = 24
+
 func flatten(template *Template) canonicalForm {
-	form := canonicalForm{}
-	form.add("", reflect.ValueOf(template).Elem(), false)
+	form := make(canonicalForm, usualFields)
+	form.addFields("", reflect.ValueOf(template).Elem())
 	return form
 }
 
-// add leaves zero values out unless they are explicit, as they are behind a pointer or in a list.
+// add is explicit for a value behind a pointer or in a list, which counts even if it is zero.
 func (f canonicalForm) add(path string, value reflect.Value, explicit bool) {
-	if !explicit && value.IsZero() {
-		return
-	}
-	switch leaf := value.Interface().(type) {
-	case resource.Quantity:
-		digits, exponent := leaf.AsCanonicalBytes(nil)
-		if leaf.IsZero() {
-			exponent = 0
-		}
-		f[path] = fmt.Sprintf("%se%d", digits, exponent)
-		return
-	case intstr.IntOrString:
-		f[path] = strconv.Quote(leaf.String())
-		return
-	case metav1.Duration:
-		f[path] = strconv.FormatInt(int64(leaf.Duration), 10)
-		return
-	case metav1.Time:
-		f[path] = strconv.FormatInt(leaf.Unix(), 10)
-		return
-	}
-
 	switch value.Kind() {
 	case reflect.Pointer:
 		f.add(path, value.Elem(), true)
 	case reflect.Struct:
+		if text, isScalar := scalar(value); isScalar {
+			f[path] = text
+			return
+		}
 		if explicit {
 			f[path] = "{}"
 		}
 		f.addFields(path, value)
 	case reflect.Slice:
 		for i := range value.Len() {
-			f.add(fmt.Sprintf("%s[%d]", path, i), value.Index(i), true)
+			f.add(path+"["+strconv.Itoa(i)+"]", value.Index(i), true)
 		}
 	case reflect.Map:
-		for key, entry := range value.Seq2() {
-			f.add(fmt.Sprintf("%s[%q]", path, key.String()), entry, true)
+		for entry := value.MapRange(); entry.Next(); {
+			f.add(path+"["+strconv.Quote(entry.Key().String())+"]", entry.Value(), true)
 		}
 	case reflect.String:
 		f[path] = strconv.Quote(value.String())
@@ -89,14 +75,58 @@ func (f canonicalForm) add(path string, value reflect.Value, explicit bool) {
 	}
 }
 
+// scalar is the text of a struct that users write as one value.
+func scalar(value reflect.Value) (text string, is bool) {
+	if quantity, is := reflect.TypeAssert[resource.Quantity](value); is {
+		digits, exponent := quantity.AsCanonicalBytes(nil)
+		if quantity.IsZero() {
+			exponent = 0
+		}
+		return string(digits) + "e" + strconv.Itoa(int(exponent)), true
+	}
+	if either, is := reflect.TypeAssert[intstr.IntOrString](value); is {
+		return strconv.Quote(either.String()), true
+	}
+	if duration, is := reflect.TypeAssert[metav1.Duration](value); is {
+		return strconv.FormatInt(int64(duration.Duration), 10), true
+	}
+	if moment, is := reflect.TypeAssert[metav1.Time](value); is {
+		return strconv.FormatInt(moment.Unix(), 10), true
+	}
+	return "", false
+}
+
 func (f canonicalForm) addFields(path string, value reflect.Value) {
-	for field, member := range value.Fields() {
-		switch name, _, _ := strings.Cut(field.Tag.Get("json"), ","); {
-		case name == "-" || !field.IsExported():
-		case name == "":
-			f.add(path, member, false)
+	for _, field := range jsonFieldsOf(value.Type()) {
+		switch member := value.Field(field.index); {
+		case member.IsZero():
+		case path == "" || field.name == "":
+			f.add(path+field.name, member, false)
 		default:
-			f.add(strings.TrimPrefix(path+"."+name, "."), member, false)
+			f.add(path+"."+field.name, member, false)
 		}
 	}
+}
+
+// jsonField has no name if it is inlined.
+type jsonField struct {
+	index int
+	name  string
+}
+
+// jsonFields holds a []jsonField for each reflect.Type, since reading tags would be half the cost of a revision.
+var jsonFields sync.Map
+
+func jsonFieldsOf(structure reflect.Type) []jsonField {
+	if known, ok := jsonFields.Load(structure); ok {
+		return known.([]jsonField)
+	}
+	var fields []jsonField
+	for field := range structure.Fields() {
+		if name, _, _ := strings.Cut(field.Tag.Get("json"), ","); name != "-" && field.IsExported() {
+			fields = append(fields, jsonField{field.Index[0], name})
+		}
+	}
+	jsonFields.Store(structure, fields)
+	return fields
 }

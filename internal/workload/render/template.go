@@ -34,6 +34,14 @@ type Template struct {
 // Templates resolves every template of a spec, by name. The default one has the empty name.
 // They share memory with the spec and with each other, and are not to be changed.
 func Templates(spec *v1alpha1.WorkloadSpec) map[string]*Template {
+	templates := withoutRevisions(spec)
+	for _, template := range templates {
+		template.Revision = revisionOf(template)
+	}
+	return templates
+}
+
+func withoutRevisions(spec *v1alpha1.WorkloadSpec) map[string]*Template {
 	base := Template{
 		Container:      spec.Container,
 		Probes:         orZero(spec.Probes),
@@ -63,7 +71,6 @@ func (t Template) overriddenBy(over *v1alpha1.InstanceTemplate) *Template {
 	t.Placement = *overlay(t.Placement.DeepCopy(), over.Placement)
 	t.Pod.Labels = union(t.Pod.Labels, over.Labels)
 	t.Pod.Annotations = union(t.Pod.Annotations, over.Annotations)
-	t.Revision = revisionOf(&t)
 	return &t
 }
 
