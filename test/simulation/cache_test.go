@@ -9,6 +9,7 @@ import (
 	corev1 "k8s.io/api/core/v1"
 	policyv1 "k8s.io/api/policy/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/fields"
 	"k8s.io/apimachinery/pkg/labels"
 	utilruntime "k8s.io/apimachinery/pkg/util/runtime"
 	toolscache "k8s.io/client-go/tools/cache"
@@ -132,9 +133,13 @@ func (r reader) List(_ context.Context, into client.ObjectList, options ...clien
 		}
 	}
 	wanted := (&client.ListOptions{}).ApplyOptions(options)
+	var index fields.Requirement
+	if wanted.FieldSelector != nil {
+		index = wanted.FieldSelector.Requirements()[0]
+	}
+	label := v1alpha1.Prefix + index.Field
 	matches := func(object model.Object) bool {
 		if wanted.FieldSelector != nil {
-			index := wanted.FieldSelector.Requirements()[0]
 			if index.Field == "holder" {
 				return record.Holders(object.(*corev1.Pod))[index.Value] != nil
 			}
@@ -142,7 +147,7 @@ func (r reader) List(_ context.Context, into client.ObjectList, options ...clien
 				owner := metav1.GetControllerOfNoCopy(object)
 				return owner != nil && string(owner.UID) == index.Value
 			}
-			return object.GetLabels()[v1alpha1.Prefix+index.Field] == index.Value
+			return object.GetLabels()[label] == index.Value
 		}
 		return wanted.LabelSelector == nil || wanted.LabelSelector.Matches(labels.Set(object.GetLabels()))
 	}
@@ -153,11 +158,14 @@ func (r reader) List(_ context.Context, into client.ObjectList, options ...clien
 		kind = partial.Kind
 	}
 	stored, items := r.objects[strings.TrimSuffix(kind, "List")], reflect.ValueOf(into).Elem().FieldByName("Items")
-	items.Grow(len(stored))
+	found := make([]model.Object, 0, 16)
 	for _, object := range stored {
-		if wanted.Namespace != "" && object.GetNamespace() != wanted.Namespace || !matches(object) {
-			continue
+		if (wanted.Namespace == "" || object.GetNamespace() == wanted.Namespace) && matches(object) {
+			found = append(found, object)
 		}
+	}
+	items.Grow(len(found))
+	for _, object := range found {
 		if isPartial {
 			object = &metav1.PartialObjectMetadata{ObjectMeta: metadataOf(object)}
 		}

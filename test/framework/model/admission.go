@@ -7,7 +7,6 @@ import (
 
 	appsv1 "k8s.io/api/apps/v1"
 	corev1 "k8s.io/api/core/v1"
-	"k8s.io/apimachinery/pkg/api/equality"
 	"k8s.io/apimachinery/pkg/api/validation"
 	"k8s.io/apimachinery/pkg/util/validation/field"
 	"k8s.io/utils/ptr"
@@ -70,7 +69,7 @@ func podMayBecome(live, updated *corev1.Pod) bool {
 	}
 	expected := withContainers(live, updated, func(c, from *corev1.Container) { c.Image = from.Image })
 	expected.Spec.Tolerations = updated.Spec.Tolerations
-	return equality.Semantic.DeepEqual(&expected.Spec, &updated.Spec)
+	return equal(&expected.Spec, &updated.Spec)
 }
 
 func resized(live, wanted *corev1.Pod) *corev1.Pod {

@@ -164,17 +164,19 @@ func (c *Cluster) Finish(pod *corev1.Pod, container string) {
 }
 
 func (c *Cluster) exit(pod *corev1.Pod, container string, code int32) {
-	exited := pod.DeepCopy()
-	for _, statuses := range [][]corev1.ContainerStatus{exited.Status.ContainerStatuses, exited.Status.InitContainerStatuses} {
-		for i := range statuses {
-			if statuses[i].Name == container && statuses[i].State.Running != nil && !c.Lost(pod.Spec.NodeName) {
-				c.stop(&statuses[i], code)
-				statuses[i].Ready = code == 0
-				c.SetReady(exited, false)
-				c.Put(exited)
-			}
+	if StatusOf(pod, container).State.Running == nil || c.Lost(pod.Spec.NodeName) {
+		return
+	}
+	exited := *pod
+	exited.Status.ContainerStatuses, exited.Status.InitContainerStatuses = slices.Clone(pod.Status.ContainerStatuses), slices.Clone(pod.Status.InitContainerStatuses)
+	for _, status := range statuses(&exited) {
+		if status.Name == container {
+			c.stop(status, code)
+			status.Ready = code == 0
 		}
 	}
+	c.SetReady(&exited, false)
+	c.Put(&exited)
 }
 
 // Fail ends a pod for good, as a node under pressure does.

@@ -3,6 +3,7 @@ package model
 import (
 	"errors"
 	"fmt"
+	"reflect"
 	"slices"
 	"strconv"
 	"time"
@@ -180,7 +181,7 @@ func (c *Cluster) Update(object Object, options Options) (Object, error) {
 	switch {
 	case options.Subresource == "status":
 	case !part(live, "Spec").IsValid():
-		if equality.Semantic.DeepEqual(updated, live) {
+		if equal(updated, live) {
 			return live, nil
 		}
 	case !same(updated, live, "Spec"):
@@ -199,7 +200,12 @@ func (c *Cluster) Update(object Object, options Options) (Object, error) {
 }
 
 func same(a, b Object, name string) bool {
-	return equality.Semantic.DeepEqual(part(a, name).Addr().Interface(), part(b, name).Addr().Interface())
+	return equal(part(a, name).Addr().Interface(), part(b, name).Addr().Interface())
+}
+
+// equal tries the quicker comparison first.
+func equal(a, b any) bool {
+	return reflect.DeepEqual(a, b) || equality.Semantic.DeepEqual(a, b)
 }
 
 // Delete leaves a pod to its node, and a claim until no pod uses it. What the object owns is left to CollectGarbage.
