@@ -19,7 +19,7 @@ PACKAGES = ./test/workload ./test/cli ./test/conformance ./test/simulation $(fil
 JOBS = $(shell expr $$(nproc) + 1)
 GO_TEST = go test -exec '"$(CURDIR)/hack/as-root"' -count=1 -vet=off -parallel=8 -timeout=20m $(TESTFLAGS)
 
-.PHONY: build help dist test-package demo test-quick test test-system test-stock test-upgrade test-databases test-install test-upstream test-cgroup2 test-arm64 test-mutants test-zones test-faults test-race fuzz bench bench-replication bench-claims bench-scale generate lint demo-image operator peer previous node-tools test-tools notice
+.PHONY: build help dist test-package demo test-quick test test-system test-stock test-upgrade test-databases test-install test-upstream test-cgroup2 test-arm64 test-mutants test-seeds test-zones test-faults test-race fuzz bench bench-replication bench-claims bench-scale generate lint demo-image operator peer previous node-tools test-tools notice
 .NOTPARALLEL:
 
 build: notice ## Builds bin/podstead
@@ -92,6 +92,11 @@ test-arm64: ## Runs the arm64 package in an emulated guest, as far as a serving 
 
 test-mutants: ## Breaks each of the operator's guards in turn, and requires the simulation to notice
 	go run ./hack/mutants $(MUTANTS)
+
+SEEDS := 100000
+FIRST := 1
+test-seeds: ## Runs the simulation's seeds up to SEEDS on every core, and lists all that fail. FIRST resumes a run
+	go test -count=1 -vet=off -timeout=0 -v ./test/simulation -run=ManySeeds -first=$(FIRST) -last=$(SEEDS)
 
 test-zones: ## Runs real zones, on an illumos host
 	@test "$$(go env GOHOSTOS)" = illumos || { echo "make test-zones needs an illumos host: see docs/guides/illumos.md" >&2; exit 1; }

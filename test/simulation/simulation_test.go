@@ -5,11 +5,7 @@ package simulation
 import (
 	"cmp"
 	"flag"
-	"runtime"
-	"runtime/debug"
 	"strings"
-	"sync"
-	"sync/atomic"
 	"testing"
 	"time"
 
@@ -17,8 +13,8 @@ import (
 )
 
 var (
-	seeds  = flag.Int("seeds", 0, "how many seeds to run, if not each test's usual number")
-	first  = flag.Int("first", 1, "the first seed to run")
+	seeds  = flag.Uint64("seeds", 0, "how many seeds to run, if not each test's usual number")
+	first  = flag.Uint64("first", 1, "the first seed to run")
 	replay = flag.Uint64("seed", 0, "run this seed alone, and print its trace")
 	only   = flag.String("invariant", "", "check only this one, by its name in docs/internals/faults.md")
 	survey = flag.Bool("survey", false, "go on after a seed has failed, and print no trace")
@@ -86,7 +82,7 @@ func (s *scenario) runWithoutFaults() {
 type suite struct {
 	// test selects its test, and seeds is how many that usually runs.
 	test     string
-	seeds    int
+	seeds    uint64
 	simulate func(seed uint64, tracing bool) *scenario
 	states   []state
 }
@@ -105,32 +101,6 @@ func (u suite) traceOf(seed uint64) string {
 	return strings.Join(trace, "\n")
 }
 
-type outcome struct {
-	violation *violation
-	reached   map[state]bool
-}
-
-// runSeeds stops early at a failure, but not before every lower seed has run.
-func (u suite) runSeeds(count int) []outcome {
-	// The heap is tiny, so by default most of the time would go on collecting it.
-	defer debug.SetGCPercent(debug.SetGCPercent(1000))
-	outcomes := make([]outcome, count)
-	var next atomic.Int64
-	var workers sync.WaitGroup
-	for range runtime.GOMAXPROCS(0) {
-		workers.Go(func() {
-			for seed := next.Add(1); seed <= int64(count); seed = next.Add(1) {
-				s := u.simulate(uint64(seed)+uint64(*first-1), false)
-				if outcomes[seed-1] = (outcome{s.checker.violation, s.reached}); s.checker.violation != nil && !*survey {
-					next.Store(int64(count))
-				}
-			}
-		})
-	}
-	workers.Wait()
-	return outcomes
-}
-
 func TestTheInvariantsHoldUnderChaos(t *testing.T) {
 	general.run(t)
 }
@@ -147,25 +117,16 @@ func (u suite) run(t *testing.T) {
 		return
 	}
 
-	outcomes := u.runSeeds(cmp.Or(*seeds, u.seeds))
-	for i, each := range outcomes {
-		if seed := uint64(i + *first); each.violation != nil {
-			if report(seed, each.violation); !*survey {
-				t.Fatalf("its trace, which `go test -v ./test/simulation -run %s -seed %d` prints again:\n%s", u.test, seed, u.traceOf(seed))
-			}
+	covered := coverage{}
+	for each := range outcomes(*first, *first+cmp.Or(*seeds, u.seeds)-1, u.outcomeOf) {
+		if covered.add(each); each.violation == nil {
+			continue
+		}
+		if report(each.seed, each.violation); !*survey {
+			t.Fatalf("its trace, which `%s` prints again:\n%s", u.replayCommand(each.seed), u.traceOf(each.seed))
 		}
 	}
-	for _, wanted := range u.states {
-		count := 0
-		for _, each := range outcomes {
-			if each.reached[wanted] {
-				count++
-			}
-		}
-		if t.Logf("%5d seeds: %s", count, wanted); count < max(len(outcomes)/200, min(len(outcomes)/u.seeds, 1)) {
-			t.Errorf("fewer than one seed in 200 reaches this: %s", wanted)
-		}
-	}
+	covered.check(t, u)
 }
 
 func TestASeedAlwaysGivesTheSameTrace(t *testing.T) {
