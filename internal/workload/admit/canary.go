@@ -38,7 +38,7 @@ func updatesOf(c diff.Change) []observe.Update {
 
 // Check implements Gate.
 func (g *Canary) Check(s *observe.State, c diff.Change) Verdict {
-	if s.Policy.Canary == 0 || c.Urgent || !needsEvidence(s, c) && (!restartsWorkingSidecar(s, c) || holdsUpJoin(s, c.Instance.Pod)) {
+	if s.Policy.Canary == 0 || c.Urgent || !needsEvidence(s, c) && (!restartsWorkingSidecar(s, c) || holdsUpCanary(s, c)) {
 		return allow()
 	}
 	if i := g.failedOffline(s); i >= 0 && c.Revises {

@@ -19,7 +19,26 @@ func couldBreak(c diff.Change) bool {
 // is, and a revision that has not shown that it works would end that hope. One that was broken before is what it is meant to cure.
 func needsEvidence(s *observe.State, c diff.Change) bool {
 	pod := c.Instance.Pod
-	return !c.Urgent && (couldBreak(c) || c.Revises && c.Restarts() && !pod.Healthy && pod.UnreadySince().After(s.RevisionTime()) && !holdsUpJoin(s, pod))
+	return !c.Urgent && (couldBreak(c) || c.Revises && c.Restarts() && !pod.Healthy && pod.UnreadySince().After(s.RevisionTime()) && !holdsUpCanary(s, c))
+}
+
+// holdsUpCanary is true of a pod that is down, and until whose recovery the instance that would try an update gets no pod.
+func holdsUpCanary(s *observe.State, c diff.Change) bool {
+	return holdsUpJoin(s, c.Instance.Pod) || holdsUpStart(s, c)
+}
+
+// holdsUpStart is that under startOrder: Ordered. A pod that has failed since the revision came has the progress deadline to recover as it is.
+func holdsUpStart(s *observe.State, c diff.Change) bool {
+	pod := c.Instance.Pod
+	if !s.Policy.Ordered || c.Instance != s.FirstUnavailable || pod.Healthy ||
+		!slices.ContainsFunc(s.Wanted, func(each *observe.InstanceState) bool { return each.Pod == nil }) {
+		return false
+	}
+	if c.Revises && !s.Canary(observe.Update{Revision: c.Target.Revision}).Passed &&
+		slices.ContainsFunc(s.Wanted, func(each *observe.InstanceState) bool { return each.Pod.Live() && each.Pod.Template == c.Target }) {
+		return false
+	}
+	return !pod.UnreadySince().After(s.RevisionTime()) || s.Clock.Reached(pod.UnreadySince().Add(s.Policy.Deadline))
 }
 
 // holdsUpJoin is true of a member that has been down for long while none serves. The instance that would try the revision cannot join until one does.

@@ -103,7 +103,7 @@ func findFirstWritten(s *State, to *InstanceState, canaries map[Update]Canary) {
 	}
 	for i := range grants {
 		g := &grants[i]
-		if g.Secret == nil || !g.Desired.Exists() || g.Stale {
+		if g.Secret == nil || !g.Desired.Exists() || g.Stale || awaitsReplacement(s, to.Pod, g) {
 			continue
 		}
 		c := canaries[ContentOf(g.Granted)]
@@ -116,6 +116,13 @@ func findFirstWritten(s *State, to *InstanceState, canaries map[Update]Canary) {
 		}
 		canaries[ContentOf(g.Granted)] = c
 	}
+}
+
+// awaitsReplacement is true of new content that a pod does not try, as when its Secret was deleted and made again.
+// Were that a trial, the pod that is replaced to be the canary would keep its old copy, and be replaced again for ever.
+func awaitsReplacement(s *State, pod *Pod, g *GrantState) bool {
+	return pod.Live() && pod.Healthy && !pod.Draining() && !s.JustCalledOff(pod) && g.Undelivered() && g.Stage() == record.StageNone &&
+		(!s.Policy.InPlace || g.Method(pod) == v1alpha1.ToleratesReplace)
 }
 
 // triesSidecar is false of an instance that is down for other reasons, as no sidecar waits for that.

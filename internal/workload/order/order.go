@@ -84,9 +84,14 @@ func ByZone(s *observe.State, a, b *diff.Change) int {
 	return cmp.Compare(s.Zone(a.Instance), s.Zone(b.Instance))
 }
 
-// RewrittenFirst takes the pods whose Secrets already have the content that the restart is for.
+// RewrittenFirst takes the pods whose Secrets already have the content that the restart or the new pod is for.
 func RewrittenFirst(_ *observe.State, a, b *diff.Change) int {
 	return first(a, b, func(c *diff.Change) bool {
+		if c.Kind == diff.Replace {
+			return slices.ContainsFunc(c.Instance.Pod.Grants, func(g observe.GrantState) bool {
+				return !g.Stale && slices.Contains(c.Contents, observe.ContentOf(g.Granted))
+			})
+		}
 		return slices.ContainsFunc(c.Rotations, func(g observe.GrantState) bool { return !g.Stale })
 	})
 }

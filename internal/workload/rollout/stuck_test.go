@@ -1,0 +1,85 @@
+package rollout
+
+import (
+	"slices"
+	"testing"
+	"time"
+
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+
+	"github.com/podstead/podstead/test/framework/model"
+)
+
+func TestAnOrderedStartTakesTheCureForItsFirstInstance(t *testing.T) {
+	w := newWorld(t, `{replicas: 1, rollout: {startOrder: Ordered, canarySeconds: 30}}`)
+	w.edit(`{image: "app:unready"}`)
+	w.run(time.Minute)
+	w.edit(`{replicas: 3}`)
+	w.run(time.Minute)
+	// A sidecar that works is restarted only after the canary, and w-2 cannot be that while w-0 is down.
+	w.edit(`{image: "app:2", sidecars: [{name: side, image: "side:2", memory: 1Mi, cpu: 1m}]}`)
+	if w.run(time.Minute); len(w.up()) != 3 {
+		t.Errorf("%v serve: %s", w.up(), w)
+	}
+}
+
+func TestAnOrderedStartGivesAnInstanceThatFailsLaterItsDeadline(t *testing.T) {
+	w := newWorld(t, `{replicas: 2, rollout: {startOrder: Ordered, canarySeconds: 30, inPlace: false, progressDeadlineSeconds: 120}}`)
+	w.edit(`{image: "app:2"}`)
+	for i := 0; w.pod("w-1") != nil; i++ {
+		if w.run(time.Millisecond); i > 100 {
+			t.Fatalf("it never begins: %s", w)
+		}
+	}
+	first := w.pod("w-0").UID
+	failFirst := func() {
+		if pod := w.pod("w-0"); pod != nil && pod.UID == first {
+			w.crash("w-0", "main")
+		}
+	}
+	if w.runWith(100*time.Second, failFirst); w.pod("w-0").UID != first {
+		t.Fatalf("w-0 had no time to recover as it was: %s", w)
+	}
+	if w.runWith(time.Minute, failFirst); len(w.up()) != 2 {
+		t.Errorf("%v serve: %s", w.up(), w)
+	}
+}
+
+// The copy is made again with the new content, which its container has yet to start with.
+func TestARotationReplacesEachPodOnceAfterACopyWasDeleted(t *testing.T) {
+	for name, c := range map[string]struct {
+		tolerates, rollout string
+		held               bool
+		want               []string
+	}{
+		"by tolerates":             {"replace", ``, false, []string{"w-1", "w-2", "w-0"}},
+		"with inPlace off":         {"restart", `inPlace: false`, false, []string{"w-1", "w-2", "w-0"}},
+		"while that pod must stay": {"replace", ``, true, []string{"w-2", "w-0"}},
+	} {
+		t.Run(name, func(t *testing.T) {
+			w := grantedWorld(t, c.tolerates, `{rollout: {manual: true, canarySeconds: 5, `+c.rollout+`}}`)
+			w.setSource("a", "2")
+			if w.Purge(w.Get("Secret", "ns", "w-1.main.g")); c.held {
+				_ = w.Delete(w.Get("PersistentVolumeClaim", "ns", "data-w-1"), metav1.Preconditions{}, model.Options{})
+			}
+			w.run(10 * time.Second)
+
+			var made []string
+			changed := w.Changed
+			w.Changed = func(change model.Change) {
+				if changed(change); change.Before == nil && model.KindOf(change.After) == "Pod" {
+					made = append(made, change.After.GetName())
+				}
+			}
+			w.edit(`{rollout: {manual: false}}`)
+			if w.run(time.Minute); !slices.Equal(made, c.want) {
+				t.Fatalf("the new pods are %v, want %v", made, c.want)
+			}
+			for _, name := range made {
+				if got := w.read(name); got != "2" {
+					t.Errorf("%s started with %q", name, got)
+				}
+			}
+		})
+	}
+}
