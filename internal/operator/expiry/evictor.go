@@ -54,9 +54,21 @@ func newEvictor(cluster Cluster) *evictor {
 // eviction covers the moment in which an owner's pods all look well, because the cache does not
 // show the evicted one leaving yet, or its successor has not been made.
 type eviction struct {
-	pod     types.UID
-	serving int
-	at      time.Time
+	pod types.UID
+	// size is how many pods the owner had, ready or not.
+	size int
+	at   time.Time
+}
+
+// then is the next eviction from the same owner. That of an unready pod need not have waited for this one's successor.
+func (last eviction) then(pod *corev1.Pod, family []corev1.Pod, now time.Time) eviction {
+	size := 0
+	for i := range family {
+		if family[i].DeletionTimestamp == nil && !render.Ended(&family[i]) {
+			size++
+		}
+	}
+	return eviction{pod.UID, max(size, last.size), now}
 }
 
 func (e *evictor) Reconcile(ctx context.Context, request reconcile.Request) (reconcile.Result, error) {
@@ -91,12 +103,12 @@ func (e *evictor) Reconcile(ctx context.Context, request reconcile.Request) (rec
 
 	waiting = true
 	var family corev1.PodList
-	if owner != nil && serving(pod) {
+	if owner != nil {
 		if err := e.pods.List(ctx, &family, client.InNamespace(pod.Namespace), client.MatchingFields{ownerIndex: string(owner.UID)}); err != nil {
 			return reconcile.Result{}, err
 		}
 		maps.DeleteFunc(e.last, func(_ types.UID, last eviction) bool { return now.Sub(last.at) > successorTimeout })
-		if awaited := awaited(family.Items, e.last[owner.UID]); awaited != "" {
+		if awaited := awaited(family.Items, e.last[owner.UID]); awaited != "" && serving(pod) {
 			e.warn(pod, "EvictionWaiting", "Expired at %s, and waiting for %s", expired, awaited)
 			return reconcile.Result{RequeueAfter: blockedRetry}, nil
 		}
@@ -116,7 +128,7 @@ func (e *evictor) Reconcile(ctx context.Context, request reconcile.Request) (rec
 	}
 	// Unless it was plainly refused, it may have happened.
 	if len(family.Items) > 0 && !apierrors.IsTooManyRequests(err) && !apierrors.IsForbidden(err) && !apierrors.IsInternalError(err) {
-		e.last[owner.UID] = eviction{pod.UID, len(slices.DeleteFunc(family.Items, func(p corev1.Pod) bool { return !serving(&p) })), now}
+		e.last[owner.UID] = e.last[owner.UID].then(pod, family.Items, now)
 	}
 	switch {
 	case err == nil:
@@ -171,7 +183,7 @@ func awaited(family []corev1.Pod, last eviction) string {
 	switch {
 	case len(down) > 0:
 		return fmt.Sprintf("pod %s, of the same owner, to be ready", slices.Min(down))
-	case up < last.serving:
+	case up < last.size:
 		return "its owner to replace the pod that was last evicted"
 	}
 	return ""

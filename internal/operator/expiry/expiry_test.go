@@ -58,12 +58,30 @@ func TestAServingPodWaitsForTheRestOfItsOwnersPods(t *testing.T) {
 		"all are ready":                          {[]corev1.Pod{a, b}, eviction{}, ""},
 		"one is starting":                        {[]corev1.Pod{a, *podOf(t, `{metadata: {name: c}}`)}, eviction{}, "pod c"},
 		"one has ended":                          {[]corev1.Pod{a, *podOf(t, `{status: {phase: Failed}}`)}, eviction{}, ""},
-		"the cache does not show the last going": {[]corev1.Pod{a, b}, eviction{pod: "b", serving: 2}, "pod b"},
-		"the last has no successor yet":          {[]corev1.Pod{a}, eviction{pod: "b", serving: 2}, "its owner"},
+		"the cache does not show the last going": {[]corev1.Pod{a, b}, eviction{pod: "b", size: 2}, "pod b"},
+		"the last has no successor yet":          {[]corev1.Pod{a}, eviction{pod: "b", size: 2}, "its owner"},
 	} {
 		if got := awaited(c.family, c.last); !strings.HasPrefix(got, c.want) || (got == "") != (c.want == "") {
 			t.Errorf("%s: waits for %q, want %q", name, got, c.want)
 		}
+	}
+}
+
+func TestAnOwnerMustReplaceEveryEvictedPod(t *testing.T) {
+	const ready = `status: {conditions: [{type: Ready, status: "True"}]}`
+	a, b := *podOf(t, `{metadata: {name: a, uid: a}, `+ready+`}`), *podOf(t, `{metadata: {name: b, uid: b}, `+ready+`}`)
+	unready, going := *podOf(t, `{metadata: {name: c, uid: c}}`), *podOf(t, `{metadata: {name: d, uid: d, deletionTimestamp: "2030-01-01T00:00:00Z"}}`)
+
+	last := eviction{}.then(&unready, []corev1.Pod{a, b, unready, going}, time.Now())
+	if got := awaited([]corev1.Pod{a, b}, last); got == "" {
+		t.Error("nothing waits for the successor of a pod that was not ready")
+	}
+	if got := awaited([]corev1.Pod{a, b, a}, last); got != "" {
+		t.Errorf("with three pods again, it waits for %s", got)
+	}
+	last = last.then(&unready, []corev1.Pod{a, unready}, time.Now())
+	if got := awaited([]corev1.Pod{a, b}, last); got == "" {
+		t.Error("a second eviction makes it forget the first")
 	}
 }
 
