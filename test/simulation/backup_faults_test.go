@@ -249,6 +249,9 @@ func (s *scenario) followRestoreAdvice() {
 	}) {
 		s.edit(func(spec *v1alpha1.WorkloadSpec) { spec.OfflineInstances = nil })
 	}
+	if strings.Contains(s.workload().Status.Backup.Backups.Blocked, "to go on with what there is") {
+		s.askBackup()
+	}
 	stalled := meta.FindStatusCondition(s.workload().Status.Conditions, v1alpha1.ConditionStalled)
 	if stalled == nil || stalled.Status != metav1.ConditionTrue || stalled.Reason != v1alpha1.ReasonRestoreFailed {
 		return

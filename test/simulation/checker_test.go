@@ -71,6 +71,7 @@ type checker struct {
 	specs     []*v1alpha1.WorkloadSpec
 	passBegan int
 
+	check   cacheCheck
 	service serviceTracker
 	claims  claimTracker
 	expiry  expiryTracker
@@ -89,6 +90,12 @@ func newChecker(s *scenario) *checker {
 	c := &checker{scenario: s, claims: newClaimTracker(), mistakes: map[types.UID]time.Time{}, expiry: newExpiryTracker(), trust: newTrustTracker()}
 	s.watchers, s.counted = append(s.watchers, c.watch), c.budgetsCounted
 	s.operator.beginning = func() {
+		if s.operator.cache.objects.Get(v1alpha1.WorkloadKind.Kind, namespace, name) == nil {
+			s.operator.commands.disown()
+		}
+		if c.continuesCheck() {
+			return
+		}
 		c.passBegan = len(c.specs) - 1
 		c.beginPass()
 		c.votersAtPass()
@@ -115,6 +122,7 @@ func (c *checker) watch(change model.Change) {
 		c.specs = append(c.specs, &workload.Spec)
 		c.reviewClaims()
 	}
+	c.watchCacheCheck(change)
 	if c.watchOwnership(change); ofJob(change) {
 		return
 	}

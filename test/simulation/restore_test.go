@@ -100,9 +100,19 @@ func addRestoreWait(pod *corev1.Pod) {
 	pod.Spec.InitContainers = slices.Insert(pod.Spec.InitContainers, 0, corev1.Container{Name: restoreWait, Image: "velero:slow"})
 }
 
+// fillVolumes starts over on a node that comes back.
 func (s *scenario) fillVolumes(change model.Change) {
-	if pod, isPod := change.After.(*corev1.Pod); isPod && s.Running(pod, restoreWait) != nil {
-		s.onNode(restoreWait+string(pod.UID), pod, s.upTo(pick(s.world, 10*time.Second, 3*time.Minute)), func(pod *corev1.Pod) { s.Finish(pod, restoreWait) })
+	var pods []*corev1.Pod
+	switch after := change.After.(type) {
+	case *corev1.Pod:
+		pods = append(pods, after)
+	case *corev1.Node:
+		pods = s.PodsOn(after.Name)
+	}
+	for _, pod := range pods {
+		if s.Running(pod, restoreWait) != nil {
+			s.onNode(restoreWait+string(pod.UID), pod, s.upTo(pick(s.world, 10*time.Second, 3*time.Minute)), func(pod *corev1.Pod) { s.Finish(pod, restoreWait) })
+		}
 	}
 }
 

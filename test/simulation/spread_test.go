@@ -21,7 +21,10 @@ const (
 
 // awaitServing is for a long fault that needs every instance up.
 func (s *scenario) awaitServing() {
-	s.run(20 * time.Second)
+	// If the Secret for w-0 reaches the cache after its pod is made, that takes a rotation, with its canary.
+	if s.run(20 * time.Second); strings.Contains(s.checker.unmet(), "w-0 has an old grant") {
+		s.run(time.Minute)
+	}
 	if problem := s.checker.unmet(); problem != "" {
 		s.checker.fail(converges, "with no fault yet, %s", problem)
 	}

@@ -1,11 +1,13 @@
 package simulation
 
 import (
+	"cmp"
 	"fmt"
 	"strings"
 	"time"
 
 	corev1 "k8s.io/api/core/v1"
+	policyv1 "k8s.io/api/policy/v1"
 
 	"github.com/podstead/podstead/api/v1alpha1"
 	"github.com/podstead/podstead/test/framework/model"
@@ -98,12 +100,17 @@ func (c *checker) checkStopInElection(pod *corev1.Pod) {
 }
 
 func (c *checker) checkDrainInElection(pod *corev1.Pod) {
-	if c.awaitsElection(pod) && c.replication.switchovers.held && c.Get("PodDisruptionBudget", namespace, name+"-leader") != nil {
+	budget := model.Find[policyv1.PodDisruptionBudget](c.Objects, namespace, name+"-leader")
+	if budget == nil || !c.awaitsElection(pod) || !c.replication.switchovers.held {
+		return
+	}
+	// The Eviction API lets an unready pod go by a status that is out of date.
+	if model.Ready(pod) || budget.Status.ObservedGeneration == budget.Generation {
 		c.fail(sparesLeader, "a drain took %s, which has stepped down, before another leads", pod.Name)
 	}
 }
 
-// watchLeaderSince starts anew when the status is lost, which alone records who led before.
+// watchLeaderSince starts anew when the status is lost or never named the leader, as it alone records who led before.
 func (c *checker) watchLeaderSince(change model.Change) {
 	t := &c.replication.switchovers
 	switch after := change.After.(type) {
@@ -112,7 +119,12 @@ func (c *checker) watchLeaderSince(change model.Change) {
 			t.leader, t.since = "", c.now
 		}
 	case *corev1.Pod:
-		if after.Labels[v1alpha1.LabelRole] == string(v1alpha1.RoleLeader) && after.Name != t.leader {
+		labelled := func(pod model.Object) bool {
+			return pod != nil && pod.GetLabels()[v1alpha1.LabelRole] == string(v1alpha1.RoleLeader)
+		}
+		status := &c.workload().Status
+		unrecorded := !labelled(change.Before) && cmp.Or(status.Leader, status.LastLeader) != after.Name
+		if labelled(after) && (after.Name != t.leader || unrecorded) {
 			t.leader, t.since = after.Name, c.now
 		}
 	}
