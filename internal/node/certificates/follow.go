@@ -10,6 +10,8 @@ import (
 
 	corev1 "k8s.io/api/core/v1"
 	"k8s.io/apimachinery/pkg/util/wait"
+
+	"github.com/podstead/podstead/internal/shared/message"
 )
 
 // The manager works in the background and announces nothing. So it is asked right after each
@@ -105,7 +107,7 @@ func (i *Issuer) obstacle(p *trackedPod, s *source) error {
 	}
 	request, err := requestInformer{informer: i.requests}.Lister().PodCertificateRequests(p.pod.Namespace).Get(last.name)
 	if err == nil && len(request.Status.Conditions) == 0 {
-		return fmt.Errorf("signer %q has not answered PodCertificateRequest %s: check the signerName, and that its controller runs", s.signer, last.name)
+		return fmt.Errorf("signer %q "+message.NodeUnanswered+" %s: check the signerName, and that its controller runs", s.signer, last.name)
 	}
 	return nil
 }

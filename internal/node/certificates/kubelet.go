@@ -19,6 +19,8 @@ import (
 	"k8s.io/client-go/tools/record"
 	"k8s.io/klog/v2"
 	"k8s.io/kubernetes/pkg/kubelet/podcertificate"
+
+	"github.com/podstead/podstead/internal/shared/message"
 )
 
 // This file is as much of a kubelet as its certificate manager uses.
@@ -48,8 +50,8 @@ func (i *Issuer) startManager(nodeName string) {
 
 // refusalIn returns the signer's answer if the manager's error, which has no type, says that a request was denied or failed.
 func refusalIn(err error, signer string) error {
-	if _, answer, refused := strings.Cut(fmt.Sprint(err), "PodCertificateRequest was permanently "); refused {
-		return fmt.Errorf("signer %q marked the PodCertificateRequest as %s", signer, answer)
+	if _, answer, refused := strings.Cut(fmt.Sprint(err), message.KubeletRefused); refused {
+		return fmt.Errorf("signer %q "+message.NodeRefused+"%s", signer, answer)
 	}
 	return nil
 }

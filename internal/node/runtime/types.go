@@ -7,6 +7,8 @@ import (
 
 	corev1 "k8s.io/api/core/v1"
 	"k8s.io/apimachinery/pkg/types"
+
+	"github.com/podstead/podstead/internal/shared/message"
 )
 
 // SandboxSpec describes what a pod's containers share.
@@ -157,7 +159,7 @@ const (
 	ReasonOOMKilled  = "OOMKilled"
 	ReasonStartError = "StartError"
 	// ReasonNodeShutdown goes with any code: the container was stopped with the node.
-	ReasonNodeShutdown = "NodeShutdown"
+	ReasonNodeShutdown = message.ReasonNodeShutdown
 	// ReasonUnknown goes with code 255: the exit was not seen, as when the host went down.
 	ReasonUnknown = "Unknown"
 )

@@ -13,6 +13,7 @@ import (
 
 	"github.com/podstead/podstead/internal/node/storage/loopfile"
 	"github.com/podstead/podstead/internal/shared/datadir"
+	"github.com/podstead/podstead/internal/shared/message"
 )
 
 // A Backend is a way to keep a volume's data. A StorageClass names it in a parameter, and a volume in an annotation.
@@ -58,7 +59,7 @@ type fileBackend struct{}
 
 func (fileBackend) create(ctx context.Context, dir string, size int64) error {
 	if err := loopfile.Create(ctx, dir, size); err != nil {
-		return fmt.Errorf("%w; or use the StorageClass %s, which neither sets space aside nor limits it", err, DirectoryClassName)
+		return fmt.Errorf("%w; "+message.VolumeOtherClass+", which neither sets space aside nor limits it", err, DirectoryClassName)
 	}
 	return nil
 }

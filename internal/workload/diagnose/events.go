@@ -1,14 +1,17 @@
 package diagnose
 
 import (
+	"fmt"
 	"regexp"
 	"slices"
 	"strings"
+	"sync"
 	"time"
 
 	corev1 "k8s.io/api/core/v1"
 
 	"github.com/podstead/podstead/api/v1alpha1"
+	"github.com/podstead/podstead/internal/shared/message"
 	"github.com/podstead/podstead/internal/workload/plan"
 )
 
@@ -38,42 +41,59 @@ const awaitsProvisioner = "ExternalProvisioning"
 
 // quotable is all of an event's message that may be repeated: names of objects, and fixed phrases. The rest
 // is the output of drivers and mount commands, which can hold credentials.
-var quotable = regexp.MustCompile(strings.Join([]string{
-	`volume "[a-z0-9.-]{1,253}"`,
-	`(?:secret|configmap|persistentvolume|storageclass\.storage\.k8s\.io)s? "[a-z0-9.-]{1,253}" not found`,
+var quotable = anyOf(
+	`volume "`+objectName+`"`,
+	`(?:secret|configmap|persistentvolume|storageclass\.storage\.k8s\.io)s? "`+objectName+`" not found`,
 	`references non-existent (?:secret|config) key`,
 	`matched zero ClusterTrustBundles`,
 	`driver name [a-zA-Z0-9.-]{1,63} not found`,
-	`no runtime for "[a-z0-9-]{1,63}" is configured`,
-	// These are from the volumes of Podstead's own node.
-	`the claim needs [0-9.]{1,16}[MG]i, and the disk can spare [0-9.]{1,16}[MG]i: free some space or ask for less(?:; or use the StorageClass local-directory)?` +
-		`|this host has no loop devices|install e2fsprogs and xfsprogs|its filesystem cannot preallocate a file` +
-		`|podstead-volume\.img (?:is missing|is sparse, and its disk cannot hold all of it: free [0-9.]{1,16}[MG]i there|has only [0-9]{1,19} of its [0-9]{1,19} bytes: finish copying it` +
-		`|holds neither ext4 nor XFS, and is left as it is: restore it from a backup|may have been written by a pod)` +
-		`|holds both podstead-volume\.img and other files, and either may be the volume's data: move away what is not` +
-		`|finish restoring that under the right name|if its files do not fit, expand the claim|copy the file and run e2fsck on it`,
+	`no runtime for "`+labelName+`" is configured`,
+	phrase(message.VolumeNeedsRoom, amount, amount)+`(?:; `+phrase(message.VolumeOtherClass, "local-directory")+`)?`,
+	phrase(message.VolumeNoLoopDevices), phrase(message.VolumeNoTools), phrase(message.VolumeNoPreallocate),
+	phrase(message.VolumeMissing, volumeFile), phrase(message.VolumeSparse, volumeFile, amount), phrase(message.VolumeTruncated, volumeFile, number, number),
+	phrase(message.VolumeNoFilesystem, volumeFile), phrase(message.VolumeUntrusted, volumeFile), phrase(message.VolumeAmbiguous, volumeFile),
+	phrase(message.VolumeFinishRestore), phrase(message.VolumeFilesDoNotFit), phrase(message.VolumeCheckTheCopy),
 	`code = (?:NotFound|DeadlineExceeded|ResourceExhausted|PermissionDenied|Unauthenticated|FailedPrecondition|InvalidArgument|OutOfRange|Unavailable)\b`,
-	`(?i:Multi-Attach error|already exclusively attached|already used by pod|already bound to a different claim|no storage class is set` +
-		`|hostPath type check failed|does not exist|no such file or directory|permission denied|access denied|read-only file system` +
-		`|no space left on device|input/output error|wrong fs type|bad superblock|quota exceeded|exceeded quota|connection refused|no route to host|timed out` +
+	`(?i:Multi-Attach error|already exclusively attached|already used by pod|already bound to a different claim|no storage class is set`+
+		`|hostPath type check failed|does not exist|no such file or directory|permission denied|access denied|read-only file system`+
+		`|no space left on device|input/output error|wrong fs type|bad superblock|quota exceeded|exceeded quota|connection refused|no route to host|timed out`+
 		`|failed to setup network|cni plugin not initialized|no IP addresses available|failed to assign an IP address|failed to get sandbox image)`,
-}, "|"))
+)
 
 const maxQuotes = 4
 
 // These match what a kubelet, or Podstead's node, says of a pod certificate.
 var (
-	certificateRefused = regexp.MustCompile(`PodCertificateRequest (was permanently|as) (denied|failed): reason="([A-Za-z]{1,63})"`)
-	certificatePending = regexp.MustCompile(`credential bundle is not issued yet|has not answered PodCertificateRequest`)
+	certificateRefused = anyOf(`(` + phrase(message.KubeletRefused) + `|` + phrase(message.NodeRefused) + `)(denied|failed): reason="([A-Za-z]{1,63})"`)
+	certificatePending = anyOf(phrase(message.KubeletUnanswered), phrase(message.NodeUnanswered))
 )
 
-// signerWaits is the reason of the event in which our signer says why it leaves a request unanswered.
-const signerWaits = "CertificatePending"
+// classAtFault is what may be repeated of the event in which our signer says why it leaves a request unanswered.
+var classAtFault = anyOf(
+	phrase(message.ClassMissing, objectName), phrase(message.ClassNotAutoTLS, objectName), phrase(message.ClassNoAuthority, objectName),
+	phrase(message.ClassNotAllowed, objectName, labelName), phrase(message.ClassLifetimeShort, objectName),
+	phrase(message.ClassExpires, objectName, `[0-9TZ:-]{20}`), phrase(message.ClassSeeStatus, objectName),
+)
 
-// classAtFault is what may be repeated of that event.
-var classAtFault = regexp.MustCompile(strings.ReplaceAll(`there is no CLASS; create it|CLASS has no (?:autoTls|authority yet)`+
-	`|the allowedNamespaces of CLASS does not select namespace [a-z0-9-]{1,63}|raise autoTls\.maxLifetime of CLASS`+
-	`|the authority of CLASS expires at [0-9TZ:-]{20}|see the status of CLASS`, "CLASS", `SecretClass [a-z0-9.-]{1,253}`))
+// The patterns of what a phrase may hold.
+const (
+	objectName = `[a-z0-9.-]{1,253}`
+	labelName  = `[a-z0-9-]{1,63}`
+	amount     = `[0-9.]{1,16}[MG]i`
+	number     = `[0-9]{1,19}`
+)
+
+var volumeFile = phrase(message.VolumeFile)
+
+// phrase matches a format, given the patterns of its arguments.
+func phrase(format string, patterns ...any) string {
+	return fmt.Sprintf(regexp.QuoteMeta(format), patterns...)
+}
+
+// anyOf is compiled when it is first needed, which spares every command's start 4 ms.
+func anyOf(patterns ...string) func() *regexp.Regexp {
+	return sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(strings.Join(patterns, "|")) })
+}
 
 // LastFailure says what the events of one pod or claim know of why it is stuck, or is nil. It holds nothing secret.
 func LastFailure(events []corev1.Event) *plan.Note {
@@ -95,14 +115,14 @@ func LastFailure(events []corev1.Event) *plan.Note {
 	}
 	failure := failures[last.Reason]
 	details := []string{last.Reason}
-	for _, quote := range quotable.FindAllString(last.Message, maxQuotes) {
+	for _, quote := range quotable().FindAllString(last.Message, maxQuotes) {
 		if !slices.Contains(details, quote) {
 			details = append(details, quote)
 		}
 	}
 	failure.Message += " (" + strings.Join(details, ": ") + ")"
 	failure.Message += aboutCertificate(last.Message)
-	if cause := whySignerWaits(events); cause != "" && certificatePending.MatchString(last.Message) {
+	if cause := whySignerWaits(events); cause != "" && certificatePending().MatchString(last.Message) {
 		failure.Message += ": " + cause
 	}
 	return &failure
@@ -113,23 +133,23 @@ func whySignerWaits(events []corev1.Event) string {
 	var last *corev1.Event
 	for i := range events {
 		event := &events[i]
-		if (event.Reason == signerWaits || slices.Contains(progress, event.Reason)) && (last == nil || supersedesEvent(event, last)) {
+		if (event.Reason == message.ReasonCertificatePending || slices.Contains(progress, event.Reason)) && (last == nil || supersedesEvent(event, last)) {
 			last = event
 		}
 	}
-	if last == nil || last.Reason != signerWaits {
+	if last == nil || last.Reason != message.ReasonCertificatePending {
 		return ""
 	}
-	return classAtFault.FindString(last.Message)
+	return classAtFault().FindString(last.Message)
 }
 
 func aboutCertificate(event string) string {
-	switch found := certificateRefused.FindStringSubmatch(event); {
-	case found == nil && certificatePending.MatchString(event):
+	switch found := certificateRefused().FindStringSubmatch(event); {
+	case found == nil && certificatePending().MatchString(event):
 		return ": its signer has not issued the pod certificate"
 	case found == nil:
 		return ""
-	case found[1] == "as":
+	case found[1] == message.NodeRefused:
 		return ": its signer " + found[2] + " the pod certificate as " + found[3]
 	default:
 		return ": its signer " + found[2] + " the pod certificate as " + found[3] + ", and the kubelet does not ask again, so delete the pod once that is fixed"

@@ -14,6 +14,7 @@ import (
 
 	"github.com/podstead/podstead/internal/node/tree"
 	"github.com/podstead/podstead/internal/shared/datadir"
+	"github.com/podstead/podstead/internal/shared/message"
 )
 
 // noCopyOnWrite is FS_NOCOW_FL. Without it, btrfs needs new space for each write to space that is allocated.
@@ -46,7 +47,7 @@ func convert(ctx context.Context, dir string, size int64) error {
 	// Such as rsync's temporary file, or a compressed copy. Among plain files, it would start a database empty.
 	for _, name := range names {
 		if strings.Contains(name, FileName) {
-			return fmt.Errorf("%w from %s, which holds %q: finish restoring that under the right name, or move it into a subdirectory", ErrNoFile, dir, name)
+			return fmt.Errorf("%w from %s, which holds %q: "+message.VolumeFinishRestore+", or move it into a subdirectory", ErrNoFile, dir, name)
 		}
 	}
 	// A volume's directory has this mode, so its file has been lost rather than left out.
@@ -63,7 +64,7 @@ func convert(ctx context.Context, dir string, size int64) error {
 		return unix.Renameat2(unix.AT_FDCWD, staging, unix.AT_FDCWD, dir, unix.RENAME_EXCHANGE)
 	})
 	if err != nil {
-		return fmt.Errorf("moving the files in %s into a volume of the claim's size, %s: %w; if its files do not fit, expand the claim", dir, inUnits(size), err)
+		return fmt.Errorf("moving the files in %s into a volume of the claim's size, %s: %w; "+message.VolumeFilesDoNotFit, dir, inUnits(size), err)
 	}
 	return nil
 }

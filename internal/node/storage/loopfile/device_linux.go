@@ -14,6 +14,8 @@ import (
 
 	"golang.org/x/sys/unix"
 	"k8s.io/apimachinery/pkg/util/wait"
+
+	"github.com/podstead/podstead/internal/shared/message"
 )
 
 const (
@@ -59,7 +61,7 @@ func attach(ctx context.Context, file *os.File) (d device, err error) {
 func newDevice(file *os.File) (device, error) {
 	control, err := os.OpenFile(loopControl, os.O_RDWR, 0)
 	if err != nil {
-		return device{}, fmt.Errorf("this host has no loop devices (%w): run `modprobe loop`", err)
+		return device{}, fmt.Errorf(message.VolumeNoLoopDevices+" (%w): run `modprobe loop`", err)
 	}
 	defer release(control)
 	choosing.Lock()

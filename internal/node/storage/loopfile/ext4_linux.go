@@ -10,6 +10,8 @@ import (
 	"path/filepath"
 
 	"golang.org/x/sys/unix"
+
+	"github.com/podstead/podstead/internal/shared/message"
 )
 
 // ext4ResizeFS is EXT4_IOC_RESIZE_FS.
@@ -61,7 +63,7 @@ func (e ext4) check(ctx context.Context, d device, size int64) error {
 	// Statuses below 4 tell of repairs that were made.
 	err = run(ctx, d.File, "e2fsck", flags, d.Name())
 	if exit, ran := errors.AsType[*exec.ExitError](err); ran && exit.ExitCode()&^3 != 0 {
-		return fmt.Errorf("%w: after `podstead down`, copy the file and run e2fsck on it", err)
+		return fmt.Errorf("%w: after `podstead down`, "+message.VolumeCheckTheCopy, err)
 	} else if err != nil && !ran {
 		return err
 	}

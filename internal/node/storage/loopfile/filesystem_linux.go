@@ -11,6 +11,8 @@ import (
 	"unsafe"
 
 	"golang.org/x/sys/unix"
+
+	"github.com/podstead/podstead/internal/shared/message"
 )
 
 // A filesystem is a format that a volume's file can have.
@@ -48,7 +50,7 @@ func identify(file *os.File) (filesystem, int64, error) {
 			return fs, size, nil
 		}
 	}
-	return nil, 0, fmt.Errorf("%s holds neither ext4 nor XFS, and is left as it is: restore it from a backup", file.Name())
+	return nil, 0, fmt.Errorf(message.VolumeNoFilesystem, file.Name())
 }
 
 // program also looks where root's PATH would.
@@ -58,7 +60,7 @@ func program(name string) (path string, err error) {
 			return path, nil
 		}
 	}
-	return "", fmt.Errorf("%s is not installed: install e2fsprogs and xfsprogs", name)
+	return "", fmt.Errorf("%s is not installed: "+message.VolumeNoTools, name)
 }
 
 // inherited is how a program names the file that run gives it. Should the program outlive the node,

@@ -13,14 +13,16 @@ package loopfile
 
 import (
 	"errors"
+	"fmt"
 	"path/filepath"
 
 	"github.com/podstead/podstead/internal/node/keylock"
+	"github.com/podstead/podstead/internal/shared/message"
 )
 
 const (
 	// FileName is the name of a volume's file in its directory.
-	FileName = "podstead-volume.img"
+	FileName = message.VolumeFile
 	// StagingSuffix ends the name of a directory that holds the only copy of nothing, and is deleted unseen.
 	// So it is a name that nobody would choose for their own.
 	StagingSuffix = ".podstead-staging"
@@ -30,7 +32,7 @@ const (
 
 var (
 	// ErrNoFile means that a directory holds no volume's file.
-	ErrNoFile = errors.New(FileName + " is missing")
+	ErrNoFile = fmt.Errorf(message.VolumeMissing, FileName)
 	// ErrGrowsAtNextMount means that the file has grown, and that Prepare will grow its filesystem.
 	ErrGrowsAtNextMount = errors.New("this host does not let ext4 grow while it is mounted, which takes CAP_SYS_RESOURCE")
 )

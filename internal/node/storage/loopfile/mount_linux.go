@@ -14,6 +14,7 @@ import (
 	"golang.org/x/sys/unix"
 
 	"github.com/podstead/podstead/internal/shared/datadir"
+	"github.com/podstead/podstead/internal/shared/message"
 )
 
 // Mount makes sure that a volume is mounted over its directory.
@@ -70,7 +71,7 @@ func openUnmounted(dir string) (*os.File, error) {
 		case err != nil:
 			return nil, err
 		case slices.Contains(names, FileName):
-			return nil, fmt.Errorf("%s holds both %s and other files, and either may be the volume's data: move away what is not", dir, FileName)
+			return nil, fmt.Errorf("%s "+message.VolumeAmbiguous, dir, FileName)
 		}
 		return nil, fmt.Errorf("%w from %s", ErrNoFile, dir)
 	}
@@ -95,7 +96,7 @@ func mountFile(ctx context.Context, file *os.File, dir string) error {
 		return err
 	}
 	if info.Size() < size {
-		return fmt.Errorf("%s has only %d of its %d bytes: finish copying it", file.Name(), info.Size(), size)
+		return fmt.Errorf(message.VolumeTruncated, file.Name(), info.Size(), size)
 	}
 	if err := errors.Join(vouchFor(file), fillHoles(file), file.Sync()); err != nil {
 		return err

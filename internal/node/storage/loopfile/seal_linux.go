@@ -14,6 +14,7 @@ import (
 	"golang.org/x/sys/unix"
 
 	"github.com/podstead/podstead/internal/shared/datadir"
+	"github.com/podstead/podstead/internal/shared/message"
 )
 
 // A file's name, owner and mode prove nothing: a pod can give them to a file of its own, which a copy of the mounted
@@ -102,7 +103,7 @@ func isOurs(path string) bool { return isMarked(path) || isSealed(filepath.Dir(p
 func notOurs(path string) error {
 	dir := filepath.Dir(path)
 	_, err := secretOf(filepath.Dir(dir))
-	return errors.Join(err, fmt.Errorf("%s may have been written by a pod: if it is a volume that you trust, copy %s into %s; otherwise move it into a subdirectory",
+	return errors.Join(err, fmt.Errorf(message.VolumeUntrusted+": if it is a volume that you trust, copy %s into %s; otherwise move it into a subdirectory",
 		path, filepath.Join(filepath.Dir(dir), sealName), dir))
 }
 

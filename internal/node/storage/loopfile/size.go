@@ -1,6 +1,10 @@
 package loopfile
 
-import "fmt"
+import (
+	"fmt"
+
+	"github.com/podstead/podstead/internal/shared/message"
+)
 
 const (
 	mib = 1 << 20
@@ -53,7 +57,7 @@ type disk struct {
 // admit says why the disk cannot give a volume that many more bytes.
 func (d disk) admit(need int64) error {
 	if spare := max(d.free-d.owed-headroom(d.size), 0); need > spare {
-		return fmt.Errorf("%s must keep %s free; the claim needs %s, and the disk can spare %s: free some space or ask for less",
+		return fmt.Errorf("%s must keep %s free; "+message.VolumeNeedsRoom,
 			d.path, inUnits(headroom(d.size)), inUnits(roundUp(need, mib)), inUnits(spare))
 	}
 	return nil

@@ -10,6 +10,7 @@ import (
 	"golang.org/x/sys/unix"
 
 	"github.com/podstead/podstead/internal/shared/datadir"
+	"github.com/podstead/podstead/internal/shared/message"
 )
 
 const zfsMagic = 0x2fc12fc1
@@ -68,7 +69,7 @@ func fillHoles(file *os.File) error {
 		}
 		// Even a volume that was promised the space leaves some to etcd.
 		if lacking := missing + min(missing, datadir.StoreRoom) - int64(fs.Bavail)*int64(fs.Frsize); lacking > 0 {
-			return fmt.Errorf("%s is sparse, and its disk cannot hold all of it: free %s there", file.Name(), inUnits(roundUp(lacking, mib)))
+			return fmt.Errorf(message.VolumeSparse, file.Name(), inUnits(roundUp(lacking, mib)))
 		}
 		if err := allocate(file, 0, stat.Size); err != nil {
 			return fmt.Errorf("setting space aside for %s: %w", file.Name(), err)
@@ -81,7 +82,7 @@ func allocate(file *os.File, offset, length int64) error {
 	for {
 		switch err := unix.Fallocate(fd(file), unix.FALLOC_FL_KEEP_SIZE, offset, length); {
 		case errors.Is(err, unix.EOPNOTSUPP):
-			return errors.New("its filesystem cannot preallocate a file: use ext4, XFS or btrfs")
+			return errors.New(message.VolumeNoPreallocate + ": use ext4, XFS or btrfs")
 		case !errors.Is(err, unix.EINTR):
 			return err
 		}
