@@ -74,7 +74,7 @@ func changedPod(s *observe.State, op *Operation) *corev1.Pod {
 	now, crashed := metav1.NewTime(s.Now), false
 	for name, image := range op.Images {
 		restartWith(changed, pod, name, image, record.Restart{At: now, FailedBefore: s.FailsByItself(pod, name)})
-		crashed = crashed || pod.Crashed(name)
+		crashed = crashed || pod.Interrupted(name)
 	}
 	for i := range op.Rotations {
 		record.SetGrant(changed, op.Rotations[i].ID(), rotate.At(s, &op.Rotations[i], record.StageRestarted))

@@ -45,7 +45,7 @@ func Pod(s *observe.State, pod *observe.Pod) string {
 	statuses := observe.ContainerStatuses(pod.Pod)
 	statuses = slices.DeleteFunc(statuses, func(s corev1.ContainerStatus) bool { return s.Ready || pod.IsOptional(s.Name) })
 	for i := range statuses {
-		if observe.Stuck(&statuses[i]) || statuses[i].State.Terminated != nil && pod.Crashed(statuses[i].Name) {
+		if observe.Stuck(&statuses[i]) || statuses[i].State.Terminated != nil && pod.Interrupted(statuses[i].Name) {
 			return "is not serving: " + Container(&statuses[i])
 		}
 	}

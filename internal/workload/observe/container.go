@@ -9,6 +9,7 @@ import (
 
 	corev1 "k8s.io/api/core/v1"
 
+	"github.com/podstead/podstead/internal/shared/message"
 	"github.com/podstead/podstead/internal/workload/plan"
 	"github.com/podstead/podstead/internal/workload/render"
 )
@@ -101,20 +102,23 @@ func (p *Pod) RestartedWorking(container string) bool {
 	return planned && !restart.FailedBefore
 }
 
-// Crashed reports whether the container's last end was not one that was asked for. While
+// Interrupted reports whether the container's last end was not one that was asked for. While
 // a restart is on its way the record no longer says, as it is about the next end.
-func (p *Pod) Crashed(container string) bool {
-	reported := p.Container(container)
-	end := cmp.Or(reported.State.Terminated, reported.LastTerminationState.Terminated)
+func (p *Pod) Interrupted(container string) bool {
+	end := p.lastEnd(container)
 	return end != nil && !p.Stopping(container) && end.ContainerID != p.Record.Restarts[container].Container
 }
 
-// endedWithNode is true if the container's last end was its node's shutdown, or one that the runtime did not
-// see, as in a power cut. That interrupts a canary as a crash does, but says nothing against the container.
-func (p *Pod) endedWithNode(container string) bool {
+// Crashed is Interrupted, but not by the node's shutdown, or by an end that the runtime did not see, as in a power cut.
+// Those start a canary's time again, but say nothing against the container.
+func (p *Pod) Crashed(container string) bool {
+	end := p.lastEnd(container)
+	return p.Interrupted(container) && end.Reason != message.ReasonNodeShutdown && (end.Reason != "Unknown" || end.ExitCode != 255)
+}
+
+func (p *Pod) lastEnd(container string) *corev1.ContainerStateTerminated {
 	reported := p.Container(container)
-	end := cmp.Or(reported.State.Terminated, reported.LastTerminationState.Terminated)
-	return end != nil && (end.Reason == "NodeShutdown" || end.Reason == "Unknown" && end.ExitCode == 255)
+	return cmp.Or(reported.State.Terminated, reported.LastTerminationState.Terminated)
 }
 
 // Failing is true of a long-running container that cannot start, or has lately crashed.
@@ -122,7 +126,7 @@ func (s *State) Failing(pod *Pod, container string) bool {
 	if pod.Record.Restarts[container].PlaceholderImage {
 		return true
 	}
-	crashed := pod.Crashed(container) && !pod.endedWithNode(container)
+	crashed := pod.Crashed(container)
 	if pod.Running(container) {
 		return crashed && !s.Clock.Reached(pod.RunningSince(container).Add(crashMemory))
 	}

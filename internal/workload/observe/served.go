@@ -21,7 +21,7 @@ func passedCanary(s *State, pod *Pod, excused func(sidecar string) bool) bool {
 	}
 	// Frequent renewals would otherwise keep it from ever passing.
 	return hasServed(s, pod, pod.revisedAt(), excused, func(container string) bool {
-		return pod.Record.Restarts[container].At.After(pod.revisedAt()) && !pod.Crashed(container)
+		return pod.Record.Restarts[container].At.After(pod.revisedAt()) && !pod.Interrupted(container)
 	})
 }
 

@@ -28,5 +28,8 @@ func TestAContainerThatEndedWithItsNodeIsNotFailing(t *testing.T) {
 		if got := new(State).Failing(pod, "main"); got != c.failing {
 			t.Errorf("%+v: got %t", c, got)
 		}
+		if wait := stableAfter(pod, "main"); (wait > 0) != (c.reason == "Error" || c.reason == "Completed") || !pod.Interrupted("main") {
+			t.Errorf("%+v: it must run for %s to count as stable, and Interrupted is %t", c, wait, pod.Interrupted("main"))
+		}
 	}
 }
