@@ -39,6 +39,8 @@ const (
 	ReasonOverlappingBudgets       = "OverlappingBudgets"
 	ReasonClaimBeingDeleted        = "ClaimBeingDeleted"
 	ReasonRenewalOverdue           = "RenewalOverdue"
+	ReasonCertificateUnavailable   = "CertificateUnavailable"
+	ReasonCertificateIncomplete    = "CertificateIncomplete"
 	ReasonUnschedulable            = "Unschedulable"
 	ReasonNodeLost                 = "NodeLost"
 	ReasonVolumeUnavailable        = "VolumeUnavailable"

@@ -20,7 +20,7 @@ const operatorNamespace = "podstead-system"
 // deleteClassLater is needed because a class, unlike the rest, does not go with the test's namespace.
 func deleteClassLater(t *testing.T, ns *cluster.Namespace, name string) {
 	t.Cleanup(func() {
-		check(t, ns.Cluster.Client.Delete(context.Background(), &v1alpha1.SecretClass{ObjectMeta: metav1.ObjectMeta{Name: name}}))
+		check(t, client.IgnoreNotFound(ns.Cluster.Client.Delete(context.Background(), &v1alpha1.SecretClass{ObjectMeta: metav1.ObjectMeta{Name: name}})))
 	})
 }
 

@@ -61,7 +61,7 @@ func TestPodCertificates(t *testing.T) {
 		t.Run("an older cluster goes without", func(t *testing.T) { goWithoutPodCertificates(t, c.Namespace(t)) })
 		return
 	}
-	for name, test := range map[string]func(*testing.T, *cluster.Namespace){"rotation": keepUpMutualTLS, "names": getOwnNames} {
+	for name, test := range map[string]func(*testing.T, *cluster.Namespace){"rotation": keepUpMutualTLS, "names": getOwnNames, "status": reportStaleCertificates} {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
 			test(t, c.Namespace(t))
@@ -222,7 +222,8 @@ func getOwnNames(t *testing.T, ns *cluster.Namespace) {
 		}) {
 			return fmt.Errorf("it has the conditions %v, and so could not renew once scaled in", pod.Status.Conditions)
 		}
-		if noted := record.PodCertificates(pod); len(noted) != 1 || time.Until(noted[0].NotAfter).Round(time.Hour) != 24*time.Hour {
+		if noted := record.PodCertificates(pod); len(noted) != 1 || time.Until(noted[0].NotAfter).Round(time.Hour) != 24*time.Hour ||
+			!slices.Equal(noted[0].Services, []string{"db", "db-0", "db-headless"}) {
 			return fmt.Errorf("it shows the certificates %v", noted)
 		}
 		return cluster.Ready(pod)
@@ -240,6 +241,46 @@ func getOwnNames(t *testing.T, ns *cluster.Namespace) {
 		}
 		return nil
 	})
+}
+
+func reportStaleCertificates(t *testing.T, ns *cluster.Namespace) {
+	class, other := applySigner(t, ns), ns.PodSigner()
+	other.Answer(certificatesv1.PodCertificateRequestConditionTypeIssued)
+	const configMap = `{apiVersion: v1, kind: ConfigMap, metadata: {name: beside}, data: {a: b}}`
+	ns.Apply(configMap)
+	ns.Apply(`{apiVersion: podstead.dev/v1alpha1, kind: Workload, metadata: {name: db}, spec: {replicas: 1, image: %q, command: [sleep, inf], memory: 16Mi, cpu: 10m,
+		hardening: {user: 1000}, pod: {terminationGracePeriodSeconds: 0, extraVolumeMounts: [{name: tls, mountPath: /tls}], extraVolumes: [{name: tls, projected: {sources: [
+			{podCertificate: {signerName: %s, keyType: ED25519, credentialBundlePath: ours}}, {podCertificate: {signerName: %s, keyType: ED25519, credentialBundlePath: other}},
+			{configMap: {name: beside}}]}}]}}}`, ns.Cluster.Busybox(t, "1"), class.Status.SignerName, other.Name)
+	await := func(kind, reason, text string) {
+		t.Helper()
+		ns.Eventually(kind+" to have the reason "+reason, func(ctx context.Context) error {
+			var workload v1alpha1.Workload
+			if err := ns.Get(ctx, "db", &workload); err != nil {
+				return err
+			}
+			if got := meta.FindStatusCondition(workload.Status.Conditions, kind); got == nil || got.Reason != reason || !strings.Contains(got.Message, text) {
+				return fmt.Errorf("it has %+v", workload.Status.Conditions)
+			}
+			return nil
+		})
+	}
+	ns.AwaitPod("db-0", func(pod *corev1.Pod) error {
+		if noted := record.PodCertificates(pod); len(noted) != 2 {
+			return fmt.Errorf("it shows the certificates %v, and not both signers'", noted)
+		}
+		return nil
+	})
+	await(v1alpha1.ConditionReady, v1alpha1.ReasonServing, "")
+	await(v1alpha1.ConditionDegraded, v1alpha1.ReasonAsExpected, "")
+
+	ns.Delete("beside", &corev1.ConfigMap{})
+	await(v1alpha1.ConditionReady, v1alpha1.ReasonVolumeUnavailable, "ConfigMap beside")
+	ns.Apply(configMap)
+	await(v1alpha1.ConditionReady, v1alpha1.ReasonServing, "")
+
+	check(t, ns.Cluster.Client.Delete(t.Context(), class))
+	await(v1alpha1.ConditionDegraded, v1alpha1.ReasonCertificateUnavailable, "there is no SecretClass "+class.Name)
 }
 
 func awaitDenial(ns *cluster.Namespace, pod, reason string) {

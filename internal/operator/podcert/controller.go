@@ -26,6 +26,7 @@ import (
 	"github.com/podstead/podstead/api/v1alpha1"
 	"github.com/podstead/podstead/internal/operator/certapi"
 	"github.com/podstead/podstead/internal/operator/secretclass"
+	"github.com/podstead/podstead/internal/shared/message"
 	"github.com/podstead/podstead/internal/workload/render"
 )
 
@@ -43,7 +44,7 @@ const (
 type reconciler struct {
 	api    *certapi.API
 	client client.Client
-	// live serves every read, since a certificate cannot be taken back, and the cache keeps little of most pods.
+	// live serves every read that leads to a write, since a certificate cannot be taken back, and the cache keeps little of most pods.
 	live                     client.Reader
 	events                   events.EventRecorder
 	clock                    clock.PassiveClock
@@ -57,16 +58,18 @@ func Register(mgr manager.Manager, api *certapi.API, namespace, clusterDomain st
 			MaxConcurrentReconciles: workers,
 			RateLimiter:             workqueue.NewTypedItemExponentialFailureRateLimiter[reconcile.Request](minRecheck, maxRecheck),
 		}).
-		WatchesRawSource(api.Watch(certapi.Requests, "", ofAClass)).
+		WatchesRawSource(api.Watch(certapi.Requests, "", followed)).
 		Complete(&reconciler{
 			api: api, client: mgr.GetClient(), live: mgr.GetAPIReader(), events: mgr.GetEventRecorder("podstead-operator"),
 			clock: clock.RealClock{}, namespace: namespace, clusterDomain: clusterDomain,
 		})
 }
 
-func ofAClass(raw *unstructured.Unstructured) types.NamespacedName {
+// followed leaves out only what another signer has yet to sign.
+func followed(raw *unstructured.Unstructured) types.NamespacedName {
 	signer, _, _ := unstructured.NestedString(raw.Object, "spec", "signerName")
-	if _, ours := render.ClassOfSigner(signer); !ours {
+	notAfter, _, _ := unstructured.NestedString(raw.Object, "status", "notAfter")
+	if _, ours := render.ClassOfSigner(signer); !ours && notAfter == "" {
 		return types.NamespacedName{}
 	}
 	return client.ObjectKeyFromObject(raw)
@@ -93,11 +96,8 @@ func (r *reconciler) answer(ctx context.Context, key types.NamespacedName) (reco
 		return reconcile.Result{}, err
 	}
 	class, ours := render.ClassOfSigner(asked.Spec.SignerName)
-	if !ours {
-		return reconcile.Result{}, nil
-	}
 	// Each of the conditions that a request can have is final.
-	if len(asked.Status.Conditions) > 0 {
+	if !ours || len(asked.Status.Conditions) > 0 {
 		return reconcile.Result{}, r.noteExpiry(ctx, asked)
 	}
 	s, authority, err := r.read(ctx, asked, class)
@@ -119,7 +119,7 @@ func (r *reconciler) answer(ctx context.Context, key types.NamespacedName) (reco
 	default:
 		// A request has no condition for this.
 		if s.age() >= patience {
-			r.events.Eventf(s.pod, nil, corev1.EventTypeWarning, "CertificatePending", "Sign", "The certificate from %s waits: %s", asked.Spec.SignerName, v.message)
+			r.events.Eventf(s.pod, nil, corev1.EventTypeWarning, message.ReasonCertificatePending, "Sign", "The certificate from %s waits: %s", asked.Spec.SignerName, v.message)
 		}
 		return reconcile.Result{RequeueAfter: min(max(s.age()/4, minRecheck), maxRecheck)}, nil
 	}

@@ -1,4 +1,4 @@
-// Package podcert answers the PodCertificateRequests that name a SecretClass as their signer.
+// Package podcert answers the PodCertificateRequests that name a SecretClass as their signer, and notes any signer's answer on a Workload's pod.
 package podcert
 
 import (
@@ -20,20 +20,21 @@ import (
 
 	"github.com/podstead/podstead/api/v1alpha1"
 	"github.com/podstead/podstead/internal/operator/secretclass"
+	"github.com/podstead/podstead/internal/shared/message"
 	"github.com/podstead/podstead/internal/shared/pki"
 	"github.com/podstead/podstead/internal/workload/expiry"
+	"github.com/podstead/podstead/internal/workload/record"
 	"github.com/podstead/podstead/internal/workload/render"
 )
 
 // request has the fields of every version.
 type request = certificatesv1beta1.PodCertificateRequest
 
-// The API server refuses a certificate that starts five minutes from its own time, lasts under
-// an hour, or is to be renewed in its first ten minutes.
 const (
+	// The API server refuses a certificate that starts five minutes from its own time.
 	backdate        = 2 * time.Minute
-	minLifetime     = time.Hour
-	earliestRefresh = 10 * time.Minute
+	minLifetime     = record.ShortestPodCertificate
+	earliestRefresh = record.EarliestRefresh
 
 	defaultExpirationSeconds = 24 * 60 * 60
 )
@@ -108,7 +109,7 @@ func decide(s *snapshot) verdict {
 
 	now, name := s.now.Truncate(time.Second), s.class.Name
 	if s.trust == nil {
-		return wait("SecretClass %s has no authority yet; see its status", name)
+		return wait(message.ClassNoAuthority+"; see its status", name)
 	}
 	signer := s.trust.Current
 	asked := time.Duration(ptr.Deref(spec.MaxExpirationSeconds, defaultExpirationSeconds)) * time.Second
@@ -116,10 +117,10 @@ func decide(s *snapshot) verdict {
 	lifetime := min(asked, secretclass.MaxLifetime(s.class.Spec.AutoTLS), signer.Expiry().Sub(notBefore)).Truncate(time.Second)
 	switch {
 	case lifetime < minLifetime:
-		return wait("the authority of SecretClass %s expires at %s, and Kubernetes takes no certificate for under an hour; replace it with one that lasts longer",
+		return wait(message.ClassExpires+", and Kubernetes takes no certificate for under an hour; replace it with one that lasts longer",
 			name, expiry.Format(signer.Expiry()))
 	case !signer.AnchoredIn([]byte(s.published)):
-		return wait("ClusterTrustBundle %s does not hold the authority yet; see the status of SecretClass %s", secretclass.ClusterBundleName(name), name)
+		return wait("ClusterTrustBundle %s does not hold the authority yet; "+message.ClassSeeStatus, secretclass.ClusterBundleName(name), name)
 	}
 
 	own, why := identify(s)
@@ -142,16 +143,16 @@ func (s *snapshot) refusal() verdict {
 	name, _ := render.ClassOfSigner(s.request.Spec.SignerName)
 	switch {
 	case s.class == nil || s.class.DeletionTimestamp != nil:
-		return deny(reasonClassNotFound, "there is no SecretClass %s; create it"+again, name)
+		return deny(reasonClassNotFound, message.ClassMissing+again, name)
 	case s.class.Spec.AutoTLS == nil:
-		return deny(reasonNotAutoTLS, "SecretClass %s has no autoTls, and so signs nothing; use a class that has", name)
+		return deny(reasonNotAutoTLS, message.ClassNotAutoTLS+", and so signs nothing; use a class that has", name)
 	}
 	allowed, err := metav1.LabelSelectorAsSelector(s.class.Spec.AllowedNamespaces)
 	switch {
 	case err != nil || s.namespace == nil || !allowed.Matches(labels.Set(s.namespace.Labels)):
-		return deny(reasonNamespaceNotAllowed, "the allowedNamespaces of SecretClass %s does not select namespace %s; have it added"+again, name, s.request.Namespace)
+		return deny(reasonNamespaceNotAllowed, message.ClassNotAllowed+"; have it added"+again, name, s.request.Namespace)
 	case secretclass.MaxLifetime(s.class.Spec.AutoTLS) < minLifetime:
-		return deny(reasonMaxLifetimeTooShort, "Kubernetes takes no certificate for under an hour; raise autoTls.maxLifetime of SecretClass %s"+again, name)
+		return deny(reasonMaxLifetimeTooShort, "Kubernetes takes no certificate for under an hour; "+message.ClassLifetimeShort+again, name)
 	}
 	return verdict{}
 }

@@ -3,18 +3,28 @@ package podcert
 import (
 	"context"
 	"slices"
+	"strings"
 
 	corev1 "k8s.io/api/core/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/util/sets"
+	"k8s.io/client-go/util/cert"
 	"k8s.io/utils/ptr"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"github.com/podstead/podstead/internal/workload/record"
+	"github.com/podstead/podstead/internal/workload/render"
 )
 
 // noteExpiry tells a Workload when its pod's certificate expires. It follows the answer, which may fail, and is
 // repeated for each request that an operator finds as it starts.
 func (r *reconciler) noteExpiry(ctx context.Context, answered *request) error {
+	// Most requests are not an instance's, or have been noted, and the cache can tell.
+	if cached, err := get[corev1.Pod](ctx, r.client, answered.Namespace, answered.Spec.PodName); err == nil && cached != nil && cached.UID == answered.Spec.PodUID {
+		if _, due := expiryCondition(answered, cached); !due {
+			return nil
+		}
+	}
 	pod, err := get[corev1.Pod](ctx, r.live, answered.Namespace, answered.Spec.PodName)
 	if err != nil {
 		return err
@@ -32,12 +42,28 @@ func (r *reconciler) noteExpiry(ctx context.Context, answered *request) error {
 // expiryCondition is due for an instance that has yet to show this certificate, or a later one. pod may be nil.
 func expiryCondition(answered *request, pod *corev1.Pod) (condition corev1.PodCondition, due bool) {
 	spec, status := &answered.Spec, &answered.Status
-	if status.NotBefore == nil || status.NotAfter == nil || pod == nil || pod.UID != spec.PodUID || !claimsInstance(pod) {
+	if status.NotBefore == nil || status.BeginRefreshAt == nil || status.NotAfter == nil || pod == nil || pod.UID != spec.PodUID || !claimsInstance(pod) {
 		return condition, false
 	}
-	issued := record.PodCertificate{Signer: spec.SignerName, NotBefore: status.NotBefore.Time, NotAfter: status.NotAfter.Time}
+	issued := record.PodCertificate{Signer: spec.SignerName, NotBefore: status.NotBefore.Time, RefreshAt: status.BeginRefreshAt.Time, NotAfter: status.NotAfter.Time}
+	if _, ours := render.ClassOfSigner(spec.SignerName); ours {
+		issued.Services = servicesIn(status.CertificateChain, pod.Namespace)
+	}
 	condition = issued.Condition(ptr.Deref(spec.MaxExpirationSeconds, defaultExpirationSeconds))
 	return condition, !slices.ContainsFunc(pod.Status.Conditions, func(has corev1.PodCondition) bool {
 		return has.Type == condition.Type && !has.LastTransitionTime.Before(&condition.LastTransitionTime)
 	})
+}
+
+// servicesIn undoes render.Host.DNSNames. The API server has checked that the chain can be read.
+func servicesIn(chain, namespace string) []string {
+	services := sets.New[string]()
+	if parsed, err := cert.ParseCertsPEM([]byte(chain)); err == nil {
+		for _, name := range parsed[0].DNSNames {
+			if host, relative := strings.CutSuffix(name, "."+namespace+".svc"); relative {
+				services.Insert(host[strings.LastIndex(host, ".")+1:])
+			}
+		}
+	}
+	return sets.List(services)
 }

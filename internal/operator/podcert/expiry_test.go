@@ -6,12 +6,19 @@ import (
 
 	corev1 "k8s.io/api/core/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+
+	"github.com/podstead/podstead/internal/shared/pki"
+	"github.com/podstead/podstead/internal/workload/grant"
 )
 
 func TestAnInstanceShowsTheExpiryOfItsLatestCertificate(t *testing.T) {
 	issued := func(after, lifetime time.Duration) edit {
 		return func(s *snapshot) {
 			s.request.Status.NotBefore, s.request.Status.NotAfter = &metav1.Time{Time: epoch.Add(after)}, &metav1.Time{Time: epoch.Add(after + lifetime)}
+			s.request.Status.BeginRefreshAt = &metav1.Time{Time: epoch.Add(after + lifetime/2)}
+			leaf := grant.PeerRequest("db-0", "k8s", "ns", "/workload/db")
+			leaf.DNSNames, leaf.Lifetime = []string{"db-0.db-headless.ns.svc.k8s", "db-0.db-headless.ns.svc", "db.ns.svc"}, lifetime
+			s.request.Status.CertificateChain = string(must(s.trust.Current.CertifyPEM(leaf, must(pki.NewKey(0)).Public(), epoch, 0)))
 		}
 	}
 	noteFor := func(edits ...edit) (condition corev1.PodCondition, due bool) {
@@ -21,7 +28,7 @@ func TestAnInstanceShowsTheExpiryOfItsLatestCertificate(t *testing.T) {
 	}
 	// Pods keep this across upgrades.
 	first, due := noteFor(issued(0, 24*time.Hour))
-	if !due || first.Type != "podstead.dev/certificate-191f1948" || first.Message != "podstead.dev/c until 2030-01-02T00:00:00Z" {
+	if !due || first.Type != "podstead.dev/certificate-191f1948" || first.Message != "podstead.dev/c until 2030-01-02T00:00:00Z, renewed from 2030-01-01T12:00:00Z, for Services db db-headless" {
 		t.Fatalf("got %+v, %t", first, due)
 	}
 	noted := func(s *snapshot) { s.pod.Status.Conditions = []corev1.PodCondition{first} }

@@ -127,7 +127,7 @@ func (r *Reconciler) observe(ctx context.Context, name types.NamespacedName, fro
 func (r *Reconciler) readSources(ctx context.Context, s *observe.Snapshot) error {
 	view := r.sources.View(client.ObjectKeyFromObject(s.Workload), r.clock.Now())
 	s.Sources, s.Classes = map[grant.SourceRef]grant.Source{}, map[string]grant.Class{}
-	for ref := range s.Catalog.Sources() {
+	for ref := range s.Catalog.Sources().Insert(s.Catalog.ProjectedSources()...) {
 		if ref.Kind == grant.SourceClass {
 			if class, err := r.classes.Resolve(ctx, view, ref.Name, s.Workload.Namespace); err != nil {
 				return err

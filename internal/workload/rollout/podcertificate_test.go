@@ -10,6 +10,8 @@ import (
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
 	"github.com/podstead/podstead/api/v1alpha1"
+	"github.com/podstead/podstead/internal/shared/pki"
+	"github.com/podstead/podstead/internal/workload/grant"
 	"github.com/podstead/podstead/internal/workload/record"
 )
 
@@ -35,34 +37,118 @@ func TestOnlyANewServiceReplacesPodsThatProjectACertificate(t *testing.T) {
 	}
 }
 
-func TestAnExpiredPodCertificateTakesReadyAway(t *testing.T) {
-	w := newWorld(t)
-	before, others := w.mains(), slices.Clone(w.pod("w-1").Status.Conditions)
-	sign := func() {
-		pod := w.pod("w-1").DeepCopy()
-		issued := record.PodCertificate{Signer: "podstead.dev/c", NotBefore: w.now, NotAfter: w.now.Add(time.Hour)}
-		pod.Status.Conditions = append(slices.Clip(others), issued.Condition(3600))
-		w.Put(pod)
+// projecting has a volume with a certificate from the signer, and the other sources.
+func projecting(signer, others string) string {
+	return `{pod: {extraVolumes: [{name: tls, projected: {sources: [{podCertificate: {signerName: ` + signer + `, keyType: ED25519, keyPath: key}}, ` + others + `]}}]}}`
+}
+
+// certify does as the operator does once a signer has given w-1 a certificate for an hour.
+func (w *world) certify(signer string, refresh time.Duration, services ...string) {
+	issued := record.PodCertificate{Signer: signer, NotBefore: w.now, RefreshAt: w.now.Add(refresh), NotAfter: w.now.Add(time.Hour), Services: services}.Condition(3600)
+	pod := w.pod("w-1").DeepCopy()
+	pod.Status.Conditions = append(slices.DeleteFunc(pod.Status.Conditions, func(c corev1.PodCondition) bool { return c.Type == issued.Type }), issued)
+	w.Put(pod)
+}
+
+// expectAfter takes the reasons of Ready and Degraded, and text from the message of either.
+func (w *world) expectAfter(period time.Duration, ready, degraded, text string) {
+	w.t.Helper()
+	w.now = w.now.Add(period)
+	w.operate()
+	if r, d := w.condition(v1alpha1.ConditionReady), w.condition(v1alpha1.ConditionDegraded); r.Reason != ready || d.Reason != degraded || !strings.Contains(r.Message+d.Message, text) {
+		w.t.Errorf("got %+v, want %s, %s and %q", w.workload.Status.Conditions, ready, degraded, text)
 	}
-	after := func(period time.Duration, ready, degraded metav1.ConditionStatus, text string) {
-		t.Helper()
-		w.now = w.now.Add(period)
-		w.operate()
-		if got := w.condition(v1alpha1.ConditionDegraded); w.condition(v1alpha1.ConditionReady).Status != ready || got.Status != degraded || !strings.Contains(got.Message, text) {
-			t.Errorf("got %+v", w.workload.Status.Conditions)
+}
+
+const (
+	ourSigner = "podstead.dev/c"
+	serving   = v1alpha1.ReasonServing
+	calm      = v1alpha1.ReasonAsExpected
+	overdue   = v1alpha1.ReasonRenewalOverdue
+)
+
+func (w *world) classFor(maxLifetime time.Duration) map[string]grant.Class {
+	signer, err := pki.GenerateSigner("c", 0, 1000*time.Hour, w.now)
+	if err != nil {
+		w.t.Fatal(err)
+	}
+	return map[string]grant.Class{"c": {Trust: &pki.Trust{Current: signer}, MaxLifetime: maxLifetime}}
+}
+
+func TestAnExpiredPodCertificateTakesReadyAway(t *testing.T) {
+	for _, c := range []struct {
+		signer           string
+		refresh, overdue time.Duration
+	}{{ourSigner, 40 * time.Minute, 50 * time.Minute}, {"example.com/c", 50 * time.Minute, 55 * time.Minute}} {
+		w := newWorld(t)
+		before := w.mains()
+		w.classes = w.classFor(time.Hour)
+		w.certify(c.signer, c.refresh, "w", "w-headless")
+		w.expectAfter(c.overdue-time.Minute, serving, calm, "")
+		w.expectAfter(2*time.Minute, serving, overdue, "in w-1, the pod certificate from "+c.signer+" expires at")
+		w.expectAfter(10*time.Minute, overdue, overdue, "events --for pod/w-1`")
+		w.certify(c.signer, c.refresh, "w", "w-headless")
+		w.expectAfter(0, serving, calm, "")
+		if !slices.Equal(w.mains(), before) {
+			t.Error("something restarted")
 		}
 	}
-	sign()
-	after(47*time.Minute, metav1.ConditionTrue, metav1.ConditionFalse, "")
-	after(4*time.Minute, metav1.ConditionTrue, metav1.ConditionTrue, "in w-1, the pod certificate from podstead.dev/c expires at")
-	after(10*time.Minute, metav1.ConditionFalse, metav1.ConditionTrue, "events --for pod/w-1`")
-	if got := w.condition(v1alpha1.ConditionReady); got.Reason != v1alpha1.ReasonRenewalOverdue {
-		t.Errorf("got %+v", got)
+}
+
+func TestAClassThatCannotRenewAPodCertificateIsNamedAtOnce(t *testing.T) {
+	for want, classes := range map[string]map[string]grant.Class{
+		"there is no SecretClass c; create it":       nil,
+		"SecretClass c cannot be used: it is closed": {"c": {Unusable: "it is closed"}},
+		"SecretClass c has no autoTls":               {"c": {}},
+		"raise autoTls.maxLifetime of SecretClass c": newWorld(t).classFor(time.Minute),
+	} {
+		w := newWorld(t)
+		w.classes = classes
+		w.certify(ourSigner, 40*time.Minute, "w", "w-headless")
+		w.expectAfter(0, serving, v1alpha1.ReasonCertificateUnavailable, want)
+		w.expectAfter(time.Hour, overdue, overdue, want)
 	}
-	sign()
-	after(0, metav1.ConditionTrue, metav1.ConditionFalse, "")
-	if !slices.Equal(w.mains(), before) {
-		t.Error("something restarted")
+}
+
+func TestAVolumeThatTheNodeCannotWriteTakesReadyAway(t *testing.T) {
+	const frozen = v1alpha1.ReasonVolumeUnavailable
+	w := newWorld(t)
+	w.classes = w.classFor(time.Hour)
+	w.setSource("s", "1")
+	w.edit(projecting("example.com/c", `{secret: {name: s, items: [{key: key, path: k}]}}, {configMap: {name: absent, optional: true}},
+		{clusterTrustBundle: {signerName: `+ourSigner+`, path: ca}}`))
+	w.settle()
+	w.expectAfter(0, serving, calm, "")
+	ref := grant.SourceRef{Kind: grant.SourceSecret, Name: "s"}
+	w.sources = map[grant.SourceRef]grant.Source{ref: {}}
+	w.expectAfter(0, frozen, frozen, "volume tls of w-0, which also needs the key key of Secret s")
+	w.sources = map[grant.SourceRef]grant.Source{}
+	w.expectAfter(0, frozen, frozen, "which also needs Secret s")
+	w.sources = map[grant.SourceRef]grant.Source{}
+	w.setSource("s", "1")
+	w.expectAfter(0, serving, calm, "")
+	w.classes = nil
+	w.expectAfter(0, frozen, frozen, "which also needs SecretClass c")
+}
+
+func TestACertificateThatWasRenewedWithoutAServiceIsNotKept(t *testing.T) {
+	w := newWorld(t, projecting(ourSigner, ""), `{service: {perInstance: true}}`)
+	w.classes = w.classFor(time.Hour)
+	before := w.mains()
+
+	// The signer has the node ask again soon if the spec has the Service.
+	w.certify(ourSigner, record.EarliestRefresh, "w", "w-headless")
+	w.expectAfter(0, v1alpha1.ReasonCertificateIncomplete, calm, "lacks the name of Service w-1")
+	w.edit(`{service: {perInstance: false}}`)
+	w.certify(ourSigner, 40*time.Minute, "w", "w-headless")
+	if w.settle(); !slices.Equal(w.mains(), before) {
+		t.Fatal("something restarted")
+	}
+
+	w.edit(`{service: {perInstance: true}}`)
+	w.settle()
+	if after := w.mains(); after[0] != before[0] || after[1] == before[1] || after[2] != before[2] {
+		t.Errorf("the Service's return took the containers from %v to %v", before, after)
 	}
 }
 
