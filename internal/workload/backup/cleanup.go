@@ -33,6 +33,8 @@ func (p *planner) cleanUp() {
 				p.deleteJob(job)
 			case kind == v1alpha1.JobRestore && s.Workload.Spec.RestoreFrom != "" && s.Workload.Status.Backup.Restore.Phase != v1alpha1.JobSucceeded:
 				// These are left to fill.
+			case kind == v1alpha1.JobRestore && s.Workload.Spec.RestoreFrom != "" && p.Status.Restore.Job != "" && len(s.Backups.RestoreClaims) > 0:
+				// Until the last claim is handed over, they are the proof that it is whole if the status is lost.
 			case s.Workload.Spec.Backup == nil || kind == v1alpha1.JobVerify && s.Backups.Verify == nil:
 				p.deleteJob(job)
 			case kind != v1alpha1.JobRestore && !s.HasResult(job) && i == len(jobs)-1:

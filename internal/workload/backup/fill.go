@@ -109,6 +109,9 @@ func (p *planner) createRestores(attempts []attempt, number int64) {
 func (p *planner) judgeRestore(job *observe.Job, of *observe.InstanceState, claims []*corev1.PersistentVolumeClaim) result {
 	r := p.judge(job)
 	lacking := func(volume v1alpha1.Volume) bool {
+		if own, handedOver := p.s.Claim(of.Name, volume.Name); handedOver {
+			return own.Annotations[record.RestoredFrom] != job.Record.From
+		}
 		return !slices.ContainsFunc(claims, func(claim *corev1.PersistentVolumeClaim) bool {
 			return claim.Name == render.ClaimName(volume.Name, of.Instance) && record.JobOf(claim) == job.UID && claim.DeletionTimestamp == nil
 		})

@@ -8,6 +8,8 @@ import (
 
 	corev1 "k8s.io/api/core/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/types"
+	"k8s.io/apimachinery/pkg/util/sets"
 
 	"github.com/podstead/podstead/api/v1alpha1"
 	"github.com/podstead/podstead/internal/workload/observe"
@@ -44,7 +46,8 @@ func (p *planner) findData() {
 		claims = append(claims, s.ClaimsOf[name]...)
 	}
 	deleted := slices.IndexFunc(claims, func(claim observe.Claim) bool { return claim.DeletionTimestamp != nil })
-	restored := len(s.Backups.RestoreClaims) == 0 && slices.ContainsFunc(claims, func(claim observe.Claim) bool { return claim.Annotations[record.RestoredFrom] == from })
+	handedOver := slices.ContainsFunc(claims, func(claim observe.Claim) bool { return claim.Annotations[record.RestoredFrom] == from })
+	restored := handedOver && len(s.Backups.RestoreClaims) == 0
 	next := "remove restoreFrom to start on its data, or delete the Workload's claims to restore"
 	if p.Status.Restore.Phase != "" {
 		next = "delete it, or delete the Workload"
@@ -52,6 +55,8 @@ func (p *planner) findData() {
 	switch lacking := p.lacksData(); {
 	case deleted >= 0:
 		p.awaitClaim(claims[deleted].Name)
+	case handedOver && !restored:
+		p.resumeHandOver(claims[0].Name)
 	case restored && len(s.Wanted) == 0:
 		// Only the instances that are wanted later will show whether these claims are enough.
 	case restored && lacking == "":
@@ -61,6 +66,27 @@ func (p *planner) findData() {
 	default:
 		p.Report(plan.Stalled, v1alpha1.ReasonRestoreFailed, "claim %s exists, and a restore never writes to one that it did not make; %s", claims[0].Name, next)
 	}
+}
+
+// resumeHandOver is for a status that was lost when only some of the filled claims had been handed over. The Jobs still show that all are whole.
+func (p *planner) resumeHandOver(handedOver string) {
+	attempts, succeeded := p.attempts(), sets.New[types.UID]()
+	for _, a := range attempts {
+		if a.phase != v1alpha1.JobSucceeded || a.job.Record.Number != attempts[0].job.Record.Number {
+			break
+		}
+		succeeded.Insert(a.job.UID)
+	}
+	unproven := slices.ContainsFunc(p.s.Backups.RestoreClaims, func(claim *corev1.PersistentVolumeClaim) bool {
+		return claim.DeletionTimestamp != nil || !succeeded.Has(record.JobOf(claim))
+	})
+	if unproven || len(succeeded) < len(attempts) {
+		p.Report(plan.Stalled, v1alpha1.ReasonRestoreFailed, "claim %s holds restored data, but no Job shows that the restore finished for every instance, so none starts; "+
+			"to restore them all again, delete the Workload and its claims, and create it again", handedOver)
+		return
+	}
+	p.note(&p.Status.Restore, attempts[0].job, running)
+	p.end(&p.Status.Restore, result{phase: v1alpha1.JobSucceeded})
 }
 
 // lacksData names an instance that has neither a pod nor all its claims, unless it can copy a leader's data.
