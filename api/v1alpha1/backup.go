@@ -26,6 +26,7 @@ type Backup struct {
 
 	// TimeZone is that of both schedules, such as Europe/Berlin. UTC if absent.
 	// +kubebuilder:validation:MaxLength=64
+	// +kubebuilder:validation:XValidation:rule="self != 'Local' && !self.contains(':') && timestamp(0).getHours(self) >= 0",message="give a name from the time zone database, such as Europe/Berlin or UTC"
 	// +optional
 	TimeZone string `json:"timeZone,omitempty"`
 

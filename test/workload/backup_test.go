@@ -340,11 +340,12 @@ func TestAJobThatIsRefusedLeavesTheWorkloadReady(t *testing.T) {
 
 	for fragment, want := range map[string]string{
 		`{schedule: "3:00"}`: "spec.backup.schedule", `{schedule: "0 3 * * 7"}`: "0-6", `{verify: {schedule: "61 3 * * *", command: [a]}}`: "0-59", `{schedule: "TZ=UTC 0 3 * * *"}`: "backup.timeZone",
+		`{timeZone: Berlin}`: "such as Europe/Berlin", `{timeZone: Local}`: "such as Europe/Berlin", `{timeZone: "+01:00"}`: "such as Europe/Berlin",
 	} {
 		if err := f.tryEdit(`{backup: ` + fragment + `}`); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("%s gives %v", fragment, err)
 		}
 	}
-	f.edit(`{backup: {schedule: "*/15 0,9-17 1-31/2 JAN-jun mon-5", timeZone: Berlin}}`)
-	f.awaitCondition("w", v1alpha1.ConditionStalled, v1alpha1.ReasonInvalidSpec, "spec.backup.timeZone", "Europe/Berlin")
+	f.edit(`{backup: {schedule: "*/15 0,9-17 1-31/2 JAN-jun mon-5", timeZone: America/Argentina/Ushuaia}}`)
+	f.awaitCondition("w", v1alpha1.ConditionReady, v1alpha1.ReasonServing)
 }

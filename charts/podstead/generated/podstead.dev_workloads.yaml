@@ -840,6 +840,11 @@ spec:
                       UTC if absent.
                     maxLength: 64
                     type: string
+                    x-kubernetes-validations:
+                    - message: give a name from the time zone database, such as Europe/Berlin
+                        or UTC
+                      rule: self != 'Local' && !self.contains(':') && timestamp(0).getHours(self)
+                        >= 0
                   timeoutSeconds:
                     description: TimeoutSeconds is how long a Job may run before it
                       counts as failed. If absent, a day, and a restore has no limit.
@@ -5570,6 +5575,11 @@ spec:
                             if absent.
                           maxLength: 64
                           type: string
+                          x-kubernetes-validations:
+                          - message: give a name from the time zone database, such
+                              as Europe/Berlin or UTC
+                            rule: self != 'Local' && !self.contains(':') && timestamp(0).getHours(self)
+                              >= 0
                         to:
                           description: 'To is when it closes: on the next day, unless
                             it is later than from.'

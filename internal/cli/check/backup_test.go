@@ -45,7 +45,7 @@ func TestTheBackupIsCheckedLikeAnyContainer(t *testing.T) {
 
 		"four fields":  {[]string{backup("schedule: 0 3 * *"), volume}, []string{"6 E_SCHEMA spec.backup.schedule: \"0 3 * *\": give minute (0-59), hour"}},
 		"hour 25":      {[]string{backup("verify:", "  command: [c]", "  schedule: 0 25 * * *"), volume}, []string{"8 E_SCHEMA hour (0-23)"}},
-		"no such zone": {[]string{backup("timeZone: Berlin"), volume}, []string{`6 E_INVALID_SPEC spec.backup.timeZone: "Berlin": give a name from the time zone database`}},
+		"no such zone": {[]string{backup("timeZone: Berlin"), volume}, []string{`6 E_SCHEMA spec.backup.timeZone: "Berlin": give a name from the time zone database`}},
 		"a slip":       {[]string{backup("schedul: '@daily'"), volume}, []string{"6 E_UNKNOWN_FIELD did you mean schedule?"}},
 		"millibytes":   {[]string{backup("memory: 256m"), volume}, []string{"6 E_QUANTITY did you mean 256Mi?"}},
 		"half a cpu":   {spec: []string{backup("cpu: 0.5", "resources: {limits: {cpu: 1.5}}"), volume}},

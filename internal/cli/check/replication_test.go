@@ -43,7 +43,7 @@ func TestUnsafeOrInvalidReplicationIsReportedWithItsFieldAndFix(t *testing.T) {
 		"an unknown variable":  {[]string{"replication: {" + leads + `, switchover: [move, "--to=$(MEMBER)"]}`}, []string{"5 E_INVALID_SPEC spec.replication.switchover[1]: \"$(MEMBER)\": no such variable; use $(LEADER) or $(CANDIDATE)"}},
 		"an unknown port":      {[]string{"replication: {leader: {httpGet: {port: api}}}"}, []string{"5 E_INVALID_SPEC spec.replication.leader.httpGet.port: \"api\": give the name of a TCP port in provides"}},
 		"an unknown container": {[]string{"replication: {" + leads + ", container: tools}"}, []string{"5 E_INVALID_SPEC spec.replication.container: \"tools\": give main or the name of a sidecar"}},
-		"an unknown time zone": {[]string{window("timeZone: Berlin")}, []string{"5 E_INVALID_SPEC spec.rollout.windows[0].timeZone: \"Berlin\": give a name from the time zone database"}},
+		"an unknown time zone": {[]string{window("timeZone: Berlin")}, []string{"5 E_SCHEMA spec.rollout.windows[0].timeZone: \"Berlin\": give a name from the time zone database"}},
 		"an unknown day":       {[]string{window("days: [Saturday]")}, []string{"5 E_SCHEMA spec.rollout.windows[0].days[0]: \"Saturday\" is not allowed; use one of Mon"}},
 		"switchover alone":     {[]string{"replication: {switchover: [move]}"}, []string{"5 E_SCHEMA spec.replication.switchover: only a probe can show that a switchover has happened; set replication.leader"}},
 	} {

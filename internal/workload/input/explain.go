@@ -171,6 +171,9 @@ func (s spot) describe(refusal *field.Error) string {
 	switch {
 	case refusal.Type == field.ErrorTypeTypeInvalid && strings.Contains(refusal.Detail, "must be of type") && !strings.Contains(refusal.Detail, "date-time"):
 		return s.wrongType()
+	case strings.HasPrefix(refusal.Detail, "unknown time zone") && len(s.schema.XValidations) > 0:
+		// CEL cannot test for a time zone but by using it, so the rule fails to evaluate.
+		return show(s.value) + ": " + s.schema.XValidations[0].Message
 	case refusal.Type == field.ErrorTypeRequired && refusal.Field == "metadata.name":
 		// Kubernetes would offer generateName, which cannot be applied.
 		return "is missing; add it"

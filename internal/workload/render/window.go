@@ -46,6 +46,7 @@ func validateWindows(windows []v1alpha1.Window, at *field.Path) (problems field.
 	return problems
 }
 
+// validateTimeZone is for a name that the API server knows, and this program does not.
 func validateTimeZone(name string, at *field.Path) field.ErrorList {
 	// Local would mean one thing to the CLI, and another to the operator.
 	if _, err := time.LoadLocation(name); err != nil || name == "Local" {
