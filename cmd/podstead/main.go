@@ -5,6 +5,8 @@ import (
 	"fmt"
 	"os"
 
+	_ "github.com/podstead/podstead/cmd/podstead/internal/headroom"     // for a quick start
+	_ "github.com/podstead/podstead/cmd/podstead/internal/untranslated" // likewise
 	"github.com/podstead/podstead/internal/cli"
 	"github.com/podstead/podstead/internal/shared/version"
 )

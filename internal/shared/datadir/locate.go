@@ -5,6 +5,7 @@ import (
 	"os"
 	"regexp"
 	"strings"
+	"sync"
 
 	"github.com/google/shlex"
 )
@@ -21,10 +22,15 @@ const (
 // Locate returns the data directory of a command that has no --data-dir: the one that the environment names,
 // else the one that the service uses.
 func Locate() string {
+	return cmp.Or(chosenBy(os.Getenv), serviceDir(), Default)
+}
+
+// serviceDir is read once, as each command's flag asks for it.
+var serviceDir = sync.OnceValue(func() string {
 	// Whoever may not read the file may not use the service's directory either.
 	content, _ := os.ReadFile(ServiceFile)
-	return cmp.Or(chosenBy(os.Getenv), ofService(string(content)), Default)
-}
+	return ofService(string(content))
+})
 
 // ofService returns the directory that the content of ServiceFile chooses, if any.
 func ofService(content string) string {

@@ -25,9 +25,6 @@ func (d *definition) passesQuickly(object map[string]any) bool {
 		return false
 	}
 	schema := d.structure.Properties["spec"]
-	rules, specRules := *d.rules, d.rules.Properties["spec"]
-	rules.Properties, specRules.Properties = maps.Clone(rules.Properties), maps.Clone(specRules.Properties)
-	rules.Properties["spec"] = specRules
 	rest, restOfSpec := maps.Clone(object), maps.Clone(spec)
 	rest["spec"] = restOfSpec
 
@@ -40,7 +37,6 @@ func (d *definition) passesQuickly(object map[string]any) bool {
 		utilruntime.Must(err)
 		if _, proven := d.proven.Load(part{field, string(encoded)}); proven {
 			delete(restOfSpec, field)
-			delete(specRules.Properties, field)
 		} else {
 			fresh = append(fresh, part{field, string(encoded)})
 		}
@@ -50,7 +46,7 @@ func (d *definition) passesQuickly(object map[string]any) bool {
 	}
 	// With this share each, no mixture of proven parts can exceed the whole budget.
 	budget := int64(celconfig.RuntimeCELCostBudget / (len(schema.Properties) + 1))
-	if broken, _ := rules.Validate(context.Background(), nil, d.structure, object, nil, budget); len(broken) > 0 {
+	if broken, _ := d.rules.validator(rest).Validate(context.Background(), nil, d.structure, object, nil, budget); len(broken) > 0 {
 		return false
 	}
 	for _, passed := range fresh {

@@ -10,7 +10,6 @@ import (
 	"k8s.io/apiextensions-apiserver/pkg/apis/apiextensions"
 	apiextensionsv1 "k8s.io/apiextensions-apiserver/pkg/apis/apiextensions/v1"
 	structural "k8s.io/apiextensions-apiserver/pkg/apiserver/schema"
-	"k8s.io/apiextensions-apiserver/pkg/apiserver/schema/cel"
 	"k8s.io/apiextensions-apiserver/pkg/apiserver/schema/defaulting"
 	"k8s.io/apiextensions-apiserver/pkg/apiserver/schema/listtype"
 	"k8s.io/apiextensions-apiserver/pkg/apiserver/schema/objectmeta"
@@ -30,7 +29,7 @@ type definition struct {
 	namespaced bool
 	structure  *structural.Structural
 	schema     validation.SchemaCreateValidator
-	rules      *cel.Validator
+	rules      *rules
 	// proven has each part that has passed as a key.
 	proven sync.Map
 }
@@ -51,13 +50,11 @@ func compile(crd *apiextensionsv1.CustomResourceDefinition) *definition {
 	utilruntime.Must(err)
 	_, schema, err := validation.NewSchemaValidator(&properties)
 	utilruntime.Must(err)
-	rules := cel.NewValidator(structure, true, celconfig.PerCallLimit)
-	narrow(rules)
 	return &definition{
 		namespaced: crd.Spec.Scope == apiextensionsv1.NamespaceScoped,
 		structure:  structure,
 		schema:     boundedValidator{schema},
-		rules:      rules,
+		rules:      rulesOf(structure, true),
 	}
 }
 
@@ -113,7 +110,7 @@ func (d *definition) admit(document Document, namespace string) (map[string]any,
 
 // brokenRules runs the CEL rules. For a new object, old is nil.
 func (d *definition) brokenRules(object, old any) field.ErrorList {
-	broken, _ := d.rules.Validate(context.Background(), nil, d.structure, object, old, celconfig.RuntimeCELCostBudget)
+	broken, _ := d.rules.validator(object).Validate(context.Background(), nil, d.structure, object, old, celconfig.RuntimeCELCostBudget)
 	return broken
 }
 

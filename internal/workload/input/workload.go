@@ -10,6 +10,7 @@ import (
 	"k8s.io/apimachinery/pkg/runtime"
 	utilruntime "k8s.io/apimachinery/pkg/util/runtime"
 	"k8s.io/apimachinery/pkg/util/validation/field"
+	"k8s.io/apiserver/pkg/cel/environment"
 
 	"github.com/podstead/podstead/api/v1alpha1"
 	"github.com/podstead/podstead/internal/shared/parallel"
@@ -148,8 +149,11 @@ func JudgeChange(from, to *v1alpha1.Workload) []Problem {
 	return problems
 }
 
-// Prepare compiles the Workload's rules ahead of their first use.
-func Prepare() { definitions()[v1alpha1.WorkloadKind.Kind]() }
+// Prepare does, ahead of its first use, what every Workload's validation needs.
+func Prepare() {
+	go environment.MustBaseEnvSet(environment.DefaultCompatibilityVersion())
+	definitions()[v1alpha1.WorkloadKind.Kind]().rules.validator(map[string]any{"spec": nil})
+}
 
 func refused(problems ...Problem) Verdict { return Verdict{Ours: true, Problems: firstOf(problems)} }
 
