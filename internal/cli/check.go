@@ -1,7 +1,6 @@
 package cli
 
 import (
-	"encoding/json"
 	"errors"
 	"fmt"
 	"runtime/debug"
@@ -59,10 +58,7 @@ Exits with 0 if all is well, 1 if there are errors or warnings, and 2 if the inp
 		case report.Checked == 0:
 			return fmt.Errorf("there is no Workload or SecretClass among the input's %d objects", len(request.Documents))
 		case output.chosen == "json":
-			encoder := json.NewEncoder(command.OutOrStdout())
-			encoder.SetEscapeHTML(false)
-			encoder.SetIndent("", "  ")
-			err = encoder.Encode(report)
+			err = writeJSON(command.OutOrStdout(), report, jsonIndent)
 		default:
 			err = report.WriteText(command.OutOrStdout())
 		}

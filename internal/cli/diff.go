@@ -2,7 +2,6 @@ package cli
 
 import (
 	"context"
-	"encoding/json"
 	"errors"
 	"fmt"
 	"io"
@@ -64,9 +63,7 @@ Exits 0 if nothing would change, 1 if something would, and 2 if something would 
 		}
 		out := command.OutOrStdout()
 		if *output == "json" {
-			encoder := json.NewEncoder(out)
-			encoder.SetIndent("", "  ")
-			err = encoder.Encode(d.report)
+			err = writeJSON(out, d.report, jsonIndent)
 		} else {
 			_, err = io.WriteString(out, d.report.Tree(c.namespace, styleOf(out)))
 		}

@@ -1,7 +1,6 @@
 package cli
 
 import (
-	"encoding/json"
 	"fmt"
 	"io"
 	"os"
@@ -86,9 +85,7 @@ func readLedger(name string) (drift.Ledger, error) {
 
 func printDrift(out io.Writer, findings []check.Finding, format string) error {
 	if format == "json" {
-		encoder := json.NewEncoder(out)
-		encoder.SetIndent("", "  ")
-		return encoder.Encode(map[string][]check.Finding{"findings": findings})
+		return writeJSON(out, map[string][]check.Finding{"findings": findings}, jsonIndent)
 	}
 	var text strings.Builder
 	count := map[check.Code]int{}

@@ -1,7 +1,6 @@
 package cli
 
 import (
-	"encoding/json"
 	"fmt"
 	"io"
 	"strings"
@@ -11,6 +10,7 @@ import (
 	"github.com/spf13/cobra"
 	"k8s.io/apimachinery/pkg/util/duration"
 
+	"github.com/podstead/podstead/internal/cli/overview"
 	"github.com/podstead/podstead/internal/shared/imageinfo"
 )
 
@@ -32,11 +32,9 @@ func newImageList(standalone Standalone) *cobra.Command {
 		if output.chosen == "table" {
 			return writeImages(command.OutOrStdout(), images, time.Now())
 		}
-		encoder := json.NewEncoder(command.OutOrStdout())
-		encoder.SetIndent("", "  ")
-		return encoder.Encode(struct {
+		return writeJSON(command.OutOrStdout(), struct {
 			Images []imageinfo.Image `json:"images"`
-		}{append([]imageinfo.Image{}, images...)})
+		}{append([]imageinfo.Image{}, images...)}, jsonIndent)
 	}
 	return command
 }
@@ -61,17 +59,7 @@ func writeImages(out io.Writer, images []imageinfo.Image, now time.Time) error {
 			pods += fmt.Sprintf(" and %d more", more)
 		}
 		_, id, _ := strings.Cut(image.ID, ":")
-		_, _ = fmt.Fprintf(table, "%s\t%.*s\t%s\t%s\t%s\t%s\n", image.Name, imageinfo.ShortID, id, imageSize(image.SizeBytes), source, used, pods)
+		_, _ = fmt.Fprintf(table, "%s\t%.*s\t%s\t%s\t%s\t%s\n", image.Name, imageinfo.ShortID, id, overview.Size(uint64(image.SizeBytes)), source, used, pods)
 	}
 	return table.Flush()
-}
-
-func imageSize(bytes int64) string {
-	switch {
-	case bytes >= 1<<30:
-		return fmt.Sprintf("%.1fGi", float64(bytes)/(1<<30))
-	case bytes >= 1<<20:
-		return fmt.Sprintf("%.0fMi", float64(bytes)/(1<<20))
-	}
-	return fmt.Sprintf("%dKi", bytes>>10)
 }

@@ -2,7 +2,6 @@ package cli
 
 import (
 	"context"
-	"encoding/json"
 	"errors"
 	"fmt"
 	"io"
@@ -125,9 +124,7 @@ func (v statusView) format(report overview.Report, indent string) (string, error
 	switch {
 	case v.json:
 		var text strings.Builder
-		encoder := json.NewEncoder(&text)
-		encoder.SetIndent("", indent)
-		err := encoder.Encode(report)
+		err := writeJSON(&text, report, indent)
 		return text.String(), err
 	case len(report.Workloads) == 0:
 		return fmt.Sprintf("Namespace %s has no Workloads.\n", v.namespace), nil

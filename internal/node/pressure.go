@@ -3,6 +3,7 @@ package node
 import (
 	"context"
 	"path/filepath"
+	"slices"
 	"time"
 
 	corev1 "k8s.io/api/core/v1"
@@ -49,13 +50,8 @@ func (a *agent) watchPressure(node *registration.Registration, recorder record.E
 	return err
 }
 
-func (a *agent) activePods() (pods []*corev1.Pod) {
-	for _, object := range a.pods.GetStore().List() {
-		if pod := object.(*corev1.Pod); !podutil.IsPodTerminal(pod) {
-			pods = append(pods, pod)
-		}
-	}
-	return pods
+func (a *agent) activePods() []*corev1.Pod {
+	return slices.DeleteFunc(a.allPods(), podutil.IsPodTerminal)
 }
 
 // reclaimDisk removes what is left of dead containers, which is their logs, and unused images.

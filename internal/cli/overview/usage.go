@@ -119,7 +119,7 @@ func (m *Memory) detail() string {
 	if m == nil {
 		return ""
 	}
-	return "memory " + size(uint64(m.UsedBytes)) + when(m.LimitBytes > 0, " of "+size(uint64(m.LimitBytes)))
+	return "memory " + Size(uint64(m.UsedBytes)) + when(m.LimitBytes > 0, " of "+Size(uint64(m.LimitBytes)))
 }
 
 // volumeNode counts as df does: against what the volume can come to hold, with others' use of a shared disk left out.
@@ -133,12 +133,12 @@ func volumeNode(v Volume, now time.Time) node {
 	if percent >= nearlyFull {
 		n.colour = red
 	}
-	n.detail = join(", ", size(v.UsedBytes)+" of "+size(room), when(now.Sub(v.MeasuredAt) > oldMeasurement, "measured "+span(v.MeasuredAt, now)+" ago"))
+	n.detail = join(", ", Size(v.UsedBytes)+" of "+Size(room), when(now.Sub(v.MeasuredAt) > oldMeasurement, "measured "+span(v.MeasuredAt, now)+" ago"))
 	return n
 }
 
-// size rounds to two or three digits, in Kubernetes' binary units.
-func size(bytes uint64) string {
+// Size rounds to two or three digits, in Kubernetes' binary units.
+func Size(bytes uint64) string {
 	amount, units := float64(bytes), []string{"", "Ki", "Mi", "Gi", "Ti", "Pi", "Ei"}
 	for amount >= 1023.5 {
 		amount, units = amount/1024, units[1:]
