@@ -19,7 +19,7 @@ PACKAGES = ./test/workload ./test/cli ./test/conformance ./test/simulation $(fil
 JOBS = $(shell expr $$(nproc) + 1)
 GO_TEST = go test -exec '"$(CURDIR)/hack/as-root"' -count=1 -vet=off -parallel=8 -timeout=20m $(TESTFLAGS)
 
-.PHONY: build help dist test-package demo test-quick test test-system test-stock test-upgrade test-databases test-install test-upstream test-cgroup2 test-arm64 test-mutants test-seeds test-zones test-faults test-race fuzz bench bench-replication bench-claims bench-scale generate lint demo-image operator peer previous node-tools test-tools notice
+.PHONY: build help dist test-package demo test-quick test test-system test-stock test-upgrade test-databases test-install test-upstream test-cgroup2 test-arm64 test-mutants test-seeds test-zones test-faults test-race fuzz bench bench-replication bench-claims bench-scale generate lint demo-image operator peer pinned previous node-tools test-tools notice
 .NOTPARALLEL:
 
 build: notice ## Builds bin/podstead
@@ -103,11 +103,10 @@ test-zones: ## Runs real zones, on an illumos host
 	$(GO_TEST) -parallel=4 -timeout=2h ./test/zones
 
 # Unless MEASURES names only some, it rewrites the figures in docs/internals/performance.md.
-bench: node-tools build operator ## Compares Podstead with stock Kubernetes. MEASURES narrows it
-	hack/install test stock
-	go build -o bin/etcd go.etcd.io/etcd/server/v3
+bench: node-tools build operator pinned ## Compares Podstead with stock Kubernetes. MEASURES narrows it
+	hack/install test disk
 	go build -o bin/podstead-node ./cmd/podstead-node
-	PODSTEAD_NODE_BIN="$(CURDIR)/bin/podstead-node" go test -exec '"$(CURDIR)/hack/as-root"' -vet=off -timeout=30m \
+	PODSTEAD_NODE_BIN="$(CURDIR)/bin/podstead-node" go test -exec '"$(CURDIR)/hack/as-root"' -vet=off -timeout=1h \
 		./test/bench -run='^$$' -bench=. -benchtime=1x -measures="$(MEASURES)" $(TESTFLAGS)
 	[ -n "$(MEASURES)" ] || $(MAKE) bench-replication TESTFLAGS=
 
@@ -122,9 +121,7 @@ bench-claims: node-tools build ## Runs pgbench on a claim and on a plain directo
 	PODSTEAD_CLUSTER= go test -exec '"$(CURDIR)/hack/as-root"' -vet=off -timeout=30m ./test/bench/claims -run='^$$' -bench=. -benchtime=1x $(TESTFLAGS)
 
 # TESTFLAGS=-size=100 is quicker.
-bench-scale: operator ## Measures the operator with 1,000 Workloads, 1,000 instances and 10,000 Secrets
-	hack/install stock
-	go build -o bin/etcd go.etcd.io/etcd/server/v3
+bench-scale: operator pinned ## Measures the operator with 1,000 Workloads, 1,000 instances and 10,000 Secrets
 	for name in AtRest UnrelatedSecrets ManyInstances ManyWorkloads; do \
 		PODSTEAD_CLUSTER=stock go test -exec '"$(CURDIR)/hack/as-root"' -vet=off ./test/scale -run='^$$' -bench="^Benchmark$$name\$$" -benchtime=1x $(TESTFLAGS) || exit; \
 	done
@@ -167,6 +164,13 @@ operator:
 
 peer:
 	go build -o bin/peer ./test/e2e/testdata/peer
+
+# Benchmarks compare with the release of Kubernetes that Podstead embeds.
+bench bench-scale: export PODSTEAD_STOCK_DIR := $(CURDIR)/bin/pinned
+pinned:
+	hack/install stock
+	hack/build-stock bin/pinned
+	go build -o bin/etcd go.etcd.io/etcd/server/v3
 
 previous:
 	hack/install git

@@ -14,9 +14,9 @@ const (
 
 // The background is painted, so that the chart can be read on a dark page.
 const chartTemplate = `<svg xmlns="http://www.w3.org/2000/svg" width="900" height="{{add .Bottom 34}}" font-family="sans-serif" font-size="13" fill="#222">
-<title>Podstead's time or memory as a share of stock Kubernetes'</title>
+<title>Podstead's figures as a share of stock Kubernetes'</title>
 <rect width="900" height="{{add .Bottom 34}}" fill="#fff"/>
-<text x="16" y="26" font-size="16" font-weight="bold">Podstead's time or memory, with stock Kubernetes as 1</text>
+<text x="16" y="26" font-size="16" font-weight="bold">Podstead's figures, with stock Kubernetes as 1</text>
 <text x="16" y="46" fill="#555">Shorter is better. A black tick marks each target.</text>
 {{- range .Ticks}}
 <rect x="{{x .}}" y="{{y 0}}" width="1" height="{{$.Height}}" fill="{{if eq . 1.0}}#777{{else}}#e2e2e2{{end}}"/>

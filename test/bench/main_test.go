@@ -13,6 +13,8 @@ import (
 	"testing"
 	"time"
 
+	"golang.org/x/sync/errgroup"
+
 	"github.com/podstead/podstead/test/framework/cluster"
 	"github.com/podstead/podstead/test/framework/isolate"
 )
@@ -21,12 +23,15 @@ var (
 	measuresFlag = flag.String("measures", "", "the measures to take, with commas between; by default all, which also rewrites the docs")
 	stacksFlag   = flag.String("stacks", "", "the stacks to run, with commas between; by default all")
 	restFlag     = flag.Duration("rest", 20*time.Second, "how long a stack is left alone before its memory is read")
+	idleFlag     = flag.Duration("idle", 5*time.Minute, "how long an idle stack's CPU time and writes are counted")
 )
 
 // These are set for the run of one stack, in its private host.
 const (
 	stackVar   = "PODSTEAD_BENCH_STACK"
 	resultsVar = "PODSTEAD_BENCH_RESULTS"
+	// restVar is set if the stack is only to rest.
+	restVar = "PODSTEAD_BENCH_REST"
 )
 
 var nodeProgram = cluster.Artifact{
@@ -54,12 +59,20 @@ func BenchmarkAgainstStock(b *testing.B) {
 	if err := isolate.Available(); err != nil {
 		isolate.Skip(b, err.Error())
 	}
-	all := results{}
-	for _, name := range choose(b, "-stacks", *stacksFlag, stacks) {
-		if len(measuresOf(name, rows)) > 0 {
-			all[name] = measureApart(b, name)
+	all, chosen := results{}, choose(b, "-stacks", *stacksFlag, stacks)
+	for _, name := range chosen {
+		if all[name] = (findings{}); len(measuresOf(name, rows)) > 0 {
+			check(b, measureApart(b, name, all[name]))
 		}
 	}
+	// Stacks at rest leave each other nearly all of the machine, so they rest side by side.
+	var resting errgroup.Group
+	for _, name := range chosen {
+		if slices.ContainsFunc(rows, func(r row) bool { return slices.Contains(restMeasures, r.measure) && r.needs(name) }) {
+			resting.Go(func() error { return measureApart(b, name, all[name], restVar+"=1") })
+		}
+	}
+	check(b, resting.Wait())
 	report := compare(rows, all)
 	report.Machine = describeMachine(b)
 	fmt.Print("\n", report.markdown())
@@ -68,24 +81,28 @@ func BenchmarkAgainstStock(b *testing.B) {
 	}
 }
 
-func measureApart(b *testing.B, name stack) (found findings) {
+// measureApart adds to found.
+func measureApart(b *testing.B, name stack, found findings, env ...string) error {
 	self, err := os.Executable()
-	check(b, err)
+	if err != nil {
+		return err
+	}
 	file := filepath.Join(b.TempDir(), "results.json")
 	cmd := exec.Command(self, os.Args[1:]...)
-	cmd.Env = append(os.Environ(), stackVar+"="+string(name), resultsVar+"="+file, "PODSTEAD_CLUSTER="+name.cluster())
+	cmd.Env = slices.Concat(os.Environ(), env, []string{stackVar + "=" + string(name), resultsVar + "=" + file, "PODSTEAD_CLUSTER=" + name.cluster()})
 	cmd.Stderr = os.Stderr
 	if out, err := cmd.Output(); err != nil {
-		b.Fatalf("measuring %s: %v\n%s", name, err, out)
+		return fmt.Errorf("measuring %s: %w\n%s", name, err, out)
 	}
 	text, err := os.ReadFile(file)
-	check(b, err)
-	check(b, json.Unmarshal(text, &found))
-	return found
+	if err != nil {
+		return err
+	}
+	return json.Unmarshal(text, &found)
 }
 
 func chosenRows(b *testing.B) []row {
-	var names []string
+	names := slices.Clone(restMeasures)
 	for _, m := range measures {
 		names = append(names, m.name)
 	}

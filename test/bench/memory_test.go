@@ -40,6 +40,7 @@ func nodeMemory(h *host, record func(finding)) {
 // memory takes its samples over the last quarter of the rest.
 func (h *host) memory(counts func(name string) bool) (f finding) {
 	const samples = 5
+	f.Unit = mebibytes
 	time.Sleep(*restFlag * 3 / 4)
 	for range samples {
 		time.Sleep(*restFlag / 4 / samples)

@@ -18,11 +18,11 @@ func exampleReport() report {
 		{Title: "Memory & more", measure: "c", ours: nodeAlone, Target: 0.3},
 	}, results{
 		standalone: {"a": {Samples: []float64{0.9, 0.1, 0.3, 0.2}}},
-		nodeAlone:  {"c": {Samples: []float64{30.2}, Programs: []program{{"node", 1, 20, 5}, {"conmon", 2, 10.2, 3}}}},
+		nodeAlone:  {"c": {Samples: []float64{30.2}, Unit: mebibytes, Programs: []program{{"node", 1, 20, 5}, {"conmon", 2, 10.2, 3}}}},
 		stock: {
 			"a": {Samples: []float64{11, 1, 2}},
 			"b": {Samples: []float64{1}},
-			"c": {Samples: []float64{100}, Programs: []program{{"kubelet", 1, 100, 40}}},
+			"c": {Samples: []float64{100}, Unit: mebibytes, Programs: []program{{"kubelet", 1, 100, 40}}},
 		},
 	})
 	r.Machine = "A machine."
@@ -34,7 +34,7 @@ func TestTheTableGivesMediansSpreadsAndVerdicts(t *testing.T) {
 |---|---|---|---|---|
 | Median | 250 ms (100 to 900) | 2.00 s (1.00 to 11.00) | 0.12 | 0.25, met |
 | Worst | 250 ms (100 to 900) | 2.00 s (1.00 to 11.00) | 0.45 | 0.25, **missed** |
-| Memory & more | 30 MiB (30 to 30) | 100 MiB (100 to 100) | 0.302 | 0.3, **missed** |
+| Memory & more | 30 MiB | 100 MiB | 0.302 | 0.3, **missed** |
 
 A machine.
 

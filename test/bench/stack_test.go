@@ -47,11 +47,18 @@ func (s stack) cluster() string {
 type findings map[string]finding
 
 type finding struct {
-	// Samples are in seconds or MiB.
 	Samples []float64
+	Unit    unit
 	// Programs tells whose memory the last sample is.
 	Programs []program
 }
+
+type unit int
+
+const (
+	seconds unit = iota
+	mebibytes
+)
 
 type results map[stack]findings
 
@@ -60,6 +67,7 @@ type host struct {
 	*cluster.Cluster
 	b      *testing.B
 	stack  stack
+	began  time.Time
 	pulled sets.Set[string]
 	// waiting holds the measures that do nothing but wait, and so go on beside the next.
 	waiting errgroup.Group
@@ -81,34 +89,46 @@ var measures = []measure{
 	{"start", podStart},
 	{"probe", probedPodStart},
 	{"burst", burst},
+	{"restart", restart},
 	{"secret", secretChange},
 	{"rollout", probedRollout},
 	{"unprobed", unprobedRollout},
 	{"create", creation},
 }
 
+// restMeasures are taken together by rest, on a stack that does nothing else.
+var restMeasures = []string{"cpu", "disk", "rested"}
+
 func measuresOf(name stack, rows []row) []measure {
 	return slices.DeleteFunc(slices.Clone(measures), func(m measure) bool {
-		return !slices.ContainsFunc(rows, func(r row) bool { return r.measure == m.name && (name == r.ours || name == stock) })
+		return !slices.ContainsFunc(rows, func(r row) bool { return r.measure == m.name && r.needs(name) })
 	})
 }
 
 func measureHere(b *testing.B, name stack, rows []row) findings {
-	began := time.Now()
-	h := &host{Cluster: start(b, name), b: b, stack: name, pulled: sets.New[string](), found: findings{}}
+	h := &host{b: b, stack: name, began: time.Now(), pulled: sets.New[string](), found: findings{}}
+	if os.Getenv(restVar) != "" {
+		ownDisk(b)
+		h.Cluster = start(b, name)
+		rest(h)
+		return h.found
+	}
+	h.Cluster = start(b, name)
 	for _, m := range measuresOf(name, rows) {
-		m.take(h, func(f finding) {
-			h.mu.Lock()
-			defer h.mu.Unlock()
-			h.found[m.name] = f
-			fmt.Fprintf(os.Stderr, "%4.0fs %-10s %-8s %.3g\n", time.Since(began).Seconds(), name, m.name, f.Samples)
-			if len(f.Programs) > 0 {
-				fmt.Fprintf(os.Stderr, "%26s%s\n", "", f.breakdown())
-			}
-		})
+		m.take(h, func(f finding) { h.record(m.name, f) })
 	}
 	check(b, h.waiting.Wait())
 	return h.found
+}
+
+func (h *host) record(measure string, f finding) {
+	h.mu.Lock()
+	defer h.mu.Unlock()
+	h.found[measure] = f
+	fmt.Fprintf(os.Stderr, "%4.0fs %-10s %-8s %.3g\n", time.Since(h.began).Seconds(), h.stack, measure, f.Samples)
+	if len(f.Programs) > 0 {
+		fmt.Fprintf(os.Stderr, "%26s%s\n", "", f.breakdown())
+	}
 }
 
 func start(b *testing.B, name stack) *cluster.Cluster {

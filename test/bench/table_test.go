@@ -19,18 +19,24 @@ type row struct {
 	worst bool
 }
 
+func (r row) needs(name stack) bool { return name == r.ours || name == stock }
+
 var table = []row{
-	{Title: "Pod created to Ready, image present", measure: "start", ours: standalone, Target: 0.25},
+	{Title: "Pod created to Ready, image present", measure: "start", ours: standalone, Target: 0.06},
 	{Title: "The same with an HTTP probe, our worst of 20", measure: "probe", ours: standalone, Target: 0.5, worst: true},
-	{Title: "30 pods at once, all Ready", measure: "burst", ours: standalone, Target: 0.5},
-	{Title: "Node memory with 50 pods", measure: "node", ours: nodeAlone, Target: 0.3},
-	{Title: "Whole stack's memory, idle", measure: "idle", ours: standalone, Target: 0.6},
+	{Title: "30 pods at once, all Ready", measure: "burst", ours: standalone, Target: 0.18},
+	{Title: "Start to a serving pod, after all was killed", measure: "restart", ours: standalone, Target: 0.4},
+	{Title: "Node memory with 50 pods", measure: "node", ours: nodeAlone, Target: 0.2},
+	{Title: "Whole stack's memory, idle", measure: "idle", ours: standalone, Target: 0.45},
+	{Title: "The same after six minutes", measure: "rested", ours: standalone, Target: 0.45},
+	{Title: "CPU time in five idle minutes", measure: "cpu", ours: standalone, Target: 0.4},
+	{Title: "Written to disk in five idle minutes", measure: "disk", ours: standalone, Target: 0.25},
 	{Title: "New image on 5 instances, our node", measure: "rollout", ours: standalone, Target: 0.25},
 	{Title: "New image on 5 instances, stock kubelet", measure: "rollout", ours: operator, Target: 0.7},
 	{Title: "The same with no probe, our node", measure: "unprobed", ours: standalone, Target: 0.25},
 	{Title: "The same with no probe, stock kubelet", measure: "unprobed", ours: operator, Target: 0.7},
 	{Title: "Secret changed to file changed, stock kubelet", measure: "secret", ours: operator, Target: 0.03},
-	{Title: "1,000 instances' pods created", measure: "create", ours: operator, Target: 1.2},
+	{Title: "1,000 instances' pods created", measure: "create", ours: operator, Target: 1.1},
 }
 
 type comparison struct {
@@ -62,7 +68,9 @@ func (f finding) median() float64 {
 // format picks the unit that suits the whole finding.
 func (f finding) format(value float64) (number, unit string) {
 	switch {
-	case len(f.Programs) > 0:
+	case f.Unit == mebibytes && f.median() < 20:
+		return fmt.Sprintf("%.1f", value), "MiB"
+	case f.Unit == mebibytes:
 		return fmt.Sprintf("%.0f", value), "MiB"
 	case f.median() < 0.5:
 		return fmt.Sprintf("%.0f", value*1000), "ms"
@@ -75,6 +83,9 @@ func (f finding) format(value float64) (number, unit string) {
 
 func (f finding) String() string {
 	median, unit := f.format(f.median())
+	if len(f.Samples) == 1 {
+		return median + " " + unit
+	}
 	least, _ := f.format(slices.Min(f.Samples))
 	most, _ := f.format(slices.Max(f.Samples))
 	return fmt.Sprintf("%s %s (%s to %s)", median, unit, least, most)
@@ -134,7 +145,7 @@ func (f finding) breakdown() string {
 // The part of the page that the benchmark owns.
 const (
 	beginMark = "<!-- make bench writes from here -->\n"
-	chartLink = "\n![Podstead's time or memory for each measure, with stock Kubernetes as 1](performance.svg)\n\n"
+	chartLink = "\n![Podstead's figure for each measure, with stock Kubernetes as 1](performance.svg)\n\n"
 	endMark   = "<!-- to here -->\n"
 )
 

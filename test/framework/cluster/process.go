@@ -51,6 +51,17 @@ func (c *Cluster) StartAgain(t testing.TB, ended *Process) *Process {
 	return c.Start(t, exec.Command(ended.cmd.Path, ended.cmd.Args[1:]...))
 }
 
+// Running returns the parts that have not ended, in the order of their starts.
+func (c *Cluster) Running() []*Process {
+	return slices.DeleteFunc(c.parts(), func(p *Process) bool {
+		_, ended := p.Ended()
+		return ended
+	})
+}
+
+// Name returns the name of the process's program.
+func (p *Process) Name() string { return p.name }
+
 // PID returns the process's ID.
 func (p *Process) PID() int { return p.cmd.Process.Pid }
 

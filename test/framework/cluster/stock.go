@@ -36,6 +36,10 @@ const (
 // Stock returns the path of an unmodified Kubernetes program, such as kubectl, helm or kubelet.
 func Stock(t testing.TB, name string) string {
 	t.Helper()
+	// Benchmarks name the directory that hack/build-stock has filled. It has no clients.
+	if dir := os.Getenv("PODSTEAD_STOCK_DIR"); dir != "" && name != "kubectl" && name != "helm" {
+		return isolate.Need(t, filepath.Join(dir, name))
+	}
 	return isolate.Need(t, filepath.Join(SourceDir(t), "bin", "stock", "bin", name))
 }
 
@@ -136,6 +140,7 @@ disabled_plugins = ["io.containerd.internal.v1.opt"]
 apiVersion: kubelet.config.k8s.io/v1beta1
 oomScoreAdj: 0
 failSwapOn: false
+failCgroupV1: false
 clusterDomain: cluster.local
 # As for the control plane: a comparison must not measure the rate limit.
 kubeAPIQPS: 5000
