@@ -31,8 +31,8 @@ The data in volumes is NOT in the file, and neither are images. Back those up se
 		Example: "  sudo podstead snapshot save /backup/podstead.snapshot --recipient \"$(age-keygen -y key.txt)\"",
 	}
 	var keys, files []string
-	command.Flags().StringArrayVar(&keys, "recipient", nil, "Encrypt for this age or SSH public `KEY`. Can be repeated")
-	command.Flags().StringArrayVar(&files, "recipients-file", nil, "Encrypt for each public key in this `FILE`. Can be repeated")
+	command.Flags().StringArrayVar(&keys, "recipient", nil, "encrypt for this age or SSH public `KEY`; may be repeated")
+	command.Flags().StringArrayVar(&files, "recipients-file", nil, "encrypt for each public key in this `FILE`; may be repeated")
 	return onSnapshotFile(func(ctx context.Context, dataDir, file string, out io.Writer) error {
 		return standalone.SaveSnapshot(ctx, dataDir, file, keys, files, out)
 	}, command)
@@ -49,7 +49,7 @@ If the old standalone is on this host, stop it and run "podstead down" first.`,
 		Example: "  sudo podstead snapshot restore /backup/podstead.snapshot --identity key.txt\n  sudo cp -a /backup/volumes /var/lib/podstead/\n  sudo podstead up",
 	}
 	var identities []string
-	command.Flags().StringArrayVar(&identities, "identity", nil, "Decrypt with an age or SSH private key in this `FILE`. Can be repeated")
+	command.Flags().StringArrayVar(&identities, "identity", nil, "decrypt with an age or SSH private key in this `FILE`; may be repeated")
 	return onSnapshotFile(func(ctx context.Context, dataDir, file string, out io.Writer) error {
 		return standalone.RestoreSnapshot(ctx, dataDir, file, identities, out)
 	}, command)
