@@ -158,7 +158,7 @@ func TestAProjectionThatTheClusterDropsStallsTheWorkload(t *testing.T) {
 		`clusterTrustBundle: {name: b, path: ca}`:                                     "clusterTrustBundle",
 		`clusterTrustBundle: {name: b, path: ca, optional: true}`:                     "",
 	} {
-		w := newWorld(t, `{pod: {extraVolumes: [{name: tls, projected: {sources: [{configMap: {name: c}}, {`+source+`}]}}]}}`)
+		w := newWorld(t, `{pod: {extraVolumes: [{name: tls, projected: {sources: [{configMap: {name: c, optional: true}}, {`+source+`}]}}]}}`)
 		pod := w.pod("w-1").DeepCopy()
 		i := slices.IndexFunc(pod.Spec.Volumes, func(v corev1.Volume) bool { return v.Name == "tls" })
 		pod.Spec.Volumes[i].Projected.Sources[1] = corev1.VolumeProjection{}
