@@ -1,5 +1,4 @@
 // Package scale measures the operator, as a process of its own, against the stock API server.
-// `make bench-scale` gives each benchmark an empty cluster.
 package scale
 
 import (
@@ -26,8 +25,7 @@ func TestMain(m *testing.M) { cluster.Main(m) }
 var size = flag.Int("size", 1000, "how many Workloads, instances and tens of Secrets the benchmarks make")
 
 const (
-	mebibyte    = 1 << 20
-	metricsPort = 9100
+	mebibyte = 1 << 20
 	// timeout is for the whole of a large job.
 	timeout = 20 * time.Minute
 )
@@ -37,13 +35,16 @@ type fixture struct {
 	*cluster.Cluster
 	b        *testing.B
 	operator *cluster.Process
-	stopNode func()
+	// metricsPort is that operator's.
+	metricsPort int
+	stopNode    func()
+	figures     *figures
 }
 
 func newFixture(b *testing.B) *fixture {
 	cluster.Timeout = timeout
-	f := &fixture{Cluster: cluster.StartAPIServer(b), b: b}
-	f.operator = f.StartOperator(b, fmt.Sprint("--metrics-address=127.0.0.1:", metricsPort))
+	f := &fixture{Cluster: cluster.StartAPIServer(b), b: b, metricsPort: 9100}
+	f.operator = f.StartOperator(b, f.metricsFlag())
 	f.stopNode = f.playNode()
 	f.awaitIdle()
 	return f
@@ -59,14 +60,24 @@ func (f *fixture) namespace(name string) string {
 	return name
 }
 
-func (f *fixture) restartOperator(meanwhile func()) {
-	process := f.process()
-	command, err := process.CmdLine()
-	f.check(err)
+func (f *fixture) metricsFlag() string {
+	return fmt.Sprint("--metrics-address=127.0.0.1:", f.metricsPort)
+}
+
+func (f *fixture) restartOperator() {
 	f.operator.Signal(f.b, syscall.SIGTERM)
-	meanwhile()
-	f.operator = f.Start(f.b, exec.Command(command[0], command[1:]...))
+	f.operator = f.StartAgain(f.b, f.operator)
 	f.awaitIdle()
+}
+
+// withAnotherOperator starts one beside the first, which is harmless while neither has anything to do.
+func (f fixture) withAnotherOperator() *fixture {
+	command, err := f.process().CmdLine()
+	f.check(err)
+	f.metricsPort++
+	f.operator = f.Start(f.b, exec.Command(command[0], append(command[1:], f.metricsFlag())...))
+	f.awaitIdle()
+	return &f
 }
 
 // awaitIdle waits until the operator has started its workers, and has hardly run for two seconds.
@@ -89,7 +100,7 @@ func (f *fixture) awaitIdle() {
 type page string
 
 func (f *fixture) scrape(ctx context.Context) (page, error) {
-	text, err := cluster.Fetch(ctx, "127.0.0.1", metricsPort, "/metrics")
+	text, err := cluster.Fetch(ctx, "127.0.0.1", f.metricsPort, "/metrics")
 	return page(text), err
 }
 
@@ -102,6 +113,13 @@ func (p page) sum(metric, labels string) (sum float64) {
 		}
 	}
 	return sum
+}
+
+// requests counts all of the operator's.
+func (f *fixture) requests() float64 {
+	metrics, err := f.scrape(f.b.Context())
+	f.check(err)
+	return metrics.sum("rest_client_requests_total", "")
 }
 
 // writes counts every request of the operator's but a GET.
@@ -130,11 +148,11 @@ func (f *fixture) cpuOf(process procfs.Proc) float64 {
 	return stat.CPUTime()
 }
 
-// bytesRead counts all that the operator has read, which is nearly all from the API server, watches included.
-func (f *fixture) bytesRead() float64 {
+// traffic counts all that the operator has read and written. But for its log, that is from and to the API server, watches included.
+func (f *fixture) traffic() float64 {
 	counters, err := f.process().IO()
 	f.check(err)
-	return float64(counters.RChar)
+	return float64(counters.RChar + counters.WChar)
 }
 
 // memory is the resident size now and at its highest, in MiB.

@@ -3,6 +3,7 @@ package scale
 import (
 	"bytes"
 	"context"
+	"flag"
 	"fmt"
 	"strings"
 	"testing"
@@ -16,6 +17,8 @@ import (
 
 	"github.com/podstead/podstead/api/v1alpha1"
 )
+
+var idle = flag.Duration("idle", 70*time.Second, "how long the operator is left at rest; none of its timers is longer than a minute")
 
 func numbered(i int) string { return fmt.Sprintf("copy-%06d", i) }
 
@@ -52,20 +55,25 @@ func (f *fixture) multiply(copies int) {
 func (f *fixture) listEndpoints(namespace string) {
 	var services corev1.ServiceList
 	f.check(f.Client.List(f.b.Context(), &services, client.InNamespace(namespace)))
-	for _, service := range services.Items {
-		var pods corev1.PodList
-		f.check(f.Client.List(f.b.Context(), &pods, client.InNamespace(namespace), client.MatchingLabels(service.Spec.Selector)))
-		slice := &discoveryv1.EndpointSlice{ObjectMeta: metav1.ObjectMeta{Namespace: namespace, Name: service.Name, Labels: service.Labels}, AddressType: discoveryv1.AddressTypeIPv4}
-		slice.Labels[discoveryv1.LabelServiceName] = service.Name
-		for _, pod := range pods.Items {
-			slice.Endpoints = append(slice.Endpoints, discoveryv1.Endpoint{
-				Addresses: []string{pod.Status.PodIP}, NodeName: &pod.Spec.NodeName,
-				Conditions: discoveryv1.EndpointConditions{Ready: new(true), Serving: new(true), Terminating: new(false)},
-				TargetRef:  &corev1.ObjectReference{Kind: "Pod", Namespace: namespace, Name: pod.Name, UID: pod.UID},
-			})
-		}
-		f.check(f.Client.Create(f.b.Context(), slice))
+	var pods corev1.PodList
+	f.check(f.Client.List(f.b.Context(), &pods, client.InNamespace(namespace)))
+	endpoints := map[string][]discoveryv1.Endpoint{}
+	for _, pod := range pods.Items {
+		workload := pod.Labels[v1alpha1.LabelWorkload]
+		endpoints[workload] = append(endpoints[workload], discoveryv1.Endpoint{
+			Addresses: []string{pod.Status.PodIP}, NodeName: &pod.Spec.NodeName,
+			Conditions: discoveryv1.EndpointConditions{Ready: new(true), Serving: new(true), Terminating: new(false)},
+			TargetRef:  &corev1.ObjectReference{Kind: "Pod", Namespace: namespace, Name: pod.Name, UID: pod.UID},
+		})
 	}
+	f.inParallel(len(services.Items), func(i int) error {
+		service := &services.Items[i]
+		service.Labels[discoveryv1.LabelServiceName] = service.Name
+		return f.Client.Create(f.b.Context(), &discoveryv1.EndpointSlice{
+			ObjectMeta:  metav1.ObjectMeta{Namespace: namespace, Name: service.Name, Labels: service.Labels},
+			AddressType: discoveryv1.AddressTypeIPv4, Endpoints: endpoints[service.Labels[v1alpha1.LabelWorkload]],
+		})
+	})
 }
 
 // awaitCached waits until the API server's own cache, from which the operator lists, has this many.
@@ -79,44 +87,47 @@ func (f *fixture) awaitCached(apiVersion, kind string, want int, selector ...cli
 	})
 }
 
-func BenchmarkAtRest(b *testing.B) {
-	const perNamespace, replicas = 10, 10
-	f := newFixture(b)
-	f.deploy(numbered(0), perNamespace, replicas)
-	f.listEndpoints(numbered(0))
+// restAmong starts an operator for each repeat, one after another, among Workloads that are Ready. They then share one idle period.
+func (f *fixture) restAmong(workloads, instances int) {
 	f.stopNode()
-	f.restartOperator(func() {
-		f.multiply(*size / perNamespace)
-		f.awaitCached(v1alpha1.GroupVersion.String(), "Workload", *size)
-		f.awaitCached("v1", "Pod", *size*replicas)
-	})
-
-	// No timer of the operator's is longer than a minute.
-	resting := f.measure(func() { time.Sleep(70 * time.Second) })
-	metrics, err := f.scrape(b.Context())
-	f.check(err)
-	if ready, passes := metrics.sum("podstead_workload_instances", `"ready"`), metrics.sum("controller_runtime_reconcile_total", `"workload"`); int(ready) != *size*replicas || int(passes) < *size {
-		b.Fatalf("the operator sees %v ready instances, and has made %v passes", ready, passes)
+	f.restartOperator()
+	operators := []*fixture{f}
+	for len(operators) < *repeats {
+		operators = append(operators, operators[len(operators)-1].withAnotherOperator())
 	}
-	now, peak := f.memory()
-	b.ReportMetric(0, "ns/op")
-	b.ReportMetric(now, "MiB")
-	b.ReportMetric(peak, "MiB-at-peak")
-	b.ReportMetric(metrics.sum("go_gc_heap_live_bytes", "")/mebibyte, "MiB-of-live-heap")
-	b.ReportMetric(f.cpu()-resting.cpu, "s-of-cpu-to-start")
-	b.ReportMetric(resting.cpu, "s-of-cpu-at-rest")
-	if b.ReportMetric(f.writes(), "writes"); f.writes() > 0 {
-		b.Errorf("with nothing to do, the operator has written %v times", f.writes())
+	type counts struct{ cpu, reconciles, requests float64 }
+	var started []counts
+	for _, o := range operators {
+		started = append(started, counts{reconciles: o.reconciles(), requests: o.requests(), cpu: o.cpu()})
+	}
+	time.Sleep(*idle)
+	for i, o := range operators {
+		o.report(started[i].cpu, "s-of-cpu-to-start")
+		o.report(o.cpu()-started[i].cpu, "s-of-cpu-at-rest")
+		o.report(o.reconciles()-started[i].reconciles, "reconciles-at-rest")
+		o.report(o.requests()-started[i].requests, "requests-at-rest")
+		metrics, err := o.scrape(f.b.Context())
+		f.check(err)
+		if ready := metrics.sum("podstead_workload_instances", `"ready"`); int(ready) != instances || int(started[i].reconciles) < workloads {
+			f.b.Fatalf("the operator sees %v ready instances, and has made %v passes", ready, started[i].reconciles)
+		}
+		_, peak := o.memory()
+		o.report(peak, "MiB-at-peak-at-rest")
+		o.report(metrics.sum("go_gc_heap_live_bytes", "")/mebibyte, "MiB-of-live-heap-at-rest")
+		if o.report(o.writes(), "writes-at-rest"); o.writes() > 0 {
+			f.b.Errorf("with nothing to do, the operator has written %v times", o.writes())
+		}
 	}
 }
 
-func BenchmarkUnrelatedSecrets(b *testing.B) {
-	f := newFixture(b)
+func BenchmarkUnrelatedSecrets(b *testing.B) { repeat(b, unrelatedSecrets) }
+
+func unrelatedSecrets(f *fixture, _ bool) {
 	f.deploy("some", 2, 3)
-	f.restartOperator(func() {})
+	f.restartOperator()
 	before, _ := f.memory()
 	content := strings.Repeat("x", 2048)
-	f.check(f.Client.Create(b.Context(), &corev1.Secret{
+	f.check(f.Client.Create(f.b.Context(), &corev1.Secret{
 		// As `kubectl apply` leaves it, with the content in the metadata too.
 		ObjectMeta: metav1.ObjectMeta{Namespace: "default", Name: numbered(0), Annotations: map[string]string{corev1.LastAppliedConfigAnnotation: content}},
 		StringData: map[string]string{"key": content},
@@ -125,10 +136,9 @@ func BenchmarkUnrelatedSecrets(b *testing.B) {
 	f.awaitCached("v1", "Secret", *size*10, client.InNamespace("default"))
 	f.awaitIdle()
 	watched, _ := f.memory()
-	f.restartOperator(func() {})
+	f.restartOperator()
 	listed, _ := f.memory()
-	b.ReportMetric(0, "ns/op")
-	b.ReportMetric(before, "MiB-before")
-	b.ReportMetric(watched-before, "MiB-added")
-	b.ReportMetric(listed-before, "MiB-added-after-restart")
+	f.report(before, "MiB-before")
+	f.report(watched-before, "MiB-added")
+	f.report(listed-before, "MiB-added-after-restart")
 }

@@ -9,6 +9,7 @@ import (
 	"sync/atomic"
 
 	corev1 "k8s.io/api/core/v1"
+	"k8s.io/apimachinery/pkg/api/resource"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/client-go/informers"
 	"k8s.io/client-go/tools/cache"
@@ -52,18 +53,41 @@ func (f *fixture) playNode() (stop func()) {
 
 func (f *fixture) advance(ctx context.Context, pod *corev1.Pod) (err error) {
 	pods := f.Kube.CoreV1().Pods(pod.Namespace)
-	gateOpen := slices.ContainsFunc(pod.Status.Conditions, func(c corev1.PodCondition) bool {
-		return c.Type == v1alpha1.ReadinessGate && c.Status == corev1.ConditionTrue
-	})
+	gate := condition(pod, v1alpha1.ReadinessGate)
 	switch {
 	case pod.DeletionTimestamp != nil:
 		err = pods.Delete(ctx, pod.Name, metav1.DeleteOptions{GracePeriodSeconds: new(int64(0)), Preconditions: metav1.NewUIDPreconditions(string(pod.UID))})
 	case pod.Spec.NodeName == "":
 		err = pods.Bind(ctx, &corev1.Binding{ObjectMeta: metav1.ObjectMeta{Name: pod.Name}, Target: corev1.ObjectReference{Name: nodeName}}, metav1.CreateOptions{})
-	case gateOpen && pod.Status.Phase == corev1.PodPending:
+	case gate == corev1.ConditionTrue && pod.Status.Phase == corev1.PodPending:
 		_, err = pods.UpdateStatus(ctx, running(pod), metav1.UpdateOptions{})
+	case gate == corev1.ConditionFalse && condition(pod, corev1.PodReady) == corev1.ConditionTrue:
+		_, err = pods.UpdateStatus(ctx, withReadiness(pod.DeepCopy(), corev1.ConditionFalse), metav1.UpdateOptions{})
 	}
 	return err
+}
+
+func condition(pod *corev1.Pod, kind corev1.PodConditionType) corev1.ConditionStatus {
+	if i := slices.IndexFunc(pod.Status.Conditions, func(c corev1.PodCondition) bool { return c.Type == kind }); i >= 0 {
+		return pod.Status.Conditions[i].Status
+	}
+	return ""
+}
+
+func withReadiness(pod *corev1.Pod, status corev1.ConditionStatus) *corev1.Pod {
+	for i := range pod.Status.Conditions {
+		if c := &pod.Status.Conditions[i]; c.Type == corev1.PodReady {
+			c.Status, c.LastTransitionTime = status, metav1.Now()
+		}
+	}
+	return pod
+}
+
+// registerNode gives a rollout a node to ask for room.
+func (f *fixture) registerNode() {
+	room := corev1.ResourceList{corev1.ResourceCPU: resource.MustParse("1000"), corev1.ResourceMemory: resource.MustParse("4Ti")}
+	f.check(f.Client.Create(f.b.Context(), &corev1.Node{ObjectMeta: metav1.ObjectMeta{Name: nodeName}, Status: corev1.NodeStatus{Capacity: room, Allocatable: room}}))
+	f.edit(&corev1.Node{}, "", nodeName, `{"spec": {"taints": null}}`)
 }
 
 // running fills in all that a kubelet does, since it is what the operator has to hold.
@@ -78,7 +102,7 @@ func running(pod *corev1.Pod) *corev1.Pod {
 	for _, kind := range []corev1.PodConditionType{corev1.PodReadyToStartContainers, corev1.PodInitialized, corev1.PodReady, corev1.ContainersReady} {
 		status.Conditions = append(status.Conditions, corev1.PodCondition{Type: kind, Status: corev1.ConditionTrue, LastTransitionTime: now, ObservedGeneration: pod.Generation})
 	}
-	for _, container := range pod.Spec.Containers {
+	for i, container := range slices.Concat(pod.Spec.InitContainers, pod.Spec.Containers) {
 		reported := corev1.ContainerStatus{
 			Name: container.Name, Ready: true, Started: new(true), State: corev1.ContainerState{Running: &corev1.ContainerStateRunning{StartedAt: now}},
 			Image: container.Image, ImageID: fmt.Sprintf("%s@sha256:%x", container.Image, sha256.Sum256([]byte(container.Image))),
@@ -89,7 +113,11 @@ func running(pod *corev1.Pod) *corev1.Pod {
 		for _, mount := range container.VolumeMounts {
 			reported.VolumeMounts = append(reported.VolumeMounts, corev1.VolumeMountStatus{Name: mount.Name, MountPath: mount.MountPath})
 		}
-		status.ContainerStatuses = append(status.ContainerStatuses, reported)
+		if i < len(pod.Spec.InitContainers) {
+			status.InitContainerStatuses = append(status.InitContainerStatuses, reported)
+		} else {
+			status.ContainerStatuses = append(status.ContainerStatuses, reported)
+		}
 	}
 	return pod
 }
@@ -104,12 +132,7 @@ func (f *fixture) setReady(namespace, name string, ready bool) {
 			return err
 		}
 		pod.Status.ContainerStatuses[0].Ready = ready
-		for i := range pod.Status.Conditions {
-			if condition := &pod.Status.Conditions[i]; condition.Type == corev1.PodReady {
-				condition.Status, condition.LastTransitionTime = status, metav1.Now()
-			}
-		}
-		_, err = pods.UpdateStatus(f.b.Context(), pod, metav1.UpdateOptions{})
+		_, err = pods.UpdateStatus(f.b.Context(), withReadiness(pod, status), metav1.UpdateOptions{})
 		return err
 	}))
 }

@@ -24,27 +24,54 @@ import (
 
 // database is a usual Workload: each instance has two containers, a claim and a grant.
 const database = `
-image: registry.example/postgres:18
-memory: 1Gi
-cpu: 500m
-hardening: {user: 999, writablePaths: [/tmp]}
-provides: {sql: 5432}
-env: [{name: PGDATA, value: /data/pg}]
-probes: {readiness: {tcpSocket: {port: sql}}}
-volumes: [{name: data, size: 10Gi, mountPath: /data}]
-grants: [{name: password, secret: s, mountPath: /run/password}]
-sidecars: [{name: exporter, image: "registry.example/exporter:1", memory: 32Mi, cpu: 10m, hardening: {user: 1000}}]
-pod: {disruptionBudget: {maxUnavailable: 1}}
-rollout: {drainSeconds: 0}
+image: registry.example/team%[1]d/postgres:18.%[1]d
+args: [--cluster-name=db%[1]d]
+memory: %[2]dMi
+cpu: %[3]dm
+hardening: {user: %[4]d, writablePaths: [/tmp]}
+provides: {sql: %[5]d}
+env: [{name: PGDATA, value: /data/pg%[1]d}]
+probes: {readiness: {tcpSocket: {port: %[5]d}}}
+volumes: [{name: data, size: %[6]dGi, mountPath: /data}]
+grants: [{name: password, secret: s, mountPath: /run/password%[1]d}]
+sidecars:
+- {name: exporter, image: "registry.example/team%[1]d/exporter:1", memory: 32Mi, cpu: 10m, hardening: {user: 1000}}
+pod: {labels: {team: team%[1]d}, disruptionBudget: {maxUnavailable: 1}}
+rollout: {drainSeconds: 0, canarySeconds: 0}
 `
 
-// cost is in seconds: on the clock, and of the operator's own CPU.
-type cost struct{ wall, cpu float64 }
+// specOf differs for each number, so that no two Workloads share memory by chance. Any five in a row weigh the same.
+func specOf(i, replicas int) (spec v1alpha1.WorkloadSpec, err error) {
+	if err := yaml.UnmarshalStrict(fmt.Appendf(nil, database, i, 1024+i, 500+i, 999+i, 5432+i, 10+i), &spec); err != nil {
+		return spec, err
+	}
+	spec.Replicas = new(int32(replicas))
+	for n := range i % 5 {
+		spec.Env = append(spec.Env, corev1.EnvVar{Name: fmt.Sprint("SETTING_", n), Value: fmt.Sprint("value-", i)})
+	}
+	switch i % 5 {
+	case 0:
+		// With a probe in every container, a rollout never waits for time to pass.
+		spec.Sidecars[0].Essential, spec.Sidecars[0].Probes = true, spec.Probes
+	case 1:
+		spec.Sidecars = nil
+	case 3:
+		second := *spec.Sidecars[0].DeepCopy()
+		second.Name, second.Image = "logger", second.Image+"-logger"
+		spec.Sidecars = append(spec.Sidecars, second)
+	}
+	return spec, nil
+}
+
+// cost is in seconds, on the clock and of CPU, and in bytes of the operator's traffic.
+type cost struct{ wall, cpu, serverCPU, bytes float64 }
 
 func (f *fixture) measure(work func()) cost {
-	began, cpu := time.Now(), f.cpu()
+	apiServer, store := f.processNamed("kube-apiserver"), f.processNamed("etcd")
+	serverCPU := func() float64 { return f.cpuOf(apiServer) + f.cpuOf(store) }
+	began, before := time.Now(), cost{0, f.cpu(), serverCPU(), f.traffic()}
 	work()
-	return cost{time.Since(began).Seconds(), f.cpu() - cpu}
+	return cost{time.Since(began).Seconds(), f.cpu() - before.cpu, serverCPU() - before.serverCPU, f.traffic() - before.bytes}
 }
 
 func (f *fixture) inParallel(count int, do func(i int) error) {
@@ -79,35 +106,47 @@ func (f *fixture) untilReady(namespace string, workloads int, do func()) {
 
 // deploy makes Workloads in a new namespace, and measures until all are Ready.
 func (f *fixture) deploy(namespace string, workloads, replicas int) cost {
-	spec := v1alpha1.WorkloadSpec{Replicas: new(int32(replicas))}
-	f.check(yaml.UnmarshalStrict([]byte(database), &spec))
 	f.namespace(namespace)
 	defer f.awaitIdle()
 	return f.measure(func() {
 		f.untilReady(namespace, workloads, func() {
 			f.inParallel(workloads, func(i int) error {
-				return f.Client.Create(f.b.Context(), &v1alpha1.Workload{ObjectMeta: metav1.ObjectMeta{Namespace: namespace, Name: fmt.Sprint("db", i)}, Spec: *spec.DeepCopy()})
+				spec, err := specOf(i, replicas)
+				if err != nil {
+					return err
+				}
+				return f.Client.Create(f.b.Context(), &v1alpha1.Workload{ObjectMeta: metav1.ObjectMeta{Namespace: namespace, Name: fmt.Sprint("db", i)}, Spec: spec})
 			})
 		})
 	})
 }
 
-func reportGrowth(b *testing.B, tenth, whole cost) {
-	b.ReportMetric(0, "ns/op")
-	b.ReportMetric(whole.wall, "s-to-ready")
-	b.ReportMetric(whole.cpu, "s-of-cpu")
-	b.ReportMetric(whole.wall/tenth.wall, "x-time-of-a-tenth")
-	b.ReportMetric(whole.cpu/tenth.cpu, "x-cpu-of-a-tenth")
+func (f *fixture) reportGrowth(job string, tenth, whole cost) {
+	f.report(whole.wall, "s/"+job)
+	f.report(whole.cpu, "s-of-cpu/"+job)
+	f.report(whole.serverCPU, "s-of-server-cpu/"+job)
+	f.report(whole.wall/tenth.wall, "x-time-of-a-tenth/"+job)
+	f.report(whole.cpu/tenth.cpu, "x-cpu-of-a-tenth/"+job)
+	f.report(whole.serverCPU/tenth.serverCPU, "x-server-cpu-of-a-tenth/"+job)
+	f.report(whole.bytes/tenth.bytes, "x-bytes-of-a-tenth/"+job)
 }
 
 // The tenth stays, so memory and writes are those of a tenth more than the size.
 func BenchmarkManyWorkloads(b *testing.B) {
-	f := newFixture(b)
-	tenth := f.deploy("tenth", *size/10, 10)
-	reportGrowth(b, tenth, f.deploy("whole", *size, 10))
-	_, peak := f.memory()
-	b.ReportMetric(peak, "MiB-at-peak")
-	b.ReportMetric(f.writes()/float64(*size*11), "writes/instance")
+	const replicas = 10
+	workloads := *size + *size/10
+	repeat(b, func(f *fixture, last bool) {
+		tenth := f.deploy("tenth", *size/10, replicas)
+		f.reportGrowth("start", tenth, f.deploy("whole", *size, replicas))
+		f.report(f.writes()/float64(workloads*replicas), "writes/instance")
+		f.listEndpoints("tenth")
+		f.listEndpoints("whole")
+		f.awaitIdle()
+		_, peak := f.memory()
+		if f.report(peak, "MiB-at-peak"); last {
+			f.restAmong(workloads, workloads*replicas)
+		}
+	})
 }
 
 func (f *fixture) edit(object client.Object, namespace, name, patch string) {
@@ -116,52 +155,50 @@ func (f *fixture) edit(object client.Object, namespace, name, patch string) {
 	f.check(f.Client.Patch(f.b.Context(), object, client.RawPatch(types.MergePatchType, []byte(patch))))
 }
 
-// rollOut replaces the highest instances of a namespace's one Workload, and returns the bytes that the operator reads for each.
-func (f *fixture) rollOut(namespace string, replicas int) float64 {
-	const replaced = 10
-	change := func(spec string, args ...any) {
-		f.untilReady(namespace, 1, func() { f.edit(&v1alpha1.Workload{}, namespace, "db0", fmt.Sprintf(`{"spec": `+spec+`}`, args...)) })
-		f.awaitIdle()
-	}
-	// No controller evaluates a disruption budget here.
-	change(`{"pod": {"disruptionBudget": null}, "rollout": {"canarySeconds": 0, "partition": %d}}`, replicas-replaced)
-	before := f.bytesRead()
-	change(`{"args": ["new"]}`)
-	return (f.bytesRead() - before) / replaced
+// rollOut replaces every pod of a namespace's one Workload, one at a time, under its disruption budget.
+func (f *fixture) rollOut(namespace string, replicas int) cost {
+	defer f.playBudget(namespace, "db0", int32(replicas))()
+	defer f.awaitIdle()
+	return f.measure(func() {
+		f.untilReady(namespace, 1, func() { f.edit(&v1alpha1.Workload{}, namespace, "db0", `{"spec": {"args": ["new"]}}`) })
+	})
 }
 
-func BenchmarkManyInstances(b *testing.B) {
-	const changes = 40
-	f := newFixture(b)
+// cpuOfEach is in milliseconds.
+func (f *fixture) cpuOfEach(change func(i int)) float64 {
+	const changes = 50
+	return f.measure(func() {
+		for i := range changes {
+			change(i)
+			time.Sleep(100 * time.Millisecond) // Changes that come together share a pass.
+		}
+	}).cpu / changes * 1000
+}
+
+func BenchmarkManyInstances(b *testing.B) { repeat(b, manyInstances) }
+
+func manyInstances(f *fixture, _ bool) {
+	f.registerNode()
 	tenth := f.deploy("tenth", 1, *size/10)
-	reportGrowth(b, tenth, f.deploy("whole", 1, *size))
+	f.reportGrowth("start", tenth, f.deploy("whole", 1, *size))
 
-	touching := f.measure(func() {
-		for i := range changes {
-			f.edit(&corev1.Pod{}, "whole", "db0-0", fmt.Sprintf(`{"metadata": {"annotations": {"change": "%d"}}}`, i))
-			time.Sleep(500 * time.Millisecond) // Changes that come together share a pass.
-		}
-	})
-	b.ReportMetric(touching.cpu/changes*1000, "ms-of-cpu/pod-change")
-
+	f.report(f.cpuOfEach(func(i int) {
+		f.edit(&corev1.Pod{}, "whole", "db0-0", fmt.Sprintf(`{"metadata": {"annotations": {"change": "%d"}}}`, i))
+	}), "ms-of-cpu/pod-change")
 	// Each of these also has the operator relabel the pod and write the Workload's status, which brings more passes.
-	flapping := f.measure(func() {
-		for i := range changes {
-			f.setReady("whole", "db0-0", i%2 == 1)
-			time.Sleep(500 * time.Millisecond)
-		}
-	})
-	b.ReportMetric(flapping.cpu/changes*1000, "ms-of-cpu/readiness-change")
+	f.report(f.cpuOfEach(func(i int) { f.setReady("whole", "db0-0", i%2 == 1) }), "ms-of-cpu/readiness-change")
 
-	few, many := f.rollOut("tenth", *size/10), f.rollOut("whole", *size)
-	b.ReportMetric(many/1024, "KiB-read/instance-rolled-out")
-	b.ReportMetric(many/few, "x-bytes-of-a-tenth")
+	tenth = f.rollOut("tenth", *size/10)
+	whole := f.rollOut("whole", *size)
+	f.reportGrowth("rollout", tenth, whole)
+	f.report(whole.bytes/1024/float64(*size), "KiB/instance-rolled-out")
 
 	removing := f.measure(func() {
 		f.untilReady("whole", 1, func() {
 			f.edit(&v1alpha1.Workload{}, "whole", "db0", fmt.Sprintf(`{"spec": {"replicas": %d}}`, *size-1))
 		})
 	})
-	b.ReportMetric(removing.wall, "s/removal")
-	b.ReportMetric(removing.cpu, "s-of-cpu/removal")
+	f.report(removing.cpu, "s-of-cpu/removal")
+	_, peak := f.memory()
+	f.report(peak, "MiB-at-peak")
 }
