@@ -87,7 +87,7 @@ func Run(ctx context.Context, config *rest.Config, options Options) error {
 	if err := secretclass.Register(ctx, mgr, names, certificates, options.Namespace); err != nil {
 		return fmt.Errorf("watching SecretClasses: %w", err)
 	}
-	if err := podcert.Register(mgr, certificates, options.Namespace, options.ClusterDomain); err != nil {
+	if err := podcert.Register(ctx, mgr, certificates, options.Namespace, options.ClusterDomain); err != nil {
 		return fmt.Errorf("watching PodCertificateRequests: %w", err)
 	}
 	if err := expiry.Register(ctx, mgr, names, counters, options.Namespace); err != nil {

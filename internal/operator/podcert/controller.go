@@ -13,6 +13,7 @@ import (
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
+	"k8s.io/apimachinery/pkg/runtime"
 	"k8s.io/apimachinery/pkg/types"
 	"k8s.io/client-go/tools/events"
 	"k8s.io/client-go/util/workqueue"
@@ -52,25 +53,28 @@ type reconciler struct {
 }
 
 // Register adds the controller to a manager. It is idle while the cluster has no pod certificates. namespace is the operator's own.
-func Register(mgr manager.Manager, api *certapi.API, namespace, clusterDomain string) error {
+func Register(ctx context.Context, mgr manager.Manager, api *certapi.API, namespace, clusterDomain string) error {
+	r := &reconciler{
+		api: api, client: mgr.GetClient(), live: mgr.GetAPIReader(), events: mgr.GetEventRecorder("podstead-operator"),
+		clock: clock.RealClock{}, namespace: namespace, clusterDomain: clusterDomain,
+	}
 	return builder.ControllerManagedBy(mgr).Named("pod-certificate").
 		WithOptions(controller.Options{
 			MaxConcurrentReconciles: workers,
 			RateLimiter:             workqueue.NewTypedItemExponentialFailureRateLimiter[reconcile.Request](minRecheck, maxRecheck),
 		}).
-		WatchesRawSource(api.Watch(certapi.Requests, "", followed)).
-		Complete(&reconciler{
-			api: api, client: mgr.GetClient(), live: mgr.GetAPIReader(), events: mgr.GetEventRecorder("podstead-operator"),
-			clock: clock.RealClock{}, namespace: namespace, clusterDomain: clusterDomain,
-		})
+		WatchesRawSource(api.Watch(certapi.Requests, "", func(raw *unstructured.Unstructured) types.NamespacedName { return r.followed(ctx, raw) })).
+		Complete(r)
 }
 
-// followed leaves out only what another signer has yet to sign.
-func followed(raw *unstructured.Unstructured) types.NamespacedName {
-	signer, _, _ := unstructured.NestedString(raw.Object, "spec", "signerName")
-	notAfter, _, _ := unstructured.NestedString(raw.Object, "status", "notAfter")
-	if _, ours := render.ClassOfSigner(signer); !ours && notAfter == "" {
-		return types.NamespacedName{}
+// followed leaves out what another signer has yet to sign, and an answer that there is no call to note. A starting operator finds thousands of those.
+func (r *reconciler) followed(ctx context.Context, raw *unstructured.Unstructured) types.NamespacedName {
+	var seen request
+	if runtime.DefaultUnstructuredConverter.FromUnstructured(raw.Object, &seen) == nil {
+		_, ours := render.ClassOfSigner(seen.Spec.SignerName)
+		if !ours && seen.Status.NotAfter == nil || len(seen.Status.Conditions) > 0 && r.needsNoNote(ctx, &seen) {
+			return types.NamespacedName{}
+		}
 	}
 	return client.ObjectKeyFromObject(raw)
 }

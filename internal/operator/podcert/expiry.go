@@ -16,15 +16,18 @@ import (
 	"github.com/podstead/podstead/internal/workload/render"
 )
 
-// noteExpiry tells a Workload when its pod's certificate expires. It follows the answer, which may fail, and is
-// repeated for each request that an operator finds as it starts.
-func (r *reconciler) noteExpiry(ctx context.Context, answered *request) error {
-	// Most requests are not an instance's, or have been noted, and the cache can tell.
-	if cached, err := get[corev1.Pod](ctx, r.client, answered.Namespace, answered.Spec.PodName); err == nil && cached != nil && cached.UID == answered.Spec.PodUID {
-		if _, due := expiryCondition(answered, cached); !due {
-			return nil
-		}
+// needsNoNote is true if the cache can tell that an answer is not for an instance, or has been noted.
+func (r *reconciler) needsNoNote(ctx context.Context, answered *request) bool {
+	cached, err := get[corev1.Pod](ctx, r.client, answered.Namespace, answered.Spec.PodName)
+	if err != nil || cached == nil || cached.UID != answered.Spec.PodUID {
+		return false
 	}
+	_, due := expiryCondition(answered, cached)
+	return !due
+}
+
+// noteExpiry tells a Workload when its pod's certificate expires. It follows the answer, as it may fail, or the operator stop.
+func (r *reconciler) noteExpiry(ctx context.Context, answered *request) error {
 	pod, err := get[corev1.Pod](ctx, r.live, answered.Namespace, answered.Spec.PodName)
 	if err != nil {
 		return err
