@@ -15,6 +15,7 @@ import (
 
 	"github.com/podstead/podstead/api/v1alpha1"
 	"github.com/podstead/podstead/internal/workload/observe"
+	"github.com/podstead/podstead/internal/workload/record"
 	"github.com/podstead/podstead/internal/workload/render"
 )
 
@@ -38,7 +39,7 @@ func (p Pool) Pod(pod *corev1.Pod) {
 			spec.Volumes = append(spec.Volumes, volume)
 		}
 	}
-	spec.Containers, spec.InitContainers = withoutVariables(spec.Containers), withoutVariables(spec.InitContainers)
+	spec.Containers, spec.InitContainers = p.containers(spec.Containers), p.containers(spec.InitContainers)
 	spec = *share(p, &spec)
 	spec.Hostname, spec.NodeName = pod.Spec.Hostname, pod.Spec.NodeName
 	pod.Spec = spec
@@ -52,23 +53,23 @@ func (p Pool) Pod(pod *corev1.Pod) {
 		c.Type, c.Status, c.Reason = intern(c.Type), intern(c.Status), intern(c.Reason)
 		status.Conditions = append(status.Conditions, c)
 	}
-	status.Resources, status.AllocatedResources = share(p, status.Resources), p.resources(status.AllocatedResources)
+	status.Resources, status.AllocatedResources = p.requirements(status.Resources), p.resources(status.AllocatedResources)
 	for _, containers := range [][]corev1.ContainerStatus{status.InitContainerStatuses, status.ContainerStatuses} {
 		for i := range containers {
 			c := &containers[i]
 			same := share(p, &corev1.ContainerStatus{
-				Name: c.Name, Image: c.Image, ImageID: c.ImageID, Resources: c.Resources, AllocatedResources: c.AllocatedResources, VolumeMounts: c.VolumeMounts, User: c.User,
+				Name: c.Name, Image: c.Image, ImageID: c.ImageID, VolumeMounts: c.VolumeMounts, User: c.User,
 			})
 			c.Name, c.Image, c.ImageID, c.VolumeMounts, c.User = same.Name, same.Image, same.ImageID, same.VolumeMounts, same.User
-			c.Resources, c.AllocatedResources = same.Resources, same.AllocatedResources
+			c.Resources, c.AllocatedResources = p.requirements(c.Resources), p.resources(c.AllocatedResources)
 		}
 	}
 }
 
-func withoutVariables(containers []corev1.Container) (bare []corev1.Container) {
-	for _, container := range containers {
-		container.Env = nil
-		bare = append(bare, container)
+func (p Pool) containers(containers []corev1.Container) []corev1.Container {
+	bare := slices.Clone(containers)
+	for i := range bare {
+		bare[i].Env, bare[i].Resources = nil, *p.requirements(&bare[i].Resources)
 	}
 	return bare
 }
@@ -96,6 +97,10 @@ func (p Pool) Claim(claim *corev1.PersistentVolumeClaim) {
 func (p Pool) Secret(secret *corev1.Secret) {
 	p.Meta(&secret.ObjectMeta)
 	secret.Annotations = internAll(secret.Annotations)
+	// What expires was issued for one instance.
+	if !record.VersionOf(secret).Expires() {
+		secret.Data = share(p, &corev1.Secret{Data: secret.Data}).Data
+	}
 }
 
 // Slice keeps, of one that Kubernetes manages, only which pods the main or the leader's Service lists, and whether they are ready.
@@ -139,7 +144,18 @@ func internAll(entries map[string]string) map[string]string {
 	return interned
 }
 
+// requirements shares each list by itself, as a spec and a status repeat it, and the least map of quantities takes 600 bytes.
+func (p Pool) requirements(all *corev1.ResourceRequirements) *corev1.ResourceRequirements {
+	if all == nil {
+		return nil
+	}
+	return share(p, &corev1.ResourceRequirements{Requests: p.resources(all.Requests), Limits: p.resources(all.Limits), Claims: all.Claims})
+}
+
 func (p Pool) resources(list corev1.ResourceList) corev1.ResourceList {
+	if list == nil {
+		return nil
+	}
 	return share(p, &corev1.ResourceRequirements{Requests: list}).Requests
 }
 

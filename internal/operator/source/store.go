@@ -6,13 +6,10 @@ import (
 	"context"
 	"sync"
 
-	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/types"
 	"k8s.io/apimachinery/pkg/util/sets"
-	"sigs.k8s.io/controller-runtime/pkg/cache"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 	"sigs.k8s.io/controller-runtime/pkg/handler"
-	"sigs.k8s.io/controller-runtime/pkg/manager"
 	"sigs.k8s.io/controller-runtime/pkg/reconcile"
 	watch "sigs.k8s.io/controller-runtime/pkg/source"
 
@@ -28,54 +25,6 @@ const (
 	Namespace grant.SourceKind = "Namespace"
 	Claim     grant.SourceKind = "PersistentVolumeClaim"
 )
-
-const classIndex = "class"
-
-// Names is a cache of metadata alone. The manager's own holds only the Workloads' Secrets.
-type Names struct{ cache.Cache }
-
-// NewNames adds the cache to a manager.
-func NewNames(ctx context.Context, mgr manager.Manager) (Names, error) {
-	names, err := cache.New(mgr.GetConfig(), cache.Options{
-		HTTPClient: mgr.GetHTTPClient(), Scheme: mgr.GetScheme(), Mapper: mgr.GetRESTMapper(), DefaultTransform: keepIdentity,
-	})
-	if err != nil {
-		return Names{}, err
-	}
-	err = names.IndexField(ctx, metadataOf(grant.SourceSecret), classIndex, func(secret client.Object) []string {
-		if class, labelled := secret.GetLabels()[v1alpha1.LabelClass]; labelled {
-			return []string{class}
-		}
-		return nil
-	})
-	if err != nil {
-		return Names{}, err
-	}
-	return Names{names}, mgr.Add(names)
-}
-
-// keepIdentity drops annotations above all: `kubectl apply` records a Secret's whole content in one.
-func keepIdentity(object any) (any, error) {
-	partial, ok := object.(*metav1.PartialObjectMetadata)
-	if !ok {
-		return object, nil
-	}
-	kept := metav1.ObjectMeta{
-		Namespace: partial.Namespace, Name: partial.Name, UID: partial.UID,
-		ResourceVersion: partial.ResourceVersion, DeletionTimestamp: partial.DeletionTimestamp,
-	}
-	if ignored, labelled := partial.Labels[v1alpha1.LabelIgnoreChanges]; partial.Namespace == "" || partial.Labels[v1alpha1.LabelClass] != "" {
-		kept.Labels = partial.Labels
-	} else if labelled {
-		kept.Labels = map[string]string{v1alpha1.LabelIgnoreChanges: ignored}
-	}
-	partial.ObjectMeta = kept
-	return partial, nil
-}
-
-func metadataOf(kind grant.SourceKind) *metav1.PartialObjectMetadata {
-	return &metav1.PartialObjectMetadata{TypeMeta: metav1.TypeMeta{APIVersion: "v1", Kind: string(kind)}}
-}
 
 // key names an object or, with a class and no name, all Secrets that have its label.
 type key struct {
@@ -106,7 +55,7 @@ func NewStore(names Names, live client.Reader) *Store {
 
 // Watch wakes the readers of any object of this kind that changes.
 func (s *Store) Watch(kind grant.SourceKind) watch.Source {
-	return watch.Kind[client.Object](s.names, metadataOf(kind), s.Waker(kind))
+	return s.names.watch(kind, s.Waker(kind))
 }
 
 // Waker is for a kind that the caller watches itself.

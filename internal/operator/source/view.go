@@ -6,7 +6,6 @@ import (
 	"fmt"
 	"maps"
 	"slices"
-	"strings"
 	"time"
 
 	corev1 "k8s.io/api/core/v1"
@@ -91,22 +90,21 @@ func (v *View) Content(ctx context.Context, kind grant.SourceKind, name types.Na
 // Search finds the Secrets of a namespace that carry a class's label.
 func (v *View) Search(ctx context.Context, namespace, class string) ([]grant.Candidate, error) {
 	v.follow(key{kind: grant.SourceSecret, namespace: namespace, class: class})
-	found := &metav1.PartialObjectMetadataList{TypeMeta: metav1.TypeMeta{APIVersion: "v1", Kind: "SecretList"}}
-	if err := v.store.names.List(ctx, found, client.InNamespace(namespace), client.MatchingFields{classIndex: class}); err != nil {
+	labelsOf, err := v.store.names.ofClass(ctx, namespace, class)
+	if err != nil {
 		return nil, err
 	}
 	var candidates []grant.Candidate
-	for i := range found.Items {
-		content, err := v.Content(ctx, grant.SourceSecret, client.ObjectKeyFromObject(&found.Items[i]))
+	// Equal contents must compare equal.
+	for _, name := range slices.Sorted(maps.Keys(labelsOf)) {
+		content, err := v.Content(ctx, grant.SourceSecret, types.NamespacedName{Namespace: namespace, Name: name})
 		if err != nil {
 			return nil, err
 		}
 		if content != nil {
-			candidates = append(candidates, grant.Candidate{Source: *content, Name: found.Items[i].Name, Labels: found.Items[i].Labels})
+			candidates = append(candidates, grant.Candidate{Source: *content, Name: name, Labels: labelsOf[name]})
 		}
 	}
-	// The index has no order, and equal contents must compare equal.
-	slices.SortFunc(candidates, func(a, b grant.Candidate) int { return strings.Compare(a.Name, b.Name) })
 	return candidates, nil
 }
 
