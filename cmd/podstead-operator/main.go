@@ -5,7 +5,6 @@ import (
 	"flag"
 	"fmt"
 	"os"
-	"runtime/debug"
 
 	"k8s.io/klog/v2"
 	"sigs.k8s.io/controller-runtime/pkg/client/config"
@@ -14,12 +13,9 @@ import (
 	"github.com/podstead/podstead/internal/operator"
 )
 
-// gcPercent trades a little CPU for memory, since most of the heap is the cache, which stays.
-const gcPercent = 20
-
 func main() {
 	if os.Getenv("GOGC") == "" {
-		debug.SetGCPercent(gcPercent)
+		paceGC()
 	}
 	// Package config adds --kubeconfig, and honours KUBECONFIG.
 	var options operator.Options

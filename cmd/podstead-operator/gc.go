@@ -1,0 +1,27 @@
+package main
+
+import (
+	"runtime"
+	"runtime/debug"
+	"runtime/metrics"
+)
+
+const (
+	// leastGCPercent trades CPU for memory in a large cluster, where most of the heap is the cache, which stays.
+	leastGCPercent = 20
+	// leastHeadroom is for a small one. So little as a fifth of its heap would be used up by a few dozen writes.
+	leastHeadroom = 16 << 20
+)
+
+func gcPercent(live uint64) int {
+	return int(max(100*leastHeadroom/max(live, leastHeadroom/2), leastGCPercent))
+}
+
+// paceGC sets the collector's percentage now, and after each of its cycles.
+func paceGC() {
+	live := []metrics.Sample{{Name: "/gc/heap/live:bytes"}}
+	metrics.Read(live)
+	debug.SetGCPercent(gcPercent(live[0].Value.Uint64()))
+	// Unlike a smaller object, one with a pointer shares its memory with no other, and so is freed by the next cycle.
+	runtime.AddCleanup(new(*byte), func(struct{}) { paceGC() }, struct{}{})
+}
