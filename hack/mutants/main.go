@@ -24,7 +24,7 @@ func main() {
 }
 
 func run(names []string) error {
-	chosen := slices.DeleteFunc(slices.Concat(mutants, ofReplication, ofBackups), func(m mutant) bool { return len(names) > 0 && !slices.Contains(names, m.name) })
+	chosen := slices.DeleteFunc(slices.Concat(mutants, ofReplication, ofBackups, ofParking), func(m mutant) bool { return len(names) > 0 && !slices.Contains(names, m.name) })
 	if len(chosen) < len(names) {
 		return fmt.Errorf("one of %v names no mutant", names)
 	}
@@ -81,6 +81,8 @@ func (m mutant) try(dir string) (string, error) {
 		test = "Replication"
 	} else if slices.Contains(ofBackups, m) {
 		test = "Backups"
+	} else if slices.Contains(ofParking, m) {
+		test = "Large"
 	}
 	output, err := exec.Command("go", "test", "-vet=off", "-count=1", "-timeout=30m", "-overlay="+overlay, "./test/simulation", "-run="+test, "-seeds=10000", "-invariant="+m.invariant).CombinedOutput()
 	if verdict := regexp.MustCompile(`seed \d+ breaks ` + m.invariant + `: .*`).Find(output); verdict != nil {

@@ -112,7 +112,7 @@ var ofReplication = []mutant{
 	{"learner-from-the-start", "members", replication + "claims.go", "s.Member(of.Name).Phase == v1alpha1.MemberAdded", "false"},
 
 	{"surplus-voter-down", "voters", workload + "admit/availability.go", " + s.SurplusMembersDown()", ""},
-	{"budget-of-voters", "voters", workload + "observe/budgets.go", "members > len(s.Wanted) && len(s.Wanted) > 0", "false"},
+	{"budget-of-voters", "voters", workload + "observe/budgets.go", "members > s.Replicas() && s.Replicas() > 0", "false"},
 	{"broken-leaves-first", "voters", workload + "admit/members.go", "!slices.ContainsFunc(s.Surplus, broken)", "!slices.ContainsFunc(s.Surplus[:0], broken)"},
 
 	{"claim-needs-leader", "data", replication + "surplus.go", "leader != nil && leader.Name != name", "leader == nil || leader.Name != name"},

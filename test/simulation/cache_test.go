@@ -19,6 +19,7 @@ import (
 	"github.com/podstead/podstead/api/v1alpha1"
 	manager "github.com/podstead/podstead/internal/operator"
 	"github.com/podstead/podstead/internal/operator/secretclass"
+	"github.com/podstead/podstead/internal/operator/workload"
 	"github.com/podstead/podstead/internal/workload/record"
 	"github.com/podstead/podstead/test/framework/model"
 )
@@ -29,6 +30,7 @@ type cache struct {
 	notice func(changed model.Object)
 	// objects is the manager's cache, and names the one of metadata.
 	objects, names model.Objects
+	inventory      workload.Inventory
 	// caughtUp is when each watch will have delivered all that it has now.
 	caughtUp map[string]time.Time
 	behind   int
@@ -79,7 +81,9 @@ func (c *cache) deliver(watch string, to model.Objects, change model.Change) {
 	c.behind++
 	c.w.schedule("", byKubernetes, delay, func() {
 		c.behind--
-		to.Apply(change)
+		if to.Apply(change); watch == model.KindOf(change.Object()) {
+			c.inventory.Apply(change.Before, change.After)
+		}
 		c.notice(change.Object())
 	})
 }

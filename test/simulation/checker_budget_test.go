@@ -124,7 +124,7 @@ func (c *checker) lowest(since int, asks func(*v1alpha1.WorkloadSpec) int) int {
 	if slices.ContainsFunc(c.specs[since:], func(spec *v1alpha1.WorkloadSpec) bool { return spec.Memory.IsZero() }) {
 		since = 0
 	}
-	least := maxReplicas
+	least := maxReplicas + int(c.moreReplicas)
 	for _, spec := range c.specs[since:] {
 		least = min(least, asks(spec))
 	}

@@ -34,6 +34,7 @@ const (
 	evictsInTurn       invariant = "eviction"
 	keepsTrust         invariant = "trust"
 	outlivesCommands   invariant = "commands"
+	parksRightly       invariant = "parking"
 
 	labelsOneLeader invariant = "labels"
 	sparesLeader    invariant = "leader"

@@ -126,7 +126,7 @@ func (s *scenario) changeSize(spec *v1alpha1.WorkloadSpec) {
 		spec.OfflineInstances = []string{fmt.Sprint("w-", s.random.IntN(int(*spec.Replicas)))}
 		spec.Replicas = new(max(*spec.Replicas-pick[int32](s.world, 0, 1), 1))
 	default:
-		spec.Replicas = new(1 + s.random.Int32N(maxReplicas))
+		spec.Replicas = new(1 + s.random.Int32N(maxReplicas) + s.moreReplicas)
 	}
 }
 

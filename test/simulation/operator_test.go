@@ -30,6 +30,7 @@ type operator struct {
 	others     controllers
 	commands   commands
 	prober     *prober
+	audit      audit
 	// process counts its starts.
 	process int
 	// due is when the next pass is, or zero if nothing calls for one.
@@ -66,6 +67,7 @@ type operator struct {
 func newOperator(w *world) *operator {
 	o := &operator{w: w, crashed: true, beginning: func() {}}
 	o.cache, o.others, o.commands = newCache(w, o.notice), controllers{o: o}, commands{w: w}
+	o.audit.o = o
 	return o
 }
 
@@ -75,16 +77,18 @@ func (o *operator) start() {
 	o.process++
 	o.prober = &prober{o: o, process: o.process}
 	cluster := workload.Cluster{
-		Client:   writer{o: o, reader: reader{objects: o.cache.objects}},
-		Live:     reader{objects: o.w.Objects, request: o.read, snapshots: &o.freshReads},
-		Names:    source.Names{Cache: names{reader: reader{objects: o.cache.names}}},
-		Pods:     pods{o, o.process},
-		Prober:   o.prober,
-		Events:   o,
-		Clock:    o.w,
-		Together: o.together,
-		Go:       o.commands.start,
-		Wake:     func(types.NamespacedName) { o.wake() },
+		Client:    writer{o: o, reader: reader{objects: o.cache.objects}},
+		Live:      reader{objects: o.w.Objects, request: o.read, snapshots: &o.freshReads},
+		Names:     source.Names{Cache: names{reader: reader{objects: o.cache.names}}},
+		Inventory: &o.cache.inventory,
+		Decide:    o.audit.decide,
+		Pods:      pods{o, o.process},
+		Prober:    o.prober,
+		Events:    o,
+		Clock:     o.w,
+		Together:  o.together,
+		Go:        o.commands.start,
+		Wake:      func(types.NamespacedName) { o.wake() },
 		// At zero, the cache is checked however few pods there are.
 		FullReadRatio: o.fullReadRatio,
 		Namespace:     operatorNamespace,
@@ -132,6 +136,7 @@ func (o *operator) reconcile() {
 		o.w.reached[staleCache] = true
 	}
 	o.beginning()
+	o.audit.begin()
 	o.w.actor = byOperator
 	result, err := o.reconciler.Reconcile(unlogged, reconcile.Request{NamespacedName: types.NamespacedName{Namespace: namespace, Name: name}})
 	o.w.actor = byUser

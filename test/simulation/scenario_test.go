@@ -48,6 +48,8 @@ type scenario struct {
 	lostNode string
 	// plain is set if there are pods that no Workload made.
 	plain bool
+	// moreReplicas are added to each number of them.
+	moreReplicas int32
 }
 
 var baseSpec = sync.OnceValue(func() *v1alpha1.WorkloadSpec {
@@ -60,12 +62,16 @@ var baseSpec = sync.OnceValue(func() *v1alpha1.WorkloadSpec {
 func newEmptyScenario(seed uint64, tracing bool) *scenario {
 	s := &scenario{world: newWorld(seed, epoch), theirs: map[types.UID]bool{}, latest: map[string]string{}}
 	s.tracing, s.checker = tracing, newChecker(s)
+	s.operator.audit.differs = func(how string) {
+		s.checker.fail(parksRightly, "leaving out parked instances changes the plan:\n%s", how)
+	}
 	return s
 }
 
 // newScenario gives each seed only some of the features, which finds more than giving all to each.
-func newScenario(seed uint64, tracing bool) *scenario {
+func newScenario(seed uint64, tracing bool, moreReplicas int32) *scenario {
 	s := newEmptyScenario(seed, tracing)
+	s.moreReplicas, s.operator.cache.watchesNodes = moreReplicas, moreReplicas > 0
 	s.OldKubelet, s.Distroless = s.chance(15), s.chance(20)
 	s.operator.fullReadRatio = int(seed%2) * workload.DefaultFullReadRatio
 	s.operator.faultRate, s.operator.interfere = pick(s.world, 3, 10, 20), s.interfere
@@ -76,7 +82,7 @@ func newScenario(seed uint64, tracing bool) *scenario {
 	s.neighbour(&corev1.ConfigMap{ObjectMeta: named("other-owner")})
 
 	spec := baseSpec().DeepCopy()
-	spec.Replicas = new(pick[int32](s.world, 2, 3, 3))
+	spec.Replicas = new(pick[int32](s.world, 2, 3, 3) + moreReplicas)
 	spec.Rollout = &v1alpha1.Rollout{
 		MaxUnavailable:          new(intstr.FromInt32(pick[int32](s.world, 1, 1, 2))),
 		MinReadySeconds:         pick[int32](s.world, 0, 0, 3),

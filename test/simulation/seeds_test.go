@@ -98,7 +98,7 @@ func (c *coverage) check(t *testing.T, of suite) {
 	}
 }
 
-var suites = []suite{general, replicated, backedUp}
+var suites = []suite{general, replicated, backedUp, large}
 
 // rota shares seeds among the suites in the proportions of their usual numbers.
 func rota() (turns []suite) {

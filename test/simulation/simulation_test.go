@@ -25,7 +25,10 @@ const disturbances, afterLongFault = 9, 3
 
 // simulate runs one seed until it is at rest, or breaks an invariant.
 func simulate(seed uint64, tracing bool) *scenario {
-	s := newScenario(seed, tracing)
+	return newScenario(seed, tracing, 0).simulate()
+}
+
+func (s *scenario) simulate() *scenario {
 	defer s.operator.commands.abandon()
 	c := s.checker
 	// Most begin from a Workload that serves, since only that has something to lose.

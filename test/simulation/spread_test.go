@@ -22,7 +22,7 @@ const (
 // awaitServing is for a long fault that needs every instance up.
 func (s *scenario) awaitServing() {
 	// If the Secret for w-0 reaches the cache after its pod is made, that takes a rotation, with its canary.
-	if s.run(20 * time.Second); strings.Contains(s.checker.unmet(), "w-0 has an old grant") {
+	if s.run(time.Duration(20+5*s.moreReplicas) * time.Second); strings.Contains(s.checker.unmet(), "w-0 has an old grant") {
 		s.run(time.Minute)
 	}
 	if problem := s.checker.unmet(); problem != "" {

@@ -59,6 +59,10 @@ const (
 	commandTimedOut    state = "a command hangs past its time"
 	madeBesideHang     state = "a pod is made while a command hangs"
 
+	parkedAtRest     state = "a plan leaves out parked instances"
+	parkedInARollout state = "such a plan disturbs another"
+	parkedNeeded     state = "a plan turns out to need the parked instances"
+
 	switchedOver          state = "a leader hands over"
 	commandRefused        state = "a switchover is refused"
 	refusedWithZero       state = "a switchover is refused, and exits with 0"

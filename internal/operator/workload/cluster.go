@@ -18,7 +18,9 @@ import (
 	"github.com/podstead/podstead/internal/operator/probe"
 	"github.com/podstead/podstead/internal/operator/secretclass"
 	"github.com/podstead/podstead/internal/operator/source"
+	"github.com/podstead/podstead/internal/workload/observe"
 	"github.com/podstead/podstead/internal/workload/plan"
+	"github.com/podstead/podstead/internal/workload/rollout"
 )
 
 // Cluster is all that a Reconciler reaches outside itself, so that a simulation can stand in for it.
@@ -26,6 +28,10 @@ type Cluster struct {
 	// Client reads from the cache, and Live from the API server.
 	Client client.Client
 	Live   client.Reader
+	// Inventory, if set, is told of each change to the cache. Without it, every pass examines every instance.
+	Inventory *Inventory
+	// Decide, if set, stands in for rollout.Decide.
+	Decide func(*observe.Snapshot) *rollout.Plan
 	Names  source.Names
 	Pods   Pods
 	// Prober may be nil if no Workload has replication.leader.
@@ -51,11 +57,15 @@ type Cluster struct {
 
 // New returns a Reconciler that remembers nothing yet.
 func New(cluster Cluster) *Reconciler {
+	if cluster.Decide == nil {
+		cluster.Decide = rollout.Decide
+	}
 	return &Reconciler{
 		client:        cluster.Client,
 		names:         cluster.Names,
 		fullReadRatio: cluster.FullReadRatio,
-		labelled:      listByLabel(cluster.Client),
+		inventory:     cluster.Inventory,
+		plan:          cluster.Decide,
 		memoFrom:      cluster.MemoFrom,
 		prober:        cmp.Or[Prober](cluster.Prober, &probe.Prober{}),
 		live:          cluster.Live,

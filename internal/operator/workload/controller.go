@@ -30,7 +30,9 @@ import (
 	"github.com/podstead/podstead/internal/operator/secretclass"
 	"github.com/podstead/podstead/internal/operator/source"
 	"github.com/podstead/podstead/internal/workload/grant"
+	"github.com/podstead/podstead/internal/workload/observe"
 	"github.com/podstead/podstead/internal/workload/plan"
+	"github.com/podstead/podstead/internal/workload/rollout"
 )
 
 // +kubebuilder:rbac:groups=podstead.dev,resources=workloads,verbs=get;list;watch
@@ -56,20 +58,21 @@ const (
 // Reconciler brings one Workload at a time a step nearer to its spec.
 type Reconciler struct {
 	// client reads from the cache, names from that of metadata, and live from the API server.
-	names    client.Reader
-	client   client.Client
-	live     client.Reader
-	labelled lister
-	sources  *source.Store
-	classes  secretclass.Resolver
-	nodes    *nodeReader
-	pods     Pods
-	prober   Prober
-	domain   string
-	events   events.EventRecorder
-	counters *metrics.Counters
-	clock    clock.PassiveClock
-	together func(ctx context.Context, tasks int, run func(task int))
+	names     client.Reader
+	client    client.Client
+	live      client.Reader
+	inventory *Inventory
+	plan      func(*observe.Snapshot) *rollout.Plan
+	sources   *source.Store
+	classes   secretclass.Resolver
+	nodes     *nodeReader
+	pods      Pods
+	prober    Prober
+	domain    string
+	events    events.EventRecorder
+	counters  *metrics.Counters
+	clock     clock.PassiveClock
+	together  func(ctx context.Context, tasks int, run func(task int))
 	// since is when the first pass was. A standby makes none until it is elected.
 	since    func() time.Time
 	commands *command.Pool
@@ -90,7 +93,7 @@ func Register(ctx context.Context, mgr manager.Manager, names source.Names, coun
 	wake := func(name types.NamespacedName) { queue.Add(reconcile.Request{NamespacedName: name}) }
 	pods := apiPods{command.APIExecutor{Config: mgr.GetConfig(), Kube: kube}}
 	r := New(Cluster{
-		Client: mgr.GetClient(), Live: mgr.GetAPIReader(), Names: names, Pods: pods, Prober: &probe.Prober{Ask: probe.Asker(pods), Wake: wake},
+		Client: mgr.GetClient(), Live: mgr.GetAPIReader(), Inventory: &Inventory{}, Names: names, Pods: pods, Prober: &probe.Prober{Ask: probe.Asker(pods), Wake: wake},
 		Go: func(run func()) { go run() }, Wake: wake,
 		Events: mgr.GetEventRecorder("podstead-operator"), Clock: clock.RealClock{}, Together: withHelpers(),
 		FullReadRatio: DefaultFullReadRatio, MemoFrom: DefaultMemoFrom, Counters: counters, Namespace: namespace, Domain: domain,
@@ -144,7 +147,10 @@ func (r *Reconciler) Reconcile(ctx context.Context, request reconcile.Request) (
 		return reconcile.Result{RequeueAfter: d.Recheck}, nil // The answers wake it too.
 	}
 	if !d.promotesOnly {
-		r.countEvictions(workload, d.Evictions)
+		r.countEvictions(d)
+	}
+	if d.parks {
+		r.memories.get(workload).parked = d.Park()
 	}
 	outcome := r.act(ctx, d)
 	// What failed because the operator is stopping is no news, and the next leader takes it up.

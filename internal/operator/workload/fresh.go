@@ -45,6 +45,8 @@ type decision struct {
 	snapshot *observe.Snapshot
 	// freshAt is the time up to which the snapshot is known to show all that has happened.
 	freshAt time.Time
+	// parks is set if the snapshot is the inventory's, and no check waits for one of its pods, which must then stay in sight.
+	parks bool
 	// partial is set if tasks were left out, as their instances were not read afresh.
 	partial bool
 	// promotesOnly is set if all was left out but the leader's label. The rest of the snapshot may be behind, so it gives no status.
@@ -87,12 +89,17 @@ func (r *Reconciler) decide(ctx context.Context, name types.NamespacedName) (*de
 	}
 	memory.check, memory.checkingSince = nil, time.Time{}
 
-	cached := &decision{Plan: rollout.Decide(snapshot), snapshot: snapshot}
+	cached := &decision{Plan: r.plan(snapshot), snapshot: snapshot}
+	if cached.Incomplete {
+		memory.parked, memory.check, memory.checkingSince = nil, check, since
+		return r.decide(ctx, name)
+	}
 	instances := needingFreshRead(cached, memory.backoff)
 	switch {
 	case len(instances) == 0:
+		cached.parks = r.inventory != nil && (snapshot.Parked != nil || snapshot.Memo != nil)
 		return cached, nil
-	case instances.Has("") || len(instances)*r.fullReadRatio >= len(snapshot.Pods), cached.PodsAhead:
+	case instances.Has("") || len(instances)*r.fullReadRatio >= len(snapshot.Pods)+snapshot.Parked.Tally().Instances, cached.PodsAhead:
 		return r.decideFromFullRead(ctx, name)
 	case late || memory.failing:
 		// Each write would wake the Workload, and so undo the queue's backoff.
@@ -128,7 +135,7 @@ func (r *Reconciler) decideFromFullRead(ctx context.Context, name types.Namespac
 	if err != nil {
 		return nil, err
 	}
-	return &decision{Plan: rollout.Decide(snapshot), snapshot: snapshot, freshAt: snapshot.Now}, nil
+	return &decision{Plan: r.plan(snapshot), snapshot: snapshot, freshAt: snapshot.Now}, nil
 }
 
 var errNoCheck = errors.New("no pod takes the write that checks the cache")
@@ -186,7 +193,10 @@ func (r *Reconciler) decideFromCheckedCache(ctx context.Context, cached *observe
 	}
 	snapshot.Now = r.clock.Now()
 
-	d := &decision{Plan: rollout.Decide(&snapshot), snapshot: &snapshot, freshAt: check.began}
+	d := &decision{Plan: r.plan(&snapshot), snapshot: &snapshot, freshAt: check.began}
+	if d.Incomplete {
+		return r.decideFromFullRead(ctx, client.ObjectKeyFromObject(cached.Workload))
+	}
 	held := r.memories.get(snapshot.Workload).backoff
 	d.Tasks = slices.DeleteFunc(d.Tasks, func(task plan.Task) bool {
 		unread := task.NeedsFreshRead && !instances.Has(task.Instance) && !held.holds(task, snapshot.Now)

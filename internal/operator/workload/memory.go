@@ -25,6 +25,9 @@ type memory struct {
 	generation int64
 	backoff    backoff
 	memo       observe.Memo
+	// parked may be nil. It holds as of the inventory's read of that number.
+	parked *observe.Parked
+	read   uint64
 	// check is nil unless the last pass began one. checkingSince is when that was first tried.
 	check         *cacheCheck
 	checkingSince time.Time

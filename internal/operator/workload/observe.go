@@ -18,7 +18,7 @@ import (
 )
 
 const (
-	// workloadIndex finds cached objects by their Workload label without a scan of the namespace, and the others its placeholders and its Jobs' pods.
+	// workloadIndex finds a Workload's budgets without a scan of the namespace, and the others its placeholders and its Jobs' pods.
 	workloadIndex    = "workload"
 	placeholderIndex = "placeholder-for"
 	jobPodIndex      = "job-of"
@@ -35,7 +35,15 @@ type reader struct {
 
 // cached leaves out other Workloads' budgets, or a pass would cost more with each Workload in the namespace.
 func (r *Reconciler) cached(workload string) reader {
-	return reader{r.client, r.labelled, []client.ListOption{client.MatchingFields{workloadIndex: workload}, client.MatchingFields{workloadIndex: ""}}, false}
+	return reader{r.client, r.listCached, []client.ListOption{client.MatchingFields{workloadIndex: workload}, client.MatchingFields{workloadIndex: ""}}, false}
+}
+
+func (r *Reconciler) listCached(ctx context.Context, s *observe.Snapshot) error {
+	if r.inventory == nil {
+		return listByLabel(r.client)(ctx, s)
+	}
+	r.inventory.fill(s, r.memories.get(s.Workload), r.memoFrom, r.clock.Now())
+	return nil
 }
 
 func (r *Reconciler) fresh() reader {
@@ -103,7 +111,7 @@ func (r *Reconciler) observe(ctx context.Context, name types.NamespacedName, fro
 	}
 
 	// A memo would keep all that a full read returns, beside the cache's copies.
-	if len(snapshot.Pods) >= r.memoFrom && !from.fresh {
+	if len(snapshot.Pods) >= r.memoFrom && !from.fresh && snapshot.Parked == nil {
 		snapshot.Memo = &r.memories.get(workload).memo
 	}
 	snapshot.Catalog = observe.NewCatalog(snapshot)

@@ -17,7 +17,6 @@ import (
 	"github.com/podstead/podstead/internal/operator/metrics"
 	"github.com/podstead/podstead/internal/workload/plan"
 	"github.com/podstead/podstead/internal/workload/render"
-	"github.com/podstead/podstead/internal/workload/rollout"
 )
 
 // maxEventBytes is the API server's limit.
@@ -81,12 +80,13 @@ func (r *Reconciler) recordJobs(ctx context.Context, workload *v1alpha1.Workload
 	}
 }
 
-func (r *Reconciler) countEvictions(workload *v1alpha1.Workload, evictions map[string]rollout.Eviction) {
+func (r *Reconciler) countEvictions(d *decision) {
+	workload := d.snapshot.Workload
 	r.counters.Release(metrics.Of(workload), func(pod string) bool {
-		_, due := evictions[pod]
-		return !due
+		_, due := d.Evictions[pod]
+		return !due && !d.snapshot.Parked.Has(pod)
 	})
-	for pod, eviction := range evictions {
+	for pod, eviction := range d.Evictions {
 		if eviction.BlockedByBudget {
 			r.counters.Blocked(metrics.Of(workload), pod)
 		}

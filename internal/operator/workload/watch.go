@@ -4,10 +4,7 @@ import (
 	"cmp"
 	"context"
 
-	appsv1 "k8s.io/api/apps/v1"
-	batchv1 "k8s.io/api/batch/v1"
 	corev1 "k8s.io/api/core/v1"
-	discoveryv1 "k8s.io/api/discovery/v1"
 	policyv1 "k8s.io/api/policy/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/runtime"
@@ -28,14 +25,13 @@ import (
 
 // watch has a change to any object of a snapshot wake its Workload.
 func (r *Reconciler) watch(ctx context.Context, mgr manager.Manager, build *builder.Builder) (err error) {
-	if r.labelled, err = listFromInformers(ctx, mgr.GetCache()); err != nil {
-		return err
-	}
 	// Retained claims have no owner, so everything is followed by its label.
-	for _, kind := range []client.Object{
-		&corev1.Pod{}, &corev1.PersistentVolumeClaim{}, &corev1.Service{}, &corev1.Secret{}, &discoveryv1.EndpointSlice{}, &appsv1.ControllerRevision{}, &batchv1.Job{},
-	} {
-		build.Watches(kind, handler.EnqueueRequestsFromMapFunc(labelled))
+	for _, kind := range inventoried() {
+		// Asked for now, the informer also runs in a standby.
+		if _, err := mgr.GetCache().GetInformer(ctx, kind); err != nil {
+			return err
+		}
+		build.Watches(kind, stocking{handler.EnqueueRequestsFromMapFunc(labelled), r.inventory})
 	}
 	if err := r.watchNodes(ctx, mgr, build); err != nil {
 		return err

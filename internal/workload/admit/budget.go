@@ -94,7 +94,7 @@ func asksBudget(s *observe.State, c diff.Change) bool {
 
 func othersServing(s *observe.State, pod *observe.Pod, found *observe.Budget) int {
 	// Another's budget may select pods that we cannot see, so its own count is the start.
-	count := 0
+	count := s.Parked.Tally().Instances
 	if !found.Ours {
 		count = int(found.Status.CurrentHealthy)
 	}

@@ -37,7 +37,7 @@ type Hooks struct {
 func Advance(s *observe.State, decisions admit.Decisions, hooks Hooks) (out plan.Output) {
 	chosen, phases := decisions.ByInstance(), slices.Concat(hooks.Prepare, hooks.Drain, hooks.Apply)
 	op := &Operation{}
-	for each := range s.DirtyOrSurplus {
+	for each := range s.Instances {
 		*op = Operation{}
 		if op.Instance = each; chosen[each] != nil {
 			op.Decision = *chosen[each]

@@ -128,6 +128,7 @@ func (p *planner) reportUnfilled(claims []*corev1.PersistentVolumeClaim) {
 
 // targets are the instances whose claims are filled. With a leader, the others copy its data.
 func (p *planner) targets() []*observe.InstanceState {
+	p.s.NeedAll()
 	targets := slices.DeleteFunc(slices.Clone(p.s.Wanted), func(each *observe.InstanceState) bool { return each.Target == nil || len(each.Target.Volumes) == 0 })
 	if p.s.Replication.Leader != nil {
 		return targets[:min(len(targets), 1)]

@@ -26,6 +26,7 @@ const turnTime = 5 * time.Second
 // source is a follower that is caught up, else the leader, else the first instance that serves. If it is nil, the text says why.
 func (p *planner) source(decisions admit.Decisions) (*observe.Pod, string) {
 	s, roles := p.s, &p.s.Replication
+	s.NeedAll()
 	going, waiting := p.disruptions(decisions)
 	asked := replication.Asked(s)
 	electing := func(pod *observe.Pod) bool { return !s.Clock.Waited(pod.Role.Leads.Since, observe.ElectionTimeout) }

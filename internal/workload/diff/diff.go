@@ -23,7 +23,7 @@ type Detectors struct {
 
 // Diff has at most one change for each instance.
 func Diff(s *observe.State, detectors Detectors) (changes []Change) {
-	for each := range s.DirtyOrSurplus {
+	for each := range s.Instances {
 		if change := detectors.changeOf(s, each); change.Kind != None {
 			changes = append(changes, change)
 		}

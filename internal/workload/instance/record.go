@@ -1,7 +1,6 @@
 package instance
 
 import (
-	"cmp"
 	"slices"
 
 	"github.com/podstead/podstead/api/v1alpha1"
@@ -12,6 +11,8 @@ type Recorded struct {
 	Set
 	// Revisions holds the revision of each wanted instance, by name, and of each offline one that left while it was failing on a new revision.
 	Revisions map[string]string
+	// Rest is what Extract has left unread.
+	Rest []v1alpha1.Assignment
 }
 
 // Assignments writes the record as ranges, so that it stays small for any number of instances.
@@ -20,25 +21,27 @@ func (r Recorded) Assignments() []v1alpha1.Assignment {
 		template, revision string
 		offline            bool
 	}
-	ordinals := map[group][]int32{}
-	for _, instance := range r.Wanted {
-		key := group{template: instance.Template, revision: r.Revisions[instance.Name]}
-		ordinals[key] = append(ordinals[key], instance.Ordinal)
+	ranges := map[group][]v1alpha1.OrdinalRange{}
+	add := func(instances []Instance, offline bool) {
+		for _, instance := range instances {
+			key := group{instance.Template, r.Revisions[instance.Name], offline}
+			ranges[key] = append(ranges[key], v1alpha1.OrdinalRange{Start: instance.Ordinal, End: instance.Ordinal})
+		}
 	}
-	for _, instance := range r.Offline {
-		key := group{template: instance.Template, revision: r.Revisions[instance.Name], offline: true}
-		ordinals[key] = append(ordinals[key], instance.Ordinal)
+	add(r.Wanted, false)
+	add(r.Offline, true)
+	for _, rest := range r.Rest {
+		key := group{rest.Template, rest.Revision, rest.Offline}
+		ranges[key] = append(ranges[key], rest.Ordinals...)
 	}
 
 	var assignments []v1alpha1.Assignment
-	for key, instances := range ordinals {
+	for key, ordinals := range ranges {
 		assignments = append(assignments, v1alpha1.Assignment{
-			Template: key.template, Revision: key.revision, Offline: key.offline, Ordinals: newOrdinalSet(nil, instances),
+			Template: key.template, Revision: key.revision, Offline: key.offline, Ordinals: newOrdinalSet(ordinals, nil),
 		})
 	}
-	slices.SortFunc(assignments, func(a, b v1alpha1.Assignment) int {
-		return cmp.Or(cmp.Compare(a.Template, b.Template), cmp.Compare(a.Ordinals[0].Start, b.Ordinals[0].Start))
-	})
+	sortAssignments(assignments)
 	return assignments
 }
 

@@ -97,5 +97,5 @@ func evaluationFailed(s *observe.State, found *policyv1.PodDisruptionBudget) boo
 // the instance that left was broken or had no pod. It waits a pass, in which one usually does.
 func sizedForOtherReplicas(s *observe.State, found *policyv1.PodDisruptionBudget) bool {
 	least, expected := found.Spec.MinAvailable, int(found.Status.ExpectedPods)
-	return (least == nil || least.Type == intstr.String) && expected > 0 && expected != len(s.Wanted) && len(s.Recorded.Wanted) == len(s.Wanted)
+	return (least == nil || least.Type == intstr.String) && expected > 0 && expected != s.Replicas() && len(s.Recorded.Wanted) == len(s.Wanted)
 }

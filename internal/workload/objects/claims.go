@@ -19,16 +19,12 @@ import (
 // Claims keeps the metadata and sizes of those that exist, and deletes what volumeRetention says. A new one comes with its pod.
 func Claims(s *observe.State) (out plan.Output) {
 	kept := 0
-	for _, wanted := range s.Dirty {
-		for _, found := range s.ClaimsOf[wanted.Name] {
-			out.Append(keepClaim(s, found, wanted))
-		}
-		if len(s.ClaimsOf[wanted.Name]) > 0 {
+	for _, wanted := range s.Wanted {
+		if out.Append(ClaimsOf(s, wanted)); len(s.ClaimsOf[wanted.Name]) > 0 {
 			kept++
 		}
 	}
-	// With a baseline, no claim has changed.
-	if kept == len(s.ClaimsOf) || len(s.Dirty) < len(s.Wanted) || s.Restore.UnderWay {
+	if kept == len(s.ClaimsOf) || s.Restore.UnderWay {
 		return out
 	}
 	others := maps.Clone(s.ClaimsOf)
@@ -39,6 +35,14 @@ func Claims(s *observe.State) (out plan.Output) {
 		for _, found := range others[name] {
 			out.Append(keepClaim(s, found, nil))
 		}
+	}
+	return out
+}
+
+// ClaimsOf is Claims for one wanted instance.
+func ClaimsOf(s *observe.State, wanted *observe.InstanceState) (out plan.Output) {
+	for _, found := range s.ClaimsOf[wanted.Name] {
+		out.Append(keepClaim(s, found, wanted))
 	}
 	return out
 }

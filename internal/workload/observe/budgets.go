@@ -49,9 +49,9 @@ func findBudgets(s *State) {
 	if s.WantedBudget = render.Budget(s.Workload); s.WantedBudget == nil || s.SpecInvalid() {
 		return
 	}
-	needed := render.PodsNeeded(s.Workload.Spec.Pod.DisruptionBudget, len(s.Wanted))
+	needed := render.PodsNeeded(s.Workload.Spec.Pod.DisruptionBudget, s.Replicas())
 	// Until they have left, surplus members count toward the quorum.
-	if members := s.ListedMembers(); members > len(s.Wanted) && len(s.Wanted) > 0 {
+	if members := s.ListedMembers(); members > s.Replicas() && s.Replicas() > 0 {
 		needed = max(needed, min(render.PodsNeeded(s.Workload.Spec.Pod.DisruptionBudget, members), members-1))
 		render.Need(s.WantedBudget, needed)
 	}

@@ -86,6 +86,10 @@ func findCanaries(s *State) map[Update]Canary {
 		}
 	}
 	for _, each := range reachable {
+		// An instance's class does not say whether it would have passed with those sidecars excused.
+		if len(brokenAlready) > 0 && each.onTarget() && !canaries[Update{Revision: each.Target.Revision}].Passed {
+			s.NeedAll()
+		}
 		if each.onTarget() && each.Target == s.Catalog.Current[each.Template] && !canaries[Update{Revision: each.Target.Revision}].Passed &&
 			(!each.Pod.Live() || !each.Pod.revisedAt().Before(s.RevisionTime())) {
 			canaries[AnyRevision] = Canary{Trying: each}

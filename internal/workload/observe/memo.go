@@ -16,8 +16,6 @@ type Memo struct {
 	pods    byVersion[parsedPod]
 	claims  byVersion[Claim]
 	secrets byVersion[metadata]
-	// baseline may be nil.
-	baseline *baseline
 }
 
 // memoInputs are what an entry may depend on, besides its own object.
@@ -38,19 +36,24 @@ func memoFor(s *State) *Memo {
 	if m == nil {
 		return &Memo{}
 	}
-	inputs := memoInputs{s.Workload.UID, s.Workload.Generation, s.Contents, s.Resolver.Prepared, map[string]bool{}, make(map[string]string, len(s.Service))}
-	for name, class := range s.Classes {
-		inputs.authorityExpired[name] = class.Trust != nil && !s.Now.Before(class.Trust.Current.Expiry())
-	}
+	inputs := memoInputs{s.Workload.UID, s.Workload.Generation, s.Contents, s.Resolver.Prepared, expiredAuthorities(s), make(map[string]string, len(s.Service))}
 	for name, service := range s.Service {
 		inputs.services[name] = service.ResourceVersion
 	}
 	// The slack keeps each pass from having to look for the objects that have gone.
 	overgrown := len(m.pods)+len(m.claims)+len(m.secrets) > 2*(len(s.Pods)+len(s.Claims)+len(s.Secrets))
 	if overgrown || !reflect.DeepEqual(inputs, m.inputs) {
-		*m = Memo{inputs, byVersion[parsedPod]{}, byVersion[Claim]{}, byVersion[metadata]{}, nil}
+		*m = Memo{inputs, byVersion[parsedPod]{}, byVersion[Claim]{}, byVersion[metadata]{}}
 	}
 	return m
+}
+
+func expiredAuthorities(s *State) map[string]bool {
+	expired := map[string]bool{}
+	for name, class := range s.Classes {
+		expired[name] = class.Trust != nil && !s.Now.Before(class.Trust.Current.Expiry())
+	}
+	return expired
 }
 
 // byVersion holds what was derived from the last version of each object. A nil one holds nothing.

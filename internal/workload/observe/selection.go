@@ -24,11 +24,18 @@ func selectInstances(s *State) {
 	lowest, all, withPod := map[string]*render.Template{}, make([]InstanceState, len(set.Wanted)), 0
 	for i, each := range set.Wanted {
 		wanted := &all[i]
-		*wanted = InstanceState{Instance: each, Target: s.Catalog.Current[each.Template], Pod: s.PodOf[each.Name], Partitioned: i < s.Policy.Partition}
+		place := i
+		if s.Parked != nil {
+			place = s.Parked.places[each.Name]
+		}
+		*wanted = InstanceState{Instance: each, Target: s.Catalog.Current[each.Template], Pod: s.PodOf[each.Name], Partitioned: place < s.Policy.Partition}
 		switch {
 		case s.SpecInvalid():
 			wanted.Target = s.PreviousTemplate(each.Name)
 		case wanted.Partitioned || s.Policy.Paused:
+			if s.PreviousTemplate(each.Name) == nil {
+				s.NeedAll()
+			}
 			wanted.Target = cmp.Or(s.PreviousTemplate(each.Name), lowest[each.Template], wanted.Target)
 		case !wanted.Pod.Live():
 			wanted.Target, wanted.Promoted = returnsTo(s, wanted)
@@ -43,12 +50,11 @@ func selectInstances(s *State) {
 	if withPod < len(s.PodOf) {
 		s.Surplus = findSurplus(s)
 	}
-	s.Dirty = s.Wanted
 	countUnavailable(s)
 }
 
 func countUnavailable(s *State) {
-	for _, each := range s.Dirty {
+	for _, each := range s.Wanted {
 		if !each.Available() {
 			s.Unavailable, s.FirstUnavailable = s.Unavailable+1, cmp.Or(s.FirstUnavailable, each)
 		}
@@ -71,6 +77,9 @@ func findSurplus(s *State) (surplus []*InstanceState) {
 }
 
 func assign(s *State) (instance.Set, field.ErrorList) {
+	if s.Parked != nil {
+		return s.Recorded.Set, checkVolumes(s, s.Recorded.Wanted)
+	}
 	if problems := render.Validate(s.Workload, s.Catalog.Current); len(problems) > 0 {
 		return instance.Set{}, problems
 	}

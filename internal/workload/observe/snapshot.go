@@ -62,6 +62,8 @@ type Snapshot struct {
 
 	// Memo may be nil.
 	Memo *Memo
+	// Parked, unless it is nil, names the instances whose objects are left out.
+	Parked *Parked
 }
 
 // Pointers points into a list's items.

@@ -35,12 +35,9 @@ type State struct {
 	Replication Replication
 	Backups     Backups
 
-	// Wanted are lowest first, and Surplus, which have a pod but are not wanted, highest first.
+	// Wanted are lowest first, and leave out those that are Parked. Surplus, which have a pod but are not wanted, are highest first.
 	Wanted, Surplus []*InstanceState
-	// Dirty are the wanted instances that the rules must look at. That is all of them, unless a Memo knows
-	// that the others lacked nothing, and have not changed.
-	Dirty   []*InstanceState
-	Offline []instance.Instance
+	Offline         []instance.Instance
 	// Unavailable is how many wanted instances are not available, and FirstUnavailable the lowest of them.
 	Unavailable      int
 	FirstUnavailable *InstanceState
@@ -72,6 +69,7 @@ type State struct {
 
 	// lastRestored is when the newest object that came from a backup was made.
 	lastRestored time.Time
+	needsAll     bool
 }
 
 // InstanceState is an instance that is wanted, or has a pod.
@@ -94,21 +92,21 @@ type InstanceState struct {
 // Observe is the whole stage.
 func Observe(snapshot *Snapshot) *State {
 	s := newState(snapshot)
-	memo := memoFor(s)
-	if memo.baseline != nil {
-		if memo.baseline.resume(s) {
-			return s
-		}
-		s, memo.baseline = newState(snapshot), nil
+	if s.Parked == nil {
+		s.Recorded = instance.FromStatus(s.Workload)
+	} else {
+		s.Recorded = s.Parked.recorded(s)
 	}
-	s.Recorded = instance.FromStatus(s.Workload)
-	index(s, memo)
+	index(s, memoFor(s))
 	s.Restore = findRestore(s)
 	findRoles(s)
 	selectInstances(s)
 	findRebuilds(s)
 	findDeletedClaims(s)
 	findBudgets(s)
+	if s.Parked != nil && !s.Parked.holdsFor(s) {
+		s.NeedAll()
+	}
 	return s
 }
 
@@ -136,16 +134,7 @@ func (s *State) SpecInvalid() bool {
 
 // Instances are the wanted ones, and then the surplus.
 func (s *State) Instances(yield func(*InstanceState) bool) {
-	yieldAll(yield, s.Wanted, s.Surplus)
-}
-
-// DirtyOrSurplus are those of Instances that could lack something.
-func (s *State) DirtyOrSurplus(yield func(*InstanceState) bool) {
-	yieldAll(yield, s.Dirty, s.Surplus)
-}
-
-func yieldAll(yield func(*InstanceState) bool, groups ...[]*InstanceState) {
-	for _, group := range groups {
+	for _, group := range [][]*InstanceState{s.Wanted, s.Surplus} {
 		for _, each := range group {
 			if !yield(each) {
 				return

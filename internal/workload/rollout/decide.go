@@ -6,6 +6,8 @@ import (
 	"slices"
 	"time"
 
+	"k8s.io/apimachinery/pkg/util/sets"
+
 	"github.com/podstead/podstead/internal/workload/admit"
 	"github.com/podstead/podstead/internal/workload/advance"
 	"github.com/podstead/podstead/internal/workload/backup"
@@ -33,8 +35,13 @@ type Plan struct {
 	PodsAhead bool
 	// Premature is set while something is about to happen that would overtake the plan. Only its Probes and Recheck count.
 	Premature bool
+	// Incomplete is set, and nothing else, if the snapshot leaves out parked instances that the plan depends on.
+	Incomplete bool
 
 	status.Report
+
+	state   *observe.State
+	touched sets.Set[string]
 }
 
 // Eviction is one that is due.
@@ -47,6 +54,9 @@ type Eviction struct {
 func Decide(snapshot *observe.Snapshot) *Plan {
 	rules := policy()
 	s := observe.Observe(snapshot)
+	if s.Incomplete() {
+		return &Plan{Incomplete: true}
+	}
 	changes := order.Order(s, diff.Diff(s, rules.detectors), rules.comparators)
 	decisions := admit.Admit(s, changes, rules.gates(changes))
 
@@ -58,13 +68,15 @@ func Decide(snapshot *observe.Snapshot) *Plan {
 	}
 	out.Append(advanced)
 	report := status.Summarise(s, decisions, out, backups.Status)
-	if len(changes)+len(out.Tasks) == 0 && report.AtRest(&s.Workload.Status) {
-		s.SetBaseline()
+	touched := touchedBy(decisions, out.Tasks)
+	if s.Incomplete() || touched.HasAny(s.Parked.Witnesses()...) {
+		return &Plan{Incomplete: true}
 	}
 	probes, premature := replication.Probes(s, underWay(decisions, out) || backups.AwaitsAnswers), replication.Premature(s)
 	return &Plan{
 		Prerequisites: objects.NewRevision(s), Tasks: out.Tasks, Probes: probes, Recheck: s.Clock.Recheck(),
 		Evictions: evictions(decisions), PodsAhead: len(out.Tasks) > 0 && s.PodsAhead(), Premature: premature, Report: report,
+		state: s, touched: touched,
 	}
 }
 

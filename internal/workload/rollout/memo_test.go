@@ -20,7 +20,7 @@ import (
 )
 
 var wholePlan = cmp.Options{
-	cmp.AllowUnexported(status.Report{}), cmpopts.IgnoreFields(plan.Program{}, "Expect"),
+	cmp.AllowUnexported(status.Report{}), cmpopts.IgnoreFields(plan.Program{}, "Expect"), cmpopts.IgnoreUnexported(Plan{}),
 	cmp.Comparer(func(a, b *plan.Issue) bool { return reflect.DeepEqual(a, b) }),
 	cmp.Comparer(func(a, b plan.Object) bool { return reflect.DeepEqual(a, b) }),
 }
@@ -47,7 +47,7 @@ func TestAMemoChangesNoPlan(t *testing.T) {
 			func(string) { disown(w, random, all[corev1.Service](w)) },
 			func(string) { disown(w, random, all[corev1.Pod](w)) },
 		}
-		memo, planned, partial := &observe.Memo{}, 0, 0
+		memo, planned := &observe.Memo{}, 0
 		for pass := range 500 {
 			if random.IntN(20) == 0 {
 				events[random.IntN(len(events))](strconv.Itoa(pass))
@@ -56,22 +56,15 @@ func TestAMemoChangesNoPlan(t *testing.T) {
 			want := Decide(s)
 			s.Memo = memo
 			got := Decide(s)
-			// A timer that a pod no longer needs costs only a pass.
-			if got.Recheck != 0 && (want.Recheck == 0 || got.Recheck < want.Recheck) {
-				got.Recheck = want.Recheck
-			}
 			if difference := cmp.Diff(want, got, wholePlan); difference != "" {
 				t.Fatalf("seed %d, pass %d: a memo changes the plan:\n%s", seed, pass, difference)
-			}
-			if state := observe.Observe(s); len(state.Dirty) > 0 && len(state.Dirty) < len(state.Wanted) {
-				partial++
 			}
 			planned += len(w.carryOut(want).Tasks)
 			w.Sync()
 			w.now = w.now.Add(time.Second)
 		}
-		if planned < 20 || partial < 5 {
-			t.Errorf("seed %d planned only %d tasks, and left out instances in only %d passes", seed, planned, partial)
+		if planned < 20 {
+			t.Errorf("seed %d planned only %d tasks", seed, planned)
 		}
 	}
 }

@@ -19,7 +19,7 @@ import (
 
 // findCertificates reports the podCertificate and clusterTrustBundle projections that a pod lacks, and those that are stale or about to be.
 func (r *Report) findCertificates(s *observe.State) {
-	for _, each := range s.Dirty {
+	for _, each := range s.Wanted {
 		pod := each.Pod
 		if !pod.Live() {
 			continue

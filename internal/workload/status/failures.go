@@ -12,7 +12,7 @@ import (
 )
 
 func (r *Report) findRefusals(s *observe.State) {
-	for _, each := range s.Dirty {
+	for _, each := range s.Wanted {
 		if !each.Pod.Live() || !each.Pod.Refused(record.StepManualEndpoint) {
 			continue
 		}
@@ -25,7 +25,7 @@ func (r *Report) findRefusals(s *observe.State) {
 }
 
 func (r *Report) findFailures(s *observe.State) {
-	for _, each := range slices.Backward(s.Dirty) {
+	for _, each := range slices.Backward(s.Wanted) {
 		pod := each.Pod
 		if pod != nil && pod.Template == each.Target && !pod.Healthy {
 			r.first[plan.Stalled] = cmp.Or(r.first[plan.Stalled], diagnose.Permanent(pod))
@@ -58,7 +58,7 @@ func (r *Report) findFailures(s *observe.State) {
 // findOutage prefers a cause that has a reason of its own. Others get the given one.
 func (r *Report) findOutage(s *observe.State, reason string) {
 	var other, lostNode *plan.Note
-	for each := range s.DirtyOrSurplus {
+	for each := range s.Instances {
 		cause := diagnose.OutsideCause(s, each.Pod)
 		if cause != nil && cause.Reason == v1alpha1.ReasonNodeLost {
 			setOnce(&lostNode, cause.Reason, "%s %s", each.Name, cause.Message)

@@ -27,6 +27,7 @@ func sumGrants(s *observe.State) (sums []v1alpha1.GrantStatus) {
 			at := slices.IndexFunc(sums, func(sum v1alpha1.GrantStatus) bool { return sum.Name == g.Name && sum.Container == g.Container })
 			if at < 0 {
 				at, sums = len(sums), append(sums, v1alpha1.GrantStatus{Container: g.Container, Name: g.Name})
+				sums[at].Pending = int32(s.Parked.Tally().Pending[observe.GrantName{Container: g.Container, Name: g.Name}])
 			}
 			addTo(&sums[at], g)
 		}
@@ -39,7 +40,7 @@ func sumGrants(s *observe.State) (sums []v1alpha1.GrantStatus) {
 
 // findRotations reports those that are under way, or cannot be.
 func (r *Report) findRotations(s *observe.State, decisions chosen) {
-	for _, each := range s.Dirty {
+	for _, each := range s.Wanted {
 		if !each.Pod.Live() {
 			continue
 		}

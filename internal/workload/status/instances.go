@@ -13,6 +13,9 @@ import (
 )
 
 func count(s *observe.State, reported *v1alpha1.WorkloadStatus) {
+	parked := s.Parked.Tally()
+	serving := int32(parked.Instances)
+	reported.Replicas, reported.ReadyReplicas, reported.AvailableReplicas, reported.UpdatedReplicas = serving, serving, serving, int32(parked.Updated)
 	for each := range s.Instances {
 		if !each.Available() && !each.Pod.Live() {
 			continue
@@ -39,7 +42,7 @@ func progressed(s *observe.State, now *v1alpha1.WorkloadStatus) bool {
 		return true
 	case now.UpdatedReplicas > old.UpdatedReplicas && now.Replicas == old.Replicas:
 		return true // an instance changed in place
-	case now.Replicas < old.Replicas && int(now.Replicas) >= len(s.Wanted):
+	case now.Replicas < old.Replicas && int(now.Replicas) >= s.Replicas():
 		return true // a surplus pod went
 	default:
 		return now.AvailableReplicas > old.AvailableReplicas && !slices.ContainsFunc(s.Wanted, func(each *observe.InstanceState) bool {
@@ -49,16 +52,13 @@ func progressed(s *observe.State, now *v1alpha1.WorkloadStatus) bool {
 }
 
 func assignments(s *observe.State, decisions chosen) []v1alpha1.Assignment {
-	reassigned := func(each *observe.InstanceState) bool {
-		return assignedRevision(s, each, decisions[each]) != s.Recorded.Revisions[each.Name]
-	}
-	// An offline canary's entry depends on the other instances.
-	if s.SpecInvalid() || len(s.Dirty) < len(s.Wanted) && len(s.Offline) == 0 && !slices.ContainsFunc(s.Dirty, reassigned) {
+	if s.SpecInvalid() {
 		return s.Workload.Status.Assignments
 	}
 	next := instance.Recorded{
 		Set:       instance.Set{Offline: s.Offline, Wanted: make([]instance.Instance, len(s.Wanted))},
 		Revisions: make(map[string]string, len(s.Wanted)),
+		Rest:      s.Recorded.Rest,
 	}
 	for i, each := range s.Wanted {
 		next.Wanted[i], next.Revisions[each.Name] = each.Instance, assignedRevision(s, each, decisions[each])
@@ -87,7 +87,7 @@ func assignedRevision(s *observe.State, of *observe.InstanceState, d *admit.Deci
 
 // renewals carry over an eviction what a pod's record would.
 func renewals(s *observe.State, decisions chosen) (all []v1alpha1.Renewal) {
-	for _, each := range s.Dirty {
+	for _, each := range s.Wanted {
 		d := decisions[each]
 		going := d != nil && d.Allowed() && d.Kind == diff.Replace && !d.Deadline.IsZero() && each.Pod.Healthy
 		if listed := s.Renewal(each.Name); listed != nil && (going || !each.Pod.Live()) {

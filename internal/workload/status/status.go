@@ -7,7 +7,6 @@ import (
 	"strings"
 	"time"
 
-	"k8s.io/apimachinery/pkg/api/equality"
 	"k8s.io/apimachinery/pkg/api/meta"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/labels"
@@ -74,14 +73,7 @@ func Summarise(s *observe.State, decisions admit.Decisions, out plan.Output, bac
 	}
 	r.add(out.Findings)
 	r.findRoles(s)
-	r.findRefusals(s)
-	r.findFailures(s)
-	r.findUnfinished(s, byInstance)
-	r.findRotations(s, byInstance)
-	r.findCertificates(s)
-	r.findBackups()
-	r.findPendingLoadBalancers(s)
-	r.findMisplacedClaims(s)
+	r.findCauses(s, byInstance)
 	r.unfinished = cmp.Or(r.unfinished, r.first[plan.Working])
 
 	// Once it is reached, only losing an instance takes Ready away. A sidecar's restart does not.
@@ -103,11 +95,23 @@ func Summarise(s *observe.State, decisions admit.Decisions, out plan.Output, bac
 	return r
 }
 
-// AtRest is true if there is nothing to report but that all is ready, and the status already lists the instances as they are.
-func (r *Report) AtRest(old *v1alpha1.WorkloadStatus) bool {
-	pending := func(sum v1alpha1.GrantStatus) bool { return sum.Pending > 0 }
-	return r.ready && r.unfinished == nil && cmp.Or(r.first[:]...) == nil && !slices.ContainsFunc(r.status.Grants, pending) &&
-		r.status.Revision == old.Revision && equality.Semantic.DeepEqual(r.status.Assignments, old.Assignments)
+func (r *Report) findCauses(s *observe.State, byInstance chosen) {
+	r.findRefusals(s)
+	r.findFailures(s)
+	r.findUnfinished(s, byInstance)
+	r.findRotations(s, byInstance)
+	r.findCertificates(s)
+	r.findBackups()
+	r.findPendingLoadBalancers(s)
+	r.findMisplacedClaims(s)
+}
+
+// HasNoFault is true of an instance that is alone in a State, if all there is to say is that it waits for an update.
+func HasNoFault(alone *observe.State, waiting admit.Decisions) bool {
+	var r Report
+	r.findCauses(alone, waiting.ByInstance())
+	r.first[plan.Held] = nil
+	return cmp.Or(r.first[:]...) == nil
 }
 
 // InvalidSpec is the message for a state with problems.

@@ -34,7 +34,7 @@ func (r *Report) findUnfinished(s *observe.State, decisions chosen) {
 		setOnce(&r.unfinished, reason, "%s %s%s", s.FirstUnavailable.Name, diagnose.Pod(s, s.FirstUnavailable.Pod), haltedAt(s, s.FirstUnavailable, decisions))
 	}
 	none := &admit.Decision{}
-	for _, each := range slices.Backward(s.Dirty) {
+	for _, each := range slices.Backward(s.Wanted) {
 		if each.Pod.Live() && each.Target != nil {
 			r.findUnfinishedIn(s, each, cmp.Or(decisions[each], none))
 		}

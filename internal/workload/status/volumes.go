@@ -11,7 +11,7 @@ import (
 // findMisplacedClaims repeats what only the node knows: that an image's VOLUME is beside the claim.
 // The VOLUME may be for scratch files, so this comes after the faults that are certain.
 func (r *Report) findMisplacedClaims(s *observe.State) {
-	for _, each := range s.Dirty {
+	for _, each := range s.Wanted {
 		if !each.Pod.Live() {
 			continue
 		}
