@@ -62,10 +62,11 @@ type State struct {
 	Resolver grant.Resolver
 
 	// These are worked out only in a pass that asks.
-	canaries    func() map[Update]Canary
-	working     func() map[*render.Template]bool
-	comparisons map[[2]*render.Template]render.Change
-	modelClaims map[templateVolume]*corev1.PersistentVolumeClaim
+	canaries     func() map[Update]Canary
+	working      func() map[*render.Template]bool
+	firstRevised func() time.Time
+	comparisons  map[[2]*render.Template]render.Change
+	modelClaims  map[templateVolume]*corev1.PersistentVolumeClaim
 
 	// lastRestored is when the newest object that came from a backup was made.
 	lastRestored time.Time
@@ -118,6 +119,7 @@ func newState(snapshot *Snapshot) *State {
 	}
 	s.canaries = sync.OnceValue(func() map[Update]Canary { return findCanaries(s) })
 	s.working = sync.OnceValue(func() map[*render.Template]bool { return findWorking(s) })
+	s.firstRevised = sync.OnceValue(func() time.Time { return findFirstRevised(s) })
 	s.Resolver = grant.Resolver{Contents: s.Contents, Workload: s.Workload, Clock: s.Clock, ClusterDomain: s.ClusterDomain, OwnsService: func(name string) bool {
 		return s.Service[name] != nil && s.Owns(s.Service[name])
 	}}
@@ -161,7 +163,19 @@ func (s *State) RevisionTime() time.Time {
 	if reported := &s.Workload.Status; reported.Revision == s.Revision && reported.RevisionTime != nil {
 		return reported.RevisionTime.Time
 	}
-	return s.Now
+	return s.firstRevised()
+}
+
+// findFirstRevised is now, unless a pod got the current templates in a pass that could not write the status.
+func findFirstRevised(s *State) time.Time {
+	first := s.Now
+	for name, pod := range s.PodOf {
+		current, recorded := s.Catalog.Current[pod.Instance.Template], s.Recorded.Revisions[name]
+		if current != nil && pod.Template == current && recorded != "" && recorded != current.Revision && pod.revisedAt().Before(first) {
+			first = pod.revisedAt()
+		}
+	}
+	return first
 }
 
 // Renewal is nil unless the status lists the instance as evicted for an expiry.

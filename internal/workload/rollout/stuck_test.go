@@ -5,6 +5,7 @@ import (
 	"testing"
 	"time"
 
+	corev1 "k8s.io/api/core/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
 	"github.com/podstead/podstead/test/framework/model"
@@ -81,5 +82,28 @@ func TestARotationReplacesEachPodOnceAfterACopyWasDeleted(t *testing.T) {
 				}
 			}
 		})
+	}
+}
+
+func TestACanaryCountsForAllTemplatesIfTheStatusIsLate(t *testing.T) {
+	w := newWorld(t, `{instances: [{name: big, cpu: 2}], rollout: {canarySeconds: 30}}`)
+	before := *w.workload.Status.DeepCopy()
+	w.edit(`{sidecars: [{name: side, image: "side:2", memory: 1Mi, cpu: 1m}]}`)
+	updated := func() (names []string) {
+		for _, pod := range all[corev1.Pod](w) {
+			if pod.Spec.Containers[1].Image == "side:2" {
+				names = append(names, pod.Name)
+			}
+		}
+		return names
+	}
+	// The operator crashes before each write of the status.
+	for i := 0; len(updated()) == 0 && i < 10; i++ {
+		w.operate()
+		w.workload.Status = *before.DeepCopy()
+	}
+	w.now = w.now.Add(2 * time.Second)
+	if w.run(20 * time.Second); len(updated()) != 1 {
+		t.Errorf("within the canary's time, the revision has reached %v", updated())
 	}
 }
