@@ -94,6 +94,12 @@ func (c *checker) checkRestored(workload *v1alpha1.Workload) {
 			c.backups.owed.Insert(names...)
 		}
 	}
+	// The user has given up one that was deleted while the status was on its way.
+	for _, claim := range c.Objects["PersistentVolumeClaim"] {
+		if claim.GetDeletionTimestamp() != nil && c.backups.robbed.Has(claim.GetAnnotations()[annotationForJob]) {
+			c.backups.owed.Delete(claim.GetName())
+		}
+	}
 	if whole == 0 || whole < int(*spec.Replicas) && !hasLeader(spec) {
 		c.fail(startsOnWholeData, "the restore counts as a success, and only %v hold all of %q", sets.List(c.backups.owed), spec.RestoreFrom)
 	}

@@ -28,8 +28,11 @@ func (c *checker) deletedClaimOf(pod *corev1.Pod) *corev1.PersistentVolumeClaim 
 }
 
 func (c *checker) watchDeletedClaims(change model.Change) {
-	if claim, ok := change.After.(*corev1.PersistentVolumeClaim); ok && c.actor == byUser && claim.DeletionTimestamp != nil && change.Before.GetDeletionTimestamp() == nil {
-		c.mistakes[claim.UID] = c.now
+	if claim, ok := change.After.(*corev1.PersistentVolumeClaim); ok && claim.DeletionTimestamp != nil && change.Before.GetDeletionTimestamp() == nil {
+		// A scale-down is a mistake too if it is taken back while a pod that has ended keeps the claim.
+		if pod := c.pod(instanceOf(claim)); c.actor == byUser || c.claims.deletable[claim.UID] && pod != nil && pod.Status.Phase == corev1.PodFailed {
+			c.mistakes[claim.UID] = c.now
+		}
 	}
 	pod, isPod := change.Before.(*corev1.Pod)
 	if !isPod || c.actor != byOperator && c.actor != byEvictor {

@@ -83,3 +83,13 @@ func (c *checker) checkLeave(name string) {
 		c.replication.left.Insert(claim.GetUID())
 	}
 }
+
+// excuseFailedLeave is for a member that joins again. The operator cannot know that a command worked if it ended in failure.
+func (c *checker) excuseFailedLeave(name string, before []v1alpha1.Member) {
+	failed := func(m v1alpha1.Member) bool {
+		return m.Name == name && m.Phase == v1alpha1.MemberLeaving && m.Failure != nil
+	}
+	if claim := c.Get("PersistentVolumeClaim", namespace, "data-"+name); claim != nil && slices.ContainsFunc(before, failed) {
+		c.replication.left.Delete(claim.GetUID())
+	}
+}

@@ -75,6 +75,9 @@ func (c *checker) watchVoters(change model.Change) {
 	c.checkListed(after.Status.Members)
 	before := change.Before.(*v1alpha1.Workload).Status.Members
 	for _, m := range after.Status.Members {
+		if m.Phase == v1alpha1.MemberJoining {
+			c.excuseFailedLeave(m.Name, before)
+		}
 		if m.Phase == v1alpha1.MemberLeaving && slices.ContainsFunc(before, func(was v1alpha1.Member) bool { return was.Name == m.Name && was.Phase == v1alpha1.MemberJoined }) {
 			c.checkOrderOfLeaving(m.Name)
 		}
