@@ -93,6 +93,7 @@ func Open(ctx context.Context, c Config) (*Store, error) {
 	if s.etcd, err = embed.StartEtcd(config); err != nil {
 		return nil, errors.Join(err, s.socketDir.Close())
 	}
+	elect(ctx, s.etcd.Server)
 	select {
 	case <-s.etcd.Server.ReadyNotify():
 		err = s.begin(ctx)
@@ -143,8 +144,11 @@ func etcdConfig(c Config, endpoint url.URL) *embed.Config {
 	config.ListenPeerUrls = nil
 	config.AdvertisePeerUrls = []url.URL{{Scheme: "http", Host: "127.0.0.1:2380"}}
 	config.InitialCluster = config.InitialClusterFromName(config.Name)
-	// The only election is the one that each start waits for.
-	config.TickMs, config.ElectionMs = 50, 250
+	config.TickMs, config.ElectionMs = tickMs, electionMs
+
+	// A write is durable once it is in the log. Each commit of the database rewrites a dozen pages, so few are made at rest.
+	// Reads copy what is not yet committed, so there is never much.
+	config.BackendBatchInterval, config.BackendBatchLimit = 5*time.Minute, 200
 
 	// The API server compacts the history. These bound the rest: no follower will ever need old log entries.
 	config.QuotaBackendBytes = c.QuotaBytes
