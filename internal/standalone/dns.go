@@ -2,12 +2,10 @@ package standalone
 
 import (
 	"context"
-	"errors"
 	"net/netip"
 	"path/filepath"
 	"time"
 
-	authorizationv1 "k8s.io/api/authorization/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/util/wait"
 	"k8s.io/apiserver/pkg/authentication/serviceaccount"
@@ -95,7 +93,7 @@ func (c *cluster) syncDNSService(ctx context.Context) error {
 }
 
 func (c *cluster) runDNS(ctx context.Context, ready func()) error {
-	if err := c.await(ctx, "the DNS server's role", c.dnsMayWatch); err != nil {
+	if err := c.await(ctx, "the DNS server's role", c.mayWatchServices(serviceaccount.MakeUsername(systemNamespace, dnsAccount))); err != nil {
 		return err
 	}
 	client, err := c.serviceAccountClient(dnsAccount)
@@ -114,18 +112,4 @@ func (c *cluster) runDNS(ctx context.Context, ready func()) error {
 		return err
 	}
 	return c.dns.Run(ctx, watcher, ready)
-}
-
-// dnsMayWatch fails until the first start has installed the role. An informer that was refused would wait a second or more.
-func (c *cluster) dnsMayWatch(ctx context.Context) error {
-	review, err := c.admin.AuthorizationV1().SubjectAccessReviews().Create(ctx, &authorizationv1.SubjectAccessReview{
-		Spec: authorizationv1.SubjectAccessReviewSpec{
-			User:               serviceaccount.MakeUsername(systemNamespace, dnsAccount),
-			ResourceAttributes: &authorizationv1.ResourceAttributes{Verb: "watch", Resource: "services"},
-		},
-	}, metav1.CreateOptions{})
-	if err == nil && !review.Status.Allowed {
-		return errors.New("it may not watch Services")
-	}
-	return err
 }

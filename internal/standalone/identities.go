@@ -119,12 +119,12 @@ func (c *cluster) restConfig(leaf string) *rest.Config {
 	}
 }
 
-// serviceAccountConfig acts as one of our service accounts, with short-lived tokens that renew themselves.
-func (c *cluster) serviceAccountConfig(name string) (*rest.Config, error) {
+// serviceAccountConfig acts as a service account, with short-lived tokens that renew themselves.
+func (c *cluster) serviceAccountConfig(namespace, name string) (*rest.Config, error) {
 	anonymous := rest.AnonymousClientConfig(c.restConfig(adminLeaf))
-	config, err := clientbuilder.NewDynamicClientBuilder(anonymous, c.admin.CoreV1(), systemNamespace).Config(name)
+	config, err := clientbuilder.NewDynamicClientBuilder(anonymous, c.admin.CoreV1(), namespace).Config(name)
 	if err != nil {
-		return nil, fmt.Errorf("acting as the service account %s/%s: %w", systemNamespace, name, err)
+		return nil, fmt.Errorf("acting as the service account %s/%s: %w", namespace, name, err)
 	}
 	return config, nil
 }

@@ -40,7 +40,7 @@ type installed struct {
 	object metav1.Object
 }
 
-func (c *cluster) installation() []installed {
+func (c *cluster) roles() []installed {
 	objects := []installed{
 		{corev1.SchemeGroupVersion.WithKind("Namespace"), &corev1.Namespace{ObjectMeta: metav1.ObjectMeta{Name: systemNamespace}}},
 		binding(apiToNodeUser, "system:kubelet-api-admin", rbacv1.Subject{APIGroup: rbacv1.GroupName, Kind: rbacv1.UserKind, Name: apiToNodeUser}),
@@ -58,6 +58,10 @@ func (c *cluster) installation() []installed {
 		role = &rbacv1.ClusterRole{ObjectMeta: metav1.ObjectMeta{Name: loadbalancer.Name}, Rules: loadbalancer.Rules()}
 		objects = append(objects, roleFor(loadbalancer.Name, role)...)
 	}
+	return objects
+}
+
+func definitions() (objects []installed) {
 	for _, crd := range manifests.CRDs() {
 		objects = append(objects, installed{apiextensionsv1.SchemeGroupVersion.WithKind("CustomResourceDefinition"), crd})
 	}
@@ -79,12 +83,12 @@ func binding(name, role string, subject rbacv1.Subject) installed {
 	}}
 }
 
-func (c *cluster) install(ctx context.Context) error {
+func (c *cluster) install(ctx context.Context, objects []installed) error {
 	client, err := dynamic.NewForConfig(c.restConfig(adminLeaf))
 	if err != nil {
 		return err
 	}
-	for _, item := range c.installation() {
+	for _, item := range objects {
 		content, err := runtime.DefaultUnstructuredConverter.ToUnstructured(item.object)
 		if err != nil {
 			return err
@@ -97,12 +101,13 @@ func (c *cluster) install(ctx context.Context) error {
 			return fmt.Errorf("installing the %s %s: %w", item.kind.Kind, object.GetName(), err)
 		}
 	}
-	if c.NoNode {
-		return nil
-	}
-	// Created rather than applied, so that the user may make another class the default.
+	return nil
+}
+
+// createStorageClasses does not apply them, so that the user may make another class the default.
+func (c *cluster) createStorageClasses(ctx context.Context) error {
 	for _, class := range []*storagev1.StorageClass{storage.Class(), storage.DirectoryClass()} {
-		_, err = c.admin.StorageV1().StorageClasses().Create(ctx, class, metav1.CreateOptions{FieldManager: fieldManager})
+		_, err := c.admin.StorageV1().StorageClasses().Create(ctx, class, metav1.CreateOptions{FieldManager: fieldManager})
 		if err != nil && !apierrors.IsAlreadyExists(err) {
 			return fmt.Errorf("installing the StorageClass %s: %w", class.Name, err)
 		}

@@ -5,8 +5,11 @@ import (
 	"errors"
 	"net"
 	"path/filepath"
+	"time"
 
 	"github.com/spf13/pflag"
+	genericapiserver "k8s.io/apiserver/pkg/server"
+	"k8s.io/apiserver/pkg/server/routes"
 	"k8s.io/client-go/tools/cache"
 	cliflag "k8s.io/component-base/cli/flag"
 	apiserver "k8s.io/kubernetes/cmd/kube-apiserver/app"
@@ -15,19 +18,23 @@ import (
 	controllermanageroptions "k8s.io/kubernetes/cmd/kube-controller-manager/app/options"
 	scheduler "k8s.io/kubernetes/cmd/kube-scheduler/app"
 	scheduleroptions "k8s.io/kubernetes/cmd/kube-scheduler/app/options"
+	"k8s.io/kubernetes/pkg/controller/volume/attachdetach"
+	controlplane "k8s.io/kubernetes/pkg/controlplane/apiserver"
 
+	"github.com/podstead/podstead/internal/shared/version"
 	"github.com/podstead/podstead/internal/standalone/credentials"
 	"github.com/podstead/podstead/internal/standalone/metricsapi"
+	_ "github.com/podstead/podstead/internal/standalone/noqueuemetrics" // for its init
+	"github.com/podstead/podstead/internal/standalone/openapi"
 )
 
 // The components are set up through their flags, which are their stable interface, but not run through
 // their commands, each of which would take over the signals and the log.
 
 func (c *cluster) runAPIServer(ctx context.Context, listener net.Listener, etcd string) error {
-	reconciler := "lease"
-	if c.advertisedAddress().IsLoopback() {
-		reconciler = "none" // a Service cannot have a loopback endpoint
-	}
+	shareEtcdConnection()
+	// The lease lasts an hour, and is there for other API servers to read.
+	controlplane.IdentityLeaseRenewIntervalPeriod = 10 * time.Minute
 	authority := c.certs.AuthorityFile(credentials.Cluster)
 	options := apiserveroptions.NewServerRunOptions()
 	if err := parseFlags(options.Flags(),
@@ -35,7 +42,6 @@ func (c *cluster) runAPIServer(ctx context.Context, listener net.Listener, etcd 
 		"--etcd-compaction-interval="+c.CompactionInterval.String(),
 		"--bind-address="+c.APIAddress.String(),
 		"--advertise-address="+c.advertisedAddress().String(),
-		"--endpoint-reconciler-type="+reconciler,
 		"--service-cluster-ip-range="+c.ServiceCIDR.String(),
 		"--tls-cert-file="+c.certs.LeafFile(apiServingLeaf),
 		"--tls-private-key-file="+c.certs.LeafFile(apiServingLeaf),
@@ -89,14 +95,24 @@ func (c *cluster) runAPIServer(ctx context.Context, listener net.Listener, etcd 
 	if err != nil {
 		return err
 	}
+	generic := config.KubeAPIs.ControlPlane.Generic
+	if config.KubeAPIs.EndpointReconcilerConfig.Reconciler, err = c.endpointReconciler(generic.LoopbackClientConfig); err != nil {
+		return err
+	}
+	generic.SkipOpenAPIInstallation = true
 	server, err := metricsapi.NewServer(config)
 	if err != nil {
+		return err
+	}
+	builtIn, documents := server.GenericAPIServer.NextDelegate().(*genericapiserver.GenericAPIServer), routes.OpenAPI{Config: generic.OpenAPIConfig, V3Config: generic.OpenAPIV3Config}
+	if err := openapi.Install(builtIn.Handler, documents, version.Podstead()+version.Kubernetes()); err != nil {
 		return err
 	}
 	prepared, err := server.PrepareRun()
 	if err != nil {
 		return err
 	}
+	openapi.Release(documents)
 	return prepared.Run(ctx)
 }
 
@@ -126,12 +142,16 @@ func (c *cluster) runControllerManager(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
+	// It polls ten times a second, and the built-in node has no volumes to attach.
+	attachdetach.DefaultTimerConfig.ReconcilerLoopPeriod = time.Second
 	options, err := controllermanageroptions.NewKubeControllerManagerOptions()
 	if err != nil {
 		return err
 	}
 	known, disabled, aliases := controllermanager.KnownControllers(), controllermanager.ControllersDisabledByDefault(), controllermanager.ControllerAliases()
 	if err := parseFlags(options.Flags(known, disabled, aliases), append(clientFlags(kubeconfig),
+		"--controllers=*,-"+policyStatusController,
+		"--node-monitor-grace-period="+nodeGracePeriod.String(),
 		"--use-service-account-credentials=true",
 		"--service-account-private-key-file="+c.certs.ServiceAccountKeyFile(),
 		"--root-ca-file="+c.certs.AuthorityFile(credentials.Cluster),

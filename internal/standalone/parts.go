@@ -2,6 +2,7 @@ package standalone
 
 import (
 	"context"
+	"time"
 
 	"k8s.io/client-go/kubernetes"
 
@@ -11,8 +12,15 @@ import (
 	"github.com/podstead/podstead/internal/standalone/credentials"
 )
 
+// The node's Lease is nearly all that an idle cluster writes, so it is renewed half as often as a kubelet's.
+// A renewal can be as late as Kubernetes allows a kubelet's to be.
+const (
+	leaseRenewal    = 20 * time.Second
+	nodeGracePeriod = leaseRenewal + 40*time.Second
+)
+
 func (c *cluster) runOperator(ctx context.Context, ready func()) error {
-	config, err := c.serviceAccountConfig(operatorAccount)
+	config, err := c.serviceAccountConfig(systemNamespace, operatorAccount)
 	if err != nil {
 		return err
 	}
@@ -22,7 +30,7 @@ func (c *cluster) runOperator(ctx context.Context, ready func()) error {
 }
 
 func (c *cluster) serviceAccountClient(name string) (kubernetes.Interface, error) {
-	config, err := c.serviceAccountConfig(name)
+	config, err := c.serviceAccountConfig(systemNamespace, name)
 	if err != nil {
 		return nil, err
 	}
@@ -39,7 +47,7 @@ func (c *cluster) runStorage(ctx context.Context) error {
 }
 
 func (c *cluster) runNode(ctx context.Context, ready func()) error {
-	policyREST, err := c.serviceAccountConfig(policyAccount)
+	policyREST, err := c.serviceAccountConfig(systemNamespace, policyAccount)
 	if err != nil {
 		return err
 	}
@@ -52,6 +60,7 @@ func (c *cluster) runNode(ctx context.Context, ready func()) error {
 		CertFile:     c.certs.LeafFile(nodeServingLeaf),
 		KeyFile:      c.certs.LeafFile(nodeServingLeaf),
 		ClientCAFile: c.certs.AuthorityFile(credentials.Cluster),
+		LeaseRenewal: leaseRenewal,
 		Ready:        ready,
 	})
 }

@@ -7,11 +7,14 @@ import (
 	"slices"
 	"time"
 
+	authorizationv1 "k8s.io/api/authorization/v1"
 	corev1 "k8s.io/api/core/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/runtime/schema"
 	"k8s.io/client-go/restmapper"
 	"k8s.io/klog/v2"
+	rbacrest "k8s.io/kubernetes/pkg/registry/rbac/rest"
+	schedulingrest "k8s.io/kubernetes/pkg/registry/scheduling/rest"
 
 	"github.com/podstead/podstead/internal/shared/manifests"
 )
@@ -47,6 +50,25 @@ func (c *cluster) await(ctx context.Context, what string, check func(context.Con
 
 func (c *cluster) apiReady(ctx context.Context) error {
 	return c.admin.Discovery().RESTClient().Get().AbsPath("/readyz").MaxRetries(0).Do(ctx).Error()
+}
+
+// apiServing leaves out two hooks that sleep for a second before they begin, and have nothing to do after the first start.
+func (c *cluster) apiServing(ctx context.Context) error {
+	return c.admin.Discovery().RESTClient().Get().AbsPath("/readyz").MaxRetries(0).
+		Param("exclude", "poststarthook/"+rbacrest.PostStartHookName).Param("exclude", "poststarthook/"+schedulingrest.PostStartHookName).Do(ctx).Error()
+}
+
+// mayWatchServices fails until the first start has made the user's role. An informer that was refused would wait a second or more.
+func (c *cluster) mayWatchServices(user string) func(context.Context) error {
+	return func(ctx context.Context) error {
+		review, err := c.admin.AuthorizationV1().SubjectAccessReviews().Create(ctx, &authorizationv1.SubjectAccessReview{
+			Spec: authorizationv1.SubjectAccessReviewSpec{User: user, ResourceAttributes: &authorizationv1.ResourceAttributes{Verb: "watch", Resource: "services"}},
+		}, metav1.CreateOptions{})
+		if err == nil && !review.Status.Allowed {
+			return errors.New("it may not watch Services")
+		}
+		return err
+	}
 }
 
 // kindsServed checks discovery, which lists a kind only once its CRD is established.

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"os"
 
+	"k8s.io/apiserver/pkg/authentication/user"
 	"k8s.io/client-go/kubernetes"
 
 	"github.com/podstead/podstead/internal/node/network"
@@ -52,6 +53,9 @@ func (c *cluster) checkPodRange() error {
 // startServices returns once Services have their rules and their names.
 func (c *cluster) startServices(ctx context.Context, dnsStarted func(context.Context) error) error {
 	if err := c.startDNSService(ctx); err != nil {
+		return err
+	}
+	if err := c.await(ctx, "the Service proxy's role", c.mayWatchServices(user.KubeProxy)); err != nil {
 		return err
 	}
 	proxyReady, proxyStarted := readySignal()

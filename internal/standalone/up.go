@@ -16,6 +16,7 @@ import (
 	"time"
 
 	"go.uber.org/zap"
+	"golang.org/x/sync/errgroup"
 	"k8s.io/client-go/kubernetes"
 	"k8s.io/klog/v2"
 
@@ -189,49 +190,73 @@ func (c *cluster) startAPI(ctx context.Context, listener net.Listener, etcdLogge
 	if c.admin, err = kubernetes.NewForConfig(c.restConfig(adminLeaf)); err != nil {
 		return err
 	}
-	return c.await(ctx, "the API server", c.apiReady)
+	return c.await(ctx, "the API server", c.apiServing)
 }
 
 // startClients starts all that stands on the API server, and waits until a pod or Workload would be acted on.
+// The node comes first, since after a reboot its pods are what people wait for.
 func (c *cluster) startClients(ctx context.Context) error {
 	dnsStarted := c.startDNS()
-	c.parts.Start("scheduler", c.runScheduler)
-	if err := c.install(ctx); err != nil {
+	if err := c.install(ctx, c.roles()); err != nil {
 		return err
 	}
-	// The garbage collector looks for new kinds only twice a minute, so it must find ours when it starts.
-	if err := c.await(ctx, "Podstead's kinds", c.kindsServed()); err != nil {
-		return err
-	}
-	c.parts.Start("controller manager", c.runControllerManager)
-	operatorReady, operatorStarted := readySignal()
-	c.parts.Start("operator", func(ctx context.Context) error { return c.runOperator(ctx, operatorReady) })
 	if !c.NoNode {
-		// After a reboot, pods start as soon as the node does, and expect their Services.
-		if err := c.startServices(ctx, dnsStarted); err != nil {
+		if err := c.startNode(ctx, dnsStarted); err != nil {
 			return err
 		}
-		nodeReady, nodeStarted := readySignal()
-		c.parts.Start("storage provisioner", c.runStorage)
-		c.parts.Start("pressure tolerations", c.runTolerations)
-		c.parts.Start("node", func(ctx context.Context) error { return c.runNode(ctx, nodeReady) })
-		if err := c.await(ctx, "the node", nodeStarted); err != nil {
-			return err
-		}
-		if err := c.recordPodRange(); err != nil {
-			return err
-		}
-		if err := network.RouteServices(c.Node.PodCIDR, c.ServiceCIDR); err != nil {
-			return err
-		}
+	}
+	if err := c.await(ctx, "the API server's built-in objects", c.apiReady); err != nil {
+		return err
+	}
+	if err := c.startControllers(ctx); err != nil {
+		return err
+	}
+	if !c.NoNode {
 		if err := c.await(ctx, "the node to take pods", c.nodeSchedulable); err != nil {
 			return err
 		}
 	}
-	if err := c.await(ctx, "the operator", operatorStarted); err != nil {
+	return c.await(ctx, "the default namespace", c.defaultNamespaceUsable)
+}
+
+func (c *cluster) startNode(ctx context.Context, dnsStarted func(context.Context) error) error {
+	// After a reboot, pods start as soon as the node does, and expect their Services.
+	if err := c.startServices(ctx, dnsStarted); err != nil {
 		return err
 	}
-	return c.await(ctx, "the default namespace", c.defaultNamespaceUsable)
+	if err := c.createStorageClasses(ctx); err != nil {
+		return err
+	}
+	nodeReady, nodeStarted := readySignal()
+	c.parts.Start("storage provisioner", c.runStorage)
+	c.parts.Start("pressure tolerations", c.runTolerations)
+	c.parts.Start("node", func(ctx context.Context) error { return c.runNode(ctx, nodeReady) })
+	if err := c.await(ctx, "the node", nodeStarted); err != nil {
+		return err
+	}
+	if err := c.recordPodRange(); err != nil {
+		return err
+	}
+	return network.RouteServices(c.Node.PodCIDR, c.ServiceCIDR)
+}
+
+func (c *cluster) startControllers(ctx context.Context) error {
+	c.parts.Start("scheduler", c.runScheduler)
+	// Applying a CRD is slow even if it changes nothing, and only the operator has to wait for that.
+	crds, kindsCtx := errgroup.WithContext(ctx)
+	crds.Go(func() error { return c.install(kindsCtx, definitions()) })
+	// The garbage collector looks for new kinds only twice a minute, so it must find ours when it starts.
+	if err := c.await(kindsCtx, "Podstead's kinds", c.kindsServed()); err != nil {
+		return cmp.Or(crds.Wait(), err)
+	}
+	c.parts.Start("controller manager", c.runControllerManager)
+	c.parts.Start("admission policy checker", c.runPolicyStatus)
+	if err := crds.Wait(); err != nil {
+		return err
+	}
+	operatorReady, operatorStarted := readySignal()
+	c.parts.Start("operator", func(ctx context.Context) error { return c.runOperator(ctx, operatorReady) })
+	return c.await(ctx, "the operator", operatorStarted)
 }
 
 // tell is for the few things that the person at the terminal has to know.

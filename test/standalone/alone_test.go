@@ -112,6 +112,11 @@ func TestControlPlaneWithoutRoot(t *testing.T) {
 		check(t, err)
 	})
 
+	t.Run("serves OpenAPI", func(t *testing.T) { servesOpenAPI(t, config) })
+	t.Run("checks admission policies", func(t *testing.T) { checksPolicies(t, up, admin) })
+	t.Run("shares one connection to etcd", func(t *testing.T) { sharesOneConnection(t, up, admin, "cakes.shop.example") })
+	t.Run("rests lightly", func(t *testing.T) { restsLightly(t, admin) })
+
 	t.Run("has its directory to itself", func(t *testing.T) {
 		u.start(t, "up", "--no-node", "--api-port="+server.Port()).fails(t, "already running")
 		u.start(t, "down").fails(t, "stop it first")
