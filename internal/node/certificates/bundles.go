@@ -52,9 +52,7 @@ func NewBundles(ctx context.Context, client kubernetes.Interface) *Bundles {
 		if err != nil {
 			return nil, err
 		}
-		if _, err := bundles.AddEventHandler(cache.ResourceEventHandlerFuncs{
-			AddFunc: b.notify, UpdateFunc: func(_, object any) { b.notify(object) }, DeleteFunc: b.notify,
-		}); err != nil {
+		if _, err := onChange(bundles, b.notify); err != nil {
 			return nil, err
 		}
 		go bundles.RunWithContext(ctx)
@@ -76,8 +74,7 @@ func (b *Bundles) Follow(source *corev1.ClusterTrustBundleProjection, changed fu
 	}
 }
 
-func (b *Bundles) notify(object any) {
-	bundle := lastState(object).(*certificatesv1.ClusterTrustBundle)
+func (b *Bundles) notify(bundle *certificatesv1.ClusterTrustBundle) {
 	b.mu.Lock()
 	defer b.mu.Unlock()
 	for source, changed := range b.listeners {

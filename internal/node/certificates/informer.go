@@ -91,10 +91,11 @@ func (i *informer) awaitSync(ctx context.Context) error {
 	return err
 }
 
-// lastState unwraps an object whose deletion the informer learned of only from a new list.
-func lastState(object any) any {
-	if missed, ok := object.(cache.DeletedFinalStateUnknown); ok {
-		return missed.Obj
-	}
-	return object
+// onChange passes changed each object that is added, updated or deleted.
+func onChange[T cache.Object](i *informer, changed func(T)) (cache.ResourceEventHandlerRegistration, error) {
+	return cache.NewTypedSharedIndexInformer[T](i.SharedIndexInformer).AddTypedEventHandler(cache.TypedResourceEventHandlerFuncs[T]{
+		AddFunc:    changed,
+		UpdateFunc: func(_, object T) { changed(object) },
+		DeleteFunc: func(deleted cache.DeletedObject[T]) { changed(deleted.OptionalObj) },
+	})
 }

@@ -91,10 +91,7 @@ func (r requestInformer) Lister() certificateslisters.PodCertificateRequestListe
 // AddEventHandler puts one of ours in place of the manager's, which only queues the request's pod,
 // and panics on a deletion that the watch has missed.
 func (r requestInformer) AddEventHandler(cache.ResourceEventHandler) (cache.ResourceEventHandlerRegistration, error) {
-	changed := func(object any) { r.issuer.poke(lastState(object).(*certificatesv1.PodCertificateRequest).Spec.PodUID) }
-	return r.informer.AddEventHandler(cache.ResourceEventHandlerFuncs{
-		AddFunc: changed, UpdateFunc: func(_, object any) { changed(object) }, DeleteFunc: changed,
-	})
+	return onChange(r.informer, func(request *certificatesv1.PodCertificateRequest) { r.issuer.poke(request.Spec.PodUID) })
 }
 
 // observedClient keeps the errors of the manager's two requests, which it would only log.

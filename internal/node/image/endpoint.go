@@ -37,8 +37,6 @@ type endpoint struct {
 	configuredIn string
 }
 
-func registryOf(named reference.Named) string { return reference.Domain(named) }
-
 func ownEndpoint(registry string) endpoint {
 	e := endpoint{registry: registry, scheme: "https", host: registry, path: apiRoot, pulls: true, resolves: true}
 	if isLoopback(registry) {

@@ -13,6 +13,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/distribution/reference"
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
 
@@ -91,7 +92,7 @@ func (d HostsDir) ChangedAt(ref string) (latest time.Time) {
 	if err != nil {
 		return latest
 	}
-	if dir, _ := d.find(registryOf(named)); dir != "" {
+	if dir, _ := d.find(reference.Domain(named)); dir != "" {
 		tree.Visit(dir+"/", func(info fs.FileInfo) {
 			if changed := tree.ChangedAt(info); changed.After(latest) {
 				latest = changed

@@ -48,7 +48,7 @@ func (s *Store) admitted(a access, named reference.Named, pullSecrets []corev1.S
 		return err == nil, err
 	}
 	// The pull that follows reports a mistake in these.
-	endpoints, _ := s.Hosts.endpoints(registryOf(named))
+	endpoints, _ := s.Hosts.endpoints(reference.Domain(named))
 	return slices.ContainsFunc(endpoints, func(e endpoint) bool {
 		logins, _ := e.logins(named, pullSecrets)
 		return a.admits(logins)

@@ -25,7 +25,7 @@ type registrySource struct {
 
 // sourcesFor returns at least one source, in the order to try them. None has sent a request yet.
 func (s *Store) sourcesFor(ctx context.Context, named reference.Named, pullSecrets []corev1.Secret) (sources []*registrySource, done func(), err error) {
-	endpoints, err := s.Hosts.endpoints(registryOf(named))
+	endpoints, err := s.Hosts.endpoints(reference.Domain(named))
 	if err != nil {
 		return nil, nil, err
 	}

@@ -29,16 +29,21 @@ type Usage struct {
 
 // UsageOf returns the usage of a pod whose spec has been admitted.
 func UsageOf(pod *corev1.Pod) Usage {
-	usage := Usage{Requests: quantity.PodRequests(pod)}
+	usage := Usage{Requests: quantity.PodRequests(pod), HostPorts: HostPorts(pod)}
 	usage.Requests[corev1.ResourcePods] = *resource.NewQuantity(1, resource.DecimalSI)
+	return usage
+}
+
+// HostPorts returns the ports that a pod takes on its node. Those of init containers count only for sidecars.
+func HostPorts(pod *corev1.Pod) (ports []corev1.ContainerPort) {
 	for c, kind := range podutil.ContainerIter(&pod.Spec, podutil.InitContainers|podutil.Containers) {
 		for _, port := range c.Ports {
 			if port.HostPort != 0 && (kind == podutil.Containers || podutil.IsRestartableInitContainer(c)) {
-				usage.HostPorts = append(usage.HostPorts, port)
+				ports = append(ports, port)
 			}
 		}
 	}
-	return usage
+	return ports
 }
 
 // Fit repeats the scheduler's checks as a kubelet does, and with its reasons, for a pod

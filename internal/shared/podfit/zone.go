@@ -60,7 +60,7 @@ func (r *validator) checkZoneValue(value any, at *field.Path) {
 		refuseIf(ptr.Deref(v.MountPropagation, corev1.MountPropagationNone) != corev1.MountPropagationNone, "mountPropagation", "a zone's mounts are fixed when it boots: remove it")
 		refuseIf(ptr.Deref(v.RecursiveReadOnly, "") == corev1.RecursiveReadOnlyEnabled, "recursiveReadOnly", "this node cannot promise it of a zone: use IfPossible")
 		target := path.Join("/", v.MountPath)
-		if i := slices.IndexFunc(zonesOwnMounts, func(own string) bool { return within(target, own) || within(own, target) }); i >= 0 {
+		if i := slices.IndexFunc(zonesOwnMounts, func(own string) bool { return Within(target, own) || Within(own, target) }); i >= 0 {
 			r.refuse(at.Child("mountPath"), "a zone has its own mount at "+zonesOwnMounts[i]+": choose another path, neither above nor below it")
 		}
 		r.checkZonePath(target, at.Child("mountPath"))
@@ -69,7 +69,10 @@ func (r *validator) checkZoneValue(value any, at *field.Path) {
 	}
 }
 
-func within(name, dir string) bool { return dir == "/" || strings.HasPrefix(name+"/", dir+"/") }
+// Within reports whether a clean, absolute path is dir or below it. Nothing is within "".
+func Within(name, dir string) bool {
+	return dir == "/" || dir != "" && strings.HasPrefix(name+"/", dir+"/")
+}
 
 func (r *validator) checkZonePath(name string, at *field.Path) {
 	if strings.Contains(name, `"`) || strings.ContainsFunc(name, unicode.IsControl) {

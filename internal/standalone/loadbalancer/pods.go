@@ -56,4 +56,4 @@ func trim(pod *corev1.Pod) *corev1.Pod {
 
 func usesHost(pod *corev1.Pod) bool { return pod.Spec.HostNetwork || len(hostPorts(pod)) > 0 }
 
-func hostPorts(pod *corev1.Pod) []corev1.ContainerPort { return podfit.UsageOf(pod).HostPorts }
+func hostPorts(pod *corev1.Pod) []corev1.ContainerPort { return podfit.HostPorts(pod) }

@@ -21,6 +21,7 @@ import (
 	"github.com/podstead/podstead/api/v1alpha1"
 	"github.com/podstead/podstead/internal/node/runtime"
 	"github.com/podstead/podstead/internal/shared/datadir"
+	"github.com/podstead/podstead/internal/shared/podfit"
 )
 
 const (
@@ -33,8 +34,7 @@ const (
 type place struct{ written, real string }
 
 func (p place) within(dir place) bool {
-	below := func(name, dir string) bool { return dir == "/" || dir != "" && strings.HasPrefix(name+"/", dir+"/") }
-	return below(p.written, dir.written) || below(p.real, dir.real)
+	return podfit.Within(p.written, dir.written) || podfit.Within(p.real, dir.real)
 }
 
 type warning struct{ reason, message string }

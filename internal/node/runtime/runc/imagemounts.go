@@ -8,6 +8,7 @@ import (
 	"os"
 	"path/filepath"
 	"strconv"
+	"strings"
 
 	securejoin "github.com/cyphar/filepath-securejoin"
 	"golang.org/x/sys/unix"
@@ -42,7 +43,7 @@ func (c *container) mountImage(target string, m runtime.ImageMount) (source stri
 		}
 		lower = append(lower, empty)
 	}
-	if err := mountOverlay(target, unix.MS_RDONLY, lower, func(names []string) string { return "lowerdir=" + lowerList(names) }); err != nil {
+	if err := mountOverlay(target, unix.MS_RDONLY, lower, func(names []string) string { return "lowerdir=" + strings.Join(names, ":") }); err != nil {
 		return "", err
 	}
 	// Nothing can change the image, so a path that is checked here stays inside it.

@@ -39,7 +39,7 @@ func mountRootfs(target, scratch string, layers []string) error {
 	// The writable layer is never read again after a crash, so it can be volatile. Else
 	// each container's exit would flush the whole disk.
 	err := mountOverlay(target, 0, append([]string{upper, work}, lower...), func(names []string) string {
-		return fmt.Sprintf("upperdir=%s,workdir=%s,index=off,volatile,lowerdir=%s", names[0], names[1], lowerList(names[2:]))
+		return fmt.Sprintf("upperdir=%s,workdir=%s,index=off,volatile,lowerdir=%s", names[0], names[1], strings.Join(names[2:], ":"))
 	})
 	if errors.Is(err, unix.EINVAL) {
 		return fmt.Errorf("%w: the data directory must be on a filesystem that can back overlayfs, such as ext4 or XFS", err)
@@ -70,8 +70,6 @@ func mountOverlay(target string, flags uintptr, dirs []string, options func(name
 		return mount("overlay", target, "overlay", flags, options(names))
 	})
 }
-
-func lowerList(names []string) string { return strings.Join(names, ":") }
 
 // topFirst orders layers for overlayfs, which refuses to take one twice. The upper copy
 // of a layer hides all of the lower.
