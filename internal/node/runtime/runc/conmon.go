@@ -84,7 +84,8 @@ func (r *Runtime) createUnderConmon(ctx context.Context, c *container, spec *cor
 
 	cmd := detached(context.WithoutCancel(ctx), "conmon", r.conmonArgs(c, spec, runc)...)
 	cmd.Dir, cmd.Stderr, cmd.ExtraFiles = c.bundle, conmonLog, []*os.File{theirs, theirs}
-	cmd.Env = append(cmd.Env, "_OCI_STARTPIPE=3", "_OCI_SYNCPIPE=4", "LC_ALL=C.UTF-8")
+	// conmon refuses a path that its locale cannot spell.
+	cmd.Env = append(cmd.Env, "_OCI_STARTPIPE=3", "_OCI_SYNCPIPE=4", "LC_CTYPE=C.UTF-8")
 	if err := cmd.Start(); err != nil {
 		return fmt.Errorf("starting conmon: %w", err)
 	}
@@ -124,7 +125,7 @@ func (r *Runtime) createUnderConmon(ctx context.Context, c *container, spec *cor
 		return startError{cmp.Or(strings.TrimSpace(reply.Message), "runc create failed")}
 	}
 	if c.monitor.Init, err = findProcess(reply.PID); err != nil {
-		return startError{"the container died before its command could start"}
+		return errDiedEarly
 	}
 	return errors.Join(writeRecord(c.monitorPath(), c.monitor), c.linkNextLog())
 }

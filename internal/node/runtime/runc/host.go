@@ -70,7 +70,9 @@ func findProgram(name, debianPackage string) (string, error) {
 // host is what containers' configurations depend on, of the machine and this process.
 type host struct {
 	runcVersion string
-	memory      int64
+	// readsExecFIFO is false if cat is missing, or if runc is another runtime under that name.
+	readsExecFIFO bool
+	memory        int64
 	// capabilities are those that this process can pass on.
 	capabilities []string
 	minOOMScore  int
@@ -100,7 +102,10 @@ func inspectHost(ctx context.Context) (h host, err error) {
 		return h, fmt.Errorf("running runc --version: %w", err)
 	}
 	firstLine, _, _ := strings.Cut(string(out), "\n")
-	h.runcVersion = strings.TrimPrefix(firstLine, "runc version ")
+	var genuine bool
+	h.runcVersion, genuine = strings.CutPrefix(firstLine, "runc version ")
+	_, noCat := exec.LookPath("cat")
+	h.readsExecFIFO = genuine && noCat == nil
 
 	var info unix.Sysinfo_t
 	var files unix.Rlimit

@@ -12,6 +12,7 @@ import (
 	"time"
 
 	"github.com/moby/sys/mountinfo"
+	"golang.org/x/sync/errgroup"
 	"k8s.io/apimachinery/pkg/types"
 	"k8s.io/klog/v2"
 
@@ -26,15 +27,26 @@ func (r *Runtime) load(ctx context.Context) error {
 	if ignoreMissing(err) != nil {
 		return err
 	}
-	for _, entry := range entries {
+	return inParallel(entries, func(entry os.DirEntry) error {
 		if !entry.IsDir() {
-			continue
+			return nil
 		}
 		if err := r.loadSandbox(ctx, types.UID(entry.Name())); err != nil {
 			return fmt.Errorf("taking over pod %s: %w", entry.Name(), err)
 		}
+		return nil
+	})
+}
+
+// inParallel is for work on each pod that mostly waits: after a reboot, each exit is synced to disk.
+func inParallel[T any](items []T, f func(T) error) error {
+	errs := make([]error, len(items))
+	var group errgroup.Group
+	group.SetLimit(16)
+	for i, item := range items {
+		group.Go(func() error { errs[i] = f(item); return nil })
 	}
-	return nil
+	return errors.Join(group.Wait(), errors.Join(errs...))
 }
 
 func (r *Runtime) loadSandbox(ctx context.Context, uid types.UID) error {
@@ -84,8 +96,8 @@ func (r *Runtime) loadContainer(ctx context.Context, c *container) (err error) {
 		c.Exit, err = r.recordExit(ctx, c)
 		err = errors.Join(err, os.RemoveAll(c.layer()))
 	case !exists(filepath.Join(c.bundle, "started")):
-		// The earlier process's own `runc start` may have got there first. Then this one
-		// fails or hangs, and either is harmless.
+		// The earlier process's own start may have got there first. Then this one fails
+		// or hangs, and either is harmless.
 		starting, cancel := context.WithTimeout(ctx, 5*time.Second)
 		defer cancel()
 		_ = r.runCommand(starting, c)
@@ -100,15 +112,14 @@ func (r *Runtime) loadContainer(ctx context.Context, c *container) (err error) {
 
 // releaseStopped finishes the stops, and undoes the starts, that were cut short.
 func (r *Runtime) releaseStopped(ctx context.Context) error {
-	var errs []error
-	for _, s := range r.allSandboxes() {
+	return inParallel(r.allSandboxes(), func(s *sandbox) error {
 		if !s.recorded() {
-			errs = append(errs, r.removeSandbox(ctx, s))
+			return r.removeSandbox(ctx, s)
 		} else if !r.isReady(s) {
-			errs = append(errs, r.stopSandbox(ctx, s))
+			return r.stopSandbox(ctx, s)
 		}
-	}
-	return errors.Join(errs...)
+		return nil
+	})
 }
 
 // Down stops the pods of the runtime in dir, each within its grace period, and removes

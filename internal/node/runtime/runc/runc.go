@@ -51,6 +51,9 @@ type Runtime struct {
 	stopWatching context.CancelFunc
 	watchers     sync.WaitGroup
 
+	// migrating is held by prepareMigration.
+	migrating sync.Mutex
+
 	// mu guards the fields below and what changes in each sandbox and container. It is
 	// never held over I/O.
 	mu         sync.Mutex

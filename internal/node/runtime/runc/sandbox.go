@@ -170,6 +170,8 @@ func (r *Runtime) makeSandbox(ctx context.Context, s *sandbox, spec runtime.Sand
 	if err := r.makePodCgroup(pod, record.Limits); err != nil {
 		return fmt.Errorf("making the pod's cgroup: %w", err)
 	}
+	// It follows the pod's cgroup, since no cgroup can be made while it waits.
+	go r.prepareMigration()
 	if err := r.pinNamespaces(pod, spec.Hostname); err != nil {
 		return err
 	}

@@ -10,9 +10,7 @@ import (
 	"fmt"
 	"maps"
 	"os"
-	"path/filepath"
 	"slices"
-	"strings"
 	"time"
 
 	"github.com/moby/sys/signal"
@@ -140,16 +138,6 @@ func (r *Runtime) create(ctx context.Context, c *container, spec runtime.Contain
 	}
 	config.Mounts = slices.Concat(anonymous, config.Mounts)
 	return r.createUnderConmon(ctx, c, spec.Container, config)
-}
-
-// runCommand lets a created container go. The mark that it leaves tells a later
-// process that this need not be done for it.
-func (r *Runtime) runCommand(ctx context.Context, c *container) error {
-	out, err := detached(ctx, "runc", "--root", r.dir.runcRoot(), "--log", os.DevNull, "start", c.id).CombinedOutput()
-	if err != nil {
-		return startError{strings.TrimSpace(fmt.Sprintf("runc start: %v: %s", err, out))}
-	}
-	return os.WriteFile(filepath.Join(c.bundle, "started"), nil, 0o600)
 }
 
 // abort ends a start at whatever point it has reached.

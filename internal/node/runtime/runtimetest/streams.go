@@ -115,5 +115,7 @@ func dialLoopback(t *testing.T, p *Pod) {
 	reply, err := io.ReadAll(conn)
 	Must(t, err)
 	Equal(t, "reply", string(reply), "hello\n")
-	Equal(t, "address", conn.RemoteAddr().String(), "127.0.0.1:7000")
+	// It is IPv6's if the greeter began to listen between the tries of the two.
+	address := conn.RemoteAddr().String()
+	Equal(t, "loopback, at "+address, address == "127.0.0.1:7000" || address == "[::1]:7000", true)
 }
