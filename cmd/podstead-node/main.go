@@ -3,6 +3,7 @@ package main
 
 import (
 	"context"
+	"crypto/x509"
 	"flag"
 	"fmt"
 	"io"
@@ -10,16 +11,18 @@ import (
 	"os"
 	"os/signal"
 	"path/filepath"
+	"slices"
 	"syscall"
+	"time"
 
 	"github.com/spf13/cobra"
 	"k8s.io/client-go/tools/clientcmd"
-	certutil "k8s.io/client-go/util/cert"
 	"k8s.io/klog/v2"
 
 	"github.com/podstead/podstead/internal/node"
 	"github.com/podstead/podstead/internal/shared/datadir"
 	"github.com/podstead/podstead/internal/shared/memtrim"
+	"github.com/podstead/podstead/internal/shared/pki"
 	"github.com/podstead/podstead/internal/shared/verbosity"
 	"github.com/podstead/podstead/internal/shared/version"
 )
@@ -120,15 +123,31 @@ func (o *options) lockDir(open func(string) (datadir.Dir, error)) (dir datadir.D
 	return dir, release, err
 }
 
+// selfSign uses ECDSA. client-go's helper makes two RSA keys, which can take seconds.
 func selfSign(path, name string, ip net.IP) error {
-	cert, key, err := certutil.GenerateSelfSignedCertKey(name, []net.IP{ip}, nil)
+	const lifetime = 365 * 24 * time.Hour
+	authorityKey, err := pki.NewKey(0)
+	if err != nil {
+		return err
+	}
+	authority, err := pki.NewAuthority(name+"-ca", authorityKey, lifetime, time.Now())
+	if err != nil {
+		return err
+	}
+	serving, err := authority.Issue(pki.Request{
+		CommonName: name, DNSNames: []string{name}, IPs: []net.IP{ip}, Usages: []x509.ExtKeyUsage{x509.ExtKeyUsageServerAuth}, Lifetime: lifetime,
+	}, time.Now())
+	if err != nil {
+		return err
+	}
+	key, err := pki.KeyPEM(serving.Key)
 	if err != nil {
 		return err
 	}
 	if err := os.MkdirAll(filepath.Dir(path), 0o700); err != nil {
 		return err
 	}
-	return datadir.WriteFile(path, append(cert, key...))
+	return datadir.WriteFile(path, slices.Concat(serving.CertificatePEM(), authority.CertificatePEM(), key))
 }
 
 func (o *options) down(ctx context.Context) error {

@@ -10,17 +10,14 @@ import (
 	"k8s.io/apimachinery/pkg/util/wait"
 	"k8s.io/apiserver/pkg/authentication/authenticator"
 	"k8s.io/apiserver/pkg/authentication/authenticatorfactory"
-	"k8s.io/apiserver/pkg/authorization/authorizer"
-	"k8s.io/apiserver/pkg/authorization/authorizerfactory"
 	"k8s.io/apiserver/pkg/server/dynamiccertificates"
 	"k8s.io/klog/v2"
 )
 
 // authFilter admits callers whom the API server knows and allows the path's subresource of this node.
 type authFilter struct {
-	nodeName      string
 	authenticator authenticator.Request
-	authorizer    authorizer.Authorizer
+	authorizer    *authorizer
 }
 
 func newAuthFilter(config Config, clientCA *dynamiccertificates.DynamicFileCAContent) (authFilter, error) {
@@ -33,19 +30,10 @@ func newAuthFilter(config Config, clientCA *dynamiccertificates.DynamicFileCACon
 	if clientCA != nil {
 		authn.ClientCertificateCAContentProvider = clientCA
 	}
-	g := authFilter{nodeName: config.NodeName}
+	g := authFilter{authorizer: newAuthorizer(config.Client.AuthorizationV1().SubjectAccessReviews(), config.NodeName, *retry)}
 	var err error
 	if g.authenticator, _, err = authn.New(); err != nil {
 		return authFilter{}, fmt.Errorf("setting up authentication: %w", err)
-	}
-	g.authorizer, err = authorizerfactory.DelegatingAuthorizerConfig{
-		SubjectAccessReviewClient: config.Client.AuthorizationV1(),
-		WebhookRetryBackoff:       retry,
-		AllowCacheTTL:             5 * time.Minute,
-		DenyCacheTTL:              30 * time.Second,
-	}.New()
-	if err != nil {
-		return authFilter{}, fmt.Errorf("setting up authorization: %w", err)
 	}
 	return g, nil
 }
@@ -66,11 +54,8 @@ func (g authFilter) protect(next http.Handler) http.Handler {
 		subresources := subresourcesFor(r.URL.Path)
 		var failure error
 		for _, subresource := range subresources {
-			decision, _, err := g.authorizer.Authorize(r.Context(), authorizer.AttributesRecord{
-				User: caller.User, Verb: verb, ResourceRequest: true,
-				APIVersion: "v1", Resource: "nodes", Subresource: subresource, Name: g.nodeName,
-			})
-			if decision == authorizer.DecisionAllow {
+			allowed, err := g.authorizer.allows(r.Context(), caller.User, verb, subresource)
+			if allowed {
 				next.ServeHTTP(w, r)
 				return
 			}
