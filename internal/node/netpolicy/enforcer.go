@@ -119,6 +119,9 @@ func (e *Enforcer) awaitWork(ctx context.Context, last error) bool {
 	interval := checkInterval
 	if errors.Is(last, errPending) {
 		interval = pollInterval
+	} else if last == nil && len(e.policies.GetStore().ListKeys()) == 0 {
+		// There are no rules to check, and a ticker with no interval never ticks.
+		interval = 0
 	}
 	for ticks := time.Tick(interval); ; {
 		select {

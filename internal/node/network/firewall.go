@@ -28,6 +28,8 @@ type firewall struct {
 	bridge string
 	pods   netip.Prefix
 	warn   sync.Once
+	// unreadable is whether the last open could not read it.
+	unreadable bool
 }
 
 func newFirewall(bridge string, pods netip.Prefix) (*firewall, error) {
@@ -47,10 +49,14 @@ func CheckFirewall(ctx context.Context) error {
 	return f.edit(ctx, nil, func(filterTable, opening) []string { return nil })
 }
 
+func hasLegacyFilter() bool {
+	tables, _ := os.ReadFile("/proc/net/ip_tables_names") // absent without the module
+	return slices.Contains(strings.Fields(string(tables)), "filter")
+}
+
 // programs names the variants of iptables that have a filter table. It runs neither, which would load their modules.
 func (f *firewall) programs(ctx context.Context) (programs []string, err error) {
-	legacy, _ := os.ReadFile("/proc/net/ip_tables_names") // absent without the module
-	if slices.Contains(strings.Fields(string(legacy)), "filter") {
+	if hasLegacyFilter() {
 		programs = append(programs, "iptables-legacy")
 	}
 	chains, err := f.nft.List(ctx, "chain")
@@ -98,7 +104,7 @@ func (f *firewall) edit(ctx context.Context, services []netip.Prefix, plan func(
 func (f *firewall) open(ctx context.Context, ranges []netip.Prefix) error {
 	services := slices.DeleteFunc(slices.Clone(ranges), func(cidr netip.Prefix) bool { return cidr == f.pods })
 	err := f.edit(ctx, services, filterTable.open)
-	if !errors.Is(err, errUnreadable) {
+	if f.unreadable = errors.Is(err, errUnreadable); !f.unreadable {
 		return err
 	}
 	f.warn.Do(func() { klog.ErrorS(err, "Leaving the host's firewall as it is") })

@@ -28,6 +28,8 @@ type Network struct {
 	nft    knftables.Interface
 
 	firewall *firewall
+	// repaired is how things stood before the last Repair, if that left nothing to do.
+	repaired *hostState
 
 	mu   sync.Mutex
 	pool *Pool

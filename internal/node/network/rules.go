@@ -9,12 +9,15 @@ import (
 	"maps"
 	"net/netip"
 	"os"
+	"slices"
 	"strings"
 
 	"github.com/vishvananda/netlink"
 	"golang.org/x/sys/unix"
 	corev1 "k8s.io/api/core/v1"
 	"sigs.k8s.io/knftables"
+
+	"github.com/podstead/podstead/internal/shared/podfit"
 )
 
 const (
@@ -35,23 +38,10 @@ type HostPort struct {
 
 var protocols = map[corev1.Protocol]string{corev1.ProtocolTCP: "tcp", corev1.ProtocolUDP: "udp", corev1.ProtocolSCTP: "sctp"}
 
-// HostPorts returns the host ports that a pod asks for. As on a kubelet, those of init
-// containers count only for sidecars.
+// HostPorts returns the host ports that a pod asks for.
 func HostPorts(pod *corev1.Pod) ([]HostPort, error) {
-	var declared []corev1.ContainerPort
-	for _, c := range pod.Spec.InitContainers {
-		if c.RestartPolicy != nil && *c.RestartPolicy == corev1.ContainerRestartPolicyAlways {
-			declared = append(declared, c.Ports...)
-		}
-	}
-	for _, c := range pod.Spec.Containers {
-		declared = append(declared, c.Ports...)
-	}
 	var ports []HostPort
-	for _, d := range declared {
-		if d.HostPort == 0 {
-			continue
-		}
+	for _, d := range podfit.HostPorts(pod) {
 		port := HostPort{Protocol: d.Protocol, HostPort: d.HostPort, PodPort: d.ContainerPort}
 		if protocols[d.Protocol] == "" {
 			return nil, fmt.Errorf("hostPort %d: protocol %q must be TCP, UDP or SCTP", d.HostPort, d.Protocol)
@@ -142,15 +132,32 @@ func addHostPorts(tx *knftables.Transaction, published map[string]Attachment) {
 	}
 }
 
-// Repair puts back what a firewall's start or reload has undone. It can be called often: while all is
-// well, it starts no process but iptables-save, and that only on a host that has iptables rules.
+// hostState tells whether anything that Repair looks at in netfilter may have changed.
+type hostState struct {
+	generation uint32
+	filtered   bool
+	ranges     []netip.Prefix
+}
+
+// Repair puts back what a firewall's start or reload has undone. It can be called often, though not concurrently:
+// while nothing has written to nftables, it reads no rules but those of iptables-legacy, which counts no writes.
 func (n *Network) Repair(ctx context.Context) error {
-	tableErr := n.repairTable(ctx)
 	ranges, err := routedTo(n.name)
 	if err != nil {
-		return errors.Join(tableErr, err)
+		return errors.Join(n.repairTable(ctx), err)
 	}
-	return errors.Join(tableErr, n.firewall.open(ctx, ranges), repairRoutingRules(ranges))
+	routingErr := repairRoutingRules(ranges)
+	generation, unknown := Generation()
+	now := hostState{generation: generation, filtered: bridgesAreFiltered(), ranges: ranges}
+	if last := n.repaired; unknown == nil && last != nil && last.generation == now.generation && last.filtered == now.filtered &&
+		slices.Equal(last.ranges, now.ranges) && !hasLegacyFilter() {
+		return routingErr
+	}
+	n.repaired = nil
+	if err = errors.Join(n.repairTable(ctx), n.firewall.open(ctx, ranges)); err == nil && !n.firewall.unreadable {
+		n.repaired = &now
+	}
+	return errors.Join(err, routingErr)
 }
 
 // repairTable writes the table again if it is gone, as after `flush ruleset`, or if br_netfilter has come or gone.

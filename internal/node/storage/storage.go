@@ -54,7 +54,7 @@ type Config struct {
 	Dir string
 	// DefaultBackend serves the classes that name none, and is File if empty. Only Podstead's node can use a File.
 	DefaultBackend Backend
-	// UsesFile, if set, is called before a File is made, and whenever one is seen.
+	// UsesFile, if set, is called before a File is made and when one is seen, until it has succeeded.
 	UsesFile func() error
 }
 
@@ -115,6 +115,7 @@ func Run(ctx context.Context, config Config) error {
 	if config.UsesFile == nil {
 		config.UsesFile = func() error { return nil }
 	}
+	config.UsesFile = untilItSucceeds(config.UsesFile)
 	var err error
 	if config.Dir, err = filepath.Abs(config.Dir); err != nil {
 		return err
@@ -169,6 +170,20 @@ func Run(ctx context.Context, config Config) error {
 	}
 	<-ctx.Done()
 	return nil
+}
+
+func untilItSucceeds(f func() error) func() error {
+	var mu sync.Mutex
+	var succeeded bool
+	return func() (err error) {
+		mu.Lock()
+		defer mu.Unlock()
+		if !succeeded {
+			err = f()
+			succeeded = err == nil
+		}
+		return err
+	}
 }
 
 func (p *provisioner) work(ctx context.Context) {

@@ -10,6 +10,8 @@ import (
 	"github.com/vishvananda/netlink"
 	"golang.org/x/sys/unix"
 	"sigs.k8s.io/knftables"
+
+	"github.com/podstead/podstead/internal/node/network"
 )
 
 // hooks are the chains that are named after their hook. The others are jumped to.
@@ -43,7 +45,7 @@ func (t *Tables) Apply(ctx context.Context, s Snapshot) error {
 		return t.remove(ctx)
 	}
 	t.removed = false
-	current, err := generation()
+	current, err := network.Generation()
 	if err != nil {
 		return err
 	}
@@ -73,7 +75,7 @@ func (t *Tables) Intact() bool {
 	if t.packets.written == nil {
 		return true
 	}
-	current, err := generation()
+	current, err := network.Generation()
 	return err == nil && current == t.generation
 }
 

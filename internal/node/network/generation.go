@@ -1,4 +1,6 @@
-package firewall
+//go:build linux
+
+package network
 
 import (
 	"encoding/binary"
@@ -9,8 +11,8 @@ import (
 	"golang.org/x/sys/unix"
 )
 
-// generation returns nftables' count of the transactions in this network namespace, whoever made them.
-func generation() (uint32, error) {
+// Generation returns nftables' count of the transactions in this network namespace, whoever made them.
+func Generation() (uint32, error) {
 	request := nl.NewNetlinkRequest(unix.NFNL_SUBSYS_NFTABLES<<8|unix.NFT_MSG_GETGEN, 0)
 	request.AddData(&nl.Nfgenmsg{})
 	replies, err := request.Execute(unix.NETLINK_NETFILTER, 0)
