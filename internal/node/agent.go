@@ -25,6 +25,7 @@ import (
 	"github.com/podstead/podstead/internal/node/netpolicy"
 	"github.com/podstead/podstead/internal/node/plan"
 	"github.com/podstead/podstead/internal/node/poddir"
+	"github.com/podstead/podstead/internal/node/podevent"
 	"github.com/podstead/podstead/internal/node/retry"
 	"github.com/podstead/podstead/internal/node/runtime"
 	"github.com/podstead/podstead/internal/node/volume"
@@ -43,6 +44,9 @@ type agent struct {
 	workers  *worker.Pool
 	pressure *eviction.Manager
 	policy   *netpolicy.Enforcer
+	events   *podevent.Sink
+	// started tells log rotation that there may be a new container.
+	started chan struct{}
 
 	pods, services cache.SharedIndexInformer
 }
@@ -75,32 +79,26 @@ func (a *agent) run(ctx context.Context) error {
 	defer cancel()
 
 	a.runtime.Notify(a.workers.Wake)
-	tasks.Go(func() { logrotate.Run(ctx, a.runtime) })
+	tasks.Go(func() { logrotate.Run(ctx, a.runtime, a.started) })
 	tasks.Go(func() { a.pods.RunWithContext(ctx) })
 	tasks.Go(func() { a.services.RunWithContext(ctx) })
 	tasks.Go(func() { a.runPolicy(ctx) })
-	if !cache.WaitForCacheSync(ctx.Done(), a.pods.HasSynced, a.services.HasSynced) {
+	if !cache.WaitFor(ctx, "", a.pods.HasSyncedChecker(), a.services.HasSyncedChecker()) {
 		return nil
 	}
 	a.restoreAllocations(ctx)
 	if err := a.removeOrphans(ctx); err != nil {
 		return err
 	}
-	_, err := a.pods.AddEventHandler(cache.ResourceEventHandlerFuncs{
-		AddFunc: func(object any) { a.workers.Update(ctx, object.(*corev1.Pod), false) },
-		UpdateFunc: func(before, after any) {
-			old, pod := before.(*corev1.Pod), after.(*corev1.Pod)
+	_, err := cache.NewTypedSharedIndexInformer[*corev1.Pod](a.pods).AddTypedEventHandler(cache.TypedResourceEventHandlerFuncs[*corev1.Pod]{
+		AddFunc: func(pod *corev1.Pod) { a.workers.Update(ctx, pod, false) },
+		UpdateFunc: func(old, pod *corev1.Pod) {
 			if old.UID != pod.UID {
 				a.workers.Update(ctx, old, true)
 			}
 			a.workers.Update(ctx, pod, false)
 		},
-		DeleteFunc: func(object any) {
-			if missed, ok := object.(cache.DeletedFinalStateUnknown); ok {
-				object = missed.Obj
-			}
-			a.workers.Update(ctx, object.(*corev1.Pod), true)
-		},
+		DeleteFunc: func(deleted cache.DeletedObject[*corev1.Pod]) { a.workers.Update(ctx, deleted.OptionalObj, true) },
 	})
 	if err != nil && ctx.Err() == nil {
 		return err
@@ -112,6 +110,18 @@ func (a *agent) run(ctx context.Context) error {
 	tasks.Go(func() { wait.UntilWithContext(ctx, a.collectImages, collectInterval) })
 	wait.UntilWithContext(ctx, a.inspect, inspectInterval)
 	return nil
+}
+
+// busy spans the start of a sandbox or a container.
+func (a *agent) busy() (done func()) {
+	resume := a.events.Yield()
+	return func() {
+		resume()
+		select {
+		case a.started <- struct{}{}:
+		default:
+		}
+	}
 }
 
 // restoreAllocations records the pods that already have a sandbox, so that no new pod gets

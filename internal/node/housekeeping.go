@@ -4,7 +4,6 @@ import (
 	"context"
 	"maps"
 	"slices"
-	"strings"
 	"time"
 
 	corev1 "k8s.io/api/core/v1"
@@ -42,8 +41,8 @@ func (a *agent) retryPulls(pod *corev1.Pod) {
 			continue
 		}
 		for ref, always := range imagesOf(pod, container) {
-			if strings.HasPrefix(waiting.Message, plan.PullBackOffMessage(ref)) && (!always && a.canRun(ref) || a.hostsJustEdited(ref)) {
-				a.workers.RetryStart(pod.UID, container.Name)
+			if !always && a.canRun(ref) || a.hostsJustEdited(ref) {
+				a.workers.RetryPull(pod.UID, container.Name, ref)
 			}
 		}
 	}

@@ -97,10 +97,11 @@ func Run(ctx context.Context, config Config) (err error) {
 	}
 	events := record.NewBroadcaster(record.WithContext(ctx))
 	defer events.Shutdown()
-	events.StartRecordingToSink(&typedcorev1.EventSinkImpl{Interface: client.CoreV1().Events("")})
+	sink := &podevent.Sink{EventSink: &typedcorev1.EventSinkImpl{Interface: client.CoreV1().Events("")}}
+	events.StartRecordingToSink(sink)
 	recorder := events.NewRecorder(scheme.Scheme, corev1.EventSource{Component: "podstead-node", Host: config.Name})
 
-	a := &agent{config: config, client: client}
+	a := &agent{config: config, client: client, events: sink, started: make(chan struct{}, 1)}
 	if a.images, err = openImages(config); err != nil {
 		return err
 	}
@@ -167,16 +168,17 @@ func (a *agent) newAdmitter(node admission.Node) *admission.Admitter {
 func (a *agent) newWorkers(allocatable corev1.ResourceList, events podevent.Recorder) *worker.Pool {
 	dir, ip := podsDir(a.config.Dir), netip.AddrFrom4([4]byte(a.config.IP.To4()))
 	return worker.NewPool(worker.Config{
-		PodsDir:  dir,
-		Host:     plan.Host{IP: ip, Runtime: a.runtimeName()},
-		Runtime:  a.runtime,
-		Volumes:  a.volumes,
-		Admitter: a.admitter,
+		PodsDir:             dir,
+		Host:                plan.Host{IP: ip, Runtime: a.runtimeName()},
+		SandboxHoldsVolumes: a.runtime.Features().Zone,
+		Runtime:             a.runtime,
+		Volumes:             a.volumes,
+		Admitter:            a.admitter,
 		Starter: &starter.Starter{
 			PodsDir: dir, HostIP: ip, Allocatable: allocatable,
 			ClusterDNS: a.config.ClusterDNS, ClusterDomain: a.config.ClusterDomain, ResolvConf: a.config.ResolvConf,
 			Runtime: a.runtime, Images: a.images, Volumes: a.volumes, Objects: a.volumes,
-			Services: corelisters.NewServiceLister(a.services.GetIndexer()), Events: events, AwaitPolicy: a.awaitPolicy,
+			Services: corelisters.NewServiceLister(a.services.GetIndexer()), Events: events, AwaitPolicy: a.awaitPolicy, Busy: a.busy,
 		},
 		Events:      events,
 		NewReporter: func() worker.Reporter { return podstatus.NewReporter(a.client) },

@@ -24,7 +24,9 @@ import (
 const MaxSize = 10 << 20
 
 const (
-	idleInterval = time.Second
+	// Logs are checked every pollInterval while one cannot be watched or rotated. Otherwise a
+	// check finds only a log that someone has removed.
+	pollInterval, idleInterval = time.Second, 30 * time.Second
 	// For busyPeriod after a rotation, logs are checked every busyInterval, and never more often.
 	busyInterval = 50 * time.Millisecond
 	busyPeriod   = 5 * time.Second
@@ -55,10 +57,12 @@ type Runtime interface {
 	ReopenLog(ctx context.Context, id string) error
 }
 
-// Run rotates the logs of running containers until ctx ends.
-func Run(ctx context.Context, rt Runtime) { run(ctx, rt, idleInterval, busyPeriod) }
+// Run rotates the logs of running containers until ctx ends. It must be told when one has started.
+func Run(ctx context.Context, rt Runtime, started <-chan struct{}) {
+	run(ctx, rt, started, idleInterval, busyPeriod)
+}
 
-func run(ctx context.Context, rt Runtime, idleInterval, busyPeriod time.Duration) {
+func run(ctx context.Context, rt Runtime, started <-chan struct{}, idleInterval, busyPeriod time.Duration) {
 	watch := newWatch()
 	defer watch.close()
 	var lastRotation, lastComplaint time.Time
@@ -73,10 +77,17 @@ func run(ctx context.Context, rt Runtime, idleInterval, busyPeriod time.Duration
 				}
 			}
 		}
-		watch.set(lastFiles)
+		patience := idleInterval
+		if all := watch.set(lastFiles); !all {
+			patience = pollInterval
+		}
 		rotatedAny := false
 		for _, container := range running {
-			switch rotated, err := rotate(ctx, rt, container); {
+			rotated, err := rotate(ctx, rt, container)
+			if err != nil {
+				patience = pollInterval
+			}
+			switch {
 			case err == nil && rotated:
 				lastRotation, rotatedAny = time.Now(), true
 			case err != nil && ctx.Err() == nil && time.Since(lastComplaint) > time.Minute:
@@ -91,7 +102,7 @@ func run(ctx context.Context, rt Runtime, idleInterval, busyPeriod time.Duration
 		}
 		// After a rotation there is a new file to watch.
 		if !rotatedAny && time.Since(lastRotation) > busyPeriod {
-			watch.wait(ctx, idleInterval)
+			watch.wait(ctx, started, patience)
 		}
 	}
 }

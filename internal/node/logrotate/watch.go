@@ -28,10 +28,10 @@ func (w *watch) close() {
 	}
 }
 
-// set watches the files that now have these paths, and no others.
-func (w *watch) set(paths sets.Set[string]) {
+// set watches the files that now have these paths, and no others. It reports whether it watches them all.
+func (w *watch) set(paths sets.Set[string]) (all bool) {
 	if w.watcher == nil {
-		return
+		return len(paths) == 0
 	}
 	for path, watched := range w.files {
 		if info, err := os.Stat(path); err != nil || !os.SameFile(info, watched) || !paths.Has(path) {
@@ -47,10 +47,11 @@ func (w *watch) set(paths sets.Set[string]) {
 			w.files[path] = info
 		}
 	}
+	return len(w.files) == len(paths)
 }
 
-// wait returns when one of the files changes, or at the latest after limit.
-func (w *watch) wait(ctx context.Context, limit time.Duration) {
+// wait returns when one of the files changes or a container has started, and at the latest after limit.
+func (w *watch) wait(ctx context.Context, started <-chan struct{}, limit time.Duration) {
 	var events <-chan fsnotify.Event
 	var failures <-chan error
 	if w.watcher != nil {
@@ -58,6 +59,7 @@ func (w *watch) wait(ctx context.Context, limit time.Duration) {
 	}
 	select {
 	case <-ctx.Done():
+	case <-started:
 	case <-events:
 	case <-failures:
 	case <-time.After(limit):

@@ -92,6 +92,9 @@ type Probe struct {
 
 // Plan is a decision.
 type Plan struct {
+	// BetweenImages is set if a container has been stopped for a new image, and has yet to start with it.
+	BetweenImages bool
+
 	Actions []Action
 	// Probes are all those that should run now.
 	Probes []Probe

@@ -21,7 +21,7 @@ var whileTrue = []corev1.PodConditionType{corev1.PodResizePending, corev1.PodRes
 func (r *report) conditions(phase corev1.PodPhase) []corev1.PodCondition {
 	containersReady := r.containersReady(phase)
 	conditions := []corev1.PodCondition{
-		condition(corev1.PodReadyToStartContainers, r.Sandbox.Ready, "", ""),
+		condition(corev1.PodReadyToStartContainers, r.Sandbox.Ready && !r.awaitsVolumes(), "", ""),
 		r.initialized(phase),
 		r.podReady(containersReady),
 		containersReady,

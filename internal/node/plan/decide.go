@@ -31,6 +31,9 @@ func Decide(s *Snapshot, now time.Time) Plan {
 	}
 	for _, c := range d.all {
 		d.probe(c)
+		if c.exited() && c.last.Image != c.Image && s.Checkpoint.Replace[c.Name] == c.last.ID {
+			d.plan.BetweenImages = true
+		}
 	}
 	return d.plan
 }

@@ -92,12 +92,12 @@ func TestNewImageRestartsThatContainerAloneAndAtOnce(t *testing.T) {
 	for _, image := range []string{"b", "c", "d"} {
 		w.Pod.Spec.Containers[0].Image = image
 		w.expect("Stop x 30s")
-		stopping := BetweenImages(&w.Snapshot)
+		stopping := Decide(&w.Snapshot, w.now).BetweenImages
 		w.exit("x", 143)
 		w.shows("Running x=ContainerCreating z=running")
-		stopped := BetweenImages(&w.Snapshot)
+		stopped := Decide(&w.Snapshot, w.now).BetweenImages
 		w.expect("Start x")
-		if started := BetweenImages(&w.Snapshot); stopping || !stopped || started {
+		if started := Decide(&w.Snapshot, w.now).BetweenImages; stopping || !stopped || started {
 			t.Errorf("between images: %t while stopping, %t once stopped, %t once started", stopping, stopped, started)
 		}
 	}

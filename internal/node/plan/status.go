@@ -3,6 +3,7 @@ package plan
 import (
 	"cmp"
 	"fmt"
+	"maps"
 	"net/netip"
 	"slices"
 	"strings"
@@ -38,10 +39,14 @@ func (s *Snapshot) PodIP(host Host) string {
 	return ""
 }
 
-// BetweenImages reports whether a container has been stopped for a new image, and has yet to start with it.
-func BetweenImages(s *Snapshot) bool {
-	return len(s.Checkpoint.Replace) > 0 && slices.ContainsFunc(s.containers(), func(c *container) bool {
-		return c.exited() && c.last.Image != c.Image && s.Checkpoint.Replace[c.Name] == c.last.ID
+// awaitsVolumes reports whether a new pod's sandbox may have been made ahead of its volumes. A kubelet's
+// comes after them, so clients take it for a sign that they are mounted.
+func (s *Snapshot) awaitsVolumes() bool { return !s.Prepared && len(s.Sandbox.Containers) == 0 }
+
+// Starting reports whether the pod's sandbox or a container is being started, and no step has failed.
+func (s *Snapshot) Starting() bool {
+	return len(s.StepFailures) == 0 && slices.ContainsFunc(slices.Collect(maps.Values(s.Steps)), func(step Action) bool {
+		return step.Verb == Prepare || step.Verb == Start
 	})
 }
 
@@ -64,7 +69,7 @@ func Status(s *Snapshot, host Host, now time.Time) corev1.PodStatus {
 			status.Reason, status.Message = failure.Reason, failure.Message
 		}
 	}
-	if ip := s.PodIP(host); ip != "" {
+	if ip := s.PodIP(host); ip != "" && (s.Pod.Spec.HostNetwork || !s.awaitsVolumes()) {
 		status.PodIP, status.PodIPs = ip, []corev1.PodIP{{IP: ip}}
 	}
 	for _, c := range all {

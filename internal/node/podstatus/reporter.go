@@ -22,6 +22,10 @@ import (
 // write instead of three. A client that has just changed an image also reads the pod as it would from a kubelet.
 const startHold = 300 * time.Millisecond
 
+// busyHold replaces it for as long as a new pod's start goes well. When many start at once, the
+// statuses in between would take the CPU that they are waiting for.
+const busyHold = 2 * time.Second
+
 // Report is what a worker wants the API server to know.
 type Report struct {
 	// Pod is the version that Status was worked out from.
@@ -29,8 +33,8 @@ type Report struct {
 	Status corev1.PodStatus
 	// Released is set once the pod runs nothing, so that its deletion may finish.
 	Released bool
-	// BetweenImages is as plan.BetweenImages says.
-	BetweenImages bool
+	// BetweenImages is as in plan.Plan, and Starting as plan.Snapshot says.
+	BetweenImages, Starting bool
 }
 
 // Reporter writes one pod's status, and finishes its deletion. It works apart from the
@@ -60,7 +64,7 @@ func (r *Reporter) Submit(next Report) {
 
 // Run sends the submitted reports until ctx ends.
 func (r *Reporter) Run(ctx context.Context) {
-	pendingUntil := time.Now().Add(startHold)
+	began := time.Now()
 	var betweenUntil time.Time
 	backoff := retry.Backoff()
 	var again <-chan time.Time
@@ -80,7 +84,11 @@ func (r *Reporter) Run(ctx context.Context) {
 		}
 		hold := time.Until(betweenUntil)
 		if next.Status.Phase == corev1.PodPending {
-			hold = max(hold, time.Until(pendingUntil))
+			patience := startHold
+			if next.Starting {
+				patience = busyHold
+			}
+			hold = max(hold, patience-time.Since(began))
 		}
 		if hold > 0 {
 			again = time.After(hold)

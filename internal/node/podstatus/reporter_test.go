@@ -43,3 +43,22 @@ func TestTheGapBetweenImagesIsReportedOnlyIfItLasts(t *testing.T) {
 		}
 	})
 }
+
+func TestAStartThatGoesWellIsReportedLaterThanOneThatDoesNot(t *testing.T) {
+	for starting, hold := range map[bool]time.Duration{false: startHold, true: busyHold} {
+		synctest.Test(t, func(t *testing.T) {
+			pod := &corev1.Pod{ObjectMeta: metav1.ObjectMeta{Namespace: "n", Name: "p"}}
+			client := fake.NewSimpleClientset(pod)
+			reporter := NewReporter(client)
+			go reporter.Run(t.Context())
+			reporter.Submit(Report{Pod: pod, Status: corev1.PodStatus{Phase: corev1.PodPending}, Starting: starting})
+			for writes, wait := range []time.Duration{hold - 1, 1} {
+				time.Sleep(wait)
+				synctest.Wait()
+				if got := len(client.Actions()); got != writes {
+					t.Errorf("starting: %t; %d writes, want %d", starting, got, writes)
+				}
+			}
+		})
+	}
+}

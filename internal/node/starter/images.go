@@ -26,5 +26,7 @@ func (s *Starter) startWithImages(ctx context.Context, spec runtime.ContainerSpe
 		return run, err
 	}
 	defer release()
+	done := s.Busy()
+	defer done()
 	return s.Runtime.StartContainer(ctx, spec)
 }

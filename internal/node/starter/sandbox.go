@@ -46,7 +46,9 @@ func (s *Starter) makeSandbox(ctx context.Context, spec runtime.SandboxSpec) (er
 			return err
 		}
 	}
+	done := s.Busy()
 	sandbox, err := s.Runtime.EnsureSandbox(context.WithoutCancel(ctx), spec)
+	done()
 	if err != nil {
 		return err
 	}

@@ -65,6 +65,8 @@ type Starter struct {
 	Events   podevent.Recorder
 	// AwaitPolicy returns nil once the pod's NetworkPolicies are in force.
 	AwaitPolicy func(context.Context, *corev1.Pod) error
+	// Busy is called as the runtime is asked for a sandbox or a container, and done when it has answered.
+	Busy func() (done func())
 
 	// resolving has a lock for each image volume of each pod.
 	resolving keylock.Set

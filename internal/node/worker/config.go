@@ -20,6 +20,8 @@ type Config struct {
 	// PodsDir is the root of the pods' directories: see poddir.
 	PodsDir string
 	Host    plan.Host
+	// SandboxHoldsVolumes is set if a sandbox cannot be made before the pod's volumes, as for a zone.
+	SandboxHoldsVolumes bool
 
 	Runtime  Runtime
 	Volumes  Volumes

@@ -3,6 +3,7 @@
 package worker
 
 import (
+	"cmp"
 	"context"
 	"sync"
 
@@ -69,9 +70,13 @@ func (p *Pool) RetryVolumes(uid types.UID) {
 	p.post(uid, func(w *worker) { w.retryNow(plan.WholePod) })
 }
 
-// RetryStart ends the back-off of a container that could not be started.
-func (p *Pool) RetryStart(uid types.UID, container string) {
-	p.post(uid, func(w *worker) { w.retryNow(container) })
+// RetryPull ends a container's back-off, if ref is the image that it could not have.
+func (p *Pool) RetryPull(uid types.UID, container, ref string) {
+	p.post(uid, func(w *worker) {
+		if failure := w.snapshot.StepFailures[container]; cmp.Or(failure.VolumeImage, failure.Image) == ref {
+			w.retryNow(container)
+		}
+	})
 }
 
 // Evict fails a pod, unless it is ending already.

@@ -2,6 +2,7 @@ package worker
 
 import (
 	"context"
+	"sync"
 
 	"k8s.io/kubernetes/pkg/kubelet/events"
 
@@ -25,10 +26,18 @@ func (w *worker) prepareStep(ctx context.Context) step {
 	s.Stale = false
 	pod, prepared, ready := s.Pod, s.Prepared, s.Sandbox.Ready
 	spec := runtime.SandboxSpec{Pod: pod, Metadata: checkpointMetadata(s.Checkpoint)}
+	// A new pod's sandbox is made while its volumes wait for the API server. Its status shows none until both are there.
+	meanwhile := s.Sandbox.UID == "" && !w.config.SandboxHoldsVolumes && s.StepFailures[plan.WholePod].Count == 0
 	return step{
 		work: func(ctx context.Context) error {
 			if err := w.awaitPredecessors(ctx); err != nil {
 				return err
+			}
+			startSandbox := sync.OnceValue(func() error { return w.config.Starter.StartSandbox(ctx, spec, ready) })
+			if meanwhile {
+				var early sync.WaitGroup
+				defer early.Wait()
+				early.Go(func() { _ = startSandbox() })
 			}
 			if err := w.config.Volumes.SetUp(ctx, pod); err != nil {
 				return plan.WithReason(events.FailedMountVolume, err)
@@ -36,7 +45,7 @@ func (w *worker) prepareStep(ctx context.Context) step {
 			if prepared {
 				return nil
 			}
-			return w.config.Starter.StartSandbox(ctx, spec, ready)
+			return startSandbox()
 		},
 		done: func() { s.Prepared = true },
 	}

@@ -119,7 +119,7 @@ func (w *worker) run(ctx context.Context) {
 		if !s.Gone {
 			status := plan.Status(s, w.config.Host, now)
 			w.announceBackOffs(status)
-			reporter.Submit(podstatus.Report{Pod: s.Pod, Status: status, Released: s.Released, BetweenImages: plan.BetweenImages(s)})
+			reporter.Submit(podstatus.Report{Pod: s.Pod, Status: status, Released: s.Released, BetweenImages: next.BetweenImages, Starting: s.Starting()})
 		}
 
 		var alarm <-chan time.Time
