@@ -105,7 +105,7 @@ test-zones: ## Runs real zones, on an illumos host
 # Unless MEASURES names only some, it rewrites the figures in docs/internals/performance.md.
 bench: node-tools build operator pinned ## Compares Podstead with stock Kubernetes. MEASURES narrows it
 	hack/install test disk
-	go build -o bin/podstead-node ./cmd/podstead-node
+	go build -tags grpcnotrace -o bin/podstead-node ./cmd/podstead-node
 	PODSTEAD_NODE_BIN="$(CURDIR)/bin/podstead-node" go test -exec '"$(CURDIR)/hack/as-root"' -vet=off -timeout=1h \
 		./test/bench -run='^$$' -bench=. -benchtime=1x -measures="$(MEASURES)" $(TESTFLAGS)
 	[ -n "$(MEASURES)" ] || $(MAKE) bench-replication TESTFLAGS=

@@ -13,7 +13,7 @@ import (
 var nodeProgram = cluster.Artifact{
 	Variable: "PODSTEAD_NODE_BIN",
 	File:     "bin/podstead-node",
-	Go:       []string{"build", "-o", "bin/podstead-node", "./cmd/podstead-node"},
+	Go:       []string{"build", "-tags", "grpcnotrace", "-o", "bin/podstead-node", "./cmd/podstead-node"},
 }
 
 func TestMain(m *testing.M) { cluster.Main(m, nodeProgram) }
