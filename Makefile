@@ -19,7 +19,7 @@ PACKAGES = ./test/workload ./test/cli ./test/conformance ./test/simulation $(fil
 JOBS = $(shell expr $$(nproc) + 1)
 GO_TEST = go test -exec '"$(CURDIR)/hack/as-root"' -count=1 -vet=off -parallel=8 -timeout=20m $(TESTFLAGS)
 
-.PHONY: build help dist test-package demo test-quick test test-system test-stock test-upgrade test-databases test-install test-upstream test-cgroup2 test-arm64 test-mutants test-seeds test-zones test-faults test-race fuzz bench bench-replication bench-claims bench-scale generate lint demo-image operator peer pinned previous node-tools test-tools notice
+.PHONY: build help dist test-package demo test-quick test test-system test-stock test-upgrade test-databases test-install test-upstream test-cgroup2 test-arm64 test-mutants test-seeds test-zones test-faults test-race fuzz bench bench-cli bench-replication bench-claims bench-scale generate lint demo-image operator peer pinned previous node-tools test-tools notice
 .NOTPARALLEL:
 
 build: notice ## Builds bin/podstead
@@ -108,7 +108,10 @@ bench: node-tools build operator pinned ## Compares Podstead with stock Kubernet
 	go build -tags grpcnotrace -o bin/podstead-node ./cmd/podstead-node
 	PODSTEAD_NODE_BIN="$(CURDIR)/bin/podstead-node" go test -exec '"$(CURDIR)/hack/as-root"' -vet=off -timeout=1h \
 		./test/bench -run='^$$' -bench=. -benchtime=1x -measures="$(MEASURES)" $(TESTFLAGS)
-	[ -n "$(MEASURES)" ] || $(MAKE) bench-replication TESTFLAGS=
+	[ -n "$(MEASURES)" ] || $(MAKE) bench-cli bench-replication TESTFLAGS=
+
+bench-cli: build ## Times the commands that need no cluster
+	go test -vet=off ./test/bench/offline -run='^$$' -bench=. $(TESTFLAGS)
 
 bench-replication: node-tools build operator ## Measures switchovers and failovers of the replicated examples, and probes at rest
 	hack/install databases stock

@@ -26,6 +26,7 @@ import (
 	"github.com/podstead/podstead/internal/standalone/metricsapi"
 	_ "github.com/podstead/podstead/internal/standalone/noqueuemetrics" // for its init
 	"github.com/podstead/podstead/internal/standalone/openapi"
+	"github.com/podstead/podstead/internal/standalone/watchcache"
 )
 
 // The components are set up through their flags, which are their stable interface, but not run through
@@ -70,6 +71,9 @@ func (c *cluster) runAPIServer(ctx context.Context, listener net.Listener, etcd 
 		"--proxy-client-key-file="+c.certs.LeafFile(frontProxyLeaf),
 		"--enable-aggregator-routing=true",
 
+		// This is for API servers of different versions to find each other, by writing to etcd every 10 s.
+		"--feature-gates=UnknownVersionInteroperabilityProxy=false",
+
 		// Without these, one open watch holds up a stop for a minute.
 		"--shutdown-watch-termination-grace-period=1s",
 		"--shutdown-send-retry-after=true",
@@ -99,6 +103,7 @@ func (c *cluster) runAPIServer(ctx context.Context, listener net.Listener, etcd 
 	if config.KubeAPIs.EndpointReconcilerConfig.Reconciler, err = c.endpointReconciler(generic.LoopbackClientConfig); err != nil {
 		return err
 	}
+	generic.RESTOptionsGetter = watchcache.Aligned{RESTOptionsGetter: generic.RESTOptionsGetter}
 	generic.SkipOpenAPIInstallation = true
 	server, err := metricsapi.NewServer(config)
 	if err != nil {

@@ -157,16 +157,18 @@ func (h *host) expectVersion(ns *cluster.Namespace, name, want string) {
 
 // creation names a scheduler that does not run, so that nothing but the controller works on the pods.
 func creation(h *host, record func(finding)) {
-	const runs, replicas = 3, 1000
+	const runs, replicas = 5, 1000
 	check(h.b, h.waiting.Wait())
 	manifest := h.controller().manifest(set{replicas: replicas, image: h.Busybox(h.b, "1"), scheduler: "none"})
 	var f finding
-	for range runs {
+	for range 1 + runs {
 		ns, made := h.Namespace(h.b), sets.New[types.UID]()
 		pods := &metav1.PartialObjectMetadataList{TypeMeta: metav1.TypeMeta{APIVersion: "v1", Kind: "PodList"}}
 		f.Samples = append(f.Samples, h.time(ns, pods, func(ctx context.Context) error { return ns.TryApply(ctx, manifest) },
 			func(pod client.Object) bool { return len(made.Insert(pod.GetUID())) == replicas }))
 		time.Sleep(2 * time.Second) // The controllers have status to write.
 	}
+	// The first run is cold on both sides, and the API server holds back the objects of a new CRD for 2 s.
+	f.Samples = f.Samples[1:]
 	record(f)
 }

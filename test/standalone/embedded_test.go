@@ -98,7 +98,11 @@ func restsLightly(t *testing.T, admin kubernetes.Interface) {
 	if !strings.Contains(goroutines, "util/workqueue.(*Typed[...]).Get(") || strings.Contains(goroutines, "util/workqueue.(*Typed[...]).updateUnfinishedWorkLoop") {
 		t.Error("client-go's work queues have metrics, or other names")
 	}
-	if metrics := get("/metrics"); !strings.Contains(metrics, "\napiserver_storage_size_bytes{") ||
+	metrics := get("/metrics")
+	if !strings.Contains(metrics, `etcd_requests_total{group="",operation="create",resource="configmaps"}`) || strings.Contains(metrics, `resource="apiServer`) {
+		t.Error("the API server keeps its address in etcd, or counts its requests otherwise")
+	}
+	if !strings.Contains(metrics, "\napiserver_storage_size_bytes{") ||
 		!strings.Contains(metrics, `apiserver_watch_cache_consistent_read_total{fallback="false"`) {
 		t.Error("the API server does not know etcd's size, or serves no consistent list from its cache")
 	}
