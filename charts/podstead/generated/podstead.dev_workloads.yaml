@@ -7504,7 +7504,7 @@ spec:
                 type: integer
               renewals:
                 description: Renewals are the instances that were evicted for an expiry,
-                  and have no new pod yet.
+                  and have no available pod yet.
                 items:
                   description: Renewal is an instance that is between two pods because
                     of an expiry. The next one waits for it.

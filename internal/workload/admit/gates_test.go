@@ -144,7 +144,8 @@ func TestRenewalOnly(t *testing.T) {
 		{"a revision, on its own drain", one, f.Given{f.Drain("w-0"), newImage}, "w-0 goes"},
 		{"the renewal itself", one + f.Token, f.Given{f.After(f.Expired), drainedForExpiry}, "w-0 goes"},
 		{"a revision, while down for a renewal", one, f.Given{newImage, second, renewing, f.Unready("w-0")}, "w-0 waits"},
-		{"a revision, once back from it", one, f.Given{newImage, second, renewing}, "w-0 goes"},
+		{"a revision, while the pod still records it", one, f.Given{newImage, second, renewing}, "w-0 waits"},
+		{"a revision, if that record is never cleared", one, f.Given{newImage, second, renewing, f.After(time.Hour)}, "w-0 goes"},
 	})
 }
 
@@ -234,6 +235,17 @@ func TestCanary(t *testing.T) {
 		{"it went offline while failing", f.Canary, f.Given{newImage, first, f.Crash("w-2", "main"), f.Edit(two + `offlineInstances: [w-2]`)}, "w-1 waits (RollingOut), w-0 waits (RollingOut), w-2 goes"},
 		{"new content", f.Canary + f.Password, f.Given{f.ChangeSecret, first, f.After(30 * time.Second)}, "w-1 waits (Rotating), w-0 waits (Rotating)"},
 		{"a renewal is nothing new", two + f.Canary + f.Token, f.Given{f.After(f.RenewalDue)}, "w-1 goes, w-0 goes"},
+	})
+}
+
+func TestTheContainerThatJoinRunsInIsMendedWithNoCanary(t *testing.T) {
+	const spec = one + f.Canary + `replication: {container: side, join: [add], leave: [remove]},`
+	joining := f.All(f.Edit(two), f.Status(`members: [{name: w-0, phase: Joined}, {name: w-1, phase: Joining}]`))
+	mended := f.Edit(`sidecars: [{name: side, image: "side:2", memory: 1Mi, cpu: 1m}]`)
+	check[admit.Canary](t, []row{
+		{"it fails", spec, f.Given{joining, f.Crash("w-0", "side"), mended}, "w-1 goes, w-0 goes"},
+		{"it works", spec, f.Given{joining, mended}, "w-1 goes, w-0 waits"},
+		{"main changes too", spec, f.Given{joining, f.Crash("w-0", "side"), mended, newImage}, "w-1 goes, w-0 waits"},
 	})
 }
 

@@ -39,9 +39,10 @@ func (RenewalOnly) Check(s *observe.State, c diff.Change) Verdict {
 		return allow()
 	}
 	// A pod that is draining asks no budget again. And one that is down for a renewal is not broken, and so free to take a revision.
+	// That holds until its record is cleared, or the drain for the revision would pass for the renewal, and be called off each time.
 	pod := c.Instance.Pod
 	return allowIf(pod.Condition(v1alpha1.ReadinessGate).Reason != observe.CredentialExpired &&
-		(!c.Revises || !pod.Record.RenewingSince.After(s.RevisionTime()) || !returning(s, c.Instance)))
+		(!c.Revises || !pod.Record.RenewingSince.After(s.RevisionTime()) || !renewing(s, pod)))
 }
 
 // returning is true of an instance that is down for a renewal, or whose pod is making way for the next.
@@ -54,5 +55,9 @@ func returning(s *observe.State, of *observe.InstanceState) bool {
 	case pod.DeletionTimestamp != nil:
 		return !s.Unreachable(pod)
 	}
-	return !pod.Record.RenewingSince.IsZero() && !pod.Available && !s.Clock.Waited(pod.Record.RenewingSince.Time, s.Policy.Deadline+s.Policy.MinReady)
+	return !pod.Available && renewing(s, pod)
+}
+
+func renewing(s *observe.State, pod *observe.Pod) bool {
+	return !pod.Record.RenewingSince.IsZero() && !s.Clock.Waited(pod.Record.RenewingSince.Time, s.Policy.Deadline+s.Policy.MinReady)
 }

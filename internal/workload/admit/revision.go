@@ -19,7 +19,20 @@ func couldBreak(c diff.Change) bool {
 // is, and a revision that has not shown that it works would end that hope. One that was broken before is what it is meant to cure.
 func needsEvidence(s *observe.State, c diff.Change) bool {
 	pod := c.Instance.Pod
-	return !c.Urgent && (couldBreak(c) || c.Revises && c.Restarts() && !pod.Healthy && pod.UnreadySince().After(s.RevisionTime()) && !holdsUpCanary(s, c))
+	return !c.Urgent && !mendsJoin(s, c) && (couldBreak(c) || c.Revises && c.Restarts() && !pod.Healthy && pod.UnreadySince().After(s.RevisionTime()) && !holdsUpCanary(s, c))
+}
+
+// mendsJoin is true of a revision that restarts only a failing replication.container. The instance that would try it cannot join without that.
+func mendsJoin(s *observe.State, c diff.Change) bool {
+	if !s.HasMembers() || !c.Revises || c.Kind != diff.Restart || c.Resizes || c.Interrupts() || len(c.Images) != 1 {
+		return false
+	}
+	container := s.Replication.Container
+	return c.Images[container] != "" && s.Failing(c.Instance.Pod, container) && awaitsJoin(s)
+}
+
+func awaitsJoin(s *observe.State) bool {
+	return slices.ContainsFunc(s.Wanted, func(each *observe.InstanceState) bool { return each.Pod == nil && !s.IsFullMember(each.Name) })
 }
 
 // holdsUpCanary is true of a pod that is down, and until whose recovery the instance that would try an update gets no pod.
@@ -48,8 +61,7 @@ func holdsUpJoin(s *observe.State, pod *observe.Pod) bool {
 			return false
 		}
 	}
-	return slices.ContainsFunc(s.Wanted, func(each *observe.InstanceState) bool { return each.Pod == nil && !s.IsFullMember(each.Name) }) &&
-		s.Clock.Reached(pod.UnreadySince().Add(observe.ElectionTimeout))
+	return awaitsJoin(s) && s.Clock.Reached(pod.UnreadySince().Add(observe.ElectionTimeout))
 }
 
 // RevisionWorks lets at most rollout.maxUnavailable instances run a revision that has yet to work in them.

@@ -8,6 +8,7 @@ import (
 	corev1 "k8s.io/api/core/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
+	"github.com/podstead/podstead/internal/workload/record"
 	"github.com/podstead/podstead/test/framework/model"
 )
 
@@ -105,5 +106,40 @@ func TestACanaryCountsForAllTemplatesIfTheStatusIsLate(t *testing.T) {
 	w.now = w.now.Add(2 * time.Second)
 	if w.run(20 * time.Second); len(updated()) != 1 {
 		t.Errorf("within the canary's time, the revision has reached %v", updated())
+	}
+}
+
+func TestARevisionThatFollowsARenewalDrainsOnce(t *testing.T) {
+	w := worldWithCertificate(t, ``, `{replicas: 1, rollout: {paused: true, drainSeconds: 2}}`)
+	w.edit(`{image: "app:2"}`)
+	w.run(time.Second)
+	w.now = w.now.Add(time.Second)
+	// It has just become available again.
+	renewed := w.pod("w-0").DeepCopy()
+	record.StartRenewal(renewed, w.now)
+	w.Put(renewed)
+	w.edit(`{rollout: {paused: false}}`)
+	if w.run(15 * time.Second); w.pod("w-0").Spec.Containers[0].Image != "app:2" {
+		t.Errorf("the pod is not updated: %s", w)
+	}
+}
+
+func TestARenewalOutlastsASuccessorThatNeverServed(t *testing.T) {
+	w := worldWithCertificate(t, `rotation: {tolerates: replace}`, `{replicas: 1}`)
+	w.now = w.certificateOf("w-0").EvictAt().Add(time.Second)
+	for range 2 {
+		old := w.pod("w-0").UID
+		for i := 0; w.pod("w-0") == nil || w.pod("w-0").UID == old; i++ {
+			if w.run(time.Millisecond); i > 100 {
+				t.Fatalf("there is no new pod: %s", w)
+			}
+		}
+		if w.operate(); record.Of(w.pod("w-0")).RenewingSince.Time.IsZero() {
+			t.Fatalf("the next renewal would not wait for this pod: %s", w)
+		}
+		w.evict("w-0")
+	}
+	if w.run(time.Minute); len(w.workload.Status.Renewals) > 0 {
+		t.Errorf("%v are still listed", w.workload.Status.Renewals)
 	}
 }

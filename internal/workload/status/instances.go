@@ -85,12 +85,17 @@ func assignedRevision(s *observe.State, of *observe.InstanceState, d *admit.Deci
 	return of.Target.Revision
 }
 
+// stillRenewing is true of a successor that has yet to be available, and may itself be replaced before it is.
+func stillRenewing(s *observe.State, pod *observe.Pod, listed *v1alpha1.Renewal) bool {
+	return !pod.Record.RenewingSince.IsZero() && !pod.Available && !s.Clock.Waited(listed.Since.Time, s.Policy.Deadline)
+}
+
 // renewals carry over an eviction what a pod's record would.
 func renewals(s *observe.State, decisions chosen) (all []v1alpha1.Renewal) {
 	for _, each := range s.Wanted {
 		d := decisions[each]
 		going := d != nil && d.Allowed() && d.Kind == diff.Replace && !d.Deadline.IsZero() && each.Pod.Healthy
-		if listed := s.Renewal(each.Name); listed != nil && (going || !each.Pod.Live()) {
+		if listed := s.Renewal(each.Name); listed != nil && (going || !each.Pod.Live() || stillRenewing(s, each.Pod, listed)) {
 			all = append(all, *listed)
 		} else if going {
 			all = append(all, v1alpha1.Renewal{Instance: each.Name, Since: metav1.NewTime(s.Now).Rfc3339Copy()})
