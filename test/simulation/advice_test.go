@@ -59,10 +59,13 @@ func (s *scenario) followAdvice() {
 
 // deletePodWithoutTools takes the pod that the status blames, if replication.container cannot start in it. The operator does not go without answers or a switchover.
 func (s *scenario) deletePodWithoutTools() {
-	degraded, container := s.condition(v1alpha1.ConditionDegraded), s.workload().Spec.Replication.Container
+	container := s.workload().Spec.Replication.Container
 	for _, pod := range s.pods() {
-		if (degraded.Reason == v1alpha1.ReasonProbeFailing || degraded.Reason == v1alpha1.ReasonCommandFailing) &&
-			strings.HasPrefix(degraded.Message, "in "+pod.Name) && container != "" && s.Running(pod, container) == nil {
+		blames := func(kind string) bool {
+			said := s.condition(kind)
+			return (said.Reason == v1alpha1.ReasonProbeFailing || said.Reason == v1alpha1.ReasonCommandFailing) && strings.HasPrefix(said.Message, "in "+pod.Name)
+		}
+		if (blames(v1alpha1.ConditionDegraded) || blames(v1alpha1.ConditionStalled)) && container != "" && s.Running(pod, container) == nil {
 			s.delete(pod)
 		}
 	}

@@ -270,6 +270,11 @@ func (s *scenario) followRestoreAdvice() {
 	case says("bring back the one that has") && *s.workload().Spec.Replicas < maxReplicas:
 		s.edit(func(spec *v1alpha1.WorkloadSpec) { spec.Replicas = new(int32(maxReplicas)) })
 	case says("create it again"):
+		for _, claim := range model.All[corev1.PersistentVolumeClaim](s.Objects) {
+			if says("and its claims") && !s.theirs[claim.UID] {
+				s.delete(claim)
+			}
+		}
 		s.recreate()
 	case says("once you delete that Job"):
 		if job := s.Get("Job", namespace, s.workload().Status.Backup.Restore.Job); job != nil {
