@@ -124,7 +124,7 @@ bench-claims: node-tools build ## Runs pgbench on a claim and on a plain directo
 	PODSTEAD_CLUSTER= go test -exec '"$(CURDIR)/hack/as-root"' -vet=off -timeout=30m ./test/bench/claims -run='^$$' -bench=. -benchtime=1x $(TESTFLAGS)
 
 # TESTFLAGS='-size=100 -repeats=1' is quicker.
-BENCH := UnrelatedSecrets|ManyInstances|ManyWorkloads
+BENCH := UnrelatedSecrets|ManyInstances|Rollout|ManyWorkloads
 bench-scale: operator pinned ## Measures the operator with 1,000 Workloads, 1,000 instances and 10,000 Secrets
 	PODSTEAD_CLUSTER=stock go test -exec '"$(CURDIR)/hack/as-root"' -vet=off -timeout=2h ./test/scale -run='^$$' -bench='$(BENCH)' -benchtime=1x $(TESTFLAGS)
 

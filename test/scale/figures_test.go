@@ -4,9 +4,16 @@ import (
 	"flag"
 	"fmt"
 	"os"
+	"os/exec"
+	"regexp"
 	"slices"
+	"strconv"
 	"testing"
 	"text/tabwriter"
+
+	"golang.org/x/sync/errgroup"
+
+	"github.com/podstead/podstead/test/framework/isolate"
 )
 
 var repeats = flag.Int("repeats", 3, "how many times each figure is measured")
@@ -21,13 +28,17 @@ type figures struct {
 func (f *fixture) report(value float64, unit string) {
 	f.b.ReportMetric(0, "ns/op")
 	f.b.ReportMetric(value, unit)
-	if f.figures.samples[unit] == nil {
-		f.figures.units = append(f.figures.units, unit)
-	}
-	f.figures.samples[unit] = append(f.figures.samples[unit], value)
+	f.figures.add(value, unit)
 }
 
-// repeat gives each run an empty cluster, and then prints the median and range of each figure.
+func (all *figures) add(value float64, unit string) {
+	if all.samples[unit] == nil {
+		all.units = append(all.units, unit)
+	}
+	all.samples[unit] = append(all.samples[unit], value)
+}
+
+// repeat gives each run an empty cluster.
 func repeat(b *testing.B, run func(f *fixture, last bool)) {
 	all := &figures{samples: map[string][]float64{}}
 	for i := range *repeats {
@@ -40,8 +51,50 @@ func repeat(b *testing.B, run func(f *fixture, last bool)) {
 			return
 		}
 	}
+	all.summarise(b)
+}
+
+// repeatAtOnce is for a run that mostly waits, and whose figures are not of elapsed time. Each gets a process and a private host.
+func repeatAtOnce(b *testing.B, run func(f *fixture, last bool)) {
+	if *repeats == 1 {
+		repeat(b, run)
+		return
+	}
+	self, err := os.Executable()
+	if err != nil {
+		b.Fatal(err)
+	}
+	outputs := make([][]byte, *repeats)
+	var runs errgroup.Group
+	for i := range outputs {
+		runs.Go(func() (err error) {
+			cmd := exec.Command(self, slices.Concat(os.Args[1:], []string{"-test.bench=^" + b.Name() + "$", "-repeats=1"})...)
+			cmd.Env = isolate.Outside()
+			outputs[i], err = cmd.CombinedOutput()
+			return err
+		})
+	}
+	if err := runs.Wait(); err != nil {
+		b.Fatalf("%v:\n%s", err, outputs)
+	}
+	all := &figures{samples: map[string][]float64{}}
+	for _, row := range summaryRow.FindAllStringSubmatch(string(slices.Concat(outputs...)), -1) {
+		value, err := strconv.ParseFloat(row[2], 64)
+		if err != nil {
+			b.Fatal(err)
+		}
+		all.add(value, row[1])
+	}
+	all.summarise(b)
+}
+
+var summaryRow = regexp.MustCompile(`(?m)^  (\S+) +(\S+) +\S+ to \S+$`)
+
+// summarise prints the median and range of each figure.
+func (all *figures) summarise(b *testing.B) {
+	b.ReportMetric(0, "ns/op")
 	table := tabwriter.NewWriter(os.Stdout, 0, 0, 2, ' ', 0)
-	_, _ = fmt.Fprintf(table, "%s\tmedian\trange\n", b.Name())
+	_, _ = fmt.Fprintf(table, "\n%s\tmedian\trange\n", b.Name())
 	for _, unit := range all.units {
 		sorted := slices.Sorted(slices.Values(all.samples[unit]))
 		last := len(sorted) - 1

@@ -121,14 +121,18 @@ func (f *fixture) deploy(namespace string, workloads, replicas int) cost {
 	})
 }
 
-func (f *fixture) reportGrowth(job string, tenth, whole cost) {
-	f.report(whole.wall, "s/"+job)
-	f.report(whole.cpu, "s-of-cpu/"+job)
-	f.report(whole.serverCPU, "s-of-server-cpu/"+job)
-	f.report(whole.wall/tenth.wall, "x-time-of-a-tenth/"+job)
-	f.report(whole.cpu/tenth.cpu, "x-cpu-of-a-tenth/"+job)
-	f.report(whole.serverCPU/tenth.serverCPU, "x-server-cpu-of-a-tenth/"+job)
-	f.report(whole.bytes/tenth.bytes, "x-bytes-of-a-tenth/"+job)
+func (f *fixture) reportGrowth(tenth, whole cost) {
+	f.report(whole.wall, "s-to-ready")
+	f.report(whole.wall/tenth.wall, "x-time-of-a-tenth")
+	f.reportWork(tenth, whole)
+}
+
+func (f *fixture) reportWork(tenth, whole cost) {
+	f.report(whole.cpu, "s-of-cpu")
+	f.report(whole.serverCPU, "s-of-server-cpu")
+	f.report(whole.cpu/tenth.cpu, "x-cpu-of-a-tenth")
+	f.report(whole.serverCPU/tenth.serverCPU, "x-server-cpu-of-a-tenth")
+	f.report(whole.bytes/tenth.bytes, "x-bytes-of-a-tenth")
 }
 
 // The tenth stays, so memory and writes are those of a tenth more than the size.
@@ -137,7 +141,7 @@ func BenchmarkManyWorkloads(b *testing.B) {
 	workloads := *size + *size/10
 	repeat(b, func(f *fixture, last bool) {
 		tenth := f.deploy("tenth", *size/10, replicas)
-		f.reportGrowth("start", tenth, f.deploy("whole", *size, replicas))
+		f.reportGrowth(tenth, f.deploy("whole", *size, replicas))
 		f.report(f.writes()/float64(workloads*replicas), "writes/instance")
 		f.listEndpoints("tenth")
 		f.listEndpoints("whole")
@@ -164,6 +168,20 @@ func (f *fixture) rollOut(namespace string, replicas int) cost {
 	})
 }
 
+func BenchmarkRollout(b *testing.B) { repeatAtOnce(b, rollout) }
+
+func rollout(f *fixture, _ bool) {
+	f.registerNode()
+	f.deploy("tenth", 1, *size/10)
+	tenth := f.rollOut("tenth", *size/10)
+	f.deploy("whole", 1, *size)
+	whole := f.rollOut("whole", *size)
+	f.reportWork(tenth, whole)
+	f.report(whole.bytes/1024/float64(*size), "KiB/instance")
+	_, peak := f.memory()
+	f.report(peak, "MiB-at-peak")
+}
+
 // cpuOfEach is in milliseconds.
 func (f *fixture) cpuOfEach(change func(i int)) float64 {
 	const changes = 50
@@ -178,20 +196,14 @@ func (f *fixture) cpuOfEach(change func(i int)) float64 {
 func BenchmarkManyInstances(b *testing.B) { repeat(b, manyInstances) }
 
 func manyInstances(f *fixture, _ bool) {
-	f.registerNode()
 	tenth := f.deploy("tenth", 1, *size/10)
-	f.reportGrowth("start", tenth, f.deploy("whole", 1, *size))
+	f.reportGrowth(tenth, f.deploy("whole", 1, *size))
 
 	f.report(f.cpuOfEach(func(i int) {
 		f.edit(&corev1.Pod{}, "whole", "db0-0", fmt.Sprintf(`{"metadata": {"annotations": {"change": "%d"}}}`, i))
 	}), "ms-of-cpu/pod-change")
 	// Each of these also has the operator relabel the pod and write the Workload's status, which brings more passes.
 	f.report(f.cpuOfEach(func(i int) { f.setReady("whole", "db0-0", i%2 == 1) }), "ms-of-cpu/readiness-change")
-
-	tenth = f.rollOut("tenth", *size/10)
-	whole := f.rollOut("whole", *size)
-	f.reportGrowth("rollout", tenth, whole)
-	f.report(whole.bytes/1024/float64(*size), "KiB/instance-rolled-out")
 
 	removing := f.measure(func() {
 		f.untilReady("whole", 1, func() {

@@ -32,6 +32,9 @@ const (
 // Inside reports whether this process runs in a private host.
 func Inside() bool { return os.Getenv(ownerVar) != "" }
 
+// Outside is this process's environment for a test binary that is to make a private host of its own.
+func Outside() []string { return append(os.Environ(), ownerVar+"=") }
+
 // Main runs all of a package's tests in one private host, and exits. Call it from TestMain.
 func Main(m *testing.M) {
 	if Inside() {
