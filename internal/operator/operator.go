@@ -55,6 +55,8 @@ func Run(ctx context.Context, config *rest.Config, options Options) error {
 	// The API server's priority and fairness does the limiting.
 	config = rest.CopyConfig(config)
 	config.QPS = -1
+	// As in Kubernetes' own controllers: within a cluster, compressing each watch event costs more than it saves.
+	config.DisableCompression = true
 
 	mgr, err := manager.New(config, manager.Options{
 		Scheme:                        scheme,

@@ -180,10 +180,13 @@ func (r *Reconciler) decideFromCheckedCache(ctx context.Context, cached *observe
 	selector := labels.SelectorFromSet(labels.Set{v1alpha1.LabelWorkload: cached.Workload.Name}).Add(*ofInstances)
 	var claims corev1.PersistentVolumeClaimList
 	var secrets corev1.SecretList
-	for _, list := range []client.ObjectList{&secrets, &claims} {
-		if err := r.live.List(ctx, list, client.InNamespace(cached.Workload.Namespace), client.MatchingLabelsSelector{Selector: selector}); err != nil {
-			return nil, fmt.Errorf("listing the claims and Secrets of instances: %w", err)
-		}
+	// Each list waits a tenth of a second for the API server's own cache to confirm that it is current.
+	lists, errs := []client.ObjectList{&secrets, &claims}, make([]error, 2)
+	r.together(ctx, len(lists), func(i int) {
+		errs[i] = r.live.List(ctx, lists[i], client.InNamespace(cached.Workload.Namespace), client.MatchingLabelsSelector{Selector: selector})
+	})
+	if err := cmp.Or(errs[0], errs[1], ctx.Err()); err != nil {
+		return nil, fmt.Errorf("listing the claims and Secrets of instances: %w", err)
 	}
 	snapshot := *cached
 	snapshot.Budgets = check.budgets

@@ -106,7 +106,7 @@ func decideSoon(t *testing.T, r *Reconciler, clock *clocktesting.FakeClock) *dec
 
 func newReconciler(cache, live *view) (*Reconciler, *clocktesting.FakeClock) {
 	clock := clocktesting.NewFakeClock(time.Unix(1e9, 0))
-	return New(Cluster{Client: cache, Live: live, Clock: clock, FullReadRatio: DefaultFullReadRatio}), clock
+	return New(Cluster{Client: cache, Live: live, Clock: clock, Together: withHelpers(), FullReadRatio: DefaultFullReadRatio}), clock
 }
 
 func written(pod *corev1.Pod) {
