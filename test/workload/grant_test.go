@@ -67,6 +67,18 @@ func TestEachToleranceDisturbsWhatItAllows(t *testing.T) {
 	}
 }
 
+// The operator has such a Secret in another cache than the rest.
+func TestASourceMayHaveAnotherWorkloadsLabel(t *testing.T) {
+	f := newFixture(t)
+	set := func(value string) {
+		f.Apply(`{apiVersion: v1, kind: Secret, metadata: {name: s, labels: {%s: other}}, stringData: {key: %s}}`, v1alpha1.LabelWorkload, value)
+	}
+	set("first")
+	f.run(noDrain, `{grants: [{name: g, secret: s, env: {VALUE: key}}]}`)
+	set("second")
+	f.awaitOutput("w-0", "main", "echo $VALUE", "second")
+}
+
 func TestFilesThatCannotBeReadBackAreGivenTimeToSettle(t *testing.T) {
 	f := newFixture(t)
 	f.setSecret(`{key: first}`)
