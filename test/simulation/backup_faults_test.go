@@ -24,7 +24,13 @@ func (s *scenario) disturbBackups() {
 	case roll < 22 && restoring:
 		s.deleteClaimOfJob()
 	case roll < 22:
-		s.crashSource()
+		// One is seldom running by chance.
+		if len(s.tool.running()) > 0 {
+			s.crashSource()
+		} else {
+			s.askBackup()
+			s.schedule("", byNode, 2*time.Second, s.crashSource)
+		}
 	case roll < 32 && restoring:
 		s.edit(s.changeRestore)
 	case roll < 32:
