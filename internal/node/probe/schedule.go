@@ -4,6 +4,8 @@ import (
 	"time"
 
 	corev1 "k8s.io/api/core/v1"
+
+	"github.com/podstead/podstead/internal/shared/moment"
 )
 
 // The least time between early attempts. A command costs far more than a connection.
@@ -36,11 +38,11 @@ func newSchedule(spec *corev1.Probe, startedAt, now time.Time, early bool) sched
 	if startedAt.After(now) { // The clock has been set back.
 		startedAt = now
 	}
-	s.begin = later(now, startedAt.Add(time.Duration(spec.InitialDelaySeconds)*time.Second))
+	s.begin = moment.Later(now, startedAt.Add(time.Duration(spec.InitialDelaySeconds)*time.Second))
 	s.due = s.begin
 	if spec.InitialDelaySeconds == 0 {
 		// No process can answer the moment that it starts, and on the kubelet it need not.
-		s.due = later(now, startedAt.Add(s.period()))
+		s.due = moment.Later(now, startedAt.Add(s.period()))
 	}
 	s.next = s.due
 	if early {
@@ -92,11 +94,4 @@ func (s *schedule) advance(began, now time.Time) {
 	if soon := now.Add(max(gap, now.Sub(s.begin)/earlyGapDivisor)); soon.Before(s.due) {
 		s.next = soon
 	}
-}
-
-func later(a, b time.Time) time.Time {
-	if a.After(b) {
-		return a
-	}
-	return b
 }

@@ -9,6 +9,8 @@ import (
 	"time"
 
 	certutil "k8s.io/client-go/util/cert"
+
+	"github.com/podstead/podstead/internal/shared/moment"
 )
 
 // Settle is how long a process is given to load files that have reached it.
@@ -100,15 +102,15 @@ func (t Trust) Advance(wanted *Signer, holders []Holder, now time.Time) (Trust, 
 		wait := waitFor(holders, func(h Holder) bool { return h.Bundle != "" && h.Bundle != bundle }, t.Since.Add(t.notice()))
 		if wait.For != "" {
 			// To wait for one holder until the end would have every other's certificate expire.
-			wait.Until = later(t.Current.Cutoff(), t.Since.Add(t.Current.Expiry().Sub(t.Since)/2))
+			wait.Until = moment.Later(t.Current.Cutoff(), t.Since.Add(t.Current.Expiry().Sub(t.Since)/2))
 		}
 		if now.Before(wait.Until) {
 			return t, wait
 		}
-		return Trust{Current: t.Next, Retired: slices.Concat(t.Retired, t.Current.Roots), RetiredUntil: later(t.RetiredUntil, t.SignedUntil), Since: now}, Wait{}
+		return Trust{Current: t.Next, Retired: slices.Concat(t.Retired, t.Current.Roots), RetiredUntil: moment.Later(t.RetiredUntil, t.SignedUntil), Since: now}, Wait{}
 	case len(t.Retired) > 0:
 		signer := t.Current.ID()
-		wait := waitFor(holders, func(h Holder) bool { return h.Signer != "" && h.Signer != signer }, later(t.Since.Add(Settle), t.RetiredUntil))
+		wait := waitFor(holders, func(h Holder) bool { return h.Signer != "" && h.Signer != signer }, moment.Later(t.Since.Add(Settle), t.RetiredUntil))
 		if wait.For != "" {
 			wait.Until = slices.MaxFunc(t.Retired, func(a, b *x509.Certificate) int { return a.NotAfter.Compare(b.NotAfter) }).NotAfter
 		}
@@ -127,10 +129,6 @@ func (t Trust) notice() time.Duration {
 		return Settle
 	}
 	return max(Settle, t.Current.Expiry().Sub(t.Since)/6)
-}
-
-func later(a, b time.Time) time.Time {
-	return slices.MaxFunc([]time.Time{a, b}, time.Time.Compare)
 }
 
 func waitFor(holders []Holder, behind func(Holder) bool, earliest time.Time) Wait {

@@ -2,9 +2,9 @@ package admit
 
 import (
 	"github.com/podstead/podstead/api/v1alpha1"
+	"github.com/podstead/podstead/internal/shared/moment"
 	"github.com/podstead/podstead/internal/workload/diff"
 	"github.com/podstead/podstead/internal/workload/observe"
-	"github.com/podstead/podstead/internal/workload/plan"
 	"github.com/podstead/podstead/internal/workload/replication"
 )
 
@@ -23,7 +23,7 @@ func (g *MaxUnavailable) Check(s *observe.State, c diff.Change) Verdict {
 func (g *MaxUnavailable) hasRoomFor(s *observe.State, pod *observe.Pod) bool {
 	others := s.Unavailable + s.SurplusMembersDown() + g.taken
 	switch {
-	case pod.OnlyLags() && s.Clock.Reached(plan.Later(pod.Role.Leads.Since, pod.Role.CaughtUp.Since).Add(catchUpTimeout)):
+	case pod.OnlyLags() && s.Clock.Reached(moment.Later(pod.Role.Leads.Since, pod.Role.CaughtUp.Since).Add(catchUpTimeout)):
 		// Followers that cannot catch up would otherwise keep each other from the cure.
 		others -= s.Lagging
 	case pod.Lagging() && pod.Draining():

@@ -9,6 +9,7 @@ import (
 	"k8s.io/apimachinery/pkg/util/sets"
 
 	"github.com/podstead/podstead/api/v1alpha1"
+	"github.com/podstead/podstead/internal/shared/moment"
 	"github.com/podstead/podstead/internal/workload/diagnose"
 	"github.com/podstead/podstead/internal/workload/diff"
 	"github.com/podstead/podstead/internal/workload/observe"
@@ -45,7 +46,7 @@ func (g *SuccessorHasNode) open(s *observe.State) {
 	}
 	for _, each := range s.Wanted {
 		if each.Pod.Live() && each.Pod.Spec.NodeName == "" {
-			g.lastUnscheduled = plan.Later(g.lastUnscheduled, each.Pod.CreationTimestamp.Time)
+			g.lastUnscheduled = moment.Later(g.lastUnscheduled, each.Pod.CreationTimestamp.Time)
 		}
 	}
 }
@@ -53,7 +54,7 @@ func (g *SuccessorHasNode) open(s *observe.State) {
 // Count implements Counter.
 func (g *SuccessorHasNode) Count(s *observe.State, allowed Decision) {
 	if g.room.Count(s, allowed); allowed.Kind == diff.Create {
-		g.lastUnscheduled = plan.Later(g.lastUnscheduled, s.Now)
+		g.lastUnscheduled = moment.Later(g.lastUnscheduled, s.Now)
 	}
 }
 

@@ -6,6 +6,7 @@ import (
 	corev1 "k8s.io/api/core/v1"
 
 	"github.com/podstead/podstead/api/v1alpha1"
+	"github.com/podstead/podstead/internal/shared/moment"
 	"github.com/podstead/podstead/internal/workload/observe"
 	"github.com/podstead/podstead/internal/workload/plan"
 	"github.com/podstead/podstead/internal/workload/record"
@@ -58,7 +59,7 @@ func drained(s *observe.State, pod *observe.Pod) bool {
 		return s.Clock.Waited(closed, unreadyTimeout+s.Policy.Drain)
 	}
 	// The node's clock is believed only as far as our own makes plausible.
-	unready := plan.Later(closed, pod.Condition(corev1.PodReady).LastTransitionTime.Time)
+	unready := moment.Later(closed, pod.Condition(corev1.PodReady).LastTransitionTime.Time)
 	if latest := closed.Add(unreadyTimeout); unready.After(latest) {
 		unready = latest
 	}

@@ -10,6 +10,7 @@ import (
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/util/sets"
 
+	"github.com/podstead/podstead/internal/shared/moment"
 	"github.com/podstead/podstead/internal/workload/admit"
 	"github.com/podstead/podstead/internal/workload/observe"
 	"github.com/podstead/podstead/internal/workload/placeholder"
@@ -66,7 +67,7 @@ func createPlaceholder(d *admit.Decision) plan.Step {
 func lastUnschedulable(s *observe.State) (last time.Time) {
 	for _, each := range s.Wanted {
 		if each.Pod.Live() && observe.Unschedulable(each.Pod.Pod) {
-			last = plan.Later(last, each.Pod.CreationTimestamp.Time)
+			last = moment.Later(last, each.Pod.CreationTimestamp.Time)
 		}
 	}
 	return last

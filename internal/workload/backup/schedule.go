@@ -8,7 +8,7 @@ import (
 	"k8s.io/utils/ptr"
 
 	"github.com/podstead/podstead/api/v1alpha1"
-	"github.com/podstead/podstead/internal/workload/plan"
+	"github.com/podstead/podstead/internal/shared/moment"
 	"github.com/podstead/podstead/internal/workload/render"
 )
 
@@ -58,7 +58,7 @@ func (p *planner) due(status *v1alpha1.JobStatus, verification bool) (d dues) {
 		case at.Before(p.s.Workload.CreationTimestamp.Time) || !timeOf(status.LastSuccessStartTime).Before(at):
 		case verification && (!request.Verify || timeOf(p.Status.Backups.LastSuccessStartTime).Before(at)):
 		case p.s.Clock.Reached(at):
-			if d.lastRequest = plan.Later(d.lastRequest, at); d.firstRequest.IsZero() || at.Before(d.firstRequest) {
+			if d.lastRequest = moment.Later(d.lastRequest, at); d.firstRequest.IsZero() || at.Before(d.firstRequest) {
 				d.firstRequest = at
 			}
 		}
@@ -83,7 +83,7 @@ func (p *planner) overdue(status *v1alpha1.JobStatus, d dues) bool {
 		if status.NextTime == nil {
 			return false
 		}
-		limit = plan.Later(limit, render.NextRun(status.Schedule, cmp.Or(d.scheduled, status.NextTime.Time)))
+		limit = moment.Later(limit, render.NextRun(status.Schedule, cmp.Or(d.scheduled, status.NextTime.Time)))
 	}
 	return p.s.Clock.Reached(limit)
 }

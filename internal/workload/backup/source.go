@@ -12,6 +12,7 @@ import (
 	"k8s.io/apimachinery/pkg/util/sets"
 
 	"github.com/podstead/podstead/api/v1alpha1"
+	"github.com/podstead/podstead/internal/shared/moment"
 	"github.com/podstead/podstead/internal/workload/admit"
 	"github.com/podstead/podstead/internal/workload/diagnose"
 	"github.com/podstead/podstead/internal/workload/observe"
@@ -96,7 +97,7 @@ func (p *planner) mayBeEmpty(source *observe.Pod, asked time.Time) string {
 		return ""
 	}
 	kept := func(name string) bool {
-		return !p.newestClaim(name).CreationTimestamp.After(plan.Later(known.Time, asked))
+		return !p.newestClaim(name).CreationTimestamp.After(moment.Later(known.Time, asked))
 	}
 	// Under replication, an instance copies the data from any other.
 	if kept(source.Name) || p.s.Workload.Spec.Replication != nil &&

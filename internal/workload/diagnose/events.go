@@ -12,6 +12,7 @@ import (
 
 	"github.com/podstead/podstead/api/v1alpha1"
 	"github.com/podstead/podstead/internal/shared/message"
+	"github.com/podstead/podstead/internal/shared/moment"
 	"github.com/podstead/podstead/internal/workload/plan"
 )
 
@@ -164,9 +165,9 @@ func supersedesEvent(event, other *corev1.Event) bool {
 
 // lastSeen reads the fields of both APIs for events.
 func lastSeen(event *corev1.Event) time.Time {
-	seen := plan.Later(event.LastTimestamp.Time, event.EventTime.Time)
+	seen := moment.Later(event.LastTimestamp.Time, event.EventTime.Time)
 	if event.Series != nil {
-		seen = plan.Later(seen, event.Series.LastObservedTime.Time)
+		seen = moment.Later(seen, event.Series.LastObservedTime.Time)
 	}
 	return seen
 }

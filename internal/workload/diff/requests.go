@@ -4,8 +4,8 @@ import (
 	"time"
 
 	"github.com/podstead/podstead/api/v1alpha1"
+	"github.com/podstead/podstead/internal/shared/moment"
 	"github.com/podstead/podstead/internal/workload/observe"
-	"github.com/podstead/podstead/internal/workload/plan"
 	"github.com/podstead/podstead/internal/workload/render"
 )
 
@@ -34,7 +34,7 @@ func requested(s *observe.State, c Change, counts func(at time.Time) bool) Chang
 			if pod.Running(container.Name) && !last.PlaceholderImage && pod.RunningSince(container.Name).Before(request.At.Time) {
 				c.because("a restart was asked for at %s", request.At.UTC().Format(time.RFC3339))
 				c.restart(container.Name)
-				c.RequestedAt = plan.Later(c.RequestedAt, request.At.Time)
+				c.RequestedAt = moment.Later(c.RequestedAt, request.At.Time)
 			}
 		}
 	}

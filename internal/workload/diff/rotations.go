@@ -5,8 +5,8 @@ import (
 	"time"
 
 	"github.com/podstead/podstead/api/v1alpha1"
+	"github.com/podstead/podstead/internal/shared/moment"
 	"github.com/podstead/podstead/internal/workload/observe"
-	"github.com/podstead/podstead/internal/workload/plan"
 	"github.com/podstead/podstead/internal/workload/record"
 )
 
@@ -75,7 +75,7 @@ func rotations(s *observe.State, c Change, grants []observe.GrantState) Change {
 func lastChange(grants []observe.GrantState, container string) (last time.Time) {
 	for i := range grants {
 		if g := &grants[i]; g.Container == container && g.Stale && g.Pending() {
-			last = plan.Later(last, g.Desired.Changed)
+			last = moment.Later(last, g.Desired.Changed)
 		}
 	}
 	return last

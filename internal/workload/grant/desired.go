@@ -12,6 +12,7 @@ import (
 	corev1 "k8s.io/api/core/v1"
 
 	"github.com/podstead/podstead/api/v1alpha1"
+	"github.com/podstead/podstead/internal/shared/moment"
 	"github.com/podstead/podstead/internal/workload/instance"
 	"github.com/podstead/podstead/internal/workload/plan"
 	"github.com/podstead/podstead/internal/workload/record"
@@ -98,7 +99,7 @@ func copyOf(grant render.Granted, source Source, name string) DesiredContent {
 	}
 	for key, changed := range source.Changed {
 		if grant.Uses(key) {
-			content.Changed = plan.Later(content.Changed, changed)
+			content.Changed = moment.Later(content.Changed, changed)
 		}
 	}
 	return content

@@ -7,7 +7,7 @@ import (
 	appsv1 "k8s.io/api/apps/v1"
 
 	"github.com/podstead/podstead/api/v1alpha1"
-	"github.com/podstead/podstead/internal/workload/plan"
+	"github.com/podstead/podstead/internal/shared/moment"
 	"github.com/podstead/podstead/internal/workload/record"
 	"github.com/podstead/podstead/internal/workload/render"
 )
@@ -104,7 +104,7 @@ func (s *State) InAllHistory(name v1alpha1.VolumeName) bool {
 func (s *State) RebuildAsked(name string) (at time.Time) {
 	for _, request := range s.Workload.Spec.Rebuilds {
 		if request.Instance == name && s.Clock.Reached(request.At.Time) {
-			at = plan.Later(at, request.At.Time)
+			at = moment.Later(at, request.At.Time)
 		}
 	}
 	return at

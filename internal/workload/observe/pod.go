@@ -8,6 +8,7 @@ import (
 	corev1 "k8s.io/api/core/v1"
 
 	"github.com/podstead/podstead/api/v1alpha1"
+	"github.com/podstead/podstead/internal/shared/moment"
 	"github.com/podstead/podstead/internal/workload/expiry"
 	"github.com/podstead/podstead/internal/workload/instance"
 	"github.com/podstead/podstead/internal/workload/plan"
@@ -184,7 +185,7 @@ func (p *Pod) servingSince() time.Time {
 	if p.Ready() {
 		return p.Condition(corev1.PodReady).LastTransitionTime.Time
 	}
-	return plan.Later(p.Condition(v1alpha1.ReadinessGate).LastTransitionTime.Time, p.RunningSince(v1alpha1.MainContainer))
+	return moment.Later(p.Condition(v1alpha1.ReadinessGate).LastTransitionTime.Time, p.RunningSince(v1alpha1.MainContainer))
 }
 
 // UnreadySince is when a pod that is not ready last was, or was made.
@@ -192,12 +193,12 @@ func (p *Pod) UnreadySince() time.Time {
 	if !p.Started() {
 		return p.CreationTimestamp.Time
 	}
-	return plan.Later(p.CreationTimestamp.Time, p.Condition(corev1.PodReady).LastTransitionTime.Time)
+	return moment.Later(p.CreationTimestamp.Time, p.Condition(corev1.PodReady).LastTransitionTime.Time)
 }
 
 // revisedAt is when the pod was last given something else to run.
 func (p *Pod) revisedAt() time.Time {
-	return plan.Later(p.CreationTimestamp.Time, p.Record.RevisedAt.Time)
+	return moment.Later(p.CreationTimestamp.Time, p.Record.RevisedAt.Time)
 }
 
 // Unschedulable is true of a pod for which the scheduler has found no node. The pod may be nil.

@@ -7,8 +7,8 @@ import (
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
 	"github.com/podstead/podstead/api/v1alpha1"
+	"github.com/podstead/podstead/internal/shared/moment"
 	"github.com/podstead/podstead/internal/workload/expiry"
-	"github.com/podstead/podstead/internal/workload/plan"
 	"github.com/podstead/podstead/internal/workload/render"
 )
 
@@ -25,7 +25,7 @@ type Restore struct {
 
 func (s *State) noteRestored(object metav1.Object, restored bool) {
 	if restored {
-		s.lastRestored = plan.Later(s.lastRestored, object.GetCreationTimestamp().Time)
+		s.lastRestored = moment.Later(s.lastRestored, object.GetCreationTimestamp().Time)
 	}
 }
 

@@ -3,6 +3,7 @@ package observe
 import (
 	"time"
 
+	"github.com/podstead/podstead/internal/shared/moment"
 	"github.com/podstead/podstead/internal/workload/plan"
 	"github.com/podstead/podstead/internal/workload/render"
 )
@@ -54,12 +55,12 @@ func hasServed(s *State, pod *Pod, since time.Time, excused, forgiven func(conta
 		case forgiven(container.Name):
 			interrupted = true
 		default:
-			since, period = plan.Later(since, pod.RunningSince(container.Name)), max(period, stableAfter(pod, container.Name))
+			since, period = moment.Later(since, pod.RunningSince(container.Name)), max(period, stableAfter(pod, container.Name))
 		}
 	}
 	// The restart of any container resets the pod's time of becoming ready.
 	if !interrupted {
-		since = plan.Later(since, pod.servingSince())
+		since = moment.Later(since, pod.servingSince())
 	}
 	return s.Policy.Canary == 0 || s.Clock.Reached(since.Add(plan.TimestampPrecision+period))
 }

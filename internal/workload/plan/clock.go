@@ -1,6 +1,10 @@
 package plan
 
-import "time"
+import (
+	"time"
+
+	"github.com/podstead/podstead/internal/shared/moment"
+)
 
 // TimestampPrecision is how much later than its timestamp something may have happened.
 const TimestampPrecision = time.Second
@@ -27,7 +31,7 @@ func (c *Clock) Reached(moment time.Time) bool {
 // Waited is Reached for a period that others get to act in. It starts again with the operator:
 // the node and the Services may have been down for as long, as they are in the standalone.
 func (c *Clock) Waited(from time.Time, period time.Duration) bool {
-	return c.Reached(Later(from, c.Since).Add(period))
+	return c.Reached(moment.Later(from, c.Since).Add(period))
 }
 
 // RecheckAfter is for what nothing watches.
@@ -38,12 +42,4 @@ func (c *Clock) RecheckAfter(period time.Duration) {
 // Recheck is how soon the mere passing of time calls for a new plan, or zero for never.
 func (c *Clock) Recheck() time.Duration {
 	return c.recheck
-}
-
-// Later is the later of two times.
-func Later(a, b time.Time) time.Time {
-	if a.After(b) {
-		return a
-	}
-	return b
 }

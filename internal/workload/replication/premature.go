@@ -7,6 +7,7 @@ import (
 	discoveryv1 "k8s.io/api/discovery/v1"
 
 	"github.com/podstead/podstead/api/v1alpha1"
+	"github.com/podstead/podstead/internal/shared/moment"
 	"github.com/podstead/podstead/internal/workload/observe"
 	"github.com/podstead/podstead/internal/workload/plan"
 	"github.com/podstead/podstead/internal/workload/render"
@@ -54,9 +55,9 @@ func awaitsEndpoints(s *observe.State) bool {
 func lastChange(s *observe.State) (changed time.Time) {
 	for _, pod := range s.Replication.Probed {
 		if answer := pod.Role.Leads; answer.Slow {
-			changed = plan.Later(changed, answer.At)
+			changed = moment.Later(changed, answer.At)
 		} else {
-			changed = plan.Later(changed, answer.Since)
+			changed = moment.Later(changed, answer.Since)
 		}
 	}
 	return changed

@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"github.com/podstead/podstead/api/v1alpha1"
+	"github.com/podstead/podstead/internal/shared/moment"
 	"github.com/podstead/podstead/internal/workload/observe"
 	"github.com/podstead/podstead/internal/workload/plan"
 )
@@ -48,8 +49,8 @@ func neededSurplus(s *observe.State) string {
 	}
 	var since time.Time
 	for _, pod := range s.PodOf {
-		if since = plan.Later(since, pod.CreationTimestamp.Time); pod.Role != nil {
-			since = plan.Later(since, pod.Role.Leads.Since)
+		if since = moment.Later(since, pod.CreationTimestamp.Time); pod.Role != nil {
+			since = moment.Later(since, pod.Role.Leads.Since)
 		}
 	}
 	for _, name := range slices.Sorted(maps.Keys(s.ClaimsOf)) {

@@ -9,6 +9,7 @@ import (
 	"k8s.io/apimachinery/pkg/util/sets"
 
 	"github.com/podstead/podstead/api/v1alpha1"
+	"github.com/podstead/podstead/internal/shared/moment"
 	"github.com/podstead/podstead/internal/workload/grant"
 	"github.com/podstead/podstead/internal/workload/instance"
 	"github.com/podstead/podstead/internal/workload/observe"
@@ -21,7 +22,7 @@ import (
 func nextVersion(s *observe.State, stored *corev1.Secret) metav1.MicroTime {
 	next := s.Now.Truncate(time.Microsecond)
 	if stored != nil {
-		next = plan.Later(next, record.VersionOf(stored).Written.Add(time.Microsecond))
+		next = moment.Later(next, record.VersionOf(stored).Written.Add(time.Microsecond))
 	}
 	return metav1.NewMicroTime(next)
 }
