@@ -61,7 +61,7 @@ type entry struct {
 func (a *API) follow(ctx context.Context, client Client, selector string, concerns Concerns, queue workqueue.TypedInterface[reconcile.Request]) {
 	ctx, stop := context.WithCancel(ctx)
 	defer stop()
-	informer := cache.NewSharedInformer(cache.ToListWatcherWithWatchListSemantics(&cache.ListWatch{
+	informer := cache.NewSharedIndexInformer(cache.ToListWatcherWithWatchListSemantics(&cache.ListWatch{
 		ListWithContextFunc: func(ctx context.Context, options metav1.ListOptions) (runtime.Object, error) {
 			options.LabelSelector = selector
 			return client.List(ctx, options)
@@ -70,7 +70,7 @@ func (a *API) follow(ctx context.Context, client Client, selector string, concer
 			options.LabelSelector = selector
 			return client.Watch(ctx, options)
 		},
-	}, a.client), &unstructured.Unstructured{}, 0)
+	}, a.client), &unstructured.Unstructured{}, 0, nil)
 
 	// These fail only for an informer that has been started.
 	utilruntime.Must(informer.SetTransform(func(object any) (any, error) {
@@ -86,15 +86,16 @@ func (a *API) follow(ctx context.Context, client Client, selector string, concer
 			cache.DefaultWatchErrorHandler(ctx, reflector, err)
 		}
 	}))
-	wake := func(object any) {
-		if missed, ok := object.(cache.DeletedFinalStateUnknown); ok {
-			object = missed.Obj
-		}
-		if changed, ok := object.(*entry); ok && changed.concerns.Name != "" {
+	wake := func(changed *entry) {
+		if changed != nil && changed.concerns.Name != "" {
 			queue.Add(reconcile.Request{NamespacedName: changed.concerns})
 		}
 	}
-	_, err := informer.AddEventHandler(cache.ResourceEventHandlerFuncs{AddFunc: wake, UpdateFunc: func(_, object any) { wake(object) }, DeleteFunc: wake})
+	_, err := cache.NewTypedSharedIndexInformer[*entry](informer).AddTypedEventHandler(cache.TypedResourceEventHandlerFuncs[*entry]{
+		AddFunc:    wake,
+		UpdateFunc: func(_, changed *entry) { wake(changed) },
+		DeleteFunc: func(deleted cache.DeletedObject[*entry]) { wake(deleted.OptionalObj) },
+	})
 	utilruntime.Must(err)
 	informer.RunWithContext(ctx)
 }
