@@ -268,6 +268,8 @@ func TestOneRenewalAtATime(t *testing.T) {
 		{"another is broken", two, f.Given{expired, f.Unready("w-0")}, "w-1 goes"},
 		{"another is down for its renewal", two, f.Given{expired, f.Unready("w-0"), f.Record("w-0", `renewingSince: `+start)}, "w-1 waits"},
 		{"and is past the progress deadline", two, f.Given{expired, f.Unready("w-0"), f.Record("w-0", `renewingSince: `+start), f.After(10 * time.Minute)}, "w-1 goes"},
+		{"another's drain has yet to be called off", two, f.Given{expired, f.Drain("w-0")}, "w-1 waits"},
+		{"its own drain", two, f.Given{expired, f.Drain("w-0"), f.Drain("w-1")}, "w-1 goes"},
 		{"another is terminating", two, f.Given{expired, f.Terminating(f.Pod, "w-0")}, "w-1 waits"},
 		{"another was evicted for its renewal", two, f.Given{expired, lost, f.Status(`renewals: [{instance: w-0, since: ` + start + `}]`)}, "w-0 goes, w-1 waits"},
 		{"what is not urgent", two, f.Given{newImage}, "w-1 goes, w-0 goes"},

@@ -12,6 +12,8 @@ import (
 type OneRenewalAtATime struct {
 	// busy is set once an instance is known to be on its way out of service, or back.
 	busy, looked bool
+	// draining is set if a pod is out of service for a change that is not allowed, and has yet to be put back.
+	draining bool
 }
 
 // Check implements Gate.
@@ -21,8 +23,11 @@ func (g *OneRenewalAtATime) Check(s *observe.State, c diff.Change) Verdict {
 	}
 	if !g.busy && !g.looked {
 		g.busy, g.looked = slices.ContainsFunc(s.Wanted, func(each *observe.InstanceState) bool { return returning(s, each) }), true
+		g.draining = slices.ContainsFunc(s.Wanted, func(each *observe.InstanceState) bool {
+			return each.Pod.Live() && each.Pod.Healthy && each.Pod.Draining() && !s.Unreachable(each.Pod)
+		})
 	}
-	return allowIf(!g.busy)
+	return allowIf(!g.busy && (!g.draining || c.Instance.Pod.Draining()))
 }
 
 // Count implements Counter.

@@ -59,15 +59,13 @@ func keepBudget(s *observe.State, wanted, found *policyv1.PodDisruptionBudget, f
 
 // wantedLeaderBudget needs every pod that it selects, or is about to. In a switchover, those are the old leader and the new.
 func wantedLeaderBudget(s *observe.State) *policyv1.PodDisruptionBudget {
-	budget, needed := render.LeaderBudget(s.Workload), s.InLeaderBudget()
-	if s.Replication.Leading != nil {
-		needed++
-	}
-	if s.Replication.Candidate() != "" {
+	// One place is kept while none leads: the next leader is labelled at once, by a cache that may not show a lower number yet.
+	budget, needed := render.LeaderBudget(s.Workload), s.InLeaderBudget()+1
+	if s.Replication.Leading != nil && s.Replication.Candidate() != "" {
 		needed++
 	}
 	if budget != nil {
-		budget.Spec.MinAvailable = new(intstr.FromInt(max(needed, 1)))
+		budget.Spec.MinAvailable = new(intstr.FromInt(needed))
 	}
 	return budget
 }

@@ -6,9 +6,14 @@ import (
 	"time"
 
 	corev1 "k8s.io/api/core/v1"
+	policyv1 "k8s.io/api/policy/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
+	"github.com/podstead/podstead/api/v1alpha1"
+	"github.com/podstead/podstead/internal/workload/objects"
 	"github.com/podstead/podstead/internal/workload/record"
+	"github.com/podstead/podstead/internal/workload/render"
+	f "github.com/podstead/podstead/test/framework/fixture"
 	"github.com/podstead/podstead/test/framework/model"
 )
 
@@ -141,5 +146,16 @@ func TestARenewalOutlastsASuccessorThatNeverServed(t *testing.T) {
 	}
 	if w.run(time.Minute); len(w.workload.Status.Renewals) > 0 {
 		t.Errorf("%v are still listed", w.workload.Status.Renewals)
+	}
+}
+
+func TestTheLeadersBudgetKeepsAPlaceWhileNoneLeads(t *testing.T) {
+	s := f.State(t, f.Replicated, f.Given{f.Label("w-2", v1alpha1.LabelBudgeted, render.BudgetedAsLeader)})
+	if s.Replication.Leading != nil {
+		t.Fatalf("%s leads", s.Replication.Leading.Name)
+	}
+	made := objects.LeaderBudget(s).Tasks[0].Steps[0].Object.(*policyv1.PodDisruptionBudget)
+	if needed := made.Spec.MinAvailable; needed.IntValue() != 2 {
+		t.Errorf("with the old leader in it, it needs %s pods", needed)
 	}
 }
