@@ -87,7 +87,7 @@ func (c *checker) watchVoters(change model.Change) {
 // checkOrderOfLeaving has broken voters go first, since each healthy one that leaves makes them a larger share.
 func (c *checker) checkOrderOfLeaving(name string) {
 	t := c.replication
-	if t.voters.stale || slices.Contains(t.voters.down, name) {
+	if _, down := c.voters(); t.voters.stale || slices.Contains(t.voters.down, name) || slices.Contains(down, name) {
 		return
 	}
 	for _, other := range t.voters.down {
