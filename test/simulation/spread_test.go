@@ -46,6 +46,12 @@ func (s *scenario) crashLate() {
 			return
 		}
 		s.note(lostBesideCanary, checked && change.Before == nil && len(reached) > 0 && !reached.Has(pod.Name))
+		// A pod that is made again on the old revision, in the second in which the new one came, passes for one that was down before.
+		if status := &s.workload().Status; change.Before == nil && !content && status.RevisionTime != nil && !status.RevisionTime.Before(&pod.CreationTimestamp) {
+			checked = checked && slices.ContainsFunc(model.Containers(pod), func(c *corev1.Container) bool {
+				return strings.Contains(c.Image, late) || slices.Contains(c.Args, late)
+			})
+		}
 		// A sidecar that is not essential is not held against a revision while it fails on the old one too.
 		if side := model.StatusOf(pod, "side"); side.State.Terminated != nil && side.State.Terminated.ExitCode == 1 && side.Image == "side:1" {
 			checked = checked && (s.checker.spec().Sidecars[0].Image == "side:1" || good.Sidecars[0].Essential)
