@@ -28,8 +28,8 @@ type Pool struct{ parts *lru.Cache }
 // NewPool returns an empty one.
 func NewPool() Pool { return Pool{lru.New(poolSize)} }
 
-// Pod drops variables and sound volumes, which name the instance and which no plan reads. Patches hold
-// only differences, so they remove none of it.
+// Pod drops what no plan reads: variables and sound volumes, which name the instance, and two conditions.
+// Patches hold only differences, so they remove none of it.
 func (p Pool) Pod(pod *corev1.Pod) {
 	p.Meta(&pod.ObjectMeta)
 	spec := pod.Spec
@@ -44,10 +44,13 @@ func (p Pool) Pod(pod *corev1.Pod) {
 	spec.Hostname, spec.NodeName = pod.Spec.Hostname, pod.Spec.NodeName
 	pod.Spec = spec
 
-	pod.Annotations = internAll(pod.Annotations)
+	pod.Annotations = p.annotations(pod.Annotations)
 
 	status := &pod.Status
-	conditions := status.Conditions
+	conditions := slices.DeleteFunc(status.Conditions, func(c corev1.PodCondition) bool {
+		unread := c.Type == corev1.PodInitialized || c.Type == corev1.ContainersReady
+		return unread && !slices.Contains(pod.Spec.ReadinessGates, corev1.PodReadinessGate{ConditionType: c.Type})
+	})
 	status.Conditions = slices.Grow([]corev1.PodCondition(nil), len(conditions))
 	for _, c := range conditions {
 		c.Type, c.Status, c.Reason = intern(c.Type), intern(c.Status), intern(c.Reason)
@@ -96,7 +99,7 @@ func (p Pool) Claim(claim *corev1.PersistentVolumeClaim) {
 // Secret loses nothing but its managed fields.
 func (p Pool) Secret(secret *corev1.Secret) {
 	p.Meta(&secret.ObjectMeta)
-	secret.Annotations = internAll(secret.Annotations)
+	secret.Annotations = p.annotations(secret.Annotations)
 	// What expires was issued for one instance.
 	if !record.VersionOf(secret).Expires() {
 		secret.Data = share(p, &corev1.Secret{Data: secret.Data}).Data
@@ -129,6 +132,11 @@ func (p Pool) Meta(meta *metav1.ObjectMeta) {
 	same := share(p, &metav1.ObjectMeta{Namespace: meta.Namespace, OwnerReferences: meta.OwnerReferences, Finalizers: meta.Finalizers})
 	meta.Namespace, meta.OwnerReferences, meta.Finalizers, meta.ManagedFields = same.Namespace, same.OwnerReferences, same.Finalizers, nil
 	meta.Labels = internAll(meta.Labels)
+}
+
+// annotations are the same in the objects that one reconcile has made.
+func (p Pool) annotations(all map[string]string) map[string]string {
+	return share(p, &metav1.ObjectMeta{Annotations: internAll(all)}).Annotations
 }
 
 func intern[S ~string](text S) S { return S(unique.Make(string(text)).Value()) }
