@@ -45,8 +45,11 @@ func newFixture(b *testing.B) *fixture {
 	cluster.Timeout = timeout
 	f := &fixture{Cluster: cluster.StartAPIServer(b), b: b, metricsPort: 9100}
 	f.operator = f.StartOperator(b, f.metricsFlag())
+	// For up to this long after a CRD is established, the API server delays each create by two seconds.
+	settled := time.After(5 * time.Second)
 	f.stopNode = f.playNode()
 	f.awaitIdle()
+	<-settled
 	return f
 }
 
