@@ -135,6 +135,8 @@ func TestARolloutsWorkGrowsInALineWithItsInstances(t *testing.T) {
 		"new pods":            {`{}`, editing(`{args: [new]}`)},
 		"restarts in place":   {`{service: {perInstance: true}}`, editing(`{image: "app:2"}`)},
 		"an offline instance": {`{offlineInstances: [w-1], rollout: {partition: 3}}`, editing(`{memory: 2Gi}`)},
+		// Once the last old pod has gone, the Service of each parked instance is to change.
+		"a renamed port": {`{service: {perInstance: true}}`, editing(`{provides: {db: null, sql: 5432}, probes: {readiness: {tcpSocket: {port: sql}}}}`)},
 		"a new secret": {`{}`, func(w *world) {
 			must(w.Update(&corev1.Secret{ObjectMeta: named("s"), Data: map[string][]byte{sourceKey: []byte("second")}}, model.Options{}))
 		}},
