@@ -20,7 +20,7 @@ func TestTheCollectorFollowsTheHeap(t *testing.T) {
 			}
 		}
 	}
-	paceGC()
+	paceGC(time.Now().Add(-startTime))
 	cache := make([]byte, 100<<20)
 	awaitPercent(func(percent uint64) bool { return percent == leastGCPercent })
 	runtime.KeepAlive(cache)

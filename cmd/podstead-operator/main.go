@@ -5,6 +5,7 @@ import (
 	"flag"
 	"fmt"
 	"os"
+	"time"
 
 	"k8s.io/klog/v2"
 	"sigs.k8s.io/controller-runtime/pkg/client/config"
@@ -15,7 +16,7 @@ import (
 
 func main() {
 	if os.Getenv("GOGC") == "" {
-		paceGC()
+		paceGC(time.Now())
 	}
 	// Package config adds --kubeconfig, and honours KUBECONFIG.
 	var options operator.Options
