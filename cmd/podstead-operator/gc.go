@@ -11,7 +11,7 @@ const (
 	// leastGCPercent trades CPU for memory in a large cluster, where most of the heap is the cache, which stays.
 	leastGCPercent = 20
 	// leastHeadroom is for a small one. So little as a fifth of its heap would be used up by a few dozen writes.
-	leastHeadroom = 16 << 20
+	leastHeadroom = 8 << 20
 	// startingGCPercent makes up for the lists that are buffered while a large cache fills, which takes less than startTime.
 	startingGCPercent = 8
 	startTime         = time.Minute

@@ -24,5 +24,5 @@ func TestTheCollectorFollowsTheHeap(t *testing.T) {
 	cache := make([]byte, 100<<20)
 	awaitPercent(func(percent uint64) bool { return percent == leastGCPercent })
 	runtime.KeepAlive(cache)
-	awaitPercent(func(percent uint64) bool { return percent >= 100 })
+	awaitPercent(func(percent uint64) bool { return percent > 2*leastGCPercent })
 }
