@@ -16,7 +16,10 @@ import (
 	"github.com/podstead/podstead/test/framework/isolate"
 )
 
-var repeats = flag.Int("repeats", 3, "how many times each figure is measured")
+var (
+	repeats = flag.Int("repeats", 3, "how many times each figure is measured")
+	thisRun = flag.Int("this-run", 0, "is set for the process that makes one run")
+)
 
 // figures are the samples of one benchmark, by unit.
 type figures struct {
@@ -24,40 +27,15 @@ type figures struct {
 	samples map[string][]float64
 }
 
-// report prints a sample with its run, and keeps it for the summary.
-func (f *fixture) report(value float64, unit string) {
-	f.b.ReportMetric(0, "ns/op")
-	f.b.ReportMetric(value, unit)
-	f.figures.add(value, unit)
-}
+// report hands a sample to the process that repeats the runs.
+func (*fixture) report(value float64, unit string) { fmt.Printf("\nsample %s %g\n", unit, value) }
 
-func (all *figures) add(value float64, unit string) {
-	if all.samples[unit] == nil {
-		all.units = append(all.units, unit)
-	}
-	all.samples[unit] = append(all.samples[unit], value)
-}
+var sample = regexp.MustCompile(`(?m)^sample (\S+) (\S+)$`)
 
-// repeat gives each run an empty cluster.
-func repeat(b *testing.B, run func(f *fixture, last bool)) {
-	all := &figures{samples: map[string][]float64{}}
-	for i := range *repeats {
-		passed := b.Run(fmt.Sprint("run", i+1), func(b *testing.B) {
-			f := newFixture(b)
-			f.figures = all
-			run(f, i == *repeats-1)
-		})
-		if !passed {
-			return
-		}
-	}
-	all.summarise(b)
-}
-
-// repeatAtOnce is for a run that mostly waits, and whose figures are not of elapsed time. Each gets a process and a private host.
-func repeatAtOnce(b *testing.B, run func(f *fixture, last bool)) {
-	if *repeats == 1 {
-		repeat(b, run)
+// repeat gives each run a process, a private host and an empty cluster. So many run at once.
+func repeat(b *testing.B, atOnce int, run func(f *fixture)) {
+	if *thisRun > 0 {
+		run(newFixture(b))
 		return
 	}
 	self, err := os.Executable()
@@ -66,9 +44,10 @@ func repeatAtOnce(b *testing.B, run func(f *fixture, last bool)) {
 	}
 	outputs := make([][]byte, *repeats)
 	var runs errgroup.Group
+	runs.SetLimit(atOnce)
 	for i := range outputs {
 		runs.Go(func() (err error) {
-			cmd := exec.Command(self, slices.Concat(os.Args[1:], []string{"-test.bench=^" + b.Name() + "$", "-repeats=1"})...)
+			cmd := exec.Command(self, slices.Concat(os.Args[1:], []string{"-test.bench=^" + b.Name() + "$", fmt.Sprint("-this-run=", i+1)})...)
 			cmd.Env = isolate.Outside()
 			outputs[i], err = cmd.CombinedOutput()
 			return err
@@ -78,17 +57,18 @@ func repeatAtOnce(b *testing.B, run func(f *fixture, last bool)) {
 		b.Fatalf("%v:\n%s", err, outputs)
 	}
 	all := &figures{samples: map[string][]float64{}}
-	for _, row := range summaryRow.FindAllStringSubmatch(string(slices.Concat(outputs...)), -1) {
+	for _, row := range sample.FindAllStringSubmatch(string(slices.Concat(outputs...)), -1) {
 		value, err := strconv.ParseFloat(row[2], 64)
 		if err != nil {
 			b.Fatal(err)
 		}
-		all.add(value, row[1])
+		if unit := row[1]; all.samples[unit] == nil {
+			all.units = append(all.units, unit)
+		}
+		all.samples[row[1]] = append(all.samples[row[1]], value)
 	}
 	all.summarise(b)
 }
-
-var summaryRow = regexp.MustCompile(`(?m)^  (\S+) +(\S+) +\S+ to \S+$`)
 
 // summarise prints the median and range of each figure.
 func (all *figures) summarise(b *testing.B) {

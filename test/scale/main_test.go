@@ -38,7 +38,6 @@ type fixture struct {
 	// metricsPort is that operator's.
 	metricsPort int
 	stopNode    func()
-	figures     *figures
 }
 
 func newFixture(b *testing.B) *fixture {

@@ -120,9 +120,9 @@ func (f *fixture) restAmong(workloads, instances int) {
 	}
 }
 
-func BenchmarkUnrelatedSecrets(b *testing.B) { repeat(b, unrelatedSecrets) }
+func BenchmarkUnrelatedSecrets(b *testing.B) { repeat(b, 1, unrelatedSecrets) }
 
-func unrelatedSecrets(f *fixture, _ bool) {
+func unrelatedSecrets(f *fixture) {
 	f.deploy("some", 2, 3)
 	f.restartOperator()
 	before, _ := f.memory()

@@ -139,7 +139,7 @@ func (f *fixture) reportWork(tenth, whole cost) {
 func BenchmarkManyWorkloads(b *testing.B) {
 	const replicas = 10
 	workloads := *size + *size/10
-	repeat(b, func(f *fixture, last bool) {
+	repeat(b, 1, func(f *fixture) {
 		tenth := f.deploy("tenth", *size/10, replicas)
 		f.reportGrowth(tenth, f.deploy("whole", *size, replicas))
 		f.report(f.writes()/float64(workloads*replicas), "writes/instance")
@@ -147,7 +147,7 @@ func BenchmarkManyWorkloads(b *testing.B) {
 		f.listEndpoints("whole")
 		f.awaitIdle()
 		_, peak := f.memory()
-		if f.report(peak, "MiB-at-peak"); last {
+		if f.report(peak, "MiB-at-peak"); *thisRun == *repeats {
 			f.restAmong(workloads, workloads*replicas)
 		}
 	})
@@ -168,9 +168,10 @@ func (f *fixture) rollOut(namespace string, replicas int) cost {
 	})
 }
 
-func BenchmarkRollout(b *testing.B) { repeatAtOnce(b, rollout) }
+// A rollout mostly waits, and its figures are not of elapsed time, so all runs go at once.
+func BenchmarkRollout(b *testing.B) { repeat(b, *repeats, rollout) }
 
-func rollout(f *fixture, _ bool) {
+func rollout(f *fixture) {
 	f.registerNode()
 	f.deploy("tenth", 1, *size/10)
 	tenth := f.rollOut("tenth", *size/10)
@@ -193,9 +194,9 @@ func (f *fixture) cpuOfEach(change func(i int)) float64 {
 	}).cpu / changes * 1000
 }
 
-func BenchmarkManyInstances(b *testing.B) { repeat(b, manyInstances) }
+func BenchmarkManyInstances(b *testing.B) { repeat(b, 1, manyInstances) }
 
-func manyInstances(f *fixture, _ bool) {
+func manyInstances(f *fixture) {
 	tenth := f.deploy("tenth", 1, *size/10)
 	f.reportGrowth(tenth, f.deploy("whole", 1, *size))
 
