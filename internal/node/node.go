@@ -11,7 +11,6 @@ import (
 	"path/filepath"
 	"strconv"
 	"strings"
-	"time"
 
 	"golang.org/x/sync/errgroup"
 	corev1 "k8s.io/api/core/v1"
@@ -50,8 +49,6 @@ type Config struct {
 	// CertFile and KeyFile serve the node's API, and ClientCAFile verifies its callers.
 	// They are read again when they change.
 	CertFile, KeyFile, ClientCAFile string
-	// LeaseRenewal, if set, replaces the kubelet's period. The control plane must allow for it.
-	LeaseRenewal time.Duration
 	// Ready, if set, is called once the Node is registered and its pods are taken over.
 	Ready func()
 }
@@ -148,7 +145,7 @@ func Run(ctx context.Context, config Config) (err error) {
 	a.admitter = a.newAdmitter(node)
 	a.workers = a.newWorkers(self.Status.Allocatable, podevent.NewRecorder(recorder))
 	group, ctx := errgroup.WithContext(ctx)
-	group.Go(func() error { node.KeepAlive(ctx, config.LeaseRenewal); return nil })
+	group.Go(func() error { node.KeepAlive(ctx); return nil })
 	group.Go(func() error { return api.Serve(ctx, listener) })
 	group.Go(func() error { return a.run(ctx) })
 	return group.Wait()

@@ -156,7 +156,6 @@ func (c *cluster) runControllerManager(ctx context.Context) error {
 	known, disabled, aliases := controllermanager.KnownControllers(), controllermanager.ControllersDisabledByDefault(), controllermanager.ControllerAliases()
 	if err := parseFlags(options.Flags(known, disabled, aliases), append(clientFlags(kubeconfig),
 		"--controllers=*,-"+policyStatusController,
-		"--node-monitor-grace-period="+nodeGracePeriod.String(),
 		"--use-service-account-credentials=true",
 		"--service-account-private-key-file="+c.certs.ServiceAccountKeyFile(),
 		"--root-ca-file="+c.certs.AuthorityFile(credentials.Cluster),

@@ -2,7 +2,6 @@ package standalone
 
 import (
 	"context"
-	"time"
 
 	"k8s.io/client-go/kubernetes"
 
@@ -10,13 +9,6 @@ import (
 	"github.com/podstead/podstead/internal/node/storage"
 	"github.com/podstead/podstead/internal/operator"
 	"github.com/podstead/podstead/internal/standalone/credentials"
-)
-
-// The node's Lease is nearly all that an idle cluster writes, so it is renewed half as often as a kubelet's.
-// A renewal can be as late as Kubernetes allows a kubelet's to be.
-const (
-	leaseRenewal    = 20 * time.Second
-	nodeGracePeriod = leaseRenewal + 40*time.Second
 )
 
 func (c *cluster) runOperator(ctx context.Context, ready func()) error {
@@ -60,7 +52,6 @@ func (c *cluster) runNode(ctx context.Context, ready func()) error {
 		CertFile:     c.certs.LeafFile(nodeServingLeaf),
 		KeyFile:      c.certs.LeafFile(nodeServingLeaf),
 		ClientCAFile: c.certs.AuthorityFile(credentials.Cluster),
-		LeaseRenewal: leaseRenewal,
 		Ready:        ready,
 	})
 }

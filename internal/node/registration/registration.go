@@ -2,7 +2,6 @@
 package registration
 
 import (
-	"cmp"
 	"context"
 	"fmt"
 	"maps"
@@ -89,14 +88,14 @@ func (r *Registration) Register(ctx context.Context) error {
 	return refused
 }
 
-// KeepAlive renews the lease and repairs the Node until ctx ends. A renewal of zero is the kubelet's.
-func (r *Registration) KeepAlive(ctx context.Context, renewal time.Duration) {
+// KeepAlive renews the lease and repairs the Node until ctx ends.
+func (r *Registration) KeepAlive(ctx context.Context) {
 	name := r.want.Name
 	ownedByNode := func(l *coordinationv1.Lease) error {
 		l.OwnerReferences = []metav1.OwnerReference{{APIVersion: "v1", Kind: "Node", Name: name, UID: r.Cached().UID}}
 		return nil
 	}
-	go lease.NewController(clock.RealClock{}, r.client, name, leaseSeconds, nil, cmp.Or(renewal, renewInterval), name, corev1.NamespaceNodeLease, ownedByNode).Run(ctx)
+	go lease.NewController(clock.RealClock{}, r.client, name, leaseSeconds, nil, renewInterval, name, corev1.NamespaceNodeLease, ownedByNode).Run(ctx)
 	for ctx.Err() == nil {
 		if err := r.sync(ctx, false); err != nil && !apierrors.IsConflict(err) && ctx.Err() == nil {
 			klog.FromContext(ctx).Error(err, "Could not update the node's status")
