@@ -71,20 +71,17 @@ func (c *cluster) startDNSService(ctx context.Context) error {
 	}); err != nil {
 		return err
 	}
-	if err := c.publishDNS(ctx); err != nil {
+	publisher := &clusterdns.Publisher{Client: c.admin, Address: c.dnsAddress(), Server: c.dnsListener()}
+	if err := publisher.Publish(ctx); err != nil {
 		return err
 	}
-	c.parts.Start("DNS Service controller", c.syncDNSService)
+	c.parts.Start("DNS Service controller", func(ctx context.Context) error { return syncDNSService(ctx, publisher) })
 	return nil
 }
 
-func (c *cluster) publishDNS(ctx context.Context) error {
-	return clusterdns.Publish(ctx, c.admin, c.dnsAddress(), c.dnsListener())
-}
-
-func (c *cluster) syncDNSService(ctx context.Context) error {
+func syncDNSService(ctx context.Context, publisher *clusterdns.Publisher) error {
 	_ = wait.PollUntilContextCancel(ctx, dnsServiceInterval, false, func(ctx context.Context) (bool, error) {
-		if err := c.publishDNS(ctx); err != nil && ctx.Err() == nil {
+		if err := publisher.Publish(ctx); err != nil && ctx.Err() == nil {
 			klog.ErrorS(err, "Cannot keep the DNS Service")
 		}
 		return false, nil

@@ -14,6 +14,7 @@ import (
 	"github.com/miekg/dns"
 	corev1 "k8s.io/api/core/v1"
 	discoveryv1 "k8s.io/api/discovery/v1"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"github.com/podstead/podstead/test/framework/cluster"
@@ -174,4 +175,7 @@ func deleteDNSService(t *testing.T, c *cluster.Cluster) {
 		}
 		return nil
 	})
+	slice := &discoveryv1.EndpointSlice{ObjectMeta: metav1.ObjectMeta{Namespace: key.Namespace, Name: key.Name}}
+	check(t, c.Client.Delete(t.Context(), slice))
+	c.Eventually(t, "new endpoints for an unchanged Service", func(ctx context.Context) error { return c.Client.Get(ctx, key, slice) })
 }

@@ -23,24 +23,38 @@ const (
 	manager        = "podstead"
 )
 
-// Publish makes the Service that leads from port 53 of address to the server. It changes nothing that is right already.
-func Publish(ctx context.Context, client kubernetes.Interface, address netip.Addr, server netip.AddrPort) error {
-	services := client.CoreV1().Services(metav1.NamespaceSystem)
+// A Publisher keeps the Service that leads from port 53 of Address to Server.
+type Publisher struct {
+	Client  kubernetes.Interface
+	Address netip.Addr
+	Server  netip.AddrPort
+
+	// These are the resource versions that Publish last left. An apply costs many times a read, even if it changes nothing.
+	serviceVersion, sliceVersion string
+}
+
+// Publish makes or mends the Service and its EndpointSlice.
+func (p *Publisher) Publish(ctx context.Context) error {
+	services, slices := p.Client.CoreV1().Services(metav1.NamespaceSystem), p.Client.DiscoveryV1().EndpointSlices(metav1.NamespaceSystem)
 	switch existing, err := services.Get(ctx, serviceName, metav1.GetOptions{}); {
 	case apierrors.IsNotFound(err):
 	case err != nil:
 		return err
 	case existing.Labels[managedByLabel] != manager:
 		return fmt.Errorf("the Service %s/%s is not Podstead's: to use it, start with --cluster-dns %s", existing.Namespace, serviceName, existing.Spec.ClusterIP)
+	case existing.ResourceVersion == p.serviceVersion:
+		if slice, err := slices.Get(ctx, serviceName, metav1.GetOptions{}); err == nil && slice.ResourceVersion == p.sliceVersion {
+			return nil
+		}
 	}
 
-	spec := coreapply.ServiceSpec().WithClusterIP(address.String())
+	spec := coreapply.ServiceSpec().WithClusterIP(p.Address.String())
 	slice := discoveryapply.EndpointSlice(serviceName, metav1.NamespaceSystem).
 		WithLabels(map[string]string{discoveryv1.LabelServiceName: serviceName, discoveryv1.LabelManagedBy: manager}).
 		WithAddressType(discoveryv1.AddressTypeIPv4).
-		WithEndpoints(discoveryapply.Endpoint().WithAddresses(server.Addr().String()).WithConditions(discoveryapply.EndpointConditions().WithReady(true)))
+		WithEndpoints(discoveryapply.Endpoint().WithAddresses(p.Server.Addr().String()).WithConditions(discoveryapply.EndpointConditions().WithReady(true)))
 	add := func(name string, protocol corev1.Protocol) {
-		target := int32(server.Port())
+		target := int32(p.Server.Port())
 		spec.WithPorts(coreapply.ServicePort().WithName(name).WithProtocol(protocol).WithPort(53).WithTargetPort(intstr.FromInt32(target)))
 		slice.WithPorts(discoveryapply.EndpointPort().WithName(name).WithProtocol(protocol).WithPort(target))
 	}
@@ -54,9 +68,11 @@ func Publish(ctx context.Context, client kubernetes.Interface, address netip.Add
 		return fmt.Errorf("making the Service %s: %w", serviceName, err)
 	}
 	slice.WithOwnerReferences(metaapply.OwnerReference().WithAPIVersion("v1").WithKind("Service").WithName(serviceName).WithUID(service.UID))
-	if _, err := client.DiscoveryV1().EndpointSlices(metav1.NamespaceSystem).Apply(ctx, slice, options); err != nil {
+	applied, err := slices.Apply(ctx, slice, options)
+	if err != nil {
 		return fmt.Errorf("making the EndpointSlice %s: %w", serviceName, err)
 	}
+	p.serviceVersion, p.sliceVersion = service.ResourceVersion, applied.ResourceVersion
 	return nil
 }
 
