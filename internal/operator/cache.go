@@ -15,6 +15,7 @@ import (
 	"github.com/podstead/podstead/internal/operator/compact"
 	"github.com/podstead/podstead/internal/operator/expiry"
 	"github.com/podstead/podstead/internal/operator/secretclass"
+	"github.com/podstead/podstead/internal/operator/workload"
 	"github.com/podstead/podstead/internal/workload/observe"
 )
 
@@ -28,6 +29,7 @@ func cacheOptions() cache.Options {
 	ours := with(v1alpha1.LabelWorkload)
 	return cache.Options{
 		DefaultTransform: Shrink(),
+		NewInformer:      workload.NewInformer,
 		ByObject: map[client.Object]cache.ByObject{
 			&corev1.PersistentVolumeClaim{}: ours,
 			&corev1.Service{}:               ours,

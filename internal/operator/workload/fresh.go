@@ -104,6 +104,9 @@ func (r *Reconciler) decide(ctx context.Context, name types.NamespacedName) (*de
 	case late || memory.failing:
 		// Each write would wake the Workload, and so undo the queue's backoff.
 		return r.decideFromFullRead(ctx, name)
+	case check != nil && r.inventory.listedSince(check.podVersion):
+		// The write came with a list, in which earlier changes may yet follow it.
+		return r.decideFromFullRead(ctx, name)
 	case check != nil:
 		d, err := r.decideFromCheckedCache(ctx, snapshot, check, instances)
 		memory.failing = err != nil

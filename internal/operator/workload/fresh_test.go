@@ -140,6 +140,31 @@ func TestAStaleCacheDeletesNoClaim(t *testing.T) {
 	}
 }
 
+func TestAListThatIsPartlyInTheInventoryPassesNoCheck(t *testing.T) {
+	const replicas = 2 * DefaultFullReadRatio
+	for listedAt, fullReads := range map[string]int{"1": 0, "2": 1} {
+		cache, live := scaledIn(t, replicas), scaledIn(t, replicas)
+		r, clock := newReconciler(cache, live)
+		r.inventory = &Inventory{podsListedAt: func() string { return listedAt }}
+		r.inventory.Apply(nil, &cache.claims[0])
+		for i := range cache.pods {
+			r.inventory.Apply(nil, &cache.pods[i])
+		}
+		cache.check = func(pod *corev1.Pod) error {
+			written(pod)
+			r.inventory.Apply(pod, pod)
+			return nil
+		}
+		// The rest of the list has a pod that uses the claim.
+		if fullReads > 0 {
+			live.pods = scaledIn(t, replicas+1).pods
+		}
+		if deletes := deletesClaim(decideSoon(t, r, clock)); live.podLists != fullReads || deletes != (fullReads == 0) {
+			t.Errorf("after a list at version %s: %d full reads; the claim is deleted: %t", listedAt, live.podLists, deletes)
+		}
+	}
+}
+
 func TestALargeWorkloadIsReadWholeOnlyIfItsCacheCannotBeChecked(t *testing.T) {
 	failing := func(err error) func(*Reconciler, *view) {
 		return func(_ *Reconciler, cache *view) { cache.check = func(*corev1.Pod) error { return err } }

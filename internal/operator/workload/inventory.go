@@ -21,6 +21,7 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/reconcile"
 
 	"github.com/podstead/podstead/api/v1alpha1"
+	"github.com/podstead/podstead/internal/operator/source"
 	"github.com/podstead/podstead/internal/workload/observe"
 )
 
@@ -31,6 +32,8 @@ type Inventory struct {
 	of map[types.NamespacedName]*holdings
 	// reads numbers them.
 	reads uint64
+	// podsListedAt, if set, is the resource version of the last list of pods.
+	podsListedAt func() string
 }
 
 type holdings struct {
@@ -83,6 +86,11 @@ func (i *Inventory) Apply(before, after client.Object) {
 		held := i.of[workload]
 		held.set(instance, append(held.byInstance[instance], after))
 	}
+}
+
+// listedSince is true if the pods were listed at that resource version or a later one. It is false for nil.
+func (i *Inventory) listedSince(version string) bool {
+	return i != nil && i.podsListedAt != nil && source.AtLeast(i.podsListedAt(), version)
 }
 
 func (h *holdings) set(instance string, objects []client.Object) {

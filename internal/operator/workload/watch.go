@@ -3,6 +3,7 @@ package workload
 import (
 	"cmp"
 	"context"
+	"errors"
 
 	corev1 "k8s.io/api/core/v1"
 	policyv1 "k8s.io/api/policy/v1"
@@ -33,6 +34,15 @@ func (r *Reconciler) watch(ctx context.Context, mgr manager.Manager, build *buil
 		}
 		build.Watches(kind, stocking{handler.EnqueueRequestsFromMapFunc(labelled), r.inventory})
 	}
+	cached, err := mgr.GetCache().GetInformer(ctx, &corev1.Pod{})
+	if err != nil {
+		return err
+	}
+	pods, ok := cached.(*informer)
+	if !ok {
+		return errors.New("the manager's cache does not use NewInformer")
+	}
+	r.inventory.podsListedAt = pods.listedAt
 	if err := r.watchNodes(ctx, mgr, build); err != nil {
 		return err
 	}
