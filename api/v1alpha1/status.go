@@ -39,6 +39,7 @@ const (
 	ReasonOverlappingBudgets       = "OverlappingBudgets"
 	ReasonClaimBeingDeleted        = "ClaimBeingDeleted"
 	ReasonRenewalOverdue           = "RenewalOverdue"
+	ReasonRenewalUnknown           = "RenewalUnknown"
 	ReasonCertificateUnavailable   = "CertificateUnavailable"
 	ReasonCertificateIncomplete    = "CertificateIncomplete"
 	ReasonUnschedulable            = "Unschedulable"

@@ -139,7 +139,7 @@ func (r *reconciler) answer(ctx context.Context, key types.NamespacedName) (reco
 		return reconcile.Result{}, fmt.Errorf("answering the request: %w", err)
 	}
 	if v.certificate != nil && v.certificate.lacks != "" {
-		r.events.Eventf(s.pod, nil, corev1.EventTypeWarning, "CertificateIncomplete", "Sign",
+		r.events.Eventf(s.pod, nil, corev1.EventTypeWarning, v1alpha1.ReasonCertificateIncomplete, "Sign",
 			"The certificate from %s lacks the name of Service %s, which is missing or does not name this pod; it is renewed early", asked.Spec.SignerName, v.certificate.lacks)
 	}
 	return reconcile.Result{}, nil

@@ -95,6 +95,35 @@ func TestAnExpiredPodCertificateTakesReadyAway(t *testing.T) {
 	}
 }
 
+func TestARenewalThatTheOperatorCouldHaveMissedIsNotCalledOverdue(t *testing.T) {
+	const unknown = v1alpha1.ReasonRenewalUnknown
+	for _, c := range []struct {
+		signer       string
+		started      time.Duration
+		reason, text string
+	}{
+		{"example.com/c", 14 * time.Minute, overdue, "its renewal is overdue"},
+		{"example.com/c", 16 * time.Minute, unknown, "may have missed a renewal"},
+		{ourSigner, 16 * time.Minute, overdue, "its renewal is overdue"},
+	} {
+		w := newWorld(t)
+		w.classes = w.classFor(time.Hour)
+		w.certify(c.signer, 40*time.Minute, "w", "w-headless")
+		w.since = w.now.Add(c.started)
+		w.expectAfter(55*time.Minute, serving, c.reason, c.text)
+		w.expectAfter(10*time.Minute, c.reason, c.reason, c.text)
+		w.certify(c.signer, 40*time.Minute, "w", "w-headless")
+		w.expectAfter(0, serving, calm, "")
+	}
+}
+
+// The operator reads only the classes that a template names, and a webhook may add a projection of another.
+func TestAClassThatWasNotReadIsNotCalledMissing(t *testing.T) {
+	w := newWorld(t)
+	w.certify(ourSigner, 40*time.Minute, "w", "w-headless")
+	w.expectAfter(0, serving, calm, "")
+}
+
 func TestAClassThatCannotRenewAPodCertificateIsNamedAtOnce(t *testing.T) {
 	for want, classes := range map[string]map[string]grant.Class{
 		"there is no SecretClass c; create it":       nil,
@@ -102,7 +131,7 @@ func TestAClassThatCannotRenewAPodCertificateIsNamedAtOnce(t *testing.T) {
 		"SecretClass c has no autoTls":               {"c": {}},
 		"raise autoTls.maxLifetime of SecretClass c": newWorld(t).classFor(time.Minute),
 	} {
-		w := newWorld(t)
+		w := newWorld(t, projecting(ourSigner, ""))
 		w.classes = classes
 		w.certify(ourSigner, 40*time.Minute, "w", "w-headless")
 		w.expectAfter(0, serving, v1alpha1.ReasonCertificateUnavailable, want)

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"fmt"
 	"slices"
+	"time"
 
 	corev1 "k8s.io/api/core/v1"
 	"k8s.io/utils/ptr"
@@ -11,6 +12,7 @@ import (
 	"github.com/podstead/podstead/api/v1alpha1"
 	"github.com/podstead/podstead/internal/shared/message"
 	"github.com/podstead/podstead/internal/workload/expiry"
+	"github.com/podstead/podstead/internal/workload/grant"
 	"github.com/podstead/podstead/internal/workload/observe"
 	"github.com/podstead/podstead/internal/workload/plan"
 	"github.com/podstead/podstead/internal/workload/record"
@@ -48,8 +50,13 @@ func (r *Report) findCertificate(s *observe.State, pod *observe.Pod, certificate
 	subject := fmt.Sprintf("in %s, the pod certificate from %s", pod.Name, certificate.Signer)
 	fault := signerFault(s, certificate.Signer)
 	overdue := func(severity plan.Severity, state string) {
-		r.note(severity, v1alpha1.ReasonRenewalOverdue, "%s %s at %s, and its renewal is overdue; %s", subject, state, expiry.Format(certificate.NotAfter),
-			cmp.Or(fault, fmt.Sprintf("see `kubectl -n %s events --for pod/%s`", pod.Namespace, pod.Name)))
+		events := fmt.Sprintf("see `kubectl -n %s events --for pod/%s`", pod.Namespace, pod.Name)
+		if mayHaveMissedRenewal(s, certificate) {
+			r.note(severity, v1alpha1.ReasonRenewalUnknown, "%s that was last seen %s at %s, and the operator may have missed a renewal while it was not running; "+
+				"%s, and if the signer works, wait for the next renewal or delete the pod", subject, state, expiry.Format(certificate.NotAfter), events)
+			return
+		}
+		r.note(severity, v1alpha1.ReasonRenewalOverdue, "%s %s at %s, and its renewal is overdue; %s", subject, state, expiry.Format(certificate.NotAfter), cmp.Or(fault, events))
 	}
 	switch {
 	case s.Clock.Reached(certificate.NotAfter):
@@ -66,11 +73,22 @@ func (r *Report) findCertificate(s *observe.State, pod *observe.Pod, certificate
 	}
 }
 
+// requestLifetime is how long Kubernetes keeps a PodCertificateRequest, which is the only record of a renewal.
+const requestLifetime = 15 * time.Minute
+
+// mayHaveMissedRenewal does not go by when that was due, as a kubelet also asks again when it starts.
+func mayHaveMissedRenewal(s *observe.State, certificate record.PodCertificate) bool {
+	_, ours := render.ClassOfSigner(certificate.Signer)
+	return !ours && s.Since.After(certificate.NotBefore.Add(requestLifetime))
+}
+
 // signerFault says why a SecretClass signs nothing for the Workload. It is empty if it does, and for another signer.
 func signerFault(s *observe.State, signer string) string {
 	name, ours := render.ClassOfSigner(signer)
 	switch class, exists := s.Classes[name]; {
 	case !ours:
+	case !exists && !slices.Contains(s.Catalog.ProjectedSources(), grant.SourceRef{Kind: grant.SourceClass, Name: name}):
+		// No template names it, as when a webhook has added the projection, so it was not read.
 	case !exists:
 		return fmt.Sprintf(message.ClassMissing, name)
 	case class.Unusable != "":
