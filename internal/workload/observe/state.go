@@ -168,8 +168,12 @@ func (s *State) RevisionTime() time.Time {
 
 // findFirstRevised is now, unless a pod got the current templates in a pass that could not write the status.
 func findFirstRevised(s *State) time.Time {
-	first := s.Now
+	first, previous := s.Now, s.Workload.Status.RevisionTime
 	for name, pod := range s.PodOf {
+		// One that was about to get the previous templates has had these all along, if they are taken back.
+		if previous != nil && pod.revisedAt().Before(previous.Time) {
+			continue
+		}
 		current, recorded := s.Catalog.Current[pod.Instance.Template], s.Recorded.Revisions[name]
 		if current != nil && pod.Template == current && recorded != "" && recorded != current.Revision && pod.revisedAt().Before(first) {
 			first = pod.revisedAt()

@@ -159,3 +159,14 @@ func TestTheLeadersBudgetKeepsAPlaceWhileNoneLeads(t *testing.T) {
 		t.Errorf("with the old leader in it, it needs %s pods", needed)
 	}
 }
+
+func TestARevisionThatIsTakenBackDatesFromThen(t *testing.T) {
+	w := newWorld(t, `{rollout: {drainSeconds: 30}}`)
+	w.run(time.Minute)
+	w.edit(`{args: [new]}`)
+	w.run(5 * time.Second)
+	w.edit(`{args: null}`)
+	if w.operate(); w.now.Sub(w.workload.Status.RevisionTime.Time) > time.Second {
+		t.Errorf("at %s, it dates from %s", w.now, w.workload.Status.RevisionTime)
+	}
+}
