@@ -91,9 +91,6 @@ func newChecker(s *scenario) *checker {
 	c := &checker{scenario: s, claims: newClaimTracker(), mistakes: map[types.UID]time.Time{}, expiry: newExpiryTracker(), trust: newTrustTracker()}
 	s.watchers, s.counted = append(s.watchers, c.watch), c.budgetsCounted
 	s.operator.beginning = func() {
-		if s.operator.cache.objects.Get(v1alpha1.WorkloadKind.Kind, namespace, name) == nil {
-			s.operator.commands.disown()
-		}
 		if c.continuesCheck() {
 			return
 		}

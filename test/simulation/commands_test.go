@@ -148,13 +148,6 @@ func (c *commands) endAll() {
 	}
 }
 
-// disown is for a Workload that is gone. The operator gives up its commands, and so is to them as a new process.
-func (c *commands) disown() {
-	for _, hung := range c.hung {
-		hung.process = 0
-	}
-}
-
 // abandon frees the coroutines of a seed that has ended early.
 func (c *commands) abandon() {
 	for _, hung := range c.hung {

@@ -137,11 +137,6 @@ func (p *Pool) Runs(workload types.NamespacedName, pods []*corev1.Pod) map[types
 	return seen
 }
 
-// Forget gives up the commands of a Workload.
-func (p *Pool) Forget(workload types.NamespacedName) {
-	p.Runs(workload, nil)
-}
-
 // Stop gives up all commands.
 func (p *Pool) Stop() {
 	p.mu.Lock()

@@ -132,10 +132,9 @@ func (r *Reconciler) Reconcile(ctx context.Context, request reconcile.Request) (
 		r.sources.Forget(request.NamespacedName)
 		r.written.forget(request.NamespacedName)
 		r.memories.forget(request.NamespacedName)
-		r.commands.Forget(request.NamespacedName)
 		r.prober.Follow(ctx, request.NamespacedName, nil)
 		r.counters.Forget(request.NamespacedName)
-		return reconcile.Result{}, nil
+		return r.forgetCommands(ctx, request.NamespacedName)
 	case errors.Is(err, errCacheBehind):
 		return reconcile.Result{RequeueAfter: raceRetry}, nil
 	case err != nil:
@@ -165,6 +164,18 @@ func (r *Reconciler) Reconcile(ctx context.Context, request reconcile.Request) (
 		return reconcile.Result{}, outcome.err
 	}
 	return reconcile.Result{RequeueAfter: outcome.recheck(d.Recheck)}, nil
+}
+
+// forgetCommands keeps those of a deleted Workload for as long as their pods are left. The next of its name may adopt these, and must not run a second copy.
+func (r *Reconciler) forgetCommands(ctx context.Context, name types.NamespacedName) (reconcile.Result, error) {
+	var pods corev1.PodList
+	if err := r.client.List(ctx, &pods, client.InNamespace(name.Namespace), client.MatchingLabels{v1alpha1.LabelWorkload: name.Name}, client.UnsafeDisableDeepCopy); err != nil {
+		return reconcile.Result{}, fmt.Errorf("listing the pods of a deleted Workload: %w", err)
+	}
+	if len(r.commands.Runs(name, observe.Pointers(pods.Items))) > 0 {
+		return reconcile.Result{RequeueAfter: time.Minute}, nil
+	}
+	return reconcile.Result{}, nil
 }
 
 func (r *Reconciler) report(ctx context.Context, workload *v1alpha1.Workload, status v1alpha1.WorkloadStatus) error {
