@@ -36,6 +36,10 @@ type Replication struct {
 	Claimants []*Pod
 	// Probed are the pods whose main container runs, even if they are stopping, lowest first.
 	Probed []*Pod
+
+	// last is the instance that is labelled as the leader or last was, and lastSince when it took over. That may be nil.
+	last      string
+	lastSince *metav1.MicroTime
 }
 
 // PodRole is a pod's part in replication.
@@ -59,10 +63,11 @@ func (p *Pod) ProbeID(question plan.Question) plan.ProbeID {
 }
 
 func findRoles(s *State) {
-	r := &s.Replication
-	if r.Leader == nil {
+	r, status := &s.Replication, &s.Workload.Status
+	if r.last, r.lastSince = cmp.Or(status.Leader, status.LastLeader), status.LeaderSince; r.Leader == nil {
 		return
 	}
+	findUnrecordedLeader(s)
 	for _, pod := range s.PodOf {
 		role := &PodRole{Record: record.RoleOf(pod.Pod)}
 		if pod.Role = role; !pod.Running(v1alpha1.MainContainer) || render.Ended(pod.Pod) {
@@ -96,6 +101,24 @@ func findRoles(s *State) {
 		if role.Lagging = r.Leading != nil && pod != r.Leading && !role.Follows; role.Lagging {
 			pod.Available = false
 		}
+	}
+}
+
+// findUnrecordedLeader goes by a label that the status has not caught up with, even if main has stopped since.
+func findUnrecordedLeader(s *State) {
+	r := &s.Replication
+	var latest *Pod
+	var since metav1.MicroTime
+	for _, pod := range s.PodOf {
+		if pod.Labels[v1alpha1.LabelRole] != string(v1alpha1.RoleLeader) {
+			continue
+		}
+		if labelled := record.RoleOf(pod.Pod).Since; labelled.After(since.Time) {
+			latest, since = pod, labelled
+		}
+	}
+	if latest != nil && latest.Name != r.last && (r.lastSince == nil || r.lastSince.Before(&since)) {
+		r.last, r.lastSince = latest.Name, &since
 	}
 }
 
@@ -164,14 +187,19 @@ func (r *Replication) Timeout() time.Duration {
 	return cmp.Or(time.Duration(ptr.Deref(r.TimeoutSeconds, 0))*time.Second, plan.CommandTimeout)
 }
 
-// LastLeader is the instance that the status has as the leader, or last had.
+// LastLeader is the instance that is labelled as the leader, or last was.
 func (s *State) LastLeader() string {
-	return cmp.Or(s.Workload.Status.Leader, s.Workload.Status.LastLeader)
+	return s.Replication.last
+}
+
+// LastLeaderSince is when that took over from another instance, or nil.
+func (s *State) LastLeaderSince() *metav1.MicroTime {
+	return s.Replication.lastSince
 }
 
 // LeaderSince is when a pod that is labelled so took over from another instance. Losing the label and getting it back does not count.
 func (s *State) LeaderSince(leader *Pod) metav1.MicroTime {
-	if since := s.Workload.Status.LeaderSince; since != nil && leader.Name == s.LastLeader() {
+	if since := s.LastLeaderSince(); since != nil && leader.Name == s.LastLeader() {
 		return *since
 	}
 	return leader.Role.Record.Since

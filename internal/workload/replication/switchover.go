@@ -22,6 +22,8 @@ const (
 	proofTimeout = 10 * time.Second
 	// candidateTimeout is how long a drain or a request may wait for a follower before that needs a person.
 	candidateTimeout = 30 * time.Second
+	// budgetTimeout is how long Kubernetes gets to evaluate the leader's budget. A node that is being drained may not last.
+	budgetTimeout = 5 * time.Second
 )
 
 // Request is a reason for the leader to hand over.
@@ -129,7 +131,7 @@ func attempt(s *observe.State, leader *observe.Pod, request Request) *plan.Task 
 		return plan.Do(step)
 	}
 	switch result, busy := s.ResultOf(command); {
-	case result == nil && busy:
+	case result == nil && (busy || drainCouldTake(s, leader) && !s.Clock.Waited(under.Since.Time, budgetTimeout)):
 	case result == nil:
 		if candidates := candidatesFor(s, under.Candidate); len(candidates) > 0 && request.Why != "" && !request.Waits && ready(s, candidates[0]) {
 			return Start(leader, command)
@@ -142,6 +144,14 @@ func attempt(s *observe.State, leader *observe.Pod, request Request) *plan.Task 
 		return failed("exited with 0, but replication.leader shows no change")
 	}
 	return nil
+}
+
+// drainCouldTake is true until the leader's budget is one pod short. The Eviction API lets an unready pod go from
+// one that is not, even by a status that is out of date, and stepping down can make the leader unready.
+func drainCouldTake(s *observe.State, leader *observe.Pod) bool {
+	budget := s.LeaderBudget
+	return budget != nil && leader.BudgetedAsLeader && s.LeavingNode(leader) &&
+		(budget.Status.ObservedGeneration < budget.Generation || budget.Status.CurrentHealthy >= budget.Status.DesiredHealthy)
 }
 
 func switchoverCommand(s *observe.State, leader *observe.Pod, under *record.Switchover) *plan.Command {

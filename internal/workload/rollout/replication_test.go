@@ -16,6 +16,7 @@ import (
 	"github.com/podstead/podstead/internal/workload/render"
 	"github.com/podstead/podstead/internal/workload/replication"
 	f "github.com/podstead/podstead/test/framework/fixture"
+	"github.com/podstead/podstead/test/framework/model"
 )
 
 const withMembers = `replication: {leader: {exec: {command: [leads]}}, switchover: [move], join: [add], joined: [promote], leave: [remove]},`
@@ -196,6 +197,46 @@ func TestAChangeToTheSpecGivesAFailedCommandAnotherTry(t *testing.T) {
 			{name: w-2, phase: Joined}, {name: w-3, phase: Joining, failure: {count: 9, at: "2030-01-01T00:00:00Z", observedGeneration: ` + generation + `}}]`)}))
 		if stalled, runs := meta.IsStatusConditionTrue(p.Status(nil).Conditions, v1alpha1.ConditionStalled), written(p, plan.Exec, "w-0") != nil; stalled == edited || runs != edited {
 			t.Errorf("with edited %t, stalled is %t and runs is %t", edited, stalled, runs)
+		}
+	}
+}
+
+func TestALeaderThatTheStatusMissedIsStillTheLast(t *testing.T) {
+	const labelled = "2029-12-31T23:50:00Z"
+	for name, c := range map[string]struct {
+		status, want, since string
+	}{
+		"the status has none":          {`leader: ""`, "w-0", labelled},
+		"it has the one before":        {`leader: w-1, leaderSince: "2029-12-31T22:00:00.000000Z"`, "w-0", labelled},
+		"it has this one, from before": {`leaderSince: "2029-12-31T22:00:00.000000Z"`, "w-0", "2029-12-31T22:00:00Z"},
+		"the label is the older":       {`leader: w-1, leaderSince: "2029-12-31T23:55:00.000000Z"`, "w-1", "2029-12-31T23:55:00Z"},
+	} {
+		status := Decide(f.Snapshot(t, f.Replicated, f.Given{f.Leads("w-0"), f.Status(c.status), f.Crash("w-0", v1alpha1.MainContainer)})).Status(nil)
+		if status.LastLeader != c.want || status.LeaderSince == nil || status.LeaderSince.UTC().Format(time.RFC3339) != c.since {
+			t.Errorf("%s: the last leader is %q, since %v", name, status.LastLeader, status.LeaderSince)
+		}
+	}
+}
+
+func TestALeaderThatIsBeingDrainedStepsDownOnceItsBudgetHoldsIt(t *testing.T) {
+	cordon, raise := f.OnNode("w-0", `spec: {unschedulable: true}`), f.Patch(f.PDB, "w-leader", `spec: {minAvailable: 2}`)
+	for name, c := range map[string]struct {
+		given f.Given
+		runs  bool
+	}{
+		"the budget has yet to be raised": {f.Given{cordon}, false},
+		"or to be evaluated":              {f.Given{cordon, f.BudgetsLag, raise}, false},
+		"it has been":                     {f.Given{cordon, raise}, true},
+		"that takes too long":             {f.Given{cordon, f.BudgetsLag, raise, f.After(5 * time.Second)}, true},
+		"there is no drain":               {f.Given{f.Edit(`switchovers: [{at: "2030-01-01T00:00:00Z"}]`)}, true},
+	} {
+		given := append(f.Given{
+			f.Leads("w-0"), f.Label("w-0", v1alpha1.LabelBudgeted, render.BudgetedAsLeader), f.HandsOver("w-0", "w-1"),
+			f.Add(func(s *observe.State) model.Object { return render.LeaderBudget(s.Workload) }),
+		}, c.given...)
+		given = append(given, f.Says("w-0", plan.AskLeader, plan.Yes, time.Hour), f.Says("w-1", plan.AskLeader, plan.No, time.Hour), f.Says("w-1", plan.AskCaughtUp, plan.Yes, time.Hour))
+		if got := written(Decide(f.Snapshot(t, f.Replicated, given)), plan.Exec, "w-0") != nil; got != c.runs {
+			t.Errorf("%s: runs is %t", name, got)
 		}
 	}
 }

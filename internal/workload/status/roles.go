@@ -16,14 +16,14 @@ const probeGrace = 10 * time.Second
 
 // findRoles takes Ready away while clients have no leader to write to.
 func (r *Report) findRoles(s *observe.State) {
-	roles, old := &s.Replication, &s.Workload.Status
+	roles := &s.Replication
 	if roles.Leader == nil {
 		return
 	}
 	if leader := roles.Leading; leader != nil && leader.Role.Labelled == v1alpha1.RoleLeader {
 		r.status.Leader, r.status.LeaderSince = leader.Name, new(s.LeaderSince(leader))
 	} else {
-		r.status.LastLeader, r.status.LeaderSince = s.LastLeader(), old.LeaderSince
+		r.status.LastLeader, r.status.LeaderSince = s.LastLeader(), s.LastLeaderSince()
 	}
 
 	switch lasting := func(answer plan.Answer) bool {
