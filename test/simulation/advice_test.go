@@ -63,7 +63,7 @@ func (s *scenario) deletePodWithoutTools() {
 	for _, pod := range s.pods() {
 		blames := func(kind string) bool {
 			said := s.condition(kind)
-			return (said.Reason == v1alpha1.ReasonProbeFailing || said.Reason == v1alpha1.ReasonCommandFailing) && strings.HasPrefix(said.Message, "in "+pod.Name)
+			return strings.HasSuffix(said.Message, "delete pod "+pod.Name) || (said.Reason == v1alpha1.ReasonProbeFailing || said.Reason == v1alpha1.ReasonCommandFailing) && strings.HasPrefix(said.Message, "in "+pod.Name)
 		}
 		if (blames(v1alpha1.ConditionDegraded) || blames(v1alpha1.ConditionStalled)) && container != "" && s.Running(pod, container) == nil {
 			s.delete(pod)

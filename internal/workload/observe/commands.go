@@ -11,6 +11,12 @@ func (p *Pod) Process(container string, argv []string) plan.Process {
 	return plan.Process{Pod: p.UID, ContainerID: p.Container(container).ContainerID, CommandLine: fmt.Sprintf("%q", argv)}
 }
 
+// CannotRunCommands is true of a pod whose replication.container is a sidecar that is down, and is not essential.
+func (s *State) CannotRunCommands(pod *Pod) bool {
+	container := s.Replication.Container
+	return pod.Live() && pod.IsOptional(container) && !pod.Running(container) && s.Failing(pod, container)
+}
+
 // ResultOf is nil unless there is news of the command: a success, or a failure that has yet to be counted in its Attempt.
 // busy is set while it must not be started, and one that hangs is reported for as long as it does.
 func (s *State) ResultOf(command *plan.Command) (result *plan.CommandRun, busy bool) {

@@ -32,6 +32,12 @@ func (s *State) IsFullMember(name string) bool {
 	return !s.HasMembers() || phase == v1alpha1.MemberJoined || phase == v1alpha1.MemberFounding
 }
 
+// IsOnlyMember is true of the one full member of a list.
+func (s *State) IsOnlyMember(name string) bool {
+	return s.HasMembers() && s.IsFullMember(name) &&
+		!slices.ContainsFunc(s.Workload.Status.Members, func(m v1alpha1.Member) bool { return m.Name != name && s.IsFullMember(m.Name) })
+}
+
 // ListedMembers counts those that the database may rely on: from before their join runs, until their leave has succeeded.
 func (s *State) ListedMembers() (count int) {
 	for _, m := range s.Workload.Status.Members {

@@ -2,6 +2,7 @@ package rollout
 
 import (
 	"slices"
+	"strings"
 	"testing"
 	"time"
 
@@ -10,6 +11,7 @@ import (
 	"k8s.io/apimachinery/pkg/api/meta"
 
 	"github.com/podstead/podstead/api/v1alpha1"
+	"github.com/podstead/podstead/internal/workload/instance"
 	"github.com/podstead/podstead/internal/workload/observe"
 	"github.com/podstead/podstead/internal/workload/plan"
 	"github.com/podstead/podstead/internal/workload/record"
@@ -237,6 +239,32 @@ func TestALeaderThatIsBeingDrainedStepsDownOnceItsBudgetHoldsIt(t *testing.T) {
 		given = append(given, f.Says("w-0", plan.AskLeader, plan.Yes, time.Hour), f.Says("w-1", plan.AskLeader, plan.No, time.Hour), f.Says("w-1", plan.AskCaughtUp, plan.Yes, time.Hour))
 		if got := written(Decide(f.Snapshot(t, f.Replicated, given)), plan.Exec, "w-0") != nil; got != c.runs {
 			t.Errorf("%s: runs is %t", name, got)
+		}
+	}
+}
+
+func TestAnOnlyMemberWhoseCommandsCannotRunComesBackWithTheCure(t *testing.T) {
+	const spec = `replicas: 1, replication: {container: side, leader: {exec: {command: [leads]}}, join: [add], leave: [remove]},` + f.Canary
+	for name, c := range map[string]struct {
+		given f.Given
+		cured bool
+	}{
+		"its container is down": {f.Given{f.Crash("w-0", "side")}, true},
+		"it runs":               {nil, false},
+		"there is another":      {f.Given{f.Crash("w-0", "side"), f.Status(`members: [{name: w-0, phase: Joined}, {name: w-1, phase: Joined}]`)}, false},
+	} {
+		snapshot := f.Snapshot(t, spec, append(f.Given{
+			f.Leads("w-0"), f.Label("w-0", v1alpha1.LabelRole, ""), f.Says("w-0", plan.AskLeader, plan.Unknown, time.Minute),
+			f.Edit(`replicas: 2,` + f.NewArgs + f.NewSidecarImage), f.Status(`members: [{name: w-0, phase: Joined}, {name: w-1, phase: Joining}]`),
+		}, c.given...))
+		reported := snapshot.Workload.DeepCopy()
+		reported.Status = Decide(snapshot).Status(nil)
+		if got := instance.FromStatus(reported).Revisions["w-0"] == snapshot.Catalog.Current[""].Revision; got != c.cured {
+			t.Errorf("%s: that its next pod gets the new revision is %t", name, got)
+		}
+		degraded := meta.FindStatusCondition(reported.Status.Conditions, v1alpha1.ConditionDegraded)
+		if strings.HasSuffix(degraded.Message, "delete pod w-0") != (c.given != nil) {
+			t.Errorf("%s: the status says %q", name, degraded.Message)
 		}
 	}
 }

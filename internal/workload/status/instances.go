@@ -77,6 +77,8 @@ func assignedRevision(s *observe.State, of *observe.InstanceState, d *admit.Deci
 	switch {
 	case allowed && (d.Kind == diff.Create || d.Kind == diff.Replace && d.Revises):
 		// A pod that is evicted for the sake of its target must come back with it, even if the wait has made the Workload stall.
+	case s.CannotRunCommands(of.Pod) && s.IsOnlyMember(of.Name):
+		// No other can join to try the revision, which may be the cure.
 	case of.Pod.Live():
 		return of.Pod.Labels[v1alpha1.LabelRevision]
 	case of.Promoted:

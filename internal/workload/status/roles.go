@@ -2,11 +2,13 @@ package status
 
 import (
 	"cmp"
+	"fmt"
 	"slices"
 	"strings"
 	"time"
 
 	"github.com/podstead/podstead/api/v1alpha1"
+	"github.com/podstead/podstead/internal/workload/diagnose"
 	"github.com/podstead/podstead/internal/workload/observe"
 	"github.com/podstead/podstead/internal/workload/plan"
 )
@@ -48,7 +50,28 @@ func (r *Report) findRoles(s *observe.State) {
 		r.noLeader = plan.Notef(v1alpha1.ReasonNoLeader, "%s led, but is not ready and no longer answers, and no other instance says that it leads; see the database's logs", r.status.Leader)
 	}
 	r.first[plan.Degraded] = cmp.Or(r.noLeader, r.first[plan.Degraded])
+	r.findProbesWithoutContainer(s)
 	r.findFailingProbes(s)
+}
+
+// findProbesWithoutContainer adds to NoLeader, which it may well be the cause of.
+func (r *Report) findProbesWithoutContainer(s *observe.State) {
+	i := slices.IndexFunc(s.Replication.Probed, func(pod *observe.Pod) bool {
+		answer := pod.Role.Leads
+		return pod.Serving && s.CannotRunCommands(pod) && answer.Result == plan.Unknown && s.Clock.Reached(answer.Since.Add(probeGrace))
+	})
+	if i < 0 || s.Replication.Leader.Exec == nil {
+		return
+	}
+	pod := s.Replication.Probed[i]
+	message := fmt.Sprintf("in %s, replication.leader gets no answer, as %s; correct that, and if the rollout still waits, delete pod %[1]s",
+		pod.Name, diagnose.Container(pod.Container(s.Replication.Container)))
+	for _, severity := range []plan.Severity{plan.Degraded, plan.Waiting} {
+		if found := r.first[severity]; found != nil && found.Reason == v1alpha1.ReasonNoLeader {
+			r.first[severity] = plan.Notef(found.Reason, "%s. Also, %s", found.Message, message)
+		}
+		r.note(severity, v1alpha1.ReasonProbeFailing, "%s", message)
+	}
 }
 
 func (r *Report) findFailingProbes(s *observe.State) {
