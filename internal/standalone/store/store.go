@@ -115,6 +115,8 @@ func (s *Store) begin(ctx context.Context) (err error) {
 	if s.sink, err = openSnapshotSink(s.dir); err != nil {
 		return err
 	}
+	// What etcd has replayed from its log has no pages until it is committed.
+	s.etcd.Server.Backend().ForceCommit()
 	if err := s.makeRoom(ctx, write{}); err != nil {
 		return err
 	}
