@@ -18,23 +18,44 @@ import (
 
 var errDiedEarly = startError{"the container died before its command could start"}
 
-// runCommand lets a created container go. The mark that it leaves tells a later
-// process that this need not be done for it.
+func (r *Runtime) execFIFO(c *container) string {
+	return filepath.Join(r.dir.runcRoot(), c.id, "exec.fifo")
+}
+
+// startedMark tells a later process that the container's command need not be run.
+func (c *container) startedMark() string { return filepath.Join(c.bundle, "started") }
+
+// runCommand lets a created container go.
 func (r *Runtime) runCommand(ctx context.Context, c *container) error {
-	fifo := filepath.Join(r.dir.runcRoot(), c.id, "exec.fifo")
-	if r.host.readsExecFIFO && exists(fifo) {
+	if fifo := r.execFIFO(c); r.host.readsExecFIFO && exists(fifo) {
 		if err := c.readExecFIFO(ctx, fifo); err != nil {
 			return err
 		}
 	} else if out, err := detached(ctx, "runc", "--root", r.dir.runcRoot(), "--log", os.DevNull, "start", c.id).CombinedOutput(); err != nil {
 		return startError{strings.TrimSpace(fmt.Sprintf("runc start: %v: %s", err, out))}
 	}
-	return os.WriteFile(filepath.Join(c.bundle, "started"), nil, 0o600)
+	return r.markStarted(c)
+}
+
+// resumeCommand finishes a runCommand that an earlier process may have begun.
+func (r *Runtime) resumeCommand(ctx context.Context, c *container) error {
+	if c.monitor.Init.hasExecuted() {
+		return r.markStarted(c)
+	}
+	// That process's reader may yet get there first, and then this one waits in vain.
+	ctx, cancel := context.WithTimeout(ctx, 5*time.Second)
+	defer cancel()
+	return r.runCommand(ctx, c)
+}
+
+// markStarted also removes the FIFO, without which runc counts a container as running.
+func (r *Runtime) markStarted(c *container) error {
+	return errors.Join(ignoreMissing(os.Remove(r.execFIFO(c))), os.WriteFile(c.startedMark(), nil, 0o600))
 }
 
 // readExecFIFO does what `runc start` does, for a fifth of its CPU time: the container waits to write
-// to a FIFO, and runc counts it as running once that is gone. The reader is a process of its own,
-// because the container would die of a broken pipe if this one were killed just after opening it.
+// to a FIFO. The reader is a process of its own, because the container would die of a broken pipe
+// if this one were killed just after opening it.
 func (c *container) readExecFIFO(ctx context.Context, fifo string) error {
 	ctx, cancel := context.WithCancel(ctx)
 	defer cancel()
@@ -53,7 +74,7 @@ func (c *container) readExecFIFO(ctx context.Context, fifo string) error {
 	if len(written) == 0 {
 		return errDiedEarly
 	}
-	return ignoreMissing(os.Remove(fifo))
+	return nil
 }
 
 // wakeReader ends the wait of a FIFO's reader, whenever that opens it, without writing anything.

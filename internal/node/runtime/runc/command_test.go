@@ -5,6 +5,7 @@ package runc
 import (
 	"context"
 	"errors"
+	"strconv"
 	"strings"
 	"testing"
 
@@ -38,5 +39,32 @@ func TestAContainerThatDiesBeforeItsCommandIsNotWaitedFor(t *testing.T) {
 			rt.Equal(t, "the error", r.runCommand(ctx, c), error(errDiedEarly))
 			return r.discard(ctx, c)
 		}))
+	})
+}
+
+func TestAStartThatWasCutShortIsFinishedByTheNextProcess(t *testing.T) {
+	onNode(t, func(t *testing.T, n *testNode) {
+		p := n.NewPod(t, corev1.PodSpec{})
+		for i, read := range []bool{false, true} {
+			r, spec := n.Runtime.(*Runtime), p.Script("echo ran; exec sleep 1000")
+			var c *container
+			rt.Must(t, r.withSandbox(spec.Pod.UID, shared, func(s *sandbox) (err error) {
+				c = r.newContainer(s, strings.Repeat(strconv.Itoa(i), 32))
+				c.containerRecord, err = newContainerRecord(spec)
+				return errors.Join(err, r.create(t.Context(), c, spec), writeRecord(c.recordPath(), c.containerRecord))
+			}))
+			ran := func() bool { return rt.Log(t, c.LogPath) == "ran" }
+			if read {
+				run(t, "cat", r.execFIFO(c))
+				rt.Eventually(t, "the command runs", ran)
+			}
+			rt.Must(t, n.Close())
+
+			p.Runtime = n.reopen(t)
+			rt.Eventually(t, "the command runs", ran)
+			state := run(t, "runc", "--root", r.dir.runcRoot(), "state", c.id)
+			rt.Equal(t, state, strings.Contains(state, `"running"`), true)
+			rt.Equal(t, "later processes are spared the wait", exists(c.startedMark()), true)
+		}
 	})
 }

@@ -7,9 +7,7 @@ import (
 	"errors"
 	"fmt"
 	"os"
-	"path/filepath"
 	"sync"
-	"time"
 
 	"github.com/moby/sys/mountinfo"
 	"golang.org/x/sync/errgroup"
@@ -95,12 +93,9 @@ func (r *Runtime) loadContainer(ctx context.Context, c *container) (err error) {
 	case !alive:
 		c.Exit, err = r.recordExit(ctx, c)
 		err = errors.Join(err, os.RemoveAll(c.layer()))
-	case !exists(filepath.Join(c.bundle, "started")):
-		// The earlier process's own start may have got there first. Then this one fails
-		// or hangs, and either is harmless.
-		starting, cancel := context.WithTimeout(ctx, 5*time.Second)
-		defer cancel()
-		_ = r.runCommand(starting, c)
+	case !exists(c.startedMark()):
+		// If it has died, its exit says so.
+		_ = r.resumeCommand(ctx, c)
 	}
 	if err != nil {
 		// One container's remains must not keep the node from serving the others.

@@ -24,18 +24,37 @@ type process struct {
 	Started uint64 `json:"started"`
 }
 
-func findProcess(pid int) (process, error) {
+// readStat returns a process's kernel flags and its start time.
+func readStat(pid int) (flags, started uint64, err error) {
 	stat, err := os.ReadFile(fmt.Sprintf("/proc/%d/stat", pid))
+	if err != nil {
+		return 0, 0, err
+	}
+	// They are fields 9 and 22. Field 2 is the name in brackets, and may hold anything.
+	fields := strings.Fields(string(stat[bytes.LastIndexByte(stat, ')')+1:]))
+	if len(fields) < 20 {
+		return 0, 0, fmt.Errorf("/proc/%d/stat is too short", pid)
+	}
+	if flags, err = strconv.ParseUint(fields[6], 10, 64); err != nil {
+		return 0, 0, err
+	}
+	started, err = strconv.ParseUint(fields[19], 10, 64)
+	return flags, started, err
+}
+
+func findProcess(pid int) (process, error) {
+	_, started, err := readStat(pid)
 	if err != nil {
 		return process{}, err
 	}
-	// The start time is field 22. Field 2 is the name in brackets, and may hold anything.
-	fields := strings.Fields(string(stat[bytes.LastIndexByte(stat, ')')+1:]))
-	if len(fields) < 20 {
-		return process{}, fmt.Errorf("/proc/%d/stat is too short", pid)
-	}
-	started, err := strconv.ParseUint(fields[19], 10, 64)
-	return process{PID: pid, Started: started}, err
+	return process{PID: pid, Started: started}, nil
+}
+
+// hasExecuted reports whether the process has called execve since its fork. A container's first does so only for its command.
+func (p process) hasExecuted() bool {
+	const forkedWithoutExec = 0x40 // PF_FORKNOEXEC
+	flags, started, err := readStat(p.PID)
+	return err == nil && started == p.Started && flags&forkedWithoutExec == 0
 }
 
 // open returns a pidfd, or nil if the process is gone.
