@@ -11,6 +11,7 @@ import (
 	"k8s.io/apiserver/pkg/authentication/serviceaccount"
 	"k8s.io/klog/v2"
 
+	"github.com/podstead/podstead/internal/node/network"
 	"github.com/podstead/podstead/internal/standalone/clusterdns"
 	"github.com/podstead/podstead/internal/standalone/clusterdns/dnsserver"
 )
@@ -33,7 +34,7 @@ func (o *Options) dnsAddress() netip.Addr {
 }
 
 func (o *Options) dnsListener() netip.AddrPort {
-	return netip.AddrPortFrom(firstAddress(o.Node.PodCIDR), dnsPort)
+	return netip.AddrPortFrom(network.Gateway(o.Node.PodCIDR), dnsPort)
 }
 
 // openDNS comes long before startDNS, so that if no server is running, queries wait for one instead of being refused.

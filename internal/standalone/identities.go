@@ -76,7 +76,7 @@ func serving(name string, hosts ...string) credentials.Leaf {
 // apiNames lists every name and address at which a client may reach the API.
 func (c *cluster) apiNames() []string {
 	names := append([]string{
-		"localhost", c.localAddress().String(), c.advertisedAddress().String(), firstAddress(c.ServiceCIDR).String(),
+		"localhost", c.localAddress().String(), c.advertisedAddress().String(), c.ServiceCIDR.Addr().Next().String(),
 		"kubernetes", "kubernetes.default", "kubernetes.default.svc", "kubernetes.default.svc." + c.Node.ClusterDomain,
 	}, c.APINames...)
 	// The host's own name and addresses are a convenience, which a start does not depend on.

@@ -7,6 +7,8 @@ import (
 	"net/netip"
 	"os"
 	"strings"
+
+	"github.com/podstead/podstead/internal/node/network"
 )
 
 var loopback = netip.MustParseAddr("127.0.0.1")
@@ -31,12 +33,10 @@ func (o *Options) localAddress() netip.Addr {
 // on a host that has no default route, or whose own address changes.
 func (o *Options) advertisedAddress() netip.Addr {
 	if o.APIAddress.IsUnspecified() && !o.NoNode {
-		return firstAddress(o.Node.PodCIDR)
+		return network.Gateway(o.Node.PodCIDR)
 	}
 	return o.localAddress()
 }
-
-func firstAddress(cidr netip.Prefix) netip.Addr { return cidr.Masked().Addr().Next() }
 
 // bypassProxy keeps the traffic between our own parts away from a proxy that is meant for image pulls.
 // Go reads the variable once, so this must come before any request.
