@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"net/netip"
 	"slices"
 	"sync"
 
@@ -16,7 +17,6 @@ import (
 	"k8s.io/client-go/kubernetes"
 	corelisters "k8s.io/client-go/listers/core/v1"
 	"k8s.io/client-go/tools/cache"
-	podutil "k8s.io/kubernetes/pkg/api/v1/pod"
 
 	"github.com/podstead/podstead/internal/node/admission"
 	"github.com/podstead/podstead/internal/node/eviction"
@@ -87,6 +87,7 @@ func (a *agent) run(ctx context.Context) error {
 		return nil
 	}
 	a.restoreAllocations(ctx)
+	a.avoidReportedAddresses()
 	if err := a.removeOrphans(ctx); err != nil {
 		return err
 	}
@@ -127,11 +128,19 @@ func (a *agent) busy() (done func()) {
 // restoreAllocations records the pods that already have a sandbox, so that no new pod gets
 // their room.
 func (a *agent) restoreAllocations(ctx context.Context) {
-	for _, object := range a.pods.GetStore().List() {
-		pod := object.(*corev1.Pod)
-		sandbox, known := a.runtime.Sandbox(pod.UID)
-		if known && !podutil.IsPodTerminal(pod) {
+	for _, pod := range a.activePods() {
+		if sandbox, known := a.runtime.Sandbox(pod.UID); known {
 			a.admitter.Restore(worker.ReadCheckpoint(ctx, sandbox).Allocation.Apply(pod))
+		}
+	}
+}
+
+// avoidReportedAddresses keeps one pod from getting another's traffic after a reboot or a restore,
+// when Services and DNS go on using the addresses in the pods' old statuses for a while.
+func (a *agent) avoidReportedAddresses() {
+	for _, pod := range a.activePods() {
+		if ip, err := netip.ParseAddr(pod.Status.PodIP); err == nil {
+			a.runtime.AvoidAddress(ip)
 		}
 	}
 }
@@ -154,8 +163,8 @@ func (a *agent) removeOrphans(ctx context.Context) error {
 	for _, sandbox := range a.runtime.Sandboxes() {
 		orphans[sandbox.UID] = sandbox
 	}
-	for _, object := range a.pods.GetStore().List() {
-		delete(orphans, object.(*corev1.Pod).UID)
+	for _, pod := range a.allPods() {
+		delete(orphans, pod.UID)
 	}
 	if len(orphans) == 0 {
 		return nil

@@ -128,6 +128,13 @@ func (n *Network) Attach(ctx context.Context, pod, nsPath string, ports []HostPo
 	return a, n.publish(ctx, pod, a)
 }
 
+// Avoid is as for a Pool.
+func (n *Network) Avoid(ip netip.Addr) {
+	n.mu.Lock()
+	defer n.mu.Unlock()
+	n.pool.Avoid(ip)
+}
+
 // Detach takes back whatever the pod has of the network.
 func (n *Network) Detach(ctx context.Context, pod string) error {
 	if err := errors.Join(n.publish(ctx, pod, Attachment{}), deleteLink(vethName(n.name, pod))); err != nil {

@@ -8,6 +8,7 @@ import (
 	"io"
 	"io/fs"
 	"net"
+	"net/netip"
 	"time"
 
 	corev1 "k8s.io/api/core/v1"
@@ -48,6 +49,8 @@ type Runtime interface {
 	// Sandboxes, and no exit is missed.
 	Notify(exited func(pod types.UID))
 
+	// AvoidAddress has new sandboxes take every other free address before this one.
+	AvoidAddress(ip netip.Addr)
 	// EnsureSandbox makes the pod's namespaces, address, host ports and resource
 	// limits. A ready sandbox is left alone. One that is not ready is made again,
 	// perhaps with another address, and keeps its exited containers and its metadata.

@@ -168,6 +168,9 @@ func (r *Runtime) Notify(exited func(types.UID)) {
 	r.notify = exited
 }
 
+// AvoidAddress implements runtime.Runtime.
+func (r *Runtime) AvoidAddress(ip netip.Addr) { r.network.Avoid(ip) }
+
 // Sandboxes implements runtime.Runtime.
 func (r *Runtime) Sandboxes() []runtime.Sandbox {
 	r.mu.Lock()

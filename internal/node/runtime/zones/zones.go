@@ -169,6 +169,13 @@ func (r *Runtime) Notify(exited func(types.UID)) {
 	r.notify = exited
 }
 
+// AvoidAddress implements runtime.Runtime.
+func (r *Runtime) AvoidAddress(ip netip.Addr) {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	r.addresses.Avoid(ip)
+}
+
 // Sandboxes implements runtime.Runtime.
 func (r *Runtime) Sandboxes() (all []runtime.Sandbox) {
 	for _, s := range r.allSandboxes() {
