@@ -106,9 +106,9 @@ func RestoreSecrets(s *observe.State, pod *observe.Pod) (out plan.Output, update
 	for i := range pod.Grants {
 		switch g := &pod.Grants[i]; {
 		case g.Secret == nil && g.Desired.Exists():
-			// A container that has never run will start with this very content.
+			// A container that has never run will start with this very content. But a token's Secret is empty at first, and can be mounted so.
 			written := g.Record.Has.Written
-			if pod.Container(g.Container).ContainerID != "" {
+			if pod.Container(g.Container).ContainerID != "" || g.MountPath != "" && g.Desired.Issue != nil && g.Desired.Issue.Token != nil {
 				written = nextVersion(s, nil)
 			}
 			out.Do(store(s, g, pod.Instance, written))
