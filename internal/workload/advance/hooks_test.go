@@ -253,6 +253,7 @@ func TestPlaceholderImage(t *testing.T) {
 		{"there is no budget to come under", unpullable, f.Given{pause}, passes},
 		{"it has yet to run", unpullable + f.Budget, running, passes},
 		{"it has run", unpullable + f.Budget, append(running, f.Sync), "update w-0 (side=side:missing, +restarts)"},
+		{"but a claim is being deleted", unpullable + f.Budget, append(running, f.Sync, f.Terminating(f.Claim, "data-w-0")), passes},
 	})
 }
 

@@ -25,6 +25,10 @@ func PlaceholderImage(s *observe.State, op *Operation) (plan.Output, bool) {
 	if len(pod.Record.Restarts) == 0 && !s.Unprotected(pod) || !op.idle() || pod.Template == nil || pod.Template.OnIllumos() {
 		return skip()
 	}
+	// A kubelet would stop the sidecar, and start neither image.
+	if len(pod.DeletedClaims) > 0 {
+		return skip()
+	}
 	for _, container := range pod.Template.Containers() {
 		reported, last := pod.Container(container.Name), pod.Record.Restarts[container.Name]
 		var image, why string
