@@ -66,6 +66,10 @@ func (c *checker) watchService(change model.Change) {
 		if slices.Contains(tracker.servedAtStart, before.UID) && (c.database.Members == nil || c.database.Members[before.Name] != "") {
 			c.checkDisruption(before, left)
 		}
+		// The Eviction API takes nothing for a pod that a sidecar has made unready, even in the moment before.
+		if !model.Ready(before) && removedPod(change) != nil && c.Get("PodDisruptionBudget", namespace, "theirs") != nil {
+			tracker.uncounted.losses++
+		}
 		return
 	}
 

@@ -139,13 +139,15 @@ func (c *checker) watchExpiry(change model.Change) {
 	case !c.expired(pod):
 		c.fail(evictsInTurn, "%s was evicted before its expiry annotation", pod.Name)
 	case model.Ready(pod):
-		// A process that has just started may not see yet what the last one did.
+		// A process that has just started may not see yet what the last one did, and then counts too few pods to wait for.
+		by := c.operator.process
 		for _, other := range slices.Sorted(maps.Keys(tracker.out)) {
 			if tracker.out[other] == c.operator.process {
 				c.fail(evictsInTurn, "%s was evicted while %s, of the same owner, was still out", pod.Name, other)
 			}
+			by = tracker.out[other]
 		}
-		tracker.out[pod.Name] = c.operator.process
+		tracker.out[pod.Name] = by
 		c.note(plainHeld, slices.ContainsFunc(c.plainPods(), func(other *corev1.Pod) bool { return other.Name != pod.Name && c.expired(other) }))
 	}
 }
