@@ -52,8 +52,12 @@ func NewNames(ctx context.Context, mgr manager.Manager) (Names, error) {
 	if err != nil {
 		return Names{}, err
 	}
-	return Names{names, mgr.GetCache()}, mgr.Add(names)
+	n := Names{names, mgr.GetCache()}
+	return n, mgr.Add(n)
 }
+
+// NeedLeaderElection lets a standby fill the cache too, which it must to become ready.
+func (Names) NeedLeaderElection() bool { return false }
 
 // inWhole is an empty object of a kind of which some are in the manager's cache instead, or else nil.
 func (n Names) inWhole(kind grant.SourceKind) client.Object {
