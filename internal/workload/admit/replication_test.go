@@ -167,6 +167,8 @@ func TestOneZoneAtATime(t *testing.T) {
 		{"not while another has one down", spec, append(zones[:4:4], f.Unready("w-1")), "w-2 waits, w-1 goes, w-0 waits"},
 		{"though its own may", spec, append(zones[:4:4], f.Unready("w-0")), "w-2 goes, w-1 waits, w-0 goes"},
 		{"a leader with a broken sidecar does not put its zone first", spec + f.Replicated, append(zones[:4:4], f.Leads("w-1"), f.Crash("w-1", "side")), "w-2 goes, w-1 waits, w-0 goes"},
+		{"a revision in one zone, and a request in another", two + spec,
+			f.Given{newImage, f.Recreate("w-0"), f.InZone("w-0", "a"), f.InZone("w-1", "b"), minute, f.Edit(`restarts: [{at: "2030-01-01T00:00:30Z", instance: w-0}]`)}, "w-1 goes, w-0 waits"},
 		{"only if asked", ``, zones, "w-2 goes, w-1 goes, w-0 goes"},
 	})
 }

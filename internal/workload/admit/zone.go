@@ -11,14 +11,20 @@ import (
 type OneZoneAtATime struct {
 	// Changes are all of this pass, in order.
 	Changes []diff.Change
+
+	// taken holds the zones in which this pass takes a pod.
+	taken []string
 }
 
 // Check implements Gate.
-func (g OneZoneAtATime) Check(s *observe.State, c diff.Change) Verdict {
+func (g *OneZoneAtATime) Check(s *observe.State, c diff.Change) Verdict {
 	if !s.Policy.ByZone || !c.Updates() || !c.NeedsDrain() || c.Urgent {
 		return allow()
 	}
 	zone := s.Zone(c.Instance)
+	if slices.ContainsFunc(g.taken, func(other string) bool { return other != zone }) {
+		return allowIf(false)
+	}
 	for _, each := range s.Wanted {
 		// Those that only lag must not wait for each other.
 		if !each.Available() && s.Zone(each) != zone && (!each.Pod.OnlyLags() || !c.Instance.Pod.Lagging()) {
@@ -32,4 +38,11 @@ func (g OneZoneAtATime) Check(s *observe.State, c diff.Change) Verdict {
 		})
 	})
 	return allowIf(first < 0 || s.Zone(g.Changes[first].Instance) == zone)
+}
+
+// Count implements Counter.
+func (g *OneZoneAtATime) Count(s *observe.State, allowed Decision) {
+	if s.Policy.ByZone && allowed.Updates() && allowed.NeedsDrain() {
+		g.taken = append(g.taken, s.Zone(allowed.Instance))
+	}
 }

@@ -44,7 +44,7 @@ func policy() rules {
 				// Has it shown that it works?
 				admit.ContentWorks{}, &admit.SidecarsTakeTurns{}, &admit.RevisionWorks{Changes: changes}, &admit.Canary{},
 				// Is it this instance's turn?
-				admit.RolesKnown{}, admit.LeaderLast{Changes: changes}, &admit.OneMemberAtATime{}, admit.OneZoneAtATime{Changes: changes}, admit.BackupInProgress{},
+				admit.RolesKnown{}, admit.LeaderLast{Changes: changes}, &admit.OneMemberAtATime{}, &admit.OneZoneAtATime{Changes: changes}, admit.BackupInProgress{},
 				// Can the service spare the instance?
 				&admit.MaxUnavailable{}, &admit.OneRenewalAtATime{}, &admit.EnoughRemain{}, admit.Backoff{}, &admit.DisruptionBudget{},
 			}
