@@ -37,6 +37,19 @@ func (ContentWorks) Check(s *observe.State, c diff.Change) Verdict {
 	return allow()
 }
 
+// SuccessorGetsContent keeps a pod that would be replaced only for content which its successor would not get. That one would be replaced in turn.
+type SuccessorGetsContent struct{}
+
+// Check implements Gate.
+func (SuccessorGetsContent) Check(s *observe.State, c diff.Change) Verdict {
+	if c.Kind != diff.Replace {
+		return allow()
+	}
+	return allowIf(slices.ContainsFunc(c.Causes, func(cause string) bool {
+		return !slices.ContainsFunc(c.Instance.Pod.Grants, func(g observe.GrantState) bool { return s.KeepsCopy(&g) && g.Cause() == cause })
+	}))
+}
+
 // haltAt takes Ready away, since the other instances keep what is out of date until somebody acts.
 func haltAt(failed *observe.InstanceState, sidecar, next string) Verdict {
 	verdict := wait(v1alpha1.ReasonRotating, "sidecar restarts are halted, and the other instances keep what they have: in %s, %s; %s",

@@ -107,7 +107,7 @@ func findFirstWritten(s *State, to *InstanceState, canaries map[Update]Canary) {
 	}
 	for i := range grants {
 		g := &grants[i]
-		if g.Secret == nil || !g.Desired.Exists() || g.Stale || awaitsReplacement(s, to.Pod, g) {
+		if g.Secret == nil || !g.Desired.Exists() || g.Stale || awaitsReplacement(s, to.Pod, g) || cannotTry(s, to.Pod, g) {
 			continue
 		}
 		c := canaries[ContentOf(g.Granted)]
@@ -127,6 +127,11 @@ func findFirstWritten(s *State, to *InstanceState, canaries map[Update]Canary) {
 func awaitsReplacement(s *State, pod *Pod, g *GrantState) bool {
 	return pod.Live() && pod.Healthy && !pod.Draining() && !s.JustCalledOff(pod) && g.Undelivered() && g.Stage() == record.StageNone &&
 		(!s.Policy.InPlace || g.Method(pod) == v1alpha1.ToleratesReplace)
+}
+
+// cannotTry is true of a sidecar that shows nothing about its content, as when its image cannot be pulled. Another instance must try that.
+func cannotTry(s *State, pod *Pod, g *GrantState) bool {
+	return g.Kind == render.KindOptional && pod.Live() && s.Failing(pod, g.Container) && !triesSidecar(s, pod, g.Container)
 }
 
 // triesSidecar is false of an instance that is down for other reasons, as no sidecar waits for that.

@@ -19,6 +19,11 @@ func (s *State) Suspect(granted render.Granted, desired *grant.DesiredContent) b
 	return !c.Passed && (c.Failed != nil || s.Policy.Canary > 0 && !c.firstWritten.IsZero())
 }
 
+// KeepsCopy reports whether a new pod starts from its instance's Secret as it is, although the source has changed.
+func (s *State) KeepsCopy(g *GrantState) bool {
+	return g.Stale && g.Stored.Source == g.Desired.Version.Source && !g.Stored.Expires() && grant.HasKeys(g.Granted, g.Secret) && s.Suspect(g.Granted, &g.Desired)
+}
+
 // KeepsOldContent reports whether a pod that is down is to recover on the content that it has. That is given up if it was
 // down before the content changed, or once it shows that it will not recover: the old content may be what ails it.
 func (s *State) KeepsOldContent(pod *Pod, g *GrantState) bool {

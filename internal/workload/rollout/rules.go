@@ -42,7 +42,7 @@ func policy() rules {
 				// Could what follows run?
 				admit.SuccessorHasContent{}, admit.SuccessorHasVolumes{}, &admit.SuccessorHasNode{},
 				// Has it shown that it works?
-				admit.ContentWorks{}, &admit.SidecarsTakeTurns{}, &admit.RevisionWorks{Changes: changes}, &admit.Canary{},
+				admit.ContentWorks{}, &admit.SidecarsTakeTurns{}, &admit.RevisionWorks{Changes: changes}, &admit.Canary{}, admit.SuccessorGetsContent{},
 				// Is it this instance's turn?
 				admit.RolesKnown{}, admit.LeaderLast{Changes: changes}, &admit.OneMemberAtATime{}, &admit.OneZoneAtATime{Changes: changes}, admit.BackupInProgress{},
 				// Can the service spare the instance?

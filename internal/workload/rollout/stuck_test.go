@@ -170,3 +170,46 @@ func TestARevisionThatIsTakenBackDatesFromThen(t *testing.T) {
 		t.Errorf("at %s, it dates from %s", w.now, w.workload.Status.RevisionTime)
 	}
 }
+
+// replacedForSidecar has a sidecar whose content takes a new pod, and returns the pods that are made from then on.
+func replacedForSidecar(t *testing.T) (w *world, made *[]string) {
+	w, made = newWorld(t), new([]string)
+	w.setSource("a", "1")
+	w.edit(`{sidecars: [{name: side, image: "side:1", memory: 1Mi, cpu: 1m, grants: [{name: g, secret: a, mountPath: /g, rotation: {tolerates: replace}}]}]}`)
+	w.settle()
+	w.edit(`{rollout: {canarySeconds: 30, maxUnavailable: 2}}`)
+	changed := w.Changed
+	w.Changed = func(change model.Change) {
+		if changed(change); change.Before == nil && model.KindOf(change.After) == "Pod" {
+			*made = append(*made, change.After.GetName())
+		}
+	}
+	return w, made
+}
+
+func TestAPodThatIsLostBesideACanaryIsNotReplacedAgainAndAgain(t *testing.T) {
+	w, made := replacedForSidecar(t)
+	w.setSource("a", "2")
+	w.run(15 * time.Second)
+	w.evict("w-0")
+	if w.run(15 * time.Second); !slices.Equal(*made, []string{"w-2", "w-0"}) || len(w.up()) != 3 {
+		t.Errorf("the new pods are %v, and %v serve", *made, w.up())
+	}
+}
+
+func TestASidecarThatCannotStartIsNoCanaryForItsContent(t *testing.T) {
+	w, made := replacedForSidecar(t)
+	w.Admit = func(object model.Object) error {
+		if pod, isPod := object.(*corev1.Pod); isPod && pod.Name == "w-2" && pod.UID == "" {
+			pod.Spec.Containers[1].Image = "side:missing"
+		}
+		return nil
+	}
+	w.setSource("a", "2")
+	if w.run(3 * time.Minute); !slices.Equal(*made, []string{"w-2", "w-1", "w-0"}) {
+		t.Fatalf("the new pods are %v", *made)
+	}
+	if got := string(w.Running(w.pod("w-0"), "side").Files["/g/key"]); got != "2" {
+		t.Errorf("w-0 started with %q", got)
+	}
+}

@@ -81,7 +81,7 @@ func Provision(s *observe.State, of *observe.InstanceState, pod *corev1.Pod) pla
 			// It is for another node, or from another source. Without it, the container waits until it has its own.
 			task.Steps, task.NeedsFreshRead = append(task.Steps, plan.Step{Verb: plan.Delete, Object: g.Secret}), true
 		case !exists:
-		case g.Secret == nil || g.Stale && !keepsCopy(s, &g):
+		case g.Secret == nil || g.Stale && !s.KeepsCopy(&g):
 			if g.Stored.Expires() && s.Clock.Reached(g.Stored.EvictAt()) {
 				record.StartRenewal(pod, s.Now)
 			}
@@ -93,11 +93,6 @@ func Provision(s *observe.State, of *observe.InstanceState, pod *corev1.Pod) pla
 		record.SetGrant(pod, g.ID(), record.GrantRecord{Has: has})
 	}
 	return task
-}
-
-// keepsCopy reports whether a new pod starts from its instance's Secret as it is, although the source has changed.
-func keepsCopy(s *observe.State, g *observe.GrantState) bool {
-	return g.Stored.Source == g.Desired.Version.Source && !g.Stored.Expires() && grant.HasKeys(g.Granted, g.Secret) && s.Suspect(g.Granted, &g.Desired)
 }
 
 // RestoreSecrets makes any that a pod lacks, whether it was deleted or had to wait for a node.
