@@ -16,6 +16,8 @@ const (
 	// renewalTimeout is how long a container may go on with a credential that has expired. A disruption budget
 	// holds its renewal back until then, and the instances take turns.
 	renewalTimeout = 3 * time.Minute
+	// renewalTurn is added for each of a large Workload's further instances.
+	renewalTurn = 30 * time.Second
 )
 
 // outlastCredentials keeps one instance down until every certificate and token of the others would have expired.
@@ -27,11 +29,15 @@ func (s *scenario) outlastCredentials() {
 	} else {
 		s.edit(func(spec *v1alpha1.WorkloadSpec) { spec.Image = "app:unready" })
 	}
-	for end := s.now.Add(longestLifetime + 2*renewalTimeout); s.now.Before(end) && s.checker.violation == nil; {
+	for end := s.now.Add(longestLifetime + renewalTimeout + s.renewalLimit()); s.now.Before(end) && s.checker.violation == nil; {
 		s.runFor(time.Minute)
 		s.checker.checkCredentials()
 	}
 	s.note(renewedBesideDown, s.reached[renewed] && len(s.checker.serving()) < int(*s.workload().Spec.Replicas))
+}
+
+func (s *scenario) renewalLimit() time.Duration {
+	return renewalTimeout + time.Duration(s.moreReplicas)*renewalTurn
 }
 
 func (c *checker) checkCredentials() {
@@ -48,7 +54,7 @@ func (c *checker) checkCredentials() {
 				continue
 			}
 			for _, held := range credentialsIn(running.Files) {
-				if !held.expires.IsZero() && c.Since(held.expires) > renewalTimeout {
+				if !held.expires.IsZero() && c.Since(held.expires) > c.renewalLimit() {
 					c.fail(renewsInTime, "%s of %s runs with a credential that expired %s ago", container.Name, pod.Name, c.Since(held.expires))
 				}
 			}
