@@ -93,5 +93,10 @@ func OpenGate(s *observe.State, op *Operation) (plan.Output, bool) {
 	if pod.Budgeted {
 		steps = release(s, pod)
 	}
-	return ifAny(append(steps, setGate(s, pod, corev1.ConditionTrue, "InService", ""))...)
+	open := setGate(s, pod, corev1.ConditionTrue, "InService", "")
+	// The budget counts a pod that is still Ready as soon as it is released, even if the gate then stays closed.
+	if pod.Ready() {
+		return ifAny(append([]plan.Step{open}, steps...)...)
+	}
+	return ifAny(append(steps, open)...)
 }

@@ -194,7 +194,8 @@ func TestOpenGate(t *testing.T) {
 		{"a new pod with no node", ``, f.Given{f.Unscheduled("w-0")}, passes},
 		{"a new pod with one", ``, f.Given{f.Unscheduled("w-0"), f.Sync}, opens},
 		{"drained for a change", ``, f.Given{newImage, drain}, passes},
-		{"the change was taken back", f.Budget, f.Given{drain}, "update the status of budget w (-w-0); " + opens},
+		{"the change was taken back", f.Budget, f.Given{drain, f.Sync}, "update the status of budget w (-w-0); " + opens},
+		{"before the node had noticed", f.Budget, f.Given{drain}, opens + "; update the status of budget w (-w-0)"},
 		{"main has yet to stop", ``, f.Given{drain, f.Restart("w-0", "main", "app:restart")}, passes},
 		{"main has restarted", ``, f.Given{drain, f.Restart("w-0", "main", "app:restart"), f.Sync}, opens},
 	})
