@@ -26,6 +26,7 @@ func (s *scenario) followAdvice() {
 		instance, _, _ := strings.Cut(stalled.Message, " ")
 		s.note(leftClaimHeld, says("has left the database"))
 		switch {
+		case s.resumeHaltedRollout():
 		case says("these claims were deleted"):
 			for _, pod := range s.pods() {
 				if says("(" + pod.Name + ")") {

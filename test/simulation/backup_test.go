@@ -203,7 +203,7 @@ func (s *scenario) awaitBackups() string {
 		if s.operator.passes-passes > 250 && len(s.pods()) == 0 {
 			return "the operator goes on writing while it waits: " + describe(s.workload())
 		}
-		if c.unmet() != "" && s.workload().Spec.Replication != nil && len(c.backups.used) > 0 && s.condition(v1alpha1.ConditionStalled).Reason != v1alpha1.ReasonRestoreFailed {
+		if !s.resumeHaltedRollout() && c.unmet() != "" && s.workload().Spec.Replication != nil && len(c.backups.used) > 0 && s.condition(v1alpha1.ConditionStalled).Reason != v1alpha1.ReasonRestoreFailed {
 			s.followAdvice()
 		}
 	}
