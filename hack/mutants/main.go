@@ -77,11 +77,12 @@ func (m mutant) try(dir string) (string, error) {
 		return "", err
 	}
 	test := "Chaos"
-	if slices.Contains(ofReplication, m) {
+	switch {
+	case slices.Contains(ofReplication, m):
 		test = "Replication"
-	} else if slices.Contains(ofBackups, m) {
+	case slices.Contains(ofBackups, m):
 		test = "Backups"
-	} else if slices.Contains(ofParking, m) {
+	case slices.Contains(ofParking, m):
 		test = "Large"
 	}
 	output, err := exec.Command("go", "test", "-vet=off", "-count=1", "-timeout=30m", "-overlay="+overlay, "./test/simulation", "-run="+test, "-seeds=10000", "-invariant="+m.invariant).CombinedOutput()

@@ -113,7 +113,7 @@ const progressEvery = 1000
 // TestManySeeds is `make test-seeds`. A seed's number alone decides its suite, so a run can be resumed or split.
 func TestManySeeds(t *testing.T) {
 	if *last == 0 {
-		t.Skip("`make test-seeds` runs this")
+		t.Skip("`make test-seeds` runs this") //nolint:forbidigo // It is too long for CI.
 	} else if *first == 0 || *first > *last {
 		t.Fatalf("there are no seeds from %d to %d: the first must be at least 1, and no more than the last", *first, *last)
 	}
