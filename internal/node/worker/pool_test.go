@@ -80,13 +80,17 @@ func (n *fakeNode) Submit(report podstatus.Report) {
 	n.statuses[report.Pod.UID] = report.Status
 }
 
-// expect checks a pod's phase and reason, once the workers have nothing left to do.
-func (n *fakeNode) expect(t *testing.T, uid types.UID, phase corev1.PodPhase, reason string) {
-	t.Helper()
+// status is a pod's, once the workers have nothing left to do.
+func (n *fakeNode) status(uid types.UID) corev1.PodStatus {
 	synctest.Wait()
 	n.mu.Lock()
 	defer n.mu.Unlock()
-	if got := n.statuses[uid]; got.Phase != phase || got.Reason != reason {
+	return n.statuses[uid]
+}
+
+func (n *fakeNode) expect(t *testing.T, uid types.UID, phase corev1.PodPhase, reason string) {
+	t.Helper()
+	if got := n.status(uid); got.Phase != phase || got.Reason != reason {
 		t.Errorf("pod %s is %s (%q), want %s (%q)", uid, got.Phase, got.Reason, phase, reason)
 	}
 }

@@ -36,8 +36,7 @@ func TestASandboxIsMadeBesideTheVolumesAndShownAfterThem(t *testing.T) {
 			pool.config.Volumes, pool.config.SandboxHoldsVolumes = volumes, zone
 			shown := func(when string, want bool) {
 				t.Helper()
-				synctest.Wait()
-				status := node.statuses["new"]
+				status := node.status("new")
 				_, condition := podutil.GetPodCondition(&status, corev1.PodReadyToStartContainers)
 				if (condition.Status == corev1.ConditionTrue) != want || (status.PodIP != "") != want {
 					t.Errorf("%s, the condition is %s and the address %q", when, condition.Status, status.PodIP)
