@@ -76,10 +76,7 @@ func goWithoutPodCertificates(t *testing.T, ns *cluster.Namespace) {
 	_, err := publishedBundle(t.Context(), ns, ns.Name)
 	check(t, err)
 
-	system := ns.Cluster.ExistingNamespace(t, operatorNamespace)
-	var operators corev1.PodList
-	check(t, system.Client().List(t.Context(), &operators))
-	for line := range strings.Lines(strings.ToLower(system.Logs(operators.Items[0].Name, ""))) {
+	for line := range strings.Lines(strings.ToLower(ns.Cluster.OperatorLog(t))) {
 		for _, noise := range []string{"certificates.k8s.io", "podcertificaterequests", "clustertrustbundles"} {
 			if strings.Contains(line, noise) {
 				t.Errorf("the operator logged: %s", line)

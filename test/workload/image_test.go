@@ -12,6 +12,7 @@ import (
 
 	"github.com/podstead/podstead/test/framework/cluster"
 	"github.com/podstead/podstead/test/framework/images"
+	"github.com/podstead/podstead/test/framework/isolate"
 )
 
 func (f *fixture) uniqueImage(version string) v1.Image {
@@ -51,6 +52,9 @@ func TestARestartOutlivesADigestThatTheRegistryHasDropped(t *testing.T) {
 }
 
 func TestAnImportedImageRestarts(t *testing.T) {
+	if cluster.IsMixed() {
+		isolate.Skip(t, "podstead-node has no command that imports an image")
+	}
 	f := newFixture(t)
 	image := "localhost/" + f.Name + ":1"
 	if archive := images.DockerArchive(t, image, f.uniqueImage("1")); cluster.IsStock() {

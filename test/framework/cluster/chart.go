@@ -84,6 +84,23 @@ func operatorLogFiles(name string) []string {
 
 func operatorLogs() *Process { return &Process{logs: operatorLogFiles("*.log")} }
 
+// OperatorLog returns what the operator has printed on stock Kubernetes, in the chart's pods or as a process.
+func (c *Cluster) OperatorLog(t testing.TB) (log string) {
+	t.Helper()
+	for _, path := range operatorLogFiles("*.log") {
+		log += readLog(path)
+	}
+	for _, p := range c.parts() {
+		if p.name == "podstead-operator" {
+			log += p.Log()
+		}
+	}
+	if log == "" {
+		t.Fatal("no operator has printed anything")
+	}
+	return log
+}
+
 // operatorCrash describes an operator that ended in a panic, which the kubelet's restart would hide.
 func operatorCrash() error {
 	for _, restarted := range operatorLogFiles("1.log") {

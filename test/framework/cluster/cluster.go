@@ -57,6 +57,11 @@ type Cluster struct {
 // IsStock reports whether Shared is stock Kubernetes rather than `podstead up`.
 func IsStock() bool { return os.Getenv("PODSTEAD_CLUSTER") == "stock" }
 
+// IsMixed reports whether that stock Kubernetes has podstead-node for its kubelet.
+func IsMixed() bool { return IsStock() && mixedNode() != "" }
+
+func mixedNode() string { return os.Getenv("PODSTEAD_STOCK_NODE_BIN") }
+
 var shared struct {
 	once    sync.Once
 	cluster *Cluster
@@ -73,8 +78,8 @@ func Shared(t testing.TB) *Cluster {
 	t.Helper()
 	shared.once.Do(func() {
 		shared.starter = t.Name()
-		if node := os.Getenv("PODSTEAD_STOCK_NODE_BIN"); IsStock() && node != "" {
-			shared.cluster = startMixed(t, node)
+		if IsMixed() {
+			shared.cluster = startMixed(t, mixedNode())
 			return
 		}
 		if IsStock() {
