@@ -3,6 +3,7 @@ package advance
 import (
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
+	"github.com/podstead/podstead/api/v1alpha1"
 	"github.com/podstead/podstead/internal/workload/diff"
 	"github.com/podstead/podstead/internal/workload/observe"
 	"github.com/podstead/podstead/internal/workload/plan"
@@ -64,6 +65,22 @@ func Reload(s *observe.State, op *Operation) (plan.Output, bool) {
 	}
 	if task := rotate.Next(s, pod, op.Stepping && op.ForExpiry); task != nil {
 		return only(task)
+	}
+	return skip()
+}
+
+// ResumeDelivery goes on with an overdue renewal whose restart was called off, since the pod may be one that cannot be replaced.
+func ResumeDelivery(s *observe.State, op *Operation) (plan.Output, bool) {
+	pod := op.Instance.Pod
+	if !op.wanted() || op.Allowed() || pod.Draining() || pod.Restarting() || !s.Policy.InPlace {
+		return skip()
+	}
+	for i := range pod.Grants {
+		if g := &pod.Grants[i]; !g.Stale && g.Pending() && g.Method(pod) == v1alpha1.ToleratesRestart && s.Overdue(g) {
+			if task, _ := rotate.Deliver(s, pod, g); task != nil {
+				return only(task)
+			}
+		}
 	}
 	return skip()
 }

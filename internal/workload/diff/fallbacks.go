@@ -1,7 +1,10 @@
 package diff
 
 import (
+	"slices"
+
 	"github.com/podstead/podstead/internal/workload/observe"
+	"github.com/podstead/podstead/internal/workload/record"
 	"github.com/podstead/podstead/internal/workload/render"
 )
 
@@ -27,6 +30,23 @@ func OverdueOnly(s *observe.State, whole Change, _ []Detector) Change {
 		return Change{}
 	}
 	part.Urgent, part.ForExpiry = true, part.Kind == Replace
+	return part
+}
+
+// OverdueInPlace restarts on content that reached the node too late to spare the pod, for while that cannot be replaced.
+func OverdueInPlace(s *observe.State, whole Change, _ []Detector) Change {
+	if s.Policy.Manual || OverdueOnly(s, whole, nil).Kind != Replace {
+		return Change{}
+	}
+	arrived := func(g *observe.GrantState) bool {
+		return s.Overdue(g) && !g.Stale && (g.Stage() == record.StageArrived || g.MountPath == "")
+	}
+	part := asItIs(s, whole, rotationsOf(arrived), FailedRestart)
+	if part.Kind != Restart {
+		return Change{}
+	}
+	part.Urgent, part.Deadline = true, whole.Deadline
+	part.Expired = slices.ContainsFunc(part.Rotations, func(g observe.GrantState) bool { return s.Clock.Reached(g.Record.Has.ExpiresAt.Time) })
 	return part
 }
 

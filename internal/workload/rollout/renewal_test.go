@@ -138,6 +138,26 @@ func TestAPodIsNotGivenUpForARenewalIfItsSuccessorWouldNotBeStarted(t *testing.T
 	}
 }
 
+func TestARenewalThatWasCalledOffRestartsAPodThatCannotBeReplaced(t *testing.T) {
+	for _, stage := range []record.Stage{record.StageReading, record.StageArrived} {
+		w := worldWithCertificate(t, ``, `{rollout: {startOrder: Ordered}}`)
+		w.now = w.now.Add(25 * time.Hour)
+		failed := false
+		w.refuses = func(step plan.Step) bool {
+			pod, isPod := step.Object.(*corev1.Pod)
+			if failed || !isPod || step.DryRun || pod.Name != "w-2" {
+				return false
+			}
+			delivery := record.Of(pod).Grants["main.g"].Delivery
+			failed = delivery != nil && delivery.Stage == stage
+			return failed
+		}
+		if fewest := w.runWithOneDown(15 * time.Minute); !failed || fewest != 1 || !w.earliest(expiryOf).After(w.now) {
+			t.Errorf("with a failure at stage %v, %d served: %s", stage, fewest, w)
+		}
+	}
+}
+
 func TestAPodThatReplacesAnExpiredOneIsWaitedFor(t *testing.T) {
 	for name, expire := range map[string]func(*world){
 		"the user's expiry annotation": func(w *world) {

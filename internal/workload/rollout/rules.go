@@ -27,7 +27,7 @@ func policy() rules {
 		detectors: diff.Detectors{
 			Lifecycle: []diff.Detector{diff.MissingPod, diff.EndedPod, diff.SurplusPod},
 			Updates:   []diff.Detector{diff.Revision, diff.RequestedRestarts, diff.Rotations, diff.UncertifiedService, diff.Expiry, diff.FailedRestart, diff.FailedResize, diff.RequestedRebuild, diff.LeftMember},
-			Fallbacks: []diff.Fallback{diff.WithoutRevision, diff.OverdueOnly, diff.SidecarsOnly, diff.OverdueSidecarsOnly},
+			Fallbacks: []diff.Fallback{diff.WithoutRevision, diff.OverdueOnly, diff.OverdueInPlace, diff.SidecarsOnly, diff.OverdueSidecarsOnly},
 		},
 		comparators: []order.Comparator{
 			order.ByKind, order.DrainingFirst, order.BrokenFirst, order.ByZone, order.LeaderLast,
@@ -56,7 +56,7 @@ func policy() rules {
 			Sync: []advance.Hook{
 				advance.LabelRole, advance.Adopt, advance.RouteFollower, advance.Route, advance.OpenGate,
 				advance.LabelLeaderForBudget, advance.LabelForBudget, advance.RestoreDependencies, advance.Switchover,
-				advance.FinishResize, advance.RestoreImage, advance.PlaceholderImage, advance.FinishRenewal, advance.ForgetRefusals, advance.Reload,
+				advance.FinishResize, advance.RestoreImage, advance.PlaceholderImage, advance.FinishRenewal, advance.ForgetRefusals, advance.Reload, advance.ResumeDelivery,
 			},
 		},
 		routine: []func(*observe.State) plan.Output{
