@@ -46,6 +46,21 @@ func TestALostPodDoesNotTakeARevisionThatHasHalted(t *testing.T) {
 	}
 }
 
+func TestACanaryThatIsLostUnseenStaysTheCanary(t *testing.T) {
+	w := newWorld(t, defaultCanary)
+	w.run(time.Minute)
+	good := w.revisionOf("w-0")
+	w.edit(`{sidecars: [{image: "side:2"}]}`)
+	for w.revisionOf("w-2") == good {
+		w.operate()
+	}
+	w.evict("w-2")
+	w.Sync()
+	if w.run(10 * time.Second); w.revisionOf("w-2") == good || w.revisionOf("w-1") != good {
+		t.Errorf("another instance tries the revision: %s", w)
+	}
+}
+
 func TestALostPodTakesARevisionThatWorks(t *testing.T) {
 	w := newWorld(t, `{rollout: {drainSeconds: 60}}`)
 	w.edit(`{args: [new]}`)

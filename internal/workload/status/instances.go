@@ -75,8 +75,9 @@ func assignments(s *observe.State, decisions chosen) []v1alpha1.Assignment {
 func assignedRevision(s *observe.State, of *observe.InstanceState, d *admit.Decision) string {
 	allowed := d != nil && d.Allowed()
 	switch {
-	case allowed && (d.Kind == diff.Create || d.Kind == diff.Replace && d.Revises):
+	case allowed && (d.Kind == diff.Create || d.Revises):
 		// A pod that is evicted for the sake of its target must come back with it, even if the wait has made the Workload stall.
+		// So must one that gets it in place, and is lost before the cache shows that.
 	case s.CannotRunCommands(of.Pod) && s.IsOnlyMember(of.Name):
 		// No other can join to try the revision, which may be the cure.
 	case of.Pod.Live():
