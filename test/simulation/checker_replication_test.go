@@ -180,6 +180,7 @@ func (c *checker) watchReplicatedPod(before, after *corev1.Pod) {
 		}
 		return
 	}
+	c.noteRelease(before, after)
 	if removed || taken || after != nil && after.Spec.Containers[0].Image != before.Spec.Containers[0].Image {
 		c.checkStop(before)
 		c.checkStopInElection(before)

@@ -29,6 +29,7 @@ type switchoverTracker struct {
 	}
 	// asked is set if the operator still wanted the last step-down when it came, and held if the leader's budget had the pod.
 	asked, held bool
+	steppedDown time.Time
 	// leader is the instance that was last labelled so, and since is when it took the label from another.
 	leader string
 	since  time.Time
@@ -83,6 +84,16 @@ func (c *checker) checkSwitchover(process int, leader *corev1.Pod) {
 func (c *checker) noteStepDown(leader *corev1.Pod) {
 	if t := &c.replication.switchovers; c.database.Leader() == leader {
 		t.asked, t.held = strings.Contains(leader.Annotations[v1alpha1.Prefix+"role-record"], "switchover"), underLeaderBudget(leader)
+		t.steppedDown = c.now
+	}
+}
+
+// noteRelease excuses letting go of an unready leader that went on saying that it leads, so that its switchover counted as failed.
+func (c *checker) noteRelease(before, after *corev1.Pod) {
+	t := &c.replication.switchovers
+	if after != nil && underLeaderBudget(before) && !underLeaderBudget(after) && !model.Serving(after) &&
+		c.replication.claims.ever(after.Name, c.news()) && c.Since(t.steppedDown) >= proofTimeout {
+		t.held = false
 	}
 }
 
