@@ -121,7 +121,7 @@ type WorkloadStatus struct {
 	// +optional
 	Assignments []Assignment `json:"assignments,omitempty"`
 
-	// Renewals are the instances that were evicted for an expiry, and have no available pod yet.
+	// Renewals are the instances that were drained for an expiry, and have no available pod yet.
 	// +listType=atomic
 	// +optional
 	Renewals []Renewal `json:"renewals,omitempty"`

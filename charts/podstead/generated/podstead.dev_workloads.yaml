@@ -7503,7 +7503,7 @@ spec:
                 minimum: -2147483647
                 type: integer
               renewals:
-                description: Renewals are the instances that were evicted for an expiry,
+                description: Renewals are the instances that were drained for an expiry,
                   and have no available pod yet.
                 items:
                   description: Renewal is an instance that is between two pods because

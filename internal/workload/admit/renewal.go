@@ -54,6 +54,9 @@ func (RenewalOnly) Check(s *observe.State, c diff.Change) Verdict {
 func returning(s *observe.State, of *observe.InstanceState) bool {
 	pod := of.Pod
 	switch {
+	case pod == nil && s.Policy.Ordered && of != s.FirstUnavailable:
+		// It gets no pod until a lower instance is back.
+		return false
 	case pod == nil:
 		renewal := s.Renewal(of.Name)
 		return renewal != nil && !s.Clock.Waited(renewal.Since.Time, s.Policy.Deadline)

@@ -182,7 +182,7 @@ func findFirstRevised(s *State) time.Time {
 	return first
 }
 
-// Renewal is nil unless the status lists the instance as evicted for an expiry.
+// Renewal is nil unless the status lists the instance as drained for an expiry.
 func (s *State) Renewal(name string) *v1alpha1.Renewal {
 	renewals := s.Workload.Status.Renewals
 	if i := slices.IndexFunc(renewals, func(r v1alpha1.Renewal) bool { return r.Instance == name }); i >= 0 {

@@ -186,6 +186,25 @@ func TestAPodThatReplacesAnExpiredOneIsWaitedFor(t *testing.T) {
 	}
 }
 
+func TestAPodThatIsLostInItsRenewalIsWaitedFor(t *testing.T) {
+	w := worldWithCertificate(t, ``)
+	w.now = w.now.Add(25 * time.Hour)
+	for len(w.up()) == 3 {
+		w.operate()
+	}
+	for _, pod := range all[corev1.Pod](w) {
+		if !model.Serving(pod) {
+			w.evict(pod.Name)
+		}
+	}
+	w.Sync()
+	for range 3 {
+		if w.operate(); len(w.up()) != 2 {
+			t.Fatalf("%v serve: %s", w.up(), w)
+		}
+	}
+}
+
 func TestAnInstanceThatCannotBeMadeHoldsUpNoRenewal(t *testing.T) {
 	w := worldWithCertificate(t, ``)
 	w.refuses = func(step plan.Step) bool { return step.Verb == plan.Create && refusingKind("Pod")(step) }

@@ -93,11 +93,11 @@ func stillRenewing(s *observe.State, pod *observe.Pod, listed *v1alpha1.Renewal)
 	return !pod.Record.RenewingSince.IsZero() && !pod.Available && !s.Clock.Waited(listed.Since.Time, s.Policy.Deadline)
 }
 
-// renewals carry over an eviction what a pod's record would.
+// renewals carry over an eviction what a pod's record would. One that is to restart in place may be evicted by others.
 func renewals(s *observe.State, decisions chosen) (all []v1alpha1.Renewal) {
 	for _, each := range s.Wanted {
 		d := decisions[each]
-		going := d != nil && d.Allowed() && d.Kind == diff.Replace && !d.Deadline.IsZero() && each.Pod.Healthy
+		going := d != nil && d.Allowed() && !d.Deadline.IsZero() && d.NeedsDrain()
 		if listed := s.Renewal(each.Name); listed != nil && (going || !each.Pod.Live() || stillRenewing(s, each.Pod, listed)) {
 			all = append(all, *listed)
 		} else if going {
