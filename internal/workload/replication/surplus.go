@@ -43,7 +43,10 @@ func SurplusNeeded(s *observe.State) (out plan.Output) {
 
 func neededSurplus(s *observe.State) string {
 	r := &s.Replication
-	serves := func(each *observe.InstanceState) bool { return each.Pod != nil && each.Pod.Serving }
+	// A learner can neither lead, nor run the command that would promote it.
+	serves := func(each *observe.InstanceState) bool {
+		return each.Pod != nil && each.Pod.Serving && s.IsFullMember(each.Name)
+	}
 	if s.Workload.Spec.Replication == nil || len(s.Wanted) == 0 || r.Leading != nil || r.Leader == nil && slices.ContainsFunc(s.Wanted, serves) {
 		return ""
 	}

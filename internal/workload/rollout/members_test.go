@@ -48,6 +48,18 @@ func TestWhatAStalledDatabaseAsksFor(t *testing.T) {
 	}
 }
 
+func TestALearnerThatIsLeftAloneAsksForTheLastMember(t *testing.T) {
+	given := f.Given{
+		f.Edit(`replicas: 1`), f.Remove(f.Pod, "w-1"), f.Remove(f.Pod, "w-2"),
+		f.Status(`members: [{name: w-0, phase: Added}, {name: w-1, phase: Joined}]`),
+	}
+	const spec = `replication: {join: [add], joined: [promote], leave: [remove]},`
+	stalled := meta.FindStatusCondition(Decide(f.Snapshot(t, spec, given)).Status(nil).Conditions, v1alpha1.ConditionStalled)
+	if stalled == nil || !strings.Contains(stalled.Message, "may need w-1") {
+		t.Errorf("the condition is %+v", stalled)
+	}
+}
+
 func TestTheBudgetCountsMembersThatHaveYetToLeave(t *testing.T) {
 	for _, c := range []struct {
 		budget, replicas, last string
