@@ -33,8 +33,10 @@ type cache struct {
 	inventory      workload.Inventory
 	// caughtUp is when each watch will have delivered all that it has now.
 	caughtUp map[string]time.Time
-	behind   int
-	shrink   toolscache.TransformFunc
+	// lagsUntil is when the last delay from the chaos ends, which may be after the chaos.
+	lagsUntil time.Time
+	behind    int
+	shrink    toolscache.TransformFunc
 	// watchesNodes is unset for an operator that may not list them, and so reads them one by one.
 	watchesNodes bool
 }
@@ -77,7 +79,12 @@ func (c *cache) nodes() map[string]*corev1.Node {
 
 func (c *cache) deliver(watch string, to model.Objects, change model.Change) {
 	delay := max(c.w.lag(30*time.Millisecond), c.caughtUp[watch].Sub(c.w.now))
-	c.caughtUp[watch] = c.w.now.Add(delay)
+	if delay > time.Second && c.w.now.Add(delay).After(c.caughtUp[watch]) {
+		c.w.say("the watch of %s falls %s behind", watch, delay)
+	}
+	if c.caughtUp[watch] = c.w.now.Add(delay); c.w.inChaos {
+		c.lagsUntil = later(c.lagsUntil, c.caughtUp[watch])
+	}
 	c.behind++
 	c.w.schedule("", byKubernetes, delay, func() {
 		c.behind--

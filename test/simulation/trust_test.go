@@ -107,7 +107,7 @@ func (c *checker) watchTrust(change model.Change) {
 		tracker.steps = append(tracker.steps, c.now)
 		c.note(authorityReplaced, len(tracker.steps) >= 3)
 	}
-	if _, isPod := change.After.(*corev1.Pod); isPod && change.Before == nil && c.inChaos {
+	if _, isPod := change.After.(*corev1.Pod); isPod && change.Before == nil && (c.inChaos || c.operator.began.Before(c.operator.cache.lagsUntil)) {
 		tracker.madeInChaos[change.After.GetUID()] = c.now
 	}
 
