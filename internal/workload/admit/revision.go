@@ -5,6 +5,7 @@ import (
 
 	"k8s.io/apimachinery/pkg/util/sets"
 
+	"github.com/podstead/podstead/internal/shared/moment"
 	"github.com/podstead/podstead/internal/workload/diff"
 	"github.com/podstead/podstead/internal/workload/observe"
 	"github.com/podstead/podstead/internal/workload/render"
@@ -51,7 +52,17 @@ func holdsUpStart(s *observe.State, c diff.Change) bool {
 		slices.ContainsFunc(s.Wanted, func(each *observe.InstanceState) bool { return each.Pod.Live() && each.Pod.Template == c.Target }) {
 		return false
 	}
-	return !pod.UnreadySince().After(s.RevisionTime()) || s.Clock.Reached(pod.UnreadySince().Add(s.Policy.Deadline))
+	return !pod.UnreadySince().After(s.RevisionTime()) || s.Clock.Reached(pod.UnreadySince().Add(s.Policy.Deadline)) || flapsPastDeadline(s, pod)
+}
+
+// flapsPastDeadline is true of a pod that keeps crashing while nothing progresses. Each moment in which it is ready resets its time of becoming unready.
+func flapsPastDeadline(s *observe.State, pod *observe.Pod) bool {
+	progress := s.Workload.Status.LastProgressTime
+	if progress == nil {
+		return false
+	}
+	since := moment.Later(progress.Time, s.RevisionTime())
+	return pod.CrashedInRunAfter(since) && s.Clock.Reached(since.Add(s.Policy.Deadline))
 }
 
 // holdsUpJoin is true of a member that has been down for long while none serves. The instance that would try the revision cannot join until one does.

@@ -116,6 +116,16 @@ func (p *Pod) Crashed(container string) bool {
 	return p.Interrupted(container) && end.Reason != message.ReasonNodeShutdown && (end.Reason != "Unknown" || end.ExitCode != 255)
 }
 
+// CrashedInRunAfter is true if an essential container has both started and crashed since then.
+func (p *Pod) CrashedInRunAfter(then time.Time) bool {
+	for _, container := range render.LongRunning(&p.Spec) {
+		if !p.IsOptional(container.Name) && p.Crashed(container.Name) && p.lastEnd(container.Name).StartedAt.After(then) {
+			return true
+		}
+	}
+	return false
+}
+
 func (p *Pod) lastEnd(container string) *corev1.ContainerStateTerminated {
 	reported := p.Container(container)
 	return cmp.Or(reported.State.Terminated, reported.LastTerminationState.Terminated)

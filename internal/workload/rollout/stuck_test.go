@@ -52,6 +52,20 @@ func TestAnOrderedStartGivesAnInstanceThatFailsLaterItsDeadline(t *testing.T) {
 	}
 }
 
+func TestAnOrderedStartTakesTheCureForAnInstanceThatFlaps(t *testing.T) {
+	isBad := func(_ *corev1.Pod, running *model.Container) bool { return running.Image == "app:bad" }
+	w := newWorld(t, `{replicas: 1, rollout: {startOrder: Ordered, minReadySeconds: 10, progressDeadlineSeconds: 120}}`)
+	w.edit(`{image: "app:bad"}`)
+	w.runCrashing(time.Minute, "main", 3*time.Second, isBad)
+	for !model.Serving(w.pod("w-0")) {
+		w.run(time.Millisecond)
+	}
+	w.edit(`{replicas: 2, image: "app:2"}`)
+	if w.runCrashing(4*time.Minute, "main", 3*time.Second, isBad); w.workload.Status.UpdatedReplicas != 2 {
+		t.Errorf("the rollout has not finished: %s", w)
+	}
+}
+
 // The copy is made again with the new content, which its container has yet to start with.
 func TestARotationReplacesEachPodOnceAfterACopyWasDeleted(t *testing.T) {
 	for name, c := range map[string]struct {
