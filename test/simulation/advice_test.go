@@ -36,6 +36,10 @@ func (s *scenario) followAdvice() {
 		case says("raise replicas"):
 			needed := slices.IndexFunc(instances, func(name string) bool { return says("may need " + name) })
 			s.edit(func(spec *v1alpha1.WorkloadSpec) {
+				// A higher instance may have taken its place among the replicas.
+				if len(spec.OfflineInstances) == 0 && needed < int(*spec.Replicas) {
+					needed = min(int(*spec.Replicas), len(instances)-1)
+				}
 				spec.Replicas, spec.OfflineInstances = new(max(*spec.Replicas, int32(needed)+1)), nil
 			})
 		case says("podstead rebuild"):

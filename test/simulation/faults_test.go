@@ -276,7 +276,7 @@ func (s *scenario) endFaults() {
 			s.delete(conflicting)
 		}
 		// The operator can neither label a broken pod out of another's budget, nor have its status computed again.
-		if theirs := s.Get("PodDisruptionBudget", namespace, "theirs"); theirs != nil && slices.ContainsFunc(s.checker.specs, hasBadImage) {
+		if theirs := s.Get("PodDisruptionBudget", namespace, "theirs"); theirs != nil && (slices.ContainsFunc(s.checker.specs, hasBadImage) || slices.ContainsFunc(s.pods(), hasLateSpec)) {
 			s.delete(theirs)
 		} else if theirs != nil {
 			s.wakeBudgets()

@@ -48,9 +48,7 @@ func (s *scenario) crashLate() {
 		s.note(lostBesideCanary, checked && change.Before == nil && len(reached) > 0 && !reached.Has(pod.Name))
 		// A pod that is made again on the old revision, in the second in which the new one came, passes for one that was down before.
 		if status := &s.workload().Status; change.Before == nil && !content && status.RevisionTime != nil && !status.RevisionTime.Before(&pod.CreationTimestamp) {
-			checked = checked && slices.ContainsFunc(model.Containers(pod), func(c *corev1.Container) bool {
-				return strings.Contains(c.Image, late) || slices.Contains(c.Args, late)
-			})
+			checked = checked && hasLateSpec(pod)
 		}
 		// A sidecar that is not essential is not held against a revision while it fails on the old one too.
 		if side := model.StatusOf(pod, "side"); side.State.Terminated != nil && side.State.Terminated.ExitCode == 1 && side.Image == "side:1" {
@@ -110,4 +108,10 @@ func (s *scenario) crashesLate(pod *corev1.Pod, container *corev1.Container) boo
 	running := s.Running(pod, container.Name)
 	return running != nil && (strings.Contains(running.Image, late) || slices.Contains(container.Args, late) ||
 		slices.ContainsFunc(credentialsIn(running.Files, running.Env), func(held credential) bool { return strings.Contains(held.text, late) }))
+}
+
+func hasLateSpec(pod *corev1.Pod) bool {
+	return slices.ContainsFunc(model.Containers(pod), func(c *corev1.Container) bool {
+		return strings.Contains(c.Image, late) || slices.Contains(c.Args, late)
+	})
 }
