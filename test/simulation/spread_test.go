@@ -6,6 +6,7 @@ import (
 	"time"
 
 	corev1 "k8s.io/api/core/v1"
+	"k8s.io/apimachinery/pkg/types"
 	"k8s.io/apimachinery/pkg/util/sets"
 
 	"github.com/podstead/podstead/api/v1alpha1"
@@ -38,7 +39,7 @@ func (s *scenario) crashLate() {
 	content := s.latest[v1alpha1.MainContainer] != "" && s.chance(75) &&
 		(good.Grants[0].Rotation == nil || good.Grants[0].Rotation.Tolerates != v1alpha1.ToleratesReload)
 
-	checked, reached := true, sets.New[string]()
+	checked, reached, crashes := true, sets.New[string](), map[types.UID]int{}
 	var triedSince time.Time
 	s.watchers = append(s.watchers, func(change model.Change) {
 		pod, isPod := change.After.(*corev1.Pod)
@@ -66,6 +67,10 @@ func (s *scenario) crashLate() {
 					if model.StatusOf(pod, container.Name).ContainerID == status.ContainerID {
 						s.reached[map[bool]state{false: lateRevision, true: lateContent}[content]] = true
 						s.Crash(pod, container.Name)
+						if !s.inChaos {
+							s.backOff(pod, status.ContainerID, crashes[pod.UID])
+							crashes[pod.UID]++
+						}
 					}
 				})
 			}
@@ -101,6 +106,15 @@ func (s *scenario) crashLate() {
 		s.rotateFor(v1alpha1.MainContainer)
 	} else {
 		s.edit(func(spec *v1alpha1.WorkloadSpec) { *spec = *good })
+	}
+}
+
+// backOff is the kubelet's, for once the faults are over. Without it, a crash loop could outrun every drain for ever.
+func (s *scenario) backOff(pod *corev1.Pod, containerID string, earlierCrashes int) {
+	if earlierCrashes > 0 {
+		delay := min(5*time.Second<<min(earlierCrashes, 6), 5*time.Minute)
+		s.BackOff[containerID] = s.now.Add(delay)
+		s.onNode("back-off "+containerID, pod, delay, s.SyncPod)
 	}
 }
 

@@ -90,6 +90,9 @@ func (c *Cluster) syncContainer(pod *corev1.Pod, container *corev1.Container, ma
 	if !mayStart {
 		return wait("ContainerCreating", "")
 	}
+	if status.Image == container.Image && c.now().Before(c.BackOff[status.ContainerID]) {
+		return wait("CrashLoopBackOff", "back-off restarting failed container")
+	}
 	if strings.Contains(container.Image, "missing") {
 		return wait("ImagePullBackOff", fmt.Sprintf("Back-off pulling image %q", container.Image))
 	}

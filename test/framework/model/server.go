@@ -31,6 +31,8 @@ type Cluster struct {
 	Distroless bool
 	// Admit, if set, is asked before each creation and each change, as admission is.
 	Admit func(Object) error
+	// BackOff holds, by ID, until when a container that has ended is not started again from the same image.
+	BackOff map[string]time.Time
 
 	now     func() time.Time
 	version int
@@ -39,7 +41,7 @@ type Cluster struct {
 
 // New returns an empty cluster that tells the time by now.
 func New(now func() time.Time) *Cluster {
-	return &Cluster{Objects: Objects{}, Started: map[string]*Container{}, now: now, volumes: map[types.UID]*volumes{}}
+	return &Cluster{Objects: Objects{}, Started: map[string]*Container{}, BackOff: map[string]time.Time{}, now: now, volumes: map[types.UID]*volumes{}}
 }
 
 // Options are those of a write.
