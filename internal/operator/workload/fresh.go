@@ -8,6 +8,7 @@ import (
 	"slices"
 	"time"
 
+	batchv1 "k8s.io/api/batch/v1"
 	corev1 "k8s.io/api/core/v1"
 	policyv1 "k8s.io/api/policy/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
@@ -180,16 +181,26 @@ func (r *Reconciler) decideFromCheckedCache(ctx context.Context, cached *observe
 	if err != nil {
 		return nil, err
 	}
-	selector := labels.SelectorFromSet(labels.Set{v1alpha1.LabelWorkload: cached.Workload.Name}).Add(*ofInstances)
+	ofWorkload := labels.SelectorFromSet(labels.Set{v1alpha1.LabelWorkload: cached.Workload.Name})
+	selector := ofWorkload.Add(*ofInstances)
 	var claims corev1.PersistentVolumeClaimList
 	var secrets corev1.SecretList
+	var jobs batchv1.JobList
+	lists, selectors := []client.ObjectList{&secrets, &claims}, []labels.Selector{selector, selector, ofWorkload}
+	backsUp := cached.Workload.Spec.Backup != nil
+	if backsUp {
+		lists = append(lists, &jobs)
+	}
 	// Each list waits a tenth of a second for the API server's own cache to confirm that it is current.
-	lists, errs := []client.ObjectList{&secrets, &claims}, make([]error, 2)
+	errs := make([]error, len(lists))
 	r.together(ctx, len(lists), func(i int) {
-		errs[i] = r.live.List(ctx, lists[i], client.InNamespace(cached.Workload.Namespace), client.MatchingLabelsSelector{Selector: selector})
+		errs[i] = r.live.List(ctx, lists[i], client.InNamespace(cached.Workload.Namespace), client.MatchingLabelsSelector{Selector: selectors[i]})
 	})
-	if err := cmp.Or(errs[0], errs[1], ctx.Err()); err != nil {
-		return nil, fmt.Errorf("listing the claims and Secrets of instances: %w", err)
+	if err := cmp.Or(cmp.Or(errs...), ctx.Err()); err != nil {
+		return nil, fmt.Errorf("listing the objects that a step depends on: %w", err)
+	}
+	if backsUp && lacksJob(cached, jobs.Items) {
+		return r.decideFromFullRead(ctx, client.ObjectKeyFromObject(cached.Workload))
 	}
 	snapshot := *cached
 	snapshot.Budgets = check.budgets
@@ -210,6 +221,13 @@ func (r *Reconciler) decideFromCheckedCache(ctx context.Context, cached *observe
 		return unread
 	})
 	return d, nil
+}
+
+// lacksJob is true if the cache could hide a backup that reads the instance. Jobs have a watch of their own.
+func lacksJob(cached *observe.Snapshot, fresh []batchv1.Job) bool {
+	return slices.ContainsFunc(fresh, func(job batchv1.Job) bool {
+		return !slices.ContainsFunc(cached.Jobs, func(known *batchv1.Job) bool { return known.UID == job.UID })
+	})
 }
 
 // replaced is a copy of the cached objects, with those that a selector finds as they are now.

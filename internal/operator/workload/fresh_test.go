@@ -8,6 +8,7 @@ import (
 	"testing"
 	"time"
 
+	batchv1 "k8s.io/api/batch/v1"
 	corev1 "k8s.io/api/core/v1"
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	"k8s.io/apimachinery/pkg/types"
@@ -28,6 +29,7 @@ type view struct {
 	workload *v1alpha1.Workload
 	pods     []corev1.Pod
 	claims   []corev1.PersistentVolumeClaim
+	jobs     []batchv1.Job
 
 	podLists int
 	// claimsFail, if set, is the answer to each list of claims.
@@ -46,6 +48,8 @@ func (v *view) List(_ context.Context, into client.ObjectList, options ...client
 	case *corev1.PersistentVolumeClaimList:
 		list.Items = v.claims
 		return v.claimsFail
+	case *batchv1.JobList:
+		list.Items = v.jobs
 	case *corev1.PodList:
 		if (&client.ListOptions{}).ApplyOptions(options).FieldSelector == nil {
 			list.Items, v.podLists = slices.Clone(v.pods), v.podLists+1
@@ -136,6 +140,24 @@ func TestAStaleCacheDeletesNoClaim(t *testing.T) {
 			if deletes := deletesClaim(decideSoon(t, r, clock)); deletes == returned {
 				t.Errorf("of %d replicas: the instance has returned: %t; its claim is deleted: %t", replicas, returned, deletes)
 			}
+		}
+	}
+}
+
+func TestACacheThatLacksAJobPassesNoCheck(t *testing.T) {
+	for _, lacks := range []bool{false, true} {
+		cache, live := scaledIn(t, 2*DefaultFullReadRatio), scaledIn(t, 2*DefaultFullReadRatio)
+		keepsUp(cache)
+		if err := yaml.UnmarshalStrict([]byte(`backup: {image: tool, command: [save], memory: 1Mi, cpu: 1}`), &cache.workload.Spec); err != nil {
+			t.Fatal(err)
+		}
+		live.workload, live.jobs = cache.workload, make([]batchv1.Job, 1)
+		if !lacks {
+			cache.jobs = live.jobs
+		}
+		r, clock := newReconciler(cache, live)
+		if decideSoon(t, r, clock); (live.podLists > 0) != lacks {
+			t.Errorf("the cache lacks a Job: %t; pods were listed %d times", lacks, live.podLists)
 		}
 	}
 }
