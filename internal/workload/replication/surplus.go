@@ -32,10 +32,10 @@ func mayBeMember(s *observe.State, name string) bool {
 	return phase != "" && phase != v1alpha1.MemberLeft || s.HasMembers() && len(s.Workload.Status.Members) == 0
 }
 
-// SurplusNeeded names an instance that is not wanted and has no pod, if the others may be unable to elect a leader without it.
+// SurplusNeeded names an instance that is not wanted and has no pod that works, if the others may be unable to elect a leader without it.
 func SurplusNeeded(s *observe.State) (out plan.Output) {
 	if name := neededSurplus(s); name != "" {
-		out.Report(plan.Stalled, v1alpha1.ReasonNoLeader, "no instance leads, and the database may need %s, which is no longer wanted and has no pod; "+
+		out.Report(plan.Stalled, v1alpha1.ReasonNoLeader, "no instance leads, and the database may need %s, which is no longer wanted and has no working pod; "+
 			"raise replicas or take it out of offlineInstances, and remove it again once there is a leader", name)
 	}
 	return out
@@ -57,7 +57,13 @@ func neededSurplus(s *observe.State) string {
 		}
 	}
 	for _, name := range slices.Sorted(maps.Keys(s.ClaimsOf)) {
-		if s.WantedInstance(name) == nil && s.PodOf[name] == nil && (MustLeave(s, name) || name == s.LastLeader()) && s.Clock.Waited(since, observe.ElectionTimeout) {
+		if s.WantedInstance(name) != nil || !MustLeave(s, name) && name != s.LastLeader() {
+			continue
+		}
+		// A surplus pod gets no update, so no change of the spec would mend it.
+		pod := s.PodOf[name]
+		down := pod == nil || pod.Live() && !pod.Healthy && s.Clock.Waited(pod.UnreadySince(), observe.ElectionTimeout)
+		if down && s.Clock.Waited(since, observe.ElectionTimeout) {
 			return name
 		}
 	}

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"strings"
 	"testing"
+	"time"
 
 	"k8s.io/apimachinery/pkg/api/meta"
 
@@ -33,6 +34,9 @@ func TestWhatAStalledDatabaseAsksFor(t *testing.T) {
 	}{
 		"a surplus instance that the others may need": {
 			f.Given{f.Leads("w-2"), threeMembers, f.Edit(`replicas: 1`), f.Remove(f.Pod, "w-1"), f.Remove(f.Pod, "w-2")}, v1alpha1.ReasonNoLeader, "may need w-1",
+		},
+		"one whose pod is broken": {
+			f.Given{f.Leads("w-2"), threeMembers, f.Edit(`replicas: 2`), f.Crash("w-2", "main"), f.After(2 * time.Minute)}, v1alpha1.ReasonNoLeader, "may need w-2",
 		},
 		"that before a rebuild, which needs a leader": {
 			append(f.Given{f.Leads("w-2"), threeMembers, f.Edit(`replicas: 1`), f.Remove(f.Pod, "w-1"), f.Remove(f.Pod, "w-2")}, left...), v1alpha1.ReasonNoLeader, "raise replicas",
