@@ -169,13 +169,15 @@ func (e *evictor) deletedClaim(ctx context.Context, cached *corev1.Pod) (string,
 
 // awaited says what must recover before another serving pod of an owner goes, or is empty.
 func awaited(family []corev1.Pod, last eviction) string {
-	up := 0
+	// The size is too low if another pod was missing at the time, so its return must not pass for the successor.
+	up, replaced := 0, last.size == 0
 	var down []string
 	for i := range family {
 		switch pod := &family[i]; {
 		case render.Ended(pod):
 		case serving(pod) && pod.UID != last.pod:
 			up++
+			replaced = replaced || !pod.CreationTimestamp.Time.Before(last.at.Truncate(time.Second))
 		default:
 			down = append(down, pod.Name)
 		}
@@ -183,7 +185,7 @@ func awaited(family []corev1.Pod, last eviction) string {
 	switch {
 	case len(down) > 0:
 		return fmt.Sprintf("pod %s, of the same owner, to be ready", slices.Min(down))
-	case up < last.size:
+	case up < last.size || !replaced:
 		return "its owner to replace the pod that was last evicted"
 	}
 	return ""

@@ -76,11 +76,16 @@ func TestAnOwnerMustReplaceEveryEvictedPod(t *testing.T) {
 	if got := awaited([]corev1.Pod{a, b}, last); got == "" {
 		t.Error("nothing waits for the successor of a pod that was not ready")
 	}
-	if got := awaited([]corev1.Pod{a, b, a}, last); got != "" {
+	if got := awaited([]corev1.Pod{a, b, a}, last); got == "" {
+		t.Error("a pod that is older than the eviction passes for the successor")
+	}
+	successor := a
+	successor.CreationTimestamp.Time = time.Now().Truncate(time.Second)
+	if got := awaited([]corev1.Pod{a, b, successor}, last); got != "" {
 		t.Errorf("with three pods again, it waits for %s", got)
 	}
-	last = last.then(&unready, []corev1.Pod{a, unready}, time.Now())
-	if got := awaited([]corev1.Pod{a, b}, last); got == "" {
+	last = last.then(&unready, []corev1.Pod{a, unready}, last.at)
+	if got := awaited([]corev1.Pod{a, successor}, last); got == "" {
 		t.Error("a second eviction makes it forget the first")
 	}
 }
