@@ -6,6 +6,7 @@ import (
 	"time"
 
 	corev1 "k8s.io/api/core/v1"
+	"k8s.io/apimachinery/pkg/types"
 	"k8s.io/apimachinery/pkg/util/sets"
 
 	"github.com/podstead/podstead/api/v1alpha1"
@@ -38,7 +39,7 @@ func (s *scenario) crashLate() {
 	content := s.latest[v1alpha1.MainContainer] != "" && s.chance(75) &&
 		(good.Grants[0].Rotation == nil || good.Grants[0].Rotation.Tolerates != v1alpha1.ToleratesReload)
 
-	checked, reached := true, sets.New[string]()
+	checked, reached, crashes := true, sets.New[string](), map[types.UID]int{}
 	var triedSince time.Time
 	s.watchers = append(s.watchers, func(change model.Change) {
 		pod, isPod := change.After.(*corev1.Pod)
@@ -48,9 +49,7 @@ func (s *scenario) crashLate() {
 		s.note(lostBesideCanary, checked && change.Before == nil && len(reached) > 0 && !reached.Has(pod.Name))
 		// A pod that is made again on the old revision, in the second in which the new one came, passes for one that was down before.
 		if status := &s.workload().Status; change.Before == nil && !content && status.RevisionTime != nil && !status.RevisionTime.Before(&pod.CreationTimestamp) {
-			checked = checked && slices.ContainsFunc(model.Containers(pod), func(c *corev1.Container) bool {
-				return strings.Contains(c.Image, late) || slices.Contains(c.Args, late)
-			})
+			checked = checked && hasLateSpec(pod)
 		}
 		// A sidecar that is not essential is not held against a revision while it fails on the old one too.
 		if side := model.StatusOf(pod, "side"); side.State.Terminated != nil && side.State.Terminated.ExitCode == 1 && side.Image == "side:1" {
@@ -68,6 +67,10 @@ func (s *scenario) crashLate() {
 					if model.StatusOf(pod, container.Name).ContainerID == status.ContainerID {
 						s.reached[map[bool]state{false: lateRevision, true: lateContent}[content]] = true
 						s.Crash(pod, container.Name)
+						if !s.inChaos {
+							s.backOff(pod, status.ContainerID, crashes[pod.UID])
+							crashes[pod.UID]++
+						}
 					}
 				})
 			}
@@ -106,8 +109,23 @@ func (s *scenario) crashLate() {
 	}
 }
 
+// backOff is the kubelet's, for once the faults are over. Without it, a crash loop could outrun every drain for ever.
+func (s *scenario) backOff(pod *corev1.Pod, containerID string, earlierCrashes int) {
+	if earlierCrashes > 0 {
+		delay := min(5*time.Second<<min(earlierCrashes, 6), 5*time.Minute)
+		s.BackOff[containerID] = s.now.Add(delay)
+		s.onNode("back-off "+containerID, pod, delay, s.SyncPod)
+	}
+}
+
 func (s *scenario) crashesLate(pod *corev1.Pod, container *corev1.Container) bool {
 	running := s.Running(pod, container.Name)
 	return running != nil && (strings.Contains(running.Image, late) || slices.Contains(container.Args, late) ||
 		slices.ContainsFunc(credentialsIn(running.Files, running.Env), func(held credential) bool { return strings.Contains(held.text, late) }))
+}
+
+func hasLateSpec(pod *corev1.Pod) bool {
+	return slices.ContainsFunc(model.Containers(pod), func(c *corev1.Container) bool {
+		return strings.Contains(c.Image, late) || slices.Contains(c.Args, late)
+	})
 }

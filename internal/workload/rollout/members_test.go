@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"strings"
 	"testing"
+	"time"
 
 	"k8s.io/apimachinery/pkg/api/meta"
 
@@ -34,6 +35,9 @@ func TestWhatAStalledDatabaseAsksFor(t *testing.T) {
 		"a surplus instance that the others may need": {
 			f.Given{f.Leads("w-2"), threeMembers, f.Edit(`replicas: 1`), f.Remove(f.Pod, "w-1"), f.Remove(f.Pod, "w-2")}, v1alpha1.ReasonNoLeader, "may need w-1",
 		},
+		"one whose pod is broken": {
+			f.Given{f.Leads("w-2"), threeMembers, f.Edit(`replicas: 2`), f.Crash("w-2", "main"), f.After(2 * time.Minute)}, v1alpha1.ReasonNoLeader, "may need w-2",
+		},
 		"that before a rebuild, which needs a leader": {
 			append(f.Given{f.Leads("w-2"), threeMembers, f.Edit(`replicas: 1`), f.Remove(f.Pod, "w-1"), f.Remove(f.Pod, "w-2")}, left...), v1alpha1.ReasonNoLeader, "raise replicas",
 		},
@@ -45,6 +49,18 @@ func TestWhatAStalledDatabaseAsksFor(t *testing.T) {
 		if stalled.Reason != c.reason || !strings.Contains(stalled.Message, c.text) {
 			t.Errorf("%s: the condition is %+v", name, stalled)
 		}
+	}
+}
+
+func TestALearnerThatIsLeftAloneAsksForTheLastMember(t *testing.T) {
+	given := f.Given{
+		f.Edit(`replicas: 1`), f.Remove(f.Pod, "w-1"), f.Remove(f.Pod, "w-2"),
+		f.Status(`members: [{name: w-0, phase: Added}, {name: w-1, phase: Joined}]`),
+	}
+	const spec = `replication: {join: [add], joined: [promote], leave: [remove]},`
+	stalled := meta.FindStatusCondition(Decide(f.Snapshot(t, spec, given)).Status(nil).Conditions, v1alpha1.ConditionStalled)
+	if stalled == nil || !strings.Contains(stalled.Message, "may need w-1") {
+		t.Errorf("the condition is %+v", stalled)
 	}
 }
 
