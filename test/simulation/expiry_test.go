@@ -112,6 +112,9 @@ func (s *scenario) expirePlainPods() {
 type expiryTracker struct {
 	// out holds the plain pods that were evicted and have no ready successor yet, each with the process that did it.
 	out map[string]int
+	// lastBack is when one of them last got a ready successor, and lastBy the process that had evicted it.
+	lastBack time.Time
+	lastBy   int
 	// owed holds the pods that started before their Secret changed.
 	owed map[types.UID]bool
 }
@@ -124,7 +127,8 @@ func (c *checker) watchExpiry(change model.Change) {
 	tracker := &c.expiry
 	if pod, isPod := change.After.(*corev1.Pod); isPod {
 		c.note(annotatedForChange, c.actor == byAnnotator && pod.Annotations[changeExpiry] != "")
-		if model.Ready(pod) && pod.DeletionTimestamp == nil {
+		if by, out := tracker.out[pod.Name]; out && model.Ready(pod) && pod.DeletionTimestamp == nil {
+			tracker.lastBack, tracker.lastBy = c.now, by
 			delete(tracker.out, pod.Name)
 		}
 	}
@@ -141,6 +145,9 @@ func (c *checker) watchExpiry(change model.Change) {
 	case model.Ready(pod):
 		// A process that has just started may not see yet what the last one did, and then counts too few pods to wait for.
 		by := c.operator.process
+		if tracker.lastBack.After(c.operator.began) {
+			by = tracker.lastBy
+		}
 		for _, other := range slices.Sorted(maps.Keys(tracker.out)) {
 			if tracker.out[other] == c.operator.process {
 				c.fail(evictsInTurn, "%s was evicted while %s, of the same owner, was still out", pod.Name, other)
