@@ -1,20 +1,23 @@
 package workload
 
 import (
+	"cmp"
 	"context"
 	"slices"
 
 	corev1 "k8s.io/api/core/v1"
+	policyv1 "k8s.io/api/policy/v1"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"github.com/podstead/podstead/api/v1alpha1"
 	"github.com/podstead/podstead/internal/workload/observe"
 	"github.com/podstead/podstead/internal/workload/plan"
+	"github.com/podstead/podstead/internal/workload/render"
 	"github.com/podstead/podstead/internal/workload/rollout"
 )
 
 // decidePromotion is nil unless a new leader is to be labelled. That waits neither for the cache nor for a read of anything
-// but the pods. If it has failed, it is left to the usual way, which backs off and reports it.
+// but the pods and the leader's budget. If it has failed, it is left to the usual way, which backs off and reports it.
 func (r *Reconciler) decidePromotion(ctx context.Context, cached *observe.Snapshot, memory *memory) *decision {
 	unlabelledClaimant := func(pod *corev1.Pod) bool {
 		answer := cached.Answers[(&observe.Pod{Pod: pod}).ProbeID(plan.AskLeader)]
@@ -23,18 +26,34 @@ func (r *Reconciler) decidePromotion(ctx context.Context, cached *observe.Snapsh
 	if len(cached.Answers) == 0 || memory.failing || len(memory.backoff) > 0 || !slices.ContainsFunc(cached.Pods, unlabelledClaimant) || promotionIn(cached) == nil {
 		return nil
 	}
-	var pods corev1.PodList
 	snapshot, began := *cached, r.clock.Now()
-	if r.live.List(ctx, &pods, client.InNamespace(cached.Workload.Namespace), client.MatchingLabels{v1alpha1.LabelWorkload: cached.Workload.Name}) != nil {
+	if r.readForPromotion(ctx, &snapshot) != nil {
 		return nil
 	}
-	snapshot.Pods, snapshot.Memo = observe.Pointers(pods.Items), nil
 	snapshot.Answers, snapshot.Now = r.prober.Answers(client.ObjectKeyFromObject(cached.Workload)), r.clock.Now()
 	promotion := promotionIn(&snapshot)
 	if promotion == nil {
 		return nil
 	}
 	return &decision{Plan: promotion, snapshot: &snapshot, freshAt: began, promotesOnly: true}
+}
+
+// readForPromotion reads both at once. By a cached budget that has been lowered since, the new leader would join the old one there, and a drain could take either.
+func (r *Reconciler) readForPromotion(ctx context.Context, s *observe.Snapshot) error {
+	var pods corev1.PodList
+	reads := []func() error{func() error {
+		return r.live.List(ctx, &pods, client.InNamespace(s.Workload.Namespace), client.MatchingLabels{v1alpha1.LabelWorkload: s.Workload.Name})
+	}}
+	if i := slices.IndexFunc(s.Budgets, func(b *policyv1.PodDisruptionBudget) bool { return b.Name == render.LeaderName(s.Workload.Name) }); i >= 0 {
+		name, budget := client.ObjectKeyFromObject(s.Budgets[i]), &policyv1.PodDisruptionBudget{}
+		s.Budgets = slices.Clone(s.Budgets)
+		s.Budgets[i] = budget
+		reads = append(reads, func() error { return r.live.Get(ctx, name, budget) })
+	}
+	errs := make([]error, len(reads))
+	r.together(ctx, len(reads), func(i int) { errs[i] = reads[i]() })
+	s.Pods, s.Memo = observe.Pointers(pods.Items), nil
+	return cmp.Or(cmp.Or(errs...), ctx.Err())
 }
 
 // promotionIn is a plan with that one task, or nil.
