@@ -30,7 +30,9 @@ func (c *checker) deletedClaimOf(pod *corev1.Pod) *corev1.PersistentVolumeClaim 
 func (c *checker) watchDeletedClaims(change model.Change) {
 	if claim, ok := change.After.(*corev1.PersistentVolumeClaim); ok && claim.DeletionTimestamp != nil && change.Before.GetDeletionTimestamp() == nil {
 		// A scale-down is a mistake too if it is taken back while a pod that has ended keeps the claim.
-		if pod := c.pod(instanceOf(claim)); c.actor == byUser || c.claims.deletable[claim.UID] && pod != nil && pod.Status.Phase == corev1.PodFailed {
+		// So is deleting a Workload that has adopted a claim, and not yet its pod.
+		pod := c.pod(instanceOf(claim))
+		if c.actor == byUser || pod != nil && (c.claims.deletable[claim.UID] && pod.Status.Phase == corev1.PodFailed || c.actor == byKubernetes && !c.awaitsCollection(pod)) {
 			c.mistakes[claim.UID] = c.now
 		}
 	}
