@@ -13,6 +13,7 @@ import (
 	"k8s.io/apimachinery/pkg/types"
 	"k8s.io/utils/clock"
 
+	"github.com/podstead/podstead/internal/workload/observe"
 	"github.com/podstead/podstead/internal/workload/plan"
 )
 
@@ -56,6 +57,7 @@ func (r *runs) cancel() {
 
 type run struct {
 	plan.CommandRun
+	container string
 	// exclusive is how long it keeps other exclusive commands waiting, or zero.
 	exclusive time.Duration
 	cancel    context.CancelFunc
@@ -65,11 +67,22 @@ func (r *run) runsWithin(period time.Duration, now time.Time) bool {
 	return r.State == plan.CommandRunning && now.Sub(r.Started) < period
 }
 
+// locate corrects which run of its container a command is in. It is started by name, and the cache may not have shown a restart just before.
+func (r *run) locate(pod *corev1.Pod) {
+	if r.State != plan.CommandRunning {
+		return
+	}
+	reported := (&observe.Pod{Pod: pod}).Container(r.container)
+	if running := reported.State.Running; running != nil && !running.StartedAt.After(r.Started) {
+		r.ContainerID = reported.ContainerID
+	}
+}
+
 // Start returns false if the pool is full. It does nothing while the container runs the same command line.
 func (p *Pool) Start(ctx context.Context, workload types.NamespacedName, pod metav1.Object, command *plan.Command) bool {
 	// The connection is kept past the timeout, as it alone can tell when the process has ended.
 	ctx, cancel := context.WithCancel(context.WithoutCancel(ctx))
-	started := &run{CommandRun: plan.CommandRun{CommandID: command.CommandID, Attempt: command.Attempt, Started: p.Clock.Now()}, cancel: cancel}
+	started := &run{CommandRun: plan.CommandRun{CommandID: command.CommandID, Attempt: command.Attempt, Started: p.Clock.Now()}, container: command.Container, cancel: cancel}
 	if command.Exclusive {
 		started.exclusive = command.Limit()
 	}
@@ -124,6 +137,7 @@ func (p *Pool) Runs(workload types.NamespacedName, pods []*corev1.Pod) map[types
 	kept, seen := map[types.UID][]*run{}, map[types.UID][]plan.CommandRun{}
 	for i := range pods {
 		for _, r := range own.byPod[pods[i].UID] {
+			r.locate(pods[i])
 			if r.State == plan.CommandRunning || now.Sub(r.Ended) < resultLifetime {
 				kept[r.Pod], seen[r.Pod] = append(kept[r.Pod], r), append(seen[r.Pod], r.CommandRun)
 			}

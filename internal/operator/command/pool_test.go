@@ -79,6 +79,21 @@ func TestAContainerRunsOneCopyAndItsEndWakesTheWorkload(t *testing.T) {
 	})
 }
 
+func TestACommandCountsForTheContainerThatRanWhenItStarted(t *testing.T) {
+	for restartedAfter, want := range map[time.Duration]string{-time.Second: "new", time.Second: ""} {
+		synctest.Test(t, func(t *testing.T) {
+			f := newFixture(t)
+			f.start("w", "p", "")
+			pod := &corev1.Pod{ObjectMeta: metav1.ObjectMeta{UID: "p"}}
+			running := &corev1.ContainerStateRunning{StartedAt: metav1.NewTime(time.Now().Add(restartedAfter))}
+			pod.Status.ContainerStatuses = []corev1.ContainerStatus{{ContainerID: "new", State: corev1.ContainerState{Running: running}}}
+			if got := f.Runs(types.NamespacedName{Name: "w"}, []*corev1.Pod{pod})["p"][0].ContainerID; got != want {
+				t.Errorf("with a restart after %s, it runs in %q", restartedAfter, got)
+			}
+		})
+	}
+}
+
 func TestHungCommandsKeepOtherWorkloadsWaitingOnlyAsTheyStart(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
 		f := newFixture(t)
