@@ -211,6 +211,8 @@ func leaving(s *observe.State, m v1alpha1.Member) (out plan.Output) {
 	case (leads || elected && run.start != nil) && len(s.Candidates()) == 0:
 		// It needs a follower, which may be unable to join while this one is leaving.
 		return plan.Output{Members: inPhase(s, m.Name, v1alpha1.MemberJoined)}
+	case run.start != nil && holdsUpLostMember(s, m):
+		return plan.Output{Members: inPhase(s, m.Name, v1alpha1.MemberJoining)}
 	case MustLeave(s, m.Name):
 	case leads || len(s.Wanted) == 0 && !run.done:
 		// The user has taken it back, and the database has not let go.
@@ -228,4 +230,15 @@ func leaving(s *observe.State, m v1alpha1.Member) (out plan.Output) {
 		out.Add(run.start)
 	}
 	return out
+}
+
+// holdsUpLostMember is true of a member that has long been leaving for a rebuild, while one with no pod waits to.
+// The budget counts on it until that one has left. It joins again, in case its command has worked.
+func holdsUpLostMember(s *observe.State, m v1alpha1.Member) bool {
+	lost := func(other v1alpha1.Member) bool {
+		return s.WantedInstance(other.Name) == nil && s.PodOf[other.Name] == nil && MustLeave(s, other.Name)
+	}
+	of := s.WantedInstance(m.Name)
+	return of != nil && of.Rebuild && of.Pod != nil && of.Pod.Serving && !s.HasLeft(m.Name) &&
+		slices.ContainsFunc(s.Workload.Status.Members, lost) && s.Clock.Reached(m.Since.Add(observe.ElectionTimeout))
 }

@@ -64,6 +64,18 @@ func TestALearnerThatIsLeftAloneAsksForTheLastMember(t *testing.T) {
 	}
 }
 
+func TestARebuildMakesWayForAMemberWithNoPod(t *testing.T) {
+	for since, want := range map[string]v1alpha1.MemberPhase{"2029-12-31T23:59:30Z": v1alpha1.MemberLeaving, "2029-12-31T23:58:00Z": v1alpha1.MemberJoining} {
+		given := f.Given{
+			f.Edit(`replicas: 2, rebuilds: [{at: "2029-12-31T23:58:00Z", instance: w-1}]`), f.Remove(f.Pod, "w-2"), f.Leads("w-0"),
+			f.Status(`members: [{name: w-0, phase: Joined}, {name: w-1, phase: Leaving, since: "` + since + `"}, {name: w-2, phase: Joined}]`),
+		}
+		if got := Decide(f.Snapshot(t, withMembers+f.Budget, given)).Status(nil).Members[1].Phase; got != want {
+			t.Errorf("after leaving since %s, it is %s", since, got)
+		}
+	}
+}
+
 func TestTheBudgetCountsMembersThatHaveYetToLeave(t *testing.T) {
 	for _, c := range []struct {
 		budget, replicas, last string
