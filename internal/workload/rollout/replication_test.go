@@ -268,3 +268,16 @@ func TestAnOnlyMemberWhoseCommandsCannotRunComesBackWithTheCure(t *testing.T) {
 		}
 	}
 }
+
+func TestAFailedCommandDoesNotHideAPodWhoseCommandsCannotRun(t *testing.T) {
+	const spec = `replication: {container: side, leader: {exec: {command: [leads]}}, join: [add], leave: [remove]},`
+	given := f.Given{
+		f.Crash("w-1", "side"), f.Edit(`replicas: 4`), f.Leads("w-0"), f.Says("w-1", plan.AskLeader, plan.Unknown, time.Minute),
+		f.Status(`members: [{name: w-0, phase: Joined}, {name: w-1, phase: Joined}, {name: w-2, phase: Joined},
+			{name: w-3, phase: Joining, failure: {count: 1, observedGeneration: 2, message: it failed}}]`),
+	}
+	degraded := meta.FindStatusCondition(Decide(f.Snapshot(t, spec, given)).Status(nil).Conditions, v1alpha1.ConditionDegraded)
+	if !strings.HasPrefix(degraded.Message, "it failed") || !strings.HasSuffix(degraded.Message, "delete pod w-1") {
+		t.Errorf("the status says %q", degraded.Message)
+	}
+}

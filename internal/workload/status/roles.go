@@ -54,7 +54,7 @@ func (r *Report) findRoles(s *observe.State) {
 	r.findFailingProbes(s)
 }
 
-// findProbesWithoutContainer adds to NoLeader, which it may well be the cause of.
+// findProbesWithoutContainer adds to NoLeader, which it may well be the cause of, and to a failed command, whose next attempt it may hold up.
 func (r *Report) findProbesWithoutContainer(s *observe.State) {
 	i := slices.IndexFunc(s.Replication.Probed, func(pod *observe.Pod) bool {
 		answer := pod.Role.Leads
@@ -67,7 +67,7 @@ func (r *Report) findProbesWithoutContainer(s *observe.State) {
 	message := fmt.Sprintf("in %s, replication.leader gets no answer, as %s; correct that, and if the rollout still waits, delete pod %[1]s",
 		pod.Name, diagnose.Container(pod.Container(s.Replication.Container)))
 	for _, severity := range []plan.Severity{plan.Degraded, plan.Waiting} {
-		if found := r.first[severity]; found != nil && found.Reason == v1alpha1.ReasonNoLeader {
+		if found := r.first[severity]; found != nil && (found.Reason == v1alpha1.ReasonNoLeader || found.Reason == v1alpha1.ReasonCommandFailing) {
 			r.first[severity] = plan.Notef(found.Reason, "%s. Also, %s", found.Message, message)
 		}
 		r.note(severity, v1alpha1.ReasonProbeFailing, "%s", message)
