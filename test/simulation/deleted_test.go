@@ -64,7 +64,11 @@ func (s *scenario) giveUpDeletedClaims() {
 			s.delete(pod)
 		}
 	}
-	if !slices.ContainsFunc(s.pods(), keeps) {
+	// An operator that is down may have yet to delete the claim of a pod that has ended.
+	mayKeep := func(pod *corev1.Pod) bool {
+		return keeps(pod) || s.operator.crashed && pod.Status.Phase == corev1.PodFailed
+	}
+	if !slices.ContainsFunc(s.pods(), mayKeep) {
 		return
 	}
 	s.runWithoutFaults()
