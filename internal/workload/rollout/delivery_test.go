@@ -5,10 +5,13 @@ import (
 	"testing"
 	"time"
 
+	corev1 "k8s.io/api/core/v1"
+
 	"github.com/podstead/podstead/api/v1alpha1"
 	"github.com/podstead/podstead/internal/workload/grant"
 	"github.com/podstead/podstead/internal/workload/plan"
 	"github.com/podstead/podstead/internal/workload/record"
+	"github.com/podstead/podstead/test/framework/model"
 )
 
 func TestARemovedKeyIsNotDeliveredUntilItsFileIsGone(t *testing.T) {
@@ -35,6 +38,24 @@ func TestARemovedKeyIsNotDeliveredUntilItsFileIsGone(t *testing.T) {
 				t.Errorf("the status says %+v, and the key is still loaded: %t", said, kept)
 			}
 		})
+	}
+}
+
+func TestFilesDoNotSettleOnALostNode(t *testing.T) {
+	w := newWorld(t, `{replicas: 0}`)
+	w.OldKubelet = true
+	w.setSource("s", "first")
+	w.edit(`{replicas: 1, grants: [{name: g, secret: s, mountPath: /g, rotation: {tolerates: reload, command: [reload]}}]}`)
+	w.settle()
+	w.nodes = map[string]*corev1.Node{model.NodeName: {Status: corev1.NodeStatus{Conditions: []corev1.NodeCondition{{Type: corev1.NodeReady, Status: corev1.ConditionUnknown}}}}}
+	w.setSource("s", "second")
+	for range 60 {
+		w.operate()
+		w.now = w.now.Add(time.Second)
+	}
+	w.nodes, w.now = nil, w.now.Add(10*time.Second)
+	if w.settle(); w.read("w-0") != "second" {
+		t.Errorf("it has loaded %q: %s", w.read("w-0"), w)
 	}
 }
 

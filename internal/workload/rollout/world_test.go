@@ -238,6 +238,8 @@ func (w *world) exec(pod string, command *plan.Command) {
 	for _, program := range command.Programs {
 		if program.Argv[0] == "hang" {
 			run.State = plan.CommandRunning
+		} else if observe.NodeLost(w.nodes[w.pod(pod).Spec.NodeName]) {
+			run.State = plan.CommandNotRun
 		} else if output, err := w.Exec("ns", pod, command.Container, program.Argv); err != nil || program.Expect != nil && !program.Expect(output) {
 			run.State = plan.CommandFailed
 		}

@@ -64,6 +64,11 @@ func Deliver(s *observe.State, pod *observe.Pod, g *observe.GrantState) (task *p
 	readable := g.SubPath == "" && pod.Running(g.Container) && len(files(g)) > 0
 
 	switch {
+	case s.Unreachable(pod) && g.MountPath != "" && !d.Confirmed && d.Stage != record.StageSyncing:
+		// A lost node writes no files, however long it is given. The wait starts again once it is back.
+		if d.Stage != record.StageUnreadable {
+			task = enter(record.StageUnreadable)
+		}
 	case d.Stage == record.StageArrived || pod.Spec.NodeName == "":
 		return nil, true
 	case g.MountPath == "":
