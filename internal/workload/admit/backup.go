@@ -22,7 +22,7 @@ type BackupInProgress struct{}
 // Check implements Gate.
 func (BackupInProgress) Check(s *observe.State, c diff.Change) Verdict {
 	pod := c.Instance.Pod
-	if len(s.Backups.Jobs) == 0 || !c.NeedsDrain() || c.Urgent || c.Instance.Rebuild || pod.Draining() || pod.Lagging() || len(s.Workload.Status.Members) > 0 && !s.IsFullMember(pod.Name) {
+	if len(s.Backups.Jobs) == 0 || !c.NeedsDrain() || c.Urgent || c.Instance.Rebuild || pod.Draining() || pod.Lagging() {
 		return allow()
 	}
 	job := s.ReadBy(pod.Name)
@@ -31,6 +31,8 @@ func (BackupInProgress) Check(s *observe.State, c diff.Change) Verdict {
 			return allow()
 		}
 		job = replication.BackupInTheWay(s, "")
+	} else if len(s.Workload.Status.Members) > 0 && !s.IsFullMember(pod.Name) {
+		return allow()
 	}
 	if job == nil {
 		return allow()

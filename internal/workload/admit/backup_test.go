@@ -26,6 +26,9 @@ func TestBackupInProgress(t *testing.T) {
 		{"a renewal that can wait", spec + f.Token, f.Given{reading, f.After(f.RenewalDue)}, waits},
 		{"one that cannot", spec + f.Token, f.Given{reading, f.After(f.Overdue)}, "w-0 goes"},
 		{"a leader whose only candidate is read", pair, f.Given{reading, newImage, f.Leads("w-1")}, "w-1 waits (WaitingForBackup), " + waits},
+		{"also if it was elected as it was leaving", pair, f.Given{
+			reading, f.Edit(one + `replication: {join: [add], leave: [remove]}`), f.Leads("w-1"), f.Status(`members: [{name: w-0, phase: Joined}, {name: w-1, phase: Leaving}]`),
+		}, "w-1 waits (WaitingForBackup)"},
 		{"one that has another", f.Backup + f.Replicated, f.Given{reading, newImage, f.Leads("w-1")}, "w-2 goes, w-1 goes, " + waits},
 		{"a source that lags", pair, f.Given{reading, newImage, f.Leads("w-1"), f.Says("w-0", plan.AskCaughtUp, plan.No, time.Minute)}, "w-1 goes, w-0 goes"},
 	})
