@@ -212,6 +212,10 @@ func leaving(s *observe.State, m v1alpha1.Member) (out plan.Output) {
 		// It needs a follower, which may be unable to join while this one is leaving.
 		return plan.Output{Members: inPhase(s, m.Name, v1alpha1.MemberJoined)}
 	case run.start != nil && holdsUpLostMember(s, m):
+		if s.WantedInstance(m.Name) == nil {
+			return plan.Output{Members: inPhase(s, m.Name, v1alpha1.MemberJoined)}
+		}
+		// Its command may have worked.
 		return plan.Output{Members: inPhase(s, m.Name, v1alpha1.MemberJoining)}
 	case MustLeave(s, m.Name):
 	case leads || len(s.Wanted) == 0 && !run.done:
@@ -232,13 +236,13 @@ func leaving(s *observe.State, m v1alpha1.Member) (out plan.Output) {
 	return out
 }
 
-// holdsUpLostMember is true of a member that has long been leaving for a rebuild, while one with no pod waits to.
-// The budget counts on it until that one has left. It joins again, in case its command has worked.
+// holdsUpLostMember is true of a member that has long been leaving, while one with no pod waits to, and either is to be rebuilt.
+// The budgets count on it until that one is gone, or back.
 func holdsUpLostMember(s *observe.State, m v1alpha1.Member) bool {
 	lost := func(other v1alpha1.Member) bool {
-		return s.WantedInstance(other.Name) == nil && s.PodOf[other.Name] == nil && MustLeave(s, other.Name)
+		return s.PodOf[other.Name] == nil && MustLeave(s, other.Name) && (s.WantedInstance(m.Name) != nil || s.WantedInstance(other.Name) != nil)
 	}
-	of := s.WantedInstance(m.Name)
-	return of != nil && of.Rebuild && of.Pod != nil && of.Pod.Serving && !s.HasLeft(m.Name) &&
+	pod := s.PodOf[m.Name]
+	return pod != nil && pod.Serving && MustLeave(s, m.Name) && !s.HasLeft(m.Name) &&
 		slices.ContainsFunc(s.Workload.Status.Members, lost) && s.Clock.Reached(m.Since.Add(observe.ElectionTimeout))
 }

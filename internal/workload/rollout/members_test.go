@@ -64,14 +64,24 @@ func TestALearnerThatIsLeftAloneAsksForTheLastMember(t *testing.T) {
 	}
 }
 
-func TestARebuildMakesWayForAMemberWithNoPod(t *testing.T) {
-	for since, want := range map[string]v1alpha1.MemberPhase{"2029-12-31T23:59:30Z": v1alpha1.MemberLeaving, "2029-12-31T23:58:00Z": v1alpha1.MemberJoining} {
+func TestALeavingMemberMakesWayForOneWithNoPod(t *testing.T) {
+	const justNow, longAgo = "2029-12-31T23:59:30Z", "2029-12-31T23:58:00Z"
+	rebuild := func(name string) string { return `{at: "2030-01-01T00:00:01Z", instance: ` + name + `}` }
+	for name, c := range map[string]struct {
+		edit, since string
+		want        v1alpha1.MemberPhase
+	}{
+		"it has only just begun": {`replicas: 2, rebuilds: [` + rebuild("w-1") + `]`, justNow, v1alpha1.MemberLeaving},
+		"it is rebuilt":          {`replicas: 2, rebuilds: [` + rebuild("w-1") + `]`, longAgo, v1alpha1.MemberJoining},
+		"both are":               {`rebuilds: [` + rebuild("w-1") + `, ` + rebuild("w-2") + `]`, longAgo, v1alpha1.MemberJoining},
+		"the other is":           {`replicas: 2, offlineInstances: [w-1], rebuilds: [` + rebuild("w-2") + `]`, longAgo, v1alpha1.MemberJoined},
+	} {
 		given := f.Given{
-			f.Edit(`replicas: 2, rebuilds: [{at: "2029-12-31T23:58:00Z", instance: w-1}]`), f.Remove(f.Pod, "w-2"), f.Leads("w-0"),
-			f.Status(`members: [{name: w-0, phase: Joined}, {name: w-1, phase: Leaving, since: "` + since + `"}, {name: w-2, phase: Joined}]`),
+			f.Edit(c.edit), f.Remove(f.Pod, "w-2"), f.After(time.Second), f.Leads("w-0"),
+			f.Status(`members: [{name: w-0, phase: Joined}, {name: w-1, phase: Leaving, since: "` + c.since + `"}, {name: w-2, phase: Joined}]`),
 		}
-		if got := Decide(f.Snapshot(t, withMembers+f.Budget, given)).Status(nil).Members[1].Phase; got != want {
-			t.Errorf("after leaving since %s, it is %s", since, got)
+		if got := Decide(f.Snapshot(t, withMembers+f.Budget, given)).Status(nil).Members[1].Phase; got != c.want {
+			t.Errorf("%s: it is %s", name, got)
 		}
 	}
 }
