@@ -18,7 +18,7 @@ func Rebuilds(s *observe.State) (out plan.Output) {
 			continue
 		}
 		out.Report(plan.Working, v1alpha1.ReasonRebuilding, "%s is being rebuilt", each.Name)
-		if each.Pod.Live() || MustLeave(s, each.Name) || s.Restore.UnderWay {
+		if each.Pod.Live() || MustLeave(s, each.Name) || membersUnknown(s) || s.Restore.UnderWay {
 			continue
 		}
 		if leader := s.CurrentLeader(); leader == nil || leader.Name == each.Name {

@@ -26,10 +26,15 @@ func DataIsElsewhere(s *observe.State, name string) bool {
 	return leader != nil && leader.Name != name
 }
 
-// mayBeMember is true of any instance until a lost list has been made again.
+// mayBeMember is true of any instance while the members are unknown.
 func mayBeMember(s *observe.State, name string) bool {
 	phase := s.Member(name).Phase
-	return phase != "" && phase != v1alpha1.MemberLeft || s.HasMembers() && len(s.Workload.Status.Members) == 0
+	return phase != "" && phase != v1alpha1.MemberLeft || membersUnknown(s)
+}
+
+// membersUnknown is true until a lost list has been made again.
+func membersUnknown(s *observe.State) bool {
+	return s.HasMembers() && len(s.Workload.Status.Members) == 0
 }
 
 // SurplusNeeded names an instance that is not wanted and has no pod that works, if the others may be unable to elect a leader without it.

@@ -86,6 +86,17 @@ func TestALeavingMemberMakesWayForOneWithNoPod(t *testing.T) {
 	}
 }
 
+func TestARebuildDeletesNoClaimWhileTheMembersAreUnknown(t *testing.T) {
+	for members, deleted := range map[string]bool{`null`: false, `[{name: w-0, phase: Joined}, {name: w-1, phase: Joined}]`: true} {
+		given := f.Given{
+			f.Edit(`rebuilds: [{at: "2030-01-01T00:00:01Z", instance: w-2}]`), f.Remove(f.Pod, "w-2"), f.After(time.Second), f.Leads("w-0"), f.Status(`members: ` + members),
+		}
+		if got := written(Decide(f.Snapshot(t, withMembers, given)), plan.Delete, "data-w-2") != nil; got != deleted {
+			t.Errorf("with the members %s, deleted is %t", members, got)
+		}
+	}
+}
+
 func TestTheBudgetCountsMembersThatHaveYetToLeave(t *testing.T) {
 	for _, c := range []struct {
 		budget, replicas, last string
