@@ -154,6 +154,10 @@ func (c *checker) watchExpiry(change model.Change) {
 			}
 			by = tracker.out[other]
 		}
+		// Nor can it count a pod that others have removed, whose successor then passes for this one's.
+		if len(c.plainPods()) < plainReplicas {
+			by = 0
+		}
 		tracker.out[pod.Name] = by
 		c.note(plainHeld, slices.ContainsFunc(c.plainPods(), func(other *corev1.Pod) bool { return other.Name != pod.Name && c.expired(other) }))
 	}
