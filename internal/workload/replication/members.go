@@ -211,6 +211,12 @@ func leaving(s *observe.State, m v1alpha1.Member) (out plan.Output) {
 	case (leads || elected && run.start != nil) && len(s.Candidates()) == 0:
 		// It needs a follower, which may be unable to join while this one is leaving.
 		return plan.Output{Members: inPhase(s, m.Name, v1alpha1.MemberJoined)}
+	case run.start != nil && holdsUpLostMember(s, m):
+		if s.WantedInstance(m.Name) == nil {
+			return plan.Output{Members: inPhase(s, m.Name, v1alpha1.MemberJoined)}
+		}
+		// Its command may have worked.
+		return plan.Output{Members: inPhase(s, m.Name, v1alpha1.MemberJoining)}
 	case MustLeave(s, m.Name):
 	case leads || len(s.Wanted) == 0 && !run.done:
 		// The user has taken it back, and the database has not let go.
@@ -228,4 +234,15 @@ func leaving(s *observe.State, m v1alpha1.Member) (out plan.Output) {
 		out.Add(run.start)
 	}
 	return out
+}
+
+// holdsUpLostMember is true of a member that has long been leaving, while one with no pod waits to, and either is to be rebuilt.
+// The budgets count on it until that one is gone, or back.
+func holdsUpLostMember(s *observe.State, m v1alpha1.Member) bool {
+	lost := func(other v1alpha1.Member) bool {
+		return s.PodOf[other.Name] == nil && MustLeave(s, other.Name) && (s.WantedInstance(m.Name) != nil || s.WantedInstance(other.Name) != nil)
+	}
+	pod := s.PodOf[m.Name]
+	return pod != nil && pod.Serving && MustLeave(s, m.Name) && !s.HasLeft(m.Name) &&
+		slices.ContainsFunc(s.Workload.Status.Members, lost) && s.Clock.Reached(m.Since.Add(observe.ElectionTimeout))
 }
