@@ -186,17 +186,18 @@ func (r *Reconciler) decideFromCheckedCache(ctx context.Context, cached *observe
 	var claims corev1.PersistentVolumeClaimList
 	var secrets corev1.SecretList
 	var jobs batchv1.JobList
-	lists, selectors := []client.ObjectList{&secrets, &claims}, []labels.Selector{selector, selector, ofWorkload}
+	list := func(into client.ObjectList, matching labels.Selector) func() error {
+		return func() error {
+			return r.live.List(ctx, into, client.InNamespace(cached.Workload.Namespace), client.MatchingLabelsSelector{Selector: matching})
+		}
+	}
+	reads := []func() error{list(&secrets, selector), list(&claims, selector)}
 	backsUp := cached.Workload.Spec.Backup != nil
 	if backsUp {
-		lists = append(lists, &jobs)
+		reads = append(reads, list(&jobs, ofWorkload))
 	}
 	// Each list waits a tenth of a second for the API server's own cache to confirm that it is current.
-	errs := make([]error, len(lists))
-	r.together(ctx, len(lists), func(i int) {
-		errs[i] = r.live.List(ctx, lists[i], client.InNamespace(cached.Workload.Namespace), client.MatchingLabelsSelector{Selector: selectors[i]})
-	})
-	if err := cmp.Or(cmp.Or(errs...), ctx.Err()); err != nil {
+	if err := r.readTogether(ctx, reads); err != nil {
 		return nil, fmt.Errorf("listing the objects that a step depends on: %w", err)
 	}
 	if backsUp && lacksJob(cached, jobs.Items) {
@@ -221,6 +222,13 @@ func (r *Reconciler) decideFromCheckedCache(ctx context.Context, cached *observe
 		return unread
 	})
 	return d, nil
+}
+
+// readTogether fails if the context has ended, since some reads may then not have begun.
+func (r *Reconciler) readTogether(ctx context.Context, reads []func() error) error {
+	errs := make([]error, len(reads))
+	r.together(ctx, len(reads), func(i int) { errs[i] = reads[i]() })
+	return cmp.Or(cmp.Or(errs...), ctx.Err())
 }
 
 // lacksJob is true if the cache could hide a backup that reads the instance. Jobs have a watch of their own.

@@ -1,7 +1,6 @@
 package workload
 
 import (
-	"cmp"
 	"context"
 	"slices"
 
@@ -50,10 +49,9 @@ func (r *Reconciler) readForPromotion(ctx context.Context, s *observe.Snapshot) 
 		s.Budgets[i] = budget
 		reads = append(reads, func() error { return r.live.Get(ctx, name, budget) })
 	}
-	errs := make([]error, len(reads))
-	r.together(ctx, len(reads), func(i int) { errs[i] = reads[i]() })
+	err := r.readTogether(ctx, reads)
 	s.Pods, s.Memo = observe.Pointers(pods.Items), nil
-	return cmp.Or(cmp.Or(errs...), ctx.Err())
+	return err
 }
 
 // promotionIn is a plan with that one task, or nil.
