@@ -374,7 +374,7 @@ spec:
           valueFrom:
             fieldRef:
               fieldPath: metadata.namespace
-        image: ghcr.io/podstead/podstead-operator:0.1.0
+        image: ghcr.io/podstead/podstead-operator:0.2.0
         imagePullPolicy: IfNotPresent
         livenessProbe:
           failureThreshold: 6

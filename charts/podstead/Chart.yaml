@@ -1,8 +1,8 @@
 apiVersion: v2
 name: podstead
 description: Runs stateful services from one resource, the Workload
-version: 0.1.0
-appVersion: 0.1.0
+version: 0.2.0
+appVersion: 0.2.0
 kubeVersion: ">=1.33.0-0"
 home: https://github.com/podstead/podstead
 sources: [https://github.com/podstead/podstead]

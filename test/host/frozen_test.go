@@ -27,6 +27,11 @@ import (
 // Its keys were made for it and guard nothing. PODSTEAD_FREEZE=NAME adds one.
 const frozenDir = "testdata/frozen"
 
+// changedSince matches what a running pod no longer has as that release did. test/upgrade takes over such pods.
+var changedSince = map[string]*regexp.Regexp{
+	"0.1": regexp.MustCompile(`node/runtime/identity\.json|/log\.next$|/run/containers/\*/(logs|log|log\.tmp)$`),
+}
+
 // frozenRoot is the same in every private host, as volumes record their paths.
 const frozenRoot = "/run/frozen"
 
@@ -97,7 +102,7 @@ func freeze(t *testing.T, s *cluster.Standalone, release string) {
 	ns := s.Namespace(t)
 	ns.Apply(frozenObjects)
 	ns.AwaitWorkload("frozen")
-	ns.Exec("frozen-0", "main", "/lent/busybox", "sh", "-c", `echo -n "from the claim, " >/data/value; echo -n "from the emptyDir, " >/scratch/value`)
+	ns.Exec("frozen-0", "main", "/lent/busybox", "sh", "-c", `echo -n "from the claim, " >/data/value; echo -n "from the emptyDir, " >/scratch/value; /lent/busybox sync -f /data`)
 
 	objects, err := json.MarshalIndent(identities(t, s), "", " ")
 	check(t, errors.Join(err, os.WriteFile(release+"/objects.json", append(objects, '\n'), 0o644)))
@@ -105,9 +110,13 @@ func freeze(t *testing.T, s *cluster.Standalone, release string) {
 	s.Run(t, cluster.Binary(t), "snapshot", "save", release+"/snapshot", "--data-dir", s.DataDir)
 	check(t, os.Chmod(release+"/snapshot", 0o644))
 	s.Kill(t)
-	// What is mounted would not outlast a reboot, and cgroup.json describes this machine.
-	s.Run(t, "tar", "-czf", release+"/data.tar.gz", "--sparse", "--numeric-owner", "--one-file-system",
-		"--exclude=podstead.log", "--exclude=cgroup.json", "--exclude=*.tmp", "-C", frozenRoot, "data")
+	// A plain bind mount shows what outlasts a reboot: none of the mounts, and the claim's file that one of them covers.
+	disk, err := os.MkdirTemp("", "disk")
+	check(t, err)
+	s.Run(t, "mount", "--bind", "--make-private", frozenRoot, disk)
+	// cgroup.json describes this machine.
+	s.Run(t, "tar", "-czf", release+"/data.tar.gz", "--sparse", "--numeric-owner",
+		"--exclude=podstead.log", "--exclude=cgroup.json", "--exclude=*.tmp", "-C", disk, "data")
 }
 
 func openFrozen(t *testing.T, s *cluster.Standalone, release string) {
@@ -144,9 +153,10 @@ func openFrozen(t *testing.T, s *cluster.Standalone, release string) {
 	expectObjects("the data directory")
 	// Processes cannot be frozen. But a release that keeps its own as the frozen one did can take those over.
 	ns.Eventually("a running pod to be kept as it was, or else a test that the old form is taken over", func(context.Context) error {
-		// These differ from 0.1.0's. test/upgrade takes over its running pods, and rotates their logs.
-		changed := regexp.MustCompile(`node/runtime/identity\.json|/log\.next$|/run/containers/\*/(logs|log|log\.tmp)$`)
-		lines := func(state string) []string { return slices.DeleteFunc(strings.Split(state, "\n"), changed.MatchString) }
+		changed := changedSince[filepath.Base(release)]
+		lines := func(state string) []string {
+			return slices.DeleteFunc(strings.Split(state, "\n"), func(line string) bool { return changed != nil && changed.MatchString(line) })
+		}
 		if diff := cmp.Diff(lines(string(read("running.txt"))), lines(runningState(t, s))); diff != "" {
 			return errors.New("(-frozen +now):\n" + diff)
 		}
