@@ -45,8 +45,12 @@ func (SuccessorGetsContent) Check(s *observe.State, c diff.Change) Verdict {
 	if c.Kind != diff.Replace {
 		return allow()
 	}
+	pod := c.Instance.Pod
 	return allowIf(slices.ContainsFunc(c.Causes, func(cause string) bool {
-		return !slices.ContainsFunc(c.Instance.Pod.Grants, func(g observe.GrantState) bool { return s.KeepsCopy(&g) && g.Cause() == cause })
+		kept := func(g observe.GrantState) bool {
+			return g.Cause() == cause && s.KeepsCopy(&g) && !s.GivesUpCopy(pod, &g)
+		}
+		return cause != c.WhyNoRestart && !slices.ContainsFunc(pod.Grants, kept)
 	}))
 }
 

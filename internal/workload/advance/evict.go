@@ -1,6 +1,8 @@
 package advance
 
 import (
+	"slices"
+
 	"github.com/podstead/podstead/api/v1alpha1"
 	"github.com/podstead/podstead/internal/workload/diagnose"
 	"github.com/podstead/podstead/internal/workload/diff"
@@ -17,7 +19,7 @@ func EvictPod(s *observe.State, op *Operation) (plan.Output, bool) {
 	steps, event := evict(s, op), plan.Notef("Removing", "Evicted %s: %s", op.Instance.Name, op.Why())
 	if op.Kind == diff.Replace {
 		steps[len(steps)-1].Rotations = rotate.ByEviction(op.Instance.Pod, op.Revises)
-		steps, event.Reason = append(dryRunCreation(s, op), steps...), "Replacing"
+		steps, event.Reason = slices.Concat(dryRunCreation(s, op), rotate.ForSuccessor(s, op.Instance.Pod, op.Contents), steps), "Replacing"
 	}
 	return only(op.disturbing(event, steps...))
 }

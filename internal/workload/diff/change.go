@@ -57,6 +57,8 @@ type Change struct {
 	Urgent bool
 
 	Causes []string
+	// WhyNoRestart is the one of Causes, if any, that only says why a restart takes a new pod.
+	WhyNoRestart string
 	// Fallbacks are ever smaller parts of the change, for while the whole is not allowed.
 	Fallbacks []Change
 }
@@ -119,6 +121,11 @@ func (c *Change) replace(format string, args ...any) {
 	c.because(format, args...)
 }
 
+func (c *Change) cannotRestart(why string) {
+	c.WhyNoRestart = why
+	c.replace("%s", why)
+}
+
 func (c *Change) brings(content observe.Update) {
 	c.Contents = append(slices.Clip(c.Contents), content)
 }
@@ -131,13 +138,13 @@ func (c *Change) restart(container string) {
 		return
 	}
 	if pod.Template.OnIllumos() {
-		c.replace("no container of a zone restarts alone")
+		c.cannotRestart("no container of a zone restarts alone")
 		return
 	}
 	reported, spec := pod.Container(container), render.FindContainer(&pod.Spec, container)
 	repository, digest, ok := strings.Cut(observe.ImageByDigest(reported), "@")
 	if !ok || spec == nil {
-		c.replace("the node reports no repository digest for %s, so it cannot restart alone", container)
+		c.cannotRestart(fmt.Sprintf("the node reports no repository digest for %s, so it cannot restart alone", container))
 		return
 	}
 	image := spec.Image

@@ -39,6 +39,11 @@ func (s *State) KeepsOldContent(pod *Pod, g *GrantState) bool {
 		!s.Clock.Reached(pod.UnreadySince().Add(s.Policy.Deadline))
 }
 
+// GivesUpCopy reports whether a pod's successor is to have the new content all the same, since the pod does not recover on the old.
+func (s *State) GivesUpCopy(pod *Pod, g *GrantState) bool {
+	return !pod.Healthy && !pod.IsOptional(g.Container) && s.KeepsCopy(g) && !s.KeepsOldContent(pod, g)
+}
+
 // FailedOffline is true of an offline instance that left while it was failing on a revision which no other has passed.
 // Taking the canary away does not make the revision any better.
 func (s *State) FailedOffline(offline instance.Instance) bool {

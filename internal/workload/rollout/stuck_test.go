@@ -11,6 +11,7 @@ import (
 
 	"github.com/podstead/podstead/api/v1alpha1"
 	"github.com/podstead/podstead/internal/workload/objects"
+	"github.com/podstead/podstead/internal/workload/observe"
 	"github.com/podstead/podstead/internal/workload/record"
 	"github.com/podstead/podstead/internal/workload/render"
 	f "github.com/podstead/podstead/test/framework/fixture"
@@ -186,10 +187,10 @@ func TestARevisionThatIsTakenBackDatesFromThen(t *testing.T) {
 }
 
 // replacedForSidecar has a sidecar whose content takes a new pod, and returns the pods that are made from then on.
-func replacedForSidecar(t *testing.T) (w *world, made *[]string) {
+func replacedForSidecar(t *testing.T, tolerates string) (w *world, made *[]string) {
 	w, made = newWorld(t), new([]string)
 	w.setSource("a", "1")
-	w.edit(`{sidecars: [{name: side, image: "side:1", memory: 1Mi, cpu: 1m, grants: [{name: g, secret: a, mountPath: /g, rotation: {tolerates: replace}}]}]}`)
+	w.edit(`{sidecars: [{name: side, image: "side:1", memory: 1Mi, cpu: 1m, grants: [{name: g, secret: a, mountPath: /g, rotation: {tolerates: ` + tolerates + `}}]}]}`)
 	w.settle()
 	w.edit(`{rollout: {canarySeconds: 30, maxUnavailable: 2}}`)
 	changed := w.Changed
@@ -202,7 +203,7 @@ func replacedForSidecar(t *testing.T) (w *world, made *[]string) {
 }
 
 func TestAPodThatIsLostBesideACanaryIsNotReplacedAgainAndAgain(t *testing.T) {
-	w, made := replacedForSidecar(t)
+	w, made := replacedForSidecar(t, "replace")
 	w.setSource("a", "2")
 	w.run(15 * time.Second)
 	w.evict("w-0")
@@ -212,7 +213,7 @@ func TestAPodThatIsLostBesideACanaryIsNotReplacedAgainAndAgain(t *testing.T) {
 }
 
 func TestASidecarThatCannotStartIsNoCanaryForItsContent(t *testing.T) {
-	w, made := replacedForSidecar(t)
+	w, made := replacedForSidecar(t, "replace")
 	w.Admit = func(object model.Object) error {
 		if pod, isPod := object.(*corev1.Pod); isPod && pod.Name == "w-2" && pod.UID == "" {
 			pod.Spec.Containers[1].Image = "side:missing"
@@ -225,5 +226,57 @@ func TestASidecarThatCannotStartIsNoCanaryForItsContent(t *testing.T) {
 	}
 	if got := string(w.Running(w.pod("w-0"), "side").Files["/g/key"]); got != "2" {
 		t.Errorf("w-0 started with %q", got)
+	}
+}
+
+func TestNorIsAPodReplacedAgainAndAgainIfItsNodeReportsNoDigests(t *testing.T) {
+	w, made := replacedForSidecar(t, "restart")
+	run := func(period time.Duration) {
+		for end := w.now.Add(period); w.now.Before(end); w.now = w.now.Add(time.Second) {
+			s := w.list()
+			for i := range s.Pods {
+				s.Pods[i] = s.Pods[i].DeepCopy()
+				for j := range s.Pods[i].Status.ContainerStatuses {
+					s.Pods[i].Status.ContainerStatuses[j].ImageID = "sha256:abc"
+				}
+			}
+			s.Catalog = observe.NewCatalog(s)
+			w.carryOut(Decide(s))
+			w.Sync()
+		}
+	}
+	w.setSource("a", "2")
+	run(15 * time.Second)
+	w.evict("w-0")
+	if run(15 * time.Second); !slices.Equal(*made, []string{"w-2", "w-0"}) || len(w.up()) != 3 {
+		t.Errorf("the new pods are %v, and %v serve", *made, w.up())
+	}
+}
+
+// Under Ordered, the canary gets no pod until the first instance serves.
+func TestAPodThatCannotRunOnItsOldCopyGetsTheNewContent(t *testing.T) {
+	for _, c := range []struct{ tolerates, inPlace string }{{"restart", "true"}, {"restart", "false"}, {"replace", "true"}} {
+		w := newWorld(t)
+		w.setSource("s", "old")
+		w.edit(`{grants: [{name: g, secret: s, mountPath: /g, rotation: {tolerates: `+c.tolerates+`}}]}`, `{rollout: {inPlace: `+c.inPlace+`}}`)
+		w.settle()
+		w.edit(`{rollout: {canarySeconds: 30, startOrder: Ordered, progressDeadlineSeconds: 60}}`)
+		w.run(time.Minute)
+		w.setSource("s", "new")
+		w.run(20 * time.Second)
+		w.Purge(w.pod("w-0"))
+		w.Purge(w.pod("w-2"))
+		operate := w.operator()
+		for end := w.now.Add(5 * time.Minute); w.now.Before(end); w.now = w.now.Add(2 * time.Second) {
+			operate()
+			if w.Sync(); w.pod("w-0") != nil && w.pod("w-0").DeletionTimestamp == nil {
+				if main := w.Running(w.pod("w-0"), "main"); main != nil && string(main.Files["/g/key"]) == "old" {
+					w.crash("w-0", "main")
+				}
+			}
+		}
+		if len(w.up()) != 3 || w.read("w-0") != "new" {
+			t.Errorf("with %+v, %v serve", c, w.up())
+		}
 	}
 }

@@ -2,6 +2,7 @@ package rotate
 
 import (
 	"maps"
+	"slices"
 	"time"
 
 	corev1 "k8s.io/api/core/v1"
@@ -66,6 +67,16 @@ func Rewrite(s *observe.State, pod *observe.Pod, grants []observe.GrantState) *p
 		return nil
 	}
 	return &plan.Task{Steps: steps, NeedsFreshRead: true, Instance: pod.Name}
+}
+
+// ForSuccessor writes, of the contents that a pod is replaced for, those whose old copies it gives up. Provision would keep these.
+func ForSuccessor(s *observe.State, pod *observe.Pod, contents []observe.Update) (steps []plan.Step) {
+	for i := range pod.Grants {
+		if g := &pod.Grants[i]; slices.Contains(contents, observe.ContentOf(g.Granted)) && s.GivesUpCopy(pod, g) {
+			steps = append(steps, store(s, g, pod.Instance, nextVersion(s, g.Secret)))
+		}
+	}
+	return steps
 }
 
 // Provision brings an instance's Secrets up to date for a pod that is about to be made, and records them on that pod.
