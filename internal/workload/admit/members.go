@@ -47,7 +47,7 @@ func (g *OneMemberAtATime) Check(s *observe.State, c diff.Change) Verdict {
 		broken := func(each *observe.InstanceState) bool {
 			return each.Pod.Live() && !each.Pod.Healthy && !s.Leads(each.Pod) && replication.MustLeave(s, each.Name)
 		}
-		turn := !c.Instance.Pod.Healthy || replication.NextToJoin(s) == nil && !slices.ContainsFunc(s.Surplus, broken)
+		turn := !c.Instance.Pod.Healthy || replication.NextToJoin(s) == nil && !slices.ContainsFunc(s.Surplus, broken) && !replication.MakesWay(s, name)
 		return allowIf(!g.taken && other.Name == "" && replication.NextToLeave(s) == "" && turn)
 	case c.Updates() && c.NeedsDrain() && !c.Urgent && !c.Instance.Pod.Draining():
 		return allowIf(len(s.Workload.Status.Members) > 0 && other.Phase != v1alpha1.MemberLeaving && other.Phase != v1alpha1.MemberLeft)

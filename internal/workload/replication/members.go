@@ -162,7 +162,10 @@ func advanceMember(s *observe.State, m v1alpha1.Member) (out plan.Output) {
 	}
 	switch m.Phase {
 	case v1alpha1.MemberJoined:
-		if out = annotateClaims(s, m.Name, record.MemberAdded, false); len(out.Tasks) == 0 {
+		if m.Failure != nil && of != nil {
+			// The failure is that of a leave, which may have worked.
+			out.Members = inPhase(s, m.Name, v1alpha1.MemberJoining)
+		} else if out = annotateClaims(s, m.Name, record.MemberAdded, false); len(out.Tasks) == 0 {
 			out = annotateClaims(s, m.Name, record.MemberFounding, false)
 		}
 	case v1alpha1.MemberFounding:
@@ -212,11 +215,12 @@ func leaving(s *observe.State, m v1alpha1.Member) (out plan.Output) {
 		// It needs a follower, which may be unable to join while this one is leaving.
 		return plan.Output{Members: inPhase(s, m.Name, v1alpha1.MemberJoined)}
 	case run.start != nil && holdsUpLostMember(s, m):
-		if s.WantedInstance(m.Name) == nil {
-			return plan.Output{Members: inPhase(s, m.Name, v1alpha1.MemberJoined)}
-		}
 		// Its command may have worked.
-		return plan.Output{Members: inPhase(s, m.Name, v1alpha1.MemberJoining)}
+		if out.Members = inPhase(s, m.Name, v1alpha1.MemberJoining); s.WantedInstance(m.Name) == nil {
+			// It cannot join until it is wanted, and the other could not while it waited to.
+			out.Members[0].Phase, out.Members[0].Failure = v1alpha1.MemberJoined, m.Failure
+		}
+		return out
 	case MustLeave(s, m.Name):
 	case leads || len(s.Wanted) == 0 && !run.done:
 		// The user has taken it back, and the database has not let go.
@@ -236,13 +240,23 @@ func leaving(s *observe.State, m v1alpha1.Member) (out plan.Output) {
 	return out
 }
 
-// holdsUpLostMember is true of a member that has long been leaving, while one with no pod waits to, and either is to be rebuilt.
-// The budgets count on it until that one is gone, or back.
+// holdsUpLostMember is true of a member that has long been leaving ahead of one with no pod. The budgets count on it until that one is gone, or back.
 func holdsUpLostMember(s *observe.State, m v1alpha1.Member) bool {
-	lost := func(other v1alpha1.Member) bool {
-		return s.PodOf[other.Name] == nil && MustLeave(s, other.Name) && (s.WantedInstance(m.Name) != nil || s.WantedInstance(other.Name) != nil)
-	}
 	pod := s.PodOf[m.Name]
 	return pod != nil && pod.Serving && MustLeave(s, m.Name) && !s.HasLeft(m.Name) &&
-		slices.ContainsFunc(s.Workload.Status.Members, lost) && s.Clock.Reached(m.Since.Add(observe.ElectionTimeout))
+		lostMemberWaits(s, m.Name) && s.Clock.Reached(m.Since.Add(observe.ElectionTimeout))
+}
+
+// MakesWay is true of a member that joins again so that one with no pod can leave first. A phase that does not end soon loses that place.
+func MakesWay(s *observe.State, name string) bool {
+	m := s.Member(name)
+	return (m.Phase == v1alpha1.MemberJoining || m.Phase == v1alpha1.MemberAdded) && s.WantedInstance(name) != nil &&
+		lostMemberWaits(s, name) && !s.Clock.Reached(m.Since.Add(observe.ElectionTimeout))
+}
+
+// lostMemberWaits is true if a member with no pod must leave, and either it or the named one is to be rebuilt.
+func lostMemberWaits(s *observe.State, name string) bool {
+	return slices.ContainsFunc(s.Workload.Status.Members, func(other v1alpha1.Member) bool {
+		return s.PodOf[other.Name] == nil && MustLeave(s, other.Name) && (s.WantedInstance(name) != nil || s.WantedInstance(other.Name) != nil)
+	})
 }

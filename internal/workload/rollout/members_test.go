@@ -2,6 +2,7 @@ package rollout
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 	"testing"
 	"time"
@@ -82,6 +83,45 @@ func TestALeavingMemberMakesWayForOneWithNoPod(t *testing.T) {
 		}
 		if got := Decide(f.Snapshot(t, withMembers+f.Budget, given)).Status(nil).Members[1].Phase; got != c.want {
 			t.Errorf("%s: it is %s", name, got)
+		}
+	}
+}
+
+func TestAMemberThatMadeWayAfterAFailedLeaveJoinsIfItIsWantedAgain(t *testing.T) {
+	const others = `{name: w-0, phase: Joined}, {name: w-2, phase: Joined}`
+	const failure = `since: "2029-12-31T23:58:00Z", failure: {count: 3, at: "2029-12-31T23:58:30Z"}`
+	const offline = `replicas: 2, offlineInstances: [w-1], rebuilds: [{at: "2030-01-01T00:00:01Z", instance: w-2}]`
+	for name, c := range map[string]struct {
+		edit, phase string
+		want        v1alpha1.MemberPhase
+		failed      bool
+	}{
+		"it makes way":       {offline, "Leaving", v1alpha1.MemberJoined, true},
+		"it waits":           {offline, "Joined", v1alpha1.MemberJoined, true},
+		"it is wanted again": {`replicas: 3`, "Joined", v1alpha1.MemberJoining, false},
+	} {
+		given := f.Given{
+			f.Edit(c.edit), f.Remove(f.Pod, "w-2"), f.After(time.Second), f.Leads("w-0"),
+			f.Status(`members: [` + others + `, {name: w-1, phase: ` + c.phase + `, ` + failure + `}]`),
+		}
+		members := Decide(f.Snapshot(t, withMembers+f.Budget, given)).Status(nil).Members
+		got := members[slices.IndexFunc(members, func(m v1alpha1.Member) bool { return m.Name == "w-1" })]
+		if got.Phase != c.want || (got.Failure != nil) != c.failed {
+			t.Errorf("%s: it is %+v", name, got)
+		}
+	}
+}
+
+func TestAMemberThatMakesWayHasAMinuteForEachPhase(t *testing.T) {
+	for _, phase := range []string{"Joining", "Added"} {
+		for since, leaves := range map[string]bool{"2029-12-31T23:59:30Z": false, "2029-12-31T23:58:00Z": true} {
+			given := f.Given{
+				f.Edit(`replicas: 2, rebuilds: [{at: "2030-01-01T00:00:01Z", instance: w-1}]`), f.Remove(f.Pod, "w-2"), f.After(time.Second), f.Leads("w-0"),
+				f.Status(`members: [{name: w-0, phase: Joined}, {name: w-1, phase: ` + phase + `, since: "` + since + `"}, {name: w-2, phase: Joined}]`),
+			}
+			if got := Decide(f.Snapshot(t, withMembers, given)).Status(nil).Members[1].Phase; (got == v1alpha1.MemberLeaving) != leaves {
+				t.Errorf("after %s since %s, it is %s", phase, since, got)
+			}
 		}
 	}
 }
