@@ -88,8 +88,14 @@ func loseCluster(t *testing.T, b backedUp, megabytes int) {
 		Writes       []int
 		Ballast, Dir string
 	}
-	before := func(t *testing.T) {
+	prepare := func(t *testing.T) *fixture {
 		f := b.prepare(t, s3Dir)
+		// The ballast takes as much again in the WAL.
+		f.gibibytes = 1 + 2*megabytes/1000
+		return f
+	}
+	before := func(t *testing.T) {
+		f := prepare(t)
 		f.apply("")
 		if megabytes > 0 {
 			notes.Ballast = f.addBallast(megabytes)
@@ -104,7 +110,7 @@ func loseCluster(t *testing.T, b backedUp, megabytes int) {
 		if _, err := os.Stat(notes.Dir); !errors.Is(err, fs.ErrNotExist) {
 			t.Fatalf("the first cluster's files are still in %s", notes.Dir)
 		}
-		f := b.prepare(t, s3Dir)
+		f := prepare(t)
 		expectPasswords, start := f.changePasswords(), time.Now()
 		f.apply("restoreFrom: latest")
 		status := f.workload().Status.Backup.Restore

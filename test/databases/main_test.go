@@ -100,6 +100,8 @@ type example struct {
 	repository   *repository
 	// saved are writes that the latest good backup must hold.
 	saved []int
+	// gibibytes is the size of each volume, if more than one.
+	gibibytes int
 }
 
 func install(t testing.TB, name string, build func(testing.TB) v1.Image, db database) *fixture {
@@ -208,7 +210,7 @@ var volumeSize = regexp.MustCompile(`size: \d+Gi`)
 func (f *fixture) read(path ...string) string {
 	text, err := os.ReadFile(filepath.Join(cluster.SourceDir(f.t), "examples", filepath.Join(path...)))
 	check(f.t, err)
-	return volumeSize.ReplaceAllString(string(text), "size: 1Gi")
+	return volumeSize.ReplaceAllString(string(text), fmt.Sprintf("size: %dGi", max(f.gibibytes, 1)))
 }
 
 // newImage differs from the last only in /version.
