@@ -141,7 +141,8 @@ func (f *fixture) truncateLatest() (undo func()) {
 	// A dump that ends with a whole statement is the hardest to tell from a complete one.
 	end := bytes.LastIndex(whole, []byte("\n\\.\n"))
 	if !bytes.HasPrefix(whole, []byte("--\n")) {
-		end = len(whole) * 9 / 10
+		// etcd takes any file that is 32 bytes longer than a multiple of 512 to end in a hash, and then says something else.
+		end = len(whole) * 9 / 10 / 512 * 512
 	}
 	f.store(whole[:end+4])
 	ids := f.snapshots()
