@@ -59,7 +59,7 @@ func (c *cluster) startDNS() (started func(context.Context) error) {
 // startDNSService points the node at the built-in server, unless the user has named another.
 func (c *cluster) startDNSService(ctx context.Context) error {
 	if c.dns == nil {
-		if err := clusterdns.Withdraw(ctx, c.admin); err != nil {
+		if err := c.write(ctx, "the DNS Service", func(ctx context.Context) error { return clusterdns.Withdraw(ctx, c.admin) }); err != nil {
 			return err
 		}
 		return clusterdns.Stop(string(c.dir))
@@ -73,7 +73,7 @@ func (c *cluster) startDNSService(ctx context.Context) error {
 		return err
 	}
 	publisher := &clusterdns.Publisher{Client: c.admin, Address: c.dnsAddress(), Server: c.dnsListener()}
-	if err := publisher.Publish(ctx); err != nil {
+	if err := c.write(ctx, "the DNS Service", publisher.Publish); err != nil {
 		return err
 	}
 	c.parts.Start("DNS Service controller", func(ctx context.Context) error { return syncDNSService(ctx, publisher) })

@@ -242,7 +242,7 @@ func (c *cluster) startNode(ctx context.Context, dnsStarted func(context.Context
 
 func (c *cluster) startControllers(ctx context.Context) error {
 	c.parts.Start("scheduler", c.runScheduler)
-	// Applying a CRD is slow even if it changes nothing, and only the operator has to wait for that.
+	// Applying a CRD is slow, and only the operator has to wait for that.
 	crds, kindsCtx := errgroup.WithContext(ctx)
 	crds.Go(func() error { return c.install(kindsCtx, definitions()) })
 	// The garbage collector looks for new kinds only twice a minute, so it must find ours when it starts.

@@ -19,6 +19,7 @@ import (
 	"k8s.io/utils/clock"
 
 	"github.com/podstead/podstead/internal/node/retry"
+	"github.com/podstead/podstead/internal/shared/admission"
 )
 
 // The kubelet's intervals, which the node lifecycle controller's defaults assume.
@@ -74,12 +75,12 @@ func (r *Registration) Read(ctx context.Context) (*corev1.Node, error) {
 	return node, nil
 }
 
-// Register waits out an API server that is not up yet, but not one that refuses the Node.
+// Register waits out an API server that is not up yet, and a webhook or policy, but no other refusal of the Node.
 func (r *Registration) Register(ctx context.Context) error {
 	var refused error
 	retry.UntilSuccess(ctx, "Could not register the node; trying again", func(ctx context.Context) error {
 		err := r.sync(ctx, true)
-		if apierrors.IsInvalid(err) || apierrors.IsForbidden(err) || apierrors.IsUnauthorized(err) {
+		if (apierrors.IsInvalid(err) || apierrors.IsForbidden(err) || apierrors.IsUnauthorized(err)) && !admission.Blocked(err) {
 			refused = fmt.Errorf("registering node %s: %w", r.want.Name, err)
 			return nil
 		}

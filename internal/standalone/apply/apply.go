@@ -17,10 +17,16 @@ import (
 	"k8s.io/client-go/tools/clientcmd"
 	kubectlapply "k8s.io/kubectl/pkg/cmd/apply"
 	cmdutil "k8s.io/kubectl/pkg/cmd/util"
+
+	"github.com/podstead/podstead/internal/shared/admission"
 )
 
-// kindTimeout is how long to wait for a kind that an earlier object may have defined.
-const kindTimeout = 5 * time.Second
+const (
+	// kindTimeout is how long to wait for a kind that an earlier object may have defined.
+	kindTimeout = 5 * time.Second
+	// admissionTimeout lets the pod of a webhook start.
+	admissionTimeout = time.Minute
+)
 
 // An Object is one object from a file.
 type Object struct {
@@ -54,17 +60,29 @@ func Send(ctx context.Context, config clientcmd.ClientConfig, objects []Object, 
 		if err := awaitKind(ctx, clients.mapper, object.Kind); err != nil {
 			return fmt.Errorf("-f %s: %w", object.Source, err)
 		}
-		infos, err := factory.NewBuilder().Unstructured().NamespaceParam(options.Namespace).DefaultNamespace().
-			Stream(bytes.NewReader(object.JSON), object.Source).Do().Infos()
-		if err != nil {
-			return err
-		}
-		options.SetObjects(infos)
-		if err := options.Run(); err != nil {
+		// Applying changes the objects that it is given, so each try reads them again.
+		if err := awaitAdmission(ctx, func() error {
+			infos, err := factory.NewBuilder().Unstructured().NamespaceParam(options.Namespace).DefaultNamespace().
+				Stream(bytes.NewReader(object.JSON), object.Source).Do().Infos()
+			if err != nil {
+				return err
+			}
+			options.SetObjects(infos)
+			return options.Run()
+		}); err != nil {
 			return fmt.Errorf("-f %s: %w", object.Source, err)
 		}
 	}
 	return nil
+}
+
+func awaitAdmission(ctx context.Context, send func() error) error {
+	var err error
+	interrupted := wait.PollUntilContextTimeout(ctx, 500*time.Millisecond, admissionTimeout, true, func(context.Context) (bool, error) {
+		err = send()
+		return !admission.Unavailable(err), nil
+	})
+	return cmp.Or(err, interrupted)
 }
 
 func awaitKind(ctx context.Context, mapper meta.ResettableRESTMapper, kind schema.GroupVersionKind) error {

@@ -7,8 +7,10 @@ import (
 
 	corev1 "k8s.io/api/core/v1"
 	discoveryv1 "k8s.io/api/discovery/v1"
+	"k8s.io/apimachinery/pkg/api/equality"
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/runtime"
 	"k8s.io/apimachinery/pkg/util/intstr"
 	coreapply "k8s.io/client-go/applyconfigurations/core/v1"
 	discoveryapply "k8s.io/client-go/applyconfigurations/discovery/v1"
@@ -28,26 +30,45 @@ type Publisher struct {
 	Client  kubernetes.Interface
 	Address netip.Addr
 	Server  netip.AddrPort
-
-	// These are the resource versions that Publish last left. An apply costs many times a read, even if it changes nothing.
-	serviceVersion, sliceVersion string
 }
 
-// Publish makes or mends the Service and its EndpointSlice.
+// Publish makes or mends the Service and its EndpointSlice. It writes neither if they are right: that would cost many times a read, and admission might refuse it.
 func (p *Publisher) Publish(ctx context.Context) error {
 	services, slices := p.Client.CoreV1().Services(metav1.NamespaceSystem), p.Client.DiscoveryV1().EndpointSlices(metav1.NamespaceSystem)
-	switch existing, err := services.Get(ctx, serviceName, metav1.GetOptions{}); {
-	case apierrors.IsNotFound(err):
-	case err != nil:
+	wantService, wantSlice := p.objects()
+	options := metav1.ApplyOptions{FieldManager: manager, Force: true}
+	service, err := services.Get(ctx, serviceName, metav1.GetOptions{})
+	switch {
+	case err != nil && !apierrors.IsNotFound(err):
 		return err
-	case existing.Labels[managedByLabel] != manager:
-		return fmt.Errorf("the Service %s/%s is not Podstead's: to use it, start with --cluster-dns %s", existing.Namespace, serviceName, existing.Spec.ClusterIP)
-	case existing.ResourceVersion == p.serviceVersion:
-		if slice, err := slices.Get(ctx, serviceName, metav1.GetOptions{}); err == nil && slice.ResourceVersion == p.sliceVersion {
-			return nil
+	case err == nil && service.Labels[managedByLabel] != manager:
+		return fmt.Errorf("the Service %s/%s is not Podstead's: to use it, start with --cluster-dns %s", service.Namespace, serviceName, service.Spec.ClusterIP)
+	case err != nil || !holds(service, wantService):
+		if service, err = services.Apply(ctx, wantService, options); err != nil {
+			return fmt.Errorf("making the Service %s: %w", serviceName, err)
 		}
 	}
+	wantSlice.WithOwnerReferences(metaapply.OwnerReference().WithAPIVersion("v1").WithKind("Service").WithName(serviceName).WithUID(service.UID))
+	if slice, err := slices.Get(ctx, serviceName, metav1.GetOptions{}); err == nil && len(slice.Endpoints) == 1 && holds(slice, wantSlice) {
+		return nil
+	}
+	if _, err := slices.Apply(ctx, wantSlice, options); err != nil {
+		return fmt.Errorf("making the EndpointSlice %s: %w", serviceName, err)
+	}
+	return nil
+}
 
+// holds reports whether an object has all that is wanted. The Extract functions would keep the schemas of all kinds in memory.
+func holds(live runtime.Object, want runtime.ApplyConfiguration) bool {
+	has, hasErr := runtime.DefaultUnstructuredConverter.ToUnstructured(live)
+	wanted, wantErr := runtime.DefaultUnstructuredConverter.ToUnstructured(want)
+	// A typed client leaves these out.
+	delete(wanted, "apiVersion")
+	delete(wanted, "kind")
+	return hasErr == nil && wantErr == nil && equality.Semantic.DeepDerivative(wanted, has)
+}
+
+func (p *Publisher) objects() (*coreapply.ServiceApplyConfiguration, *discoveryapply.EndpointSliceApplyConfiguration) {
 	spec := coreapply.ServiceSpec().WithClusterIP(p.Address.String())
 	slice := discoveryapply.EndpointSlice(serviceName, metav1.NamespaceSystem).
 		WithLabels(map[string]string{discoveryv1.LabelServiceName: serviceName, discoveryv1.LabelManagedBy: manager}).
@@ -61,19 +82,8 @@ func (p *Publisher) Publish(ctx context.Context) error {
 	add("dns", corev1.ProtocolUDP)
 	add("dns-tcp", corev1.ProtocolTCP)
 
-	options := metav1.ApplyOptions{FieldManager: manager, Force: true}
 	labels := map[string]string{managedByLabel: manager, "k8s-app": serviceName}
-	service, err := services.Apply(ctx, coreapply.Service(serviceName, metav1.NamespaceSystem).WithLabels(labels).WithSpec(spec), options)
-	if err != nil {
-		return fmt.Errorf("making the Service %s: %w", serviceName, err)
-	}
-	slice.WithOwnerReferences(metaapply.OwnerReference().WithAPIVersion("v1").WithKind("Service").WithName(serviceName).WithUID(service.UID))
-	applied, err := slices.Apply(ctx, slice, options)
-	if err != nil {
-		return fmt.Errorf("making the EndpointSlice %s: %w", serviceName, err)
-	}
-	p.serviceVersion, p.sliceVersion = service.ResourceVersion, applied.ResourceVersion
-	return nil
+	return coreapply.Service(serviceName, metav1.NamespaceSystem).WithLabels(labels).WithSpec(spec), slice
 }
 
 // Withdraw deletes the Service if Publish made it, to leave its name and address to another DNS server.
