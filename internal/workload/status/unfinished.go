@@ -2,6 +2,7 @@ package status
 
 import (
 	"cmp"
+	"fmt"
 	"slices"
 	"strings"
 	"time"
@@ -14,6 +15,7 @@ import (
 	"github.com/podstead/podstead/internal/workload/expiry"
 	"github.com/podstead/podstead/internal/workload/observe"
 	"github.com/podstead/podstead/internal/workload/plan"
+	"github.com/podstead/podstead/internal/workload/record"
 )
 
 // imminent covers a request for now, which is rounded up to a whole second. Whoever made it is about to wait for Ready.
@@ -97,10 +99,14 @@ func haltedAt(s *observe.State, down *observe.InstanceState, decisions chosen) s
 	if !down.Pod.Live() || decisions[down] != nil || !s.Failing(down.Pod, v1alpha1.MainContainer) || s.Retrying(down.Pod, v1alpha1.MainContainer) {
 		return ""
 	}
-	suspects := sets.New[string]()
+	suspects, downBefore := sets.New[string](), false
 	for _, d := range decisions {
 		for _, content := range d.Contents {
-			if c := s.Canary(content); content.Source.Name != "" && c.Failed == down && !c.Passed {
+			switch c := s.Canary(content); {
+			case content.Source.Name == "" || c.Failed != down || c.Passed:
+			case failedBefore(down.Pod, content):
+				downBefore = true
+			default:
 				suspects.Insert("correct " + content.Source.String())
 			}
 		}
@@ -108,8 +114,22 @@ func haltedAt(s *observe.State, down *observe.InstanceState, decisions chosen) s
 			suspects.Insert("correct the spec or take it back with `podstead rollout undo`")
 		}
 	}
-	if len(suspects) == 0 {
-		return ""
+	const waits = "; the other instances keep what they have until it serves; "
+	switch {
+	case len(suspects) > 0:
+		// Nothing shows that it worked until then: a new pod has no record, and an old restart hides a later failure.
+		return waits + "if the change broke it, " + strings.Join(sets.List(suspects), ", or ")
+	case downBefore:
+		return waits + fmt.Sprintf("it was failing before it got the new content; see `kubectl -n %s logs %s -c %s`", down.Pod.Namespace, down.Name, v1alpha1.MainContainer)
 	}
-	return "; the other instances keep what they have until you " + strings.Join(sets.List(suspects), ", or ")
+	return ""
+}
+
+// failedBefore is true if main's last restart brought it the content, and found it failing already.
+func failedBefore(pod *observe.Pod, content observe.Update) bool {
+	restart := pod.Record.Restarts[v1alpha1.MainContainer]
+	return restart.FailedBefore && slices.ContainsFunc(pod.Grants, func(g observe.GrantState) bool {
+		return g.Container == v1alpha1.MainContainer && observe.ContentOf(g.Granted) == content &&
+			(g.Stage() == record.StageRestarted || !g.Record.RotatedAt.Before(&restart.At))
+	})
 }
