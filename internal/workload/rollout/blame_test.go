@@ -70,3 +70,19 @@ func TestContentStaysSuspectWhenTheNewPodThatItBrokeIsRestarted(t *testing.T) {
 		t.Errorf("it says %q", said)
 	}
 }
+
+func TestAHaltedSidecarDoesNotHideAnInstanceThatIsDown(t *testing.T) {
+	w := newWorld(t, defaultCanary)
+	w.setSource("s", "first")
+	w.edit(`{sidecars: [{grants: [{name: g, secret: s, mountPath: /g}]}]}`)
+	w.settle()
+	w.runWithBrokenMain(time.Minute)
+	w.setSource("s", "bad")
+	// The second is past the progress deadline.
+	for _, period := range []time.Duration{2 * time.Minute, 15 * time.Minute} {
+		before, after, _ := strings.Cut(w.runWithBrokenMain(period), "sidecar restarts are halted")
+		if !strings.Contains(before, "w-0 is not serving: container main exited") || !strings.Contains(after, "correct Secret s") {
+			t.Errorf("after %s it says %v", period, w.condition(v1alpha1.ConditionReady))
+		}
+	}
+}

@@ -32,8 +32,14 @@ func (r *Report) findUnfinished(s *observe.State, decisions chosen) {
 		}
 	}
 	r.findOutage(s, reason)
-	if r.unfinished = cmp.Or(r.outage, r.particular()); s.FirstUnavailable != nil {
-		setOnce(&r.unfinished, reason, "%s %s%s", s.FirstUnavailable.Name, diagnose.Pod(s, s.FirstUnavailable.Pod), haltedAt(s, s.FirstUnavailable, decisions))
+	var down *plan.Note
+	if first := s.FirstUnavailable; first != nil {
+		down = plan.Notef(reason, "%s %s%s", first.Name, diagnose.Pod(s, first.Pod), haltedAt(s, first, decisions))
+	}
+	r.unfinished = cmp.Or(r.outage, r.particular(), down)
+	// A wait takes the place of that message, but halted sidecars do not explain why an instance is down.
+	if waiting := r.first[plan.Waiting]; down != nil && r.sidecarsHalted() {
+		r.first[plan.Waiting] = plan.Notef(waiting.Reason, "%s. Also, %s", down.Message, waiting.Message)
 	}
 	none := &admit.Decision{}
 	for _, each := range slices.Backward(s.Wanted) {
@@ -58,6 +64,12 @@ func (r *Report) findUnfinished(s *observe.State, decisions chosen) {
 	if len(s.Surplus) > 0 && !s.SpecInvalid() {
 		setOnce(&r.unfinished, v1alpha1.ReasonScalingDown, "%s is being removed", s.Surplus[0].Name)
 	}
+}
+
+// sidecarsHalted knows that wait as the only one of a rotation that also takes Ready away.
+func (r *Report) sidecarsHalted() bool {
+	waiting, stale := r.first[plan.Waiting], r.first[plan.Stale]
+	return waiting != nil && stale != nil && *waiting == *stale && waiting.Reason == v1alpha1.ReasonRotating
 }
 
 // particular is work under way that explains why instances are not yet as they should be. That there is no leader does not.
