@@ -109,11 +109,12 @@ func (p *Pod) Interrupted(container string) bool {
 	return end != nil && !p.Stopping(container) && end.ContainerID != p.Record.Restarts[container].Container
 }
 
-// Crashed is Interrupted, but not by the node's shutdown, or by an end that the runtime did not see, as in a power cut.
+// Crashed is Interrupted, but not by the node's shutdown, or by an end that the runtime did not see, as in a power cut or a restore.
 // Those start a canary's time again, but say nothing against the container.
 func (p *Pod) Crashed(container string) bool {
 	end := p.lastEnd(container)
-	return p.Interrupted(container) && end.Reason != message.ReasonNodeShutdown && (end.Reason != "Unknown" || end.ExitCode != 255)
+	return p.Interrupted(container) && end.Reason != message.ReasonNodeShutdown && end.Reason != "ContainerStatusUnknown" &&
+		(end.Reason != "Unknown" || end.ExitCode != 255)
 }
 
 // CrashedInRunAfter is true if an essential container has both started and crashed since then.

@@ -8,6 +8,7 @@ import (
 	corev1 "k8s.io/api/core/v1"
 
 	"github.com/podstead/podstead/api/v1alpha1"
+	"github.com/podstead/podstead/test/framework/model"
 )
 
 // runWithBrokenMain has main of w-0 crash whatever it is given, and side crash on bad content. It ends with w-0 down, and returns what Ready says.
@@ -83,6 +84,30 @@ func TestAHaltedSidecarDoesNotHideAnInstanceThatIsDown(t *testing.T) {
 		before, after, _ := strings.Cut(w.runWithBrokenMain(period), "sidecar restarts are halted")
 		if !strings.Contains(before, "w-0 is not serving: container main exited") || !strings.Contains(after, "correct Secret s") {
 			t.Errorf("after %s it says %v", period, w.condition(v1alpha1.ConditionReady))
+		}
+	}
+}
+
+func TestASidecarThatTheNodeLostIsNotFailing(t *testing.T) {
+	for _, waiting := range []*corev1.ContainerStateWaiting{nil, {Reason: "ContainerCreating"}} {
+		s := newNodeWorld(t)
+		claim := model.Find[corev1.PersistentVolumeClaim](s.Objects, "ns", "data-w-1").DeepCopy()
+		claim.Status.Phase = corev1.ClaimLost
+		s.Put(claim)
+		s.change("w-1", func(pod *corev1.Pod) {
+			for i := range pod.Status.ContainerStatuses {
+				lost := &pod.Status.ContainerStatuses[i]
+				lost.Ready = false
+				lost.State = corev1.ContainerState{Terminated: &corev1.ContainerStateTerminated{ContainerID: lost.ContainerID, ExitCode: 137, Reason: "ContainerStatusUnknown"}}
+				if waiting != nil {
+					lost.LastTerminationState, lost.State = lost.State, corev1.ContainerState{Waiting: waiting}
+				}
+			}
+			s.SetReady(pod, false)
+		})
+		s.pass()
+		if s.condition(v1alpha1.ConditionReady).Reason != v1alpha1.ReasonVolumeUnavailable || s.condition(v1alpha1.ConditionDegraded).Reason != v1alpha1.ReasonAsExpected {
+			t.Errorf("it says %v", s.workload.Status.Conditions)
 		}
 	}
 }
