@@ -2,6 +2,7 @@ package status
 
 import (
 	"cmp"
+	"fmt"
 	"slices"
 	"strings"
 	"time"
@@ -14,6 +15,7 @@ import (
 	"github.com/podstead/podstead/internal/workload/expiry"
 	"github.com/podstead/podstead/internal/workload/observe"
 	"github.com/podstead/podstead/internal/workload/plan"
+	"github.com/podstead/podstead/internal/workload/record"
 )
 
 // imminent covers a request for now, which is rounded up to a whole second. Whoever made it is about to wait for Ready.
@@ -30,8 +32,14 @@ func (r *Report) findUnfinished(s *observe.State, decisions chosen) {
 		}
 	}
 	r.findOutage(s, reason)
-	if r.unfinished = cmp.Or(r.outage, r.particular()); s.FirstUnavailable != nil {
-		setOnce(&r.unfinished, reason, "%s %s%s", s.FirstUnavailable.Name, diagnose.Pod(s, s.FirstUnavailable.Pod), haltedAt(s, s.FirstUnavailable, decisions))
+	var down *plan.Note
+	if first := s.FirstUnavailable; first != nil {
+		down = plan.Notef(reason, "%s %s%s", first.Name, diagnose.Pod(s, first.Pod), haltedAt(s, first, decisions))
+	}
+	r.unfinished = cmp.Or(r.outage, r.particular(), down)
+	// A wait takes the place of that message, but halted sidecars do not explain why an instance is down.
+	if waiting := r.first[plan.Waiting]; down != nil && r.sidecarsHalted() {
+		r.first[plan.Waiting] = plan.Notef(waiting.Reason, "%s. Also, %s", down.Message, waiting.Message)
 	}
 	none := &admit.Decision{}
 	for _, each := range slices.Backward(s.Wanted) {
@@ -56,6 +64,12 @@ func (r *Report) findUnfinished(s *observe.State, decisions chosen) {
 	if len(s.Surplus) > 0 && !s.SpecInvalid() {
 		setOnce(&r.unfinished, v1alpha1.ReasonScalingDown, "%s is being removed", s.Surplus[0].Name)
 	}
+}
+
+// sidecarsHalted knows that wait as the only one of a rotation that also takes Ready away.
+func (r *Report) sidecarsHalted() bool {
+	waiting, stale := r.first[plan.Waiting], r.first[plan.Stale]
+	return waiting != nil && stale != nil && *waiting == *stale && waiting.Reason == v1alpha1.ReasonRotating
 }
 
 // particular is work under way that explains why instances are not yet as they should be. That there is no leader does not.
@@ -97,10 +111,14 @@ func haltedAt(s *observe.State, down *observe.InstanceState, decisions chosen) s
 	if !down.Pod.Live() || decisions[down] != nil || !s.Failing(down.Pod, v1alpha1.MainContainer) || s.Retrying(down.Pod, v1alpha1.MainContainer) {
 		return ""
 	}
-	suspects := sets.New[string]()
+	suspects, downBefore := sets.New[string](), false
 	for _, d := range decisions {
 		for _, content := range d.Contents {
-			if c := s.Canary(content); content.Source.Name != "" && c.Failed == down && !c.Passed {
+			switch c := s.Canary(content); {
+			case content.Source.Name == "" || c.Failed != down || c.Passed:
+			case failedBefore(down.Pod, content):
+				downBefore = true
+			default:
 				suspects.Insert("correct " + content.Source.String())
 			}
 		}
@@ -108,8 +126,22 @@ func haltedAt(s *observe.State, down *observe.InstanceState, decisions chosen) s
 			suspects.Insert("correct the spec or take it back with `podstead rollout undo`")
 		}
 	}
-	if len(suspects) == 0 {
-		return ""
+	const waits = "; the other instances keep what they have until it serves; "
+	switch {
+	case len(suspects) > 0:
+		// Nothing shows that it worked until then: a new pod has no record, and an old restart hides a later failure.
+		return waits + "if the change broke it, " + strings.Join(sets.List(suspects), ", or ")
+	case downBefore:
+		return waits + fmt.Sprintf("it was failing before it got the new content; see `kubectl -n %s logs %s -c %s`", down.Pod.Namespace, down.Name, v1alpha1.MainContainer)
 	}
-	return "; the other instances keep what they have until you " + strings.Join(sets.List(suspects), ", or ")
+	return ""
+}
+
+// failedBefore is true if main's last restart brought it the content, and found it failing already.
+func failedBefore(pod *observe.Pod, content observe.Update) bool {
+	restart := pod.Record.Restarts[v1alpha1.MainContainer]
+	return restart.FailedBefore && slices.ContainsFunc(pod.Grants, func(g observe.GrantState) bool {
+		return g.Container == v1alpha1.MainContainer && observe.ContentOf(g.Granted) == content &&
+			(g.Stage() == record.StageRestarted || !g.Record.RotatedAt.Before(&restart.At))
+	})
 }
