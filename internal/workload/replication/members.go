@@ -244,19 +244,19 @@ func leaving(s *observe.State, m v1alpha1.Member) (out plan.Output) {
 func holdsUpLostMember(s *observe.State, m v1alpha1.Member) bool {
 	pod := s.PodOf[m.Name]
 	return pod != nil && pod.Serving && MustLeave(s, m.Name) && !s.HasLeft(m.Name) &&
-		lostMemberWaits(s, m.Name) && s.Clock.Reached(m.Since.Add(observe.ElectionTimeout))
+		lostMemberWaits(s) && s.Clock.Reached(m.Since.Add(observe.ElectionTimeout))
 }
 
 // MakesWay is true of a member that joins again so that one with no pod can leave first. A phase that does not end soon loses that place.
 func MakesWay(s *observe.State, name string) bool {
 	m := s.Member(name)
 	return (m.Phase == v1alpha1.MemberJoining || m.Phase == v1alpha1.MemberAdded) && s.WantedInstance(name) != nil &&
-		lostMemberWaits(s, name) && !s.Clock.Reached(m.Since.Add(observe.ElectionTimeout))
+		lostMemberWaits(s) && !s.Clock.Reached(m.Since.Add(observe.ElectionTimeout))
 }
 
-// lostMemberWaits is true if a member with no pod must leave, and either it or the named one is to be rebuilt.
-func lostMemberWaits(s *observe.State, name string) bool {
+// lostMemberWaits is true if a member with no pod must leave.
+func lostMemberWaits(s *observe.State) bool {
 	return slices.ContainsFunc(s.Workload.Status.Members, func(other v1alpha1.Member) bool {
-		return s.PodOf[other.Name] == nil && MustLeave(s, other.Name) && (s.WantedInstance(name) != nil || s.WantedInstance(other.Name) != nil)
+		return s.PodOf[other.Name] == nil && MustLeave(s, other.Name)
 	})
 }

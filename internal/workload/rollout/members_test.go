@@ -1,6 +1,7 @@
 package rollout
 
 import (
+	"encoding/json"
 	"fmt"
 	"slices"
 	"strings"
@@ -72,10 +73,13 @@ func TestALeavingMemberMakesWayForOneWithNoPod(t *testing.T) {
 		edit, since string
 		want        v1alpha1.MemberPhase
 	}{
-		"it has only just begun": {`replicas: 2, rebuilds: [` + rebuild("w-1") + `]`, justNow, v1alpha1.MemberLeaving},
-		"it is rebuilt":          {`replicas: 2, rebuilds: [` + rebuild("w-1") + `]`, longAgo, v1alpha1.MemberJoining},
-		"both are":               {`rebuilds: [` + rebuild("w-1") + `, ` + rebuild("w-2") + `]`, longAgo, v1alpha1.MemberJoining},
-		"the other is":           {`replicas: 2, offlineInstances: [w-1], rebuilds: [` + rebuild("w-2") + `]`, longAgo, v1alpha1.MemberJoined},
+		"it has only just begun":        {`replicas: 2, rebuilds: [` + rebuild("w-1") + `]`, justNow, v1alpha1.MemberLeaving},
+		"it is rebuilt":                 {`replicas: 2, rebuilds: [` + rebuild("w-1") + `]`, longAgo, v1alpha1.MemberJoining},
+		"both are":                      {`rebuilds: [` + rebuild("w-1") + `, ` + rebuild("w-2") + `]`, longAgo, v1alpha1.MemberJoining},
+		"the other is":                  {`replicas: 2, offlineInstances: [w-1], rebuilds: [` + rebuild("w-2") + `]`, longAgo, v1alpha1.MemberJoined},
+		"neither is, and it is offline": {`replicas: 1, offlineInstances: [w-1]`, longAgo, v1alpha1.MemberJoined},
+		"both are scaled away":          {`replicas: 1`, longAgo, v1alpha1.MemberJoined},
+		"both have only just been":      {`replicas: 1`, justNow, v1alpha1.MemberLeaving},
 	} {
 		given := f.Given{
 			f.Edit(c.edit), f.Remove(f.Pod, "w-2"), f.After(time.Second), f.Leads("w-0"),
@@ -84,6 +88,25 @@ func TestALeavingMemberMakesWayForOneWithNoPod(t *testing.T) {
 		if got := Decide(f.Snapshot(t, withMembers+f.Budget, given)).Status(nil).Members[1].Phase; got != c.want {
 			t.Errorf("%s: it is %s", name, got)
 		}
+	}
+}
+
+func TestALostMemberLeavesOnceAScaledAwayOneHasMadeWay(t *testing.T) {
+	given := f.Given{
+		f.Edit(`replicas: 1`), f.Remove(f.Pod, "w-2"), f.After(time.Second), f.Leads("w-0"),
+		f.Status(`members: [{name: w-0, phase: Joined}, {name: w-1, phase: Leaving, since: "2029-12-31T23:58:00Z", failure: {count: 3, at: "2029-12-31T23:58:30Z"}}, {name: w-2, phase: Joined}]`),
+	}
+	var members []v1alpha1.Member
+	for range 3 {
+		members = Decide(f.Snapshot(t, withMembers+f.Budget, given)).Status(nil).Members
+		list, err := json.Marshal(members)
+		if err != nil {
+			t.Fatal(err)
+		}
+		given = append(given, f.Status(`members: `+string(list)), f.After(time.Second), f.Leads("w-0"))
+	}
+	if members[1].Phase != v1alpha1.MemberJoined || members[1].Failure == nil || members[2].Phase != v1alpha1.MemberLeaving {
+		t.Errorf("the members are %+v", members)
 	}
 }
 
