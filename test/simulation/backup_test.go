@@ -88,6 +88,8 @@ func simulateBackups(seed uint64, tracing bool) *scenario {
 	if c.violation != nil {
 		return s
 	}
+	// Each new operator tries a failed Job once more, so there is no rest until both steps of a verification fit in timeoutSeconds.
+	s.tool.longest = min(s.tool.longest, 10*time.Second)
 	s.edit(func(spec *v1alpha1.WorkloadSpec) {
 		if spec.Backup.Schedule = ""; spec.Backup.Verify != nil {
 			spec.Backup.Verify.Schedule = ""
