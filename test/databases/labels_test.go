@@ -21,14 +21,14 @@ type labelWatch struct {
 	// leaders has an entry for each change of leader, and overlaps one for each time that several had the label.
 	leaders  []string
 	overlaps [][]string
-	// deletedAs is the role that each instance's pod had when its deletion last began.
-	deletedAs map[string]v1alpha1.Role
+	// demoted is whether each instance's pod was a follower, and another led, when its deletion last began.
+	demoted map[string]bool
 	// started is set once there has been any instance's pod.
 	started atomic.Bool
 }
 
 func watchLabels(f *fixture) *labelWatch {
-	w := &labelWatch{labelled: map[string]bool{}, deletedAs: map[string]v1alpha1.Role{}}
+	w := &labelWatch{labelled: map[string]bool{}, demoted: map[string]bool{}}
 	own := informers.WithTweakListOptions(func(options *metav1.ListOptions) { options.LabelSelector = v1alpha1.LabelWorkload + "=" + f.name })
 	pods := informers.NewSharedInformerFactoryWithOptions(f.Cluster.Kube, 0, informers.WithNamespace(f.Name), own).Core().V1().Pods().Informer()
 	changed := func(object any) {
@@ -41,7 +41,7 @@ func watchLabels(f *fixture) *labelWatch {
 		UpdateFunc: func(before, after any) {
 			if pod := after.(*corev1.Pod); before.(*corev1.Pod).DeletionTimestamp == nil && pod.DeletionTimestamp != nil {
 				w.mu.Lock()
-				w.deletedAs[pod.Name] = v1alpha1.Role(pod.Labels[v1alpha1.LabelRole])
+				w.demoted[pod.Name] = pod.Labels[v1alpha1.LabelRole] == string(v1alpha1.RoleFollower) && len(w.labelled) > 0
 				w.mu.Unlock()
 			}
 			changed(after)
@@ -80,5 +80,5 @@ func (w *labelWatch) seen() (leaders []string, overlaps [][]string) {
 func (w *labelWatch) demotedBeforeDeletion(pod string) bool {
 	w.mu.Lock()
 	defer w.mu.Unlock()
-	return w.deletedAs[pod] == v1alpha1.RoleFollower
+	return w.demoted[pod]
 }
