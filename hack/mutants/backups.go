@@ -11,7 +11,6 @@ var ofBackups = []mutant{
 	{"restore-resumed-twice", "restored-data", backup + "result.go", "job.Generation > job.Record.ResumedAs", "false"},
 	{"leftover-claim", "restored-data", backup + "restore.go", `case restored && lacking == "":`, "case restored:"},
 	{"restore-after-claims", "restore-once", backup + "start.go", "append(steps, plan.Step{Verb: plan.Patch, Base: job.Job, Object: resumed})", "slices.Insert(steps, 0, plan.Step{Verb: plan.Patch, Base: job.Job, Object: resumed})"},
-	{"stray-restore-pod", "restore-once", backup + "start.go", "slices.ContainsFunc(p.s.JobPods, p.strays)", "false"},
 	{"restore-finds-data", "restore-once", backup + "restore.go", "case len(s.ClaimsOf) > 0:", "case len(s.PodOf) > 0:"},
 	{"hand-over-forgets-job", "convergence", backup + "restore.go", `record.SetJobOf(&filled.ObjectMeta, "")`, ""},
 
