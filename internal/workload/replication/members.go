@@ -216,10 +216,12 @@ func leaving(s *observe.State, m v1alpha1.Member) (out plan.Output) {
 		return plan.Output{Members: inPhase(s, m.Name, v1alpha1.MemberJoined)}
 	case run.start != nil && holdsUpLostMember(s, m):
 		// Its command may have worked.
-		if out.Members = inPhase(s, m.Name, v1alpha1.MemberJoining); s.WantedInstance(m.Name) == nil {
-			// It cannot join until it is wanted, and the other could not while it waited to.
-			out.Members[0].Phase, out.Members[0].Failure = v1alpha1.MemberJoined, m.Failure
+		if s.WantedInstance(m.Name) != nil {
+			return plan.Output{Members: inPhase(s, m.Name, v1alpha1.MemberJoining)}
 		}
+		// As Joining, it would keep the other from joining. The failure has it join once it is wanted.
+		out.Members = inPhase(s, m.Name, v1alpha1.MemberJoined)
+		out.Members[0].Failure = m.Failure
 		return out
 	case MustLeave(s, m.Name):
 	case leads || len(s.Wanted) == 0 && !run.done:
