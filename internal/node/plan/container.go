@@ -9,6 +9,7 @@ import (
 	podutil "k8s.io/kubernetes/pkg/api/v1/pod"
 
 	"github.com/podstead/podstead/internal/node/runtime"
+	"github.com/podstead/podstead/internal/shared/message"
 )
 
 // Origin is what a run of a container was made from. It is stored as the run's
@@ -124,10 +125,7 @@ func Reported(pod *corev1.Pod, name string) corev1.ContainerStatus {
 	return corev1.ContainerStatus{}
 }
 
-const (
-	reasonStatusUnknown = "ContainerStatusUnknown"
-	killedExitCode      = 137
-)
+const killedExitCode = 137
 
 // lostRun stands in for a run that the API server knows and the runtime does not, so
 // that losing the node's directory never repeats a container that may run only once.
@@ -145,7 +143,7 @@ func lostRun(pod *corev1.Pod, spec *corev1.Container) *run {
 		ended = status.LastTerminationState.Terminated
 	}
 	if ended == nil {
-		r.Exit = &runtime.Exit{Code: killedExitCode, Reason: reasonStatusUnknown, Message: "The node has no record of this container"}
+		r.Exit = &runtime.Exit{Code: killedExitCode, Reason: message.ReasonStatusUnknown, Message: "The node has no record of this container"}
 		return r
 	}
 	r.StartedAt = ended.StartedAt.Time

@@ -13,6 +13,8 @@ import (
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	podutil "k8s.io/kubernetes/pkg/api/v1/pod"
 	"k8s.io/utils/ptr"
+
+	"github.com/podstead/podstead/internal/shared/message"
 )
 
 // Host is what a pod's status says of its node.
@@ -166,7 +168,7 @@ func (r *report) container(c *container) corev1.ContainerStatus {
 		status.State.Waiting = r.waiting(c)
 		if r.over() && r.blocker == len(r.all) {
 			status.State = corev1.ContainerState{Terminated: &corev1.ContainerStateTerminated{
-				ExitCode: killedExitCode, Reason: reasonStatusUnknown, Message: "The pod ended before this container started",
+				ExitCode: killedExitCode, Reason: message.ReasonStatusUnknown, Message: "The pod ended before this container started",
 			}}
 		}
 		return status

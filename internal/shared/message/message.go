@@ -6,6 +6,8 @@ package message
 const (
 	// ReasonNodeShutdown is that of a container which was stopped with Podstead's node.
 	ReasonNodeShutdown = "NodeShutdown"
+	// ReasonStatusUnknown is that of a container of which a kubelet, or Podstead's node, has no record.
+	ReasonStatusUnknown = "ContainerStatusUnknown"
 	// ReasonCertificatePending is that of the event in which a SecretClass says why it leaves a request unanswered.
 	ReasonCertificatePending = "CertificatePending"
 )

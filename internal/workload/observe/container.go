@@ -113,7 +113,7 @@ func (p *Pod) Interrupted(container string) bool {
 // Those start a canary's time again, but say nothing against the container.
 func (p *Pod) Crashed(container string) bool {
 	end := p.lastEnd(container)
-	return p.Interrupted(container) && end.Reason != message.ReasonNodeShutdown && end.Reason != "ContainerStatusUnknown" &&
+	return p.Interrupted(container) && end.Reason != message.ReasonNodeShutdown && end.Reason != message.ReasonStatusUnknown &&
 		(end.Reason != "Unknown" || end.ExitCode != 255)
 }
 
